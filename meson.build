@@ -1,0 +1,63 @@
+project(
+  'kibitz', 'c',
+  meson_version: '>=1.3',
+  default_options: ['buildtype=release', 'b_ndebug=if-release'],
+)
+py = import('python').find_installation(pure: false)
+cc = meson.get_compiler('c')
+checked = get_option('b_sanitize') not in ['none', '']
+
+# `python -m cython`, because meson's own Cython support needs `cython` on PATH at each rebuild.
+cython = [
+  py, '-m', 'cython', '-3', '--depfile', '-I', meson.project_source_root() / 'src',
+  '-X', 'cdivision=True,wraparound=False,initializedcheck=False,auto_pickle=False',
+  '-X', 'infer_types=True,legacy_implicit_noexcept=True',
+  '-X', 'boundscheck=' + (checked ? 'True' : 'False'),
+]
+
+# These let the compiler turn the loops over a line's squares into vector code.
+tuning = cc.get_supported_arguments(
+  '-fno-trapping-math', '--param=max-completely-peeled-insns=1000',
+)
+
+levels = {'v1': []}
+if host_machine.cpu_family() == 'x86_64'
+  if cc.get_argument_syntax() == 'msvc'
+    levels += {'v3': ['/arch:AVX2'], 'v4': ['/arch:AVX512']}
+  elif cc.has_argument('-march=x86-64-v4')
+    levels += {'v3': ['-march=x86-64-v3'], 'v4': ['-march=x86-64-v4', '-mprefer-vector-width=512']}
+  endif
+endif
+if get_option('levels') == 'native'
+  probe = cc.run(
+    '#include "cpu.h"\nint main(void) { return cpu_level(); }',
+    include_directories: include_directories('src/kibitz/core'),
+  )
+  level = 'v@0@'.format(probe.returncode())
+  levels = level in levels ? {level: levels[level]} : {'v1': []}
+endif
+
+# One unit for each engine. Word tables are bound by memory, so one build serves.
+foreach package, builds : {'words': {'v1': []}, 'scrabble': levels}
+  foreach level, flags : builds
+    name = f'_unit_@level@'
+    unit = custom_target(
+      input: f'src/kibitz/@package@/kernels/unit.pyx',
+      output: f'@package@@name@.c',
+      depfile: f'@package@@name@.c.dep',
+      command: cython + [
+        '--module-name', f'kibitz.@package@.kernels._@package@_@level@', '@INPUT@', '-o', '@OUTPUT@',
+      ],
+    )
+    py.extension_module(
+      f'_@package@_@level@', unit,
+      c_args: flags + tuning,
+      include_directories: 'src/kibitz/core/kernels',
+      subdir: f'kibitz/@package@/kernels',
+      install: true,
+    )
+  endforeach
+endforeach
+
+py.extension_module('_cpu', 'src/kibitz/core/_cpu.c', subdir: 'kibitz/core', install: true)
+install_subdir('src/kibitz', install_dir: py.get_install_dir())

@@ -1,0 +1,72 @@
+"""Read users' files within a size limit, and write files atomically."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from kibitz.core.errors import FileFormatError
+
+MEGABYTE = 1_000_000
+PathLike = str | os.PathLike[str]
+
+
+def read_bytes(path: PathLike, limit: int, what: str) -> bytes:
+    """The bytes of a file that should hold `what` ("a word list") in at most `limit` bytes."""
+    try:
+        with Path(path).open("rb") as file:
+            size = os.fstat(file.fileno()).st_size
+            # A pipe has no size, so the read is bounded too.
+            data = b"" if size > limit else file.read(size + 1 if size else limit + 1)
+    except (OSError, ValueError) as error:
+        raise FileFormatError(f"{path}: cannot read {what}: {reason(error)}") from None
+    if max(size, len(data)) > limit:
+        raise FileFormatError(f"{path}: too large for {what}; the limit is {limit // MEGABYTE} MB")
+    if not data:
+        raise FileFormatError(f"{path}: the file is empty; expected {what}")
+    return data
+
+
+def write_atomically(path: PathLike, chunks: Iterable[bytes | memoryview]) -> None:
+    """Replace a file so that any reader sees either the old one or the whole new one."""
+    target = Path(path)
+    draft = target.parent / f".{os.urandom(8).hex()}.tmp"
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with draft.open("xb") as file:
+                file.writelines(chunks)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise FileFormatError(f"{path}: cannot write: {reason(error)}") from None
+
+
+def exists(path: PathLike) -> bool:
+    """Like `Path.exists`, but text that cannot be a path is simply not one."""
+    return os.path.exists(path)  # noqa: PTH110
+
+
+def reason(error: Exception) -> str:
+    """The system's words for an error, without its number or the path."""
+    return getattr(error, "strerror", None) or str(error)
+
+
+def data_folder() -> Path:
+    """Where word lists and trained leaves are kept."""
+    if home := os.environ.get("KIBITZ_HOME"):
+        return Path(home) / "data"
+    import platformdirs
+
+    return platformdirs.user_data_path("kibitz", appauthor=False)
+
+
+def cache_folder() -> Path:
+    """Where tables that can be rebuilt are kept."""
+    if home := os.environ.get("KIBITZ_HOME"):
+        return Path(home) / "cache"
+    import platformdirs
+
+    return platformdirs.user_cache_path("kibitz", appauthor=False)

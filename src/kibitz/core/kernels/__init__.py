@@ -1,0 +1,1 @@
+"""What every kernel uses: C types and intrinsics, each with a Python twin."""

@@ -1,0 +1,84 @@
+"""Python twins of machine.pxi, for mypy and for running the kernels uncompiled."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any, TypeAlias, get_origin
+
+u8: TypeAlias = int
+i32: TypeAlias = int
+u32: TypeAlias = int
+i64: TypeAlias = int
+u64: TypeAlias = int
+f32: TypeAlias = float
+f64: TypeAlias = float
+
+# For `declare`: a constant that the C compiler can fold.
+ConstI32: TypeAlias = int
+ConstU32: TypeAlias = int
+ConstU64: TypeAlias = int
+ConstF32: TypeAlias = float
+
+# Memory that Python owns: a view is read, a buffer is written too.
+U8View: TypeAlias = bytes | bytearray | memoryview
+I32View: TypeAlias = Sequence[int]
+U32View: TypeAlias = Sequence[int]
+U64View: TypeAlias = Sequence[int]
+F32View: TypeAlias = Sequence[float]
+U8Buffer: TypeAlias = bytearray | memoryview
+I32Buffer: TypeAlias = memoryview
+U32Buffer: TypeAlias = memoryview
+I64Buffer: TypeAlias = memoryview
+U64Buffer: TypeAlias = memoryview
+F32Buffer: TypeAlias = "memoryview[float]"
+F64Buffer: TypeAlias = "memoryview[float]"
+
+# Arrays of 128 inside an object: enough for any tile code, word or subset of a rack.
+Ints: TypeAlias = list[int]
+Masks: TypeAlias = list[int]
+
+
+def lowest(x: int) -> int:
+    """The place of the lowest set bit."""
+    assert x, "undefined in C"
+    return (x & -x).bit_length() - 1
+
+
+def popcount(x: int) -> int:
+    return x.bit_count()
+
+
+def bit(n: int) -> int:
+    """`1 << n` in 64 bits; in C the literal has only 32."""
+    assert 0 <= n < 64, "undefined in C"
+    return 1 << n
+
+
+def wrap32(x: int) -> int:
+    """Overflow as C does."""
+    return x & 0xFFFF_FFFF
+
+
+def wrap64(x: int) -> int:
+    return x & 0xFFFF_FFFF_FFFF_FFFF
+
+
+def whole(x: float) -> int:
+    """Drop the fraction."""
+    return int(x)
+
+
+def at_least(values: Sequence[float], start: int, count: int, floor: float) -> int:
+    """Bit i is set if `values[start + i] >= floor`. `count` is 16, 32, 48 or 64."""
+    return sum(1 << i for i in range(count) if values[start + i] >= floor)
+
+
+def having(values: Sequence[int], start: int, count: int, place: int) -> int:
+    """Bit i is bit `place` of `values[start + i]`. `count` is 16, 32, 48 or 64."""
+    return sum((values[start + i] >> place & 1) << i for i in range(count))
+
+
+def zero_fields(kernel: Any) -> None:  # noqa: ANN401
+    """Give an object the zeroed numbers and arrays that a compiled one is born with."""
+    for cls in type(kernel).__mro__[:-1]:
+        for name, kind in cls.__annotations__.items():
+            setattr(kernel, name, defaultdict(int) if get_origin(kind) is list else 0)

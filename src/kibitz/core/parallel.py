@@ -1,0 +1,51 @@
+"""Run kernel calls on several threads."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from typing import TypeVar
+
+from kibitz.core.errors import whole_number
+
+MOST_THREADS = 1024
+_Job = TypeVar("_Job")
+_Result = TypeVar("_Result")
+
+
+def thread_count(threads: int | None) -> int:
+    """Check a `threads` argument. None means every core that this process may use."""
+    if threads is not None:
+        return whole_number("threads", threads, 1, MOST_THREADS)
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def in_order(
+    work: Callable[[_Job], _Result], jobs: Iterable[_Job], threads: int
+) -> Iterator[_Result]:
+    """Yield `work(job)` for each job, in order.
+
+    Only a few jobs are ever started ahead, so if each is short, Ctrl-C is answered soon.
+    """
+    if threads == 1:
+        yield from map(work, jobs)
+        return
+    from concurrent.futures import ThreadPoolExecutor
+
+    waiting = iter(jobs)
+    pool = ThreadPoolExecutor(threads)
+    try:
+        running = deque(pool.submit(work, job) for job in islice(waiting, 3 * threads))
+        while running:
+            result = running.popleft().result()
+            running.extend(pool.submit(work, job) for job in islice(waiting, 1))
+            yield result
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def slices(start: int, stop: int, size: int) -> Iterator[range]:
+    """Cut `range(start, stop)` into pieces of `size`."""
+    return (range(first, min(first + size, stop)) for first in range(start, stop, size))

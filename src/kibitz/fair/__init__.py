@@ -1,0 +1,5 @@
+"""Randomness for games: seeded streams that repeat on every platform."""
+
+from kibitz.fair.seeded import SeededSource
+
+__all__ = ["SeededSource"]

@@ -1,0 +1,1 @@
+"""Build, and read, the universal word graph and the anagram index."""

@@ -1,0 +1,133 @@
+"""The anagram index: from a multiset of letters to its words.
+
+A multiset's key is the sum of a fixed 64-bit number for each letter, so the key of a space's
+board letters plus the key of some rack tiles is the key of the word that they would make.
+
+Each size of multiset has two hash tables, both addressed by the top bits of the key:
+
+- Completions: one 32-bit mask. Bit 0 says that the letters make a word, and bit `x % 32` that
+  they do with one more letter x. Masks that collide are merged, so a set bit means "perhaps"
+  and a clear one "no".
+- The directory: where the bucket's entries start. An entry is a key, then the word's letters
+  padded to a multiple of 8 bytes.
+"""
+
+from cython import bint, cclass, cfunc, compiled, declare, final, inline, nogil
+
+if not compiled:
+    from kibitz.core.kernels.machine import (
+        ConstU32,
+        Ints,
+        Masks,
+        U8View,
+        U32View,
+        U64View,
+        i32,
+        i64,
+        u32,
+        u64,
+        wrap32,
+        wrap64,
+        zero_fields,
+    )
+
+IS_WORD = declare(ConstU32, 1)
+
+
+@cfunc
+@inline
+@nogil
+def folded(letters: u64) -> u32:
+    """A set of letters in 32 bits. Letter x shares its bit with x + 32."""
+    return wrap32(letters | letters >> 32)
+
+
+@cfunc
+@inline
+@nogil
+def unfolded(letters: u64) -> u64:
+    return letters | letters << 32
+
+
+@cfunc
+@inline
+@nogil
+def entry_size(length: i32) -> i32:
+    """The 64-bit numbers that a word's entry takes."""
+    return 1 + ((length + 7) >> 3)
+
+
+@final
+@cclass
+class Index:
+    masks: U32View
+    directory: U32View
+    entries: U64View
+    spelling: U8View  # the entries again, as bytes
+    keys: Masks  # by letter; a blank on the rack, 0, adds nothing
+    masks_start: Ints  # these four by size
+    masks_shift: Ints
+    directory_start: Ints
+    directory_shift: Ints
+
+    def __init__(
+        self,
+        masks: U32View,
+        directory: U32View,
+        entries: object,
+        keys: list[int],
+        regions: list[list[int]],
+    ) -> None:
+        """`regions[size]` is the start and shift of that size's completions, then directory."""
+        zero_fields(self)
+        assert isinstance(entries, memoryview)
+        self.masks, self.directory = masks, directory
+        self.entries, self.spelling = entries.cast("Q"), entries
+        for letter, key in enumerate(keys):
+            self.keys[letter] = key
+        for size, region in enumerate(regions):
+            self.masks_start[size], self.masks_shift[size] = region[:2]
+            self.directory_start[size], self.directory_shift[size] = region[2:]
+
+    @cfunc
+    @inline
+    @nogil
+    def mask_slot(self, key: u64, size: i32) -> i64:
+        return self.masks_start[size] + (key >> self.masks_shift[size])
+
+    @cfunc
+    @inline
+    @nogil
+    def completions(self, key: u64, size: i32) -> u32:
+        return self.masks[self.mask_slot(key, size)]
+
+    @cfunc
+    @inline
+    @nogil
+    def bucket(self, key: u64, length: i32) -> i64:
+        """The key's entries lie from `directory[bucket]` up to `directory[bucket + 1]`."""
+        return self.directory_start[length] + (key >> self.directory_shift[length])
+
+    @cfunc
+    @inline
+    @nogil
+    def letter(self, entry: i64, place: i32) -> i32:
+        return self.spelling[8 * (entry + 1) + place]
+
+    @cfunc
+    @nogil
+    def holds(self, word: Ints, length: i32) -> bint:
+        key: u64 = 0
+        for place in range(length):
+            key = wrap64(key + self.keys[word[place]])
+        bucket = self.bucket(key, length)
+        entry: i64 = self.directory[bucket]
+        while entry < self.directory[bucket + 1]:
+            if self.entries[entry] == key:
+                differences: i32 = 0
+                for place in range(length):
+                    differences |= self.letter(entry, place) ^ word[place]
+                if not differences:
+                    return True
+            entry += entry_size(length)
+        return False
