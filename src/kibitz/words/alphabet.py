@@ -1,0 +1,159 @@
+"""Letters, and the small numbers that stand for them.
+
+Letters count from 1 in the alphabet's order. 0 is a blank on a rack or an empty square, and
+`BLANKED | letter` is a blank that stands for a letter.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from string import ascii_uppercase
+
+from kibitz.core.errors import InputError, quoted
+
+MOST_LETTERS = 63
+BLANKED = 64
+UNKNOWN = 127  # in bulk encoding, anything that is no letter
+
+_LONGEST_LETTER = 8
+_SPELLED_OUT = {"Œ": "OE", "Æ": "AE", "ẞ": "SS", "Ø": "O"}
+_BRACKETED = r"\[[^\[\]\n]+\]"
+
+
+class LetterError(InputError):
+    """Text that holds something other than the alphabet's letters."""
+
+
+def capitals(text: str) -> str:
+    """Upper case that keeps ß one letter."""
+    return unicodedata.normalize("NFC", text).replace("ß", "ẞ").upper()
+
+
+@dataclass(frozen=True, init=False)
+class Alphabet:
+    """Up to 63 letters in order. A letter may take several characters, as Spanish CH does.
+
+    Text is split by longest match; `[C]H` and `C|H` force two letters. An accented character
+    that is not in the alphabet counts as the plain one: É is E, Œ is OE and ß is SS.
+    """
+
+    letters: tuple[str, ...]
+
+    def __init__(self, letters: Iterable[str] = ascii_uppercase) -> None:
+        kept = tuple(capitals(letter).strip("[]|") for letter in letters)
+        if not 1 <= len(kept) <= MOST_LETTERS:
+            raise LetterError(f"an alphabet has 1 to {MOST_LETTERS} letters, not {len(kept)}")
+        for letter in kept:
+            if not letter.replace("·", "").isalpha() or len(letter) > _LONGEST_LETTER:
+                raise LetterError(f"{quoted(letter)} cannot be a letter")
+            if letter.lower() == letter:
+                raise LetterError(f"{quoted(letter)} has no lower case, which marks a blank")
+            if kept.count(letter) > 1:
+                raise LetterError(f"the letter {letter} is listed twice")
+        object.__setattr__(self, "letters", kept)
+
+    def __len__(self) -> int:
+        return len(self.letters)
+
+    def split(self, word: str) -> list[str]:
+        """A word's letters.
+
+        >>> Alphabet(["C", "CH", "H", "O"]).split("ocho")
+        ['O', 'CH', 'O']
+        """
+        return [self.letters[code - 1] for code in codec(self).word(word)]
+
+
+class Codec:
+    """Turns text into an alphabet's codes, and back."""
+
+    def __init__(self, alphabet: Alphabet) -> None:
+        self.letters = alphabet.letters
+        self.codes = {letter: code for code, letter in enumerate(self.letters, 1)}
+        self.characters = "".join(self.letters)
+        self._long = sorted((x for x in self.letters if len(x) > 1), key=len, reverse=True)
+        self._plain = dict(enumerate(("?", *self.letters)))
+        self._plain |= {BLANKED | code: x.lower() for x, code in self.codes.items()}
+
+    def fold(self, character: str) -> str:
+        """What a capital counts as: itself, unless it is an accented form of other letters."""
+        if character in self.characters:
+            return character
+        parts = unicodedata.normalize("NFKD", character)
+        plain = "".join(_SPELLED_OUT.get(x, x) for x in parts if not unicodedata.combining(x))
+        return plain if plain and all(x in self.characters for x in plain) else character
+
+    def scan(self, text: str) -> Iterator[int | str]:
+        """The code of each letter, `BLANKED` if in lower case. Anything else comes as text."""
+        folded = "".join(map(self._fold_keeping_case, unicodedata.normalize("NFC", text)))
+        for token in self._any_case_tokens.findall(folded):
+            letter = token[1:-1] if len(token) > 2 and token[0] == "[" else token
+            if code := self.codes.get(capitals(letter)):
+                yield code | BLANKED if letter.islower() else code
+            elif token != "|":
+                yield token
+
+    def word(self, text: str, what: str = "word", blanks: str = "") -> bytes:
+        """The codes of some letters in either case. Each character of `blanks` gives 0."""
+        codes = bytearray()
+        for token in self.scan(text.strip()):
+            if isinstance(token, int):
+                codes.append(token & ~BLANKED)
+            elif token in blanks:
+                codes.append(0)
+            else:
+                raise self.no_letter(token, f"{what} {quoted(text)}, tile {len(codes) + 1}")
+        return bytes(codes)
+
+    def no_letter(self, token: str, place: str) -> LetterError:
+        return LetterError(
+            f"{place}: {quoted(token)} is not one of the letters {' '.join(self.letters)}"
+        )
+
+    def lines(self, text: str) -> tuple[list[bytes], dict[str, str]]:
+        """The codes of each line of a long text in capitals, and the accents that were folded."""
+        present = set(text)
+        folds = {x: plain for x in sorted(present) if (plain := self.fold(x)) != x}
+        for character, plain in folds.items():
+            text = text.replace(character, plain)
+        stand_ins = {x: chr(0xF0000 + code) for x, code in self.codes.items()}  # private use
+        if self._long or "[" in present:
+            tokens = re.compile("|".join([_BRACKETED, *map(re.escape, self._long)]))
+            text = tokens.sub(lambda match: stand_ins.get(match[0].strip("[]"), "?"), text)
+        table: dict[int, int | None] = dict.fromkeys(map(ord, present | {"?"}), UNKNOWN)
+        table |= {ord(x): self.codes.get(x, UNKNOWN) for x in self.characters}
+        table |= {ord(stand_ins[x]): code for x, code in self.codes.items()}
+        table |= {ord("\n"): 0, ord("|"): None}
+        return text.translate(table).encode("latin-1").split(b"\0"), folds
+
+    def plain(self, codes: bytes) -> str:
+        """Tiles as a reader writes them, with no brackets."""
+        return codes.decode("latin-1").translate(self._plain)
+
+    def exact(self, codes: bytes) -> str:
+        """Tiles in a form that reads back the same: brackets go where they are needed."""
+        if not self._long:
+            return self.plain(codes)
+        text = ""
+        for code in reversed(codes):
+            tile = self._plain[code]
+            ambiguous = any((tile + text).upper().startswith(x) for x in self._long)
+            text = (f"[{tile}]" if ambiguous else tile) + text
+        return text
+
+    def _fold_keeping_case(self, character: str) -> str:
+        plain = self.fold(capital := capitals(character))
+        return character if plain == capital else plain.lower() if character.islower() else plain
+
+    @cached_property
+    def _any_case_tokens(self) -> re.Pattern[str]:
+        return re.compile("|".join([_BRACKETED, *map(re.escape, self._long), "."]), re.I | re.S)
+
+
+_CODECS: dict[Alphabet, Codec] = {}
+
+
+def codec(alphabet: Alphabet) -> Codec:
+    return _CODECS.get(alphabet) or _CODECS.setdefault(alphabet, Codec(alphabet))

@@ -1,0 +1,185 @@
+"""A word list, ready to search and to play with."""
+
+import hashlib
+from collections.abc import Iterable, Iterator
+from html import escape
+from typing import NamedTuple, Self
+
+from kibitz.core import builds, tables
+from kibitz.core.errors import InputError, whole_number
+from kibitz.core.files import PathLike
+from kibitz.core.progress import Progress, silent
+from kibitz.words import sources, word_tables
+from kibitz.words.alphabet import Alphabet, LetterError, codec
+from kibitz.words.pattern import Pattern
+from kibitz.words.word_tables import LONGEST_WORD
+from kibitz.words.wordlist import sift
+
+USUAL_LENGTH = 15
+_MOST_TILES = 100
+
+
+class Hooks(NamedTuple):
+    """The letters that make a word when put before, and after, some letters."""
+
+    front: list[str]
+    back: list[str]
+
+
+class Lexicon:
+    """The words of 2 to `max_length` letters from a list. Immutable, so threads may share one.
+
+    `source` is the name of a kept list, or a file: text, KWG or Quackle's .dawg. By default it
+    is the user's usual list, which is ENABLE at first. The first use builds the list's tables,
+    and reports to `progress`; later ones find them in the cache.
+
+    Raises `FileFormatError` for a file that cannot be read.
+    """
+
+    def __init__(
+        self,
+        source: PathLike | None = None,
+        *,
+        alphabet: Alphabet | None = None,
+        max_length: int = USUAL_LENGTH,
+        progress: Progress = silent,
+    ) -> None:
+        self._load(sources.find(source), alphabet, max_length, progress)
+
+    @classmethod
+    def from_words(
+        cls,
+        words: Iterable[str],
+        *,
+        alphabet: Alphabet | None = None,
+        max_length: int = USUAL_LENGTH,
+    ) -> Self:
+        """A lexicon of these words. Nothing is cached."""
+        from kibitz.words.text_list import word_entries
+
+        if isinstance(words, str):
+            raise InputError("give a list of words, not one string")
+        self = cls.__new__(cls)
+        self._describe("words", alphabet or Alphabet(), max_length)
+        found = sift(word_entries(list(words), self._codec), max_length, "the list")
+        self._tables = word_tables.compile_tables(found, self._alphabet, silent)
+        return self
+
+    @property
+    def name(self) -> str:
+        return self._name
+
+    @property
+    def alphabet(self) -> Alphabet:
+        return self._alphabet
+
+    @property
+    def max_length(self) -> int:
+        return self._max_length
+
+    @property
+    def notes(self) -> list[str]:
+        """Sentences that say which entries were skipped and why, and how accents were read."""
+        return list(self._tables.facts["notes"])
+
+    def __len__(self) -> int:
+        return int(self._tables.facts["words"])
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.match("*"))
+
+    def __contains__(self, word: object) -> bool:
+        try:
+            return isinstance(word, str) and holds(self, self._codec.word(word))
+        except LetterError:
+            return False
+
+    def __repr__(self) -> str:
+        return f"<Lexicon {self._name}: {len(self):,} words>"
+
+    def _repr_html_(self) -> str:
+        letters = " ".join(self._alphabet.letters)
+        return f"<b>{escape(self._name)}</b>: {len(self):,} words over {escape(letters)}"
+
+    def anagram(self, letters: str, *, sub: bool = False) -> list[str]:
+        """The words that use all the letters, or with `sub` any of them. `?` is a blank.
+
+        Longer words come first; words of one length are in alphabetical order.
+        """
+        rack = self._rack(letters)
+        lengths = range(len(rack), 1 if sub else len(rack) - 1, -1)
+        anything = Pattern("*", self._codec)
+        found = (sorted(self._find(anything.squares(length), rack)) for length in lengths)
+        return [self._codec.plain(word) for words in found for word in words]
+
+    def match(self, pattern: str) -> list[str]:
+        """The words that fit a pattern, in alphabetical order.
+
+        `?` is any letter and `*` any run of letters, perhaps none. `[AEIOU]` and `[A-F]` are
+        one of those letters, and `[^AEIOU]` is any other.
+        """
+        parsed = Pattern(pattern, self._codec)
+        lengths = range(2, self._max_length + 1)
+        found = [word for length in lengths for word in self._find(parsed.squares(length))]
+        return [self._codec.plain(word) for word in sorted(parsed.keep(found))]
+
+    def hooks(self, word: str) -> Hooks:
+        """The letters that go before, and after, these to make a word."""
+        if not (codes := self._codec.word(word)):
+            raise InputError("give the letters to find hooks for")
+        letters = self._codec.codes.items()
+        return Hooks(
+            [letter for letter, code in letters if holds(self, bytes([code]) + codes)],
+            [letter for letter, code in letters if holds(self, codes + bytes([code]))],
+        )
+
+    def _describe(self, name: str, alphabet: Alphabet, max_length: int) -> None:
+        self._name, self._alphabet, self._codec = name, alphabet, codec(alphabet)
+        self._max_length = whole_number("max_length", max_length, 2, LONGEST_WORD)
+
+    def _load(
+        self, source: sources.Source, alphabet: Alphabet | None, longest: int, progress: Progress
+    ) -> None:
+        self._describe(source.name, alphabet or source.alphabet, longest)
+
+        def build() -> tables.Tables:
+            progress("Reading the word list", 0, 1)
+            words = source.read(self._alphabet, longest)
+            return word_tables.compile_tables(words, self._alphabet, progress)
+
+        key = repr((source.digest, source.kind, self._alphabet.letters, longest)).encode()
+        digest = hashlib.sha256(key).hexdigest()[:32]
+        self._tables = tables.cached(word_tables.FORMAT, digest, build)
+
+    def _rack(self, letters: str) -> bytes:
+        rack = self._codec.word("".join(letters.split()), "rack", blanks="?._")
+        if not 0 < len(rack) <= _MOST_TILES:
+            raise InputError(f"give 1 to {_MOST_TILES} letters, not {len(rack)}")
+        return rack
+
+    def _find(self, squares: list[int] | None, rack: bytes | None = None) -> list[bytes]:
+        if squares is None or not 2 <= len(squares) <= self._max_length:
+            return []
+        kernels = builds.load("words")
+        finder = kernels.WordFinder(word_tables.open_graph(kernels, self._tables))
+        words: list[bytes] = finder.find(squares, rack or bytes(len(squares)))
+        return words
+
+
+# For Kibitz's own packages, which work in codes and tables.
+
+
+def open_source(
+    source: sources.Source, alphabet: Alphabet | None, longest: int, progress: Progress
+) -> Lexicon:
+    lexicon = Lexicon.__new__(Lexicon)
+    lexicon._load(source, alphabet, longest, progress)
+    return lexicon
+
+
+def holds(lexicon: Lexicon, word: bytes) -> bool:
+    return bool(lexicon._find([1 << code for code in word]))
+
+
+def tables_of(lexicon: Lexicon) -> tables.Tables:
+    return lexicon._tables
