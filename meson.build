@@ -15,10 +15,8 @@ cython = [
   '-X', 'boundscheck=' + (checked ? 'True' : 'False'),
 ]
 
-# These let the compiler turn the loops over a line's squares into vector code.
-tuning = cc.get_supported_arguments(
-  '-fno-trapping-math', '--param=max-completely-peeled-insns=1000',
-)
+# This lets GCC turn the loops over a line's squares into vector code.
+tuning = cc.get_supported_arguments('--param=max-completely-peeled-insns=1000')
 
 levels = {'v1': []}
 if host_machine.cpu_family() == 'x86_64'

@@ -64,7 +64,11 @@ def _title(start: str) -> tuple[int, str] | None:
         sorted_list and word.lower() > keys[0],
     )
     # A lone word is a word, unless it is a heading such as "Words".
-    return (number, line) if sum(signs) >= 2 and (has_more or signs[0] and signs[1:3] != (0, 0)) else None
+    return (
+        (number, line)
+        if sum(signs) >= 2 and (has_more or signs[0] and signs[1:3] != (0, 0))
+        else None
+    )
 
 
 def _case(word: str) -> tuple[bool, bool]:

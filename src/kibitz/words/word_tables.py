@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 # Raise the version when the tables change, or the way in which a list is read.
 FORMAT = Format("word-tables", 1)
 LONGEST_WORD = 21
-_LARGEST_GRAPH = 1 << 26  # an arc has 26 bits for its node
+_LARGEST_GRAPH = 1 << 24  # an arc has 24 bits for its node
 _RARE_SIZE = 9  # few plays are this long, so their completions may collide more
 
 
@@ -46,7 +46,9 @@ def open_graph(kernels: ModuleType, tables: Tables) -> "Graph":
 def open_index(kernels: ModuleType, tables: Tables) -> "Index":
     facts, arrays = tables
     masks, directory = arrays["masks"].cast("I"), arrays["directory"].cast("I")
-    index: Index = kernels.Index(masks, directory, arrays["entries"], facts["keys"], facts["regions"])
+    index: Index = kernels.Index(
+        masks, directory, arrays["entries"], facts["keys"], facts["regions"]
+    )
     return index
 
 
@@ -56,9 +58,9 @@ def _build_graph(
     longest = max(map(len, words))
     # Each order of a word adds at most a header and an arc for each of its letters.
     capacity = min(_LARGEST_GRAPH, 2 + sum(4 * len(word) ** 2 for word in words))
-    nodes, words_below, earlier = (zeros(4 * capacity).cast("I") for _ in range(3))
+    nodes, earlier = (zeros(4 * capacity).cast("I") for _ in range(2))
     register = zeros(4 << (4 * len(words)).bit_length()).cast("I")
-    builder = kernels.GraphBuilder(nodes, words_below, earlier, register)
+    builder = kernels.GraphBuilder(nodes, zeros(8 * capacity).cast("Q"), earlier, register)
     roots: list[list[int]] = [[], []]
     for direction, starts in enumerate(roots):
         ordered = sorted(word[::-1] for word in words) if direction else words

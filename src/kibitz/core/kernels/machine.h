@@ -28,20 +28,21 @@ static inline int k_popcount(uint64_t x) {
 
 #define k_bit(n) ((uint64_t)1 << (n))
 
-static inline uint64_t k_at_least(const float *values, int start, int count, float floor) {
-    const float *v = values + start;
+static inline uint64_t k_at_least(const int32_t *values, int start, int count, int32_t floor) {
+    const int32_t *v = values + start;
     uint64_t out = 0;
 #if defined(__AVX512F__)
     for (int i = 0; i < count; i += 16)
-        out |= (uint64_t)_mm512_cmp_ps_mask(_mm512_loadu_ps(v + i), _mm512_set1_ps(floor),
-                                            _CMP_GE_OQ) << i;
+        out |= (uint64_t)_mm512_cmpge_epi32_mask(_mm512_loadu_si512(v + i),
+                                                 _mm512_set1_epi32(floor)) << i;
 #elif defined(__AVX2__)
     for (int i = 0; i < count; i += 8)
-        out |= (uint64_t)_mm256_movemask_ps(
-            _mm256_cmp_ps(_mm256_loadu_ps(v + i), _mm256_set1_ps(floor), _CMP_GE_OQ)) << i;
+        out |= (uint64_t)_mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpgt_epi32(
+            _mm256_loadu_si256((const __m256i *)(v + i)), _mm256_set1_epi32(floor - 1)))) << i;
 #elif defined(__SSE2__) || defined(_M_X64)
     for (int i = 0; i < count; i += 4)
-        out |= (uint64_t)_mm_movemask_ps(_mm_cmpge_ps(_mm_loadu_ps(v + i), _mm_set1_ps(floor))) << i;
+        out |= (uint64_t)_mm_movemask_ps(_mm_castsi128_ps(_mm_cmpgt_epi32(
+            _mm_loadu_si128((const __m128i *)(v + i)), _mm_set1_epi32(floor - 1)))) << i;
 #else
     for (int i = 0; i < count; i++) out |= (uint64_t)(v[i] >= floor) << i;
 #endif

@@ -6,25 +6,22 @@ ctypedef int32_t i32
 ctypedef uint32_t u32
 ctypedef int64_t i64
 ctypedef uint64_t u64
-ctypedef float f32
 ctypedef double f64
 
 ctypedef const i32 ConstI32
 ctypedef const u32 ConstU32
+ctypedef const i64 ConstI64
 ctypedef const u64 ConstU64
-ctypedef const f32 ConstF32
 
 ctypedef const u8[::1] U8View
 ctypedef const i32[::1] I32View
 ctypedef const u32[::1] U32View
 ctypedef const u64[::1] U64View
-ctypedef const f32[::1] F32View
 ctypedef u8[::1] U8Buffer
 ctypedef i32[::1] I32Buffer
 ctypedef u32[::1] U32Buffer
 ctypedef i64[::1] I64Buffer
 ctypedef u64[::1] U64Buffer
-ctypedef f32[::1] F32Buffer
 ctypedef f64[::1] F64Buffer
 
 ctypedef i32 Ints[128]
@@ -37,7 +34,7 @@ cdef extern from "machine.h" nogil:
     u32 wrap32 "(uint32_t)"(u64 x)
     u64 wrap64 "(uint64_t)"(u64 x)
     i64 whole "(int64_t)"(f64 x)
-    u64 at_least "k_at_least"(const f32 *values, i32 start, i32 count, f32 floor)
+    u64 at_least "k_at_least"(const i32 *values, i32 start, i32 count, i32 floor)
     u64 having "k_having"(const u32 *values, i32 start, i32 count, i32 place)
 
 cdef inline void zero_fields(object kernel) noexcept:

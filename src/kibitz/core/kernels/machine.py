@@ -9,27 +9,24 @@ i32: TypeAlias = int
 u32: TypeAlias = int
 i64: TypeAlias = int
 u64: TypeAlias = int
-f32: TypeAlias = float
 f64: TypeAlias = float
 
 # For `declare`: a constant that the C compiler can fold.
 ConstI32: TypeAlias = int
 ConstU32: TypeAlias = int
+ConstI64: TypeAlias = int
 ConstU64: TypeAlias = int
-ConstF32: TypeAlias = float
 
 # Memory that Python owns: a view is read, a buffer is written too.
 U8View: TypeAlias = bytes | bytearray | memoryview
 I32View: TypeAlias = Sequence[int]
 U32View: TypeAlias = Sequence[int]
 U64View: TypeAlias = Sequence[int]
-F32View: TypeAlias = Sequence[float]
 U8Buffer: TypeAlias = bytearray | memoryview
 I32Buffer: TypeAlias = memoryview
 U32Buffer: TypeAlias = memoryview
 I64Buffer: TypeAlias = memoryview
 U64Buffer: TypeAlias = memoryview
-F32Buffer: TypeAlias = "memoryview[float]"
 F64Buffer: TypeAlias = "memoryview[float]"
 
 # Arrays of 128 inside an object: enough for any tile code, word or subset of a rack.
@@ -67,7 +64,7 @@ def whole(x: float) -> int:
     return int(x)
 
 
-def at_least(values: Sequence[float], start: int, count: int, floor: float) -> int:
+def at_least(values: Sequence[int], start: int, count: int, floor: int) -> int:
     """Bit i is set if `values[start + i] >= floor`. `count` is 16, 32, 48 or 64."""
     return sum(1 << i for i in range(count) if values[start + i] >= floor)
 

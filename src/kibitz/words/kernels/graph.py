@@ -9,23 +9,30 @@ marks the turn. CARE is held in six orders:
 
 A node is a header and its arcs, in one array of 32-bit numbers. Node 0 means "no such path".
 
-    header   bits 0-21: a word ends after this many more letters
-             bits 22-27: how many arcs follow;  28-31: log2 of the number of words below
-    arc      bits 0-5: the letter, ascending;  6-31: the node that it leads to
+    header   bits 0-1: zero;  2-7: how many arcs follow;  8-11: log2 of the words below
+             12-31: a word ends after this many more letters, the last bit meaning "or more"
+    arc      bits 0-1: see below;  2-7: the letter, ascending;  8-31: the node that it leads to
+
+Most nodes are thin: they end no word and lead to three at most. A thin node has no header, and
+the low bits of its first arc count its arcs. That saves a quarter of the graph.
 """
 
-from cython import cclass, cfunc, compiled, declare, final, inline, nogil
+from cython import bint, cclass, cfunc, compiled, declare, final, inline, nogil
 
 if not compiled:
-    from kibitz.core.kernels.machine import ConstI32, Ints, U32View, i32, u32, zero_fields
+    from kibitz.core.kernels.machine import ConstI32, Ints, U32View, i32, zero_fields
 
 LONGEST_WORD = declare(ConstI32, 21)
 LEFTWARD = declare(ConstI32, 0)
 RIGHTWARD = declare(ConstI32, 1)
-ARCS_SHIFT = declare(ConstI32, 22)
-CROWD_SHIFT = declare(ConstI32, 28)
-LETTER_BITS = declare(ConstI32, 6)
+THIN = declare(ConstI32, 3)
+LETTER_SHIFT = declare(ConstI32, 2)
 LETTER_MASK = declare(ConstI32, 63)
+TARGET_SHIFT = declare(ConstI32, 8)
+CROWD_SHIFT = declare(ConstI32, 8)
+MOST_CROWD = declare(ConstI32, 15)
+ENDINGS_SHIFT = declare(ConstI32, 12)
+FAR_ENDING = declare(ConstI32, 19)
 
 
 @final
@@ -49,43 +56,62 @@ class Graph:
         return self.roots[2 * ahead + direction]
 
     @cfunc
+    @nogil
+    def endings(self, node: i32) -> i32:
+        """Bit n is set if a word ends n letters after this node; from 19 up, if one may."""
+        endings: i32 = 0
+        if self.nodes[node] & THIN:
+            for arc in range(node, self.arcs_end(node)):
+                endings |= self.endings(self.target(arc)) << 1
+            return endings & ((2 << LONGEST_WORD) - 1)
+        endings = self.nodes[node] >> ENDINGS_SHIFT
+        return endings | (endings >> FAR_ENDING) * ((2 << LONGEST_WORD) - (1 << FAR_ENDING))
+
+    @cfunc
     @inline
     @nogil
-    def endings(self, node: i32) -> u32:
-        """Bit n is set if a word ends n letters after this node."""
-        return self.nodes[node] & ((1 << ARCS_SHIFT) - 1)
+    def may_end(self, node: i32, letters: i32) -> bint:
+        """A quick form of `endings`. It is sure only when it says no, or `letters` is 0."""
+        if self.nodes[node] & THIN:
+            return letters > 0
+        return self.nodes[node] >> (ENDINGS_SHIFT + min(letters, FAR_ENDING)) & 1 != 0
 
     @cfunc
     @inline
     @nogil
     def crowd(self, node: i32) -> i32:
         """Roughly how many words lie below a node."""
-        return 1 << (self.nodes[node] >> CROWD_SHIFT)
+        return self.nodes[node] & THIN or 1 << (self.nodes[node] >> CROWD_SHIFT & MOST_CROWD)
+
+    @cfunc
+    @inline
+    @nogil
+    def arcs_start(self, node: i32) -> i32:
+        return node if self.nodes[node] & THIN else node + 1
 
     @cfunc
     @inline
     @nogil
     def arcs_end(self, node: i32) -> i32:
-        """A node's arcs are `range(node + 1, arcs_end(node))`."""
-        return node + 1 + (self.nodes[node] >> ARCS_SHIFT & LETTER_MASK)
+        return node + (self.nodes[node] & THIN or 1 + self.letter(node))
 
     @cfunc
     @inline
     @nogil
     def letter(self, arc: i32) -> i32:
-        return self.nodes[arc] & LETTER_MASK
+        return self.nodes[arc] >> LETTER_SHIFT & LETTER_MASK
 
     @cfunc
     @inline
     @nogil
     def target(self, arc: i32) -> i32:
-        return self.nodes[arc] >> LETTER_BITS
+        return self.nodes[arc] >> TARGET_SHIFT
 
     @cfunc
     @inline
     @nogil
     def follow(self, node: i32, letter: i32) -> i32:
-        for arc in range(node + 1, self.arcs_end(node)):
+        for arc in range(self.arcs_start(node), self.arcs_end(node)):
             if self.letter(arc) == letter:
                 return self.target(arc)
         return 0

@@ -10,12 +10,12 @@ from cython import bint, cclass, cfunc, compiled, declare, final, nogil, void
 
 if not compiled:
     from kibitz.core.kernels.machine import (
-        ConstU32,
         ConstU64,
         Ints,
         U8Buffer,
         U8View,
         U32Buffer,
+        U64Buffer,
         i32,
         i64,
         u32,
@@ -23,19 +23,29 @@ if not compiled:
         wrap64,
         zero_fields,
     )
-    from kibitz.words.kernels.graph import ARCS_SHIFT, CROWD_SHIFT, LETTER_BITS, LONGEST_WORD
+    from kibitz.words.kernels.graph import (
+        CROWD_SHIFT,
+        ENDINGS_SHIFT,
+        FAR_ENDING,
+        LETTER_SHIFT,
+        LONGEST_WORD,
+        MOST_CROWD,
+        TARGET_SHIFT,
+        THIN,
+        Graph,
+    )
 
 NODE_HASH = declare(ConstU64, 0x9E3779B97F4A7C15)
-MOST_CROWD = declare(ConstU32, 15)
 
 
 @final
 @cclass
 class GraphBuilder:
+    graph: Graph  # reads the nodes
     nodes: U32Buffer
     used: i32
     full: bint
-    words_below: U32Buffer  # by node
+    below: U64Buffer  # by node: how many words lie below it << 32 | their endings
     register: U32Buffer  # hash -> the latest node with that hash
     earlier: U32Buffer  # node -> the one before it with its hash
     pending: U32Buffer  # a stack of the arcs of unfinished nodes
@@ -51,11 +61,11 @@ class GraphBuilder:
     starts: Ints
 
     def __init__(
-        self, nodes: U32Buffer, words_below: U32Buffer, earlier: U32Buffer, register: U32Buffer
+        self, nodes: U32Buffer, below: U64Buffer, earlier: U32Buffer, register: U32Buffer
     ) -> None:
-        """All four are zeroed. The first three have one size; the register's is a power of 2."""
+        """All four are zeroed. The first three have one length; the register's is a power of 2."""
         zero_fields(self)
-        self.nodes, self.words_below = nodes, words_below
+        self.graph, self.nodes, self.below = Graph(nodes, []), nodes, below
         self.earlier, self.register = earlier, register
         self.pending = memoryview(bytearray(4 * 64 * (LONGEST_WORD + 1))).cast("I")
         self.used = 1
@@ -143,7 +153,7 @@ class GraphBuilder:
     @cfunc
     @nogil
     def push(self, letter: u32, node: u32) -> void:
-        self.pending[self.top] = node << LETTER_BITS | letter
+        self.pending[self.top] = node << TARGET_SHIFT | letter << LETTER_SHIFT
         self.top += 1
 
     @cfunc
@@ -165,35 +175,43 @@ class GraphBuilder:
             self.full = True
             return 0
         node = self.used
-        self.used += 1 + arcs
         self.earlier[node] = self.register[bucket]
         self.register[bucket] = node
-        self.write(node, base, arcs, ends_word)
+        self.used += self.write(node, base, arcs, ends_word)
         return node
 
     @cfunc
     @nogil
     def same(self, node: u32, base: i32, arcs: i32, ends_word: bint) -> bint:
-        header = self.nodes[node]
-        if header & 1 != ends_word or header >> ARCS_SHIFT & 63 != arcs:
+        first = self.graph.arcs_start(node)
+        if self.below[node] & 1 != ends_word or self.graph.arcs_end(node) - first != arcs:
             return False
         for i in range(arcs):  # noqa: SIM110
-            if self.nodes[node + 1 + i] != self.pending[base + i]:
+            if self.nodes[first + i] | THIN != self.pending[base + i] | THIN:
                 return False
         return True
 
     @cfunc
     @nogil
-    def write(self, node: u32, base: i32, arcs: i32, ends_word: bint) -> void:
+    def write(self, node: u32, base: i32, arcs: i32, ends_word: bint) -> i32:
+        """Store a new node, and return its size."""
         endings: u32 = ends_word
-        words: u32 = ends_word
+        words: u64 = ends_word
         for i in range(arcs):
-            self.nodes[node + 1 + i] = self.pending[base + i]
-            child = self.pending[base + i] >> LETTER_BITS
-            endings |= (self.nodes[child] & ((1 << LONGEST_WORD) - 1)) << 1
-            words += self.words_below[child]
-        self.words_below[node] = words
-        crowd: u32 = 0
-        while words >> (crowd + 1) and crowd < MOST_CROWD:
-            crowd += 1
-        self.nodes[node] = endings | arcs << ARCS_SHIFT | crowd << CROWD_SHIFT
+            below = self.below[self.pending[base + i] >> TARGET_SHIFT]
+            endings |= (below & ((1 << FAR_ENDING) - 1)) << 1 | below & (1 << FAR_ENDING)
+            words += below >> 32
+        self.below[node] = words << 32 | endings
+        header: i32 = 1 if ends_word or words > THIN else 0
+        for i in range(arcs):
+            self.nodes[node + header + i] = self.pending[base + i]
+        if header:
+            crowd: u32 = 0
+            while words >> (crowd + 1) and crowd < MOST_CROWD:
+                crowd += 1
+            self.nodes[node] = (
+                arcs << LETTER_SHIFT | crowd << CROWD_SHIFT | endings << ENDINGS_SHIFT
+            )
+        else:
+            self.nodes[node] |= arcs
+        return header + arcs

@@ -85,7 +85,7 @@ class Walk:
             depth += 1
         letters = self.playable(self.order[depth])
         crowd: i64 = 0
-        for arc in range(node + 1, self.graph.arcs_end(node)):
+        for arc in range(self.graph.arcs_start(node), self.graph.arcs_end(node)):
             if letters >> self.graph.letter(arc) & 1:
                 crowd += self.graph.crowd(self.graph.target(arc))
         return crowd
@@ -100,14 +100,14 @@ class Walk:
     @cfunc
     @nogil
     def step(self, node: i32, depth: i32) -> void:
-        if not self.graph.endings(node) >> (self.length - depth) & 1:
+        if not self.graph.may_end(node, self.length - depth):
             return
         if depth == self.length:
             self.found()
             return
         square = self.order[depth]
         letters = self.playable(square)
-        for arc in range(node + 1, self.graph.arcs_end(node)):
+        for arc in range(self.graph.arcs_start(node), self.graph.arcs_end(node)):
             letter = self.graph.letter(arc)
             if not letters >> letter & 1:
                 continue

@@ -1,0 +1,19 @@
+"""Arrays that lie inside the engine's objects, where the compiler knows that none overlap.
+
+These are the Python twins of arrays.pxi, which gives their lengths.
+"""
+
+from typing import TypeAlias
+
+# By square or lane: 42 lines of 32, and room for a vector to read past the last.
+SquareInts: TypeAlias = list[int]
+SquareBits: TypeAlias = list[int]
+SquareMasks: TypeAlias = list[int]
+
+# A few rows of a rack's subsets.
+SlotInts: TypeAlias = list[int]
+SlotBits: TypeAlias = list[int]
+SlotMasks: TypeAlias = list[int]
+
+# By space: 84 blocks, each of 8 sizes by 16 lanes.
+SpaceInts: TypeAlias = list[int]

@@ -1,0 +1,196 @@
+"""The tiles on a board, and its pivots: the free squares beside them.
+
+A run of tiles leaves two marks. In its own line it limits the letters and the words that can
+reach it. In each line that crosses a square at its ends, it sets that square's cross-check and
+cross score. A play changes only the runs that it joins, and `changed` gathers the lines whose
+spaces must then be found again.
+"""
+
+from cython import cclass, cfunc, compiled, declare, final, inline, nogil, void
+
+if not compiled:
+    from kibitz.core.kernels.machine import (
+        ConstI32,
+        Ints,
+        U8View,
+        bit,
+        i32,
+        lowest,
+        u64,
+        zero_fields,
+    )
+    from kibitz.scrabble.kernels.arrays import SquareInts, SquareMasks
+    from kibitz.scrabble.kernels.play import (
+        AS_BLANK,
+        LINES,
+        STRIDE,
+        crossing_line,
+        crossing_place,
+        line_of,
+        start_of,
+        tile_of,
+        twin,
+    )
+    from kibitz.scrabble.kernels.runs import (
+        AFFIXES,
+        BACK_HOOKS,
+        FRONT_HOOKS,
+        LETTERS_AFTER,
+        LETTERS_BEFORE,
+        Runs,
+    )
+    from kibitz.scrabble.kernels.setting import Setting
+
+NO_CROSS_WORD = declare(ConstI32, -1)
+
+
+@final
+@cclass
+class Board:
+    setting: Setting
+    runs: Runs
+    tile_count: i32
+    changed: u64  # a bit for each line
+    occupied: Ints  # by line, a bit for each square
+    tiles: SquareInts
+    cross_letters: SquareMasks
+    cross_points: SquareInts
+    affixes: SquareInts  # these three are kept at a run's first square
+    letters_before: SquareMasks
+    letters_after: SquareMasks
+
+    def __init__(self, setting: Setting, runs: Runs) -> None:
+        zero_fields(self)
+        self.setting, self.runs = setting, runs
+        self.clear()
+
+    def load(self, tiles: U8View) -> None:
+        """Set up a board, given row by row."""
+        with nogil:
+            self.clear()
+            for row in range(self.setting.rows):
+                for column in range(self.setting.columns):
+                    if tiles[row * self.setting.columns + column]:
+                        self.put(row, column, tiles[row * self.setting.columns + column])
+            self.mark_every_run()
+
+    @cfunc
+    @nogil
+    def clear(self) -> void:
+        self.tile_count = 0
+        self.changed = bit(LINES) - 1
+        for line in range(LINES):
+            self.occupied[line] = 0
+            for square in range(line * STRIDE, line * STRIDE + self.setting.length[line]):
+                self.tiles[square] = 0
+                self.cross_letters[square] = self.setting.usable[square]
+                self.cross_points[square] = NO_CROSS_WORD
+
+    @cfunc
+    @nogil
+    def make(self, play: u64) -> void:
+        line = line_of(play)
+        place = start_of(play)
+        if not self.tile_count:
+            self.changed = bit(LINES) - 1
+        placed: i32 = 0
+        number: i32 = 0
+        while tile_of(play, number):
+            place += lowest(~self.occupied[line] >> place)
+            self.put(line, place, tile_of(play, number))
+            placed |= 1 << place
+            number += 1
+        if not self.setting.use_updates:
+            self.mark_every_run()
+            return
+        self.mark_run(line, start_of(play))
+        while placed:
+            crossing = crossing_line(line, lowest(placed))
+            placed &= placed - 1
+            self.mark_run(crossing, self.run_start(crossing, crossing_place(line)))
+
+    @cfunc
+    @inline
+    @nogil
+    def put(self, line: i32, place: i32, tile: i32) -> void:
+        self.tiles[line * STRIDE + place] = self.tiles[twin(line, place)] = tile
+        self.occupied[line] |= 1 << place
+        self.occupied[crossing_line(line, place)] |= 1 << crossing_place(line)
+        self.tile_count += 1
+
+    @cfunc
+    @inline
+    @nogil
+    def run_start(self, line: i32, place: i32) -> i32:
+        """Where the tiles just before `place` begin."""
+        while self.occupied[line] << 1 >> place & 1:
+            place -= 1
+        return place
+
+    @cfunc
+    @inline
+    @nogil
+    def run_end(self, line: i32, place: i32) -> i32:
+        """The first free square from `place` on."""
+        return place + lowest(~self.occupied[line] >> place)
+
+    @cfunc
+    @nogil
+    def mark_every_run(self) -> void:
+        self.changed = bit(LINES) - 1
+        for line in range(LINES):
+            starts: i32 = self.occupied[line] & ~(self.occupied[line] << 1)
+            while starts:
+                self.mark_run(line, lowest(starts))
+                starts &= starts - 1
+
+    @cfunc
+    @nogil
+    def mark_run(self, line: i32, start: i32) -> void:
+        end = self.run_end(line, start)
+        points = self.copy_letters(line, start, end, 1)
+        self.runs.look_up(end - start)
+        self.affixes[line * STRIDE + start] = self.runs.fact(AFFIXES)
+        self.letters_before[line * STRIDE + start] = self.runs.fact(LETTERS_BEFORE)
+        self.letters_after[line * STRIDE + start] = self.runs.fact(LETTERS_AFTER)
+        self.changed |= bit(line)
+        if self.occupied[line] << 2 >> start & 1:
+            self.mark_gap(line, start - 1, self.runs.fact(LETTERS_BEFORE))
+        elif start:
+            self.mark_pivot(line, start - 1, self.runs.fact(FRONT_HOOKS), points)
+        if self.occupied[line] >> (end + 1) & 1:
+            self.mark_gap(line, end, self.runs.fact(LETTERS_AFTER))
+        elif end < self.setting.length[line]:
+            self.mark_pivot(line, end, self.runs.fact(BACK_HOOKS), points)
+
+    @cfunc
+    @nogil
+    def mark_gap(self, line: i32, gap: i32, candidates: u64) -> void:
+        """A pivot between two runs."""
+        start = self.run_start(line, gap)
+        end = self.run_end(line, gap + 1)
+        points = self.copy_letters(line, start, gap, 0)
+        points += self.copy_letters(line, gap + 1, end, gap + 1 - start)
+        letters: u64 = candidates and self.runs.gap_letters(end - start, gap - start, candidates)
+        self.mark_pivot(line, gap, letters, points)
+
+    @cfunc
+    @inline
+    @nogil
+    def mark_pivot(self, line: i32, place: i32, letters: u64, points: i32) -> void:
+        square = twin(line, place)
+        self.cross_letters[square] = letters & self.setting.usable[square]
+        self.cross_points[square] = points
+        self.changed |= bit(crossing_line(line, place))
+
+    @cfunc
+    @inline
+    @nogil
+    def copy_letters(self, line: i32, start: i32, end: i32, to: i32) -> i32:
+        """Hand some tiles' letters to `runs`, and return their points."""
+        points: i32 = 0
+        for place in range(start, end):
+            tile = self.tiles[line * STRIDE + place]
+            self.runs.word[to + place - start] = tile & ~AS_BLANK
+            points += self.setting.values[tile]
+        return points

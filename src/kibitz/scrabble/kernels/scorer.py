@@ -1,0 +1,95 @@
+"""The space that is being filled: where it lies, and what a tile earns on each free square."""
+
+from cython import bint, cclass, cfunc, compiled, final, inline, nogil, void
+
+if not compiled:
+    from kibitz.core.kernels.machine import Ints, i32, i64, u64, zero_fields
+    from kibitz.scrabble.kernels.play import (
+        AS_BLANK,
+        PLACEMENT,
+        POINT,
+        RACK_SIZE,
+        STRIDE,
+        empty_play,
+        tile_of,
+    )
+    from kibitz.scrabble.kernels.rack import Rack
+    from kibitz.scrabble.kernels.ranking import Ranking
+    from kibitz.scrabble.kernels.setting import Setting
+    from kibitz.scrabble.kernels.spaces import Spaces
+
+
+@final
+@cclass
+class Scorer:
+    setting: Setting
+    spaces: Spaces
+    rack: Rack
+    ranking: Ranking
+    placements: i64  # how many have been recorded
+
+    lane: i32
+    size: i32
+    line: i32
+    start: i32
+    length: i32
+
+    priced: bint  # most spaces hold no word, so the rest is worked out when one is found
+    play: u64  # with no tiles yet
+    fixed: i32  # the score of the board's tiles, and any bonus
+    offset: Ints  # by free square: its place in the word
+    factor: Ints  # by free square: how many times a tile's value counts
+
+    def __init__(self, spaces: Spaces, rack: Rack, ranking: Ranking) -> None:
+        zero_fields(self)
+        self.setting, self.spaces, self.rack, self.ranking = rack.setting, spaces, rack, ranking
+
+    @cfunc
+    @inline
+    @nogil
+    def select(self, lane: i32, size: i32) -> void:
+        self.lane, self.size, self.line = lane, size, lane // STRIDE
+        self.start = self.spaces.begin[lane]
+        self.length = self.spaces.place(lane + size) - self.start
+        self.priced = False
+
+    @cfunc
+    @nogil
+    def price(self) -> void:
+        if self.priced:
+            return
+        self.priced = True
+        self.play = empty_play(PLACEMENT, self.line, self.start)
+        end: i32 = self.lane + self.size
+        premium: i32 = 1
+        for lane in range(self.lane, end):
+            premium *= self.spaces.word_premium[lane]
+        points: i32 = self.spaces.points_before[end + 1] - self.spaces.points_before[self.lane]
+        self.fixed = premium * points + (self.setting.bingo_bonus if self.size == RACK_SIZE else 0)
+        for i in range(self.size):
+            lane = self.lane + i
+            self.fixed += self.spaces.cross_base[lane]
+            self.offset[i] = self.spaces.place(lane) - self.start
+            self.factor[i] = (
+                premium * (1 + self.spaces.letter_extra[lane]) + self.spaces.cross_factor[lane]
+            )
+
+    @cfunc
+    @inline
+    @nogil
+    def record(self, play: u64, score: i32, subset: i32) -> void:
+        equity: i32 = score * POINT + self.rack.leave_value(subset)
+        if not self.spaces.board.tile_count:
+            equity -= self.exposure(play)
+        self.placements += 1
+        self.ranking.offer(play, score, equity)
+
+    @cfunc
+    @nogil
+    def exposure(self, play: u64) -> i32:
+        """What an opening play loses by leaving vowels beside premium squares."""
+        loss: i32 = 0
+        for i in range(self.size):
+            if self.setting.vowels >> (tile_of(play, i) & ~AS_BLANK) & 1:
+                loss += self.setting.exposure[self.line * STRIDE + self.start + i]
+        return loss

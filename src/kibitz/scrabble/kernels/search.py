@@ -1,0 +1,250 @@
+"""Find a rack's best moves, or all of them, in a board's play spaces.
+
+1. Value the rack's subsets.
+2. Offer the pass and the exchanges. The best of them is the first floor.
+3. Put a ceiling on every space, and take the blocks of spaces from the highest down, until one
+   lies below the floor.
+4. In each space that reaches the floor, drop the subsets that cannot fill it or are worth too
+   little.
+5. Hand what is left to a filler. Each play that it finds may raise the floor.
+
+When every play is wanted or counted, there is no floor and step 3 takes every space.
+"""
+
+from cython import bint, cclass, cfunc, compiled, declare, final, inline, nogil, void
+
+if not compiled:
+    from kibitz.core.kernels.machine import (
+        ConstI32,
+        U8View,
+        i32,
+        lowest,
+        popcount,
+        u64,
+        zero_fields,
+    )
+    from kibitz.scrabble.kernels.ceilings import BLOCK, Ceilings
+    from kibitz.scrabble.kernels.graph_filler import GraphFiller
+    from kibitz.scrabble.kernels.index_filler import IndexFiller
+    from kibitz.scrabble.kernels.leave_table import LeaveTable
+    from kibitz.scrabble.kernels.play import (
+        AS_BLANK,
+        EXCHANGE,
+        PASS,
+        POINT,
+        empty_play,
+        tile_field,
+    )
+    from kibitz.scrabble.kernels.rack import SUBSETS, TABLED_PREMIUM, Rack
+    from kibitz.scrabble.kernels.ranking import Ranking
+    from kibitz.scrabble.kernels.scorer import Scorer
+    from kibitz.scrabble.kernels.setting import Setting
+    from kibitz.scrabble.kernels.spaces import Spaces
+
+PASS_EQUITY = declare(ConstI32, -1000)  # while there are tiles to draw, a last resort
+EVERY_LENGTH = declare(ConstI32, -1)
+
+
+@final
+@cclass
+class Search:
+    setting: Setting
+    spaces: Spaces
+    rack: Rack
+    ceilings: Ceilings
+    ranking: Ranking
+    scorer: Scorer
+    index_filler: IndexFiller
+    graph_filler: GraphFiller
+
+    pruning: bint
+    with_graph: bint
+    lengths: i32  # a bit for each word length to find; bit 0 is for exchanges and the pass
+
+    def __init__(self, spaces: Spaces) -> None:
+        zero_fields(self)
+        self.setting, self.spaces = spaces.setting, spaces
+        self.rack = Rack(spaces.setting, spaces.index)
+        self.ceilings = Ceilings(spaces, self.rack)
+        self.ranking = Ranking()
+        self.scorer = Scorer(spaces, self.rack, self.ranking)
+        self.index_filler = IndexFiller(self.scorer)
+        self.graph_filler = GraphFiller(self.scorer)
+
+    def find(
+        self,
+        rack: U8View,
+        leaves: LeaveTable,
+        unseen: tuple[int, int],
+        order: tuple[int, bool, bool],
+        lengths: i32,
+    ) -> int:
+        """Rank a sorted rack's moves, and return how many placements were met.
+
+        `unseen` is the bag's size and the other rack's points. `order` is how many moves to
+        keep, whether by equity, and whether to meet every placement.
+        """
+        bag: i32 = unseen[0]
+        other_rack: i32 = unseen[1]
+        self.rack.size = len(rack)
+        for i in range(self.rack.size):
+            self.rack.tiles[i] = rack[i]
+        self.ranking.start(order[0], order[1])
+        self.pruning, self.lengths = self.setting.use_ceilings and not order[2], lengths
+        with nogil:
+            self.run(leaves, bag, other_rack)
+        return self.scorer.placements
+
+    def absorb(self, other: "Search") -> None:
+        """Add the moves that another thread found for the same rack."""
+        self.ranking.out_of_memory |= other.ranking.out_of_memory
+        with nogil:
+            for rank in range(other.ranking.count):
+                self.ranking.add(other.ranking.moves[2 * rank], other.ranking.play(rank))
+
+    @cfunc
+    @nogil
+    def find_best(self, leaves: LeaveTable, bag: i32, other_rack: i32) -> void:
+        """The one best move for the tiles in `rack`."""
+        self.ranking.start(1, True)
+        self.pruning, self.lengths = self.setting.use_ceilings, EVERY_LENGTH
+        self.run(leaves, bag, other_rack)
+
+    @cfunc
+    @nogil
+    def run(self, leaves: LeaveTable, bag: i32, other_rack: i32) -> void:
+        self.rack.add_up()
+        if bag:
+            self.rack.value_by(leaves)
+        else:
+            self.rack.value_for_the_end(other_rack)
+        self.rack.fill_slots(self.ranking.by_equity)
+
+        if self.lengths & 1:
+            self.offer_turns_without_tiles(bag)
+
+        self.scorer.placements = 0
+        self.with_graph = popcount(self.rack.blanks) >= self.setting.blanks_for_graph
+        if self.with_graph:
+            self.graph_filler.take_rack()
+        self.ceilings.fit_rack()
+        if self.pruning:
+            self.open_from_the_top()
+        else:
+            self.open_everything()
+
+    @cfunc
+    @nogil
+    def offer_turns_without_tiles(self, bag: i32) -> void:
+        stuck: bint = not bag and self.rack.size != 0
+        equity: i32 = self.rack.leave_value(0) if stuck else PASS_EQUITY * POINT
+        self.ranking.offer(empty_play(PASS, 0, 0), 0, equity)
+        if bag < self.setting.exchange_limit:
+            return
+        for size in range(min(bag, self.rack.size), 0, -1):
+            slots = self.rack.distinct[size] & self.rack.keeping(size, self.ranking.floor)
+            while slots:
+                subset = self.rack.subset_in[self.rack.first_slot[size] + lowest(slots)]
+                slots &= slots - 1
+                self.ranking.offer(self.exchange_of(subset), 0, self.rack.leave_value(subset))
+
+    @cfunc
+    @inline
+    @nogil
+    def exchange_of(self, subset: i32) -> u64:
+        play = empty_play(EXCHANGE, 0, 0)
+        for number in range(popcount(subset)):
+            play |= tile_field(self.rack.tiles[lowest(subset)] or AS_BLANK, number)
+            subset &= subset - 1
+        return play
+
+    @cfunc
+    @nogil
+    def open_everything(self) -> void:
+        for block in range(self.ceilings.blocks):
+            first = self.ceilings.first_lane[block]
+            for lane in range(first, first + BLOCK):
+                sizes: i32 = self.spaces.sizes[lane] & ((2 << self.rack.size) - 1)
+                while sizes:
+                    self.open_space(lane, lowest(sizes))
+                    sizes &= sizes - 1
+
+    @cfunc
+    @nogil
+    def open_from_the_top(self) -> void:
+        self.ceilings.work_out()
+        while True:
+            block = self.ceilings.take_highest(self.ranking.floor)
+            if block < 0:
+                return
+            for size in range(self.rack.size, 0, -1):
+                lanes = self.ceilings.reaching(block, size, self.ranking.floor)
+                while lanes:
+                    lane: i32 = self.ceilings.first_lane[block] + lowest(lanes)
+                    lanes &= lanes - 1
+                    if self.spaces.sizes[lane] >> size & 1:
+                        self.open_space(lane, size)
+
+    @cfunc
+    @nogil
+    def open_space(self, lane: i32, size: i32) -> void:
+        self.scorer.select(lane, size)
+        if not self.lengths >> self.scorer.length & 1:
+            return
+        slots = self.spelling_slots(lane, size)
+        if self.setting.use_virtual_filling:
+            slots &= self.fitting_slots(lane, size)
+        if self.pruning:
+            slots &= self.worthwhile_slots(lane, size)
+        if not slots:
+            return
+        if self.with_graph:
+            self.graph_filler.fill()
+        else:
+            self.index_filler.fill(slots)
+
+    @cfunc
+    @inline
+    @nogil
+    def spelling_slots(self, lane: i32, size: i32) -> u64:
+        """With one board letter or none, the rack already knows which subsets make words."""
+        through: i32 = self.scorer.length - size
+        if through == 0:
+            return self.rack.words[size]
+        if through > 1:
+            return self.rack.distinct[size]
+        letter = self.spaces.letters_before[lane + size + 1] ^ self.spaces.letters_before[lane]
+        return self.rack.distinct[size] & self.rack.completed_by(size, lowest(letter))
+
+    @cfunc
+    @inline
+    @nogil
+    def fitting_slots(self, lane: i32, size: i32) -> u64:
+        """Virtual filling: each square needs a tile that fits, and no tile can serve two."""
+        slots = self.rack.distinct[size]
+        taken: i32 = 0
+        clash: i32 = 0
+        for i in range(size):
+            fitting = self.ceilings.fitting[lane + i]
+            slots &= self.rack.holding[size * SUBSETS + fitting]
+            only: i32 = 0 if fitting & (fitting - 1) else fitting
+            clash |= taken & only
+            taken |= only
+        return 0 if clash else slots
+
+    @cfunc
+    @inline
+    @nogil
+    def worthwhile_slots(self, lane: i32, size: i32) -> u64:
+        """The subsets whose own ceilings reach the floor."""
+        premium: i32 = 1
+        main: i32 = self.spaces.points_before[lane + size + 1] - self.spaces.points_before[lane]
+        main *= POINT
+        cross: i32 = 0
+        for i in range(size):
+            premium *= self.spaces.word_premium[lane + i]
+            main += self.ceilings.letter_bonus[lane + i]
+            cross += self.ceilings.cross_score[lane + i]
+        untabled: i32 = max(premium - TABLED_PREMIUM, 0) * self.ceilings.best_face[size]
+        needed: i32 = self.ranking.floor - premium * main - cross - untabled
+        return self.rack.gaining(size, min(premium, TABLED_PREMIUM), needed)

@@ -1,0 +1,20 @@
+"""What unit.pyx offers, as plain Python: mypy reads this, and `KIBITZ_BUILD=python` runs it."""
+
+from kibitz.fair.kernels.bag import Bag
+from kibitz.fair.kernels.stream import Stream
+from kibitz.scrabble.kernels.board import Board
+from kibitz.scrabble.kernels.learning import RackSampler, Tally
+from kibitz.scrabble.kernels.leave_table import LeaveTable, rank_steps
+from kibitz.scrabble.kernels.notation import Notation
+from kibitz.scrabble.kernels.runs import Runs
+from kibitz.scrabble.kernels.search import Search
+from kibitz.scrabble.kernels.self_play import SelfPlay
+from kibitz.scrabble.kernels.setting import Setting
+from kibitz.scrabble.kernels.spaces import Spaces
+from kibitz.words.kernels.graph import Graph
+from kibitz.words.kernels.index import Index
+
+__all__ = [
+    "Bag", "Board", "Graph", "Index", "LeaveTable", "Notation", "RackSampler", "Runs", "Search",
+    "SelfPlay", "Setting", "Spaces", "Stream", "Tally", "rank_steps",
+]  # fmt: skip
