@@ -46,6 +46,11 @@ def in_order(
         pool.shutdown(cancel_futures=True)
 
 
+def batches(items: Iterable[_Job], size: int) -> Iterator[list[_Job]]:
+    remaining = iter(items)
+    return iter(lambda: list(islice(remaining, size)), [])
+
+
 def slices(start: int, stop: int, size: int) -> Iterator[range]:
     """Cut `range(start, stop)` into pieces of `size`."""
     return (range(first, min(first + size, stop)) for first in range(start, stop, size))

@@ -15,8 +15,10 @@ from kibitz.core.errors import InputError, quoted
 
 MOST_LETTERS = 63
 BLANKED = 64
+MARK = 128  # in marked text, tiles are their codes plus this, among ordinary ASCII
 UNKNOWN = 127  # in bulk encoding, anything that is no letter
 
+_ADD_MARK = bytes(range(MARK, 256)) * 2
 _LONGEST_LETTER = 8
 _SPELLED_OUT = {"Œ": "OE", "Æ": "AE", "ẞ": "SS", "Ø": "O"}
 _BRACKETED = r"\[[^\[\]\n]+\]"
@@ -57,6 +59,10 @@ class Alphabet:
     def __len__(self) -> int:
         return len(self.letters)
 
+    @cached_property
+    def _codec(self) -> "Codec":
+        return Codec(self)
+
     def split(self, word: str) -> list[str]:
         """A word's letters.
 
@@ -76,6 +82,15 @@ class Codec:
         self._long = sorted((x for x in self.letters if len(x) > 1), key=len, reverse=True)
         self._plain = dict(enumerate(("?", *self.letters)))
         self._plain |= {BLANKED | code: x.lower() for x, code in self.codes.items()}
+        self._spellings = {
+            MARK + code: f"[{x}]" if len(x) > 1 else x for code, x in self._plain.items()
+        }
+        # Where every tile is one ASCII character, `bytes.translate` does all the work.
+        self._is_ascii = self.characters.isascii() and not self._long
+        if self._is_ascii:
+            marks, spelled = bytes(self._spellings), "".join(self._spellings.values()).encode()
+            self._marks = bytes.maketrans(spelled[1:], marks[1:])
+            self._unmarks = bytes.maketrans(marks, spelled)
 
     def fold(self, character: str) -> str:
         """What a capital counts as: itself, unless it is an accented form of other letters."""
@@ -95,7 +110,9 @@ class Codec:
             elif token != "|":
                 yield token
 
-    def word(self, text: str, what: str = "word", blanks: str = "") -> bytes:
+    def word(
+        self, text: str, what: str = "word", blanks: str = "", error: type[InputError] = LetterError
+    ) -> bytes:
         """The codes of some letters in either case. Each character of `blanks` gives 0."""
         codes = bytearray()
         for token in self.scan(text.strip()):
@@ -104,13 +121,27 @@ class Codec:
             elif token in blanks:
                 codes.append(0)
             else:
-                raise self.no_letter(token, f"{what} {quoted(text)}, tile {len(codes) + 1}")
+                raise error(self.no_letter(token, f"{what} {quoted(text)}, tile {len(codes) + 1}"))
         return bytes(codes)
 
-    def no_letter(self, token: str, place: str) -> LetterError:
-        return LetterError(
-            f"{place}: {quoted(token)} is not one of the letters {' '.join(self.letters)}"
-        )
+    def no_letter(self, token: str, place: str) -> str:
+        return f"{place}: {quoted(token)} is not one of the letters {' '.join(self.letters)}"
+
+    def mark(self, text: str) -> bytes:
+        """Marked text. Whatever is neither a tile nor ASCII becomes `UNKNOWN`."""
+        if self._is_ascii and text.isascii() and "[" not in text and "|" not in text:
+            return text.encode().translate(self._marks)
+        tokens = self.scan(text)
+        return bytes(MARK + x if isinstance(x, int) else min(ord(x[0]), UNKNOWN) for x in tokens)
+
+    def unmark(self, marked: bytes | bytearray) -> str:
+        """Text that reads back the same: brackets go round long letters, and false starts."""
+        if self._is_ascii:
+            return marked.translate(self._unmarks).decode()
+        text = marked.decode("latin-1")
+        if self._false_starts:
+            text = self._false_starts.sub(r"[\g<0>]", text)
+        return text.translate(self._spellings)
 
     def lines(self, text: str) -> tuple[list[bytes], dict[str, str]]:
         """The codes of each line of a long text in capitals, and the accents that were folded."""
@@ -133,27 +164,27 @@ class Codec:
         return codes.decode("latin-1").translate(self._plain)
 
     def exact(self, codes: bytes) -> str:
-        """Tiles in a form that reads back the same: brackets go where they are needed."""
-        if not self._long:
-            return self.plain(codes)
-        text = ""
-        for code in reversed(codes):
-            tile = self._plain[code]
-            ambiguous = any((tile + text).upper().startswith(x) for x in self._long)
-            text = (f"[{tile}]" if ambiguous else tile) + text
-        return text
+        return self.unmark(codes.translate(_ADD_MARK))
 
     def _fold_keeping_case(self, character: str) -> str:
         plain = self.fold(capital := capitals(character))
         return character if plain == capital else plain.lower() if character.islower() else plain
 
     @cached_property
+    def _false_starts(self) -> re.Pattern[str] | None:
+        """In marked text, a tile that could be read with the next as a long letter: C before H."""
+
+        def either_case(letter: str) -> str:
+            return f"[{chr(MARK + self.codes[letter])}{chr(MARK + BLANKED + self.codes[letter])}]"
+
+        starts = sorted({x[:2] for x in self._long if x[0] in self.codes and x[1] in self.codes})
+        pattern = "|".join(f"{either_case(x[0])}(?={either_case(x[1])})" for x in starts)
+        return re.compile(pattern) if pattern else None
+
+    @cached_property
     def _any_case_tokens(self) -> re.Pattern[str]:
         return re.compile("|".join([_BRACKETED, *map(re.escape, self._long), "."]), re.I | re.S)
 
 
-_CODECS: dict[Alphabet, Codec] = {}
-
-
 def codec(alphabet: Alphabet) -> Codec:
-    return _CODECS.get(alphabet) or _CODECS.setdefault(alphabet, Codec(alphabet))
+    return alphabet._codec

@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from kibitz.core.errors import InputError, quoted
-from kibitz.words.alphabet import BLANKED, Codec
+from kibitz.words.alphabet import BLANKED, Codec, LetterError
 
 _LONGEST = 500
 
@@ -51,7 +51,9 @@ class Pattern:
             raise InputError(f"pattern {quoted(self._text)}: a set is empty or lacks a bracket")
         if token[0] != "[":
             place = sum(map(len, self._parts)) + 1
-            raise self._codec.no_letter(token, f"pattern {quoted(self._text)}, tile {place}")
+            raise LetterError(
+                self._codec.no_letter(token, f"pattern {quoted(self._text)}, tile {place}")
+            )
         inside = token[1:-1]
         chosen = self._members(inside.lstrip("^!"))
         return self._any & ~chosen if inside[0] in "^!" else chosen

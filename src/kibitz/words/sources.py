@@ -7,7 +7,7 @@ tiles or for a small board.
 import hashlib
 import re
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -33,7 +33,7 @@ class Source(NamedTuple):
     content: Callable[[], bytes]
     kept: bool = False
     alphabet: Alphabet = Alphabet()
-    tiles: str | None = None  # the tile set that it was kept with, for a game to read
+    tiles: Sequence[str] = ()  # the name and text of the tile set that it was kept with
 
     def read(self, alphabet: Alphabet, longest: int) -> WordList:
         from kibitz.words import node_files, text_list
@@ -100,7 +100,7 @@ def check_name(name: str) -> None:
         raise InputError(f"{ENABLE} is the list that ships with Kibitz; choose another name")
 
 
-def keep(source: Source, name: str, alphabet: Alphabet, tiles: str) -> None:
+def keep(source: Source, name: str, alphabet: Alphabet, tiles: Sequence[str]) -> None:
     check_name(name)
     facts = {
         "name": name,

@@ -7,7 +7,7 @@ advantage to each of its subsets. Counting equal subsets separately weighs a rac
 of drawing to it.
 """
 
-from cython import cclass, cfunc, compiled, declare, final, nogil, void
+from cython import bint, cclass, cfunc, compiled, declare, final, nogil, void
 
 if not compiled:
     from kibitz.core.kernels.machine import (
@@ -64,7 +64,7 @@ class RackSampler(SelfPlay):
             self.samples[at] = self.deal()
             self.search.find_best(self.first_leaves, self.bag.size, 0)
             # A forced pass has a nominal equity, which says nothing of the rack.
-            stuck = self.search.ranking.play(0) == 0
+            stuck: bint = self.search.ranking.play(0) == 0
             self.samples[at + 1] = 0 if stuck else self.search.ranking.equity(0)
             total += self.samples[at + 1]
         for at in range(first, end, 2):
@@ -100,18 +100,15 @@ class RackSampler(SelfPlay):
 class Tally:
     table: LeaveTable  # for its ranks
     totals: F64Buffer  # by rank: the weight of its racks and their advantage, side by side
-    counts: Ints  # by tile: how many the set has
     kinds: i32
     values: I32Buffer
     tiles: Ints
     ranks: Ints
     sums: Ints
 
-    def __init__(self, table: LeaveTable, totals: F64Buffer, counts: list[int]) -> None:
+    def __init__(self, table: LeaveTable, totals: F64Buffer, kinds: i32) -> None:
         zero_fields(self)
-        self.table, self.totals, self.kinds = table, totals, len(counts)
-        for tile, count in enumerate(counts):
-            self.counts[tile] = count
+        self.table, self.totals, self.kinds = table, totals, kinds
 
     def add(self, samples: I64Buffer) -> None:
         with nogil:
@@ -134,20 +131,18 @@ class Tally:
         """Write the values of the leaves of one size. The smaller ones must be there."""
         self.values = values
         with nogil:
-            self.estimate_from(0, size, 0, 0)
+            self.estimate_from(0, size, 0)
 
     @cfunc
     @nogil
-    def estimate_from(self, number: i32, size: i32, least: i32, copies: i32) -> void:
-        """Go through the ways to complete `tiles[:number]`, which ends in `copies` of `least`."""
+    def estimate_from(self, number: i32, size: i32, least: i32) -> void:
+        """Complete `tiles[:number]` in every way. A leave that the set lacks gets its prior."""
         if number == size:
             self.estimate_leave(size)
             return
         for tile in range(least, self.kinds):
-            held: i32 = copies + 1 if tile == least else 1
-            if held <= self.counts[tile]:
-                self.tiles[number] = tile
-                self.estimate_from(number + 1, size, tile, held)
+            self.tiles[number] = tile
+            self.estimate_from(number + 1, size, tile)
 
     @cfunc
     @nogil

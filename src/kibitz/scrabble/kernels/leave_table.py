@@ -10,7 +10,7 @@ from math import comb
 from cython import cclass, cfunc, compiled, final, nogil, void
 
 if not compiled:
-    from kibitz.core.kernels.machine import I32View, Ints, i32, popcount, zero_fields
+    from kibitz.core.kernels.machine import I32View, Ints, i32, popcount, whole, zero_fields
     from kibitz.scrabble.kernels.arrays import SlotInts
 
 
@@ -28,6 +28,8 @@ class LeaveTable:
     values: I32View
     depth: i32
     steps: SlotInts  # `rank_steps`, by tile and then by k; 0 past the depth
+    asked: Ints
+    answers: Ints
 
     def __init__(self, values: I32View, kinds: i32, depth: i32) -> None:
         zero_fields(self)
@@ -35,6 +37,21 @@ class LeaveTable:
         for k, steps in enumerate(rank_steps(kinds, depth)):
             for tile, step in enumerate(steps):
                 self.steps[8 * tile + k] = step
+
+    def value(self, leave: bytes) -> int:
+        """The value of some sorted tiles. Only one thread may use this."""
+        for i in range(len(leave)):
+            self.asked[i] = leave[i]
+        self.value_subsets(self.asked, len(leave), self.answers)
+        return self.answers[(1 << len(leave)) - 1]
+
+    def largest(self) -> int:
+        """The greatest magnitude of any value."""
+        low: i32 = 0
+        high: i32 = 0
+        for rank in range(len(self.values)):
+            low, high = min(low, self.values[rank]), max(high, self.values[rank])
+        return max(high, -whole(low))
 
     @cfunc
     @nogil

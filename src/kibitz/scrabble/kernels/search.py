@@ -95,12 +95,15 @@ class Search:
             self.run(leaves, bag, other_rack)
         return self.scorer.placements
 
-    def absorb(self, other: "Search") -> None:
+    def absorb(self, other: Ranking) -> None:
         """Add the moves that another thread found for the same rack."""
-        self.ranking.out_of_memory |= other.ranking.out_of_memory
+        self.ranking.out_of_memory |= other.out_of_memory
         with nogil:
-            for rank in range(other.ranking.count):
-                self.ranking.add(other.ranking.moves[2 * rank], other.ranking.play(rank))
+            for rank in range(other.count):
+                self.ranking.add(other.moves[2 * rank], other.play(rank))
+
+    def found(self) -> Ranking:
+        return self.ranking
 
     @cfunc
     @nogil

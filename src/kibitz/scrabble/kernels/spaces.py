@@ -122,7 +122,7 @@ class Spaces:
         """Fill in the lanes and the totals, and return the number of lanes."""
         base: i32 = line * STRIDE
         length = self.setting.length[line]
-        limited = self.board.occupied[line]
+        limited: i32 = self.board.occupied[line]
         for lane in range(base, base + STRIDE):
             self.sizes[lane] = 0
             self.word_premium[lane] = 1
@@ -133,7 +133,7 @@ class Spaces:
         seen: u32 = 0
         while place <= length:
             affixes: i32 = ANY_AFFIX
-            after = self.setting.alphabet
+            after: u64 = self.setting.alphabet
             if self.board.occupied[line] >> place & 1 and self.setting.use_affixes:
                 affixes = self.board.affixes[base + place]
                 after = self.board.letters_after[base + place]
@@ -152,7 +152,7 @@ class Spaces:
                 if self.board.occupied[line] >> (place + 1) & 1 and self.setting.use_affixes:
                     letters &= self.board.letters_before[base + place + 1]
                 self.pack_lane(run, base + place, letters)
-                limited |= (letters != self.setting.alphabet) << place
+                limited |= 1 << place if letters != self.setting.alphabet else 0
             run += 1
             place += 1
         self.limited[line] = limited

@@ -1,0 +1,230 @@
+"""The engine: a word list, rules and leave values, ready to answer."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from pathlib import Path
+from typing import Literal
+
+from kibitz.core.errors import whole_number
+from kibitz.core.files import PathLike
+from kibitz.core.parallel import batches, in_order, thread_count
+from kibitz.core.progress import Progress, silent
+from kibitz.fair.seeded import fresh_seed
+from kibitz.scrabble.engine.leaves import Leaves, open_table
+from kibitz.scrabble.engine.listing import Order, checked_order, list_moves
+from kibitz.scrabble.engine.self_play import MOST_GAMES, Autoplay, running_totals
+from kibitz.scrabble.engine.training import Training
+from kibitz.scrabble.engine.usual_leaves import usual_leaves
+from kibitz.scrabble.engine.workshop import Techniques, Workshop
+from kibitz.scrabble.errors import RulesError
+from kibitz.scrabble.position import referee
+from kibitz.scrabble.position.move import Move, Moves, Scoring
+from kibitz.scrabble.position.position import Position, record_of
+from kibitz.scrabble.rules.rules import Rules
+from kibitz.scrabble.rules.tiles import TileSet
+from kibitz.words import sources
+from kibitz.words.alphabet import codec
+from kibitz.words.lexicon import USUAL_LENGTH, Lexicon, holds, open_source
+from kibitz.words.word_tables import LONGEST_WORD
+
+POSITIONS_PER_CALL = 32
+
+
+class Engine:
+    """Finds and scores moves. It never changes, so threads may share one.
+
+    `lexicon` is a `Lexicon`, a list's name or a file; by default, the user's usual list. `rules`
+    are the standard ones by default, with the tiles that the list was kept with. `leaves` are by
+    default the list's own, or else a stand-in that `notes` mentions.
+
+    A position may be a `Position` or a CGP string. One that has other rules is answered under
+    its own.
+    """
+
+    def __init__(
+        self,
+        lexicon: Lexicon | PathLike | None = None,
+        rules: Rules | None = None,
+        leaves: Leaves | PathLike | None = None,
+        *,
+        progress: Progress = silent,
+    ) -> None:
+        words = lexicon if isinstance(lexicon, Lexicon) else sources.find(lexicon)
+        self._build(words, rules, leaves, progress, Techniques())
+
+    @property
+    def lexicon(self) -> Lexicon:
+        return self._lexicon
+
+    @property
+    def rules(self) -> Rules:
+        return self._shop.rules
+
+    @property
+    def leaves(self) -> Leaves:
+        return self._leaves
+
+    @property
+    def notes(self) -> list[str]:
+        """What a user should be told: entries skipped in a word file, and stand-in leaves."""
+        return list(self._notes)
+
+    def moves(
+        self,
+        position: Position | str,
+        top: int | None = 10,
+        *,
+        by: Literal["equity", "score"] = "equity",
+        count: bool = False,
+        threads: int = 1,
+    ) -> Moves:
+        """The `top` best moves, or with None all of them, exchanges and the pass included.
+
+        `count` sets the result's `plays` even for a short list, and costs as much as a long one.
+        `threads` pay only when there are many thousands of plays.
+        """
+        return self._moves(position, checked_order(top, by, count), thread_count(threads))
+
+    def best(self, position: Position | str) -> Move:
+        """The move of highest equity."""
+        return self.moves(position, 1)[0]
+
+    def batch(
+        self,
+        positions: Iterable[Position | str],
+        top: int | None = 10,
+        *,
+        by: Literal["equity", "score"] = "equity",
+        count: bool = False,
+        threads: int | None = None,
+    ) -> Iterator[Moves]:
+        """`moves` for each position, in order, on every core by default."""
+        order = checked_order(top, by, count)
+        groups = in_order(
+            lambda group: [self._moves(position, order) for position in group],
+            batches(positions, POSITIONS_PER_CALL),
+            thread_count(threads),
+        )
+        return chain.from_iterable(groups)
+
+    def score(self, position: Position | str, move: Move | str) -> Scoring:
+        """Raises `MoveSyntaxError` or `IllegalMoveError`. A phony is no error: see `invalid`."""
+        engine, position = self._suited_to(position)
+        outcome = referee.judge(str(move), record_of(position), position.rules)
+        plain = codec(position.rules.tiles.alphabet).plain
+        invalid = [word for word in outcome.words if not holds(engine._lexicon, word)]
+        return Scoring(outcome.score, tuple(map(plain, outcome.words)), tuple(map(plain, invalid)))
+
+    def autoplay(
+        self,
+        games: int,
+        *,
+        seed: int | None = None,
+        threads: int | None = None,
+        progress: Progress = silent,
+    ) -> Autoplay:
+        """Play whole games of best static play. A seed repeats them on any number of threads."""
+        return deque(autoplay_totals(self, games, seed, threads, progress), maxlen=1)[0]
+
+    def train(
+        self,
+        games: int,
+        *,
+        seed: int | None = None,
+        threads: int | None = None,
+        checkpoint: PathLike | None = None,
+        progress: Progress = silent,
+    ) -> Leaves:
+        """Learn leave values from nothing. A run goes on from its `checkpoint`, up to `games`."""
+        games = whole_number("games", games, 1, MOST_GAMES)
+        path = None if checkpoint is None else Path(checkpoint)
+        return Training(self._shop, self._lexicon, seed, path).run(
+            games, thread_count(threads), progress
+        )
+
+    def __repr__(self) -> str:
+        names = (self._lexicon, self.rules.tiles, self.rules.layout, self._leaves)
+        return "<Engine: words {}, tiles {}, layout {}, leaves {}>".format(*(x.name for x in names))
+
+    def _build(
+        self,
+        words: Lexicon | sources.Source,
+        rules: Rules | None,
+        leaves: Leaves | PathLike | None,
+        progress: Progress,
+        techniques: Techniques,
+    ) -> None:
+        self._arguments = words, leaves, progress, techniques
+        self._others: dict[Rules, Engine] = {}
+        rules = rules or Rules(None if isinstance(words, Lexicon) else tiles_kept_with(words))
+        tiles, self._notes = rules.tiles, []
+        if isinstance(words, Lexicon):
+            self._lexicon = words
+        else:
+            self._lexicon = open_source(words, tiles.alphabet, longest_word(rules), progress)
+            if not words.kept:
+                self._notes += [f"{words.name}: {note}" for note in self._lexicon.notes]
+        if leaves is None:
+            leaves, notes = usual_leaves(self._lexicon, tiles)
+            self._notes += notes
+        self._leaves = leaves if isinstance(leaves, Leaves) else Leaves(leaves, tiles)
+        for part, other in ("lexicon", self._lexicon), ("leaves", self._leaves.tiles):
+            if other.alphabet != tiles.alphabet:
+                raise RulesError(f"the {part} and the tiles {tiles.name} have different alphabets")
+        self._shop = Workshop(self._lexicon, rules, techniques)
+        self._table = open_table(self._shop.kernels, self._leaves)
+
+    def _suited_to(self, position: Position | str) -> tuple["Engine", Position]:
+        if not isinstance(position, Position):
+            position = Position(position, rules=self.rules)
+        rules = position.rules
+        if rules is self._shop.rules or rules == self._shop.rules:
+            return self, position
+        if rules not in self._others:
+            words, leaves, progress, techniques = self._arguments
+            self._others[rules] = assemble(words, rules, leaves, progress, techniques)
+        return self._others[rules], position
+
+    def _moves(self, position: Position | str, order: Order, threads: int = 1) -> Moves:
+        engine, position = self._suited_to(position)
+        return list_moves(engine._shop, engine._table, position, order, threads)
+
+
+# For Kibitz's own commands, benchmarks and tests.
+
+
+def assemble(
+    words: Lexicon | sources.Source,
+    rules: Rules | None = None,
+    leaves: Leaves | PathLike | None = None,
+    progress: Progress = silent,
+    techniques: Techniques = Techniques(),  # noqa: B008
+) -> Engine:
+    engine = Engine.__new__(Engine)
+    engine._build(words, rules, leaves, progress, techniques)
+    return engine
+
+
+def workshop_of(engine: Engine) -> Workshop:
+    return engine._shop
+
+
+def autoplay_totals(
+    engine: Engine, games: int, seed: int | None, threads: int | None, progress: Progress
+) -> Iterator[Autoplay]:
+    """The totals so far, again and again, so that a run can be cut short."""
+    games, seed = (
+        whole_number("games", games, 1, MOST_GAMES),
+        fresh_seed() if seed is None else seed,
+    )
+    return running_totals(engine._shop, engine.leaves, games, seed, thread_count(threads), progress)
+
+
+def tiles_kept_with(source: sources.Source) -> TileSet | None:
+    return TileSet.from_text(source.tiles[1], source.tiles[0]) if source.tiles else None
+
+
+def longest_word(rules: Rules) -> int:
+    side = max(rules.layout.rows, rules.layout.columns)
+    return USUAL_LENGTH if side <= USUAL_LENGTH else LONGEST_WORD

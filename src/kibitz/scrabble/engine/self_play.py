@@ -1,0 +1,75 @@
+"""Seeded games in which both seats make the move of best equity."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+from kibitz.core.parallel import in_order, slices
+from kibitz.core.progress import Progress
+from kibitz.fair.seeded import seed_key
+from kibitz.scrabble.engine.leaves import Leaves, open_table
+from kibitz.scrabble.engine.workshop import Workshop
+from kibitz.scrabble.errors import RulesError
+from kibitz.scrabble.rules.rules import RACK_SIZE
+
+if TYPE_CHECKING:
+    from kibitz.fair.kernels.bag import Bag
+
+MOST_GAMES = 1 << 60
+_GAMES_PER_CALL = 100
+
+
+@dataclass(frozen=True, slots=True)
+class Autoplay:
+    """The totals of a run. `signature` depends on every move, and on nothing else."""
+
+    games: int
+    turns: int
+    mean_score: float
+    seed: int
+    signature: int
+
+
+class GameResult(NamedTuple):
+    first_score: int
+    second_score: int
+    turns: int
+    signature: int
+
+
+def new_bag(shop: Workshop, seed: int) -> "Bag":
+    tiles = shop.rules.tiles
+    if sum(tiles.counts) <= 2 * RACK_SIZE:
+        raise RulesError(
+            f"self-play needs over {2 * RACK_SIZE} tiles; {tiles.name} has {sum(tiles.counts)}"
+        )
+    items = b"".join(bytes([tile]) * count for tile, count in enumerate(tiles.counts))
+    bag: Bag = shop.kernels.Bag(items, seed_key(seed))
+    return bag
+
+
+def play_games(
+    shop: Workshop, seats: tuple[Leaves, Leaves], games: int, seed: int, threads: int
+) -> Iterator[list[GameResult]]:
+    """Results in order, a few at a time. Game n is dealt by stream n, whoever sits where."""
+    tables = [open_table(shop.kernels, leaves) for leaves in seats]
+
+    def play(numbers: range) -> list[GameResult]:
+        with shop.bench() as bench:
+            table = shop.kernels.SelfPlay(bench.search, new_bag(shop, seed), *tables)
+            return list(map(GameResult._make, table.play(numbers.start, numbers.stop)))
+
+    size = max(1, min(_GAMES_PER_CALL, games // (4 * threads)))
+    return in_order(play, slices(0, games, size), threads)
+
+
+def running_totals(
+    shop: Workshop, leaves: Leaves, games: int, seed: int, threads: int, progress: Progress
+) -> Iterator[Autoplay]:
+    played = turns = points = signature = 0
+    for results in play_games(shop, (leaves, leaves), games, seed, threads):
+        first, second, more_turns, signatures = map(sum, zip(*results, strict=True))
+        played, turns, points = played + len(results), turns + more_turns, points + first + second
+        signature = (signature + signatures) % (1 << 32)
+        yield Autoplay(played, turns, points / (2 * played), seed, signature)
+        progress("Playing", played, games)

@@ -1,0 +1,134 @@
+"""Train leave values in rounds of self-play, each played with what the last one learned.
+
+The result depends only on the seed and the number of games: not on the threads, nor on where
+the run was stopped and resumed.
+"""
+
+import hashlib
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from kibitz.core import files, tables
+from kibitz.core.errors import FileFormatError, InputError
+from kibitz.core.parallel import in_order, slices
+from kibitz.core.progress import Progress
+from kibitz.fair.seeded import fresh_seed, seed_key
+from kibitz.scrabble.engine import leaves
+from kibitz.scrabble.engine.self_play import new_bag
+from kibitz.scrabble.engine.usual_leaves import pairing, rule_of_thumb
+from kibitz.scrabble.engine.workshop import Workshop
+from kibitz.words.lexicon import Lexicon
+
+_CHECKPOINT = tables.Format("training", 1)
+_FIRST_ROUND = 200  # games
+_GROWTH = 1.5  # of the rounds
+_FADE = 0.5  # of the older racks' weight, at each new round
+_GAMES_PER_CALL = 8
+_SAMPLE_ROOM = 2 * 16 * 200  # numbers for a game: 200 turns of 16 racks
+_SECONDS_PER_CHECKPOINT = 60
+
+
+class Training:
+    """A run's state, which `checkpoint` keeps. An existing checkpoint is resumed."""
+
+    def __init__(
+        self, shop: Workshop, lexicon: Lexicon, seed: int | None, checkpoint: Path | None
+    ) -> None:
+        self._shop, self._checkpoint = shop, checkpoint
+        self._tiles, self._depth = shop.rules.tiles, leaves.deepest(shop.rules.tiles)
+        rules = shop.rules
+        settings = (rules.bingo_bonus, rules.exchange_limit, rules.scoreless_limit)
+        subject = (
+            pairing(lexicon, rules.tiles),
+            rules.layout.squares,
+            rules.layout.start,
+            settings,
+        )
+        self._subject = hashlib.sha256(repr(subject).encode()).hexdigest()
+        self.seed = fresh_seed() if seed is None else seed
+        self.games = 0
+        self._totals = tables.zeros(16 * leaves.table_size(self._tiles, self._depth))
+        self._playing = rule_of_thumb(self._tiles)
+        if checkpoint and files.exists(checkpoint):
+            self._resume(checkpoint, seed)
+        ranks = leaves.open_table(shop.kernels, self._table(self._blank_values()))
+        self._tally = shop.kernels.Tally(ranks, self._totals.cast("d"), len(self._tiles.counts))
+
+    def run(
+        self, games: int, threads: int, progress: Progress, stop: Callable[[], bool] = bool
+    ) -> leaves.Leaves:
+        """Go on until `games` have been played in all, or `stop` says so."""
+        saved = time.monotonic()
+        while self.games < games and not stop():
+            round_end = _round_end(self.games)
+            calls = slices(self.games, min(round_end, games), _GAMES_PER_CALL)
+            for count, samples in in_order(self._sample, calls, threads):
+                self._tally.add(samples)
+                self.games += count
+                if self.games == round_end:
+                    self._playing = self._estimate()
+                    self._tally.fade(_FADE)
+                progress("Training", self.games, games)
+                if time.monotonic() - saved > _SECONDS_PER_CHECKPOINT:
+                    self._save()
+                    saved = time.monotonic()
+                if stop():
+                    break
+        self._save()
+        return self._estimate()
+
+    def _sample(self, games: range) -> tuple[int, memoryview]:
+        kernels = self._shop.kernels
+        table = leaves.open_table(kernels, self._playing)
+        samples = memoryview(bytearray(8 * _SAMPLE_ROOM * len(games))).cast("q")
+        racks = kernels.Stream(seed_key(self.seed)[::-1])  # apart from the bag's streams
+        with self._shop.bench() as bench:
+            sampler = kernels.RackSampler(
+                bench.search, new_bag(self._shop, self.seed), table, table
+            )
+            return len(games), samples[: sampler.sample(games.start, games.stop, racks, samples)]
+
+    def _blank_values(self) -> memoryview:
+        return tables.zeros(4 * leaves.table_size(self._tiles, self._depth)).cast("i")
+
+    def _table(self, values: memoryview) -> leaves.Leaves:
+        content = leaves.as_tables(values, self._tiles, self._depth)
+        return leaves.from_tables(content, self._tiles, f"trained on {self.games:,} games")
+
+    def _estimate(self) -> leaves.Leaves:
+        values = self._blank_values()
+        for size in range(1, self._depth + 1):
+            self._tally.estimate(values, size)
+        return self._table(values)
+
+    def _save(self) -> None:
+        if self._checkpoint:
+            facts, arrays = leaves.tables_of(self._playing)
+            facts = facts | {"subject": self._subject, "seed": self.seed, "games": self.games}
+            content = tables.Tables(facts, {**arrays, "totals": self._totals})
+            tables.save(_CHECKPOINT, content, self._checkpoint)
+
+    def _resume(self, path: Path, seed: int | None) -> None:
+        facts, arrays = tables.load(_CHECKPOINT, path)
+        if facts.get("subject") != self._subject or seed not in (None, facts.get("seed")):
+            raise InputError(
+                f"{path} holds a run with another word list, rules or seed; "
+                "remove it to start afresh, or train to another file"
+            )
+        if len(arrays.get("totals", b"")) != len(self._totals):
+            raise FileFormatError(f"{path}: the training file is damaged")
+        self.seed, self.games = facts["seed"], facts["games"]
+        self._totals[:] = arrays["totals"]
+        # A copy, as Windows cannot replace a file that is still mapped.
+        values = memoryview(bytes(arrays["values"]))
+        content = leaves.as_tables(values, self._tiles, facts["depth"])
+        self._playing = leaves.from_tables(content, self._tiles, str(path))
+
+
+def _round_end(games: int) -> int:
+    end = size = _FIRST_ROUND
+    while end <= games:
+        size = int(size * _GROWTH)
+        end += size
+    return end

@@ -1,0 +1,1 @@
+"""Positions, moves and leave values as other programs write them."""

@@ -1,0 +1,173 @@
+"""CGP, a position on one line: `board racks scores zeros [operations]`."""
+
+import re
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from kibitz.core.errors import quoted
+from kibitz.scrabble.errors import PositionError
+from kibitz.scrabble.rules.catalogue import LAYOUTS, TILE_SETS
+from kibitz.scrabble.rules.layout import LARGEST_SIDE, Layout, square_name
+from kibitz.scrabble.rules.rules import RACK_SIZE, Rules
+from kibitz.words.alphabet import BLANKED, MARK, Codec
+
+_NUMBER = r"([-+]?[0-9]{1,9})"
+_SCORES = re.compile(f"{_NUMBER}/{_NUMBER}")
+_SETTINGS = {"bb": "bingo_bonus", "etl": "exchange_limit", "mcnz": "scoreless_limit"}
+_NAMES = {"ld": ("tiles", TILE_SETS), "bdn": ("layout", LAYOUTS)}
+_PLAYED_VARIANTS = ("classic", "classic_super")
+
+# In marked text, an empty square is a tile of code 0.
+_EMPTY = [(b"%d" % count, bytes([MARK]) * count) for count in range(LARGEST_SIDE + 1)]
+# Taking the numbers out from the largest down would read 78 as 7 and 8, so it is refused first.
+_ODD_NUMBER = re.compile("[0-9](?:(?<=[3-9])[0-9]|(?<=2)[2-9]|[0-9]{2})")
+_UNMARK = bytes(range(MARK)) * 2
+_ASCII = bytes(range(MARK))
+_TO_RACK = bytes(
+    code % BLANKED if code > MARK else 0 if code == ord("?") else 255 for code in range(256)
+)
+
+
+class Record(NamedTuple):
+    """A position's content, in codes. Racks are sorted, and the mover comes first."""
+
+    board: bytes  # row by row
+    racks: tuple[bytes, bytes]
+    scores: tuple[int, int] = (0, 0)
+    zeros: int = 0
+    operations: str = ""
+
+
+def split(text: str) -> list[str]:
+    """The five fields; the last, the operations, may be empty."""
+    fields = text.split(None, 4)
+    if len(fields) < 4:
+        missing = ("board", "racks", "scores", "count of scoreless turns")[len(fields)]
+        raise PositionError(
+            f"the position {quoted(text.strip())} has no {missing}; a CGP is "
+            "a board, racks, scores and scoreless turns, as in '15/15/.../15 AEINRST/ 0/0 0'"
+        )
+    return fields if len(fields) == 5 else [*fields, ""]
+
+
+@lru_cache(maxsize=256)
+def operations(text: str) -> dict[str, str]:
+    pairs = (operation.split(None, 1) for operation in text.split(";"))
+    return {pair[0]: "".join(pair[1:]).strip() for pair in pairs if pair}
+
+
+def lasting(text: str) -> str:
+    """The operations that still hold after a move."""
+    return " ".join(
+        f"{x} {y};" for x, y in operations(text).items() if x not in ("lm", "tmr", "oru")
+    )
+
+
+def rules_named(text: str, given: frozenset[str] = frozenset()) -> dict[str, Any]:
+    """The arguments for `Rules` that some operations set, apart from those already given.
+
+    Only names count: a position never makes Kibitz open a file.
+    """
+    found: dict[str, Any] = {}
+    for opcode, operand in operations(text).items():
+        place = f"operation {quoted(f'{opcode} {operand}')}"
+        if opcode in _SETTINGS:
+            if not re.fullmatch(_NUMBER, operand):
+                raise PositionError(f"{place}: expected a whole number")
+            found[_SETTINGS[opcode]] = int(operand)
+        elif opcode in _NAMES and _NAMES[opcode][0] not in given:
+            argument, catalogue = _NAMES[opcode]
+            found[argument] = catalogue.shipped(operand)
+            if not found[argument]:
+                raise PositionError(
+                    f"{place}: unknown {catalogue.what}; use one of "
+                    f"{', '.join(catalogue.names())}, or give its file with --{argument}"
+                )
+        elif opcode == "var" and operand.lower() not in _PLAYED_VARIANTS:
+            raise PositionError(f"{place}: Kibitz plays only the classic game")
+    return {argument: value for argument, value in found.items() if argument not in given}
+
+
+def read(fields: list[str], layout: Layout, codec: Codec) -> Record:
+    board, racks, scores, zeros, rest = fields
+    mover, slash, other = racks.partition("/")
+    if not slash or "/" in other:
+        raise PositionError(f"racks {quoted(racks)}: expected two, joined by '/'; one may be empty")
+    if not (both := _SCORES.fullmatch(scores)):
+        raise PositionError(f"scores {quoted(scores)}: expected two whole numbers, joined by '/'")
+    if not (zeros.isascii() and zeros.isdigit() and len(zeros) < 10):
+        raise PositionError(f"scoreless turns {quoted(zeros)}: expected a whole number, 0 or more")
+    return Record(
+        _read_board(board, layout, codec),
+        (read_rack(mover, codec), read_rack(other, codec)),
+        (int(both[1]), int(both[2])),
+        int(zeros),
+        rest.strip(),
+    )
+
+
+def read_rack(text: str, codec: Codec) -> bytes:
+    rack = codec.mark(text).translate(_TO_RACK)
+    if 255 in rack:
+        rack = codec.word("".join(text.split()), "rack", blanks="?", error=PositionError)
+    if len(rack) > RACK_SIZE:
+        raise PositionError(f"rack {quoted(text)}: {len(rack)} tiles; a rack holds {RACK_SIZE}")
+    return bytes(sorted(rack))
+
+
+def write(record: Record, rules: Rules, codec: Codec) -> str:
+    """Operations are kept, and those that state the rules are brought up to date."""
+    width = rules.layout.columns
+    rows = (record.board[start : start + width] for start in range(0, len(record.board), width))
+    board = re.sub(r"\?+", lambda empty: str(len(empty[0])), "/".join(map(codec.exact, rows)))
+    stated = dict(operations(record.operations))
+    usual = Rules()
+    for opcode, setting in _SETTINGS.items():
+        if opcode in stated or getattr(rules, setting) != getattr(usual, setting):
+            stated[opcode] = str(getattr(rules, setting))
+    if rules.tiles != usual.tiles and TILE_SETS.shipped(rules.tiles.name):
+        stated["ld"] = rules.tiles.name
+    if rules.layout.name == "super":
+        stated["bdn"] = "SuperCrosswordGame"
+    fields = [board, "/".join(map(codec.exact, record.racks)), "/".join(map(str, record.scores))]
+    rest = [f"{opcode} {operand}".strip() + ";" for opcode, operand in stated.items()]
+    return " ".join([*fields, str(record.zeros), *rest])
+
+
+def _read_board(text: str, layout: Layout, codec: Codec) -> bytes:
+    """A few passes over the whole text, as files hold many thousands of positions."""
+    squares = codec.mark(text)
+    for number, empty in _EMPTY[LARGEST_SIDE:0:-1]:
+        squares = squares.replace(number, empty)
+    ends = b"/" * (layout.rows - 1)
+    board = squares.translate(_UNMARK, _ASCII)
+    if (
+        squares[layout.columns :: layout.columns + 1] != ends
+        or len(board) != layout.rows * layout.columns
+        or len(squares) != len(board) + len(ends)
+        or _ODD_NUMBER.search(text)
+    ):
+        raise _board_fault(text, layout, codec)
+    return board
+
+
+def _board_fault(text: str, layout: Layout, codec: Codec) -> PositionError:
+    rows = text.split("/")
+    if len(rows) != layout.rows:
+        return PositionError(f"the board has {len(rows)} rows; the layout has {layout.rows}")
+    for row, line in enumerate(rows):
+        column = 0
+        for number, tiles in re.findall("([1-9][0-9]{0,8})|([^1-9]+)", line):
+            column += int(number or 0)
+            for token in codec.scan(tiles):
+                if isinstance(token, str):
+                    square = square_name(row, min(column, layout.columns - 1))
+                    return PositionError(
+                        codec.no_letter(token, f"board, row {row + 1} at {square}")
+                    )
+                column += 1
+        if column != layout.columns:
+            return PositionError(
+                f"board, row {row + 1}: {quoted(line)} covers {column} squares, not {layout.columns}"
+            )
+    return PositionError(f"the board {quoted(text)} is malformed")

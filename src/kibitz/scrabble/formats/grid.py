@@ -1,0 +1,44 @@
+"""A board as a grid of text, with or without spaces, row numbers, column letters and a frame."""
+
+import re
+
+from kibitz.core.text import numbered_lines
+from kibitz.scrabble.errors import PositionError
+from kibitz.scrabble.rules.layout import PREMIUMS, Layout, square_name
+from kibitz.words.alphabet import Codec
+
+_EMPTY = {*PREMIUMS, "_", "*", "+", "·"}
+_ROW_NUMBERS = re.compile(r"^\d+[\s|:]*|[\s|]*\d+$")
+
+
+def rows_of(text: str) -> list[tuple[int, str]]:
+    """The lines that hold squares, each after its line number."""
+    lines = numbered_lines(text)
+    if any(line[0].isdigit() for _, line in lines):
+        lines = [(n, _ROW_NUMBERS.sub("", line)) for n, line in lines if line[0].isdigit()]
+    return [(n, line) for n, line in lines if not _is_heading(line)]
+
+
+def read(text: str, layout: Layout, codec: Codec) -> bytes:
+    rows = rows_of(text)
+    if len(rows) != layout.rows:
+        raise PositionError(f"the grid has {len(rows)} rows; the layout has {layout.rows}")
+    board = bytearray()
+    for row, (number, line) in enumerate(rows):
+        cells = [x for x in codec.scan(line) if isinstance(x, int) or not x.isspace()]
+        if len(cells) != layout.columns:
+            raise PositionError(
+                f"grid, line {number}: {len(cells)} squares, not {layout.columns}; "
+                "write '.' for an empty one"
+            )
+        for column, cell in enumerate(cells):
+            if isinstance(cell, str) and cell not in _EMPTY:
+                place = f"grid, line {number} at {square_name(row, column)}"
+                raise PositionError(codec.no_letter(cell, place))
+            board.append(cell if isinstance(cell, int) else 0)
+    return bytes(board)
+
+
+def _is_heading(line: str) -> bool:
+    letters = "".join(line.upper().split())
+    return len(letters) > 5 and "ABCDEFGHIJKLMNOPQRSTU".startswith(letters)

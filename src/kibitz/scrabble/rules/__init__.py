@@ -1,0 +1,1 @@
+"""Tile sets, layouts and settings, all as data."""
