@@ -1,5 +1,4 @@
 """Scrabble: rules, positions, and an engine that finds the best moves."""
-"""
 
 from kibitz.scrabble.engine.engine import Engine
 from kibitz.scrabble.engine.leaves import Leaves

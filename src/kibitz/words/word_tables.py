@@ -18,28 +18,36 @@ if TYPE_CHECKING:
 # Raise the version when the tables change, or the way in which a list is read.
 FORMAT = Format("word-tables", 1)
 LONGEST_WORD = 21
-_LARGEST_GRAPH = 1 << 24  # an arc has 24 bits for its node
+_ARC_REACH = 1 << 24
+_WIDEST_SPACING = 2
+_LETTERS_FOR_SPACING = 20_000_000  # a longer list is unlikely to fit without it
 _RARE_SIZE = 9  # few plays are this long, so their completions may collide more
 
 
 def compile_tables(words: WordList, alphabet: Alphabet, progress: Progress) -> Tables:
     kernels = builds.load("words")
-    nodes, roots = _build_graph(kernels, words.words, progress)
+    spacing = int(sum(map(len, words.words)) > _LETTERS_FOR_SPACING)
+    while not (graph := build_graph(kernels, words.words, spacing, progress)):
+        if (spacing := spacing + 1) > _WIDEST_SPACING:
+            raise InputError(
+                f"the word list needs a graph of over {2 * _ARC_REACH << spacing >> 20} MB"
+            )
     tables = _build_index(kernels, words.words, progress)
     content = hashlib.sha256(" ".join(alphabet.letters).encode())
     content.update(b"\0".join(words.words))
     facts = {
-        "roots": roots,
         "words": len(words.words),
         "notes": words.notes,
         "fingerprint": content.hexdigest()[:32],
     }
-    return Tables(tables.facts | facts, {"graph": nodes, **tables.arrays})
+    return Tables(tables.facts | graph.facts | facts, {**graph.arrays, **tables.arrays})
 
 
 def open_graph(kernels: ModuleType, tables: Tables) -> "Graph":
     """The graph as an object of one unit of kernels; each unit has its own classes."""
-    graph: Graph = kernels.Graph(tables.arrays["graph"].cast("I"), tables.facts["roots"])
+    graph: Graph = kernels.Graph(
+        tables.arrays["graph"].cast("I"), tables.facts["roots"], tables.facts["spacing"]
+    )
     return graph
 
 
@@ -52,15 +60,16 @@ def open_index(kernels: ModuleType, tables: Tables) -> "Index":
     return index
 
 
-def _build_graph(
-    kernels: ModuleType, words: list[bytes], progress: Progress
-) -> tuple[memoryview, list[list[int]]]:
+def build_graph(
+    kernels: ModuleType, words: list[bytes], spacing: int, progress: Progress
+) -> Tables | None:
+    """None if the graph needs a wider spacing."""
     longest = max(map(len, words))
     # Each order of a word adds at most a header and an arc for each of its letters.
-    capacity = min(_LARGEST_GRAPH, 2 + sum(4 * len(word) ** 2 for word in words))
+    capacity = min(_ARC_REACH, 2 + sum(4 * len(word) ** 2 for word in words)) << spacing
     nodes, earlier = (zeros(4 * capacity).cast("I") for _ in range(2))
     register = zeros(4 << (4 * len(words)).bit_length()).cast("I")
-    builder = kernels.GraphBuilder(nodes, zeros(8 * capacity).cast("Q"), earlier, register)
+    builder = kernels.GraphBuilder(nodes, zeros(8 * capacity).cast("Q"), earlier, register, spacing)
     roots: list[list[int]] = [[], []]
     for direction, starts in enumerate(roots):
         ordered = sorted(word[::-1] for word in words) if direction else words
@@ -69,8 +78,10 @@ def _build_graph(
             progress("Building the word graph", sum(map(len, roots)), 2 * (longest - 1))
             starts.insert(0, builder.add_root(length))
             if builder.size() is None:
-                raise InputError(f"the word list needs a graph of over {4 * capacity >> 20} MB")
-    return nodes[: builder.size()].cast("B"), roots
+                return None
+    return Tables(
+        {"roots": roots, "spacing": spacing}, {"graph": nodes[: builder.size()].cast("B")}
+    )
 
 
 def _build_index(kernels: ModuleType, words: list[bytes], progress: Progress) -> Tables:

@@ -38,7 +38,7 @@ def list_moves(
     """Threads share out the lines to find the spaces, then the word lengths to fill them."""
     record, tiles, bag = record_of(position), shop.rules.tiles, position.bag_size
     other_rack = 0 if bag else sum(map(tiles.points.__getitem__, unseen_tiles(position)))
-    task = (record.racks[0], leaves, (bag, other_rack), order)
+    task = (record.racks[0], leaves, bag, other_rack, *order)
     board, spaces, search, notation = bench = shop.take()
     board.load(record.board)
     if threads == 1:

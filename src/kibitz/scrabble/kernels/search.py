@@ -75,22 +75,22 @@ class Search:
         self,
         rack: U8View,
         leaves: LeaveTable,
-        unseen: tuple[int, int],
-        order: tuple[int, bool, bool],
+        bag: i32,
+        other_rack: i32,
+        wanted: i64,
+        by_equity: bint,
+        counted: bint,
         lengths: i32,
     ) -> int:
         """Rank a sorted rack's moves, and return how many placements were met.
 
-        `unseen` is the bag's size and the other rack's points. `order` is how many moves to
-        keep, whether by equity, and whether to meet every placement.
+        `other_rack` is in points, and matters only when the bag is empty.
         """
-        bag: i32 = unseen[0]
-        other_rack: i32 = unseen[1]
         self.rack.size = len(rack)
         for i in range(self.rack.size):
             self.rack.tiles[i] = rack[i]
-        self.ranking.start(order[0], order[1])
-        self.pruning, self.lengths = self.setting.use_ceilings and not order[2], lengths
+        self.ranking.start(wanted, by_equity)
+        self.pruning, self.lengths = self.setting.use_ceilings and not counted, lengths
         with nogil:
             self.run(leaves, bag, other_rack)
         return self.scorer.placements

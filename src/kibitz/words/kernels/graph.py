@@ -14,7 +14,8 @@ A node is a header and its arcs, in one array of 32-bit numbers. Node 0 means "n
     arc      bits 0-1: see below;  2-7: the letter, ascending;  8-31: the node that it leads to
 
 Most nodes are thin: they end no word and lead to three at most. A thin node has no header, and
-the low bits of its first arc count its arcs. That saves a quarter of the graph.
+the low bits of its first arc count its arcs. That saves a quarter of the graph. A graph too large for
+24 bits starts its nodes at multiples of `2 ** spacing`, and its arcs drop those low bits.
 """
 
 from cython import bint, cclass, cfunc, compiled, declare, final, inline, nogil
@@ -40,11 +41,12 @@ FAR_ENDING = declare(ConstI32, 19)
 class Graph:
     nodes: U32View
     roots: Ints
+    spacing: i32
 
-    def __init__(self, nodes: U32View, roots: list[list[int]]) -> None:
+    def __init__(self, nodes: U32View, roots: list[list[int]], spacing: i32) -> None:
         """`roots[direction][k - 1]` starts the walks that pass k more letters before turning."""
         zero_fields(self)
-        self.nodes = nodes
+        self.nodes, self.spacing = nodes, spacing
         for direction, starts in enumerate(roots):
             for ahead, node in enumerate(starts, 1):
                 self.roots[2 * ahead + direction] = node
@@ -105,7 +107,7 @@ class Graph:
     @inline
     @nogil
     def target(self, arc: i32) -> i32:
-        return self.nodes[arc] >> TARGET_SHIFT
+        return self.nodes[arc] >> TARGET_SHIFT << self.spacing
 
     @cfunc
     @inline

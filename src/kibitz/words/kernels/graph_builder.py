@@ -16,6 +16,7 @@ if not compiled:
         U8View,
         U32Buffer,
         U64Buffer,
+        bit,
         i32,
         i64,
         u32,
@@ -43,6 +44,7 @@ NODE_HASH = declare(ConstU64, 0x9E3779B97F4A7C15)
 class GraphBuilder:
     graph: Graph  # reads the nodes
     nodes: U32Buffer
+    spacing: i32
     used: i32
     full: bint
     below: U64Buffer  # by node: how many words lie below it << 32 | their endings
@@ -61,14 +63,19 @@ class GraphBuilder:
     starts: Ints
 
     def __init__(
-        self, nodes: U32Buffer, below: U64Buffer, earlier: U32Buffer, register: U32Buffer
+        self,
+        nodes: U32Buffer,
+        below: U64Buffer,
+        earlier: U32Buffer,
+        register: U32Buffer,
+        spacing: i32,
     ) -> None:
-        """All four are zeroed. The first three have one length; the register's is a power of 2."""
+        """The buffers are zeroed. The first three have one length; the register's is a power of 2."""
         zero_fields(self)
-        self.graph, self.nodes, self.below = Graph(nodes, []), nodes, below
+        self.graph, self.nodes, self.below = Graph(nodes, [], spacing), nodes, below
         self.earlier, self.register = earlier, register
         self.pending = memoryview(bytearray(4 * 64 * (LONGEST_WORD + 1))).cast("I")
-        self.used = 1
+        self.spacing, self.used = spacing, bit(spacing)
 
     def load(self, rows: bytes, width: i32) -> None:
         self.rows, self.width, self.count = rows, width, len(rows) // width
@@ -153,7 +160,7 @@ class GraphBuilder:
     @cfunc
     @nogil
     def push(self, letter: u32, node: u32) -> void:
-        self.pending[self.top] = node << TARGET_SHIFT | letter << LETTER_SHIFT
+        self.pending[self.top] = node >> self.spacing << TARGET_SHIFT | letter << LETTER_SHIFT
         self.top += 1
 
     @cfunc
@@ -178,6 +185,7 @@ class GraphBuilder:
         self.earlier[node] = self.register[bucket]
         self.register[bucket] = node
         self.used += self.write(node, base, arcs, ends_word)
+        self.used += -self.used & ((1 << self.spacing) - 1)
         return node
 
     @cfunc
@@ -198,7 +206,7 @@ class GraphBuilder:
         endings: u32 = ends_word
         words: u64 = ends_word
         for i in range(arcs):
-            below = self.below[self.pending[base + i] >> TARGET_SHIFT]
+            below = self.below[self.pending[base + i] >> TARGET_SHIFT << self.spacing]
             endings |= (below & ((1 << FAR_ENDING) - 1)) << 1 | below & (1 << FAR_ENDING)
             words += below >> 32
         self.below[node] = words << 32 | endings
