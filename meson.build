@@ -15,9 +15,6 @@ cython = [
   '-X', 'boundscheck=' + (checked ? 'True' : 'False'),
 ]
 
-# This lets GCC turn the loops over a line's squares into vector code.
-tuning = cc.get_supported_arguments('--param=max-completely-peeled-insns=1000')
-
 levels = {'v1': []}
 if host_machine.cpu_family() == 'x86_64'
   if cc.get_argument_syntax() == 'msvc'
@@ -49,7 +46,7 @@ foreach package, builds : {'words': {'v1': []}, 'scrabble': levels}
     )
     py.extension_module(
       f'_@package@_@level@', unit,
-      c_args: flags + tuning,
+      c_args: flags,
       include_directories: 'src/kibitz/core/kernels',
       subdir: f'kibitz/@package@/kernels',
       install: true,

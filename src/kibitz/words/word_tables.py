@@ -21,6 +21,7 @@ LONGEST_WORD = 21
 _ARC_REACH = 1 << 24
 _WIDEST_SPACING = 2
 _LETTERS_FOR_SPACING = 20_000_000  # a longer list is unlikely to fit without it
+_HASHED = ("masks", "shapes", "directory")
 _RARE_SIZE = 9  # few plays are this long, so their completions may collide more
 
 
@@ -53,10 +54,8 @@ def open_graph(kernels: ModuleType, tables: Tables) -> "Graph":
 
 def open_index(kernels: ModuleType, tables: Tables) -> "Index":
     facts, arrays = tables
-    masks, directory = arrays["masks"].cast("I"), arrays["directory"].cast("I")
-    index: Index = kernels.Index(
-        masks, directory, arrays["entries"], facts["keys"], facts["regions"]
-    )
+    hashed = (arrays[name].cast("I") for name in _HASHED)
+    index: Index = kernels.Index(*hashed, arrays["entries"], facts["keys"], facts["regions"])
     return index
 
 
@@ -93,20 +92,17 @@ def _build_index(kernels: ModuleType, words: list[bytes], progress: Progress) ->
     for size in range(LONGEST_WORD + 1):
         marks = len(by_length[size + 1]) * (size + 1) + len(by_length[size])
         mask_bits = max(1, (marks if size < _RARE_SIZE else marks // 2).bit_length())
-        bucket_bits = max(1, len(by_length[size]).bit_length())
+        bucket_bits = max(1, (3 * len(by_length[size]) // 2).bit_length())
         regions.append([masks, 64 - mask_bits, buckets, 64 - bucket_bits])
         masks += 1 << mask_bits
         buckets += (1 << bucket_bits) + 1
     entries = sum(len(group) * (8 + -(-size // 8) * 8) for size, group in enumerate(by_length))
-    arrays = {"masks": zeros(4 * masks), "directory": zeros(4 * buckets), "entries": zeros(entries)}
+    sizes = zip((*_HASHED, "entries"), (4 * masks, 4 * buckets, 4 * buckets, entries), strict=True)
+    arrays = {name: zeros(size) for name, size in sizes}
     facts: dict[str, Any] = {"regions": regions, "keys": [0, *map(_key, range(MOST_LETTERS))]}
     tables = Tables(facts, arrays)
-    builder = kernels.IndexBuilder(
-        open_index(kernels, tables),
-        arrays["masks"].cast("I"),
-        arrays["directory"].cast("I"),
-        arrays["entries"],
-    )
+    hashed = (arrays[name].cast("I") for name in _HASHED)
+    builder = kernels.IndexBuilder(open_index(kernels, tables), *hashed, arrays["entries"])
     for length, group in enumerate(by_length):
         if group:
             progress("Building the anagram index", length, LONGEST_WORD)

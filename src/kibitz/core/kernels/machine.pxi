@@ -34,8 +34,6 @@ cdef extern from "machine.h" nogil:
     u32 wrap32 "(uint32_t)"(u64 x)
     u64 wrap64 "(uint64_t)"(u64 x)
     i64 whole "(int64_t)"(f64 x)
-    u64 at_least "k_at_least"(const i32 *values, i32 start, i32 count, i32 floor)
-    u64 having "k_having"(const u32 *values, i32 start, i32 count, i32 place)
 
 cdef inline void zero_fields(object kernel) noexcept:
     pass

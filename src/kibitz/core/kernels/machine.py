@@ -64,16 +64,6 @@ def whole(x: float) -> int:
     return int(x)
 
 
-def at_least(values: Sequence[int], start: int, count: int, floor: int) -> int:
-    """Bit i is set if `values[start + i] >= floor`. `count` is 16, 32, 48 or 64."""
-    return sum(1 << i for i in range(count) if values[start + i] >= floor)
-
-
-def having(values: Sequence[int], start: int, count: int, place: int) -> int:
-    """Bit i is bit `place` of `values[start + i]`. `count` is 16, 32, 48 or 64."""
-    return sum((values[start + i] >> place & 1) << i for i in range(count))
-
-
 def zero_fields(kernel: Any) -> None:  # noqa: ANN401
     """Give an object the zeroed numbers and arrays that a compiled one is born with."""
     for cls in type(kernel).__mro__[:-1]:

@@ -5,30 +5,42 @@
             + the best gain, face value times word premium plus leave, of a subset of its size
 
 The subset must be a word if the space holds no board letter, and one letter short of a word if
-it holds one. A line is worked in blocks of 16 lanes, by loops with no branches, which the
-compiler turns into vector code: keep them so.
+it holds one. A line is worked in blocks of 16 lanes, a vector at a time.
 """
 
-from cython import bint, cclass, cfunc, compiled, declare, final, inline, nogil, void
+from cython import cclass, cfunc, compiled, declare, final, inline, nogil, void
 
 if not compiled:
     from kibitz.core.kernels.machine import (
         ConstI32,
         Ints,
-        at_least,
         bit,
         i32,
         u32,
         u64,
         zero_fields,
     )
+    from kibitz.core.kernels.vector import (
+        WIDTH,
+        Vector,
+        above,
+        bits_of,
+        choose,
+        larger,
+        largest,
+        load,
+        nonzero,
+        spread,
+        store,
+    )
     from kibitz.scrabble.kernels.arrays import SlotBits, SpaceInts, SquareInts
     from kibitz.scrabble.kernels.play import BLANK, LINES, NEVER, POINT, RACK_SIZE, STRIDE
-    from kibitz.scrabble.kernels.rack import SLOTS, TABLED_PREMIUM, Rack
+    from kibitz.scrabble.kernels.rack import Rack
     from kibitz.scrabble.kernels.spaces import Spaces
     from kibitz.words.kernels.index import IS_WORD, folded
 
 BLOCK = declare(ConstI32, 16)
+TABLED_PREMIUM = declare(ConstI32, 3)  # best gains are tabled for word premiums up to this
 
 # Rows of `best_gain`, by the board letters in a space. A row has a place for each premium.
 NO_LETTER = declare(ConstI32, 0)
@@ -57,6 +69,8 @@ class Ceilings:
     first_lane: Ints  # by block
     highest: Ints  # by block
     ceiling: SpaceInts
+    points: SpaceInts  # the ceiling less the gain
+    premium: SpaceInts
 
     def __init__(self, spaces: Spaces, rack: Rack) -> None:
         zero_fields(self)
@@ -112,99 +126,112 @@ class Ceilings:
     @nogil
     def reaching(self, block: i32, size: i32, floor: i32) -> u64:
         """The lanes of a block whose spaces of this size may reach the floor."""
-        return at_least(self.ceiling, (block * 8 + size) * BLOCK, BLOCK, floor)
+        lanes: u64 = 0
+        for i in range(BLOCK // WIDTH):
+            ceilings = load(self.ceiling, (block * 8 + size) * BLOCK + i * WIDTH)
+            lanes |= bits_of(above(ceilings, spread(floor - 1))) << i * WIDTH
+        return lanes
 
     @cfunc
     @inline
     @nogil
     def fit_block(self, first: i32) -> void:
-        for i in range(BLOCK):
-            lane: i32 = first + i
-            fitting: i32 = 0
-            dearest: i32 = 0
+        for i in range(BLOCK // WIDTH):
+            lane: i32 = first + i * WIDTH
+            letters = load(self.spaces.lane_letters, lane)
+            fitting: Vector = spread(0)
+            dearest: Vector = spread(0)
             for tile in range(RACK_SIZE):
-                fits: i32 = -(self.spaces.lane_letters[lane] & self.tile_letters[tile] != 0)
-                fitting |= fits & 1 << tile
-                dearest = max(dearest, fits & self.tile_value[tile])
-            self.fitting[lane] = fitting
-            self.letter_bonus[lane] = self.spaces.letter_extra[lane] * dearest
-            self.cross_score[lane] = (
-                self.spaces.cross_base[lane] * POINT + self.spaces.cross_factor[lane] * dearest
-            )
+                fits = nonzero(letters & spread(self.tile_letters[tile]))
+                fitting |= fits & spread(1 << tile)
+                dearest = larger(dearest, fits & spread(self.tile_value[tile]))
+            store(self.fitting, lane, fitting)
+            store(self.letter_bonus, lane, load(self.spaces.letter_extra, lane) * dearest)
+            cross: Vector = load(self.spaces.cross_base, lane) * POINT
+            store(self.cross_score, lane, cross + load(self.spaces.cross_factor, lane) * dearest)
 
     @cfunc
     @inline
     @nogil
     def find_best_gains(self, size: i32) -> void:
         first = self.rack.first_slot[size]
-        end = self.rack.first_slot[size + 1]
-        letters = folded(self.rack.setting.alphabet)
         face: i32 = 0
         completing: u32 = 0
-        for slot in range(first, end):
+        for slot in range(first, self.rack.first_slot[size + 1]):
             face = max(face, self.rack.slot_face[slot])
             completing |= self.rack.completions[slot]
         self.best_face[size], self.completing[size] = face, completing
+        letters = spread(folded(self.rack.setting.alphabet))
+        never = spread(NEVER)
         for row in range(TABLED_PREMIUM):
-            of_words: i32 = NEVER
-            of_near_words: i32 = NEVER
-            of_all: i32 = NEVER
-            for slot in range(first, end):
-                gain = self.rack.gains[row * SLOTS + slot]
-                completions = self.rack.completions[slot]
-                of_words = max(of_words, choose(completions & IS_WORD != 0, gain, NEVER))
-                of_near_words = max(of_near_words, choose(completions & letters != 0, gain, NEVER))
-                of_all = max(of_all, gain)
-            self.best_gain[16 * size + NO_LETTER + row] = of_words
-            self.best_gain[16 * size + ONE_LETTER + row] = of_near_words
-            self.best_gain[16 * size + MORE_LETTERS + row] = of_all
+            of_words, of_near_words, of_all = never, never, never
+            for i in range(self.rack.vectors(size)):
+                slot = first + i * WIDTH
+                gain: Vector = load(self.rack.slot_face, slot) * spread(row + 1)
+                gain += load(self.rack.slot_worth, slot)
+                completions = load(self.rack.completions, slot)
+                is_word = nonzero(completions & spread(IS_WORD))
+                of_words = larger(of_words, choose(is_word, gain, never))
+                of_near_words = larger(
+                    of_near_words, choose(nonzero(completions & letters), gain, never)
+                )
+                of_all = larger(of_all, gain)
+            self.best_gain[16 * size + NO_LETTER + row] = largest(of_words)
+            self.best_gain[16 * size + ONE_LETTER + row] = largest(of_near_words)
+            self.best_gain[16 * size + MORE_LETTERS + row] = largest(of_all)
 
     @cfunc
     @inline
     @nogil
-    def gain_under(self, premium: i32, row: i32) -> i32:
-        gain = choose(premium == 1, self.best_gain[row], self.best_gain[row + 1])
-        return choose(premium > 2, self.best_gain[row + 2], gain)
+    def gain_under(self, premium: Vector, row: i32) -> Vector:
+        gain = choose(
+            above(premium, spread(1)), spread(self.best_gain[row + 1]), spread(self.best_gain[row])
+        )
+        return choose(above(premium, spread(2)), spread(self.best_gain[row + 2]), gain)
+
+    @cfunc
+    @inline
+    @nogil
+    def best_gains(self, lane: i32, size: i32, premium: Vector) -> Vector:
+        end: i32 = lane + size + 1
+        length: Vector = load(self.spaces.begin, end) - load(self.spaces.begin, lane) - 1
+        letter: Vector = load(self.spaces.letters_before, end) ^ load(
+            self.spaces.letters_before, lane
+        )
+        completes = nonzero(letter & spread(self.completing[size]))
+        gain: Vector = choose(
+            above(length, spread(size)),
+            choose(completes, self.gain_under(premium, 16 * size + ONE_LETTER), spread(NEVER)),
+            self.gain_under(premium, 16 * size + NO_LETTER),
+        )
+        several = above(length, spread(size + 1))
+        gain = choose(several, self.gain_under(premium, 16 * size + MORE_LETTERS), gain)
+        return gain + larger(premium - TABLED_PREMIUM, spread(0)) * self.best_face[size]
 
     @cfunc
     @nogil
     def bound_block(self, first: i32, out: i32) -> i32:
         """Write the ceilings of one block, and return the highest."""
-        highest: i32 = NEVER
-        for i in range(BLOCK):
-            lane: i32 = first + i
-            sizes = self.spaces.sizes[lane]
-            premium: i32 = 1
-            main: i32 = 0
-            cross: i32 = 0
+        highest: Vector = spread(NEVER)
+        for i in range(BLOCK // WIDTH):
+            lane: i32 = first + i * WIDTH
+            sizes: Vector = load(self.spaces.sizes, lane)
+            premium: Vector = spread(1)
+            main: Vector = spread(0) - load(self.spaces.points_before, lane) * POINT
+            cross: Vector = spread(0)
             for size in range(1, RACK_SIZE + 1):
                 last: i32 = lane + size - 1
-                sizes = choose(self.fitting[last] != 0, sizes, 0)
-                premium *= self.spaces.word_premium[last]
-                main += self.letter_bonus[last]
-                cross += self.cross_score[last]
-                through: i32 = self.spaces.begin[last + 2] - self.spaces.begin[lane] - 1 - size
-                points: i32 = self.spaces.points_before[last + 2] - self.spaces.points_before[lane]
-                letter: u32 = (
-                    self.spaces.letters_before[last + 2] ^ self.spaces.letters_before[lane]
-                )
-
-                gain = self.gain_under(premium, 16 * size + ONE_LETTER)
-                gain = choose(letter & self.completing[size] != 0, gain, NEVER)
-                gain = choose(through == 0, self.gain_under(premium, 16 * size + NO_LETTER), gain)
-                gain = choose(through > 1, self.gain_under(premium, 16 * size + MORE_LETTERS), gain)
-                gain += max(premium - TABLED_PREMIUM, 0) * self.best_face[size]
-
-                ceiling: i32 = premium * (main + points * POINT) + cross + gain
-                ceiling = choose(sizes & 1 << size != 0, ceiling, NEVER)
-                self.ceiling[out + size * BLOCK + i] = ceiling
-                highest = max(highest, ceiling)
-        return highest
-
-
-@cfunc
-@inline
-@nogil
-def choose(condition: bint, yes: i32, no: i32) -> i32:
-    """A conditional with both sides already computed, which needs no branch."""
-    return yes if condition else no
+                sizes &= nonzero(load(self.fitting, last))
+                premium *= load(self.spaces.word_premium, last)
+                main += load(self.letter_bonus, last)
+                cross += load(self.cross_score, last)
+                points: Vector = load(self.spaces.points_before, last + 2) * POINT
+                points = premium * (main + points) + cross
+                ceiling: Vector = points + self.best_gains(lane, size, premium)
+                ceiling = choose(nonzero(sizes & spread(1 << size)), ceiling, spread(NEVER))
+                space: i32 = out + size * BLOCK + i * WIDTH
+                store(self.ceiling, space, ceiling)
+                store(self.points, space, points)
+                store(self.premium, space, premium)
+                highest = larger(highest, ceiling)
+        return largest(highest)

@@ -13,6 +13,7 @@ if not compiled:
         i64,
         lowest,
         popcount,
+        u32,
         u64,
         wrap64,
         zero_fields,
@@ -22,7 +23,7 @@ if not compiled:
     from kibitz.scrabble.kernels.scorer import Scorer
     from kibitz.scrabble.kernels.setting import Setting
     from kibitz.scrabble.kernels.spaces import Spaces
-    from kibitz.words.kernels.index import IS_WORD, Index, entry_size, unfolded
+    from kibitz.words.kernels.index import Index, entry_size, shape_from, unfolded
 
 
 @final
@@ -34,6 +35,7 @@ class IndexFiller:
     rack: Rack
     scorer: Scorer
     subset: i32
+    shape: u32  # of the board's letters
 
     def __init__(self, scorer: Scorer) -> None:
         zero_fields(self)
@@ -47,6 +49,8 @@ class IndexFiller:
         """Record every play of the selected space that uses one of these slots."""
         lane, size, length = self.scorer.lane, self.scorer.size, self.scorer.length
         board_key = wrap64(self.spaces.key_before[lane + size + 1] - self.spaces.key_before[lane])
+        shape = self.spaces.shape_before[lane + size + 1] ^ self.spaces.shape_before[lane]
+        self.shape = shape_from(shape, self.scorer.start)
         while slots:
             self.subset = self.rack.subset_in[self.rack.first_slot[size] + lowest(slots)]
             slots &= slots - 1
@@ -77,7 +81,7 @@ class IndexFiller:
     @inline
     @nogil
     def try_key(self, key: u64, blank: i32, other_blank: i32) -> void:
-        if self.index.completions(key, self.scorer.length) & IS_WORD:
+        if self.index.may_hold(key, self.scorer.length, self.shape):
             self.try_words(key, blank, other_blank)
 
     @cfunc

@@ -12,9 +12,7 @@ if not compiled:
         ConstI32,
         Ints,
         Masks,
-        at_least,
         bit,
-        having,
         i32,
         lowest,
         popcount,
@@ -23,6 +21,15 @@ if not compiled:
         wrap64,
         zero_fields,
     )
+    from kibitz.core.kernels.vector import (
+        WIDTH,
+        Vector,
+        above,
+        bits_of,
+        load,
+        nonzero,
+        spread,
+    )
     from kibitz.scrabble.kernels.arrays import SlotBits, SlotInts, SlotMasks
     from kibitz.scrabble.kernels.leave_table import LeaveTable
     from kibitz.scrabble.kernels.play import BLANK, NEVER, POINT, RACK_SIZE, rack_tile, tile_of
@@ -30,8 +37,6 @@ if not compiled:
     from kibitz.words.kernels.index import IS_WORD, Index, folded
 
 SUBSETS = declare(ConstI32, 128)
-SLOTS = declare(ConstI32, 256)
-TABLED_PREMIUM = declare(ConstI32, 3)  # gains are tabled for word premiums up to this
 STUCK_PENALTY = declare(ConstI32, 10)  # for not going out when the bag is empty
 
 
@@ -43,6 +48,7 @@ class Rack:
 
     # Fixed.
     first_slot: Ints  # by size, a multiple of 16
+    slot_count: Ints  # by size
     subset_in: SlotInts  # by slot
     holding: SlotMasks  # by size and some tiles: the slots that hold any of them
 
@@ -59,7 +65,6 @@ class Rack:
     slot_face: SlotInts
     slot_worth: SlotInts  # what playing it adds to its tiles' points in the ranking
     completions: SlotBits
-    gains: SlotInts  # premium * face + worth, a row for each premium
 
     # By size.
     distinct: Masks  # of the slots that hold the same letters, the first
@@ -76,13 +81,14 @@ class Rack:
                     for tiles in range(SUBSETS):
                         self.holding[size * SUBSETS + tiles] |= bit(slots) if subset & tiles else 0
                     slots += 1
+            self.slot_count[size] = slots
             self.first_slot[size + 1] = self.first_slot[size] + (slots + 15) // 16 * 16
 
     @cfunc
     @inline
     @nogil
-    def slots(self, size: i32) -> i32:
-        return self.first_slot[size + 1] - self.first_slot[size]
+    def vectors(self, size: i32) -> i32:
+        return (self.slot_count[size] + WIDTH - 1) // WIDTH
 
     @cfunc
     @inline
@@ -94,23 +100,24 @@ class Rack:
     @inline
     @nogil
     def gaining(self, size: i32, premium: i32, least: i32) -> u64:
-        """The slots whose tiles and leave are worth `least` under a tabled word premium."""
-        row: i32 = (premium - 1) * SLOTS
-        return at_least(self.gains, row + self.first_slot[size], self.slots(size), least)
+        """The slots whose tiles and leave are worth `least` under a word premium."""
+        slots: u64 = 0
+        for i in range(self.vectors(size)):
+            at: i32 = self.first_slot[size] + i * WIDTH
+            gain: Vector = load(self.slot_face, at) * premium + load(self.slot_worth, at)
+            slots |= bits_of(above(gain, spread(least - 1))) << i * WIDTH
+        return slots
 
     @cfunc
     @inline
     @nogil
-    def completed_by(self, size: i32, letter_bit: i32) -> u64:
-        """The slots that may make a word with one more letter."""
-        return having(self.completions, self.first_slot[size], self.slots(size), letter_bit)
-
-    @cfunc
-    @inline
-    @nogil
-    def keeping(self, size: i32, least: i32) -> u64:
-        """The slots whose leave, with any bonus, is worth `least`."""
-        return at_least(self.slot_worth, self.first_slot[size], self.slots(size), least)
+    def completed_by(self, size: i32, letters: u32) -> u64:
+        """The slots that may make a word with one more of these letters, folded."""
+        slots: u64 = 0
+        for i in range(self.vectors(size)):
+            completions = load(self.completions, self.first_slot[size] + i * WIDTH)
+            slots |= bits_of(nonzero(completions & spread(letters))) << i * WIDTH
+        return slots
 
     @cfunc
     @nogil
@@ -179,12 +186,7 @@ class Rack:
                     )
             self.distinct[size] = distinct
             self.fill_size(size, popcount(present), by_equity)
-            self.words[size] = distinct & self.completed_by(size, 0)
-        for slot in range(self.first_slot[RACK_SIZE + 1]):
-            for row in range(TABLED_PREMIUM):
-                self.gains[row * SLOTS + slot] = (row + 1) * self.slot_face[slot] + self.slot_worth[
-                    slot
-                ]
+            self.words[size] = distinct & self.completed_by(size, IS_WORD)
 
     @cfunc
     @inline

@@ -18,6 +18,7 @@ if not compiled:
         ConstI32,
         U8View,
         i32,
+        i64,
         lowest,
         popcount,
         u64,
@@ -35,7 +36,7 @@ if not compiled:
         empty_play,
         tile_field,
     )
-    from kibitz.scrabble.kernels.rack import SUBSETS, TABLED_PREMIUM, Rack
+    from kibitz.scrabble.kernels.rack import SUBSETS, Rack
     from kibitz.scrabble.kernels.ranking import Ranking
     from kibitz.scrabble.kernels.scorer import Scorer
     from kibitz.scrabble.kernels.setting import Setting
@@ -59,6 +60,7 @@ class Search:
 
     pruning: bint
     with_graph: bint
+    space: i32
     lengths: i32  # a bit for each word length to find; bit 0 is for exchanges and the pass
 
     def __init__(self, spaces: Spaces) -> None:
@@ -145,7 +147,7 @@ class Search:
         if bag < self.setting.exchange_limit:
             return
         for size in range(min(bag, self.rack.size), 0, -1):
-            slots = self.rack.distinct[size] & self.rack.keeping(size, self.ranking.floor)
+            slots = self.rack.distinct[size] & self.rack.gaining(size, 0, self.ranking.floor)
             while slots:
                 subset = self.rack.subset_in[self.rack.first_slot[size] + lowest(slots)]
                 slots &= slots - 1
@@ -186,6 +188,7 @@ class Search:
                     lane: i32 = self.ceilings.first_lane[block] + lowest(lanes)
                     lanes &= lanes - 1
                     if self.spaces.sizes[lane] >> size & 1:
+                        self.space = (block * 8 + size) * BLOCK + lane % BLOCK
                         self.open_space(lane, size)
 
     @cfunc
@@ -217,7 +220,7 @@ class Search:
         if through > 1:
             return self.rack.distinct[size]
         letter = self.spaces.letters_before[lane + size + 1] ^ self.spaces.letters_before[lane]
-        return self.rack.distinct[size] & self.rack.completed_by(size, lowest(letter))
+        return self.rack.distinct[size] & self.rack.completed_by(size, letter)
 
     @cfunc
     @inline
@@ -240,14 +243,5 @@ class Search:
     @nogil
     def worthwhile_slots(self, lane: i32, size: i32) -> u64:
         """The subsets whose own ceilings reach the floor."""
-        premium: i32 = 1
-        main: i32 = self.spaces.points_before[lane + size + 1] - self.spaces.points_before[lane]
-        main *= POINT
-        cross: i32 = 0
-        for i in range(size):
-            premium *= self.spaces.word_premium[lane + i]
-            main += self.ceilings.letter_bonus[lane + i]
-            cross += self.ceilings.cross_score[lane + i]
-        untabled: i32 = max(premium - TABLED_PREMIUM, 0) * self.ceilings.best_face[size]
-        needed: i32 = self.ranking.floor - premium * main - cross - untabled
-        return self.rack.gaining(size, min(premium, TABLED_PREMIUM), needed)
+        needed: i32 = self.ranking.floor - self.ceilings.points[self.space]
+        return self.rack.gaining(size, self.ceilings.premium[self.space], needed)

@@ -30,7 +30,7 @@ if not compiled:
     from kibitz.scrabble.kernels.play import AS_BLANK, DOWN, LINES, STRIDE
     from kibitz.scrabble.kernels.runs import ANY_AFFIX, INFIX, PREFIX, SUFFIX
     from kibitz.scrabble.kernels.setting import Setting
-    from kibitz.words.kernels.index import Index, folded
+    from kibitz.words.kernels.index import Index, folded, shape_bit
 
 ONE_TILE = declare(ConstI32, 0b10)
 EVERY_SIZE = declare(ConstI32, 0b11111110)
@@ -60,6 +60,7 @@ class Spaces:
     points_before: SquareInts
     key_before: SquareMasks
     letters_before: SquareBits  # by exclusive or: this names a space's one board letter
+    shape_before: SquareBits  # by exclusive or too, so bits that collide are lost
     affixes: SquareInts
 
     def __init__(self, board: Board) -> None:
@@ -131,6 +132,7 @@ class Spaces:
         points: i32 = 0
         key: u64 = 0
         seen: u32 = 0
+        shape: u32 = 0
         while place <= length:
             affixes: i32 = ANY_AFFIX
             after: u64 = self.setting.alphabet
@@ -143,7 +145,9 @@ class Spaces:
                 points += self.setting.values[tile]
                 key = wrap64(key + self.index.keys[tile & ~AS_BLANK])
                 seen ^= folded(bit(tile & ~AS_BLANK))
+                shape ^= shape_bit(tile & ~AS_BLANK, place)
                 place += 1
+            self.shape_before[run + 1] = shape
             self.affixes[run] = affixes
             self.begin[run + 1], self.points_before[run + 1] = place + 1, points
             self.key_before[run + 1], self.letters_before[run + 1] = key, seen

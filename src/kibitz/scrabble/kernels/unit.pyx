@@ -1,5 +1,6 @@
 # One translation unit, so that calls inline across the files. They share one namespace.
 include "kibitz/core/kernels/machine.pxi"
+include "kibitz/core/kernels/vector.pxi"
 include "kibitz/fair/kernels/stream.py"
 include "kibitz/fair/kernels/bag.py"
 include "kibitz/words/kernels/graph.py"

@@ -3,11 +3,15 @@
 A multiset's key is the sum of a fixed 64-bit number for each letter, so the key of a space's
 board letters plus the key of some rack tiles is the key of the word that they would make.
 
-Each size of multiset has two hash tables, both addressed by the top bits of the key:
+Each size of multiset has three hash tables, all addressed by the top bits of the key. The first
+two hold masks of 32 bits. Masks that collide are merged, so a set bit means "perhaps" and a
+clear one "no".
 
-- Completions: one 32-bit mask. Bit 0 says that the letters make a word, and bit `x % 32` that
-  they do with one more letter x. Masks that collide are merged, so a set bit means "perhaps"
-  and a clear one "no".
+- Completions. Bit 0 says that the letters make a word, and bit `x % 32` that they do with one
+  more letter x.
+- Shapes. A bit for each letter at each place where some word of the bucket has it. Most words
+  that a rack and a space can make have the board's letters in the wrong places, and this says
+  so from a small table.
 - The directory: where the bucket's entries start. An entry is a key, then the word's letters
   padded to a multiple of 8 bytes.
 """
@@ -22,6 +26,7 @@ if not compiled:
         U8View,
         U32View,
         U64View,
+        bit,
         i32,
         i64,
         u32,
@@ -52,6 +57,22 @@ def unfolded(letters: u64) -> u64:
 @cfunc
 @inline
 @nogil
+def shape_bit(letter: i32, place: i32) -> u32:
+    """The next place has the next bit, round a ring of 32."""
+    return bit((11 * letter + place) & 31)
+
+
+@cfunc
+@inline
+@nogil
+def shape_from(shape: u32, start: i32) -> u32:
+    """A shape again, with its places counted from `start`."""
+    return wrap32(unfolded(shape) >> start)
+
+
+@cfunc
+@inline
+@nogil
 def entry_size(length: i32) -> i32:
     """The 64-bit numbers that a word's entry takes."""
     return 1 + ((length + 7) >> 3)
@@ -61,6 +82,7 @@ def entry_size(length: i32) -> i32:
 @cclass
 class Index:
     masks: U32View
+    shapes: U32View
     directory: U32View
     entries: U64View
     spelling: U8View  # the entries again, as bytes
@@ -73,6 +95,7 @@ class Index:
     def __init__(
         self,
         masks: U32View,
+        shapes: U32View,
         directory: U32View,
         entries: object,
         keys: list[int],
@@ -81,7 +104,7 @@ class Index:
         """`regions[size]` is the start and shift of that size's completions, then directory."""
         zero_fields(self)
         assert isinstance(entries, memoryview)
-        self.masks, self.directory = masks, directory
+        self.masks, self.shapes, self.directory = masks, shapes, directory
         self.entries, self.spelling = entries.cast("Q"), entries
         for letter, key in enumerate(keys):
             self.keys[letter] = key
@@ -107,6 +130,13 @@ class Index:
     def bucket(self, key: u64, length: i32) -> i64:
         """The key's entries lie from `directory[bucket]` up to `directory[bucket + 1]`."""
         return self.directory_start[length] + (key >> self.directory_shift[length])
+
+    @cfunc
+    @inline
+    @nogil
+    def may_hold(self, key: u64, length: i32, shape: u32) -> bint:
+        found = self.shapes[self.bucket(key, length)]
+        return (found != 0) & (found & shape == shape)
 
     @cfunc
     @inline

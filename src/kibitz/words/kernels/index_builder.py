@@ -14,7 +14,7 @@ if not compiled:
         u64,
         wrap64,
     )
-    from kibitz.words.kernels.index import IS_WORD, Index, entry_size, folded
+    from kibitz.words.kernels.index import IS_WORD, Index, entry_size, folded, shape_bit
 
 
 @final
@@ -22,6 +22,7 @@ if not compiled:
 class IndexBuilder:
     index: Index  # reads the buffers below
     masks: U32Buffer
+    shapes: U32Buffer
     directory: U32Buffer
     entries: U64Buffer
     spelling: U8Buffer
@@ -29,10 +30,15 @@ class IndexBuilder:
     used: i64
 
     def __init__(
-        self, index: Index, masks: U32Buffer, directory: U32Buffer, entries: object
+        self,
+        index: Index,
+        masks: U32Buffer,
+        shapes: U32Buffer,
+        directory: U32Buffer,
+        entries: object,
     ) -> None:
         assert isinstance(entries, memoryview)
-        self.index, self.masks, self.directory = index, masks, directory
+        self.index, self.masks, self.shapes, self.directory = index, masks, shapes, directory
         self.entries, self.spelling = entries.cast("Q"), entries
         self.used = 0
 
@@ -81,3 +87,4 @@ class IndexBuilder:
         self.entries[entry] = key
         for place in range(length):
             self.spelling[8 * (entry + 1) + place] = self.words[start + place]
+            self.shapes[bucket] |= shape_bit(self.words[start + place], place)

@@ -1,0 +1,81 @@
+/* A vector of 32-bit integers, as wide as the processor's. vector.py says what each helper means.
+ * A compiler without vector types gets a width of 1, and the same code runs on plain integers. */
+#include <stdint.h>
+#include <string.h>
+
+#if defined(__GNUC__) && !defined(KIBITZ_NO_VECTORS)
+#if defined(__SSE2__)
+#include <immintrin.h>
+#endif
+#if defined(__AVX512F__)
+#define K_WIDTH 16
+#elif defined(__AVX2__)
+#define K_WIDTH 8
+#else
+#define K_WIDTH 4
+#endif
+typedef int32_t k_vector __attribute__((vector_size(4 * K_WIDTH)));
+#define k_spread(x) ((k_vector){0} + (int32_t)(x))
+#define k_above(a, b) ((a) > (b))
+#define k_nonzero(a) ((a) != 0)
+#else
+#define K_WIDTH 1
+typedef int32_t k_vector;
+#define k_spread(x) ((int32_t)(x))
+#define k_above(a, b) (-((a) > (b)))
+#define k_nonzero(a) (-((a) != 0))
+#endif
+
+static inline k_vector k_load(const void *values, int64_t at) {
+    k_vector v;
+    memcpy(&v, (const int32_t *)values + at, sizeof v);
+    return v;
+}
+
+static inline void k_store(int32_t *values, int64_t at, k_vector v) {
+#if K_WIDTH > 1 /* memcpy would tell the compiler that any pointer may have changed */
+    typedef int32_t unaligned __attribute__((vector_size(4 * K_WIDTH), aligned(4)));
+    *(unaligned *)(values + at) = v;
+#else
+    values[at] = v;
+#endif
+}
+
+static inline k_vector k_choose(k_vector mask, k_vector yes, k_vector no) {
+    return (mask & yes) | (~mask & no);
+}
+
+static inline k_vector k_larger(k_vector a, k_vector b) {
+#if K_WIDTH == 16
+    return (k_vector)_mm512_max_epi32((__m512i)a, (__m512i)b);
+#elif K_WIDTH == 8
+    return (k_vector)_mm256_max_epi32((__m256i)a, (__m256i)b);
+#else
+    return k_choose(k_above(a, b), a, b);
+#endif
+}
+
+static inline int32_t k_largest(k_vector v) {
+#if K_WIDTH == 16
+    return _mm512_reduce_max_epi32((__m512i)v);
+#else
+    int32_t lanes[K_WIDTH], most = INT32_MIN;
+    memcpy(lanes, &v, sizeof v);
+    for (int i = 0; i < K_WIDTH; i++) most = lanes[i] > most ? lanes[i] : most;
+    return most;
+#endif
+}
+
+static inline uint64_t k_bits_of(k_vector mask) {
+#if K_WIDTH == 16
+    return _mm512_movepi32_mask((__m512i)mask);
+#elif K_WIDTH == 8
+    return (uint64_t)_mm256_movemask_ps((__m256)mask);
+#elif K_WIDTH == 4 && defined(__SSE2__)
+    return (uint64_t)_mm_movemask_ps((__m128)mask);
+#elif K_WIDTH == 4
+    return (uint64_t)((mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8));
+#else
+    return (uint64_t)(mask & 1);
+#endif
+}
