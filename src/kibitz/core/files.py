@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable
 from pathlib import Path
+from typing import BinaryIO
 
 from kibitz.core.errors import FileFormatError
 
@@ -13,16 +14,24 @@ PathLike = str | os.PathLike[str]
 def read_bytes(path: PathLike, limit: int, what: str) -> bytes:
     """The bytes of a file that should hold `what` ("a word list") in at most `limit` bytes."""
     try:
-        with Path(path).open("rb") as file:
-            size = os.fstat(file.fileno()).st_size
-            # A pipe has no size, so the read is bounded too.
-            data = b"" if size > limit else file.read(size + 1 if size else limit + 1)
+        file = Path(path).open("rb")  # noqa: SIM115
     except (OSError, ValueError) as error:
         raise FileFormatError(f"{path}: cannot read {what}: {reason(error)}") from None
+    with file:
+        return read_stream(file, str(path), limit, what)
+
+
+def read_stream(file: BinaryIO, name: str, limit: int, what: str) -> bytes:
+    try:
+        size = os.fstat(file.fileno()).st_size
+        # A pipe has no size, so the read is bounded too.
+        data = b"" if size > limit else file.read(limit + 1)
+    except OSError as error:
+        raise FileFormatError(f"{name}: cannot read {what}: {reason(error)}") from None
     if max(size, len(data)) > limit:
-        raise FileFormatError(f"{path}: too large for {what}; the limit is {limit // MEGABYTE} MB")
+        raise FileFormatError(f"{name}: too large for {what}; the limit is {limit // MEGABYTE} MB")
     if not data:
-        raise FileFormatError(f"{path}: the file is empty; expected {what}")
+        raise FileFormatError(f"{name}: the file is empty; expected {what}")
     return data
 
 

@@ -78,6 +78,11 @@ class Lexicon:
         return self._max_length
 
     @property
+    def skipped(self) -> int:
+        """How many of the source's entries were left out."""
+        return int(self._tables.facts["skipped"])
+
+    @property
     def notes(self) -> list[str]:
         """Sentences that say which entries were skipped and why, and how accents were read."""
         return list(self._tables.facts["notes"])
@@ -175,6 +180,11 @@ def open_source(
     lexicon = Lexicon.__new__(Lexicon)
     lexicon._load(source, alphabet, longest, progress)
     return lexicon
+
+
+def length_for(needed: int) -> int:
+    """The `max_length` for a board or a query. There are only two, so the cache stays small."""
+    return USUAL_LENGTH if needed <= USUAL_LENGTH else LONGEST_WORD
 
 
 def holds(lexicon: Lexicon, word: bytes) -> bool:

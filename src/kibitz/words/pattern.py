@@ -69,6 +69,11 @@ class Pattern:
         return sum(1 << code for code in chosen)
 
 
+def least_length(text: str) -> int:
+    """About the shortest word that a pattern fits, whatever the alphabet."""
+    return len(re.sub(r"\[[^\[\]]*\]", "?", text).replace("*", ""))
+
+
 def _class(letters: int) -> bytes:
     members = b"".join(b"\\x%02x" % code for code in range(64) if letters >> code & 1)
     return b"[%s]" % members if members else b"(?!)"

@@ -35,6 +35,10 @@ class Source(NamedTuple):
     alphabet: Alphabet = Alphabet()
     tiles: Sequence[str] = ()  # the name and text of the tile set that it was kept with
 
+    def notices(self, notes: list[str]) -> list[str]:
+        """The notes to show at each use. A kept list showed its own when it was added."""
+        return [] if self.kept else [f"{self.name}: {note}" for note in notes]
+
     def read(self, alphabet: Alphabet, longest: int) -> WordList:
         from kibitz.words import node_files, text_list
 
@@ -55,11 +59,15 @@ def find(name_or_file: PathLike | None) -> Source:
         if source := named(name_or_file):
             return source
         if _NAME.fullmatch(name_or_file) and not files.exists(name_or_file):
-            raise InputError(
-                f"no word list or file is called {quoted(name_or_file)}; the lists here are: "
-                f"{', '.join(names())}. Keep another with `kibitz words add FILE --name NAME`"
-            )
+            raise unknown(name_or_file, "word list or file")
     return from_file(name_or_file)
+
+
+def unknown(name: str, what: str = "word list") -> InputError:
+    return InputError(
+        f"no {what} is called {quoted(name)}; the lists here are: {', '.join(names())}. "
+        "Keep another with `kibitz words add FILE --name NAME`"
+    )
 
 
 def named(name: str) -> Source | None:
@@ -97,7 +105,9 @@ def check_name(name: str) -> None:
             f"{quoted(name)} cannot name a word list; use up to 64 letters, digits and . _ + -"
         )
     if name.lower() == ENABLE:
-        raise InputError(f"{ENABLE} is the list that ships with Kibitz; choose another name")
+        raise InputError(
+            f"{ENABLE} is the list that ships with Kibitz; it cannot be replaced or removed"
+        )
 
 
 def keep(source: Source, name: str, alphabet: Alphabet, tiles: Sequence[str]) -> None:
@@ -115,6 +125,8 @@ def keep(source: Source, name: str, alphabet: Alphabet, tiles: Sequence[str]) ->
 
 def remove(name: str) -> None:
     check_name(name)
+    if not files.exists(_path(name)):
+        raise unknown(name)
     try:
         _path(name).unlink()
     except OSError as error:

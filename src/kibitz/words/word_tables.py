@@ -38,6 +38,7 @@ def compile_tables(words: WordList, alphabet: Alphabet, progress: Progress) -> T
     content.update(b"\0".join(words.words))
     facts = {
         "words": len(words.words),
+        "skipped": words.skipped,
         "notes": words.notes,
         "fingerprint": content.hexdigest()[:32],
     }

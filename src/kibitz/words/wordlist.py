@@ -19,6 +19,7 @@ class Entries(NamedTuple):
 
 class WordList(NamedTuple):
     words: list[bytes]  # sorted and distinct
+    skipped: int
     notes: list[str]  # sentences for the user
 
 
@@ -52,7 +53,7 @@ def sift(entries: Entries, longest: int, name: str) -> WordList:
         notes.append(f"Skipped {total:,} {'entry' if total == 1 else 'entries'}: {reasons}.")
     if not kept:
         raise FileFormatError(" ".join([f"{name}: no words of 2 to {longest} letters.", *notes]))
-    return WordList(sorted(kept), notes)
+    return WordList(sorted(kept), total, notes)
 
 
 def on_line(index: int, text: str) -> str:

@@ -25,8 +25,7 @@ from kibitz.scrabble.rules.rules import Rules
 from kibitz.scrabble.rules.tiles import TileSet
 from kibitz.words import sources
 from kibitz.words.alphabet import codec
-from kibitz.words.lexicon import USUAL_LENGTH, Lexicon, holds, open_source
-from kibitz.words.word_tables import LONGEST_WORD
+from kibitz.words.lexicon import Lexicon, holds, length_for, open_source
 
 POSITIONS_PER_CALL = 32
 
@@ -162,9 +161,9 @@ class Engine:
         if isinstance(words, Lexicon):
             self._lexicon = words
         else:
-            self._lexicon = open_source(words, tiles.alphabet, longest_word(rules), progress)
-            if not words.kept:
-                self._notes += [f"{words.name}: {note}" for note in self._lexicon.notes]
+            longest = length_for(max(rules.layout.rows, rules.layout.columns))
+            self._lexicon = open_source(words, tiles.alphabet, longest, progress)
+            self._notes += words.notices(self._lexicon.notes)
         if leaves is None:
             leaves, notes = usual_leaves(self._lexicon, tiles)
             self._notes += notes
@@ -222,9 +221,8 @@ def autoplay_totals(
 
 
 def tiles_kept_with(source: sources.Source) -> TileSet | None:
-    return TileSet.from_text(source.tiles[1], source.tiles[0]) if source.tiles else None
-
-
-def longest_word(rules: Rules) -> int:
-    side = max(rules.layout.rows, rules.layout.columns)
-    return USUAL_LENGTH if side <= USUAL_LENGTH else LONGEST_WORD
+    """None for the English set, which `Rules` fits to the board."""
+    if not source.tiles:
+        return None
+    tiles = TileSet.from_text(source.tiles[1], source.tiles[0])
+    return None if tiles == TileSet.load("english") else tiles

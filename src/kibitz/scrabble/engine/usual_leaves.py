@@ -11,7 +11,7 @@ from kibitz.scrabble.rules.tiles import TileSet
 from kibitz.words.lexicon import Lexicon, tables_of
 
 _SHIPPED = Path(__file__).parent / "data" / "enable.leaves.xz"
-_SHIPPED_FOR = "SHIPPEDKEY"
+_SHIPPED_FOR = "680818fadcf03872b7716728"  # the `pairing` of ENABLE and the English tiles
 
 # The rule of thumb, in points.
 _BLANK = 25.0

@@ -1,0 +1,53 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+_Command = TypeVar("_Command", bound=Callable[..., Any])
+
+as_json = click.option(
+    "--json", "as_json", is_flag=True, help="Print each result as a line of JSON."
+)
+lexicon = click.option(
+    "--lexicon",
+    metavar="NAME|FILE",
+    help="A kept word list, or a text, KWG or .dawg file.  [default: your usual list]",
+)
+tiles = click.option(
+    "--tiles",
+    metavar="NAME|FILE",
+    help="english, french, german, spanish, polish, catalan, english_super, or a file."
+    "  [default: the word list's, or english]",
+)
+leaves = click.option(
+    "--leaves",
+    metavar="FILE",
+    help="Leave values: .leaves, KLV2 or CSV.  [default: the list's own]",
+)
+rack = click.option("--rack", metavar="TILES", help="The mover's tiles; ? is a blank.")
+seed = click.option("--seed", type=int, help="Repeats a run exactly.  [default: a fresh one]")
+threads = click.option("--threads", type=int, metavar="T", help="[default: all cores]")
+
+_RULES = (
+    lexicon,
+    tiles,
+    click.option("--layout", metavar="NAME|FILE", help="standard, super (21x21), or a file."),
+    click.option(
+        "--bingo-bonus", type=int, metavar="N", help="For playing 7 tiles.  [default: 50]"
+    ),
+    click.option(
+        "--exchange-limit",
+        type=int,
+        metavar="N",
+        help="The smallest bag that allows an exchange.  [default: 7]",
+    ),
+)
+
+
+def rules(command: _Command) -> _Command:
+    """The word list and the rules. They reach the command as keywords for `Setup`."""
+    for option in reversed(_RULES):
+        command = option(command)
+    return command

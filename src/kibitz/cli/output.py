@@ -1,0 +1,90 @@
+"""Results go to stdout; notices, and progress on a terminal, go to stderr."""
+
+import json
+import shutil
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+import click
+
+from kibitz.core.progress import Progress, silent
+
+NEGATIVE = 1
+BAD_INPUT = 2
+INTERRUPTED = 130
+
+
+def report(as_json: bool, fields: dict[str, Any], text: str) -> None:
+    click.echo(json.dumps(fields, ensure_ascii=False) if as_json else text)
+
+
+def notify(notices: Iterable[str]) -> None:
+    for notice in notices:
+        click.echo(notice, err=True)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def in_columns(words: list[str]) -> str:
+    """Columns on a terminal, and a word a line in a pipe."""
+    width = max(map(len, words)) + 2
+    across = max(1, shutil.get_terminal_size().columns // width) if sys.stdout.isatty() else 1
+    rows = (words[start : start + across] for start in range(0, len(words), across))
+    return "\n".join("".join(word.ljust(width) for word in row).rstrip() for row in rows)
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """A bar that appears at the first report, so a quick run never loads Rich."""
+    if not sys.stderr.isatty():
+        yield silent
+        return
+    with ExitStack() as stack:
+        bars: list[Any] = []
+
+        def show(stage: str, done: int, total: int) -> None:
+            if not bars:
+                from rich.console import Console
+                from rich.progress import Progress as Bar
+
+                bar = Bar(console=Console(stderr=True), transient=True, redirect_stdout=False)
+                bars.append(stack.enter_context(bar))
+                bar.console.show_cursor()  # Ctrl-C may end the process with no clean-up
+            bar = bars[0]
+            if not bar.tasks or bar.tasks[0].description != stage:
+                for task in bar.task_ids:
+                    bar.remove_task(task)
+                bar.add_task(stage, total=total)
+            bar.update(bar.task_ids[0], completed=done)
+
+        yield show
+
+
+@contextmanager
+def building() -> Iterator[Progress]:
+    """For building tables. Steps are long and no result is partial, so Ctrl-C just ends it."""
+    with _on_interrupt(signal.SIG_DFL), progress_bar() as progress:
+        yield progress
+
+
+@contextmanager
+def stoppable() -> Iterator[Callable[[], bool]]:
+    """Gives a test of whether Ctrl-C has been pressed, for work that ends itself cleanly."""
+    pressed = threading.Event()
+    with _on_interrupt(lambda *_: pressed.set()):
+        yield pressed.is_set
+
+
+@contextmanager
+def _on_interrupt(handler: signal.Handlers | Callable[..., None]) -> Iterator[None]:
+    before = signal.signal(signal.SIGINT, handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, before)

@@ -1,0 +1,39 @@
+"""The top command, and the one place where errors become messages and exit codes."""
+
+import io
+import sys
+
+import click
+
+from kibitz import __version__
+from kibitz.cli.output import BAD_INPUT, INTERRUPTED
+from kibitz.cli.scrabble import scrabble
+from kibitz.cli.words import words
+from kibitz.core.errors import InputError
+
+
+@click.group(commands=[scrabble, words])
+@click.version_option(__version__, message="kibitz %(version)s")
+def kibitz() -> None:
+    """Play and analyse games of skill and chance."""
+
+
+def main() -> None:
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(
+                encoding=None if stream.isatty() else "utf-8", errors="backslashreplace"
+            )
+    try:
+        sys.exit(kibitz.main(prog_name="kibitz", standalone_mode=False, windows_expand_args=False))
+    except click.ClickException as error:
+        error.show()
+        sys.exit(error.exit_code)
+    except InputError as error:
+        click.echo(f"Error: {error}", err=True)
+        sys.exit(BAD_INPUT)
+    except MemoryError:
+        click.echo("Error: out of memory; ask for fewer results, or use a shorter list", err=True)
+        sys.exit(BAD_INPUT)
+    except click.Abort:
+        sys.exit(INTERRUPTED)

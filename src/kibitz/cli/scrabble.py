@@ -1,0 +1,247 @@
+"""`kibitz scrabble`: find and score moves, play games, and learn leave values."""
+
+import sys
+import time
+from itertools import groupby
+from operator import itemgetter
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+import click
+
+from kibitz.cli import options, output
+from kibitz.core.errors import InputError, whole_number
+
+if TYPE_CHECKING:
+    from kibitz.cli.scrabble_setup import Setup
+
+_USUAL_TOP = 10
+_USUAL_TRAINING = 50_000
+
+
+@click.group()
+def scrabble() -> None:
+    """Find and score Scrabble moves.
+
+    POSITION is a CGP, a file with a CGP on each line, or a grid of text with --rack. "-" reads
+    standard input.
+    """
+
+
+@scrabble.command()
+@click.argument("position")
+@click.option("--top", type=int, metavar="N", help=f"How many moves.  [default: {_USUAL_TOP}]")
+@click.option("--all", "everything", is_flag=True, help="Every play and exchange, and the pass.")
+@click.option("--by", type=click.Choice(["equity", "score"]), default="equity", show_default=True)
+@click.option(
+    "--no-count", is_flag=True, help="Do not count the plays: faster, for many positions."
+)
+@options.rack
+@options.rules
+@options.leaves
+@options.threads
+@options.as_json
+def moves(
+    position: str,
+    top: int | None,
+    everything: bool,
+    by: Literal["equity", "score"],
+    no_count: bool,
+    rack: str | None,
+    threads: int | None,
+    as_json: bool,
+    **setup: Any,
+) -> None:
+    """Show the best moves of a position.
+
+    POSITION is a CGP, a file with a CGP on each line, or a grid of text with --rack.
+    """
+    from kibitz.cli.scrabble_view import show_moves
+
+    if everything and top is not None:
+        raise click.UsageError("give --top or --all, not both")
+    top = None if everything else whole_number("--top", _USUAL_TOP if top is None else top, 1)
+    pairs = _setup(setup).positions(position, rack)
+    if not all(each.rack for _, each in pairs):
+        output.notify(["With an empty rack the only move is the pass; --rack gives the tiles."])
+    for engine, group in groupby(pairs, itemgetter(0)):
+        positions = [each for _, each in group]
+        if len(positions) == 1:
+            split = 1 if threads is None else threads
+            found = iter(
+                [engine.moves(positions[0], top, by=by, count=not no_count, threads=split)]
+            )
+        else:
+            found = engine.batch(positions, top, by=by, count=not no_count, threads=threads)
+        for each, best in zip(positions, found, strict=True):
+            if as_json:
+                print(best.to_json())
+            else:
+                click.echo(show_moves(each, best) + "\n" * (len(pairs) > 1))
+    sys.stdout.flush()
+
+
+# An exchange, such as -QV, looks like an option.
+@scrabble.command(context_settings={"ignore_unknown_options": True})
+@click.argument("position")
+@click.argument("move", nargs=-1, required=True)
+@options.rack
+@options.rules
+@options.as_json
+def score(
+    position: str, move: tuple[str, ...], rack: str | None, as_json: bool, **setup: Any
+) -> None:
+    """Score a move and check its words. Exits with 1 if one is not in the list.
+
+    Write '8G CAT' across, 'H7 B.D' or 'H7 BAD' down, '-QV' to exchange and '-' to pass. Lower
+    case is a blank. With an empty rack, any tile that is off the board may be played.
+    """
+    from dataclasses import asdict
+
+    if unknown := [part for part in move if part.startswith("--") and part != "--"]:
+        raise click.NoSuchOption(unknown[0])
+    text = " ".join(move)
+    pairs = _setup(setup, quiet_leaves=True).positions(position, rack)
+    results = [(engine.score(each, text), engine.lexicon.name) for engine, each in pairs]
+    for result, lexicon in results:
+        sentence = f"{text} scores {result.score}"
+        sentence += f", making {', '.join(result.words)}." if result.words else "."
+        sentence += f" Not in {lexicon}: {', '.join(result.invalid)}." * bool(result.invalid)
+        output.report(as_json, asdict(result), sentence)
+    if any(result.invalid for result, _ in results):
+        sys.exit(output.NEGATIVE)
+
+
+@scrabble.command()
+@click.option("--games", type=int, default=1000, show_default=True, metavar="N")
+@options.seed
+@options.threads
+@options.rules
+@options.leaves
+@options.as_json
+def autoplay(
+    games: int, seed: int | None, threads: int | None, as_json: bool, **setup: Any
+) -> None:
+    """Play whole games of best static play, and report the totals."""
+    from dataclasses import asdict
+
+    from kibitz.scrabble.engine.engine import autoplay_totals
+
+    engine = _setup(setup).engine()
+    with output.stoppable() as stopped, output.progress_bar() as progress:
+        start = time.perf_counter()
+        for totals in autoplay_totals(engine, games, seed, threads, progress):  # noqa: B007
+            if stopped():
+                break
+        seconds = time.perf_counter() - start
+    output.report(
+        as_json,
+        asdict(totals),
+        f"{output.counted(totals.games, 'game')} in {seconds:.2f} s: "
+        f"{totals.games / seconds:,.0f} games and {totals.turns / seconds:,.0f} moves a second.\n"
+        f"A game took {totals.turns / totals.games:.1f} turns, and a player scored "
+        f"{totals.mean_score:.1f}. Seed {totals.seed}, signature {totals.signature}.",
+    )
+    if totals.games < games:
+        sys.exit(output.INTERRUPTED)
+
+
+@scrabble.command()
+@click.option("--games", type=int, metavar="N", help=f"In all.  [default: {_USUAL_TRAINING}]")
+@click.option("--time", "seconds", type=float, metavar="S", help="Stop after this many seconds.")
+@click.option(
+    "--output", "file", metavar="FILE", help="Write a .leaves, .klv2 or .csv file instead."
+)
+@options.seed
+@options.threads
+@options.rules
+@options.as_json
+def train(
+    games: int | None,
+    seconds: float | None,
+    file: str | None,
+    seed: int | None,
+    threads: int | None,
+    as_json: bool,
+    **setup: Any,
+) -> None:
+    """Learn leave values by self-play, and keep them for this word list and tile set.
+
+    A run that was stopped, or is given more games, goes on from where it was.
+    """
+    from kibitz.core.parallel import thread_count
+    from kibitz.scrabble.engine import usual_leaves
+    from kibitz.scrabble.engine.engine import workshop_of
+    from kibitz.scrabble.engine.leaves import check_suffix
+    from kibitz.scrabble.engine.self_play import MOST_GAMES
+    from kibitz.scrabble.engine.training import Training
+
+    if seconds is not None and not seconds > 0:
+        raise InputError(f"--time must be more than 0 seconds, not {seconds}")
+    if games is None:
+        games = _USUAL_TRAINING if seconds is None else MOST_GAMES
+    engine = _setup(setup, quiet_leaves=True).engine()
+    subject = engine.lexicon, engine.rules.tiles
+    path = usual_leaves.trained_path(*subject) if file is None else Path(file)
+    check_suffix(path, engine.rules.tiles)
+    checkpoint = path.with_name(f"{path.name}.training")
+    training = Training(workshop_of(engine), engine.lexicon, seed, checkpoint)
+    if training.games:
+        output.notify([f"Going on from game {training.games:,}."])
+    with output.stoppable() as stopped, output.progress_bar() as progress:
+        start = time.monotonic()
+
+        def show(stage: str, done: int, total: int) -> None:
+            progress(
+                stage,
+                *(
+                    (int(time.monotonic() - start), int(seconds))
+                    if seconds and total == MOST_GAMES
+                    else (done, total)
+                ),
+            )
+
+        def stop() -> bool:
+            return stopped() or (seconds is not None and time.monotonic() - start > seconds)
+
+        learned = training.run(
+            whole_number("--games", games, 1, MOST_GAMES), thread_count(threads), show, stop
+        )
+        if training.games:
+            learned.save(path)
+    automatic = file is None and not usual_leaves.has_shipped(*subject)
+    use = f"{engine.lexicon.name} now uses them" if automatic else f"use them with --leaves {path}"
+    output.report(
+        as_json,
+        {"games": training.games, "seed": training.seed, "file": str(path)},
+        f"Learned leave values from {output.counted(training.games, 'game')}; {use}.",
+    )
+    if stopped():
+        sys.exit(output.INTERRUPTED)
+
+
+@scrabble.command("leaves")
+@click.argument("asked", metavar="[LEAVE]...", nargs=-1)
+@click.option(
+    "--output", "file", metavar="FILE", help="Write all to a .leaves, .klv2 or .csv file."
+)
+@options.lexicon
+@options.tiles
+@options.leaves
+@options.as_json
+def leave_values(asked: tuple[str, ...], file: str | None, as_json: bool, **setup: Any) -> None:
+    """Show what some leaves are worth, by default each single tile; or convert a leaves file."""
+    leaves = _setup(setup).engine().leaves
+    singles = ("?", *leaves.tiles.alphabet.letters) if file is None else ()
+    values = {leave.upper(): leaves[leave] for leave in asked or singles}
+    if file is not None:
+        leaves.save(file)
+    lines = [f"{leave:8}{value:7.2f}" for leave, value in values.items()]
+    lines += [f"Wrote {file}."] * (file is not None)
+    output.report(as_json, {"values": values, "file": file}, "\n".join(lines))
+
+
+def _setup(given: dict[str, Any], quiet_leaves: bool = False) -> "Setup":
+    from kibitz.cli.scrabble_setup import Setup
+
+    return Setup(quiet_leaves=quiet_leaves, **given)

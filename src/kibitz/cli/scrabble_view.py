@@ -1,0 +1,26 @@
+"""A position and its moves, for a person at a terminal."""
+
+import click
+
+from kibitz.cli.output import counted
+from kibitz.scrabble import Moves, Position
+from kibitz.scrabble.position.position import record_of, summary
+from kibitz.scrabble.rules.drawing import board_text
+
+_COLOURS = {
+    "'": "cyan", '"': "blue", "^": "bright_blue", "-": "magenta", "=": "red", "~": "bright_red",
+}  # fmt: skip
+
+
+def show_moves(position: Position, moves: Moves) -> str:
+    layout, board = position.rules.layout, record_of(position).board
+    squares = "".join(layout.squares)
+
+    def paint(text: str, index: int) -> str:
+        if board[index]:
+            return click.style(text, bold=True)
+        return click.style(text, fg=_COLOURS.get(squares[index]), dim=squares[index] == ".")
+
+    count = "" if moves.plays is None else f"; {counted(moves.plays, 'play')}"
+    grid = board_text(layout, position.rules.tiles, board, paint)
+    return f"{grid}\n\n{summary(position)}{count}\n\n{moves}"

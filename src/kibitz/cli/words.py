@@ -1,0 +1,176 @@
+"""`kibitz words`: search word lists, and keep them."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from kibitz.cli import options, output
+from kibitz.core.errors import InputError
+
+if TYPE_CHECKING:
+    from kibitz.words import Lexicon
+
+
+@click.group()
+def words() -> None:
+    """Search word lists, and keep your own."""
+
+
+@words.command()
+@click.argument("given", metavar="WORD...", nargs=-1, required=True)
+@options.lexicon
+@options.tiles
+@options.as_json
+def check(given: tuple[str, ...], lexicon: str | None, tiles: str | None, as_json: bool) -> None:
+    """Say whether each is a word. Exits with 1 if any is not."""
+    found = _open(lexicon, tiles, max(map(len, given)))
+    letters = [found.alphabet.split(word) for word in given]
+    if not all(letters):
+        raise InputError(f"word {letters.index([]) + 1} is empty")
+    verdicts = [("".join(x), word in found) for x, word in zip(letters, given, strict=True)]
+    invalid = [word for word, valid in verdicts if not valid]
+    output.report(
+        as_json,
+        {"valid": not invalid, "words": [word for word, _ in verdicts], "invalid": invalid},
+        "\n".join(
+            f"{word} is {'' if valid else 'not '}in {found.name}" for word, valid in verdicts
+        ),
+    )
+    if invalid:
+        sys.exit(output.NEGATIVE)
+
+
+@words.command()
+@click.argument("letters")
+@click.option("--sub", is_flag=True, help="Also the words that use only some of the letters.")
+@options.lexicon
+@options.tiles
+@options.as_json
+def anagram(letters: str, sub: bool, lexicon: str | None, tiles: str | None, as_json: bool) -> None:
+    """List the words that some letters make; ? is a blank."""
+    _show(_open(lexicon, tiles, len(letters)).anagram(letters, sub=sub), as_json)
+
+
+@words.command()
+@click.argument("pattern")
+@options.lexicon
+@options.tiles
+@options.as_json
+def match(pattern: str, lexicon: str | None, tiles: str | None, as_json: bool) -> None:
+    """List the words that fit a pattern.
+
+    ? is any letter and * any run of letters. [AEIOU] and [A-F] are one of those letters, and
+    [^AEIOU] is any other. Quote the pattern, or the shell will expand it.
+    """
+    from kibitz.words.pattern import least_length
+
+    _show(_open(lexicon, tiles, least_length(pattern)).match(pattern), as_json)
+
+
+@words.command()
+@click.argument("word")
+@options.lexicon
+@options.tiles
+@options.as_json
+def hooks(word: str, lexicon: str | None, tiles: str | None, as_json: bool) -> None:
+    """List the letters that go before and after a word to make another."""
+    found = _open(lexicon, tiles, len(word))
+    front, back = found.hooks(word)
+    valid, word = word in found, "".join(found.alphabet.split(word))
+    lines = [
+        f"Before {word}: {' '.join(front) or 'none'}",
+        f"After {word}: {' '.join(back) or 'none'}",
+    ]
+    lines += [f"{word} itself is not in {found.name}"] * (not valid)
+    fields = {"word": word, "valid": valid, "front": front, "back": back}
+    output.report(as_json, fields, "\n".join(lines))
+
+
+@words.command()
+@click.argument("file")
+@click.option("--name", help="What --lexicon will call it.  [default: the file's name]")
+@click.option("--default", "as_default", is_flag=True, help="Make it your usual list.")
+@click.option("--replace", is_flag=True, help="Replace another list that has this name.")
+@options.tiles
+@options.as_json
+def add(
+    file: str, name: str | None, as_default: bool, replace: bool, tiles: str | None, as_json: bool
+) -> None:
+    """Keep a word list: a text file, a KWG or a Quackle .dawg."""
+    from kibitz.scrabble import TileSet
+    from kibitz.words import sources
+    from kibitz.words.lexicon import USUAL_LENGTH, open_source
+
+    source, tile_set = sources.from_file(file), TileSet.load(tiles or "english")
+    name = Path(file).stem if name is None else name
+    sources.check_name(name)
+    if not replace and (old := sources.named(name)) and old.digest != source.digest:
+        raise InputError(f"another list is called {name}; choose another name, or add --replace")
+    with output.building() as progress:
+        found = open_source(source, tile_set.alphabet, USUAL_LENGTH, progress)
+    sources.keep(source, name, tile_set.alphabet, (Path(tile_set.name).name, str(tile_set)))
+    if as_default:
+        sources.set_default(name)
+    output.notify(found.notes)
+    use = "It is now your usual list." if as_default else f"Use it with --lexicon {name}."
+    output.report(
+        as_json,
+        {"name": name, "words": len(found), "skipped": found.skipped, "notes": found.notes},
+        f"Kept {output.counted(len(found), 'word')} as {name}. {use}",
+    )
+
+
+@words.command("list")
+@options.as_json
+def list_lexicons(as_json: bool) -> None:
+    """Show the lists that are kept."""
+    from kibitz.words import sources
+
+    names, usual = sources.names(), sources.default_name().lower()
+    text = "\n".join(name + " (your usual list)" * (name == usual) for name in names)
+    output.report(as_json, {"lists": names, "default": usual}, text)
+
+
+@words.command()
+@click.argument("name")
+def default(name: str) -> None:
+    """Make a kept list your usual one."""
+    from kibitz.words import sources
+
+    if not sources.named(name):
+        raise sources.unknown(name)
+    sources.set_default(name)
+
+
+@words.command()
+@click.argument("name")
+def remove(name: str) -> None:
+    """Forget a kept list."""
+    from kibitz.words import sources
+
+    sources.remove(name)
+
+
+def _open(name: str | None, tiles: str | None, length: int) -> "Lexicon":
+    """Words of up to 15 letters, or up to 21 for a query that is longer than 15."""
+    from kibitz.words import sources
+    from kibitz.words.lexicon import length_for, open_source
+
+    source, alphabet = sources.find(name), None
+    if tiles is not None:
+        from kibitz.scrabble import TileSet
+
+        alphabet = TileSet.load(tiles).alphabet
+    with output.building() as progress:
+        found = open_source(source, alphabet, length_for(length), progress)
+    output.notify(source.notices(found.notes))
+    return found
+
+
+def _show(found: list[str], as_json: bool) -> None:
+    if found or as_json:
+        output.report(as_json, {"words": found}, "" if as_json else output.in_columns(found))
+    else:
+        output.notify(["No words."])
