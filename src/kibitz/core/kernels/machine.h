@@ -24,4 +24,10 @@ static inline int k_popcount(uint64_t x) {
 }
 #endif
 
+#if defined(__GNUC__)
+#define k_prefetch(element) __builtin_prefetch(&(element))
+#else
+#define k_prefetch(element) ((void)0)
+#endif
+
 #define k_bit(n) ((uint64_t)1 << (n))

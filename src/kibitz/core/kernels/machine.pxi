@@ -31,6 +31,7 @@ cdef extern from "machine.h" nogil:
     i32 lowest "k_lowest"(u64 x)
     i32 popcount "k_popcount"(u64 x)
     u64 bit "k_bit"(i32 n)
+    void prefetch "k_prefetch"(u64 element)
     u32 wrap32 "(uint32_t)"(u64 x)
     u64 wrap64 "(uint64_t)"(u64 x)
     i64 whole "(int64_t)"(f64 x)

@@ -50,6 +50,10 @@ def bit(n: int) -> int:
     return 1 << n
 
 
+def prefetch(element: int) -> None:
+    """Start to bring an array's element into the cache, without waiting for it."""
+
+
 def wrap32(x: int) -> int:
     """Overflow as C does."""
     return x & 0xFFFF_FFFF

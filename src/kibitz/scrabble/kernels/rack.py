@@ -93,6 +93,12 @@ class Rack:
     @cfunc
     @inline
     @nogil
+    def holding_any(self, size: i32, tiles: i32) -> u64:
+        return self.holding[size * SUBSETS + tiles]
+
+    @cfunc
+    @inline
+    @nogil
     def leave_value(self, played: i32) -> i32:
         return self.kept[played ^ ((1 << self.size) - 1)]
 
@@ -176,13 +182,12 @@ class Rack:
     def fill_slots(self, by_equity: bint) -> void:
         absent: i32 = SUBSETS - (1 << self.size)
         for size in range(1, RACK_SIZE + 1):
-            holding: i32 = size * SUBSETS
-            present: u64 = self.holding[holding + SUBSETS - 1] & ~self.holding[holding + absent]
-            distinct = present
+            present: u64 = self.holding_any(size, SUBSETS - 1) & ~self.holding_any(size, absent)
+            distinct: u64 = present
             for i in range(1, self.size):
                 if self.tiles[i] == self.tiles[i - 1]:
-                    distinct &= (
-                        self.holding[holding + (1 << i >> 1)] | ~self.holding[holding + (1 << i)]
+                    distinct &= self.holding_any(size, 1 << i >> 1) | ~self.holding_any(
+                        size, 1 << i
                     )
             self.distinct[size] = distinct
             self.fill_size(size, popcount(present), by_equity)

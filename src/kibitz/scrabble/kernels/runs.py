@@ -16,6 +16,7 @@ if not compiled:
         bit,
         i32,
         lowest,
+        prefetch,
         u64,
         wrap64,
         zero_fields,
@@ -47,6 +48,8 @@ class Runs:
     memory: U64Buffer
     record: i32  # where the latest run's facts lie
     word: Ints  # the caller puts letters here
+    walks: Ints  # the node that each walk of a survey has reached
+    aheads: Ints  # and the root that it took
 
     def __init__(self, graph: Graph, index: Index, memory: U64Buffer) -> None:
         """`memory` is zeroed, and its length is a power of two."""
@@ -107,20 +110,27 @@ class Runs:
     @nogil
     def survey(self, length: i32, direction: i32) -> u64:
         """The letters that follow the run in this direction, in any word. Notes its affixes."""
-        letters: u64 = 0
+        walks: i32 = 0
         for ahead in range(length, LONGEST_WORD):
-            node = self.graph.root(direction, ahead)
-            depth: i32 = 0
-            while node and depth < length:
-                place: i32 = length - depth if direction == LEFTWARD else depth + 1
-                node = self.graph.follow(node, self.word[place])
-                depth += 1
-            if not node:
-                continue
+            self.walks[walks], self.aheads[walks] = self.graph.root(direction, ahead), ahead
+            walks += self.walks[walks] != 0
+        # The walks go in step, so that they wait for memory together.
+        for depth in range(length):
+            letter = self.word[length - depth if direction == LEFTWARD else depth + 1]
+            alive: i32 = 0
+            for i in range(walks):
+                node = self.graph.follow(self.walks[i], letter)
+                prefetch(self.graph.nodes[node])
+                self.walks[alive], self.aheads[alive] = node, self.aheads[i]
+                alive += node != 0
+            walks = alive
+        letters: u64 = 0
+        for i in range(walks):
+            node = self.walks[i]
             for arc in range(self.graph.arcs_start(node), self.graph.arcs_end(node)):
                 letters |= bit(self.graph.letter(arc))
             # A word that ends where the walk would turn has nothing on the run's other side.
-            other_side = self.graph.endings(node) >> (ahead + 1 - length)
+            other_side = self.graph.endings(node) >> (self.aheads[i] + 1 - length)
             if other_side & 1:
                 self.memory[self.record + AFFIXES] |= SUFFIX if direction == LEFTWARD else PREFIX
             if other_side > 1:

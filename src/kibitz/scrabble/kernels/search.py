@@ -36,7 +36,7 @@ if not compiled:
         empty_play,
         tile_field,
     )
-    from kibitz.scrabble.kernels.rack import SUBSETS, Rack
+    from kibitz.scrabble.kernels.rack import Rack
     from kibitz.scrabble.kernels.ranking import Ranking
     from kibitz.scrabble.kernels.scorer import Scorer
     from kibitz.scrabble.kernels.setting import Setting
@@ -137,6 +137,7 @@ class Search:
             self.open_from_the_top()
         else:
             self.open_everything()
+        self.index_filler.flush()
 
     @cfunc
     @nogil
@@ -232,7 +233,7 @@ class Search:
         clash: i32 = 0
         for i in range(size):
             fitting = self.ceilings.fitting[lane + i]
-            slots &= self.rack.holding[size * SUBSETS + fitting]
+            slots &= self.rack.holding_any(size, fitting)
             only: i32 = 0 if fitting & (fitting - 1) else fitting
             clash |= taken & only
             taken |= only

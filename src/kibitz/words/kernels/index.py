@@ -134,9 +134,8 @@ class Index:
     @cfunc
     @inline
     @nogil
-    def may_hold(self, key: u64, length: i32, shape: u32) -> bint:
-        found = self.shapes[self.bucket(key, length)]
-        return (found != 0) & (found & shape == shape)
+    def may_hold(self, bucket: i64, shape: u32) -> bint:
+        return (self.shapes[bucket] != 0) & (self.shapes[bucket] & shape == shape)
 
     @cfunc
     @inline
