@@ -13,7 +13,9 @@ from kibitz.scrabble.engine.self_play import play_games
 Z_95 = 1.96
 
 
-def first_seat_spreads(engine: Engine, seats: tuple[Leaves, Leaves], bags: int, seed: int) -> list[int]:
+def first_seat_spreads(
+    engine: Engine, seats: tuple[Leaves, Leaves], bags: int, seed: int
+) -> list[int]:
     results = play_games(workshop_of(engine), seats, bags, seed, thread_count(None))
     return [game.first_score - game.second_score for game in chain.from_iterable(results)]
 

@@ -66,7 +66,7 @@ def _title(start: str) -> tuple[int, str] | None:
     # A lone word is a word, unless it is a heading such as "Words".
     return (
         (number, line)
-        if sum(signs) >= 2 and (has_more or signs[0] and signs[1:3] != (0, 0))
+        if sum(signs) >= 2 and (has_more or (signs[0] and signs[1:3] != (0, 0)))
         else None
     )
 

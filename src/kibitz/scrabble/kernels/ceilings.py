@@ -40,6 +40,7 @@ if not compiled:
     from kibitz.words.kernels.index import IS_WORD, folded
 
 BLOCK = declare(ConstI32, 16)
+BLOCK_SPACES = declare(ConstI32, 128)  # a row of lanes for each size, largest first, and a spare
 TABLED_PREMIUM = declare(ConstI32, 3)  # best gains are tabled for word premiums up to this
 
 # Rows of `best_gain`, by the board letters in a space. A row has a place for each premium.
@@ -75,6 +76,8 @@ class Ceilings:
     def __init__(self, spaces: Spaces, rack: Rack) -> None:
         zero_fields(self)
         self.spaces, self.rack = spaces, rack
+        for space in range(2 * LINES * BLOCK_SPACES):
+            self.ceiling[space] = NEVER
 
     @cfunc
     @nogil
@@ -103,7 +106,7 @@ class Ceilings:
         for size in range(1, RACK_SIZE + 1):
             self.find_best_gains(size)
         for block in range(self.blocks):
-            self.highest[block] = self.bound_block(self.first_lane[block], block * 8 * BLOCK)
+            self.highest[block] = self.bound_block(self.first_lane[block], block * BLOCK_SPACES)
 
     @cfunc
     @inline
@@ -124,13 +127,13 @@ class Ceilings:
     @cfunc
     @inline
     @nogil
-    def reaching(self, block: i32, size: i32, floor: i32) -> u64:
-        """The lanes of a block whose spaces of this size may reach the floor."""
-        lanes: u64 = 0
-        for i in range(BLOCK // WIDTH):
-            ceilings = load(self.ceiling, (block * 8 + size) * BLOCK + i * WIDTH)
-            lanes |= bits_of(above(ceilings, spread(floor - 1))) << i * WIDTH
-        return lanes
+    def reaching(self, first: i32, floor: i32) -> u64:
+        """Which of 64 spaces may reach the floor."""
+        spaces: u64 = 0
+        for i in range(64 // WIDTH):
+            ceilings = load(self.ceiling, first + i * WIDTH)
+            spaces |= bits_of(above(ceilings, spread(floor - 1))) << i * WIDTH
+        return spaces
 
     @cfunc
     @inline
@@ -213,15 +216,20 @@ class Ceilings:
     def bound_block(self, first: i32, out: i32) -> i32:
         """Write the ceilings of one block, and return the highest."""
         highest: Vector = spread(NEVER)
+        filling = spread(-1 if self.rack.setting.use_virtual_filling else 0)
         for i in range(BLOCK // WIDTH):
             lane: i32 = first + i * WIDTH
             sizes: Vector = load(self.spaces.sizes, lane)
             premium: Vector = spread(1)
             main: Vector = spread(0) - load(self.spaces.points_before, lane) * POINT
             cross: Vector = spread(0)
+            taken: Vector = spread(0)  # tiles that are the only fit for some square
             for size in range(1, RACK_SIZE + 1):
                 last: i32 = lane + size - 1
-                sizes &= nonzero(load(self.fitting, last))
+                fitting = load(self.fitting, last)
+                only: Vector = fitting & ~nonzero(fitting & (fitting - 1)) & filling
+                sizes &= nonzero(fitting) & ~nonzero(taken & only)
+                taken |= only
                 premium *= load(self.spaces.word_premium, last)
                 main += load(self.letter_bonus, last)
                 cross += load(self.cross_score, last)
@@ -229,7 +237,7 @@ class Ceilings:
                 points = premium * (main + points) + cross
                 ceiling: Vector = points + self.best_gains(lane, size, premium)
                 ceiling = choose(nonzero(sizes & spread(1 << size)), ceiling, spread(NEVER))
-                space: i32 = out + size * BLOCK + i * WIDTH
+                space: i32 = out + (RACK_SIZE - size) * BLOCK + i * WIDTH
                 store(self.ceiling, space, ceiling)
                 store(self.points, space, points)
                 store(self.premium, space, premium)

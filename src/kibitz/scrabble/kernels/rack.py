@@ -37,6 +37,7 @@ if not compiled:
     from kibitz.words.kernels.index import IS_WORD, Index, folded
 
 SUBSETS = declare(ConstI32, 128)
+MOST_SLOTS = declare(ConstI32, 35)  # of one size; a loop of fixed length is never mispredicted
 STUCK_PENALTY = declare(ConstI32, 10)  # for not going out when the bag is empty
 
 
@@ -68,7 +69,6 @@ class Rack:
 
     # By size.
     distinct: Masks  # of the slots that hold the same letters, the first
-    words: Masks  # those that may be words by themselves
 
     def __init__(self, setting: Setting, index: Index) -> None:
         zero_fields(self)
@@ -108,11 +108,11 @@ class Rack:
     def gaining(self, size: i32, premium: i32, least: i32) -> u64:
         """The slots whose tiles and leave are worth `least` under a word premium."""
         slots: u64 = 0
-        for i in range(self.vectors(size)):
+        for i in range((MOST_SLOTS + WIDTH - 1) // WIDTH):
             at: i32 = self.first_slot[size] + i * WIDTH
             gain: Vector = load(self.slot_face, at) * premium + load(self.slot_worth, at)
             slots |= bits_of(above(gain, spread(least - 1))) << i * WIDTH
-        return slots
+        return slots & self.distinct[size]
 
     @cfunc
     @inline
@@ -120,10 +120,10 @@ class Rack:
     def completed_by(self, size: i32, letters: u32) -> u64:
         """The slots that may make a word with one more of these letters, folded."""
         slots: u64 = 0
-        for i in range(self.vectors(size)):
+        for i in range((MOST_SLOTS + WIDTH - 1) // WIDTH):
             completions = load(self.completions, self.first_slot[size] + i * WIDTH)
             slots |= bits_of(nonzero(completions & spread(letters))) << i * WIDTH
-        return slots
+        return slots & self.distinct[size]
 
     @cfunc
     @nogil
@@ -191,7 +191,6 @@ class Rack:
                     )
             self.distinct[size] = distinct
             self.fill_size(size, popcount(present), by_equity)
-            self.words[size] = distinct & self.completed_by(size, IS_WORD)
 
     @cfunc
     @inline

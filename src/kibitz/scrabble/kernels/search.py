@@ -21,10 +21,11 @@ if not compiled:
         i64,
         lowest,
         popcount,
+        u32,
         u64,
         zero_fields,
     )
-    from kibitz.scrabble.kernels.ceilings import BLOCK, Ceilings
+    from kibitz.scrabble.kernels.ceilings import BLOCK, BLOCK_SPACES, Ceilings
     from kibitz.scrabble.kernels.graph_filler import GraphFiller
     from kibitz.scrabble.kernels.index_filler import IndexFiller
     from kibitz.scrabble.kernels.leave_table import LeaveTable
@@ -33,6 +34,7 @@ if not compiled:
         EXCHANGE,
         PASS,
         POINT,
+        RACK_SIZE,
         empty_play,
         tile_field,
     )
@@ -41,6 +43,7 @@ if not compiled:
     from kibitz.scrabble.kernels.scorer import Scorer
     from kibitz.scrabble.kernels.setting import Setting
     from kibitz.scrabble.kernels.spaces import Spaces
+    from kibitz.words.kernels.index import IS_WORD
 
 PASS_EQUITY = declare(ConstI32, -1000)  # while there are tiles to draw, a last resort
 EVERY_LENGTH = declare(ConstI32, -1)
@@ -60,7 +63,6 @@ class Search:
 
     pruning: bint
     with_graph: bint
-    space: i32
     lengths: i32  # a bit for each word length to find; bit 0 is for exchanges and the pass
 
     def __init__(self, spaces: Spaces) -> None:
@@ -148,7 +150,7 @@ class Search:
         if bag < self.setting.exchange_limit:
             return
         for size in range(min(bag, self.rack.size), 0, -1):
-            slots = self.rack.distinct[size] & self.rack.gaining(size, 0, self.ranking.floor)
+            slots = self.rack.gaining(size, 0, self.ranking.floor)
             while slots:
                 subset = self.rack.subset_in[self.rack.first_slot[size] + lowest(slots)]
                 slots &= slots - 1
@@ -172,7 +174,7 @@ class Search:
             for lane in range(first, first + BLOCK):
                 sizes: i32 = self.spaces.sizes[lane] & ((2 << self.rack.size) - 1)
                 while sizes:
-                    self.open_space(lane, lowest(sizes))
+                    self.open_space(lane, lowest(sizes), self.rack.distinct[lowest(sizes)])
                     sizes &= sizes - 1
 
     @cfunc
@@ -183,32 +185,35 @@ class Search:
             block = self.ceilings.take_highest(self.ranking.floor)
             if block < 0:
                 return
-            for size in range(self.rack.size, 0, -1):
-                lanes = self.ceilings.reaching(block, size, self.ranking.floor)
-                while lanes:
-                    lane: i32 = self.ceilings.first_lane[block] + lowest(lanes)
-                    lanes &= lanes - 1
-                    if self.spaces.sizes[lane] >> size & 1:
-                        self.space = (block * 8 + size) * BLOCK + lane % BLOCK
-                        self.open_space(lane, size)
+            self.open_half_block(block, block * BLOCK_SPACES)
+            self.open_half_block(block, block * BLOCK_SPACES + 64)
 
     @cfunc
     @nogil
-    def open_space(self, lane: i32, size: i32) -> void:
+    def open_half_block(self, block: i32, first: i32) -> void:
+        reaching = self.ceilings.reaching(first, self.ranking.floor)
+        while reaching:
+            space: i32 = first + lowest(reaching)
+            reaching &= reaching - 1
+            size: i32 = RACK_SIZE - space % BLOCK_SPACES // BLOCK
+            needed: i32 = self.ranking.floor - self.ceilings.points[space]
+            worthwhile = self.rack.gaining(size, self.ceilings.premium[space], needed)
+            self.open_space(self.ceilings.first_lane[block] + space % BLOCK, size, worthwhile)
+
+    @cfunc
+    @inline
+    @nogil
+    def open_space(self, lane: i32, size: i32, slots: u64) -> void:
         self.scorer.select(lane, size)
         if not self.lengths >> self.scorer.length & 1:
             return
-        slots = self.spelling_slots(lane, size)
+        slots &= self.spelling_slots(lane, size)
         if self.setting.use_virtual_filling:
             slots &= self.fitting_slots(lane, size)
-        if self.pruning:
-            slots &= self.worthwhile_slots(lane, size)
-        if not slots:
-            return
-        if self.with_graph:
-            self.graph_filler.fill()
-        else:
+        if not self.with_graph:
             self.index_filler.fill(slots)
+        elif slots:
+            self.graph_filler.fill()
 
     @cfunc
     @inline
@@ -216,33 +221,16 @@ class Search:
     def spelling_slots(self, lane: i32, size: i32) -> u64:
         """With one board letter or none, the rack already knows which subsets make words."""
         through: i32 = self.scorer.length - size
-        if through == 0:
-            return self.rack.words[size]
-        if through > 1:
-            return self.rack.distinct[size]
-        letter = self.spaces.letters_before[lane + size + 1] ^ self.spaces.letters_before[lane]
-        return self.rack.distinct[size] & self.rack.completed_by(size, letter)
+        letter: u32 = self.spaces.letters_before[lane + size + 1] ^ self.spaces.letters_before[lane]
+        slots = self.rack.completed_by(size, letter if through else IS_WORD)
+        return slots if through <= 1 else self.rack.distinct[size]
 
     @cfunc
     @inline
     @nogil
     def fitting_slots(self, lane: i32, size: i32) -> u64:
-        """Virtual filling: each square needs a tile that fits, and no tile can serve two."""
+        """Virtual filling: the subsets that hold, for each square, a tile that fits it."""
         slots = self.rack.distinct[size]
-        taken: i32 = 0
-        clash: i32 = 0
-        for i in range(size):
-            fitting = self.ceilings.fitting[lane + i]
-            slots &= self.rack.holding_any(size, fitting)
-            only: i32 = 0 if fitting & (fitting - 1) else fitting
-            clash |= taken & only
-            taken |= only
-        return 0 if clash else slots
-
-    @cfunc
-    @inline
-    @nogil
-    def worthwhile_slots(self, lane: i32, size: i32) -> u64:
-        """The subsets whose own ceilings reach the floor."""
-        needed: i32 = self.ranking.floor - self.ceilings.points[self.space]
-        return self.rack.gaining(size, self.ceilings.premium[self.space], needed)
+        for i in range(RACK_SIZE):
+            slots &= self.rack.holding_any(size, self.ceilings.fitting[lane + min(i, size - 1)])
+        return slots

@@ -194,7 +194,7 @@ class GraphBuilder:
         first = self.graph.arcs_start(node)
         if self.below[node] & 1 != ends_word or self.graph.arcs_end(node) - first != arcs:
             return False
-        for i in range(arcs):  # noqa: SIM110
+        for i in range(arcs):
             if self.nodes[first + i] | THIN != self.pending[base + i] | THIN:
                 return False
         return True
