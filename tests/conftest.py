@@ -1,0 +1,42 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+from kibitz.scrabble import Engine
+
+settings.register_profile("kibitz", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("kibitz")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def shared_home(tmp_path_factory):
+    """Keep the tests away from the user's own lists, and build ENABLE's tables only once."""
+    os.environ["KIBITZ_HOME"] = str(tmp_path_factory.mktemp("home"))
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    """An empty home, for tests that store things."""
+    monkeypatch.setenv("KIBITZ_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+@pytest.fixture(scope="session")
+def engine():
+    return Engine()
+
+
+@pytest.fixture(scope="session")
+def enable(engine):
+    return engine.lexicon
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(name, content):
+        path = tmp_path / name
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return write

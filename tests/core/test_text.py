@@ -1,0 +1,52 @@
+import codecs
+
+import pytest
+
+from kibitz.core import FileFormatError
+from kibitz.core.files import read_bytes
+from kibitz.core.text import decode
+
+TEXT = "żółć\nźle\n"
+
+
+@pytest.mark.parametrize(
+    "encoding",
+    ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1250", "iso8859-2"],
+)
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+def test_any_encoding_and_line_ending_reads_the_same(encoding, ending):
+    assert decode(TEXT.replace("\n", ending).encode(encoding), "f", "ŻÓŁĆŹ") == TEXT
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "mac-roman", "cp850"])
+def test_western_code_pages_need_no_hint(encoding):
+    text = "été\nélève\nnaïve\nçà\nhôtel\n"
+    assert decode(text.encode(encoding), "f") == text
+
+
+def test_decomposed_accents_are_composed():
+    assert decode("e\u0301".encode(), "f") == "é"
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (codecs.BOM_UTF16_LE + "a\nb".encode("utf-16-le")[:-1], "line 2: .* cut short"),
+        ("żółć\nżółć".encode()[:-1], "line 2: .* cut short"),
+        (b"words\nand then\0\1\2", "line 2: this is binary"),
+    ],
+)
+def test_damage_is_placed(data, message):
+    with pytest.raises(FileFormatError, match=message):
+        decode(data, "f")
+
+
+def test_unreadable_files_are_named(write, tmp_path):
+    for path, message in (
+        (write("big", bytes(1_000_001)), "too large .* 1 MB"),
+        (write("empty", b""), "is empty"),
+        (tmp_path / "absent", "cannot read"),
+        (tmp_path, "cannot read"),
+    ):
+        with pytest.raises(FileFormatError, match=f"{path.name}: .*{message}"):
+            read_bytes(path, 1_000_000, "words")

@@ -1,0 +1,65 @@
+"""A slow and plain move generator: try every word in every place. It shares no code with Kibitz."""
+
+from collections import Counter
+from itertools import product
+
+LETTER_PREMIUM = {"'": 2, '"': 3, "^": 4}
+WORD_PREMIUM = {"-": 2, "=": 3, "~": 4}
+
+
+def placements(position, words, rack):
+    """Each set of (square, tile) that can be played, and its score. A word is a tuple of letters."""
+    layout = position.rules.layout
+    board = {(r, c): x for r, row in enumerate(position.board) for c, x in enumerate(row) if x}
+    usable = {(r, c) for r, row in enumerate(layout.squares) for c, x in enumerate(row) if x != "#"}
+    mirrored = layout.start == layout.start[::-1] and layout.rows == layout.columns
+    mirrored = mirrored and list(layout.squares) == [
+        "".join(x) for x in zip(*layout.squares, strict=True)
+    ]
+    steps = [(0, 1)] if mirrored and not board else [(0, 1), (1, 0)]
+    found = {}
+    for word, (row, column), step in product(words, usable, steps):
+        squares = [(row + i * step[0], column + i * step[1]) for i in range(len(word))]
+        pairs = list(zip(squares, word, strict=True))
+        if not usable.issuperset(squares) or any(board.get(s, x).upper() != x for s, x in pairs):
+            continue
+        new = {square: letter for square, letter in pairs if square not in board}
+        if not 0 < len(new) <= len(rack) or run(board | new, squares[0], step) != squares:
+            continue
+        crossing = [run(board | new, square, step[::-1]) for square in new]
+        formed = [squares, *(line for line in crossing if len(line) > 1)]
+        connected = (
+            any(s in board for line in formed for s in line) if board else layout.start in new
+        )
+        if connected and all(
+            tuple((board | new)[s].upper() for s in line) in words for line in formed
+        ):
+            for tiles in product(*((letter, letter.lower()) for letter in new.values())):
+                if not Counter("?" if tile.islower() else tile for tile in tiles) - Counter(rack):
+                    play = dict(zip(new, tiles, strict=True))
+                    found[frozenset(play.items())] = score(position.rules, board, play, formed)
+    return found
+
+
+def run(board, square, step):
+    while (before := (square[0] - step[0], square[1] - step[1])) in board:
+        square = before
+    squares = []
+    while square in board:
+        squares.append(square)
+        square = (square[0] + step[0], square[1] + step[1])
+    return squares
+
+
+def score(rules, board, play, formed):
+    points = dict(zip(("?", *rules.tiles.alphabet.letters), rules.tiles.points, strict=True))
+    total = rules.bingo_bonus if len(play) == 7 else 0
+    for line in formed:
+        word, factor = 0, 1
+        for square in line:
+            tile = (board | play)[square]
+            kind = rules.layout.squares[square[0]][square[1]] if square in play else "."
+            word += points["?" if tile.islower() else tile] * LETTER_PREMIUM.get(kind, 1)
+            factor *= WORD_PREMIUM.get(kind, 1)
+        total += word * factor
+    return total

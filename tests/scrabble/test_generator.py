@@ -1,0 +1,149 @@
+"""The kernels against the plain reference, on random rules, words and boards."""
+
+import json
+import random
+from functools import cache
+
+import pytest
+
+from kibitz.scrabble import Engine, Layout, Position, Rules, TileSet
+from kibitz.scrabble.engine.engine import assemble
+from kibitz.scrabble.engine.workshop import Techniques
+from kibitz.words import Lexicon
+from tests.scrabble.reference import placements
+from tests.support import BUILDS, COMPILED, SHARED, needs_shared
+
+MANY_LETTERS = [*"ABCDEFGHIJKLMNOPQRSTUVWXYZАБВГДЕЖЗИКЛМНОПРСТУФХЦЧШЩЪЫЬЭЮЯΓΔΘΛΞΠ"]
+VARIANTS = [
+    {"blanks_for_graph": 3},
+    {"blanks_for_graph": 0},
+    {"affixes": False, "virtual_filling": False},
+    {"ceilings": False},
+]
+
+
+@cache
+def random_case(seed):
+    """A small alphabet, or a few letters of a large one that share bits when folded."""
+    chance = random.Random(seed)
+    alphabet, used = chance.choice(
+        [
+            (list("ABC"), list("ABC")),
+            (list("ABCDE"), list("ABCDE")),
+            (["C", "CH", "H", "O"], ["C", "CH", "H", "O"]),
+            (MANY_LETTERS, [MANY_LETTERS[i] for i in (0, 31, 32, 62)]),
+        ]
+    )
+    tiles = {x: (250 if x in used else 0, chance.randint(0, 10)) for x in alphabet}
+    rows, columns = chance.choice([(5, 5), (8, 9), (3, 21), (21, 2), (15, 4)])
+    kinds = chance.choice(["......'\"-=", "..........'\"^-=~#"])
+    squares = [
+        chance.choices(kinds if rows * columns < 40 else "........" + kinds, k=columns)
+        for _ in range(rows)
+    ]
+    squares[rows // 2][columns // 2] = "-"
+    rules = Rules(
+        TileSet({"?": (250, chance.choice([0, 0, 3])), **tiles}),
+        Layout(map("".join, squares)),
+        bingo_bonus=chance.choice([0, 50]),
+    )
+    lengths = [2] * 8 + [3] * 12 + [4] * 12 + [5, 6, 7, 7, 8, 9] * 3 + [17, 21]
+    words = {tuple(chance.choices(used, k=length)) for length in lengths}
+    lexicon = Lexicon.from_words(map("|".join, words), alphabet=rules.tiles.alphabet, max_length=21)
+
+    # Loose tiles, which make phonies, and most of a long word.
+    density = chance.choice([0, 0.05, 0.15, 0.3])
+    cells = [
+        [chance.choice(used) if x != "#" and chance.random() < density else "." for x in row]
+        for row in squares
+    ]
+    if density and chance.random() < 0.7:
+        word, row = (
+            chance.choice(sorted(words, key=lambda x: (len(x), x))[-6:]),
+            chance.randrange(rows),
+        )
+        for column, letter in enumerate(word[:columns]):
+            if squares[row][column] != "#":
+                cells[row][column] = chance.choices([letter, letter.lower(), "."], [7, 1, 2])[0]
+    blanks = chance.choice([0, 0, 0, 1, 1, 2, 2, 3])
+    rack = (["?"] * blanks + chance.choices(used, k=7))[: chance.choice([1, 3, 6, 7, 7, 7, 7])]
+    position = Position("\n".join(map(" ".join, cells)), rack="|".join(rack), rules=rules)
+    return lexicon, position, placements(position, words, rack)
+
+
+def tiles_put_down(position, move):
+    before, after = position.board, position.after(move).board
+    return frozenset(
+        ((row, column), tile)
+        for row, line in enumerate(after)
+        for column, tile in enumerate(line)
+        if tile != before[row][column]
+    )
+
+
+@pytest.mark.parametrize("seed", range(120))
+def test_every_build_and_filler_agrees_with_the_reference(seed):
+    lexicon, position, expected = random_case(seed)
+    engine = Engine(lexicon, position.rules)
+    moves = engine.moves(position, None)
+    plays = [move for move in moves if move.kind == "play"]
+    assert moves.plays == len(plays) == len(expected)
+    assert {tiles_put_down(position, move): move.score for move in plays} == expected
+    assert [move.equity for move in moves] == sorted((move.equity for move in moves), reverse=True)
+    for move in moves[:20]:
+        scoring = engine.score(position, move)
+        assert (scoring.score, scoring.invalid) == (move.score, ())
+        assert position.after(move).opponent_rack == move.leave
+
+    by_score = engine.moves(position, None, by="score")
+    assert [move.score for move in by_score] == sorted((move.score for move in moves), reverse=True)
+    assert list(engine.moves(position, None, threads=3)) == list(moves)
+    for build in BUILDS if seed < 12 else COMPILED:
+        for variant in VARIANTS:
+            techniques = Techniques(build=build, **variant)
+            other = assemble(lexicon, position.rules, engine.leaves, techniques=techniques)
+            assert other.moves(position, None).to_json() == moves.to_json()
+            for top in 1, 5, 40:
+                assert other.moves(position, top)[:] == moves[:top]
+                assert other.moves(position, top, by="score")[:] == by_score[:top]
+
+
+def test_the_random_cases_are_rich():
+    found = [random_case(seed)[2] for seed in range(120)]
+    assert sum(len(plays) > 20 for plays in found) > 40
+    assert sum(any(len(play) == 7 for play in plays) for plays in found) > 10
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_boards_kept_up_move_by_move_play_the_same_games(seed):
+    lexicon, position, _ = random_case(seed)
+    variants = [Techniques(updates=False, ceilings=False, affixes=False, blanks_for_graph=0)]
+    variants += [Techniques(build=build) for build in COMPILED]
+    engines = [assemble(lexicon, position.rules, techniques=x) for x in variants]
+    assert len({engine.autoplay(4, seed=seed) for engine in engines}) == 1
+
+
+@needs_shared
+@pytest.mark.parametrize("build", COMPILED)
+@pytest.mark.parametrize("blanks_for_graph", [0, 3])
+def test_the_reference_answers(engine, build, blanks_for_graph):
+    techniques = Techniques(build=build, blanks_for_graph=blanks_for_graph)
+    engine = assemble(engine.lexicon, techniques=techniques)
+    rows = [json.loads(line) for line in (SHARED / "scrabble/plays.jsonl").read_text().splitlines()]
+    for row, moves in zip(rows, engine.batch([row["cgp"] for row in rows], None), strict=True):
+        answer = json.loads(moves.to_json())
+        assert answer["plays"] == row["plays"]
+        assert sum(move["score"] for move in answer["moves"]) == row["score_sum"]
+        assert str(engine.best(row["cgp"])) == answer["moves"][0]["move"]
+        assert engine.moves(row["cgp"], 1, by="score")[0].score == (row["best_score"] or 0)
+        if row["best"]:
+            assert engine.score(row["cgp"], row["best"]).score == row["best_score"]
+
+
+def test_a_long_list_of_the_best_is_the_start_of_the_full_one(engine):
+    position = Position(rack="??AEIRS")
+    everything = engine.moves(position, None)
+    assert len(everything) > 20_000
+    for top in 33, 2048, 3000, len(everything) + 1:
+        assert engine.moves(position, top)[:] == everything[:top]
+        assert engine.moves(position, top, threads=2)[:] == everything[:top]

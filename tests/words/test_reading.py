@@ -1,0 +1,138 @@
+import random
+
+import pytest
+
+from kibitz.core import FileFormatError
+from kibitz.scrabble import TileSet
+from kibitz.words import Alphabet, Lexicon
+from tests.support import dawg, kwg, kwg_bytes
+
+WORDS = ["AT", "CAT", "CATS", "DOG", "LIST", "WORD", "ZOO"]
+LINES = "\n".join(WORDS)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        LINES.lower(),
+        LINES.title(),
+        "\n".join(WORDS[::-1] + WORDS),
+        "\n\n  " + "\t\n\n".join(WORDS) + " \n\n",
+        "\n".join(f"{word} a thing, of some kind [n -S]" for word in WORDS),
+        "\n".join(f"{word}\tsome thing" for word in WORDS),
+        "word,definition\n" + "\n".join(f'"{word}","a thing"' for word in WORDS),
+        "\n".join(f"{word}#" for word in WORDS),
+        "AT in the place of\n" + "\n".join(WORDS[1:]),
+        "WORD a unit of language\n"
+        + "\n".join(f"{word} a thing" for word in WORDS if word != "WORD"),
+        "# my own\n" + LINES,
+        "Collins Scrabble Words (2019). 279,496 words. Words only.\n\n" + LINES,
+        "ENABLE WORD LIST\n" + LINES,
+        "Family favourites\n" + LINES,
+        "Words\n" + LINES,
+        "My dictionary\n" + "\n".join(f"{word} a thing" for word in WORDS),
+    ],
+)
+def test_a_text_list_reads_the_same_however_it_is_written(write, text):
+    assert list(Lexicon(write("list.txt", text))) == WORDS
+
+
+def test_skipped_entries_are_counted_and_placed(write):
+    lexicon = Lexicon(write("list.txt", "cat\na\ndon't\nCAT\ncafé\n" + "z" * 16 + "\nx-ray\n"))
+    assert list(lexicon) == ["CAFE", "CAT"]
+    assert lexicon.skipped == 5
+    assert lexicon.notes == [
+        "Accents without a tile of their own were read plain: É as E.",
+        "Skipped 5 entries: 1 of one letter (first on line 2: 'a'); "
+        '2 with a character that is on no tile (first on line 3: "don\'t"); '
+        "1 repeated (first on line 4: 'CAT'); "
+        "1 longer than 15 letters (first on line 6: 'zzzzzzzzzzzzzzzz').",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("tiles", "text", "letters"),
+    [
+        ("french", "cœur", "C O E U R"),
+        ("german", "Größe", "G R Ö S S E"),
+        ("spanish", "cañón", "C A Ñ O N"),
+        ("spanish", "churrillo", "CH U RR I LL O"),
+        ("catalan", "col·lència", "C O L·L E N C I A"),
+        ("catalan", "qüestió", "QU E S T I O"),
+        ("polish", "żółć", "Ż Ó Ł Ć"),
+    ],
+)
+def test_accents_map_to_tiles(write, tiles, text, letters):
+    alphabet = TileSet.load(tiles).alphabet
+    assert alphabet.split(text) == letters.split()
+    found = Lexicon(write("list.txt", text), alphabet=alphabet).match("?" * len(letters.split()))
+    assert found == [letters.replace(" ", "")]
+
+
+def test_a_changed_file_is_read_again(write):
+    assert list(Lexicon(write("list.txt", "cat"))) == ["CAT"]
+    assert list(Lexicon(write("list.txt", "dog"))) == ["DOG"]
+
+
+GRAPHS = {"a.kwg": kwg(WORDS), "a.dawg": dawg(WORDS), "old.dawg": dawg(WORDS, version=0)}
+
+
+@pytest.mark.parametrize("name", GRAPHS)
+def test_word_graphs_are_read_by_suffix_or_by_content(write, name):
+    assert list(Lexicon(write(name, GRAPHS[name]))) == WORDS
+    assert list(Lexicon(write("unnamed", GRAPHS[name]))) == WORDS
+
+
+def test_a_dawg_names_its_own_letters(write):
+    path = write("a.dawg", dawg([["O", "|CH|", "O"]], ["O", "|CH|"]))
+    assert Lexicon(path, alphabet=Alphabet(["C", "CH", "H", "O"])).match("???") == ["OCHO"]
+
+
+@pytest.mark.parametrize("name", GRAPHS)
+def test_every_truncation_is_refused(write, name):
+    for size in range(len(GRAPHS[name])):
+        with pytest.raises(FileFormatError, match=name):
+            Lexicon(write(name, GRAPHS[name][:size]))
+
+
+@pytest.mark.parametrize("name", GRAPHS)
+def test_damage_gives_words_or_a_clear_error(write, name):
+    chance, refused = random.Random(1), 0
+    for _ in range(150):
+        data = bytearray(GRAPHS[name])
+        data[chance.randrange(len(data))] = chance.choice([0, 1, 5, 64, 255])
+        try:
+            assert len(Lexicon(write(name, bytes(data)))) > 0
+        except FileFormatError:
+            refused += 1
+    assert 0 < refused < 150
+
+
+ROOT = (0, 0, 1, 1)
+
+
+def doubling(levels, ends):
+    return [ROOT] + [
+        (x, ends, x == 2, 2 * n + 3 if n < levels - 1 else 0) for n in range(levels) for x in (1, 2)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("nodes", "message"),
+    [
+        ([ROOT, (1, 0, 1, 2), (2, 1, 1, 1)], "node 1: the word graph has a cycle"),
+        (doubling(40, 1), "too many words"),
+        (doubling(40, 0), "too many words"),
+        ([ROOT, *((1, 1, 1, n) for n in range(2, 5000)), (1, 1, 1, 0)], "over 64 letters"),
+        ([ROOT, (1, 0, 1, 2), (30, 1, 1, 0)], "tile 30, .* --tiles"),
+    ],
+)
+def test_impossible_graphs(write, nodes, message):
+    with pytest.raises(FileFormatError, match=message):
+        Lexicon(write("a.kwg", kwg_bytes(nodes)))
+
+
+@pytest.mark.parametrize("content", ["", "\n \n", "1\n2\n", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"])
+def test_files_without_words(write, content):
+    with pytest.raises(FileFormatError, match=r"list\.txt"):
+        Lexicon(write("list.txt", content))
