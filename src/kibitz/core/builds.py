@@ -1,6 +1,7 @@
 """Choose the build of an engine's kernels that suits this processor."""
 
 import os
+from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
 from types import ModuleType
@@ -12,13 +13,14 @@ UNCOMPILED = "python"
 _LEVELS = {"v4": 4, "v3": 3, "v1": 1}
 
 
-def available(package: str) -> list[str]:
+@cache
+def available(package: str) -> tuple[str, ...]:
     """The installed builds of a package's kernels that this processor runs, fastest first."""
-    return [
+    return tuple(
         build
         for build, level in _LEVELS.items()
         if level <= LEVEL and find_spec(_module_name(package, build))
-    ]
+    )
 
 
 def chosen(package: str) -> str:

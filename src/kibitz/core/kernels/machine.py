@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any, TypeAlias, get_origin
+from typing import Any, TypeAlias
 
 u8: TypeAlias = int
 i32: TypeAlias = int
@@ -72,4 +72,4 @@ def zero_fields(kernel: Any) -> None:  # noqa: ANN401
     """Give an object the zeroed numbers and arrays that a compiled one is born with."""
     for cls in type(kernel).__mro__[:-1]:
         for name, kind in cls.__annotations__.items():
-            setattr(kernel, name, defaultdict(int) if get_origin(kind) is list else 0)
+            setattr(kernel, name, defaultdict(int) if kind == Ints else 0)

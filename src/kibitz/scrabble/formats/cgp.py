@@ -168,6 +168,6 @@ def _board_fault(text: str, layout: Layout, codec: Codec) -> PositionError:
                 column += 1
         if column != layout.columns:
             return PositionError(
-                f"board, row {row + 1}: {quoted(line)} covers {column} squares, not {layout.columns}"
+                f"board, row {row + 1}: {quoted(line)} has {column} squares, not {layout.columns}"
             )
     return PositionError(f"the board {quoted(text)} is malformed")

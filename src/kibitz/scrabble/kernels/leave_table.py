@@ -56,7 +56,7 @@ class LeaveTable:
     @cfunc
     @nogil
     def rank_subsets(self, tiles: Ints, count: i32, ranks: Ints) -> void:
-        """Rank each subset of some sorted tiles. One that is too long gets its first tiles' rank."""
+        """Rank each subset of some sorted tiles. One too long gets its first tiles' rank."""
         ranks[0] = 0
         for i in range(count):
             steps: i32 = 8 * tiles[i]

@@ -74,7 +74,7 @@ class Moves(Sequence[Move]):
 
     def _repr_html_(self) -> str:
         rows = "".join(
-            f"<tr><td>{n}<td>{tiles_html(text)}<td>{score}<td>{leave and tiles_html(leave)}<td>{equity}"
+            "<td>".join(["<tr>", n, tiles_html(text), score, leave and tiles_html(leave), equity])
             for n, text, score, leave, equity in self._rows(_SHOWN)
         )
         more = f"<tr><td><td>and {len(self) - _SHOWN:,} more" * (len(self) > _SHOWN)

@@ -161,7 +161,8 @@ class Reader:
 
     def _find_rules(self, operations: str, rows: int) -> Rules:
         arguments: dict[str, Any] = {"layout": "super" if rows == LARGEST_SIDE else "standard"}
-        arguments |= self._usual | cgp.rules_named(operations, frozenset(self._given))
+        arguments |= self._usual
+        arguments |= cgp.rules_named(operations, frozenset(self._given))
         return self._shared(tuple({**arguments, **self._given}.items()))
 
 
@@ -178,7 +179,8 @@ def unseen_tiles(position: Position) -> bytes:
 
 def summary(position: Position) -> str:
     mover, other = position.scores
-    return f"Rack {position.rack or 'unknown'}, score {mover} to {other}, {position.bag_size} in the bag"
+    rack = position.rack or "unknown"
+    return f"Rack {rack}, score {mover} to {other}, {position.bag_size} in the bag"
 
 
 @lru_cache(maxsize=64)

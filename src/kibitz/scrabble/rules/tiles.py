@@ -52,7 +52,7 @@ class TileSet:
 
     @classmethod
     def load(cls, name_or_file: PathLike) -> Self:
-        """A set that ships, such as "french", or a file in Macondo's, MAGPIE's or Quackle's form."""
+        """A set that ships, such as "french", or a file of Macondo's, MAGPIE's or Quackle's."""
         return cls.from_text(*TILE_SETS.read(name_or_file))
 
     @classmethod

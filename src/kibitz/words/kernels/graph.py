@@ -14,8 +14,8 @@ A node is a header and its arcs, in one array of 32-bit numbers. Node 0 means "n
     arc      bits 0-1: see below;  2-7: the letter, ascending;  8-31: the node that it leads to
 
 Most nodes are thin: they end no word and lead to three at most. A thin node has no header, and
-the low bits of its first arc count its arcs. That saves a quarter of the graph. A graph too large for
-24 bits starts its nodes at multiples of `2 ** spacing`, and its arcs drop those low bits.
+the low bits of its first arc count its arcs. That saves a fifth of the graph. A graph too large
+for 24 bits starts its nodes at multiples of `2 ** spacing`, and its arcs drop those low bits.
 """
 
 from cython import bint, cclass, cfunc, compiled, declare, final, inline, nogil

@@ -70,7 +70,7 @@ class GraphBuilder:
         register: U32Buffer,
         spacing: i32,
     ) -> None:
-        """The buffers are zeroed. The first three have one length; the register's is a power of 2."""
+        """All are zeroed. The first three have one length; the register's is a power of 2."""
         zero_fields(self)
         self.graph, self.nodes, self.below = Graph(nodes, [], spacing), nodes, below
         self.earlier, self.register = earlier, register

@@ -1,0 +1,54 @@
+# `make demo` and `make test` need only Python 3.11 or later and a C compiler.
+PYTHON ?= python3
+# native builds the kernels for this processor alone; all builds every level.
+LEVELS ?= native
+
+BIN := $(CURDIR)/.venv/bin
+PIP := "$(BIN)/python" -m pip install --quiet --disable-pip-version-check
+SOURCES := $(shell find src -name __pycache__ -prune -o -print) pyproject.toml meson.build meson.options
+DEMO := 15/15/15/3A10W/1AMENABLE5A/3R1XI1TRUMPED/3O8I1D/3BIOTA4R1Y/3I8O2/3A8Q2/12U2/11HE2/11IS2/11G3/11H3 EINNOTV/ 225/248 0
+
+.PHONY: demo test lint install clean
+
+demo: install
+	@"$(BIN)/kibitz" scrabble moves '$(DEMO)'
+	@echo
+	@"$(BIN)/kibitz" scrabble autoplay --games 5000
+
+test: install .venv/tools-test
+	"$(BIN)/python" -m pytest
+
+lint: install .venv/tools-lint
+	"$(BIN)/ruff" check
+	"$(BIN)/ruff" format --check
+	"$(BIN)/mypy"
+	"$(BIN)/lint-imports"
+
+install: .venv/kibitz-$(LEVELS)
+
+clean:
+	rm -rf .venv build
+
+.venv/kibitz-$(LEVELS): .venv/tools-build $(SOURCES)
+	@echo "Building Kibitz..."
+	@PATH="$(BIN):$$PATH" $(PIP) --no-build-isolation --constraint requirements/pins.txt \
+		-Cbuild-dir=build/$(LEVELS) -Csetup-args=-Dlevels=$(LEVELS) .
+	@rm -f .venv/kibitz-* && touch $@
+
+.venv/tools-%: requirements/%.txt requirements/pins.txt | .venv/ready
+	@echo "Installing the $* tools..."
+	@$(PIP) --constraint requirements/pins.txt --requirement $<
+	@touch $@
+
+.venv/ready:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null || { \
+		echo "Kibitz needs Python 3.11 or later, and '$(PYTHON)' is not that." \
+			"Install one, or name it: make PYTHON=python3.12" >&2; exit 1; }
+	@command -v $(firstword $(CC)) >/dev/null || { \
+		echo "Kibitz needs a C compiler, and '$(CC)' was not found." \
+			"Install one: apt install build-essential, or xcode-select --install" >&2; exit 1; }
+	@$(PYTHON) -c 'import ensurepip, os, sysconfig; os.stat(sysconfig.get_path("include") + "/Python.h")' \
+		2>/dev/null || { echo "Kibitz needs Python's headers and its venv module." \
+			"Install them: apt install python3-dev python3-venv" >&2; exit 1; }
+	@$(PYTHON) -m venv .venv
+	@touch $@
