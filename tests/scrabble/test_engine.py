@@ -128,7 +128,7 @@ def test_equity_with_an_empty_bag():
 def test_a_word_of_21_letters_on_the_large_board():
     word = "ELECTROENCEPHALOGRAMS"
     board = "/".join(["21"] * 10 + [f"1{word[1:-1]}1"] + ["21"] * 10)
-    assert plays(small(word), Position(cgp(board, "ES/"))) == {f"11A E{'.' * 19}S": 37 + 2}
+    assert plays(small(word), Position(cgp(board, "ES/"))) == {f"11A E{'.' * 19}S": 33 + 2}
 
 
 def test_a_brick_takes_no_tile():

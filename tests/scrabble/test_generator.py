@@ -38,7 +38,7 @@ def random_case(seed):
     rows, columns = chance.choice([(5, 5), (8, 9), (3, 21), (21, 2), (15, 4)])
     kinds = chance.choice(["......'\"-=", "..........'\"^-=~#"])
     squares = [
-        chance.choices(kinds if rows * columns < 40 else "........" + kinds, k=columns)
+        chance.choices(kinds if rows * columns < 40 else "." * 16 + kinds, k=columns)
         for _ in range(rows)
     ]
     squares[rows // 2][columns // 2] = "-"

@@ -74,8 +74,9 @@ def _unicode_encoding(data: bytes) -> str | None:
         for encoding, high, step in (
             ("utf-32-le", 2, 4), ("utf-32-be", 1, 4), ("utf-16-le", 1, 2), ("utf-16-be", 0, 2),
         ):  # fmt: skip
+            text = sample.decode(encoding, "replace").removesuffix("\ufffd")
             if max(sample[high::step], default=255) < (1 if step == 4 else 0x21) and all(
-                char >= "\t" for char in sample.decode(encoding, "ignore")
+                "\t" <= char != "\ufffd" for char in text
             ):
                 return encoding
     return None

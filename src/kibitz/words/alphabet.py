@@ -120,7 +120,7 @@ class Codec:
                 codes.append(token & ~BLANKED)
             elif token in blanks:
                 codes.append(0)
-            else:
+            elif not (blanks and token.isspace()):  # loose tiles may be spaced out
                 raise error(self.no_letter(token, f"{what} {quoted(text)}, tile {len(codes) + 1}"))
         return bytes(codes)
 

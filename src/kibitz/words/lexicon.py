@@ -157,7 +157,7 @@ class Lexicon:
         self._tables = tables.cached(word_tables.FORMAT, digest, build)
 
     def _rack(self, letters: str) -> bytes:
-        rack = self._codec.word("".join(letters.split()), "rack", blanks="?._")
+        rack = self._codec.word(letters, "rack", blanks="?._")
         if not 0 < len(rack) <= _MOST_TILES:
             raise InputError(f"give 1 to {_MOST_TILES} letters, not {len(rack)}")
         return rack

@@ -56,19 +56,17 @@ def _title(start: str) -> tuple[int, str] | None:
     keys = [word.lower() for word in words]
     sorted_list = len(keys) > 3 and keys[:-1] == sorted(keys[:-1])  # the last may be cut short
     has_more, others_have_more = line != word, any(line != word for _, line, word in rest)
-    signs = (
-        min(len(_TITLE_WORDS.findall(line)), 1 if word.isupper() and others_have_more else 2),
-        rest[0][0] > number + 1 and (len(rest) == 1 or rest[1][0] == rest[0][0] + 1),
-        _case(word) not in map(_case, words),
-        has_more and not others_have_more,
-        sorted_list and word.lower() > keys[0],
-    )
-    # A lone word is a word, unless it is a heading such as "Words".
-    return (
-        (number, line)
-        if sum(signs) >= 2 and (has_more or (signs[0] and signs[1:3] != (0, 0)))
-        else None
-    )
+    keywords = len(_TITLE_WORDS.findall(line))
+    if 2 * keywords < len(line.split()):  # a definition may well hold one
+        keywords = bool(keywords) and not others_have_more
+    set_apart = rest[0][0] > number + 1 and (len(rest) == 1 or rest[1][0] == rest[0][0] + 1)
+    other_case = _case(word) not in map(_case, words)
+    out_of_order = sorted_list and word.lower() > keys[0]
+    if has_more:
+        is_title = keywords + set_apart + other_case + out_of_order + (not others_have_more) >= 2
+    else:  # a lone word is a word, unless it is a heading such as "Words"
+        is_title = bool(keywords) and (set_apart or other_case or out_of_order)
+    return (number, line) if is_title else None
 
 
 def _case(word: str) -> tuple[bool, bool]:

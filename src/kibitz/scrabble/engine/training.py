@@ -59,6 +59,7 @@ class Training:
         self, games: int, threads: int, progress: Progress, stop: Callable[[], bool] = bool
     ) -> leaves.Leaves:
         """Go on until `games` have been played in all, or `stop` says so."""
+        self._save()  # a folder that cannot be written should fail now
         saved = time.monotonic()
         while self.games < games and not stop():
             round_end = _round_end(self.games)

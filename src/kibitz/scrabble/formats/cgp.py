@@ -109,7 +109,7 @@ def read(fields: list[str], layout: Layout, codec: Codec) -> Record:
 def read_rack(text: str, codec: Codec) -> bytes:
     rack = codec.mark(text).translate(_TO_RACK)
     if 255 in rack:
-        rack = codec.word("".join(text.split()), "rack", blanks="?", error=PositionError)
+        rack = codec.word(text, "rack", blanks="?", error=PositionError)
     if len(rack) > RACK_SIZE:
         raise PositionError(f"rack {quoted(text)}: {len(rack)} tiles; a rack holds {RACK_SIZE}")
     return bytes(sorted(rack))

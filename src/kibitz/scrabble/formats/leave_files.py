@@ -30,11 +30,12 @@ def every_leave(counts: Sequence[int], longest: int, start: bytes = b"") -> Iter
 
 
 def read_klv(data: bytes, codec: Codec, name: str) -> Valued:
-    """Either version: the length tells them apart."""
+    """Either version: the length tells them apart, unless the suffix has."""
     node_count = int.from_bytes(data[:4], "little")
     values_at = 8 + 4 * node_count
     count = int.from_bytes(data[values_at - 4 : values_at], "little")
-    if not count or len(data) - values_at not in (2 * count, 4 * count):
+    sizes = [4 * count] if name.lower().endswith(".klv2") else [2 * count, 4 * count]
+    if not count or len(data) - values_at not in sizes:
         raise FileFormatError(f"{name}: not a KLV file, or cut short at byte {len(data):,}")
     if len(data) - values_at == 4 * count:
         values: Sequence[float] = struct.unpack_from(f"<{count}f", data, values_at)

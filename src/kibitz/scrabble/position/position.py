@@ -5,7 +5,8 @@ from functools import lru_cache
 from operator import gt, sub
 from typing import Any, Self
 
-from kibitz.scrabble.errors import PositionError
+from kibitz.core.errors import quoted
+from kibitz.scrabble.errors import PositionError, RulesError
 from kibitz.scrabble.formats import cgp, grid
 from kibitz.scrabble.formats.cgp import Record
 from kibitz.scrabble.position import referee
@@ -163,7 +164,12 @@ class Reader:
         arguments: dict[str, Any] = {"layout": "super" if rows == LARGEST_SIDE else "standard"}
         arguments |= self._usual
         arguments |= cgp.rules_named(operations, frozenset(self._given))
-        return self._shared(tuple({**arguments, **self._given}.items()))
+        try:
+            return self._shared(tuple({**arguments, **self._given}.items()))
+        except RulesError as error:
+            if not operations:
+                raise
+            raise PositionError(f"operations {quoted(operations)}: {error}") from None
 
 
 def record_of(position: Position) -> Record:

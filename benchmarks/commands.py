@@ -1,0 +1,44 @@
+"""What a user waits for: start-up, building tables, and a second thread."""
+
+import argparse
+import sys
+import tempfile
+from statistics import median
+
+from benchmarks.harness import KIBITZ, Cost, cost, ratios
+
+EMPTY = "/".join(["15"] * 15) + " AEINRST/ 0/0 0"
+MIDGAME = (
+    "15/15/15/3A10W/1AMENABLE5A/3R1XI1TRUMPED/3O8I1D/3BIOTA4R1Y/3I8O2/3A8Q2/12U2/11HE2/11IS2/"
+    "11G3/11H3 EINNOTV/ 225/248 0"
+)
+
+
+def show(name: str, costs: list[Cost], bare: Cost) -> None:
+    wall, peak = median(x.wall for x in costs), max(x.megabytes for x in costs)
+    print(f"| {name} | {wall:.2f} s | {peak:,.0f} MB | {wall / bare.wall:,.0f} |", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--polish", metavar="FILE", help="a Polish list, such as Debian's wpolish")
+    args = parser.parse_args()
+    moves = [*KIBITZ, "scrabble", "moves"]
+    with tempfile.TemporaryDirectory() as folder:
+        env = {"KIBITZ_HOME": folder}
+        bare = sorted(cost([sys.executable, "-c", ""]) for _ in range(11))[5]
+        print("| Command | Time | Memory | Time over that of starting Python |")
+        show("`moves`, first run: builds ENABLE's tables", [cost([*moves, MIDGAME], env=env)], bare)
+        show("`moves`", [cost([*moves, MIDGAME], env=env) for _ in range(11)], bare)
+        show("`--help`", [cost([*KIBITZ, "--help"]) for _ in range(11)], bare)
+        if args.polish:
+            polish = [*moves, EMPTY, "--lexicon", args.polish, "--tiles", "polish"]
+            show("`moves` in Polish, from text", [cost(polish, env=env)], bare)
+            show("`moves` in Polish again", [cost(polish, env=env)], bare)
+        autoplay = [*KIBITZ, "scrabble", "autoplay", "--games", 30_000, "--seed", 1, "--threads"]
+        times = [[cost([*autoplay, n], env=env).wall for n in (1, 2)] for _ in range(5)]
+        print(f"\nSelf-play on two threads, speed over one: {ratios(*zip(*times, strict=True))}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,80 @@
+"""What the benchmarks share: timing a command, and positions from real games."""
+
+import os
+import random
+import subprocess
+import sys
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import count, islice
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+from kibitz.scrabble import Engine, Position
+
+KIBITZ = [sys.executable, "-m", "kibitz"]
+
+
+class Cost(NamedTuple):
+    cpu: float  # seconds, user and system, start-up included
+    wall: float
+    megabytes: float  # at the peak
+
+
+def cost(
+    command: Sequence[object],
+    *,
+    stdin: Path | None = None,
+    folder: Path | None = None,
+    env: Mapping[str, str] | None = None,
+) -> Cost:
+    """Run a command to its end, and throw away what it prints. Linux only."""
+    with Path(stdin or os.devnull).open("rb") as source:
+        start = time.perf_counter()
+        process = subprocess.Popen(
+            list(map(str, command)),
+            stdin=source,
+            stdout=subprocess.DEVNULL,
+            cwd=folder,
+            env={**os.environ, **(env or {})},
+        )
+        _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode:
+        sys.exit(f"{command} exited with {process.returncode}")
+    return Cost(
+        usage.ru_utime + usage.ru_stime, time.perf_counter() - start, usage.ru_maxrss / 1024
+    )
+
+
+def ratios(tops: Sequence[float], bottoms: Sequence[float]) -> str:
+    """The median of the rounds' ratios, and their range."""
+    each = [top / bottom for top, bottom in zip(tops, bottoms, strict=True)]
+    return f"{median(each):.2f} ({min(each):.2f} to {max(each):.2f})"
+
+
+def game_positions(engine: Engine, number: int) -> list[Position]:
+    """Positions from seeded games of best play, shuffled so that no game's lie together."""
+    positions = list(islice((each for game in count() for each in _game(engine, game)), number))
+    random.Random(0).shuffle(positions)
+    return positions
+
+
+def _game(engine: Engine, seed: int) -> Iterator[Position]:
+    chance, position = random.Random(seed), Position()
+    bag = list(position.unseen)
+    chance.shuffle(bag)
+    while position.scoreless_turns < engine.rules.scoreless_limit:
+        drawn = [bag.pop() for _ in range(min(len(bag), 7 - len(position.rack)))]
+        if not position.rack + "".join(drawn):
+            return
+        position = position.with_rack(position.rack + "".join(drawn))
+        yield position
+        move = engine.best(position)
+        position = position.after(move)
+        if move.kind == "exchange":
+            bag += move.text[1:]
+            chance.shuffle(bag)
+        if not bag and not move.leave and move.kind == "play":
+            return
