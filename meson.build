@@ -7,9 +7,12 @@ py = import('python').find_installation(pure: false)
 cc = meson.get_compiler('c')
 checked = get_option('b_sanitize') not in ['none', '']
 
-# `python -m cython`, because meson's own Cython support needs `cython` on PATH at each rebuild.
+# Cython runs through Python, because meson's own support needs `cython` on PATH at each rebuild.
+# Kernels are implicitly `noexcept`, which saves a decorator on each and earns a warning on each;
+# the level keeps those warnings from burying an error.
 cython = [
-  py, '-m', 'cython', '-3', '--depfile', '-I', meson.project_source_root() / 'src',
+  py, '-c', 'from Cython.Compiler import Errors, Main; Errors.LEVEL = 3; Main.main(True)',
+  '-3', '--depfile', '-I', meson.project_source_root() / 'src',
   '-X', 'cdivision=True,wraparound=False,initializedcheck=False,auto_pickle=False',
   '-X', 'infer_types=True,legacy_implicit_noexcept=True',
   '-X', 'boundscheck=' + (checked ? 'True' : 'False'),

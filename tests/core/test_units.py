@@ -34,4 +34,4 @@ def test_no_name_is_defined_twice_in_a_unit(package):
 def test_an_unknown_build_is_refused(monkeypatch):
     monkeypatch.setenv("KIBITZ_BUILD", "v9")
     with pytest.raises(InputError, match="KIBITZ_BUILD is 'v9'"):
-        builds.load("scrabble")
+        builds.chosen("scrabble")

@@ -1,5 +1,6 @@
 """The top command, and the one place where errors become messages and exit codes."""
 
+import gc
 import io
 import sys
 
@@ -24,6 +25,7 @@ def main() -> None:
             stream.reconfigure(
                 encoding=None if stream.isatty() else "utf-8", errors="backslashreplace"
             )
+    gc.set_threshold(100_000)  # big lists of words and positions hold no cycles to look for
     try:
         sys.exit(kibitz.main(prog_name="kibitz", standalone_mode=False, windows_expand_args=False))
     except click.ClickException as error:

@@ -75,7 +75,7 @@ def moves(
             found = engine.batch(positions, top, by=by, count=not no_count, threads=threads)
         for each, best in zip(positions, found, strict=True):
             if as_json:
-                print(best.to_json())
+                sys.stdout.write(best.to_json() + "\n")
             else:
                 click.echo(show_moves(each, best) + "\n" * (len(pairs) > 1))
     sys.stdout.flush()

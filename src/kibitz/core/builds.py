@@ -36,6 +36,7 @@ def chosen(package: str) -> str:
     raise InputError(f"this install has no build at or below {wanted} that this processor runs")
 
 
+@cache
 def load(package: str, build: str | None = None) -> ModuleType:
     """A package's kernels: a compiled unit, or the same sources as plain Python."""
     build = build or chosen(package)

@@ -2,7 +2,8 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import Literal
 
@@ -12,7 +13,7 @@ from kibitz.core.parallel import batches, in_order, thread_count
 from kibitz.core.progress import Progress, silent
 from kibitz.fair.seeded import fresh_seed
 from kibitz.scrabble.engine.leaves import Leaves, open_table
-from kibitz.scrabble.engine.listing import Order, checked_order, list_moves
+from kibitz.scrabble.engine.listing import Order, checked_order, list_moves, list_on_threads
 from kibitz.scrabble.engine.self_play import MOST_GAMES, Autoplay, running_totals
 from kibitz.scrabble.engine.training import Training
 from kibitz.scrabble.engine.usual_leaves import usual_leaves
@@ -27,7 +28,8 @@ from kibitz.words import sources
 from kibitz.words.alphabet import codec
 from kibitz.words.lexicon import Lexicon, holds, length_for, open_source
 
-POSITIONS_PER_CALL = 32
+_POSITIONS_PER_CALL = 128
+_LISTINGS_PER_CALL = 8  # of every play, which may take megabytes each
 
 
 class Engine:
@@ -83,7 +85,10 @@ class Engine:
         `count` sets the result's `plays` even for a short list, and costs as much as a long one.
         `threads` pay only when there are many thousands of plays.
         """
-        return self._moves(position, checked_order(top, by, count), thread_count(threads))
+        order, (engine, position) = checked_order(top, by, count), self._suited_to(position)
+        if threads == 1:
+            return list_moves(engine._shop, engine._table, [position], order)[0]
+        return list_on_threads(engine._shop, engine._table, position, order, thread_count(threads))
 
     def best(self, position: Position | str) -> Move:
         """The move of highest equity."""
@@ -101,8 +106,8 @@ class Engine:
         """`moves` for each position, in order, on every core by default."""
         order = checked_order(top, by, count)
         groups = in_order(
-            lambda group: [self._moves(position, order) for position in group],
-            batches(positions, POSITIONS_PER_CALL),
+            lambda group: self._answer(group, order),
+            batches(positions, _LISTINGS_PER_CALL if order.counted else _POSITIONS_PER_CALL),
             thread_count(threads),
         )
         return chain.from_iterable(groups)
@@ -185,9 +190,11 @@ class Engine:
             self._others[rules] = assemble(words, rules, leaves, progress, techniques)
         return self._others[rules], position
 
-    def _moves(self, position: Position | str, order: Order, threads: int = 1) -> Moves:
-        engine, position = self._suited_to(position)
-        return list_moves(engine._shop, engine._table, position, order, threads)
+    def _answer(self, positions: list[Position | str], order: Order) -> list[Moves]:
+        answers = []
+        for engine, pairs in groupby(map(self._suited_to, positions), itemgetter(0)):
+            answers += list_moves(engine._shop, engine._table, [x for _, x in pairs], order)
+        return answers
 
 
 # For Kibitz's own commands, benchmarks and tests.

@@ -1,5 +1,7 @@
-"""Rank the moves of one position."""
+"""Rank the moves of positions."""
 
+from array import array
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from kibitz.core.errors import InputError, whole_number
@@ -7,6 +9,7 @@ from kibitz.core.parallel import in_order
 from kibitz.scrabble.engine.workshop import Workshop
 from kibitz.scrabble.position.move import Moves
 from kibitz.scrabble.position.position import Position, record_of, unseen_tiles
+from kibitz.scrabble.rules.rules import RACK_SIZE
 from kibitz.words.alphabet import codec
 from kibitz.words.word_tables import LONGEST_WORD
 
@@ -14,7 +17,6 @@ if TYPE_CHECKING:
     from kibitz.scrabble.kernels.leave_table import LeaveTable
 
 _ALL = 1 << 62
-_EVERY_LENGTH = -1
 
 
 class Order(NamedTuple):
@@ -33,29 +35,38 @@ def checked_order(top: int | None, by: str, count: bool) -> Order:
 
 
 def list_moves(
-    shop: Workshop, leaves: "LeaveTable", position: Position, order: Order, threads: int = 1
+    shop: Workshop, leaves: "LeaveTable", positions: Sequence[Position], order: Order
+) -> list[Moves]:
+    boards = b"".join([record_of(position).board for position in positions])
+    with shop.bench() as bench:
+        lister = shop.kernels.Lister(bench.search, leaves, *order)
+        return _answers(shop, lister.answer(boards, _numbers(positions)))
+
+
+def list_on_threads(
+    shop: Workshop, leaves: "LeaveTable", position: Position, order: Order, threads: int
 ) -> Moves:
     """Threads share out the lines to find the spaces, then the word lengths to fill them."""
-    record, tiles, bag = record_of(position), shop.rules.tiles, position.bag_size
-    other_rack = 0 if bag else sum(map(tiles.points.__getitem__, unseen_tiles(position)))
-    task = (record.racks[0], leaves, bag, other_rack, *order)
-    board, spaces, search, notation = bench = shop.take()
-    board.load(record.board)
-    if threads == 1:
-        spaces.find(0, 1)
-        plays = search.find(*task, _EVERY_LENGTH)
-    else:
-        shares = range(min(threads, LONGEST_WORD))
+    threads = min(threads, LONGEST_WORD)
+    shares, numbers = range(threads), _numbers([position])
+    lengths = [sum(1 << n for n in range(x, LONGEST_WORD + 1, threads)) for x in shares]
+    with shop.bench() as (spaces, search):
         searches = [search, *(shop.kernels.Search(spaces) for _ in shares[1:])]
+        listers = [shop.kernels.Lister(each, leaves, *order) for each in searches]
+        listers[0].load(record_of(position).board)
+        list(in_order(lambda x: spaces.find(x, threads), shares, threads))
+        list(in_order(lambda x: listers[x].fill(numbers, lengths[x]), shares, threads))
+        return _answers(shop, listers[0].merge(searches[1:]))[0]
 
-        def fill(share: int) -> int:
-            lengths = sum(1 << n for n in range(share, LONGEST_WORD + 1, len(shares)))
-            return searches[share].find(*task, lengths)
 
-        list(in_order(lambda share: spaces.find(share, len(shares)), shares, len(shares)))
-        plays = sum(in_order(fill, shares, len(shares)))
-        for other in searches[1:]:
-            search.absorb(other.found())
-    listing = notation.write()
-    shop.give_back(bench)
-    return Moves(codec(tiles.alphabet).unmark(listing), plays if order.counted else None)
+def _numbers(positions: Sequence[Position]) -> "array[int]":
+    numbers = array("i")
+    for position in positions:
+        rack, bag, tiles = record_of(position).racks[0], position.bag_size, position.rules.tiles
+        other_rack = 0 if bag else sum(map(tiles.points.__getitem__, unseen_tiles(position)))
+        numbers.extend((bag, other_rack, len(rack), *rack.ljust(RACK_SIZE, b"\0")))
+    return numbers
+
+
+def _answers(shop: Workshop, marked: bytearray) -> list[Moves]:
+    return list(map(Moves, codec(shop.rules.tiles.alphabet).unmark(marked).split("\n")[:-1]))

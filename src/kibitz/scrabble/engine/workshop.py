@@ -12,8 +12,6 @@ from kibitz.words.lexicon import Lexicon, tables_of
 from kibitz.words.word_tables import open_graph, open_index
 
 if TYPE_CHECKING:
-    from kibitz.scrabble.kernels.board import Board
-    from kibitz.scrabble.kernels.notation import Notation
     from kibitz.scrabble.kernels.search import Search
     from kibitz.scrabble.kernels.spaces import Spaces
 
@@ -36,10 +34,8 @@ class Techniques(NamedTuple):
 class Bench(NamedTuple):
     """The kernel objects that one thread works with."""
 
-    board: "Board"
     spaces: "Spaces"
     search: "Search"
-    notation: "Notation"
 
 
 class Workshop:
@@ -58,25 +54,17 @@ class Workshop:
         blanks = min(techniques.blanks_for_graph, _MOST_BLANKS_FOR_INDEX + 1)
         self._setting.set_techniques(*techniques[:4], blanks)
 
-    def take(self) -> Bench:
-        """A bench for this thread alone, until it is given back."""
-        try:
-            return self._idle.pop()
-        except IndexError:
-            runs = self.kernels.Runs(self._graph, self._index, zeros(_RUN_MEMORY).cast("Q"))
-            board = self.kernels.Board(self._setting, runs)
-            spaces = self.kernels.Spaces(board)
-            search = self.kernels.Search(spaces)
-            return Bench(board, spaces, search, self.kernels.Notation(search))
-
-    def give_back(self, bench: Bench) -> None:
-        self._idle.append(bench)
-
     @contextmanager
     def bench(self) -> Iterator[Bench]:
-        bench = self.take()
+        """A bench that no other thread is using."""
+        try:
+            bench = self._idle.pop()
+        except IndexError:
+            runs = self.kernels.Runs(self._graph, self._index, zeros(_RUN_MEMORY).cast("Q"))
+            spaces = self.kernels.Spaces(self.kernels.Board(self._setting, runs))
+            bench = Bench(spaces, self.kernels.Search(spaces))
         yield bench
-        self.give_back(bench)
+        self._idle.append(bench)
 
 
 def _squares(layout: Layout) -> list[list[tuple[int, ...]]]:

@@ -4,10 +4,11 @@ import re
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from kibitz.core import builds
 from kibitz.core.errors import quoted
 from kibitz.scrabble.errors import PositionError
 from kibitz.scrabble.rules.catalogue import LAYOUTS, TILE_SETS
-from kibitz.scrabble.rules.layout import LARGEST_SIDE, Layout, square_name
+from kibitz.scrabble.rules.layout import Layout, square_name
 from kibitz.scrabble.rules.rules import RACK_SIZE, Rules
 from kibitz.words.alphabet import BLANKED, MARK, Codec
 
@@ -17,12 +18,6 @@ _SETTINGS = {"bb": "bingo_bonus", "etl": "exchange_limit", "mcnz": "scoreless_li
 _NAMES = {"ld": ("tiles", TILE_SETS), "bdn": ("layout", LAYOUTS)}
 _PLAYED_VARIANTS = ("classic", "classic_super")
 
-# In marked text, an empty square is a tile of code 0.
-_EMPTY = [(b"%d" % count, bytes([MARK]) * count) for count in range(LARGEST_SIDE + 1)]
-# Taking the numbers out from the largest down would read 78 as 7 and 8, so it is refused first.
-_ODD_NUMBER = re.compile("[0-9](?:(?<=[3-9])[0-9]|(?<=2)[2-9]|[0-9]{2})")
-_UNMARK = bytes(range(MARK)) * 2
-_ASCII = bytes(range(MARK))
 _TO_RACK = bytes(
     code % BLANKED if code > MARK else 0 if code == ord("?") else 255 for code in range(256)
 )
@@ -97,8 +92,11 @@ def read(fields: list[str], layout: Layout, codec: Codec) -> Record:
         raise PositionError(f"scores {quoted(scores)}: expected two whole numbers, joined by '/'")
     if not (zeros.isascii() and zeros.isdigit() and len(zeros) < 10):
         raise PositionError(f"scoreless turns {quoted(zeros)}: expected a whole number, 0 or more")
+    squares = builds.load("scrabble").read_board(codec.mark(board), layout.rows, layout.columns)
+    if squares is None:
+        raise _board_fault(board, layout, codec)
     return Record(
-        _read_board(board, layout, codec),
+        squares,
         (read_rack(mover, codec), read_rack(other, codec)),
         (int(both[1]), int(both[2])),
         int(zeros),
@@ -132,23 +130,6 @@ def write(record: Record, rules: Rules, codec: Codec) -> str:
     fields = [board, "/".join(map(codec.exact, record.racks)), "/".join(map(str, record.scores))]
     rest = [f"{opcode} {operand}".strip() + ";" for opcode, operand in stated.items()]
     return " ".join([*fields, str(record.zeros), *rest])
-
-
-def _read_board(text: str, layout: Layout, codec: Codec) -> bytes:
-    """A few passes over the whole text, as files hold many thousands of positions."""
-    squares = codec.mark(text)
-    for number, empty in _EMPTY[LARGEST_SIDE:0:-1]:
-        squares = squares.replace(number, empty)
-    ends = b"/" * (layout.rows - 1)
-    board = squares.translate(_UNMARK, _ASCII)
-    if (
-        squares[layout.columns :: layout.columns + 1] != ends
-        or len(board) != layout.rows * layout.columns
-        or len(squares) != len(board) + len(ends)
-        or _ODD_NUMBER.search(text)
-    ):
-        raise _board_fault(text, layout, codec)
-    return board
 
 
 def _board_fault(text: str, layout: Layout, codec: Codec) -> PositionError:

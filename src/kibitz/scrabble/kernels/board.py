@@ -6,7 +6,7 @@ cross score. A play changes only the runs that it joins, and `changed` gathers t
 spaces must then be found again.
 """
 
-from cython import cclass, cfunc, compiled, declare, final, inline, nogil, void
+from cython import bint, cclass, cfunc, compiled, declare, final, inline, nogil, void
 
 if not compiled:
     from kibitz.core.kernels.machine import (
@@ -15,6 +15,7 @@ if not compiled:
         U8View,
         bit,
         i32,
+        i64,
         lowest,
         u64,
         zero_fields,
@@ -64,15 +65,20 @@ class Board:
         self.setting, self.runs = setting, runs
         self.clear()
 
-    def load(self, tiles: U8View) -> None:
-        """Set up a board, given row by row."""
-        with nogil:
-            self.clear()
-            for row in range(self.setting.rows):
-                for column in range(self.setting.columns):
-                    if tiles[row * self.setting.columns + column]:
-                        self.put(row, column, tiles[row * self.setting.columns + column])
-            self.mark_every_run()
+    @cfunc
+    @nogil
+    def load(self, boards: U8View, number: i64) -> void:
+        """Set up one of some boards, which are given row by row."""
+        self.clear()
+        for row in range(self.setting.rows):
+            first: i64 = (number * self.setting.rows + row) * self.setting.columns
+            filled: i32 = 0
+            for column in range(self.setting.columns):
+                filled |= min(boards[first + column], 1) << column
+            while filled:
+                self.put(row, lowest(filled), boards[first + lowest(filled)])
+                filled &= filled - 1
+        self.mark_every_run()
 
     @cfunc
     @nogil
@@ -103,11 +109,11 @@ class Board:
         if not self.setting.use_updates:
             self.mark_every_run()
             return
-        self.mark_run(line, start_of(play))
+        self.mark_run(line, start_of(play), True)
         while placed:
             crossing = crossing_line(line, lowest(placed))
             placed &= placed - 1
-            self.mark_run(crossing, self.run_start(crossing, crossing_place(line)))
+            self.mark_run(crossing, self.run_start(crossing, crossing_place(line)), True)
 
     @cfunc
     @inline
@@ -141,12 +147,13 @@ class Board:
         for line in range(LINES):
             starts: i32 = self.occupied[line] & ~(self.occupied[line] << 1)
             while starts:
-                self.mark_run(line, lowest(starts))
+                self.mark_run(line, lowest(starts), False)
                 starts &= starts - 1
 
     @cfunc
     @nogil
-    def mark_run(self, line: i32, start: i32) -> void:
+    def mark_run(self, line: i32, start: i32, alone: bint) -> void:
+        """Unless the run is marked `alone`, the one before it has seen to a gap between them."""
         end = self.run_end(line, start)
         points = self.copy_letters(line, start, end, 1)
         self.runs.look_up(end - start)
@@ -155,7 +162,8 @@ class Board:
         self.letters_after[line * STRIDE + start] = self.runs.fact(LETTERS_AFTER)
         self.changed |= bit(line)
         if self.occupied[line] << 2 >> start & 1:
-            self.mark_gap(line, start - 1, self.runs.fact(LETTERS_BEFORE))
+            if alone:
+                self.mark_gap(line, start - 1, self.runs.fact(LETTERS_BEFORE))
         elif start:
             self.mark_pivot(line, start - 1, self.runs.fact(FRONT_HOOKS), points)
         if self.occupied[line] >> (end + 1) & 1:

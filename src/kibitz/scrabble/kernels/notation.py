@@ -1,9 +1,9 @@
-"""Write a ranking as a JSON array. Python would spend far longer on this than the search did.
+"""Write a ranking as a line of JSON. Python would spend far longer on this than the search did.
 
 Tiles are written as `TILE_MARK + tile`, beyond ASCII, for the alphabet to spell out.
 """
 
-from cython import cclass, cfunc, compiled, declare, final, inline, nogil, void
+from cython import bint, cclass, cfunc, compiled, declare, final, gil, inline, nogil, void
 
 if not compiled:
     from kibitz.core.kernels.machine import (
@@ -16,6 +16,7 @@ if not compiled:
         u64,
         zero_fields,
     )
+    from kibitz.scrabble.kernels.board_text import TILE_MARK
     from kibitz.scrabble.kernels.play import (
         DOWN,
         PLACEMENT,
@@ -28,7 +29,6 @@ if not compiled:
     )
     from kibitz.scrabble.kernels.search import Search
 
-TILE_MARK = declare(ConstI32, 128)
 LONGEST_ENTRY = declare(ConstI32, 128)
 
 
@@ -38,6 +38,10 @@ class Notation:
     search: Search
     text: U8Buffer
     end: i64
+    out_of_memory: bint
+    before_count: U8View
+    no_count: U8View
+    before_moves: U8View
     before_move: U8View
     before_score: U8View
     before_leave: U8View
@@ -45,27 +49,50 @@ class Notation:
 
     def __init__(self, search: Search) -> None:
         zero_fields(self)
-        self.search = search
+        self.search, self.text = search, bytearray(1)
+        self.before_count, self.no_count = b'{"plays": ', b"null"
+        self.before_moves = b', "moves": ['
         self.before_move, self.before_score = b'{"move": "', b'", "score": '
         self.before_leave, self.before_equity = b', "leave": "', b'", "equity": '
 
-    def write(self) -> bytearray:
-        """The moves of the latest search, best first."""
-        if self.search.ranking.out_of_memory:
+    def written(self) -> bytearray:
+        if self.out_of_memory:
             raise MemoryError
-        with nogil:
-            self.search.ranking.finish()
-        text = bytearray(2 + LONGEST_ENTRY * self.search.ranking.count)
-        self.text, self.end = text, 0
-        with nogil:
-            self.put(ord("["))
-            for rank in range(self.search.ranking.count):
-                if rank:
-                    self.put(ord(","))
-                    self.put(ord(" "))
-                self.put_entry(rank)
-            self.put(ord("]"))
-        return text[: self.end]
+        return bytearray(self.text[: self.end])
+
+    @cfunc
+    @nogil
+    def put_answer(self, counted: bint) -> void:
+        """The moves of the latest search, best first."""
+        self.search.ranking.finish()
+        if not self.make_room(LONGEST_ENTRY * (self.search.ranking.count + 1)):
+            return
+        self.put_text(self.before_count)
+        if counted:
+            self.put_number(self.search.scorer.placements)
+        else:
+            self.put_text(self.no_count)
+        self.put_text(self.before_moves)
+        for rank in range(self.search.ranking.count):
+            if rank:
+                self.put(ord(","))
+                self.put(ord(" "))
+            self.put_entry(rank)
+        self.put(ord("]"))
+        self.put(ord("}"))
+        self.put(ord("\n"))
+
+    @cfunc
+    @nogil
+    def make_room(self, more: i64) -> bint:
+        self.out_of_memory |= self.search.ranking.out_of_memory
+        if self.end + more > len(self.text):
+            with gil:
+                try:
+                    self.text = bytearray(self.text[: self.end]).ljust(2 * self.end + more)
+                except MemoryError:
+                    self.out_of_memory = True
+        return not self.out_of_memory
 
     @cfunc
     @nogil
@@ -129,7 +156,7 @@ class Notation:
 
     @cfunc
     @nogil
-    def put_number(self, number: i32) -> void:
+    def put_number(self, number: i64) -> void:
         if number >= 10:
             self.put_number(number // 10)
         self.put(ord("0") + number % 10)

@@ -16,7 +16,6 @@ from cython import bint, cclass, cfunc, compiled, declare, final, inline, nogil,
 if not compiled:
     from kibitz.core.kernels.machine import (
         ConstI32,
-        U8View,
         i32,
         i64,
         lowest,
@@ -61,7 +60,7 @@ class Search:
     index_filler: IndexFiller
     graph_filler: GraphFiller
 
-    pruning: bint
+    counting: bint
     with_graph: bint
     lengths: i32  # a bit for each word length to find; bit 0 is for exchanges and the pass
 
@@ -75,47 +74,22 @@ class Search:
         self.index_filler = IndexFiller(self.scorer)
         self.graph_filler = GraphFiller(self.scorer)
 
-    def find(
-        self,
-        rack: U8View,
-        leaves: LeaveTable,
-        bag: i32,
-        other_rack: i32,
-        wanted: i64,
-        by_equity: bint,
-        counted: bint,
-        lengths: i32,
-    ) -> int:
-        """Rank a sorted rack's moves, and return how many placements were met.
-
-        `other_rack` is in points, and matters only when the bag is empty.
-        """
-        self.rack.size = len(rack)
-        for i in range(self.rack.size):
-            self.rack.tiles[i] = rack[i]
-        self.ranking.start(wanted, by_equity)
-        self.pruning, self.lengths = self.setting.use_ceilings and not counted, lengths
-        with nogil:
-            self.run(leaves, bag, other_rack)
-        return self.scorer.placements
-
-    def absorb(self, other: Ranking) -> None:
-        """Add the moves that another thread found for the same rack."""
-        self.ranking.out_of_memory |= other.out_of_memory
-        with nogil:
-            for rank in range(other.count):
-                self.ranking.add(other.moves[2 * rank], other.play(rank))
-
-    def found(self) -> Ranking:
-        return self.ranking
-
     @cfunc
     @nogil
     def find_best(self, leaves: LeaveTable, bag: i32, other_rack: i32) -> void:
         """The one best move for the tiles in `rack`."""
         self.ranking.start(1, True)
-        self.pruning, self.lengths = self.setting.use_ceilings, EVERY_LENGTH
+        self.counting, self.lengths = False, EVERY_LENGTH
         self.run(leaves, bag, other_rack)
+
+    @cfunc
+    @nogil
+    def absorb(self, other: Ranking, placements: i64) -> void:
+        """Add what another thread found for the same rack."""
+        self.scorer.placements += placements
+        self.ranking.out_of_memory |= other.out_of_memory
+        for rank in range(other.count):
+            self.ranking.add(other.moves[2 * rank], other.play(rank))
 
     @cfunc
     @nogil
@@ -135,7 +109,7 @@ class Search:
         if self.with_graph:
             self.graph_filler.take_rack()
         self.ceilings.fit_rack()
-        if self.pruning:
+        if self.setting.use_ceilings and not self.counting:
             self.open_from_the_top()
         else:
             self.open_everything()

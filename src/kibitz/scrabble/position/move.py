@@ -37,18 +37,18 @@ class Move:
 class Moves(Sequence[Move]):
     """A position's moves, best first. They become objects only when they are looked at."""
 
-    def __init__(self, listing: str, plays: int | None) -> None:
-        self._listing, self._plays = listing, plays
+    def __init__(self, answer: str) -> None:
+        self._answer = answer
 
     @property
     def plays(self) -> int | None:
         """How many placements the position has in all, or None if they were not counted."""
-        return self._plays
+        count = self._answer[len('{"plays": ') : self._answer.index(",")]
+        return None if count == "null" else int(count)
 
     def to_json(self) -> str:
         """What `kibitz scrabble moves --json` prints."""
-        plays = "null" if self._plays is None else self._plays
-        return f'{{"plays": {plays}, "moves": {self._listing}}}'
+        return self._answer
 
     @overload
     def __getitem__(self, index: int) -> Move: ...
@@ -88,7 +88,7 @@ class Moves(Sequence[Move]):
 
     @cached_property
     def _moves(self) -> tuple[Move, ...]:
-        return tuple(Move(*fields.values()) for fields in json.loads(self._listing))
+        return tuple(Move(*fields.values()) for fields in json.loads(self._answer)["moves"])
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping
 from functools import lru_cache
-from operator import gt, sub
+from operator import sub
 from typing import Any, Self
 
+from kibitz.core import builds
 from kibitz.core.errors import quoted
 from kibitz.scrabble.errors import PositionError, RulesError
 from kibitz.scrabble.formats import cgp, grid
@@ -198,8 +199,9 @@ def _reader_for(rules: Rules | None) -> Reader:
 
 def _checked(record: Record, rules: Rules) -> Record:
     counts = rules.tiles.counts
-    used = referee.tiles_in_use(record.board) + record.racks[0] + record.racks[1]
-    if any(map(gt, map(used.count, range(len(counts))), counts)):
+    racks = b"".join(record.racks)
+    if not builds.load("scrabble").set_holds(bytes(counts), record.board, racks):
+        used = referee.tiles_in_use(record.board) + racks
         raise _too_many(record, rules, next(x for x in used if used.count(x) > counts[x]))
     if BRICK in (squares := "".join(rules.layout.squares)):
         for index, tile in enumerate(record.board):

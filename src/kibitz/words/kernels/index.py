@@ -147,9 +147,13 @@ class Index:
     @nogil
     def holds(self, word: Ints, length: i32) -> bint:
         key: u64 = 0
+        shape: u32 = 0
         for place in range(length):
             key = wrap64(key + self.keys[word[place]])
+            shape |= shape_bit(word[place], place)
         bucket = self.bucket(key, length)
+        if not self.may_hold(bucket, shape):
+            return False
         entry: i64 = self.directory[bucket]
         while entry < self.directory[bucket + 1]:
             if self.entries[entry] == key:
