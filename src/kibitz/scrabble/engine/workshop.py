@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from kibitz.scrabble.kernels.search import Search
     from kibitz.scrabble.kernels.spaces import Spaces
 
-_RUN_MEMORY = 4 << 20  # bytes
+_RUN_MEMORY = 8 << 20  # bytes
 _EXPOSURE = 350  # thousandths of a point, for each step of premium beside an opening vowel
 _MOST_BLANKS_FOR_INDEX = 2
 

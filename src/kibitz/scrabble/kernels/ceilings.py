@@ -5,7 +5,9 @@
             + the best gain, face value times word premium plus leave, of a subset of its size
 
 The subset must be a word if the space holds no board letter, and one letter short of a word if
-it holds one. A line is worked in blocks of 16 lanes, a vector at a time.
+it holds one. With several nothing is known of it, so the ceiling is loose.
+
+A line is worked in blocks of 16 lanes, a vector at a time.
 """
 
 from cython import cclass, cfunc, compiled, declare, final, inline, nogil, void
@@ -33,7 +35,7 @@ if not compiled:
         spread,
         store,
     )
-    from kibitz.scrabble.kernels.arrays import SlotBits, SpaceInts, SquareInts
+    from kibitz.scrabble.kernels.arrays import SlotBits, SlotMasks, SpaceInts, SquareInts
     from kibitz.scrabble.kernels.play import BLANK, LINES, NEVER, POINT, RACK_SIZE, STRIDE
     from kibitz.scrabble.kernels.rack import Rack
     from kibitz.scrabble.kernels.spaces import Spaces
@@ -68,7 +70,8 @@ class Ceilings:
 
     blocks: i32
     first_lane: Ints  # by block
-    highest: Ints  # by block
+    highest: Ints  # by block, of the spaces that are not loose
+    loose: SlotMasks  # a bit for each space with several board letters
     ceiling: SpaceInts
     points: SpaceInts  # the ceiling less the gain
     premium: SpaceInts
@@ -195,19 +198,18 @@ class Ceilings:
     @cfunc
     @inline
     @nogil
-    def best_gains(self, lane: i32, size: i32, premium: Vector) -> Vector:
+    def best_gains(self, lane: i32, size: i32, premium: Vector, through: Vector) -> Vector:
         end: i32 = lane + size + 1
-        length: Vector = load(self.spaces.begin, end) - load(self.spaces.begin, lane) - 1
         letter: Vector = load(self.spaces.letters_before, end) ^ load(
             self.spaces.letters_before, lane
         )
         completes = nonzero(letter & spread(self.completing[size]))
         gain: Vector = choose(
-            above(length, spread(size)),
+            nonzero(through),
             choose(completes, self.gain_under(premium, 16 * size + ONE_LETTER), spread(NEVER)),
             self.gain_under(premium, 16 * size + NO_LETTER),
         )
-        several = above(length, spread(size + 1))
+        several = above(through, spread(1))
         gain = choose(several, self.gain_under(premium, 16 * size + MORE_LETTERS), gain)
         return gain + larger(premium - TABLED_PREMIUM, spread(0)) * self.best_face[size]
 
@@ -216,6 +218,7 @@ class Ceilings:
     def bound_block(self, first: i32, out: i32) -> i32:
         """Write the ceilings of one block, and return the highest."""
         highest: Vector = spread(NEVER)
+        self.loose[out >> 6] = self.loose[(out >> 6) + 1] = 0
         filling = spread(-1 if self.rack.setting.use_virtual_filling else 0)
         for i in range(BLOCK // WIDTH):
             lane: i32 = first + i * WIDTH
@@ -235,11 +238,15 @@ class Ceilings:
                 cross += load(self.cross_score, last)
                 points: Vector = load(self.spaces.points_before, last + 2) * POINT
                 points = premium * (main + points) + cross
-                ceiling: Vector = points + self.best_gains(lane, size, premium)
+                through: Vector = load(self.spaces.begin, last + 2) - load(self.spaces.begin, lane)
+                through -= spread(size + 1)
+                ceiling: Vector = points + self.best_gains(lane, size, premium, through)
                 ceiling = choose(nonzero(sizes & spread(1 << size)), ceiling, spread(NEVER))
                 space: i32 = out + (RACK_SIZE - size) * BLOCK + i * WIDTH
                 store(self.ceiling, space, ceiling)
                 store(self.points, space, points)
                 store(self.premium, space, premium)
-                highest = larger(highest, ceiling)
+                loose = above(through, spread(1))
+                self.loose[space >> 6] |= bits_of(loose) << (space & 63)
+                highest = larger(highest, choose(loose, highest, ceiling))
         return largest(highest)

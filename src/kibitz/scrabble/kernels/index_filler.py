@@ -33,7 +33,7 @@ if not compiled:
     from kibitz.scrabble.kernels.spaces import Spaces
     from kibitz.words.kernels.index import Index, entry_size, shape_from, unfolded
 
-BATCH = declare(ConstI32, 32)  # longer queues hide more waiting, but raise the floor later
+BATCH = declare(ConstI32, 48)  # longer queues hide more waiting, but raise the floor later
 QUEUE_ROOM = declare(ConstI32, 512)
 
 # What a queued key stands for: lane, size, subset, and the letters of the blanks.

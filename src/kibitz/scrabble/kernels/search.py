@@ -2,8 +2,8 @@
 
 1. Value the rack's subsets.
 2. Offer the pass and the exchanges. The best of them is the first floor.
-3. Put a ceiling on every space, and take the blocks of spaces from the highest down, until one
-   lies below the floor.
+3. Put a ceiling on every space. Take the spaces with tight ceilings first, block by block from
+   the highest down, as they raise the floor soonest; then take those with loose ones.
 4. In each space that reaches the floor, drop the subsets that cannot fill it or are worth too
    little.
 5. Hand what is left to a filler. Each play that it finds may raise the floor.
@@ -22,6 +22,7 @@ if not compiled:
         popcount,
         u32,
         u64,
+        wrap64,
         zero_fields,
     )
     from kibitz.scrabble.kernels.ceilings import BLOCK, BLOCK_SPACES, Ceilings
@@ -155,17 +156,21 @@ class Search:
     @nogil
     def open_from_the_top(self) -> void:
         self.ceilings.work_out()
-        while True:
+        block = self.ceilings.take_highest(self.ranking.floor)
+        while block >= 0:
+            for half in range(2 * block, 2 * block + 2):
+                self.open_half_block(half, wrap64(~self.ceilings.loose[half]))
             block = self.ceilings.take_highest(self.ranking.floor)
-            if block < 0:
-                return
-            self.open_half_block(block, block * BLOCK_SPACES)
-            self.open_half_block(block, block * BLOCK_SPACES + 64)
+        self.index_filler.flush()
+        for half in range(2 * self.ceilings.blocks):
+            self.open_half_block(half, self.ceilings.loose[half])
 
     @cfunc
     @nogil
-    def open_half_block(self, block: i32, first: i32) -> void:
-        reaching = self.ceilings.reaching(first, self.ranking.floor)
+    def open_half_block(self, half: i32, chosen: u64) -> void:
+        first: i32 = 64 * half
+        block: i32 = half >> 1
+        reaching: u64 = chosen & self.ceilings.reaching(first, self.ranking.floor)
         while reaching:
             space: i32 = first + lowest(reaching)
             reaching &= reaching - 1
