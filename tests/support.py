@@ -21,7 +21,7 @@ def cgp(board=EMPTY, racks="/", operations=""):
 
 
 def trie(words):
-    """Nodes of (tile, ends a word, last sibling, first child), with no sharing. Node 0 is the root."""
+    """Unshared nodes of (tile, ends a word, last sibling, first child). Node 0 is the root."""
     nodes = [None]
 
     def add(suffixes):

@@ -8,7 +8,7 @@ WORD_PREMIUM = {"-": 2, "=": 3, "~": 4}
 
 
 def placements(position, words, rack):
-    """Each set of (square, tile) that can be played, and its score. A word is a tuple of letters."""
+    """Each playable set of (square, tile), and its score. A word is a tuple of letters."""
     layout = position.rules.layout
     board = {(r, c): x for r, row in enumerate(position.board) for c, x in enumerate(row) if x}
     usable = {(r, c) for r, row in enumerate(layout.squares) for c, x in enumerate(row) if x != "#"}

@@ -65,7 +65,7 @@ def test_a_seed_repeats_on_any_threads(engine):
 
 
 def test_the_signature(engine):
-    """This changes only with the shipped leaves, the order of moves or the deal: never for speed."""
+    """This changes with the shipped leaves, the order of moves or the deal: never for speed."""
     assert engine.autoplay(200, seed=1).signature == 4172014155
 
 
