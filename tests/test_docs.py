@@ -10,7 +10,9 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
-PAGES = {path.name: path.read_text("utf-8") for path in (ROOT / "README.md", *ROOT.glob("docs/*.md"))}
+PAGES = {
+    path.name: path.read_text("utf-8") for path in (ROOT / "README.md", *ROOT.glob("docs/*.md"))
+}
 COMMANDS = [
     example
     for text in PAGES.values()
@@ -30,4 +32,6 @@ def test_python_examples(name):
 def test_command_examples(arguments, expected):
     command = [sys.executable, "-m", "kibitz", *shlex.split(arguments)]
     result = subprocess.run(command, capture_output=True, encoding="utf-8", check=True)
-    assert doctest.OutputChecker().check_output(expected, result.stdout, doctest.ELLIPSIS), result.stdout
+    assert doctest.OutputChecker().check_output(expected, result.stdout, doctest.ELLIPSIS), (
+        result.stdout
+    )

@@ -41,7 +41,7 @@ def test_polish_scores():
 
 def test_spanish_ch_is_one_tile():
     engine = small("O[CH]O", rules=Rules("spanish"))
-    assert plays(engine, cgp(racks="[C]HOO/")) == {}
+    assert plays(engine, cgp(racks="CHOO/")) == plays(engine, cgp(racks="[C]HOO/")) == {}
     assert set(plays(engine, cgp(racks="[CH]OO/"))) == {"8F O[CH]O", "8G O[CH]O", "8H O[CH]O"}
     assert engine.moves(Position(rack="C H O O", rules=engine.rules), None).plays == 0
 
@@ -137,6 +137,14 @@ def test_a_brick_takes_no_tile():
     assert set(plays(engine, position)) == {"2B AT", "B1 AT", "B2 AT", "B1 CAT"}
     with pytest.raises(IllegalMoveError, match="A2 takes no tile"):
         engine.score(position, "2A CAT")
+
+
+def test_rules_come_from_the_list_and_the_cgp_unless_they_are_given(engine):
+    polish = Lexicon.from_words(["żar"], alphabet=TileSet.load("polish").alphabet)
+    assert Engine(polish).rules == Rules("polish")
+    position = cgp(racks="KO/", operations="ld french;")
+    assert engine.score(position, "8G OK").score == 22
+    assert Engine(engine.lexicon, Rules()).score(position, "8G OK").score == 12
 
 
 def test_threads_may_share_an_engine(engine):

@@ -30,6 +30,14 @@ def test_long_letters_read_back_from_cgp_and_from_the_drawing(row):
     assert Position(str(position), rack=position.rack, rules=rules) == position
 
 
+@pytest.mark.parametrize(
+    ("row", "tiles"), [("6O[CH]O6", "O CH O"), ("6OCHO6", "O CH O"), ("6OCHO5", "O C H O")]
+)
+def test_the_length_of_a_row_settles_a_long_letter(row, tiles):
+    position = Position(cgp(with_row(row), operations="ld spanish;"))
+    assert list(filter(None, position.board[7])) == tiles.split()
+
+
 def test_rules_travel_in_the_cgp():
     rules = Rules("catalan", "super", bingo_bonus=35, scoreless_limit=4)
     position = Position(rack="L·LNYQU", rules=rules)

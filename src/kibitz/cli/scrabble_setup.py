@@ -8,7 +8,7 @@ from kibitz.cli import output
 from kibitz.core import files, text
 from kibitz.core.errors import InputError, quoted
 from kibitz.scrabble import Engine, Layout, Position, PositionError, TileSet
-from kibitz.scrabble.engine.engine import assemble, tiles_kept_with
+from kibitz.scrabble.engine.engine import assemble, usual_rules
 from kibitz.scrabble.formats import cgp
 from kibitz.scrabble.position.position import Reader
 from kibitz.words import sources
@@ -98,5 +98,4 @@ class Setup:
             output.notify(
                 [f"The word list {quoted(name or '')} is not kept here; using {source.name}."]
             )
-        tiles = tiles_kept_with(source)
-        return source, Reader(self._given, {"tiles": tiles} if tiles else {})
+        return source, Reader(self._given, usual_rules(source))

@@ -100,10 +100,13 @@ class Codec:
         plain = "".join(_SPELLED_OUT.get(x, x) for x in parts if not unicodedata.combining(x))
         return plain if plain and all(x in self.characters for x in plain) else character
 
-    def scan(self, text: str) -> Iterator[int | str]:
-        """The code of each letter, `BLANKED` if in lower case. Anything else comes as text."""
+    def scan(self, text: str, *, loose: bool = False) -> Iterator[int | str]:
+        """The code of each letter, `BLANKED` if in lower case. Anything else comes as text.
+
+        `loose` tiles spell nothing, so C before H is two of them, and only [CH] is one.
+        """
         folded = "".join(map(self._fold_keeping_case, unicodedata.normalize("NFC", text)))
-        for token in self._any_case_tokens.findall(folded):
+        for token in self._tokens[loose].findall(folded):
             letter = token[1:-1] if len(token) > 2 and token[0] == "[" else token
             if code := self.codes.get(capitals(letter)):
                 yield code | BLANKED if letter.islower() else code
@@ -111,27 +114,37 @@ class Codec:
                 yield token
 
     def word(
-        self, text: str, what: str = "word", blanks: str = "", error: type[InputError] = LetterError
+        self,
+        text: str,
+        what: str = "word",
+        blanks: str = "",
+        error: type[InputError] = LetterError,
+        *,
+        loose: bool = False,
     ) -> bytes:
         """The codes of some letters in either case. Each character of `blanks` gives 0."""
         codes = bytearray()
-        for token in self.scan(text.strip()):
+        for token in self.scan(text.strip(), loose=loose):
             if isinstance(token, int):
                 codes.append(token & ~BLANKED)
             elif token in blanks:
                 codes.append(0)
-            elif not (blanks and token.isspace()):  # loose tiles may be spaced out
+            elif not (blanks and token.isspace()):  # a rack may be spaced out
                 raise error(self.no_letter(token, f"{what} {quoted(text)}, tile {len(codes) + 1}"))
         return bytes(codes)
+
+    def loose_tiles(self, text: str, what: str, error: type[InputError] = LetterError) -> bytes:
+        """A rack, a leave or an exchange, sorted. `?` is a blank."""
+        return bytes(sorted(self.word(text, what, "?", error, loose=True)))
 
     def no_letter(self, token: str, place: str) -> str:
         return f"{place}: {quoted(token)} is not one of the letters {' '.join(self.letters)}"
 
-    def mark(self, text: str) -> bytes:
+    def mark(self, text: str, *, loose: bool = False) -> bytes:
         """Marked text. Whatever is neither a tile nor ASCII becomes `UNKNOWN`."""
         if self._is_ascii and text.isascii() and "[" not in text and "|" not in text:
             return text.encode().translate(self._marks)
-        tokens = self.scan(text)
+        tokens = self.scan(text, loose=loose)
         return bytes(MARK + x if isinstance(x, int) else min(ord(x[0]), UNKNOWN) for x in tokens)
 
     def unmark(self, marked: bytes | bytearray) -> str:
@@ -182,8 +195,11 @@ class Codec:
         return re.compile(pattern) if pattern else None
 
     @cached_property
-    def _any_case_tokens(self) -> re.Pattern[str]:
-        return re.compile("|".join([_BRACKETED, *map(re.escape, self._long), "."]), re.I | re.S)
+    def _tokens(self) -> list[re.Pattern[str]]:
+        """For words, and for loose tiles."""
+        whole = [x for x in self._long if not all(part in self.codes for part in x)]
+        choices = ([_BRACKETED, *map(re.escape, long), "."] for long in (self._long, whole))
+        return [re.compile("|".join(each), re.IGNORECASE | re.DOTALL) for each in choices]
 
 
 def codec(alphabet: Alphabet) -> Codec:

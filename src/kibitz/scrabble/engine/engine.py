@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, groupby
 from operator import itemgetter
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from kibitz.core.errors import whole_number
 from kibitz.core.files import PathLike
@@ -21,7 +21,8 @@ from kibitz.scrabble.engine.workshop import Techniques, Workshop
 from kibitz.scrabble.errors import RulesError
 from kibitz.scrabble.position import referee
 from kibitz.scrabble.position.move import Move, Moves, Scoring
-from kibitz.scrabble.position.position import Position, record_of
+from kibitz.scrabble.position.position import Position, Reader, reader_for, record_of
+from kibitz.scrabble.rules.catalogue import TILE_SETS
 from kibitz.scrabble.rules.rules import Rules
 from kibitz.scrabble.rules.tiles import TileSet
 from kibitz.words import sources
@@ -39,8 +40,8 @@ class Engine:
     are the standard ones by default, with the tiles that the list was kept with. `leaves` are by
     default the list's own, or else a stand-in that `notes` mentions.
 
-    A position may be a `Position` or a CGP string. One that has other rules is answered under
-    its own.
+    A position may be a `Position`, which is answered under its own rules, or a CGP string, which
+    is read as `Position(text, rules=rules)` would read it.
     """
 
     def __init__(
@@ -161,7 +162,8 @@ class Engine:
     ) -> None:
         self._arguments = words, leaves, progress, techniques
         self._others: dict[Rules, Engine] = {}
-        rules = rules or Rules(None if isinstance(words, Lexicon) else tiles_kept_with(words))
+        self._reader = reader_for(rules) if rules else Reader({}, usual_rules(words))
+        rules = rules or self._reader.position(None).rules
         tiles, self._notes = rules.tiles, []
         if isinstance(words, Lexicon):
             self._lexicon = words
@@ -181,7 +183,7 @@ class Engine:
 
     def _suited_to(self, position: Position | str) -> tuple["Engine", Position]:
         if not isinstance(position, Position):
-            position = Position(position, rules=self.rules)
+            position = self._reader.position(position)
         rules = position.rules
         if rules is self._shop.rules or rules == self._shop.rules:
             return self, position
@@ -227,9 +229,11 @@ def autoplay_totals(
     return running_totals(engine._shop, engine.leaves, games, seed, thread_count(threads), progress)
 
 
-def tiles_kept_with(source: sources.Source) -> TileSet | None:
-    """None for the English set, which `Rules` fits to the board."""
-    if not source.tiles:
-        return None
-    tiles = TileSet.from_text(source.tiles[1], source.tiles[0])
-    return None if tiles == TileSet.load("english") else tiles
+def usual_rules(words: Lexicon | sources.Source) -> dict[str, Any]:
+    """The arguments for `Rules` that a word list implies. `Rules` itself fits English to a board."""
+    if isinstance(words, Lexicon):
+        sets: Iterable[TileSet] = map(TileSet.load, ["english", *TILE_SETS.names()])
+    else:
+        sets = [TileSet.from_text(words.tiles[1], words.tiles[0])] if words.tiles else []
+    tiles = next((each for each in sets if each.alphabet == words.alphabet), None)
+    return {} if tiles is None or tiles == TileSet.load("english") else {"tiles": tiles}

@@ -59,10 +59,10 @@ class Leaves:
         return self._tiles
 
     def __getitem__(self, leave: str) -> float:
-        tiles = codec(self._tiles.alphabet).word(leave, "leave", blanks="?")
+        tiles = codec(self._tiles.alphabet).loose_tiles(leave, "leave")
         if len(tiles) > LONGEST_LEAVE:
             raise InputError(f"leave {quoted(leave)}: a leave has at most {LONGEST_LEAVE} tiles")
-        return open_table(builds.load("scrabble"), self).value(bytes(sorted(tiles))) / POINT
+        return open_table(builds.load("scrabble"), self).value(tiles) / POINT
 
     def save(self, path: PathLike) -> None:
         """Write the format that the suffix names: `.leaves`, `.klv2` or `.csv`."""

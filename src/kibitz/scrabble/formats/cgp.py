@@ -92,11 +92,8 @@ def read(fields: list[str], layout: Layout, codec: Codec) -> Record:
         raise PositionError(f"scores {quoted(scores)}: expected two whole numbers, joined by '/'")
     if not (zeros.isascii() and zeros.isdigit() and len(zeros) < 10):
         raise PositionError(f"scoreless turns {quoted(zeros)}: expected a whole number, 0 or more")
-    squares = builds.load("scrabble").read_board(codec.mark(board), layout.rows, layout.columns)
-    if squares is None:
-        raise _board_fault(board, layout, codec)
     return Record(
-        squares,
+        _read_board(board, layout, codec),
         (read_rack(mover, codec), read_rack(other, codec)),
         (int(both[1]), int(both[2])),
         int(zeros),
@@ -105,9 +102,9 @@ def read(fields: list[str], layout: Layout, codec: Codec) -> Record:
 
 
 def read_rack(text: str, codec: Codec) -> bytes:
-    rack = codec.mark(text).translate(_TO_RACK)
+    rack = codec.mark(text, loose=True).translate(_TO_RACK)
     if 255 in rack:
-        rack = codec.word(text, "rack", blanks="?", error=PositionError)
+        rack = codec.loose_tiles(text, "rack", PositionError)
     if len(rack) > RACK_SIZE:
         raise PositionError(f"rack {quoted(text)}: {len(rack)} tiles; a rack holds {RACK_SIZE}")
     return bytes(sorted(rack))
@@ -130,6 +127,15 @@ def write(record: Record, rules: Rules, codec: Codec) -> str:
     fields = [board, "/".join(map(codec.exact, record.racks)), "/".join(map(str, record.scores))]
     rest = [f"{opcode} {operand}".strip() + ";" for opcode, operand in stated.items()]
     return " ".join([*fields, str(record.zeros), *rest])
+
+
+def _read_board(text: str, layout: Layout, codec: Codec) -> bytes:
+    """Where C stands before H without brackets, the rows' length says which is meant."""
+    for loose in True, False:
+        marked = codec.mark(text, loose=loose)
+        if board := builds.load("scrabble").read_board(marked, layout.rows, layout.columns):
+            return bytes(board)
+    raise _board_fault(text, layout, codec)
 
 
 def _board_fault(text: str, layout: Layout, codec: Codec) -> PositionError:

@@ -35,7 +35,7 @@ def read(text: str, codec: Codec) -> Written:
     if text.lower() == "pass":
         return Written(None, b"")
     if text.startswith("-"):
-        return Written(None, codec.word(text[1:], "exchange", blanks="?", error=MoveSyntaxError))
+        return Written(None, codec.loose_tiles(text[1:], "exchange", MoveSyntaxError))
     fields = text.split()
     if len(fields) != 2 or not (start := read_start(fields[0])):
         raise MoveSyntaxError(

@@ -50,6 +50,7 @@ class Lister:
     def fill(self, numbers: I32View, lengths: i32) -> None:
         with nogil:
             self.rank(numbers, 0, lengths)
+            self.search.ranking.finish()
 
     def merge(self, others: list[Search]) -> bytearray:
         other: Search

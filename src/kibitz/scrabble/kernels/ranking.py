@@ -151,6 +151,8 @@ class Ranking:
         middle: i64 = (low + high) // 4 * 2
         self.merge_sort(low, middle)
         self.merge_sort(middle, high)
+        if high - low > 2 * SHORT_LIST and self.ahead(middle - 2, middle):
+            return  # threads hand over lists that are in order already
         spare: i64 = 2 * self.room
         for at in range(low, middle):
             self.moves[spare + at] = self.moves[at]

@@ -33,8 +33,7 @@ class Position:
     def __init__(
         self, text: str | None = None, *, rack: str | None = None, rules: Rules | None = None
     ) -> None:
-        reader = _reader_for(rules)
-        self._rules, self._record = reader.read(text, rack)
+        self._rules, self._record = reader_for(rules).read(text, rack)
 
     @property
     def rules(self) -> Rules:
@@ -191,7 +190,7 @@ def summary(position: Position) -> str:
 
 
 @lru_cache(maxsize=64)
-def _reader_for(rules: Rules | None) -> Reader:
+def reader_for(rules: Rules | None) -> Reader:
     if rules is None:
         return Reader({}, {})
     return Reader({"tiles": rules.tiles, "layout": rules.layout}, vars(rules))

@@ -1,5 +1,6 @@
 """Find a tile set or a layout: one that ships, by name, or else a user's file."""
 
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,18 +16,18 @@ class Catalogue(NamedTuple):
     aliases: dict[str, str]  # other programs' names, in lower case
 
     def names(self) -> list[str]:
-        return sorted(self._files())
+        return sorted(_files_in(self.folder))
 
     def shipped(self, name: str) -> str | None:
         """Kibitz's own name for what `name` means, if it ships."""
         name = self.aliases.get(name.lower(), name.lower())
-        return name if name in self._files() else None
+        return name if name in _files_in(self.folder) else None
 
     def read(self, name_or_file: PathLike, letters: str = "") -> tuple[str, str]:
         """The text, and the name to call it by."""
         if isinstance(name_or_file, str):
             if name := self.shipped(name_or_file):
-                return self._files()[name].read_text("utf-8"), name
+                return _files_in(self.folder)[name].read_text("utf-8"), name
             if not exists(name_or_file):
                 raise RulesError(
                     f"no {self.what} or file is called {quoted(name_or_file)}; "
@@ -34,8 +35,10 @@ class Catalogue(NamedTuple):
                 )
         return read_text(name_or_file, MEGABYTE, f"a {self.what}", letters), str(name_or_file)
 
-    def _files(self) -> dict[str, Path]:
-        return {path.stem: path for path in (Path(__file__).parent / self.folder).iterdir()}
+
+@cache
+def _files_in(folder: str) -> dict[str, Path]:
+    return {path.stem: path for path in (Path(__file__).parent / folder).iterdir()}
 
 
 TILE_SETS = Catalogue("tile set", "tile_sets", {"super": "english_super"})
