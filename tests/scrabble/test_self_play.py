@@ -105,6 +105,11 @@ def test_training_learns_what_players_know(little):
     assert wins[True] > wins[False]
 
 
+def test_a_tile_is_valued_against_the_tiles_that_would_replace_it(enable):
+    """Measured against a pool that still holds it, the blank comes to 24 points."""
+    assert 27 < Engine(enable).train(1700, seed=1)["?"] < 33
+
+
 def test_training_does_not_depend_on_threads_or_stops(little, tmp_path):
     whole = values(little.train(530, seed=4, threads=1))
     for games in 13, 200, 411:

@@ -18,6 +18,7 @@ from kibitz.scrabble.engine import leaves
 from kibitz.scrabble.engine.self_play import new_bag
 from kibitz.scrabble.engine.usual_leaves import pairing, rule_of_thumb
 from kibitz.scrabble.engine.workshop import Workshop
+from kibitz.scrabble.rules.rules import RACK_SIZE
 from kibitz.words.lexicon import Lexicon
 
 _CHECKPOINT = tables.Format("training", 1)
@@ -61,11 +62,13 @@ class Training:
         """Go on until `games` have been played in all, or `stop` says so."""
         self._save()  # a folder that cannot be written should fail now
         saved = time.monotonic()
+        pool = (sum(self._tiles.counts) + 2 * RACK_SIZE) / 2  # tiles off the board, in mid-game
         while self.games < games and not stop():
             round_end = _round_end(self.games)
+            playing = leaves.open_table(self._shop.kernels, self._playing)
             calls = slices(self.games, min(round_end, games), _GAMES_PER_CALL)
             for count, samples in in_order(self._sample, calls, threads):
-                self._tally.add(samples)
+                self._tally.add(samples, playing, pool)
                 self.games += count
                 if self.games == round_end:
                     self._playing = self._estimate()

@@ -5,6 +5,10 @@ game, `RackSampler` deals several racks, and measures each one's best equity aga
 the others, which takes the board's own richness out of the noise. `Tally` credits a rack's
 advantage to each of its subsets. Counting equal subsets separately weighs a rack by the chance
 of drawing to it.
+
+The other racks were dealt from tiles that included the leave's, but a player who gives up a tile
+cannot draw it back. So the leave is also credited with its tiles' share of that mean. Without
+this, every value comes out a sixth too small.
 """
 
 from cython import bint, cclass, cfunc, compiled, declare, final, nogil, void
@@ -110,16 +114,22 @@ class Tally:
         zero_fields(self)
         self.table, self.totals, self.kinds = table, totals, kinds
 
-    def add(self, samples: I64Buffer) -> None:
+    def add(self, samples: I64Buffer, playing: LeaveTable, pool: f64) -> None:
+        """`playing` are the values that the samples used; `pool` is their usual number of tiles."""
         with nogil:
             for sample in range(len(samples) // 2):
+                self.sums[0] = 0
                 for i in range(RACK_SIZE):
                     self.tiles[i] = tile_of(samples[2 * sample], i)
+                    alone = playing.single(self.tiles[i])
+                    for subset in range(1 << i):
+                        self.sums[(1 << i) + subset] = self.sums[subset] + alone
                 self.table.rank_subsets(self.tiles, RACK_SIZE, self.ranks)
                 for subset in range(1 << RACK_SIZE):
                     if popcount(subset) <= self.table.depth:
+                        share: f64 = self.sums[subset] * (RACK_SIZE / pool)
                         self.totals[2 * self.ranks[subset]] += 1
-                        self.totals[2 * self.ranks[subset] + 1] += samples[2 * sample + 1]
+                        self.totals[2 * self.ranks[subset] + 1] += samples[2 * sample + 1] + share
 
     def fade(self, factor: f64) -> None:
         """Make the racks so far count for less: they were played with worse leaves."""

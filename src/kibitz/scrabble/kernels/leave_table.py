@@ -55,6 +55,11 @@ class LeaveTable:
 
     @cfunc
     @nogil
+    def single(self, tile: i32) -> i32:
+        return self.values[self.steps[8 * tile]]
+
+    @cfunc
+    @nogil
     def rank_subsets(self, tiles: Ints, count: i32, ranks: Ints) -> void:
         """Rank each subset of some sorted tiles. One too long gets its first tiles' rank."""
         ranks[0] = 0
