@@ -1,6 +1,5 @@
 """Rank the moves of positions."""
 
-from array import array
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -8,8 +7,7 @@ from kibitz.core.errors import InputError, whole_number
 from kibitz.core.parallel import in_order
 from kibitz.scrabble.engine.workshop import Workshop
 from kibitz.scrabble.position.move import Moves
-from kibitz.scrabble.position.position import Position, record_of, unseen_tiles
-from kibitz.scrabble.rules.rules import RACK_SIZE
+from kibitz.scrabble.position.position import Position, record_of
 from kibitz.words.alphabet import codec
 from kibitz.words.word_tables import LONGEST_WORD
 
@@ -37,10 +35,9 @@ def checked_order(top: int | None, by: str, count: bool) -> Order:
 def list_moves(
     shop: Workshop, leaves: "LeaveTable", positions: Sequence[Position], order: Order
 ) -> list[Moves]:
-    boards = b"".join([record_of(position).board for position in positions])
     with shop.bench() as bench:
         lister = shop.kernels.Lister(bench.search, leaves, *order)
-        return _answers(shop, lister.answer(boards, _numbers(positions)))
+        return _answers(shop, lister.answer(b"".join(map(_task, positions))))
 
 
 def list_on_threads(
@@ -48,24 +45,20 @@ def list_on_threads(
 ) -> Moves:
     """Threads share out the lines to find the spaces, then the word lengths to fill them."""
     threads = min(threads, LONGEST_WORD)
-    shares, numbers = range(threads), _numbers([position])
+    shares, task = range(threads), _task(position)
     lengths = [sum(1 << n for n in range(x, LONGEST_WORD + 1, threads)) for x in shares]
     with shop.bench() as (spaces, search):
         searches = [search, *(shop.kernels.Search(spaces) for _ in shares[1:])]
         listers = [shop.kernels.Lister(each, leaves, *order) for each in searches]
-        listers[0].load(record_of(position).board)
+        listers[0].load(task)
         list(in_order(lambda x: spaces.find(x, threads), shares, threads))
-        list(in_order(lambda x: listers[x].fill(numbers, lengths[x]), shares, threads))
+        list(in_order(lambda x: listers[x].fill(task, lengths[x]), shares, threads))
         return _answers(shop, listers[0].merge(searches[1:]))[0]
 
 
-def _numbers(positions: Sequence[Position]) -> "array[int]":
-    numbers = array("i")
-    for position in positions:
-        rack, bag, tiles = record_of(position).racks[0], position.bag_size, position.rules.tiles
-        other_rack = 0 if bag else sum(map(tiles.points.__getitem__, unseen_tiles(position)))
-        numbers.extend((bag, other_rack, len(rack), *rack.ljust(RACK_SIZE, b"\0")))
-    return numbers
+def _task(position: Position) -> bytes:
+    record = record_of(position)
+    return b"%c%-7s%s" % (len(record.racks[0]), record.racks[0], record.board)
 
 
 def _answers(shop: Workshop, marked: bytearray) -> list[Moves]:

@@ -48,7 +48,7 @@ class Workshop:
         tiles, layout = rules.tiles, rules.layout
         vowels = sum(2 << i for i, x in enumerate(tiles.alphabet.letters) if x in tiles.vowels)
         self._setting = self.kernels.Setting()
-        self._setting.set_tiles(list(tiles.points), vowels)
+        self._setting.set_tiles(list(tiles.counts), list(tiles.points), vowels)
         self._setting.set_board(_squares(layout), layout.start, not is_mirrored(layout))
         self._setting.set_limits(rules.bingo_bonus, rules.exchange_limit, rules.scoreless_limit)
         blanks = min(techniques.blanks_for_graph, _MOST_BLANKS_FOR_INDEX + 1)

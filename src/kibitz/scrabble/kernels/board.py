@@ -34,6 +34,7 @@ if not compiled:
     )
     from kibitz.scrabble.kernels.runs import (
         AFFIXES,
+        ANY_AFFIX,
         BACK_HOOKS,
         FRONT_HOOKS,
         LETTERS_AFTER,
@@ -51,14 +52,16 @@ class Board:
     setting: Setting
     runs: Runs
     tile_count: i32
+    points: i32  # of all its tiles
     changed: u64  # a bit for each line
     occupied: Ints  # by line, a bit for each square
-    tiles: SquareInts
-    cross_letters: SquareMasks
+    letter: SquareInts  # 0 on a free square
+    cross_letters: SquareMasks  # on a filled square, its own letter
     cross_points: SquareInts
-    affixes: SquareInts  # these three are kept at a run's first square
-    letters_before: SquareMasks
-    letters_after: SquareMasks
+    face: SquareInts  # the points of the tile here
+    affixes: SquareInts  # of the run that ends just before this square
+    after_run: SquareMasks  # the letters that may follow that run
+    before_run: SquareMasks  # the letters that may come before the run that starts just after
 
     def __init__(self, setting: Setting, runs: Runs) -> None:
         zero_fields(self)
@@ -67,30 +70,33 @@ class Board:
 
     @cfunc
     @nogil
-    def load(self, boards: U8View, number: i64) -> void:
-        """Set up one of some boards, which are given row by row."""
+    def load(self, tasks: U8View, at: i64) -> void:
+        """Set up the board that is given row by row from `at`."""
         self.clear()
         for row in range(self.setting.rows):
-            first: i64 = (number * self.setting.rows + row) * self.setting.columns
+            first: i64 = at + row * self.setting.columns
             filled: i32 = 0
             for column in range(self.setting.columns):
-                filled |= min(boards[first + column], 1) << column
+                filled |= min(tasks[first + column], 1) << column
             while filled:
-                self.put(row, lowest(filled), boards[first + lowest(filled)])
+                self.put(row, lowest(filled), tasks[first + lowest(filled)])
                 filled &= filled - 1
         self.mark_every_run()
 
     @cfunc
     @nogil
     def clear(self) -> void:
-        self.tile_count = 0
+        self.tile_count = self.points = 0
         self.changed = bit(LINES) - 1
         for line in range(LINES):
             self.occupied[line] = 0
-            for square in range(line * STRIDE, line * STRIDE + self.setting.length[line]):
-                self.tiles[square] = 0
+            end: i32 = line * STRIDE + self.setting.length[line]
+            for square in range(line * STRIDE, end + 1 if self.setting.length[line] else end):
+                self.letter[square] = self.face[square] = 0
                 self.cross_letters[square] = self.setting.usable[square]
                 self.cross_points[square] = NO_CROSS_WORD
+                self.affixes[square] = ANY_AFFIX
+                self.after_run[square] = self.before_run[square] = self.setting.alphabet
 
     @cfunc
     @nogil
@@ -119,10 +125,20 @@ class Board:
     @inline
     @nogil
     def put(self, line: i32, place: i32, tile: i32) -> void:
-        self.tiles[line * STRIDE + place] = self.tiles[twin(line, place)] = tile
+        self.fill_square(line * STRIDE + place, tile)
+        self.fill_square(twin(line, place), tile)
+        self.points += self.setting.values[tile]
         self.occupied[line] |= 1 << place
         self.occupied[crossing_line(line, place)] |= 1 << crossing_place(line)
         self.tile_count += 1
+
+    @cfunc
+    @inline
+    @nogil
+    def fill_square(self, square: i32, tile: i32) -> void:
+        self.letter[square], self.face[square] = tile & ~AS_BLANK, self.setting.values[tile]
+        self.cross_letters[square] = bit(tile & ~AS_BLANK)
+        self.after_run[square] = self.before_run[square] = self.setting.alphabet
 
     @cfunc
     @inline
@@ -157,9 +173,11 @@ class Board:
         end = self.run_end(line, start)
         points = self.copy_letters(line, start, end, 1)
         self.runs.look_up(end - start)
-        self.affixes[line * STRIDE + start] = self.runs.fact(AFFIXES)
-        self.letters_before[line * STRIDE + start] = self.runs.fact(LETTERS_BEFORE)
-        self.letters_after[line * STRIDE + start] = self.runs.fact(LETTERS_AFTER)
+        if self.setting.use_affixes:
+            self.affixes[line * STRIDE + end] = self.runs.fact(AFFIXES)
+            self.after_run[line * STRIDE + end] = self.runs.fact(LETTERS_AFTER)
+            if start:
+                self.before_run[line * STRIDE + start - 1] = self.runs.fact(LETTERS_BEFORE)
         self.changed |= bit(line)
         if self.occupied[line] << 2 >> start & 1:
             if alone:
@@ -198,7 +216,6 @@ class Board:
         """Hand some tiles' letters to `runs`, and return their points."""
         points: i32 = 0
         for place in range(start, end):
-            tile = self.tiles[line * STRIDE + place]
-            self.runs.word[to + place - start] = tile & ~AS_BLANK
-            points += self.setting.values[tile]
+            self.runs.word[to + place - start] = self.letter[line * STRIDE + place]
+            points += self.face[line * STRIDE + place]
         return points

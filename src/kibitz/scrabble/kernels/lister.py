@@ -1,18 +1,18 @@
 """Rank the moves of some positions, and write the answers, all in one call.
 
-A task is a position: `boards` has its squares row by row, and `numbers` has the bag's size, the
-other rack's points, the rack's size, and seven places for its tiles.
+A task is a position in bytes: the rack's size, seven places for its tiles, then the board.
 """
 
 from cython import bint, cclass, cfunc, compiled, declare, final, nogil, void
 
 if not compiled:
-    from kibitz.core.kernels.machine import ConstI32, I32View, U8View, i32, i64, zero_fields
+    from kibitz.core.kernels.machine import ConstI32, U8View, i32, i64, zero_fields
     from kibitz.scrabble.kernels.leave_table import LeaveTable
     from kibitz.scrabble.kernels.notation import Notation
+    from kibitz.scrabble.kernels.play import RACK_SIZE
     from kibitz.scrabble.kernels.search import EVERY_LENGTH, Search
 
-TASK_SIZE = declare(ConstI32, 10)
+BOARD_AT = declare(ConstI32, 8)
 
 
 @final
@@ -32,24 +32,25 @@ class Lister:
         self.search, self.notation, self.leaves = search, Notation(search), leaves
         self.wanted, self.by_equity, self.counted = wanted, by_equity, counted
 
-    def answer(self, boards: U8View, numbers: I32View) -> bytearray:
+    def answer(self, tasks: U8View) -> bytearray:
         """A line of marked JSON for each task."""
+        size: i64 = BOARD_AT + self.search.setting.rows * self.search.setting.columns
         with nogil:
-            for task in range(len(numbers) // TASK_SIZE):
-                self.search.spaces.board.load(boards, task)
+            for task in range(len(tasks) // size):
+                self.search.spaces.board.load(tasks, task * size + BOARD_AT)
                 self.search.spaces.refresh()
-                self.rank(numbers, task * TASK_SIZE, EVERY_LENGTH)
+                self.rank(tasks, task * size, EVERY_LENGTH)
                 self.notation.put_answer(self.counted)
         return self.notation.written()
 
     # The same in steps, for threads that share one position.
 
-    def load(self, board: U8View) -> None:
-        self.search.spaces.board.load(board, 0)
+    def load(self, task: U8View) -> None:
+        self.search.spaces.board.load(task, BOARD_AT)
 
-    def fill(self, numbers: I32View, lengths: i32) -> None:
+    def fill(self, task: U8View, lengths: i32) -> None:
         with nogil:
-            self.rank(numbers, 0, lengths)
+            self.rank(task, 0, lengths)
             self.search.ranking.finish()
 
     def merge(self, others: list[Search]) -> bytearray:
@@ -62,10 +63,15 @@ class Lister:
 
     @cfunc
     @nogil
-    def rank(self, numbers: I32View, at: i64, lengths: i32) -> void:
-        self.search.rack.size = numbers[at + 2]
+    def rank(self, tasks: U8View, at: i64, lengths: i32) -> void:
+        unseen: i32 = (
+            self.search.setting.tile_count - self.search.spaces.board.tile_count - tasks[at]
+        )
+        unseen_points: i32 = self.search.setting.points - self.search.spaces.board.points
+        self.search.rack.size = tasks[at]
         for i in range(self.search.rack.size):
-            self.search.rack.tiles[i] = numbers[at + 3 + i]
+            self.search.rack.tiles[i] = tasks[at + 1 + i]
+            unseen_points -= self.search.setting.values[self.search.rack.tiles[i]]
         self.search.ranking.start(self.wanted, self.by_equity)
         self.search.lengths, self.search.counting = lengths, self.counted
-        self.search.run(self.leaves, numbers[at], numbers[at + 1])
+        self.search.run(self.leaves, max(unseen - RACK_SIZE, 0), unseen_points)

@@ -1,5 +1,7 @@
 """The rules and the chosen techniques, as flat numbers. They are checked before they get here."""
 
+from operator import mul
+
 from cython import bint, cclass, compiled, final
 
 if not compiled:
@@ -25,6 +27,8 @@ class Setting:
     alphabet: u64
     vowels: u64
     values: Ints  # by tile, `AS_BLANK` ones too
+    tile_count: i32
+    points: i32  # of all the tiles
     bingo_bonus: i32
     exchange_limit: i32
     scoreless_limit: i32
@@ -38,7 +42,8 @@ class Setting:
     def __init__(self) -> None:
         zero_fields(self)
 
-    def set_tiles(self, values: list[int], vowels: u64) -> None:
+    def set_tiles(self, counts: list[int], values: list[int], vowels: u64) -> None:
+        self.tile_count, self.points = sum(counts), sum(map(mul, counts, values))
         self.alphabet, self.vowels = sum([bit(x) for x in range(1, len(values))]), vowels
         for tile, value in enumerate(values):
             self.values[tile], self.values[AS_BLANK | tile] = value, values[BLANK]

@@ -22,18 +22,27 @@ if not compiled:
         lowest,
         u32,
         u64,
+        wrap32,
         wrap64,
         zero_fields,
     )
     from kibitz.scrabble.kernels.arrays import SquareBits, SquareInts, SquareMasks
     from kibitz.scrabble.kernels.board import NO_CROSS_WORD, Board
-    from kibitz.scrabble.kernels.play import AS_BLANK, DOWN, LINES, STRIDE
-    from kibitz.scrabble.kernels.runs import ANY_AFFIX, INFIX, PREFIX, SUFFIX
+    from kibitz.scrabble.kernels.play import DOWN, LINES, STRIDE
+    from kibitz.scrabble.kernels.runs import INFIX, PREFIX, SUFFIX
     from kibitz.scrabble.kernels.setting import Setting
     from kibitz.words.kernels.index import Index, folded, shape_bit
 
 ONE_TILE = declare(ConstI32, 0b10)
 EVERY_SIZE = declare(ConstI32, 0b11111110)
+
+
+@cfunc
+@inline
+@nogil
+def when(condition: bint) -> i32:
+    """All ones or all zeros, to choose without a branch."""
+    return 0 - condition
 
 
 @final
@@ -120,47 +129,43 @@ class Spaces:
     @cfunc
     @nogil
     def pack_lanes(self, line: i32) -> i32:
-        """Fill in the lanes and the totals, and return the number of lanes."""
+        """Fill in the lanes and the totals, and return the number of lanes.
+
+        Every square is written as the next lane, and a filled one is then overwritten. That
+        costs less than a branch which cannot be predicted.
+        """
         base: i32 = line * STRIDE
         length = self.setting.length[line]
-        limited: i32 = self.board.occupied[line]
-        for lane in range(base, base + STRIDE):
-            self.sizes[lane] = 0
-            self.word_premium[lane] = 1
-        run: i32 = base
-        place: i32 = 0
+        free: i32 = ~self.board.occupied[line]
+        lane: i32 = base
+        limited: u64 = 0
         points: i32 = 0
         key: u64 = 0
         seen: u32 = 0
         shape: u32 = 0
-        while place <= length:
-            affixes: i32 = ANY_AFFIX
-            after: u64 = self.setting.alphabet
-            if self.board.occupied[line] >> place & 1 and self.setting.use_affixes:
-                affixes = self.board.affixes[base + place]
-                after = self.board.letters_after[base + place]
-            while self.board.occupied[line] >> place & 1:
-                tile = self.board.tiles[base + place]
-                self.letters[base + place] = bit(tile & ~AS_BLANK)
-                points += self.setting.values[tile]
-                key = wrap64(key + self.index.keys[tile & ~AS_BLANK])
-                seen ^= folded(bit(tile & ~AS_BLANK))
-                shape ^= shape_bit(tile & ~AS_BLANK, place)
-                place += 1
-            self.shape_before[run + 1] = shape
-            self.affixes[run] = affixes
-            self.begin[run + 1], self.points_before[run + 1] = place + 1, points
-            self.key_before[run + 1], self.letters_before[run + 1] = key, seen
-            if place < length:
-                letters: u64 = self.board.cross_letters[base + place] & after
-                if self.board.occupied[line] >> (place + 1) & 1 and self.setting.use_affixes:
-                    letters &= self.board.letters_before[base + place + 1]
-                self.pack_lane(run, base + place, letters)
-                limited |= 1 << place if letters != self.setting.alphabet else 0
-            run += 1
-            place += 1
+        for place in range(length + 1):  # the edge of the board closes the last run
+            square: i32 = base + place
+            letter = self.board.letter[square]
+            is_free: u32 = free >> place & 1
+            filled = wrap32(is_free - 1)
+            points += self.board.face[square]
+            key = wrap64(key + self.index.keys[letter])
+            seen ^= folded(bit(letter)) & filled
+            shape ^= shape_bit(letter, place) & filled
+            self.affixes[lane] = self.board.affixes[square]
+            self.begin[lane + 1], self.points_before[lane + 1] = place + 1, points
+            self.key_before[lane + 1], self.letters_before[lane + 1] = key, seen
+            self.shape_before[lane + 1] = shape
+            letters: u64 = self.board.cross_letters[square]
+            letters &= self.board.after_run[square] & self.board.before_run[square]
+            self.pack_lane(lane, square, letters)
+            limited |= min(letters ^ self.setting.alphabet, 1) << place
+            lane += is_free
         self.limited[line] = limited
-        return run - 1 - base
+        for spare in range(lane - 1, base + STRIDE):
+            self.sizes[spare] = 0
+            self.word_premium[spare] = 1
+        return lane - 1 - base
 
     @cfunc
     @inline
@@ -168,7 +173,7 @@ class Spaces:
     def pack_lane(self, lane: i32, square: i32, letters: u64) -> void:
         letter_premium = self.setting.letter_premium[square]
         word_premium = self.setting.word_premium[square]
-        crossings: i32 = word_premium if self.board.cross_points[square] != NO_CROSS_WORD else 0
+        crossings: i32 = word_premium & when(self.board.cross_points[square] != NO_CROSS_WORD)
         self.letters[square] = letters
         self.lane_letters[lane] = folded(letters)
         self.word_premium[lane] = word_premium
@@ -186,14 +191,14 @@ class Spaces:
         used: i32 = 0
         for lane in range(base + count - 1, base - 1, -1):
             following = self.affixes[lane + 1]
-            possible = possible << 1 if following & INFIX else 0
-            possible |= ONE_TILE if following & SUFFIX else 0
-            possible &= EVERY_SIZE if self.lane_letters[lane] else 0
-            connected = EVERY_SIZE if pivots >> self.place(lane) & 1 else connected << 1
-            sizes: i32 = possible & connected if self.affixes[lane] & PREFIX else 0
+            possible = possible << 1 & when(following & INFIX != 0)
+            possible |= ONE_TILE & when(following & SUFFIX != 0)
+            possible &= EVERY_SIZE & when(self.lane_letters[lane] != 0)
+            connected = (connected << 1 | when(pivots >> self.place(lane) & 1 != 0)) & EVERY_SIZE
+            sizes: i32 = possible & connected & when(self.affixes[lane] & PREFIX != 0)
             # One tile makes no word alone, and is listed across if it makes a word that way.
-            alone: bint = self.begin[lane + 2] - self.begin[lane] == 2
-            listed: bint = line >= DOWN and self.cross_factor[lane] != 0
-            self.sizes[lane] = sizes & ~ONE_TILE if alone | listed else sizes
-            used = max(used, lane + 1 - base if self.sizes[lane] else 0)
+            alone = when(self.begin[lane + 2] - self.begin[lane] == 2)
+            listed: i32 = when(line >= DOWN) & when(self.cross_factor[lane] != 0)
+            self.sizes[lane] = sizes & ~(ONE_TILE & (alone | listed))
+            used = max(used, (lane + 1 - base) & when(self.sizes[lane] != 0))
         self.lanes[line] = used

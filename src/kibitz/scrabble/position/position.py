@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from functools import lru_cache
-from operator import sub
 from typing import Any, Self
 
 from kibitz.core import builds
@@ -67,7 +66,9 @@ class Position:
     @property
     def unseen(self) -> str:
         """The tiles in the bag and on the opponent's rack."""
-        return self._text(unseen_tiles(self))
+        seen = referee.tiles_in_use(self._record.board) + self._record.racks[0]
+        counts = enumerate(self._rules.tiles.counts)
+        return self._text(b"".join(bytes([x]) * (count - seen.count(x)) for x, count in counts))
 
     @property
     def bag_size(self) -> int:
@@ -174,13 +175,6 @@ class Reader:
 
 def record_of(position: Position) -> Record:
     return position._record
-
-
-def unseen_tiles(position: Position) -> bytes:
-    counts, record = position.rules.tiles.counts, position._record
-    seen = referee.tiles_in_use(record.board) + record.racks[0]
-    left = map(sub, counts, map(seen.count, range(len(counts))))
-    return b"".join(bytes([tile]) * count for tile, count in enumerate(left))
 
 
 def summary(position: Position) -> str:
