@@ -1,108 +1,122 @@
-"""Kibitz beside MAGPIE, as whole commands on one thread, taking turns on the same work."""
+"""Kibitz beside MAGPIE on one thread, taking turns on the same work with the same leaves."""
 
 import argparse
 import subprocess
 import tempfile
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
 from benchmarks.harness import KIBITZ, cost, game_positions, ratios
 from kibitz.core import builds
-from kibitz.scrabble import Engine
+from kibitz.scrabble import Engine, Position
+from kibitz.scrabble.engine.engine import assemble
+from kibitz.scrabble.engine.workshop import Techniques
+from kibitz.words import Lexicon
 
 LEXICON = "CEL_ENABLE"
-QUIET = "-mode sync -hr false -shwithmoves false"
+SET = "set -mode sync -hr false -shwithmoves false"
+BEST = f"{SET} -wmp true -r1 best -r2 best -numplays 1"
+EVERY = f"{SET} -wmp false -r1 all -r2 all"
 ROOM = 1_000_000  # for every play of any position
 
 
 class Work(NamedTuple):
     name: str
     units: int
-    ours: list[object]
-    theirs: str
-    script: Path | None = None  # MAGPIE's input
+    theirs: Callable[[], float]  # each gives CPU seconds
+    ours: Callable[[str], float]  # on a build
 
 
-def works(scratch: Path, scale: float) -> Iterator[Work]:
-    games = round(10_000 * scale)
-    ours: list[object] = ["autoplay", "--games", games, "--seed", 1]
-    yield Work("Self-play games", games, ours, f"autoplay games {games} -seed 1 -wmp true")
+class Contest:
+    def __init__(self, folder: Path, scratch: Path) -> None:
+        self.folder, self.scratch = folder, scratch
+        self.leaves = folder / "data" / "lexica" / f"{LEXICON}.klv2"
 
-    cgps = [each.cgp for each in game_positions(Engine("enable"), round(100_000 * scale))]
-    for name, share, options, theirs in (
-        ("Best play", 1, "--top 1 --no-count", "-wmp true -r1 best -r2 best -numplays 1"),
-        ("Every play, the best printed", 5, "--top 1", "-wmp false -r1 all -r2 all -numplays 1"),
-        (
+    def works(self, scale: float) -> Iterator[Work]:
+        self.kibitz("autoplay --games 1")("")  # fills the cache
+        games = round(10_000 * scale)
+        arguments = f"autoplay games {games} -seed 1 -wmp true"
+        theirs = self.magpie(arguments, "", f"Games Played: {games}", 1)
+        yield Work(
+            "Self-play games", games, theirs, self.kibitz(f"autoplay --games {games} --seed 1")
+        )
+
+        positions = game_positions(Engine("enable"), round(100_000 * scale))
+        yield (best := self.listing("Best play", positions, BEST, "--top 1 --no-count"))
+        reading = self.magpie(BEST, "".join(f"cgp {x.cgp}\n" for x in positions), "error", 0)
+        yield Work(
+            "Best play, less reading",
+            len(positions),
+            lambda: best.theirs() - reading(),
+            lambda build: self.batch(positions, build),
+        )
+        yield self.listing(
+            "Every play, the best printed", positions[::5], f"{EVERY} -numplays 1", "--top 1"
+        )
+        yield self.listing(
             "Every play, all printed",
-            50,
+            positions[::50],
+            f"{EVERY} -numplays {ROOM} -ma {ROOM}",
             "--all",
-            f"-wmp false -r1 all -r2 all -numplays {ROOM} -ma {ROOM}",
-        ),
-    ):
-        chosen = cgps[: len(cgps) // share]
-        lines, script = scratch / f"{share}.cgp", scratch / f"{share}.magpie"
-        lines.write_text("\n".join(chosen))
-        script.write_text("".join(f"cgp {cgp}\ngenerate\n" for cgp in chosen))
-        ours = ["moves", lines, "--json", *options.split()]
-        yield Work(name, len(chosen), ours, f"set {QUIET} {theirs}", script)
+        )
 
+    def listing(self, name: str, positions: list[Position], theirs: str, ours: str) -> Work:
+        cgps = [position.cgp for position in positions]
+        script = "".join(f"cgp {cgp}\ngenerate\n" for cgp in cgps)
+        return Work(
+            name,
+            len(cgps),
+            self.magpie(theirs, script, "Showing", len(cgps)),
+            self.kibitz(f"moves - --json {ours}", "\n".join(cgps)),
+        )
 
-def magpie(folder: Path, arguments: str) -> list[object]:
-    common = f"-lex {LEXICON} -threads 1 -savesettings false"
-    return [folder / "bin" / "magpie", *arguments.split(), *common.split()]
+    def magpie(self, arguments: str, script: str, sign: str, times: int) -> Callable[[], float]:
+        """MAGPIE exits with 0 after an error and would look very fast, so its output is checked."""
+        arguments += f" -lex {LEXICON} -threads 1 -savesettings false"
+        command = [str(self.folder / "bin" / "magpie"), *arguments.split()]
+        run = subprocess.run(command, input=script, cwd=self.folder, capture_output=True, text=True)
+        if run.stdout.count(sign) != times:
+            raise SystemExit(f"MAGPIE did not do `{arguments}`:\n{run.stdout[-500:]}")
+        stdin = self.saved(script)
+        return lambda: cost(command, stdin=stdin, folder=self.folder).cpu
 
+    def kibitz(self, arguments: str, text: str = "") -> Callable[[str], float]:
+        arguments += " --lexicon enable --threads 1"
+        command = [*KIBITZ, "scrabble", *arguments.split(), "--leaves", self.leaves]
+        stdin = self.saved(text)
+        return lambda build: cost(command, stdin=stdin, env={"KIBITZ_BUILD": build}).cpu
 
-def check_that_magpie_works(folder: Path, work: Work) -> None:
-    """MAGPIE exits with 0 after an error, and would then look very fast."""
-    script = work.script.read_text() if work.script else ""
-    command = list(map(str, magpie(folder, work.theirs)))
-    output = subprocess.run(
-        command, input=script, cwd=folder, capture_output=True, text=True
-    ).stdout
-    done = output.count("Showing") if script else work.units * (f"Played: {work.units}" in output)
-    if done != work.units:
-        raise SystemExit(f"MAGPIE did {done} of {work.units} in {work.name!r}:\n{output[-500:]}")
+    def batch(self, positions: list[Position], build: str) -> float:
+        engine = assemble(Lexicon("enable"), leaves=self.leaves, techniques=Techniques(build=build))
+        start = time.process_time()
+        for moves in engine.batch(positions, 1, threads=1):
+            moves.to_json()
+        return time.process_time() - start
+
+    def saved(self, text: str) -> Path:
+        path = self.scratch / str(len(list(self.scratch.iterdir())))
+        path.write_text(text)
+        return path
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help=f"a built MAGPIE that has the lexicon {LEXICON}")
-    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--scale", type=float, default=1.0, help="of the amount of work")
     args = parser.parse_args()
-    folder, levels = args.folder.resolve(), builds.available("scrabble")
-    common = [
-        "--lexicon",
-        "enable",
-        "--threads",
-        1,
-        "--leaves",
-        folder / f"data/lexica/{LEXICON}.klv2",
-    ]
-    cost([*KIBITZ, "scrabble", "autoplay", "--games", 1, *common])  # fills the cache
-
-    print("| Work | MAGPIE, a CPU second |", " | ".join(f"Kibitz {x} | Ratio" for x in levels), "|")
+    levels = builds.available("scrabble")
+    print("| Work | MAGPIE |", " | ".join(f"Kibitz {x} | Ratio" for x in levels), "|")
     with tempfile.TemporaryDirectory() as scratch:
-        for work in works(Path(scratch), args.scale):
-            check_that_magpie_works(folder, work)
-            theirs: list[float] = []
-            ours: dict[str, list[float]] = {level: [] for level in levels}
-            for _ in range(args.rounds):
-                theirs.append(
-                    cost(magpie(folder, work.theirs), stdin=work.script, folder=folder).cpu
-                )
-                for level, times in ours.items():
-                    command = [*KIBITZ, "scrabble", *work.ours, *common]
-                    times.append(cost(command, env={"KIBITZ_BUILD": level}).cpu)
-            cells = [f"{work.units / median(x):,.0f} | {ratios(theirs, x)}" for x in ours.values()]
-            print(
-                f"| {work.name} | {work.units / median(theirs):,.0f} |",
-                " | ".join(cells),
-                "|",
-                flush=True,
-            )
+        for work in Contest(args.folder.resolve(), Path(scratch)).works(args.scale):
+            rounds = [(work.theirs(), *map(work.ours, levels)) for _ in range(args.rounds)]
+            theirs, *ours = zip(*rounds, strict=True)
+            cells = [f"{work.units / median(theirs):,.0f}"]
+            cells += [f"{work.units / median(x):,.0f} | {ratios(theirs, x)}" for x in ours]
+            print(f"| {work.name} |", " | ".join(cells), "|", flush=True)
 
 
 if __name__ == "__main__":

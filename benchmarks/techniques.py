@@ -48,16 +48,18 @@ def main() -> None:
         print(f"| {name} |", " | ".join(cells), "|", flush=True)
 
     print("\n| One position's plays on two threads | Time by the clock, over one thread's |")
-    for name, blanks in ("No blank", 0), ("Two blanks", 2):
+    for blanks, top in (0, None), (2, None), (2, 10):
         chosen = [each for each in positions if each.rack.count("?") == blanks][:100]
-        times = [
-            [seconds(listing(chosen, n), usual, time.perf_counter) for n in (2, 1)] for _ in rounds
-        ]
+        works = [listing(chosen, top, threads) for threads in (2, 1)]
+        times = [[seconds(work, usual, time.perf_counter) for work in works] for _ in rounds]
+        name = f"{blanks} blanks, {'counted' if top else 'all listed'}"
         print(f"| {name} | {ratios(*zip(*times, strict=True))} |")
 
 
-def listing(positions: list[Position], threads: int) -> Callable[[Engine], object]:
-    return lambda engine: [engine.moves(each, None, threads=threads) for each in positions]
+def listing(positions: list[Position], top: int | None, threads: int) -> Callable[[Engine], object]:
+    return lambda engine: [
+        engine.moves(each, top, count=True, threads=threads) for each in positions
+    ]
 
 
 if __name__ == "__main__":
