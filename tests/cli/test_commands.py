@@ -169,7 +169,7 @@ def test_ctrl_c_keeps_what_was_learned(kibitz, little, tmp_path):
         (["scrabble", "score", cgp(), "8G CAT", "--jsno"], "--jsno"),
         (["scrabble", "autoplay", "--games", 0], "games"),
         (["scrabble", "autoplay", "--threads", -1], "threads"),
-        (["scrabble", "train", "--time", "nan"], "--time"),
+        (["scrabble", "train", "--time", "nan"], "seconds above 0"),
         (["scrabble", "train", "--output", "a.txt"], "suffix"),
         (["words", "check", "c4t"], "tile 2"),
         (["words", "check", ""], "empty"),

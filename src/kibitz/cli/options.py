@@ -1,9 +1,12 @@
 """Options that several commands share."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
+
+if TYPE_CHECKING:
+    from kibitz.cli.scrabble_setup import Setup
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
@@ -51,3 +54,9 @@ def rules(command: _Command) -> _Command:
     for option in reversed(_RULES):
         command = option(command)
     return command
+
+
+def scrabble_setup(given: dict[str, Any], quiet_leaves: bool = False) -> "Setup":
+    from kibitz.cli.scrabble_setup import Setup
+
+    return Setup(quiet_leaves=quiet_leaves, **given)

@@ -1,25 +1,21 @@
-"""`kibitz scrabble`: find and score moves, play games, and learn leave values."""
+"""`kibitz scrabble`: find and score moves, and play games."""
 
 import sys
 import time
 from itertools import groupby
 from operator import itemgetter
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 import click
 
 from kibitz.cli import options, output
-from kibitz.core.errors import InputError, whole_number
-
-if TYPE_CHECKING:
-    from kibitz.cli.scrabble_setup import Setup
+from kibitz.cli.scrabble_leaves import leave_values, train
+from kibitz.core.errors import whole_number
 
 _USUAL_TOP = 10
-_USUAL_TRAINING = 50_000
 
 
-@click.group()
+@click.group(commands=[train, leave_values])
 def scrabble() -> None:
     """Find and score Scrabble moves.
 
@@ -61,7 +57,7 @@ def moves(
     if everything and top is not None:
         raise click.UsageError("give --top or --all, not both")
     top = None if everything else whole_number("--top", _USUAL_TOP if top is None else top, 1)
-    pairs = _setup(setup).positions(position, rack)
+    pairs = options.scrabble_setup(setup).positions(position, rack)
     if not all(each.rack for _, each in pairs):
         output.notify(["With an empty rack the only move is the pass; --rack gives the tiles."])
     for engine, group in groupby(pairs, itemgetter(0)):
@@ -101,7 +97,7 @@ def score(
     if unknown := [part for part in move if part.startswith("--") and part != "--"]:
         raise click.NoSuchOption(unknown[0])
     text = " ".join(move)
-    pairs = _setup(setup, quiet_leaves=True).positions(position, rack)
+    pairs = options.scrabble_setup(setup, quiet_leaves=True).positions(position, rack)
     results = [(engine.score(each, text), engine.lexicon.name) for engine, each in pairs]
     for result, lexicon in results:
         sentence = f"{text} scores {result.score}"
@@ -127,7 +123,7 @@ def autoplay(
 
     from kibitz.scrabble.engine.engine import autoplay_totals
 
-    engine = _setup(setup).engine()
+    engine = options.scrabble_setup(setup).engine()
     with output.stoppable() as stopped, output.progress_bar() as progress:
         start = time.perf_counter()
         for totals in autoplay_totals(engine, games, seed, threads, progress):  # noqa: B007
@@ -144,104 +140,3 @@ def autoplay(
     )
     if totals.games < games:
         sys.exit(output.INTERRUPTED)
-
-
-@scrabble.command()
-@click.option("--games", type=int, metavar="N", help=f"In all.  [default: {_USUAL_TRAINING}]")
-@click.option("--time", "seconds", type=float, metavar="S", help="Stop after this many seconds.")
-@click.option(
-    "--output", "file", metavar="FILE", help="Write a .leaves, .klv2 or .csv file instead."
-)
-@options.seed
-@options.threads
-@options.rules
-@options.as_json
-def train(
-    games: int | None,
-    seconds: float | None,
-    file: str | None,
-    seed: int | None,
-    threads: int | None,
-    as_json: bool,
-    **setup: Any,
-) -> None:
-    """Learn leave values by self-play, and keep them for this word list and tile set.
-
-    A run that was stopped, or is given more games, goes on from where it was.
-    """
-    from kibitz.core.parallel import thread_count
-    from kibitz.scrabble.engine import usual_leaves
-    from kibitz.scrabble.engine.engine import workshop_of
-    from kibitz.scrabble.engine.leaves import check_suffix
-    from kibitz.scrabble.engine.self_play import MOST_GAMES
-    from kibitz.scrabble.engine.training import Training
-
-    if seconds is not None and not seconds > 0:
-        raise InputError(f"--time must be more than 0 seconds, not {seconds}")
-    if games is None:
-        games = _USUAL_TRAINING if seconds is None else MOST_GAMES
-    engine = _setup(setup, quiet_leaves=True).engine()
-    subject = engine.lexicon, engine.rules.tiles
-    path = usual_leaves.trained_path(*subject) if file is None else Path(file)
-    check_suffix(path, engine.rules.tiles)
-    checkpoint = path.with_name(f"{path.name}.training")
-    training = Training(workshop_of(engine), engine.lexicon, seed, checkpoint)
-    if training.games:
-        output.notify([f"Going on from game {training.games:,}."])
-    with output.stoppable() as stopped, output.progress_bar() as progress:
-        start = time.monotonic()
-
-        def show(stage: str, done: int, total: int) -> None:
-            progress(
-                stage,
-                *(
-                    (int(time.monotonic() - start), int(seconds))
-                    if seconds and total == MOST_GAMES
-                    else (done, total)
-                ),
-            )
-
-        def stop() -> bool:
-            return stopped() or (seconds is not None and time.monotonic() - start > seconds)
-
-        learned = training.run(
-            whole_number("--games", games, 1, MOST_GAMES), thread_count(threads), show, stop
-        )
-        if training.games:
-            learned.save(path)
-    automatic = file is None and not usual_leaves.has_shipped(*subject)
-    use = f"{engine.lexicon.name} now uses them" if automatic else f"use them with --leaves {path}"
-    output.report(
-        as_json,
-        {"games": training.games, "seed": training.seed, "file": str(path)},
-        f"Learned leave values from {output.counted(training.games, 'game')}; {use}.",
-    )
-    if stopped():
-        sys.exit(output.INTERRUPTED)
-
-
-@scrabble.command("leaves")
-@click.argument("asked", metavar="[LEAVE]...", nargs=-1)
-@click.option(
-    "--output", "file", metavar="FILE", help="Write all to a .leaves, .klv2 or .csv file."
-)
-@options.lexicon
-@options.tiles
-@options.leaves
-@options.as_json
-def leave_values(asked: tuple[str, ...], file: str | None, as_json: bool, **setup: Any) -> None:
-    """Show what some leaves are worth, by default each single tile; or convert a leaves file."""
-    leaves = _setup(setup).engine().leaves
-    singles = ("?", *leaves.tiles.alphabet.letters) if file is None else ()
-    values = {leave.upper(): leaves[leave] for leave in asked or singles}
-    if file is not None:
-        leaves.save(file)
-    lines = [f"{leave:8}{value:7.2f}" for leave, value in values.items()]
-    lines += [f"Wrote {file}."] * (file is not None)
-    output.report(as_json, {"values": values, "file": file}, "\n".join(lines))
-
-
-def _setup(given: dict[str, Any], quiet_leaves: bool = False) -> "Setup":
-    from kibitz.cli.scrabble_setup import Setup
-
-    return Setup(quiet_leaves=quiet_leaves, **given)

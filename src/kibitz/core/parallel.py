@@ -1,6 +1,7 @@
 """Run kernel calls on several threads."""
 
 import os
+import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
@@ -9,6 +10,7 @@ from typing import TypeVar
 from kibitz.core.errors import whole_number
 
 MOST_THREADS = 1024
+_PACE = 0.02  # seconds
 _Job = TypeVar("_Job")
 _Result = TypeVar("_Result")
 
@@ -51,6 +53,21 @@ def batches(items: Iterable[_Job], size: int) -> Iterator[list[_Job]]:
     return iter(lambda: list(islice(remaining, size)), [])
 
 
-def slices(start: int, stop: int, size: int) -> Iterator[range]:
-    """Cut `range(start, stop)` into pieces of `size`."""
-    return (range(first, min(first + size, stop)) for first in range(start, stop, size))
+def paced(work: Callable[[range], _Result], numbers: range, threads: int) -> Iterator[_Result]:
+    """`in_order` over pieces of a range, each cut to take a few hundredths of a second."""
+    size = 1
+
+    def timed(piece: range) -> _Result:
+        nonlocal size
+        start = time.perf_counter()
+        result = work(piece)
+        size = len(piece) * 2 if time.perf_counter() - start < _PACE else -(-len(piece) // 2)
+        return result
+
+    def pieces() -> Iterator[range]:
+        rest = numbers
+        while piece := rest[:size]:
+            rest = rest[len(piece) :]
+            yield piece
+
+    return in_order(timed, pieces(), threads)

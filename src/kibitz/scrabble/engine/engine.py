@@ -142,11 +142,8 @@ class Engine:
         progress: Progress = silent,
     ) -> Leaves:
         """Learn leave values from nothing. A run goes on from its `checkpoint`, up to `games`."""
-        games = whole_number("games", games, 1, MOST_GAMES)
         path = None if checkpoint is None else Path(checkpoint)
-        return Training(self._shop, self._lexicon, seed, path).run(
-            games, thread_count(threads), progress
-        )
+        return Training(self._shop, self._lexicon, seed, path).run(games, threads, progress)
 
     def __repr__(self) -> str:
         names = (self._lexicon, self.rules.tiles, self.rules.layout, self._leaves)
@@ -230,7 +227,7 @@ def autoplay_totals(
 
 
 def usual_rules(words: Lexicon | sources.Source) -> dict[str, Any]:
-    """The arguments for `Rules` that a word list implies. `Rules` itself fits English to a board."""
+    """The arguments for `Rules` that a word list implies. `Rules` fits English to a board."""
     if isinstance(words, Lexicon):
         sets: Iterable[TileSet] = map(TileSet.load, ["english", *TILE_SETS.names()])
     else:

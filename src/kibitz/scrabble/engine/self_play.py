@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
-from kibitz.core.parallel import in_order, slices
+from kibitz.core.parallel import paced
 from kibitz.core.progress import Progress
 from kibitz.fair.seeded import seed_key
 from kibitz.scrabble.engine.leaves import Leaves, open_table
@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from kibitz.fair.kernels.bag import Bag
 
 MOST_GAMES = 1 << 60
-_GAMES_PER_CALL = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,8 +58,7 @@ def play_games(
             table = shop.kernels.SelfPlay(bench.search, new_bag(shop, seed), *tables)
             return list(map(GameResult._make, table.play(numbers.start, numbers.stop)))
 
-    size = max(1, min(_GAMES_PER_CALL, games // (4 * threads)))
-    return in_order(play, slices(0, games, size), threads)
+    return paced(play, range(games), threads)
 
 
 def running_totals(

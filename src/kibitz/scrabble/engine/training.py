@@ -5,17 +5,18 @@ the run was stopped and resumed.
 """
 
 import hashlib
+import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from kibitz.core import files, tables
-from kibitz.core.errors import FileFormatError, InputError
-from kibitz.core.parallel import in_order, slices
+from kibitz.core.errors import FileFormatError, InputError, whole_number
+from kibitz.core.parallel import paced, thread_count
 from kibitz.core.progress import Progress
 from kibitz.fair.seeded import fresh_seed, seed_key
 from kibitz.scrabble.engine import leaves
-from kibitz.scrabble.engine.self_play import new_bag
+from kibitz.scrabble.engine.self_play import MOST_GAMES, new_bag
 from kibitz.scrabble.engine.usual_leaves import pairing, rule_of_thumb
 from kibitz.scrabble.engine.workshop import Workshop
 from kibitz.scrabble.rules.rules import RACK_SIZE
@@ -25,8 +26,6 @@ _CHECKPOINT = tables.Format("training", 1)
 _FIRST_ROUND = 200  # games
 _GROWTH = 1.5  # of the rounds
 _FADE = 0.5  # of the older racks' weight, at each new round
-_GAMES_PER_CALL = 8
-_SAMPLE_ROOM = 2 * 16 * 200  # numbers for a game: 200 turns of 16 racks
 _SECONDS_PER_CHECKPOINT = 60
 
 
@@ -57,41 +56,60 @@ class Training:
         self._tally = shop.kernels.Tally(ranks, self._totals.cast("d"), len(self._tiles.counts))
 
     def run(
-        self, games: int, threads: int, progress: Progress, stop: Callable[[], bool] = bool
+        self,
+        games: int | None,
+        threads: int | None,
+        progress: Progress,
+        *,
+        seconds: float | None = None,
+        stop: Callable[[], bool] = bool,
     ) -> leaves.Leaves:
-        """Go on until `games` have been played in all, or `stop` says so."""
+        """Go on until `games` have been played in all, `seconds` have passed, or `stop` says."""
+        goal = MOST_GAMES if games is None else whole_number("games", games, 1, MOST_GAMES)
+        if seconds is not None and not 0 < seconds < math.inf:
+            raise InputError(f"the time must be a number of seconds above 0, not {seconds}")
+        threads = thread_count(threads)
         self._save()  # a folder that cannot be written should fail now
-        saved = time.monotonic()
+        start = saved = time.monotonic()
+        for _ in self._play(goal, threads):
+            now = time.monotonic()
+            if seconds and games is None:
+                progress("Training", int(now - start), math.ceil(seconds))
+            else:
+                progress("Training", self.games, goal)
+            if stop() or (seconds and now - start > seconds):
+                break
+            if now - saved > _SECONDS_PER_CHECKPOINT:
+                self._save()
+                saved = now
+        self._save()
+        return self._estimate()
+
+    def _play(self, goal: int, threads: int) -> Iterator[None]:
+        """Yields whenever the state is whole, and so can be saved."""
         pool = (sum(self._tiles.counts) + 2 * RACK_SIZE) / 2  # tiles off the board, in mid-game
-        while self.games < games and not stop():
+        while self.games < goal:
             round_end = _round_end(self.games)
             playing = leaves.open_table(self._shop.kernels, self._playing)
-            calls = slices(self.games, min(round_end, games), _GAMES_PER_CALL)
-            for count, samples in in_order(self._sample, calls, threads):
+            for count, samples in paced(
+                self._sample, range(self.games, min(round_end, goal)), threads
+            ):
                 self._tally.add(samples, playing, pool)
                 self.games += count
                 if self.games == round_end:
                     self._playing = self._estimate()
                     self._tally.fade(_FADE)
-                progress("Training", self.games, games)
-                if time.monotonic() - saved > _SECONDS_PER_CHECKPOINT:
-                    self._save()
-                    saved = time.monotonic()
-                if stop():
-                    break
-        self._save()
-        return self._estimate()
+                yield
 
     def _sample(self, games: range) -> tuple[int, memoryview]:
         kernels = self._shop.kernels
         table = leaves.open_table(kernels, self._playing)
-        samples = memoryview(bytearray(8 * _SAMPLE_ROOM * len(games))).cast("q")
         racks = kernels.Stream(seed_key(self.seed)[::-1])  # apart from the bag's streams
         with self._shop.bench() as bench:
             sampler = kernels.RackSampler(
                 bench.search, new_bag(self._shop, self.seed), table, table
             )
-            return len(games), samples[: sampler.sample(games.start, games.stop, racks, samples)]
+            return len(games), sampler.sample(games.start, games.stop, racks)
 
     def _blank_values(self) -> memoryview:
         return tables.zeros(4 * leaves.table_size(self._tiles, self._depth)).cast("i")

@@ -34,6 +34,7 @@ if not compiled:
     from kibitz.scrabble.kernels.self_play import SEAT, SelfPlay
 
 RACKS_PER_BOARD = declare(ConstI32, 16)
+SAMPLED_TURNS = declare(ConstI32, 200)  # of one game, at most
 PRIOR_WEIGHT = declare(ConstI32, 100)  # in racks: the variance of one over that of the prior
 LARGEST_VALUE = declare(ConstI32, 10_000)
 VALUE_STEP = declare(ConstI32, 10)  # finer values would be noise, and would not compress
@@ -48,20 +49,22 @@ class RackSampler(SelfPlay):
     dealt: Ints
     places: Ints
 
-    def sample(self, start: u64, stop: u64, stream: Stream, samples: I64Buffer) -> int:
-        """Play these games, and return how much of `samples` they filled."""
+    def sample(self, start: u64, stop: u64, stream: Stream) -> memoryview:
+        """Play these games, and return their samples."""
+        room: i64 = (stop - start) * SAMPLED_TURNS * RACKS_PER_BOARD * 2
+        samples = memoryview(bytearray(8 * room)).cast("q")
         self.stream, self.samples, self.used = stream, samples, 0
         with nogil:
             for game in range(start, stop):
                 self.stream.start(game)
                 self.play_game(game)
-        return self.used
+        return samples[: self.used]
 
     @cfunc
     @nogil
     def before_turn(self) -> void:
         first, end = self.used, self.used + 2 * RACKS_PER_BOARD
-        if not self.bag.size or end > len(self.samples):
+        if not self.bag.size or self.turns >= SAMPLED_TURNS:
             return
         total: i64 = 0
         for at in range(first, end, 2):
