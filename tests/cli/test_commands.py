@@ -38,6 +38,7 @@ def test_word_searches(kibitz):
 def test_a_long_query_reaches_long_words(kibitz, write):
     path = write("list.txt", "absentmindedness\ncat\n")
     assert "is in" in kibitz("words", "check", "absentmindedness", "--lexicon", path)
+    assert kibitz("words", "match", "abs*", "--long", "--lexicon", path) == "ABSENTMINDEDNESS\n"
 
 
 def test_keeping_lists(kibitz, home, write):
@@ -90,7 +91,7 @@ def test_a_file_gives_a_result_for_each_line_in_order(kibitz, write):
 def test_the_drawn_board_is_a_grid(kibitz, write):
     shown = kibitz("scrabble", "moves", cgp(CAT, "S/"))
     assert shown.startswith(str(Position(cgp(CAT))).rsplit("\n", 1)[0]) and "8G ...S" in shown
-    grid = write("grid", "\n".join(shown.split("\n")[:16]))
+    grid = write("grid", shown)
     assert kibitz("scrabble", "moves", grid, "--rack", "s") == shown
 
 

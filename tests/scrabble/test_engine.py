@@ -147,6 +147,16 @@ def test_rules_come_from_the_list_and_the_cgp_unless_they_are_given(engine):
     assert Engine(engine.lexicon, Rules()).score(position, "8G OK").score == 12
 
 
+def test_a_position_without_rules_takes_the_engines(engine):
+    modest = Engine(engine.lexicon, Rules(bingo_bonus=35))
+    assert modest.best(Position(rack="AEINRST")).score == 16 + 35
+    assert modest.best(Position(rack="AEINRST", rules=Rules())).score == 16 + 50
+
+
+def test_a_lexicon_too_short_for_the_board_is_mentioned(engine):
+    assert "longer words" in Engine(engine.lexicon, Rules(layout="super")).notes[0]
+
+
 def test_threads_may_share_an_engine(engine):
     positions = [cgp(board, f"{x}EINRST/") for board in (EMPTY, CAT) for x in "ABCDEFGH?"] * 4
     alone = [engine.moves(position, 50)[:] for position in positions]

@@ -34,6 +34,7 @@ def klv(values, form="f", unit=1):
         ("a.klv", klv({"?": 25.5, "?A": 24.25, "BC": -3}, "h", 256)),
         ("a.csv", "?,25.5\n?A,24.25\nBC,-3\n"),
         ("b.csv", 'leave,value\r\n\r\ncb, -3.0\r\n"A?","24.25"\r\n?,25.5,'.encode("utf-16")),
+        ("d.csv", "My leaves 2026\n# first\n?,25.5\n,\n?A,24.25\nBC,\N{MINUS SIGN}3\n"),
         ("c.csv", "?;25,5\n?A;24,25\nBC;-3"),
     ],
 )
@@ -57,6 +58,9 @@ def test_every_leave_survives_saving(write, tmp_path, suffix):
         ("a.csv", "A,1\nZ,2", "line 2: .*'Z'"),
         ("a.csv", "A,1\nB,much", "line 2: expected a leave"),
         ("a.csv", "A,1\nB", "line 2: expected a leave"),
+        ("a.csv", "AABC,\nA,1", "line 1: expected a leave"),
+        ("a.csv", "?,n/a\nA,1", "line 1: expected a leave"),
+        ("a.csv", 'A,"1,012"', "line 1: expected a leave"),
         ("a.csv", "A,nan", "line 1: a value must"),
         ("a.csv", "A,1e9", "line 1: a value must"),
         ("a.csv", "A,1\nA,2", "line 2: A already has"),

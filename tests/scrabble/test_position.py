@@ -38,6 +38,14 @@ def test_the_length_of_a_row_settles_a_long_letter(row, tiles):
     assert list(filter(None, position.board[7])) == tiles.split()
 
 
+def test_the_large_board_is_known_by_its_squares():
+    squares = Layout.load("super").squares
+    assert Rules(layout=Layout(squares)).tiles.name == "english_super"
+    assert Position("\n".join(squares)).rules == Rules(layout="super")
+    position = Position(rules=Rules("english", "super"))
+    assert Position(position.cgp) == position
+
+
 def test_rules_travel_in_the_cgp():
     rules = Rules("catalan", "super", bingo_bonus=35, scoreless_limit=4)
     position = Position(rack="L·LNYQU", rules=rules)
@@ -53,6 +61,7 @@ def test_grids(gap, numbered):
         rows = [gap.join("ABCDEFGHIJKLMNO"), "-" * 30] + [
             f"{n}|{x}|" for n, x in enumerate(rows, 1)
         ]
+    rows = ["# my game", *rows, "What now?"]
     assert Position("\n".join(rows), rack="s") == Position(cgp(CAT, "S/"))
 
 
@@ -125,6 +134,8 @@ def test_tile_sets(name, tiles, points):
     "text",
     [
         "?,2,0,0\nA,9,1,1\n[CH],1,5,0\n",
+        "?\t?\t2\t0\t0\nA\ta\t9\t1\t1\nCH\tch\t1\t5\t0\n",
+        "Club tiles 2026\nletter,points,count,vowel\n?,0,2,FALSE\n,,,\nA,1,9,TRUE\nCH,5,1,FALSE\n",
         "?,?,2,0,0\nA,a,9,1,1,Ａ,ａ\nCH,ch,1,5,0\n",
         "# Quackle\nA\ta\t1\t9\t1\n|CH|\t|ch|\t5\t1\t0\nblank\t0\t2\n",
         'letter;count;points\r\n"?";2;0\r\na; 9; 1\r\nch;1;5;;\r\n',
@@ -139,6 +150,10 @@ def test_tile_files(write, text):
     [
         ("A,9,1\nA,1,1", "line 2: A is listed twice"),
         ("A,9,1\nB,x,1", "line 2: expected"),
+        ("A,,1,1", "line 1: expected"),
+        ("?,n/a,0,0\nA,1,1", "line 1: a blank"),
+        ("A,1,1,maybe", "line 1: expected"),
+        ("I,ı,4,2,1", "line 1: a blank I is written i"),
         ("A,-1,1", "line 1: the count of A"),
         ("A,1,1\n!,1,1", "line 2: '!'"),
         ("?,2,0", "1 to 63 letters, not 0"),
@@ -151,7 +166,13 @@ def test_bad_tile_files(write, text, message):
 
 
 @pytest.mark.parametrize(
-    "text", ["0, 1\n=.'\n...\n-#.\n", "0,1\r\n= '\r\n\r\n-#\r\n\r\n", "0, 1\n= '\n   \n-# "]
+    "text",
+    [
+        "0, 1\n=.'\n...\n-#.\n",
+        "0,1\r\n= '\r\n\r\n-#\r\n\r\n",
+        "0, 1\n= '\n   \n-# ",
+        "0, 1\n= ' \n    \n-#  \n  \n",
+    ],
 )
 def test_layout_files(write, text):
     assert Layout.load(write("layout", text)) == Layout(["=.'", "...", "-#."], (0, 1))

@@ -30,6 +30,11 @@ LINES = "\n".join(WORDS)
         "ENABLE WORD LIST\n" + LINES,
         "Family favourites\n" + LINES,
         "Words\n" + LINES,
+        "SOWPODS\n\n" + LINES.lower(),
+        "ENABLE\n======\n" + LINES,
+        "Club word list\nCompiled by the committee\n\n" + LINES,
+        "\n".join(f"{word}|a thing" for word in WORDS),
+        LINES + "\n" + "*" * 60_000 + "x",
         "My dictionary\n" + "\n".join(f"{word} a thing" for word in WORDS),
     ],
 )
@@ -67,6 +72,11 @@ def test_accents_map_to_tiles(write, tiles, text, letters):
     assert alphabet.split(text) == letters.split()
     found = Lexicon(write("list.txt", text), alphabet=alphabet).match("?" * len(letters.split()))
     assert found == [letters.replace(" ", "")]
+
+
+def test_more_words_on_a_line_are_mentioned(write):
+    (note,) = Lexicon(write("list.txt", "cat dog\nemu\nfox,gnu\n")).notes
+    assert "2 had more (first on line 1: 'cat dog')" in note
 
 
 def test_a_changed_file_is_read_again(write):

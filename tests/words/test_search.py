@@ -101,6 +101,13 @@ def test_long_letters_count_as_one():
     assert lexicon.hooks("CHO").front == ["O"]
 
 
+def test_an_anagram_does_not_depend_on_the_order_of_long_letters_parts():
+    lexicon = Lexicon.from_words(["raro", "perro"], alphabet=Alphabet([*"AEOPR", "RR"]))
+    assert lexicon.anagram("aorr") == lexicon.anagram("raro") == ["RARO"]
+    assert lexicon.anagram("repor") == lexicon.anagram("eop[rr]") == ["PERRO"]
+    assert lexicon.anagram("p e r r o") == []
+
+
 def test_many_stars_are_quick(enable):
     assert enable.match("*?" * 15 + "*" * 100 + "Q") == []
 

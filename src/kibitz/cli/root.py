@@ -34,6 +34,10 @@ def main() -> None:
     except InputError as error:
         click.echo(f"Error: {error}", err=True)
         sys.exit(BAD_INPUT)
+    except OSError as error:  # files have their own messages, so this is the output
+        click.echo(f"Error: cannot write the results: {error.strerror}", err=True)
+        sys.stdout = None
+        sys.exit(BAD_INPUT)
     except MemoryError:
         click.echo("Error: out of memory; ask for fewer results, or use a shorter list", err=True)
         sys.exit(BAD_INPUT)

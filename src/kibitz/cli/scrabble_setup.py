@@ -45,10 +45,10 @@ class Setup:
     def positions(self, argument: str, rack: str | None) -> list[tuple[Engine, Position]]:
         """All are read before any is answered, so bad input prints no results."""
         content, name = self._content(argument)
-        lines = [(n, line) for n, line in text.numbered_lines(content) if not line.startswith("# ")]
-        if not lines:
+        lines = [(n, line) for n, line in text.numbered_lines(content) if not line.startswith("#")]
+        if not content.strip():
             raise PositionError(f"{name or 'POSITION'}: no position is given")
-        if len(lines) > 1 and not any("/" in line for _, line in lines):
+        if "\n" in content.strip() and not any("/" in line for _, line in lines):
             if rack is None:
                 raise PositionError(f"{name or 'POSITION'}: a grid needs --rack")
             lines = [(0, content)]
@@ -62,7 +62,7 @@ class Setup:
         return pairs
 
     def _content(self, argument: str) -> tuple[str, str]:
-        if argument == "-":
+        if argument == "-" and sys.stdin:
             data = files.read_stream(sys.stdin.buffer, "standard input", _LARGEST_FILE, "positions")
             return self._decode(data, "standard input")
         if files.exists(argument):

@@ -55,18 +55,23 @@ def anagram(letters: str, sub: bool, lexicon: str | None, tiles: str | None, as_
 
 @words.command()
 @click.argument("pattern")
+@click.option("--long", is_flag=True, help="Also words of 16 to 21 letters.")
 @options.lexicon
 @options.tiles
 @options.as_json
-def match(pattern: str, lexicon: str | None, tiles: str | None, as_json: bool) -> None:
+def match(pattern: str, long: bool, lexicon: str | None, tiles: str | None, as_json: bool) -> None:
     """List the words that fit a pattern.
 
     ? is any letter and * any run of letters. [AEIOU] and [A-F] are one of those letters, and
     [^AEIOU] is any other. Quote the pattern, or the shell will expand it.
     """
     from kibitz.words.pattern import least_length
+    from kibitz.words.word_tables import LONGEST_WORD
 
-    _show(_open(lexicon, tiles, least_length(pattern)).match(pattern), as_json)
+    _show(
+        _open(lexicon, tiles, LONGEST_WORD if long else least_length(pattern)).match(pattern),
+        as_json,
+    )
 
 
 @words.command()

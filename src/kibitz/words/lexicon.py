@@ -1,6 +1,7 @@
 """A word list, ready to search and to play with."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from html import escape
 from typing import NamedTuple, Self
@@ -17,6 +18,7 @@ from kibitz.words.wordlist import sift
 
 USUAL_LENGTH = 15
 _MOST_TILES = 100
+_MOST_READINGS = 1000
 
 
 class Hooks(NamedTuple):
@@ -109,13 +111,17 @@ class Lexicon:
     def anagram(self, letters: str, *, sub: bool = False) -> list[str]:
         """The words that use all the letters, or with `sub` any of them. `?` is a blank.
 
+        Unless brackets or spaces mark the tiles, a C and an H anywhere may also make a CH.
         Longer words come first; words of one length are in alphabetical order.
         """
-        rack = self._rack(letters)
-        lengths = range(len(rack), 1 if sub else len(rack) - 1, -1)
         anything = Pattern("*", self._codec)
-        found = (sorted(self._find(anything.squares(length), rack)) for length in lengths)
-        return [self._codec.plain(word) for words in found for word in words]
+        found = {
+            word
+            for rack in self._racks(letters)
+            for length in range(2 if sub else len(rack), len(rack) + 1)
+            for word in self._find(anything.squares(length), rack)
+        }
+        return [self._codec.plain(word) for word in sorted(found, key=lambda x: (-len(x), x))]
 
     def match(self, pattern: str) -> list[str]:
         """The words that fit a pattern, in alphabetical order.
@@ -156,11 +162,19 @@ class Lexicon:
         digest = hashlib.sha256(key).hexdigest()[:32]
         self._tables = tables.cached(word_tables.FORMAT, digest, build)
 
-    def _rack(self, letters: str) -> bytes:
-        rack = self._codec.word(letters, "rack", blanks="?._")
+    def _racks(self, letters: str) -> set[bytes]:
+        """The ways to read some letters as tiles."""
+        rack = self._codec.word(letters, "rack", blanks="?._", loose=True)
         if not 0 < len(rack) <= _MOST_TILES:
             raise InputError(f"give 1 to {_MOST_TILES} letters, not {len(rack)}")
-        return rack
+        racks = [Counter(rack)]
+        for letter, code in self._codec.codes.items():
+            if len(letter) > 1 and not set("[| ") & set(letters.strip()):
+                parts = Counter(self._codec.codes.get(x, -1) for x in letter)
+                for tiles in racks:  # it grows, so a letter can be made again
+                    if parts <= tiles and len(racks) < _MOST_READINGS:
+                        racks.append(tiles - parts + Counter([code]))
+        return {bytes(tiles.elements()) for tiles in racks}
 
     def _find(self, squares: list[int] | None, rack: bytes | None = None) -> list[bytes]:
         if squares is None or not 2 <= len(squares) <= self._max_length:

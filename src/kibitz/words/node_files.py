@@ -73,7 +73,8 @@ def read_kwg(data: bytes, codec: Codec, name: str) -> Entries:
             f"{name}: the KWG uses tile {max(strange)}, but these tiles have letters 1 to "
             f"{len(codec.letters)}; name the tile set that it was made for with --tiles"
         )
-    return Entries(words, lambda index: quoted(codec.plain(words[index])), [])
+    note = f"A KWG does not name its letters; they were taken as {' '.join(codec.letters)}."
+    return Entries(words, lambda index: quoted(codec.plain(words[index])), [note])
 
 
 def read_dawg(data: bytes, codec: Codec, name: str) -> Entries:

@@ -1,34 +1,42 @@
 """Read a word list in plain text: one word a line, perhaps with a definition after it."""
 
 import re
+from typing import NamedTuple
 
 from kibitz.core.errors import quoted
 from kibitz.core.text import numbered_lines
 from kibitz.words.alphabet import Codec, capitals
 from kibitz.words.wordlist import Entries, on_line
 
-# Comments; what comes before a word; and what follows it, from any lexicon symbol onward.
-_NOT_THE_WORD = re.compile(
-    r"""^[^\S\n]*(?:\#|//).* | ^(?:[^\S\n]|")+ | [#+$*]*(?:(?:[^\S\n]|[",;:=/(]).*)?$""",
-    re.MULTILINE | re.VERBOSE,
-)
-_NOT_BARE = re.compile(r"""[^\S\n]|[",;:=/(#+$*]""")
+_ENDS_WORD = '",;:=/('
+_SYMBOLS = "#+$*"  # word-study programs put these after a word, to say which lists have it
 _TITLE_WORDS = re.compile(
     r"\b(?:words?|lists?|wordlist|lexicon|dictionary|scrabble|edition|version|copyright|title"
     r"|definitions?|official|tournament|mots|liste|wörter|wortliste|palabras|lista|słowa|\d{4})\b",
     re.IGNORECASE,
 )
 _SAMPLE = 20_000
+_LONGEST_TITLE = 5  # lines
 
 
 def read_entries(text: str, codec: Codec) -> Entries:
     notes = []
-    if title := _title(text[:_SAMPLE]):
-        number, line = title
-        notes.append(f"Skipped the title {on_line(number - 1, line)}.")
-        text = "\n" * number + "".join(text.split("\n", number)[number:])
-    if _NOT_BARE.search(text):
-        text = _NOT_THE_WORD.sub("", text)
+    # A bar splits the letters of a word only where some letters are long.
+    ends = re.escape(_ENDS_WORD + "|" * (len(codec.characters) == len(codec.letters)))
+    entry = re.compile(rf'^(?:[^\S\n]|")*+([^\s{ends}]*+)(.*)', re.MULTILINE)
+    if title := _title(text[:_SAMPLE], entry):
+        notes.append(f"Skipped the title {on_line(title[0].number - 1, title[0].text)}.")
+        last = title[-1].number
+        text = "\n" * last + "".join(text.split("\n", last)[last:])
+    if re.search(rf"[^\S\n]|[{ends}{re.escape(_SYMBOLS)}]", text):
+        lines = entry.findall(text)
+        text = "\n".join([_bare(word) for word, _ in lines])
+        cut = [i for i, (word, rest) in enumerate(lines) if _bare(word) and _says_more(rest)]
+        if cut:
+            first = on_line(cut[0], "".join(lines[cut[0]]))
+            notes.append(
+                f"Only the first word of a line counts; {len(cut):,} had more (first {first})."
+            )
     words, folds = codec.lines(capitals(text))
     if folds:
         pairs = ", ".join(f"{x.replace('ẞ', 'ß')} as {plain}" for x, plain in folds.items())
@@ -42,31 +50,52 @@ def word_entries(words: list[str], codec: Codec) -> Entries:
     return Entries(codes, lambda index: quoted(words[index]), [])
 
 
-def _title(start: str) -> tuple[int, str] | None:
-    """The first line, if it differs from the entries after it in two ways or more.
+def _bare(word: str) -> str:
+    return "" if word.startswith("#") else word.rstrip(_SYMBOLS)
 
-    One way is not enough: the first word may simply be the only one with a definition.
-    """
-    lines = [(n, line, _NOT_THE_WORD.sub("", line)) for n, line in numbered_lines(start)]
-    lines = [line for line in lines if line[2]]
-    if len(lines) < 2:
-        return None
-    (number, line, word), *rest = lines
-    words = [word for _, _, word in rest]
-    keys = [word.lower() for word in words]
-    sorted_list = len(keys) > 3 and keys[:-1] == sorted(keys[:-1])  # the last may be cut short
-    has_more, others_have_more = line != word, any(line != word for _, line, word in rest)
-    keywords = len(_TITLE_WORDS.findall(line))
-    if 2 * keywords < len(line.split()):  # a definition may well hold one
-        keywords = bool(keywords) and not others_have_more
-    set_apart = rest[0][0] > number + 1 and (len(rest) == 1 or rest[1][0] == rest[0][0] + 1)
-    other_case = _case(word) not in map(_case, words)
-    out_of_order = sorted_list and word.lower() > keys[0]
-    if has_more:
-        is_title = keywords + set_apart + other_case + out_of_order + (not others_have_more) >= 2
-    else:  # a lone word is a word, unless it is a heading such as "Words"
-        is_title = bool(keywords) and (set_apart or other_case or out_of_order)
-    return (number, line) if is_title else None
+
+def _says_more(rest: str) -> bool:
+    return any(map(str.isalnum, rest))
+
+
+class _Line(NamedTuple):
+    number: int
+    text: str
+    word: str
+    says_more: bool
+
+
+def _title(start: str, entry: re.Pattern[str]) -> list[_Line]:
+    """A short first paragraph of prose above bare words, or else a first line that stands out."""
+    lines = [
+        _Line(number, line, _bare(word), _says_more(rest))
+        for number, line in numbered_lines(start)
+        for word, rest in entry.findall(line)
+    ]
+    lines = [line for line in lines if _says_more(line.word)]
+    for size in range(2, min(_LONGEST_TITLE + 1, len(lines))):
+        if lines[size].number > lines[size - 1].number + 1:
+            if all(line.says_more == (i < size) for i, line in enumerate(lines)):
+                return lines[:size]
+            break
+    return lines[:1] if len(lines) > 1 and _differences(lines[0], lines[1:]) >= 2 else []
+
+
+def _differences(first: _Line, rest: list[_Line]) -> int:
+    """One is not enough for a title: the first word may be the only one with a definition."""
+    keys = [line.word.lower() for line in rest]
+    defined = any(line.says_more for line in rest)
+    keywords = len(_TITLE_WORDS.findall(first.text))
+    if 2 * keywords < len(first.text.split()):  # a definition may well hold one
+        keywords = bool(keywords) and not defined
+    close = len(rest) == 1 or rest[1].number == rest[0].number + 1
+    set_apart = rest[0].number > first.number + 1 and close
+    other_case = all(_case(line.word) != _case(first.word) for line in rest)
+    is_sorted = len(keys) > 3 and keys[:-1] == sorted(keys[:-1])  # the last may be cut short
+    out_of_order = is_sorted and first.word.lower() > keys[0]
+    if len(rest) < 4 and not first.says_more and not keywords:
+        return 0  # too few words to show what the list is like
+    return keywords + set_apart + other_case + out_of_order + (first.says_more and not defined)
 
 
 def _case(word: str) -> tuple[bool, bool]:

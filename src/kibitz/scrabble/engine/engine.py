@@ -40,8 +40,8 @@ class Engine:
     are the standard ones by default, with the tiles that the list was kept with. `leaves` are by
     default the list's own, or else a stand-in that `notes` mentions.
 
-    A position may be a `Position`, which is answered under its own rules, or a CGP string, which
-    is read as `Position(text, rules=rules)` would read it.
+    A position is a `Position` or a CGP string, whose `lex` is ignored. One that was made with
+    `rules` is answered under those, as is one on another board; the rest take the engine's.
     """
 
     def __init__(
@@ -164,6 +164,8 @@ class Engine:
         tiles, self._notes = rules.tiles, []
         if isinstance(words, Lexicon):
             self._lexicon = words
+            if words.max_length < max(rules.layout.rows, rules.layout.columns):
+                self._notes.append(f"The board has room for longer words than {words.name} holds.")
         else:
             longest = length_for(max(rules.layout.rows, rules.layout.columns))
             self._lexicon = open_source(words, tiles.alphabet, longest, progress)
@@ -181,6 +183,8 @@ class Engine:
     def _suited_to(self, position: Position | str) -> tuple["Engine", Position]:
         if not isinstance(position, Position):
             position = self._reader.position(position)
+        elif position.rules is not self.rules and position.rules.layout == self.rules.layout:
+            position = self._reader.adopt(position)
         rules = position.rules
         if rules is self._shop.rules or rules == self._shop.rules:
             return self, position

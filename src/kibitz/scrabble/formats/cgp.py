@@ -8,7 +8,7 @@ from kibitz.core import builds
 from kibitz.core.errors import quoted
 from kibitz.scrabble.errors import PositionError
 from kibitz.scrabble.rules.catalogue import LAYOUTS, TILE_SETS
-from kibitz.scrabble.rules.layout import Layout, square_name
+from kibitz.scrabble.rules.layout import Layout, is_super, square_name
 from kibitz.scrabble.rules.rules import RACK_SIZE, Rules
 from kibitz.words.alphabet import BLANKED, MARK, Codec
 
@@ -116,17 +116,22 @@ def write(record: Record, rules: Rules, codec: Codec) -> str:
     rows = (record.board[start : start + width] for start in range(0, len(record.board), width))
     board = re.sub(r"\?+", lambda empty: str(len(empty[0])), "/".join(map(codec.exact, rows)))
     stated = dict(operations(record.operations))
-    usual = Rules()
+    usual = _usual_rules(rules.layout)
     for opcode, setting in _SETTINGS.items():
         if opcode in stated or getattr(rules, setting) != getattr(usual, setting):
             stated[opcode] = str(getattr(rules, setting))
     if rules.tiles != usual.tiles and TILE_SETS.shipped(rules.tiles.name):
         stated["ld"] = rules.tiles.name
-    if rules.layout.name == "super":
+    if is_super(rules.layout):
         stated["bdn"] = "SuperCrosswordGame"
     fields = [board, "/".join(map(codec.exact, record.racks)), "/".join(map(str, record.scores))]
     rest = [f"{opcode} {operand}".strip() + ";" for opcode, operand in stated.items()]
     return " ".join([*fields, str(record.zeros), *rest])
+
+
+@lru_cache(maxsize=16)
+def _usual_rules(layout: Layout) -> Rules:
+    return Rules(layout=layout)
 
 
 def _read_board(text: str, layout: Layout, codec: Codec) -> bytes:

@@ -4,14 +4,20 @@ import re
 
 from kibitz.core.text import numbered_lines
 from kibitz.scrabble.errors import PositionError
-from kibitz.scrabble.rules.layout import PREMIUMS, Layout, square_name
+from kibitz.scrabble.rules.layout import LARGEST_SIDE, PREMIUMS, Layout, square_name
 from kibitz.words.alphabet import Codec
 
 _EMPTY = {*PREMIUMS, "_", "*", "+", "·"}
 _ROW_NUMBERS = re.compile(r"^\d+[\s|:]*|[\s|]*\d+$")
 
 
-def rows_of(text: str) -> list[tuple[int, str]]:
+def side(text: str) -> int:
+    """About how many squares a side has: enough to tell the large board from the standard one."""
+    lengths = sorted(len("".join(line.split()).strip("|")) for _, line in _rows(text))
+    return min(lengths[len(lengths) // 2], len(lengths), LARGEST_SIDE) if lengths else 0
+
+
+def _rows(text: str) -> list[tuple[int, str]]:
     """The lines that hold squares, each after its line number."""
     lines = numbered_lines(text)
     if any(line[0].isdigit() for _, line in lines):
@@ -20,12 +26,17 @@ def rows_of(text: str) -> list[tuple[int, str]]:
 
 
 def read(text: str, layout: Layout, codec: Codec) -> bytes:
-    rows = rows_of(text)
+    rows = [
+        (number, [x for x in codec.scan(line) if isinstance(x, int) or not x.isspace()])
+        for number, line in _rows(text)
+    ]
+    if len(rows) > layout.rows:  # a title above the board, or remarks below it
+        sound = [i for i, (_, cells) in enumerate(rows) if _is_row(cells, layout)]
+        rows = rows[sound[0] : sound[-1] + 1] if sound else rows
     if len(rows) != layout.rows:
         raise PositionError(f"the grid has {len(rows)} rows; the layout has {layout.rows}")
     board = bytearray()
-    for row, (number, line) in enumerate(rows):
-        cells = [x for x in codec.scan(line) if isinstance(x, int) or not x.isspace()]
+    for row, (number, cells) in enumerate(rows):
         if len(cells) != layout.columns:
             raise PositionError(
                 f"grid, line {number}: {len(cells)} squares, not {layout.columns}; "
@@ -37,6 +48,10 @@ def read(text: str, layout: Layout, codec: Codec) -> bytes:
                 raise PositionError(codec.no_letter(cell, place))
             board.append(cell if isinstance(cell, int) else 0)
     return bytes(board)
+
+
+def _is_row(cells: list[int | str], layout: Layout) -> bool:
+    return len(cells) == layout.columns and all(isinstance(x, int) or x in _EMPTY for x in cells)
 
 
 def _is_heading(line: str) -> bool:

@@ -1,13 +1,12 @@
 """Leave values in KLV, KLV2 and CSV. A leave is its sorted codes, and a value is in points."""
 
-import csv
-import re
 import struct
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 
 from kibitz.core.errors import FileFormatError, InputError, quoted
-from kibitz.core.text import decode, numbered_lines
+from kibitz.core.sheets import read_sheet
+from kibitz.core.text import decode
 from kibitz.scrabble.formats.cgp import read_rack
 from kibitz.words.alphabet import Codec
 from kibitz.words.node_files import ENDS_WORD, LAST, TILE_SHIFT, spell_out
@@ -15,6 +14,7 @@ from kibitz.words.node_files import ENDS_WORD, LAST, TILE_SHIFT, spell_out
 LONGEST_LEAVE = 6
 LARGEST_VALUE = 10_000
 _KLV_UNIT = 256
+_COMPLETE = 100_000  # a file with more leaves surely uses every letter of its set
 
 Valued = Iterator[tuple[bytes, float]]
 
@@ -46,9 +46,10 @@ def read_klv(data: bytes, codec: Codec, name: str) -> Valued:
         raise FileFormatError(
             f"{name}: damaged; it has {len(leaves):,} leaves and {count:,} values"
         )
-    if (highest := max(map(max, leaves))) > len(codec.letters):
+    highest = max(map(max, leaves))
+    if highest > len(codec.letters) or (highest < len(codec.letters) and count > _COMPLETE):
         raise FileFormatError(
-            f"{name}: made for another tile set; it uses letter {highest} of {len(codec.letters)}"
+            f"{name}: made for another tile set; it has {highest} letters, not {len(codec.letters)}"
         )
     for leave, value in zip(leaves, values, strict=True):
         if fault := _fault(leave, value):
@@ -79,33 +80,29 @@ def write_klv2(counts: Sequence[int], value: Callable[[bytes], float]) -> bytes:
 
 
 def read_csv(data: bytes, codec: Codec, name: str) -> Valued:
-    lines = numbered_lines(decode(data, name, codec.characters))
-    if lines and not re.search(r"\d|nan|inf", lines[0][1], re.IGNORECASE):
-        del lines[0]  # column headings
-    if not lines:
-        raise FileFormatError(f"{name}: no leaves; expected lines such as ?ERS,41.5")
-    separator = next((x for x in ";\t," if x in lines[0][1]), ",")
+    sheet = read_sheet(decode(data, name, codec.characters), name)
+    decimal = "." if sheet.separator == "," else ","
     seen: dict[bytes, float] = {}
-    for number, line in lines:
+    for number, row in sheet.rows:
         try:
-            fields = (
-                next(csv.reader([line], delimiter=separator))
-                if '"' in line
-                else line.split(separator)
-            )
-            text, figure = fields if len(fields) == 2 else filter(None, fields)
-            leave, value = read_rack(text.strip(), codec), float(figure.replace(",", "."))
+            text, figure = row
+            value = float(figure.replace(decimal, ".").replace("\N{MINUS SIGN}", "-"))
+            leave = read_rack(text, codec)
             fault = _fault(leave, value)
         except InputError as error:
             fault = str(error)
-        except (ValueError, csv.Error):
-            fault = f"expected a leave and its value, such as ?ERS,41.5, not {quoted(line)}"
+        except ValueError:
+            fault = (
+                f"expected a leave and its value, such as ?ERS,41.5, not {quoted(','.join(row))}"
+            )
         if not fault and seen.setdefault(leave, value) != value:
             fault = f"{codec.exact(leave)} already has the value {seen[leave]}"
         if fault:
             raise FileFormatError(f"{name}, line {number}: {fault}")
         if leave:
             yield leave, value
+    if not seen:
+        raise FileFormatError(f"{name}: no leaves; expected lines such as ?ERS,41.5")
 
 
 def write_csv(counts: Sequence[int], value: Callable[[bytes], float], codec: Codec) -> bytes:

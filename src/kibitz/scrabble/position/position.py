@@ -27,12 +27,13 @@ class Position:
     Raises `PositionError`. Words are not checked: a board may hold a phony.
     """
 
-    __slots__ = ("_record", "_rules")
+    __slots__ = ("_record", "_rules", "_rules_assumed")
 
     def __init__(
         self, text: str | None = None, *, rack: str | None = None, rules: Rules | None = None
     ) -> None:
         self._rules, self._record = reader_for(rules).read(text, rack)
+        self._rules_assumed = rules is None
 
     @property
     def rules(self) -> Rules:
@@ -126,6 +127,7 @@ class Position:
     def _with(self, record: Record) -> Self:
         position = type(self).__new__(type(self))
         position._rules, position._record = self._rules, _checked(record, self._rules)
+        position._rules_assumed = self._rules_assumed
         return position
 
 
@@ -143,14 +145,23 @@ class Reader:
     def position(self, text: str | None, rack: str | None = None) -> Position:
         position = Position.__new__(Position)
         position._rules, position._record = self.read(text, rack)
+        position._rules_assumed = False
+        return position
+
+    def adopt(self, position: Position) -> Position:
+        """A position that was made without rules, read again under this reader's."""
+        if position._rules_assumed and position.rules != self._rules("", 0):
+            return self.position(position.cgp)
         return position
 
     def read(self, text: str | None, rack: str | None) -> tuple[Rules, Record]:
+        if not isinstance(text, str | None) or not isinstance(rack, str | None):
+            raise PositionError(f"a position and a rack are strings, not {text!r} and {rack!r}")
         if text is None:
             rules = self._rules("", 0)
             record = Record(bytes(rules.layout.rows * rules.layout.columns), (b"", b""))
         elif "\n" in text.strip():
-            rules = self._rules("", len(grid.rows_of(text)))
+            rules = self._rules("", grid.side(text))
             record = Record(grid.read(text, rules.layout, codec(rules.tiles.alphabet)), (b"", b""))
         else:
             fields = cgp.split(text)
@@ -187,6 +198,8 @@ def summary(position: Position) -> str:
 def reader_for(rules: Rules | None) -> Reader:
     if rules is None:
         return Reader({}, {})
+    if not isinstance(rules, Rules):
+        raise RulesError(f"expected Rules, such as Rules('french'), not {rules!r}")
     return Reader({"tiles": rules.tiles, "layout": rules.layout}, vars(rules))
 
 

@@ -71,14 +71,18 @@ class Layout:
             start, lines = (int(match[1]), int(match[2])), lines[1:]
         if "." in text:
             lines = [line.strip() for line in lines if line.strip()]
-        else:  # spaces are squares, and editors strip them from the ends of lines
-            width = max((len(line.rstrip()) for line in lines), default=0)
-            if len({len(line) for line in lines}) > 1:
-                lines = [line.rstrip().ljust(width) for line in lines]
+        elif any(len(line) != len(lines) for line in lines):
+            # Spaces are squares, but editors add and strip them at the ends of lines.
+            lines = "\n".join(line.rstrip() for line in lines).rstrip().split("\n")
+            lines = [line.ljust(max(map(len, lines))) for line in lines]
         return cls([line.strip("|") for line in lines], start, name)
 
     def __repr__(self) -> str:
         return f"<Layout {self.name}: {self.rows} by {self.columns}>"
+
+
+def is_super(layout: Layout) -> bool:
+    return layout.rows == LARGEST_SIDE and layout == Layout.load("super")
 
 
 def is_mirrored(layout: Layout) -> bool:

@@ -7,7 +7,7 @@ from kibitz.core.errors import InputError, whole_number
 from kibitz.core.files import PathLike
 from kibitz.scrabble.errors import RulesError
 from kibitz.scrabble.rules.drawing import board_html
-from kibitz.scrabble.rules.layout import PREMIUMS, Layout
+from kibitz.scrabble.rules.layout import PREMIUMS, Layout, is_super
 from kibitz.scrabble.rules.tiles import TileSet
 
 RACK_SIZE = 7
@@ -41,7 +41,7 @@ class Rules:
         if not isinstance(layout, Layout):
             layout = Layout.load(layout)
         if tiles is None:
-            tiles = "english_super" if layout.name == "super" else "english"
+            tiles = "english_super" if is_super(layout) else "english"
         if not isinstance(tiles, TileSet):
             tiles = TileSet.load(tiles)
         try:

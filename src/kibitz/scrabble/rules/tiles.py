@@ -1,6 +1,5 @@
 """Tile sets: the letters, how many there are of each, and what each scores."""
 
-import csv
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -8,7 +7,7 @@ from typing import Self
 
 from kibitz.core.errors import InputError, quoted, whole_number
 from kibitz.core.files import PathLike
-from kibitz.core.text import numbered_lines
+from kibitz.core.sheets import read_sheet
 from kibitz.scrabble.errors import RulesError
 from kibitz.scrabble.rules.catalogue import TILE_SETS
 from kibitz.words.alphabet import Alphabet, capitals
@@ -16,6 +15,14 @@ from kibitz.words.alphabet import Alphabet, capitals
 MOST_COPIES = 250
 MOST_POINTS = 1000
 _USUAL_VOWELS = "AEIOU"
+_YES = ("1", "true", "yes")
+_POINTS = ("point", "score", "value")
+_COUNTS = ("count", "number", "quantity", "freq")
+# The letter, perhaps its lower case, two numbers, perhaps a vowel flag and forms for display.
+_ROW = re.compile(
+    r"([^,]+),(?:([^,\d]+),)?(-?\d{1,9}),(-?\d{1,9})(?:,([01]|true|false|yes|no)(?:,\D*)?)?",
+    re.IGNORECASE | re.ASCII,
+)
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -60,12 +67,15 @@ class TileSet:
         """Read lines of `letter,count,points,vowel`, or another form that `load` takes."""
         tiles: dict[str, tuple[int, int]] = {}
         vowels = []
-        lines = [(n, line) for n, line in numbered_lines(text) if not line.startswith("#")]
-        if lines and not re.search(r"\d", lines[0][1]):
-            del lines[0]  # column headings
-        for number, line in lines:
+        sheet = read_sheet(text, name)
+        rows = list(sheet.rows)
+        # Quackle's files have no commas, name the blank, and put the points before the count.
+        points_first = sheet.separator.isspace() and any(row[0] == "blank" for _, row in rows)
+        if named := [x for x in sheet.headings if x.startswith(_POINTS + _COUNTS)]:
+            points_first = named[0].startswith(_POINTS)
+        for number, row in rows:
             try:
-                tile, count, points, is_vowel = _row(line)
+                tile, count, points, is_vowel = _tile(row, points_first)
                 if tile in tiles:
                     raise RulesError(f"{tile} is listed twice")
             except InputError as error:
@@ -89,18 +99,13 @@ def _check_tile(tile: str, count: int, points: int) -> None:
     whole_number(f"the points of {tile}", points, 0, MOST_POINTS)
 
 
-def _row(line: str) -> tuple[str, int, int, bool]:
-    separator = next((x for x in ",;\t" if x in line), " ")
-    fields = [x.strip() for x in next(csv.reader([line[:1000]], delimiter=separator)) if x.strip()]
-    match = re.fullmatch(
-        r"(\S+) (?:(\D+) )?(-?\d{1,9}) (-?\d{1,9})(?: ([01]))?(?: \D.*)?", " ".join(fields)
-    )
-    if not match:
-        raise RulesError(f"expected letter,count,points,vowel, not {quoted(line)}")
-    letter, lower_case, count, points, vowel = match.groups()
-    # Quackle's files have no commas, and put the points first.
-    if separator.isspace() and (letter == "blank" or (lower_case and letter != "?")):
-        count, points = points, count
+def _tile(row: list[str], points_first: bool) -> tuple[str, int, int, bool]:
+    if not (match := _ROW.fullmatch(",".join(row))):
+        raise RulesError(f"expected letter,count,points,vowel, not {quoted(','.join(row))}")
+    letter, lower_case, first, second, vowel = match.groups()
+    count, points = (int(second), int(first)) if points_first else (int(first), int(second))
     tile = "?" if letter.lower() in ("?", "blank") else Alphabet([letter]).letters[0]
-    _check_tile(tile, int(count), int(points))
-    return tile, int(count), int(points), vowel == "1" if vowel else tile in list(_USUAL_VOWELS)
+    if lower_case and lower_case.strip("[]|") != tile.lower():
+        raise RulesError(f"a blank {tile} is written {tile.lower()}, not {quoted(lower_case)}")
+    _check_tile(tile, count, points)
+    return tile, count, points, vowel.lower() in _YES if vowel else tile in list(_USUAL_VOWELS)
