@@ -43,6 +43,7 @@ def test_spanish_ch_is_one_tile():
     engine = small("O[CH]O", rules=Rules("spanish"))
     assert plays(engine, cgp(racks="CHOO/")) == plays(engine, cgp(racks="[C]HOO/")) == {}
     assert set(plays(engine, cgp(racks="[CH]OO/"))) == {"8F O[CH]O", "8G O[CH]O", "8H O[CH]O"}
+    assert engine.moves(Position(rack="CH O O", rules=engine.rules), None).plays == 3
     assert engine.moves(Position(rack="C H O O", rules=engine.rules), None).plays == 0
 
 

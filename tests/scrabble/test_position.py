@@ -135,6 +135,7 @@ def test_tile_sets(name, tiles, points):
     [
         "?,2,0,0\nA,9,1,1\n[CH],1,5,0\n",
         "?\t?\t2\t0\t0\nA\ta\t9\t1\t1\nCH\tch\t1\t5\t0\n",
+        "sep=;\n?;2.0;0.0;0.0\nA;9.0;1.0;1.0\nCH;1.0;5.0;0.0\n",
         "Club tiles 2026\nletter,points,count,vowel\n?,0,2,FALSE\n,,,\nA,1,9,TRUE\nCH,5,1,FALSE\n",
         "?,?,2,0,0\nA,a,9,1,1,Ａ,ａ\nCH,ch,1,5,0\n",
         "# Quackle\nA\ta\t1\t9\t1\n|CH|\t|ch|\t5\t1\t0\nblank\t0\t2\n",
@@ -151,7 +152,7 @@ def test_tile_files(write, text):
         ("A,9,1\nA,1,1", "line 2: A is listed twice"),
         ("A,9,1\nB,x,1", "line 2: expected"),
         ("A,,1,1", "line 1: expected"),
-        ("?,n/a,0,0\nA,1,1", "line 1: a blank"),
+        ("?,n/a,0,0\nA,1,1", "line 1: expected"),
         ("A,1,1,maybe", "line 1: expected"),
         ("I,ı,4,2,1", "line 1: a blank I is written i"),
         ("A,-1,1", "line 1: the count of A"),

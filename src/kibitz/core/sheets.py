@@ -10,6 +10,7 @@ from kibitz.core.text import numbered_lines
 
 # Words with a space between them, or the usual name of a first column.
 _HEADING = re.compile(r'"?(?:\w\w+ +\S|(?:letter|tile|upper|leave|rack)s?\b)', re.IGNORECASE)
+_NO_ROW = re.compile(r'#|```|"?sep=|[,;"\s]*+$')
 _NUMBER = re.compile(
     r"(?:^|[,;\t])[ \"]*[-+\u2212]?[\d.,]*\d[\d.]*(?:e[-+]?\d+)?[ \"]*(?:$|[,;\t])"
 )
@@ -23,7 +24,7 @@ class Sheet(NamedTuple):
 
 def read_sheet(text: str, name: str) -> Sheet:
     """Comments, empty rows, and titles and headings before the first row are left out."""
-    lines = [(n, x) for n, x in numbered_lines(text) if x[0] != "#" and x.strip(',;" \t')]
+    lines = [(n, x) for n, x in numbered_lines(text) if not _NO_ROW.match(x)]
     last = [line for _, line in lines[-20:]]
     separator = next((x for x in ";\t," if 2 * sum(x in line for line in last) >= len(last)), " ")
     start = 0

@@ -103,8 +103,10 @@ class Codec:
     def scan(self, text: str, *, loose: bool = False) -> Iterator[int | str]:
         """The code of each letter, `BLANKED` if in lower case. Anything else comes as text.
 
-        `loose` tiles spell nothing, so C before H is two of them, and only [CH] is one.
+        `loose` tiles spell nothing, so C before H is two of them, unless brackets, bars or
+        spaces mark the tiles.
         """
+        loose = loose and "|" not in text and len(text.split()) == 1
         folded = "".join(map(self._fold_keeping_case, unicodedata.normalize("NFC", text)))
         for token in self._tokens[loose].findall(folded):
             letter = token[1:-1] if len(token) > 2 and token[0] == "[" else token

@@ -113,6 +113,8 @@ def write_csv(counts: Sequence[int], value: Callable[[bytes], float], codec: Cod
 def _fault(leave: bytes, value: float) -> str | None:
     if len(leave) > LONGEST_LEAVE:
         return f"a leave has at most {LONGEST_LEAVE} tiles"
+    if value and not leave:
+        return "the leave is missing"
     if not abs(value) <= LARGEST_VALUE:
         return f"a value must lie between -{LARGEST_VALUE:,} and {LARGEST_VALUE:,}, not {value}"
     return None

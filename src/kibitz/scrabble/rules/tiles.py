@@ -20,7 +20,8 @@ _POINTS = ("point", "score", "value")
 _COUNTS = ("count", "number", "quantity", "freq")
 # The letter, perhaps its lower case, two numbers, perhaps a vowel flag and forms for display.
 _ROW = re.compile(
-    r"([^,]+),(?:([^,\d]+),)?(-?\d{1,9}),(-?\d{1,9})(?:,([01]|true|false|yes|no)(?:,\D*)?)?",
+    r"([^,]+),(?:([^,\d]+),)?(-?\d{1,9})(?:\.0+)?,(-?\d{1,9})(?:\.0+)?"
+    r"(?:,([01]|true|false|yes|no)(?:\.0+)?(?:,\D*)?)?",
     re.IGNORECASE | re.ASCII,
 )
 
@@ -100,7 +101,8 @@ def _check_tile(tile: str, count: int, points: int) -> None:
 
 
 def _tile(row: list[str], points_first: bool) -> tuple[str, int, int, bool]:
-    if not (match := _ROW.fullmatch(",".join(row))):
+    match = _ROW.fullmatch(",".join(row))
+    if not match or len(match[2] or "") > len(match[1]) + 1:
         raise RulesError(f"expected letter,count,points,vowel, not {quoted(','.join(row))}")
     letter, lower_case, first, second, vowel = match.groups()
     count, points = (int(second), int(first)) if points_first else (int(first), int(second))
