@@ -67,7 +67,7 @@ def random_case(seed):
                 cells[row][column] = chance.choices([letter, letter.lower(), "."], [7, 1, 2])[0]
     blanks = chance.choice([0, 0, 0, 1, 1, 2, 2, 3])
     rack = (["?"] * blanks + chance.choices(used, k=7))[: chance.choice([1, 3, 6, 7, 7, 7, 7])]
-    position = Position("\n".join(map(" ".join, cells)), rack="|".join(rack), rules=rules)
+    position = Position("\n".join(map(" ".join, cells)), rack="|".join(rack) + "|", rules=rules)
     return lexicon, position, placements(position, words, rack)
 
 

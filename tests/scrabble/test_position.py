@@ -155,6 +155,7 @@ def test_tile_files(write, text):
         ("?,n/a,0,0\nA,1,1", "line 1: expected"),
         ("A,1,1,maybe", "line 1: expected"),
         ("I,ı,4,2,1", "line 1: a blank I is written i"),
+        ("A,1.5,1", "line 1: .* whole numbers"),
         ("A,-1,1", "line 1: the count of A"),
         ("A,1,1\n!,1,1", "line 2: '!'"),
         ("?,2,0", "1 to 63 letters, not 0"),

@@ -19,10 +19,10 @@ _YES = ("1", "true", "yes")
 _POINTS = ("point", "score", "value")
 _COUNTS = ("count", "number", "quantity", "freq")
 # The letter, perhaps its lower case, two numbers, perhaps a vowel flag and forms for display.
+_WHOLE = r"(-?\d{1,9}(?:\.\d{1,9})?(?:e\+?0?\d)?)"  # as a spreadsheet may write it
 _ROW = re.compile(
-    r"([^,]+),(?:([^,\d]+),)?(-?\d{1,9})(?:\.0+)?,(-?\d{1,9})(?:\.0+)?"
-    r"(?:,([01]|true|false|yes|no)(?:\.0+)?(?:,\D*)?)?",
-    re.IGNORECASE | re.ASCII,
+    rf"([^,]+),(?:([^,\d]+),)?{_WHOLE},{_WHOLE}(?:,([01]|true|false|yes|no)(?:\.0+)?(?:,\D*)?)?",
+    re.IGNORECASE,
 )
 
 
@@ -105,7 +105,9 @@ def _tile(row: list[str], points_first: bool) -> tuple[str, int, int, bool]:
     if not match or len(match[2] or "") > len(match[1]) + 1:
         raise RulesError(f"expected letter,count,points,vowel, not {quoted(','.join(row))}")
     letter, lower_case, first, second, vowel = match.groups()
-    count, points = (int(second), int(first)) if points_first else (int(first), int(second))
+    if float(first) % 1 or float(second) % 1:
+        raise RulesError(f"the count and the points must be whole numbers, not {first}, {second}")
+    count, points = (int(float(x)) for x in ((second, first) if points_first else (first, second)))
     tile = "?" if letter.lower() in ("?", "blank") else Alphabet([letter]).letters[0]
     if lower_case and lower_case.strip("[]|") != tile.lower():
         raise RulesError(f"a blank {tile} is written {tile.lower()}, not {quoted(lower_case)}")
