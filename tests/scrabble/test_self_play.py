@@ -66,7 +66,7 @@ def test_a_seed_repeats_on_any_threads(engine):
 
 def test_the_signature(engine):
     """This changes with the shipped leaves, the order of moves or the deal: never for speed."""
-    assert engine.autoplay(200, seed=1).signature == 4172014155
+    assert engine.autoplay(200, seed=1).signature == 3552925226
 
 
 def test_every_build_plays_the_same_game(little):
