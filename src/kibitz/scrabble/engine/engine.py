@@ -84,7 +84,7 @@ class Engine:
         """The `top` best moves, or with None all of them, exchanges and the pass included.
 
         `count` sets the result's `plays` even for a short list, and costs as much as a long one.
-        `threads` pay only when there are many thousands of plays.
+        `threads` split this one position, which measures slower; `batch` uses them well.
         """
         order, (engine, position) = checked_order(top, by, count), self._suited_to(position)
         if threads == 1:
