@@ -159,6 +159,7 @@ def test_ctrl_c_keeps_what_was_learned(kibitz, little, tmp_path):
     [
         (["scrabble", "moves", "absent.cgp"], "neither a file nor a CGP"),
         (["scrabble", "moves", ""], "no position"),
+        (["scrabble", "moves", "# a comment"], "no position"),
         (["scrabble", "moves", cgp(racks="ZZ/")], "2 of Z"),
         (["scrabble", "moves", cgp(), "--top", 0], "--top"),
         (["scrabble", "moves", cgp(), "--top", 1, "--all"], "not both"),

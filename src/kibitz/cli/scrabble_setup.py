@@ -23,12 +23,8 @@ class Setup:
         self, lexicon: str | None, leaves: str | None = None, *, quiet_leaves: bool, **rules: Any
     ) -> None:
         """`quiet_leaves` is for commands that use no leave values, so a stand-in is no news."""
-        self._quiet_leaves = quiet_leaves
-        self._source, self._chosen, self._leaves = (
-            sources.find(lexicon),
-            lexicon is not None,
-            leaves,
-        )
+        self._leaves, self._quiet_leaves = leaves, quiet_leaves
+        self._source, self._chosen = sources.find(lexicon), lexicon is not None
         self._given = {name: value for name, value in rules.items() if value is not None}
         for name, kind in ("tiles", TileSet), ("layout", Layout):
             if name in self._given:
@@ -46,12 +42,12 @@ class Setup:
         """All are read before any is answered, so bad input prints no results."""
         content, name = self._content(argument)
         lines = [(n, line) for n, line in text.numbered_lines(content) if not line.startswith("#")]
-        if not content.strip():
-            raise PositionError(f"{name or 'POSITION'}: no position is given")
         if "\n" in content.strip() and not any("/" in line for _, line in lines):
             if rack is None:
                 raise PositionError(f"{name or 'POSITION'}: a grid needs --rack")
             lines = [(0, content)]
+        if not lines:
+            raise PositionError(f"{name or 'POSITION'}: no position is given")
         pairs = []
         for number, line in lines:
             try:
