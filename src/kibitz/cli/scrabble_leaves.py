@@ -50,9 +50,7 @@ def train(
     if training.games:
         output.notify([f"Going on from game {training.games:,}."])
     with output.stoppable() as stopped, output.progress_bar() as progress:
-        learned = training.run(games, threads, progress, seconds=seconds, stop=stopped)
-        if training.games:
-            learned.save(path)
+        training.run(games, threads, progress, seconds=seconds, stop=stopped).save(path)
     automatic = file is None and not usual_leaves.has_shipped(*subject)
     use = f"{engine.lexicon.name} now uses them" if automatic else f"use them with --leaves {path}"
     output.report(

@@ -162,13 +162,13 @@ class Engine:
         self._reader = reader_for(rules) if rules else Reader({}, usual_rules(words))
         rules = rules or self._reader.position(None).rules
         tiles, self._notes = rules.tiles, []
+        side = max(rules.layout.rows, rules.layout.columns)
         if isinstance(words, Lexicon):
             self._lexicon = words
-            if words.max_length < max(rules.layout.rows, rules.layout.columns):
+            if words.max_length < side:
                 self._notes.append(f"The board has room for longer words than {words.name} holds.")
         else:
-            longest = length_for(max(rules.layout.rows, rules.layout.columns))
-            self._lexicon = open_source(words, tiles.alphabet, longest, progress)
+            self._lexicon = open_source(words, tiles.alphabet, length_for(side), progress)
             self._notes += words.notices(self._lexicon.notes)
         if leaves is None:
             leaves, notes = usual_leaves(self._lexicon, tiles)
@@ -183,15 +183,18 @@ class Engine:
     def _suited_to(self, position: Position | str) -> tuple["Engine", Position]:
         if not isinstance(position, Position):
             position = self._reader.position(position)
-        elif position.rules is not self.rules and position.rules.layout == self.rules.layout:
-            position = self._reader.adopt(position)
-        rules = position.rules
-        if rules is self._shop.rules or rules == self._shop.rules:
+        if self._has(position.rules):
+            return self, position
+        position = self._reader.adopt(position)
+        if self._has(rules := position.rules):
             return self, position
         if rules not in self._others:
             words, leaves, progress, techniques = self._arguments
             self._others[rules] = assemble(words, rules, leaves, progress, techniques)
         return self._others[rules], position
+
+    def _has(self, rules: Rules) -> bool:
+        return rules is self._shop.rules or rules == self._shop.rules
 
     def _answer(self, positions: list[Position | str], order: Order) -> list[Moves]:
         answers = []

@@ -11,6 +11,7 @@ from kibitz.scrabble.engine.leaves import Leaves, open_table
 from kibitz.scrabble.engine.workshop import Workshop
 from kibitz.scrabble.errors import RulesError
 from kibitz.scrabble.rules.rules import RACK_SIZE
+from kibitz.scrabble.rules.tiles import from_counts
 
 if TYPE_CHECKING:
     from kibitz.fair.kernels.bag import Bag
@@ -42,8 +43,7 @@ def new_bag(shop: Workshop, seed: int) -> "Bag":
         raise RulesError(
             f"self-play needs over {2 * RACK_SIZE} tiles; {tiles.name} has {sum(tiles.counts)}"
         )
-    items = b"".join(bytes([tile]) * count for tile, count in enumerate(tiles.counts))
-    bag: Bag = shop.kernels.Bag(items, seed_key(seed))
+    bag: Bag = shop.kernels.Bag(from_counts(tiles.counts), seed_key(seed))
     return bag
 
 

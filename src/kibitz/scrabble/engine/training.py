@@ -8,7 +8,9 @@ import hashlib
 import math
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from kibitz.core import files, tables
 from kibitz.core.errors import FileFormatError, InputError, whole_number
@@ -21,6 +23,9 @@ from kibitz.scrabble.engine.usual_leaves import pairing, rule_of_thumb
 from kibitz.scrabble.engine.workshop import Workshop
 from kibitz.scrabble.rules.rules import RACK_SIZE
 from kibitz.words.lexicon import Lexicon
+
+if TYPE_CHECKING:
+    from kibitz.scrabble.kernels.leave_table import LeaveTable
 
 _CHECKPOINT = tables.Format("training", 1)
 _FIRST_ROUND = 200  # games
@@ -91,9 +96,8 @@ class Training:
         while self.games < goal:
             round_end = _round_end(self.games)
             playing = leaves.open_table(self._shop.kernels, self._playing)
-            for count, samples in paced(
-                self._sample, range(self.games, min(round_end, goal)), threads
-            ):
+            games = range(self.games, min(round_end, goal))
+            for count, samples in paced(partial(self._sample, playing), games, threads):
                 self._tally.add(samples, playing, pool)
                 self.games += count
                 if self.games == round_end:
@@ -101,9 +105,8 @@ class Training:
                     self._tally.fade(_FADE)
                 yield
 
-    def _sample(self, games: range) -> tuple[int, memoryview]:
+    def _sample(self, table: "LeaveTable", games: range) -> tuple[int, memoryview]:
         kernels = self._shop.kernels
-        table = leaves.open_table(kernels, self._playing)
         racks = kernels.Stream(seed_key(self.seed)[::-1])  # apart from the bag's streams
         with self._shop.bench() as bench:
             sampler = kernels.RackSampler(

@@ -14,6 +14,7 @@ from kibitz.scrabble.position.move import Move
 from kibitz.scrabble.rules.drawing import board_html, board_text, tiles_html
 from kibitz.scrabble.rules.layout import BRICK, LARGEST_SIDE, square_name
 from kibitz.scrabble.rules.rules import Rules
+from kibitz.scrabble.rules.tiles import from_counts
 from kibitz.words.alphabet import codec
 
 
@@ -69,7 +70,7 @@ class Position:
         """The tiles in the bag and on the opponent's rack."""
         seen = referee.tiles_in_use(self._record.board) + self._record.racks[0]
         counts = enumerate(self._rules.tiles.counts)
-        return self._text(b"".join(bytes([x]) * (count - seen.count(x)) for x, count in counts))
+        return self._text(from_counts(count - seen.count(x) for x, count in counts))
 
     @property
     def bag_size(self) -> int:
@@ -81,8 +82,7 @@ class Position:
 
     def with_rack(self, rack: str) -> Self:
         """The same position, with another rack for the mover."""
-        tiles = cgp.read_rack(rack, codec(self._rules.tiles.alphabet))
-        return self._with(self._record._replace(racks=(tiles, self._record.racks[1])))
+        return self._with(_racked(self._record, self._rules, rack))
 
     def after(self, move: Move | str) -> Self:
         """The opponent's position after a move. Nothing is drawn: the mover holds the leave.
@@ -149,8 +149,9 @@ class Reader:
         return position
 
     def adopt(self, position: Position) -> Position:
-        """A position that was made without rules, read again under this reader's."""
-        if position._rules_assumed and position.rules != self._rules("", 0):
+        """A position on this reader's board that was made without rules, read under these."""
+        usual = self._rules("", 0)
+        if position._rules_assumed and position.rules.layout == usual.layout:
             return self.position(position.cgp)
         return position
 
@@ -168,8 +169,7 @@ class Reader:
             rules = self._rules(fields[4], fields[0].count("/") + 1)
             record = cgp.read(fields, rules.layout, codec(rules.tiles.alphabet))
         if rack is not None:
-            tiles = cgp.read_rack(rack, codec(rules.tiles.alphabet))
-            record = record._replace(racks=(tiles, record.racks[1]))
+            record = _racked(record, rules, rack)
         return rules, _checked(record, rules)
 
     def _find_rules(self, operations: str, rows: int) -> Rules:
@@ -201,6 +201,11 @@ def reader_for(rules: Rules | None) -> Reader:
     if not isinstance(rules, Rules):
         raise RulesError(f"expected Rules, such as Rules('french'), not {rules!r}")
     return Reader({"tiles": rules.tiles, "layout": rules.layout}, vars(rules))
+
+
+def _racked(record: Record, rules: Rules, rack: str) -> Record:
+    tiles = cgp.read_rack(rack, codec(rules.tiles.alphabet))
+    return record._replace(racks=(tiles, record.racks[1]))
 
 
 def _checked(record: Record, rules: Rules) -> Record:

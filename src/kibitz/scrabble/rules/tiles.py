@@ -95,6 +95,11 @@ class TileSet:
         return f"<TileSet {self.name}: {sum(self.counts)} tiles, {len(self.alphabet)} letters>"
 
 
+def from_counts(counts: Iterable[int]) -> bytes:
+    """That many of each tile, blank first, in codes."""
+    return b"".join(bytes([tile]) * count for tile, count in enumerate(counts))
+
+
 def _check_tile(tile: str, count: int, points: int) -> None:
     whole_number(f"the count of {tile}", count, 0, MOST_COPIES)
     whole_number(f"the points of {tile}", points, 0, MOST_POINTS)
