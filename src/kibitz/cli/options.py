@@ -1,9 +1,14 @@
 """Options that several commands share."""
 
+import sys
 from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
+
+from kibitz.core import files, text
+from kibitz.core.errors import InputError
 
 if TYPE_CHECKING:
     from kibitz.cli.scrabble_setup import Setup
@@ -60,3 +65,17 @@ def scrabble_setup(given: dict[str, Any], quiet_leaves: bool = False) -> "Setup"
     from kibitz.cli.scrabble_setup import Setup
 
     return Setup(quiet_leaves=quiet_leaves, **given)
+
+
+def text_of(file: str, limit: int, what: str) -> tuple[str, str]:
+    """The text of a FILE argument, where - is standard input; and its name, for messages."""
+    if file == "-" and sys.stdin:
+        name = "standard input"
+        return text.decode(files.read_stream(sys.stdin.buffer, name, limit, what), name), name
+    return text.read_text(file, limit, what), file
+
+
+def check_not_an_input(target: str, *inputs: files.PathLike | None) -> None:
+    for path in filter(None, inputs):
+        if files.exists(target) and files.exists(path) and Path(target).samefile(path):
+            raise InputError(f"{target} is also an input; name another file to write")

@@ -5,12 +5,13 @@ import shutil
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
 import click
 
+from kibitz.core.errors import printable
 from kibitz.core.progress import Progress, silent
 
 NEGATIVE = 1
@@ -25,6 +26,21 @@ def report(as_json: bool, fields: dict[str, Any], text: str) -> None:
 def notify(notices: Iterable[str]) -> None:
     for notice in notices:
         click.echo(notice, err=True)
+
+
+def table(
+    headings: Sequence[str], rows: Iterable[Sequence[str]], left: Container[int] = (0,)
+) -> str:
+    """Columns that line up: those in `left` to the left, and the rest to the right."""
+    lines = [[printable(cell) for cell in row] for row in (headings, *rows)]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    return "\n".join(
+        "  ".join(
+            cell.ljust(widths[i]) if i in left else cell.rjust(widths[i])
+            for i, cell in enumerate(line)
+        ).rstrip()
+        for line in lines
+    )
 
 
 def counted(count: int, noun: str) -> str:

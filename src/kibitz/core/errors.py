@@ -1,5 +1,7 @@
 """Errors that bad input causes. The command prints their message and exits with 2."""
 
+from numbers import Real
+
 _LONGEST_QUOTE = 60
 
 
@@ -22,3 +24,17 @@ def whole_number(name: str, value: object, least: int, most: int | None = None) 
         return value
     span = f"{least:,} or more" if most is None else f"from {least:,} to {most:,}"
     raise InputError(f"{name} must be a whole number {span}, not {value!r}")
+
+
+def chance(name: str, value: object) -> float:
+    """Return `value` if it is a number from 0 to 1; raise `InputError` if not."""
+    if isinstance(value, Real) and not value < 0 and value <= 1:
+        return float(value)
+    raise InputError(f"{name} must be a number from 0 to 1, not {value!r}")
+
+
+def printable(text: str) -> str:
+    """A user's text with its control characters spelled out, so that a terminal only shows it."""
+    if text.isprintable():
+        return text
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)

@@ -2,6 +2,9 @@
 
 import os
 from collections.abc import Iterable
+from contextlib import suppress
+from functools import partial
+from io import BufferedReader
 from pathlib import Path
 from typing import BinaryIO
 
@@ -11,13 +14,17 @@ MEGABYTE = 1_000_000
 PathLike = str | os.PathLike[str]
 
 
-def read_bytes(path: PathLike, limit: int, what: str) -> bytes:
-    """The bytes of a file that should hold `what` ("a word list") in at most `limit` bytes."""
+def open_file(path: PathLike, what: str) -> BufferedReader:
+    """Open a file that should hold `what`, such as "a word list"."""
     try:
-        file = Path(path).open("rb")  # noqa: SIM115
+        return Path(path).open("rb")
     except (OSError, ValueError) as error:
         raise FileFormatError(f"{path}: cannot read {what}: {reason(error)}") from None
-    with file:
+
+
+def read_bytes(path: PathLike, limit: int, what: str) -> bytes:
+    """The bytes of a file that should hold `what` in at most `limit` bytes."""
+    with open_file(path, what) as file:
         return read_stream(file, str(path), limit, what)
 
 
@@ -35,18 +42,32 @@ def read_stream(file: BinaryIO, name: str, limit: int, what: str) -> bytes:
     return data
 
 
-def write_atomically(path: PathLike, chunks: Iterable[bytes | memoryview]) -> None:
-    """Replace a file so that any reader sees either the old one or the whole new one."""
+def write_atomically(
+    path: PathLike,
+    chunks: Iterable[bytes | memoryview],
+    *,
+    private: bool = False,
+    replace: bool = True,
+) -> None:
+    """Write a file so that any reader sees either the old one or the whole new one.
+
+    Only its owner can read a `private` file. Without `replace`, one that is there already stays.
+    """
     target = Path(path)
     draft = target.parent / f".{os.urandom(8).hex()}.tmp"
+    opener = partial(os.open, mode=0o600 if private else 0o666)
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
-            with draft.open("xb") as file:
+            with open(draft, "xb", opener=opener) as file:
                 file.writelines(chunks)
                 file.flush()
                 os.fsync(file.fileno())
-            draft.replace(target)
+            if replace:
+                draft.replace(target)
+            else:
+                with suppress(FileExistsError):
+                    os.link(draft, target)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:

@@ -1,8 +1,10 @@
 """Turn a text file, however it was saved, into the same clean string."""
 
 import codecs
+import io
 import unicodedata
 from collections import Counter
+from collections.abc import Iterator
 
 from kibitz.core.errors import FileFormatError
 from kibitz.core.files import PathLike, read_bytes
@@ -27,11 +29,12 @@ def read_text(path: PathLike, limit: int, what: str, letters: str = "") -> str:
     return decode(read_bytes(path, limit, what), str(path), letters)
 
 
-def decode(data: bytes, name: str, letters: str = "") -> str:
+def decode(data: bytes, name: str, letters: str = "", *, exact: bool = False) -> str:
     """Text with "\\n" line ends, composed accents and no byte-order marks.
 
     `letters` are the capitals that the text is expected to use. They decide between one-byte
-    code pages, which statistics of prose cannot do for a word list or a rack.
+    code pages, which statistics of prose cannot do for a word list or a rack. `exact` is for
+    text that was signed: only a leading mark is taken off.
     """
     encoding = _unicode_encoding(data)
     try:
@@ -49,8 +52,34 @@ def decode(data: bytes, name: str, letters: str = "") -> str:
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise FileFormatError(f"{name}, line {line}: this is binary data, not text")
+    if exact:
+        return text.lstrip("\ufeff").rstrip("\x1a")
     text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "").rstrip("\x1a")
     return unicodedata.normalize("NFC", text)
+
+
+def stream_lines(file: io.BufferedReader, name: str, longest: int) -> Iterator[str]:
+    """The lines of a file too large to hold, left raw for speed: `tidy` the pieces that matter."""
+    encoding = _unicode_encoding(file.peek(_SAMPLE))
+    errors = "replace" if encoding else "surrogateescape"
+    reader = io.TextIOWrapper(file, encoding or "utf-8", errors)
+    for number, line in enumerate(iter(lambda: reader.readline(longest + 1), ""), 1):
+        if "\0" in line:
+            raise FileFormatError(f"{name}, line {number}: this is binary data, not text")
+        if len(line) > longest:
+            raise FileFormatError(f"{name}, line {number}: longer than {longest:,} characters")
+        yield line.lstrip("\ufeff").rstrip("\x1a")
+
+
+def tidy(raw: str) -> str:
+    """A piece of a line from `stream_lines`, as `decode` would give it."""
+    if raw.isascii():
+        return raw
+    data = raw.encode("utf-8", "surrogateescape")
+    try:
+        return unicodedata.normalize("NFC", data.decode())
+    except UnicodeDecodeError:
+        return data.decode(_ONE_BYTE[0], "backslashreplace")
 
 
 def looks_like_text(data: bytes) -> bool:

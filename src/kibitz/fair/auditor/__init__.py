@@ -1,0 +1,1 @@
+"""Find a broken shuffle from its deals. docs/auditor.md lists the tests."""

@@ -1,0 +1,162 @@
+"""Run every test that suits the deals, in one pass over them."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import Protocol
+
+import numpy as np
+
+from kibitz.core.errors import quoted
+from kibitz.core.progress import Progress
+from kibitz.fair.auditor import laws
+from kibitz.fair.auditor.company import Hands, Neighbours, Twins
+from kibitz.fair.auditor.deck import Deck, Integers, pieces, tally_rows
+from kibitz.fair.auditor.finding import Finding, times
+from kibitz.fair.auditor.order import Order
+from kibitz.fair.auditor.places import Places, count_into
+from kibitz.fair.auditor.reading import Deals
+from kibitz.fair.auditor.repeats import Openings, Repeats
+
+FROM_PREVIOUS = "the previous deal"
+
+
+class _Tally(Protocol):
+    def add(self, rows: Integers, /) -> None: ...
+
+    def findings(self) -> Iterable[Finding]: ...
+
+
+@dataclass
+class View:
+    """The findings about the deals, measured from one starting order."""
+
+    start: str  # empty for the deck's own
+    places: Places | None = None
+    findings: list[Finding] = field(default_factory=list)
+
+
+def contents(deals: Deals, deck: Deck) -> Finding | None:
+    """The failure, if some deal cannot have come from the deck at all."""
+    allowed = np.zeros(len(deals.names), int)
+    allowed[: len(deck.names)] = deck.counts
+    wrong, detail = 0, ""
+    for rows in pieces(len(deals.kinds), len(deck) + len(deals.names)):
+        counts = tally_rows(deals.kinds[rows], len(allowed))
+        bad = np.flatnonzero((counts > allowed).any(axis=1))
+        if len(bad) and not wrong:
+            kind = int(np.argmax(counts[bad[0]] - allowed))
+            detail = (
+                f"{deals.place(rows.start + bad[0])} has {counts[bad[0], kind]} of "
+                f"{quoted(deals.names[kind])}, and the deck has {allowed[kind]}"
+            )
+        wrong += len(bad)
+    if not wrong:
+        return None
+    return Finding(
+        "contents",
+        laws.Surprise(0.0, np.inf, wrong, 0),
+        f"{wrong:,} of the deals cannot come from the deck: {detail}.",
+        "items are lost, doubled or drawn with replacement, unless the deck is not as described",
+    )
+
+
+def run(deals: Deals, deck: Deck, progress: Progress) -> list[View]:
+    shape = count, length = deals.kinds.shape[0], deals.kinds.shape[1]
+    size = len(deck) if deck.known else length
+    names = [quoted(name) for name in deck.names]
+    places = Places(names, deck.counts if deck.known else None, deck.groups, shape)
+    by_kind: list[_Tally] = [places]
+    by_order: list[_Tally] = [Order(size, length)] if length > 1 else []
+    if length > 3:
+        by_kind.append(Twins(deck, length))
+    if deck.known:
+        by_kind += [Repeats(deck.counts, shape), Hands(deck, length)]
+        by_order += [Neighbours(deck, length), Openings(size, shape)] if length > 1 else []
+    others = [(*other, Order(size, length)) for other in deck.other_orders() if length > 1]
+    serial = _Serial(size, shape)
+    chance = np.random.default_rng(0)
+    for rows in pieces(count, max(size, len(names))):
+        kinds = deals.kinds[rows]
+        orders = _number_copies(kinds, deck, chance)
+        for tally in by_kind:
+            tally.add(kinds)
+        for tally in (*by_order, *[serial] * deck.known):
+            tally.add(orders)
+        for _, starts, tally in others:
+            tally.add(starts[orders])
+        progress("Testing", rows.stop, count)
+    views = [View("", places, [x for tally in by_kind + by_order for x in tally.findings()])]
+    views += [View(start, None, list(tally.findings())) for start, _, tally in others]
+    if deck.known:
+        views.append(View(FROM_PREVIOUS, serial.places, list(serial.findings())))
+    return views
+
+
+def _number_copies(kinds: Integers, deck: Deck, chance: np.random.Generator) -> Integers:
+    """Number each item by its starting place, telling the copies of a kind apart at random.
+
+    Fair deals of any deck thus become uniformly random arrangements of distinct numbers. With an
+    unknown deck, an item's number is its rank in its own deal.
+    """
+
+    def sorted_with_random_ties(rows: Integers) -> Integers:
+        noise = chance.integers(1 << 32, size=(len(kinds), rows.shape[-1]))
+        return np.argsort(rows.astype(np.int64) << 32 | noise, axis=1)
+
+    if deck.distinct:
+        return kinds.astype(np.int16)
+    numbers = np.empty(kinds.shape, np.int16)
+    places = np.arange(kinds.shape[1])
+    if not deck.known:
+        np.put_along_axis(numbers, sorted_with_random_ties(kinds), places[None], 1)
+        return numbers
+    starts = sorted_with_random_ties(np.array(deck.order))
+    by_kind = np.argsort(kinds, axis=1, kind="stable")
+    ranked = np.take_along_axis(kinds, by_kind, 1)
+    is_first = np.diff(ranked.astype(np.int16), axis=1, prepend=-1) > 0
+    copy = places - np.maximum.accumulate(places * is_first, axis=1)
+    slots = (deck.counts.cumsum() - deck.counts)[ranked] + copy
+    np.put_along_axis(numbers, by_kind, np.take_along_axis(starts, slots, 1), 1)
+    return numbers
+
+
+class _Serial:
+    """Each deal measured from the one before, as when a deck is not put back in order."""
+
+    def __init__(self, size: int, shape: tuple[int, int]) -> None:
+        self.size, self.length, self.deals = size, shape[1], shape[0] - 1
+        shape = self.deals, self.length
+        names = [f"the item from place {n + 1}" for n in range(self.length)]
+        copies = [1] * self.length
+        if self.length < size:
+            names.append("an item that was not drawn")
+            copies.append(size - self.length)
+        self.places = Places(names, np.array(copies), {}, shape)
+        self.tallies: list[_Tally] = [self.places]
+        if self.length == size:
+            self.tallies += [Order(size, size), Repeats(np.array(copies), shape)]
+        self.steps = np.zeros((size, self.length), np.int32)
+        self.last: Integers = np.empty((0, self.length), np.int16)
+
+    def add(self, orders: Integers) -> None:
+        rows = np.concatenate([self.last, orders])
+        self.last, before, after = rows[-1:], rows[:-1], rows[1:]
+        was_at = np.full((len(before), self.size), self.length, np.int16)
+        np.put_along_axis(was_at, before, np.arange(self.length, dtype=np.int16)[None], 1)
+        moved = np.take_along_axis(was_at, after, 1)
+        for tally in self.tallies:
+            tally.add(moved)
+        steps = after - before
+        count_into(self.steps, steps + (steps < 0) * np.int16(self.size), np.arange(self.length))
+
+    def findings(self) -> Iterator[Finding]:
+        for tally in self.tallies:
+            for finding in tally.findings():
+                whole = self.length == self.size
+                yield finding if whole else replace(finding, bug="each deal depends on the last")
+        worst = laws.extreme(self.steps, self.deals, 1 / self.size)
+        step, place = worst.cell
+        detail = f"The item at place {place + 1} is {step} further on in the deck {times(worst)}."
+        yield Finding(
+            "steps", worst, detail, "a weak generator, or one seeded afresh for each deal"
+        )

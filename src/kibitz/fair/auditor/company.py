@@ -1,0 +1,134 @@
+"""Tests of which items come together."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from kibitz.core.errors import quoted
+from kibitz.fair.auditor import laws
+from kibitz.fair.auditor.deck import Deck, Integers, tally_rows
+from kibitz.fair.auditor.finding import Finding, strongest, times
+from kibitz.fair.auditor.places import count_into
+
+_WIDEST_GAP = 4  # one player's next card, at a table of four
+_HANDS = (2, 5, 7, 13)
+
+
+class Neighbours:
+    """How often each item comes a few places before each other."""
+
+    def __init__(self, deck: Deck, length: int) -> None:
+        self.deck, self.length, self.deals = deck, length, 0
+        self.gaps = range(1, min(_WIDEST_GAP, length - 1) + 1)
+        self.tables = np.zeros((len(self.gaps), len(deck), len(deck)), np.int32)
+
+    def add(self, orders: Integers) -> None:
+        for gap, table in zip(self.gaps, self.tables, strict=True):
+            count_into(table, orders[:, :-gap], orders[:, gap:])
+        self.deals += len(orders)
+
+    def findings(self) -> Iterator[Finding]:
+        size, pairs = len(self.deck), ~np.eye(len(self.deck), dtype=bool)
+        rates = (self.length - np.array(self.gaps))[:, None, None] * pairs / pairs.sum()
+        worst = laws.extreme(self.tables, self.deals, rates)
+        first, second = (quoted(self.deck.names[self.deck.order[x]]) for x in worst.cell[1:])
+        where = f"{worst.cell[0] + 1} places after" if worst.cell[0] else "just after"
+        detail = f"{second} comes {where} {first} {times(worst)}."
+        yield Finding("neighbours", worst, detail, "some items stick together, or are kept apart")
+        expected = self.deals / size
+        if size == self.length > 4 and expected >= laws.FULL_CELL:
+            # This counts the neighbours that two deals share, so successions give its variance.
+            statistic = float(((self.tables[0][pairs] - expected) ** 2).sum()) / expected
+            law, values = laws.matches(size - 1, size), np.arange(laws.MOST_MATCHES + 1)
+            mean = (size - 1) ** 2
+            variance = 2 * size**2 * float(law @ values**2 - (law @ values) ** 2)
+            found = laws.chi_square(statistic * 2 * mean / variance, 2 * mean**2 / variance)
+            detail = f"Neighbours are {statistic / mean:,.2f} times as uneven as chance makes them."
+            yield Finding("neighbour spread", found, detail, "each item hints at the next")
+
+
+class Twins:
+    """Whether like items stand side by side, against the same deal with its places exchanged.
+
+    The exchange undoes itself, so in a fair deal the difference is as likely to be negative as
+    positive, whatever the deck.
+    """
+
+    def __init__(self, deck: Deck, length: int) -> None:
+        self.families = {
+            name: np.unique(family, return_inverse=True)[1].astype(np.int16)
+            for name, family in deck.families.items()
+        }
+        self.exchange = np.arange(length)
+        self.exchange[1::2] = self.exchange[1::2][::-1].copy()
+        self.sums = {name: np.zeros(3) for name in self.families}
+
+    def add(self, kinds: Integers) -> None:
+        for name, family in self.families.items():
+            groups = family[kinds]
+            real, other = (
+                np.count_nonzero(x[:, 1:] == x[:, :-1], axis=1)
+                for x in (groups, groups[:, self.exchange])
+            )
+            self.sums[name] += real.sum(), other.sum(), ((real - other) ** 2).sum()
+
+    def findings(self) -> list[Finding]:
+        found = {name: laws.sub_gaussian(*map(float, sums)) for name, sums in self.sums.items()}
+        return strongest(
+            Finding(
+                "twins",
+                x,
+                f"Two items of the same {name} are side by side {times(x)}.",
+                "like items clump" if x.z > 0 else "like items are kept apart",
+            )
+            for name, x in found.items()
+        )
+
+
+class Hands:
+    """What the first few items hold: pairs of kinds, and how many of each group."""
+
+    def __init__(self, deck: Deck, length: int) -> None:
+        self.deck, self.deals = deck, 0
+        sizes = {*_HANDS, length, len(deck) // 2}
+        self.sizes = sorted(x for x in sizes if 1 < x <= min(length, len(deck) - 1))
+        self.members = np.array(list(deck.groups.values()), np.float32).T
+        self.together = np.zeros((len(self.sizes), len(deck.names), len(deck.names)), np.int64)
+        self.held = np.zeros((len(self.sizes), len(deck.groups), length + 1), np.int32)
+
+    def add(self, kinds: Integers) -> None:
+        for size, together, held in zip(self.sizes, self.together, self.held, strict=True):
+            counts = tally_rows(kinds[:, :size], len(self.deck.names)).astype(np.float32)
+            count_into(held, np.arange(len(held)), (counts @ self.members).astype(np.intp))
+            present = np.minimum(counts, 1)
+            together += (present.T @ present).astype(np.int64)
+        self.deals += len(kinds)
+
+    def findings(self) -> list[Finding]:
+        return strongest(map(self._pairs, range(len(self.sizes)))) + strongest(
+            map(self._groups, range(len(self.sizes)))
+        )
+
+    def _pairs(self, index: int) -> Finding:
+        size, copies, whole = self.sizes[index], self.deck.counts, len(self.deck)
+        hands = math.comb(whole, size)
+        absent = np.array(
+            [math.comb(whole - x, size) / hands for x in range(2 * copies.max() + 1) if x <= whole]
+        )
+        first, second = np.triu_indices(len(copies), 1)
+        a, b = copies[first], copies[second]
+        rates = 1 - absent[a] - absent[b] + absent[a + b]
+        worst = laws.extreme(self.together[index][first, second], self.deals, rates)
+        one, other = (quoted(self.deck.names[x[worst.cell]]) for x in (first, second))
+        detail = f"The first {size} hold both {one} and {other} {times(worst)}."
+        return Finding("hand pairs", worst, detail, "some items are dealt together, or kept apart")
+
+    def _groups(self, index: int) -> Finding:
+        size = self.sizes[index]
+        copies = (self.deck.counts @ self.members).astype(int).tolist()
+        rates = [laws.hypergeometric(len(self.deck), x, size) for x in copies]
+        worst = laws.extreme(self.held[index, :, : size + 1], self.deals, rates)
+        group, count = list(self.deck.groups)[worst.cell[0]], worst.cell[1]
+        detail = f"The first {size} hold exactly {count} of {group} {times(worst)}."
+        return Finding("hand balance", worst, detail, "hands are balanced, stacked or dealt again")

@@ -1,0 +1,152 @@
+"""Tests of which item lands where."""
+
+import math
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kibitz.fair.auditor import laws
+from kibitz.fair.auditor.deck import Integers
+from kibitz.fair.auditor.finding import Finding, strongest, times
+
+_PERIODS = 8
+_MOST_PLAYERS = 4
+_ONE = np.int32(1)
+
+
+def count_into(table: Integers, *indexes: Integers) -> None:
+    """Add 1 to `table` at each combination of `indexes`."""
+    flat = indexes[0].astype(np.intp)
+    for size, index in zip(table.shape[1:], indexes[1:], strict=True):
+        flat = flat * size + index
+    np.add.at(table.reshape(-1), flat.ravel(), _ONE)
+
+
+class Places:
+    """A table of kinds by places, kept apart for periods of the file and for odd and even deals.
+
+    `copies` is how many of each kind the deck has. If that is unknown, each deal's own contents
+    are taken as given, and only their order is judged.
+    """
+
+    def __init__(
+        self,
+        names: list[str],
+        copies: Integers | None,
+        groups: Mapping[str, NDArray[np.bool_]],
+        shape: tuple[int, int],
+    ) -> None:
+        self.names, self.copies, self.groups = names, copies, groups
+        self.deals, self.length = shape
+        self.parts = np.zeros((2 * _PERIODS, len(names), self.length), np.int32)
+        self.added = 0
+
+    def add(self, kinds: Integers) -> None:
+        numbers = np.arange(self.added, self.added + len(kinds))[:, None]
+        part = numbers * _PERIODS // self.deals * 2 + numbers % 2
+        count_into(self.parts, part, kinds, np.arange(self.length))
+        self.added += len(kinds)
+
+    @property
+    def table(self) -> Integers:
+        table: Integers = self.parts.sum(axis=0)
+        return table
+
+    @property
+    def rates(self) -> laws.Floats:
+        """The chance of each kind at any one place."""
+        weights = self.table.sum(axis=1) if self.copies is None else self.copies
+        rates: laws.Floats = weights / weights.sum()
+        return rates
+
+    def findings(self) -> Iterator[Finding]:
+        table, rates = self.table, self.rates
+        worst = laws.extreme(table, self.deals, rates[:, None])
+        yield Finding(
+            "places",
+            worst,
+            f"{self.names[worst.cell[0]]} is at place {worst.cell[1] + 1} {times(worst)}.",
+            "some items favour some places",
+        )
+        if self.length > 1:
+            yield from self._spread(table, rates)
+            yield self._regions(table, rates)
+        if self.copies is not None:
+            yield from strongest(self._periods(rates))
+            if self.length < self.copies.sum():
+                yield from strongest(self._frequencies(table.sum(axis=1), rates, self.copies))
+
+    def _spread(self, table: Integers, rates: laws.Floats) -> Iterator[Finding]:
+        """Many small biases at once. A deal without replacement scales the usual statistic."""
+        expected = self.deals * rates[:, None]
+        if expected.min() < laws.FULL_CELL:
+            return
+        size = self.length if self.copies is None else int(self.copies.sum())
+        squares = (table - table.mean(axis=1, keepdims=True)) ** 2 / expected
+        freedom = (len(rates) - 1) * (self.length - 1)
+        statistic = float(squares.sum()) * (size - 1) / size
+        found = laws.chi_square(statistic, freedom, upper_only=self.copies is None)
+        bias = math.sqrt(max(0, statistic - freedom) / (self.deals * self.length))
+        yield Finding(
+            "spread",
+            found,
+            f"The table of items by places is {statistic / freedom:,.2f} times as uneven as chance "
+            "makes it" + f"; a typical cell is off by {bias:.1%} beyond that" * (found.z > 3) + ".",
+            "many items favour some places" if found.z > 0 else "the deals are evened out",
+        )
+
+    def _regions(self, table: Integers, rates: laws.Floats) -> Finding:
+        """Runs and groups of kinds, in the first so many places or in one player's share."""
+        kinds, places = len(self.names), np.arange(self.length)
+        rows = np.vstack([np.eye(kinds), np.tri(kinds)[1:-1], *self.groups.values()])
+        row_names = [*self.names, *(f"An item up to {x}" for x in self.names[1:-1])]
+        row_names += [f"An item of {group}" for group in self.groups]
+        sets = {f"the first {n} places": places < n for n in range(2, self.length + 1)}
+        for players in range(2, min(_MOST_PLAYERS, self.length - 1) + 1):
+            for turn in range(players):
+                name = f"places {turn + 1}, {turn + 1 + players} and so on"
+                sets[name] = places % players == turn
+        columns = np.array(list(sets.values()), float).T
+        share, width = (rows @ rates)[:, None], columns.sum(axis=0)
+        trials, rate = self.deals * width, share
+        if self.copies is not None:  # a hypergeometric count has as few trials as its smaller side
+            copies = (rows @ self.copies)[:, None]
+            trials = self.deals * np.minimum(copies, width)
+            rate = np.maximum(copies, width) / self.copies.sum()
+        worst = laws.extreme(rows @ table @ columns, trials, np.where(rate > 1 - 1e-12, 1, rate))
+        return Finding(
+            "regions",
+            worst,
+            f"{row_names[worst.cell[0]]} is in {list(sets)[worst.cell[1]]} {times(worst)}.",
+            "some items are steered early, late, or to one player",
+        )
+
+    def _periods(self, rates: laws.Floats) -> Iterator[Finding]:
+        parts = self.parts.reshape(_PERIODS, 2, -1, self.length)
+        tables = {f"part {n + 1} of {_PERIODS}": parts[n].sum(axis=0) for n in range(_PERIODS)}
+        tables["the odd deals"], tables["the even deals"] = parts.sum(axis=0)
+        for name, table in tables.items():
+            deals = int(table[:, 0].sum())
+            worst = laws.extreme(table, deals, rates[:, None])
+            kind, place = self.names[worst.cell[0]], worst.cell[1] + 1
+            detail = f"In {name}, {kind} is at place {place} {times(worst)}."
+            yield Finding("periods", worst, detail, "a bias that comes and goes")
+
+    def _frequencies(
+        self, seen: Integers, rates: laws.Floats, copies: Integers
+    ) -> Iterator[Finding]:
+        size = int(copies.sum())
+        trials = self.deals * np.minimum(copies, self.length)
+        worst = laws.extreme(seen, trials, np.maximum(copies, self.length) / size)
+        name = self.names[worst.cell[0]]
+        bug = "some items come too often" if worst.observed else f"{name} never appears"
+        yield Finding("frequencies", worst, f"{name} is drawn {times(worst)}.", bug)
+        expected = self.deals * self.length * rates
+        shrink = (size - self.length) / (size - 1)
+        if expected.min() * shrink >= laws.FULL_CELL:
+            statistic = float(((seen - expected) ** 2 / expected).sum()) / shrink
+            found = laws.chi_square(statistic, len(rates) - 1)
+            ratio = statistic / found.expected
+            detail = f"The items' totals are {ratio:,.2f} times as uneven as chance makes them."
+            yield Finding("frequencies", found, detail, bug if found.z > 0 else "evened-out draws")

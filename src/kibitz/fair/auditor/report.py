@@ -1,0 +1,61 @@
+"""An audit as a page."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from kibitz.core import pages
+from kibitz.core.files import PathLike
+from kibitz.fair.auditor.places import Places
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+    from kibitz.fair.auditor.audit import Audit
+
+_MOST_LABELS = 60
+_FULL_COLOUR = 6  # standard deviations
+
+
+def write_report(path: PathLike, audit: "Audit", names: list[str], places: Places | None) -> None:
+    title, *lines = str(audit).split("\n")
+    parts = [pages.paragraph(line) for line in lines + audit.notes]
+    if places is not None:
+        parts += [
+            pages.heading("Items by place"),
+            pages.paragraph(
+                "Red is more often than chance, and blue less often. Fair deals give a pale "
+                "speckle, with no stripes, bands or strong spots."
+            ),
+            _heat_map(names, places),
+        ]
+    rows = [(x.name, "pass" if x.passed else "FAIL", f"{x.p:.2g}", x.detail) for x in audit.tests]
+    parts += [
+        pages.heading("Tests"),
+        pages.paragraph("Each p is corrected for all the tests. One of 0.001 or less fails."),
+        pages.table(("Test", "Result", "p", "The most unusual thing that it saw"), rows),
+    ]
+    pages.write(path, title, parts)
+
+
+def _heat_map(names: list[str], places: Places) -> pages.Html:
+    rates = places.rates[:, None]
+    scores = (places.table - places.deals * rates) / np.sqrt(places.deals * rates * (1 - rates))
+
+    def draw(axes: "Axes") -> None:
+        cells = axes.imshow(
+            scores,
+            cmap="RdBu_r",
+            vmin=-_FULL_COLOUR,
+            vmax=_FULL_COLOUR,
+            aspect="auto",
+            interpolation="none",
+            extent=(0.5, places.length + 0.5, len(names) - 0.5, -0.5),
+        )
+        shown = range(0, len(names), -(-len(names) // _MOST_LABELS))
+        axes.set_yticks(shown, [pages.label(names[kind]) for kind in shown], fontsize=7)
+        axes.locator_params("x", integer=True, min_n_ticks=1)
+        axes.set(xlabel="Place in the deal", ylabel="Item, in starting order")
+        axes.figure.colorbar(cells, label="Standard deviations from chance", extend="both")
+
+    return pages.plot("A heat map of items by places", draw, height=8)

@@ -1,0 +1,93 @@
+"""Read a list of items, such as a deck or a draw's entrants, however it was typed."""
+
+import csv
+import json
+import re
+
+from kibitz.core import files, text
+from kibitz.core.errors import InputError, quoted
+
+MOST_ITEMS = 1_000_000
+CARDS = [rank + suit for suit in "SHDC" for rank in "A23456789TJQK"]
+LARGEST_FILE = 20 * files.MEGABYTE
+_HEADINGS = re.compile(r"(?:name|item|card|tile|player|entrant|deck)s?:?", re.IGNORECASE)
+_WORDS_IN_A_NAME = 5
+_SHORT = 3
+
+
+def read_items(path: files.PathLike) -> list[str]:
+    return parse_items(text.read_text(path, LARGEST_FILE, "a list of items"), str(path))
+
+
+def parse_items(content: str, name: str) -> list[str]:
+    """An item a line, or several with a separator, or a JSON array.
+
+    A line of a few words, among other lines, is one item: "Ann Lee".
+    """
+    lines = [line for _, line in text.numbered_lines(content) if not is_comment(line)]
+    if len(lines) > 1 and _HEADINGS.fullmatch(lines[0].strip('",;')):
+        del lines[0]
+    if (items := json_items("".join(lines))) is None:
+        separator = separator_of(lines)
+        if len(lines) > 1 and _are_names(lines, separator):
+            separator = "\t"
+        try:
+            items = [cell for line in lines for cell in cells(line, separator)]
+        except csv.Error as error:
+            raise InputError(f"{name}: {error}") from None
+    if not items or len(items) > MOST_ITEMS:
+        raise InputError(f"{name}: there are {len(items):,} items; give 1 to {MOST_ITEMS:,}")
+    for item in items:
+        if re.search(r"[\0-\x1f\x7f-\x9f]", item):
+            raise InputError(f"{name}: the item {quoted(item)} holds a control character")
+    return items
+
+
+def _are_names(lines: list[str], separator: str | None) -> bool:
+    words = [line.split() for line in lines]
+    return (
+        (separator is None or all(separator not in x.replace(", ", " ") for x in lines))
+        and max(map(len, words)) <= _WORDS_IN_A_NAME
+        and any(len(word) > _SHORT and word.strip(",.").isalpha() for x in words for word in x)
+    )
+
+
+def is_comment(line: str) -> bool:
+    return line.startswith(("# ", "//", "```", "sep=", '"sep=')) or line == "#"
+
+
+def separator_of(lines: list[str]) -> str | None:
+    """What stands between the items of most lines. None is white space."""
+    bare = [re.sub(r'"[^"]*"', "x", line) if '"' in line else line for line in lines]
+    bare = [line.strip().strip(",;\t ") for line in bare]
+    return next((x for x in ";,\t|" if 2 * sum(x in line for line in bare) > len(bare)), None)
+
+
+def cells(line: str, separator: str | None) -> list[str]:
+    """A line's items, without quotes or padding."""
+    if '"' not in line:
+        found = line.split(separator)
+    else:
+        line = line if separator else line.replace("\t", " ")
+        found = next(csv.reader([line], delimiter=separator or " ", skipinitialspace=True))
+    if separator is None or separator == "\t":
+        found = [cell.strip().rstrip(",;") for cell in found]
+    return [item for cell in found if (item := cell.strip())]
+
+
+def json_items(line: str) -> list[str] | None:
+    """The items of a JSON array, or of the longest array in an object. None if it is neither."""
+    try:
+        value = json.loads(line.strip().rstrip(",")) if line.lstrip()[:1] in "[{" else None
+    except (ValueError, RecursionError):
+        return None
+    if isinstance(value, dict):
+        value = max((x for x in value.values() if isinstance(x, list)), key=len, default=None)
+    if not isinstance(value, list):
+        return None
+    return list(map(str, value))
+
+
+def spelled(item: str) -> str:
+    """An item as it stands in a line of items that are separated by spaces."""
+    return '"' + item.replace('"', '""') + '"' if re.search(r'[\s",;|]', item) else item
