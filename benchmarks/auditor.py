@@ -37,7 +37,9 @@ def fair_deals(chance: np.random.Generator, deck: list[str], count: int) -> list
 
 def false_alarms(seed: int) -> None:
     chance = np.random.default_rng(seed)
-    print("| Deals of | " + " | ".join(f"{x:,} deals, {n:,} audits" for x, n in RUNS.items()) + " |")
+    print(
+        "| Deals of | " + " | ".join(f"{x:,} deals, {n:,} audits" for x, n in RUNS.items()) + " |"
+    )
     lowest = []
     for name, (deck, length, stated) in CASES.items():
         alarms = []
@@ -64,8 +66,12 @@ def a_million(seed: int) -> None:
                 for _ in range(1000):
                     deals = fair_deals(chance, CASES[name][0], 1000)
                     file.writelines(" ".join(deal) + "\n" for deal in deals)
-            bare, used = cost([sys.executable, "-c", read, path]), cost([*KIBITZ, "fair", "audit", path])
-        print(f"| {name} | {used.wall:.0f} s | {used.megabytes:.0f} MB | {used.wall / bare.wall:.0f} |")
+            bare, used = (
+                cost([sys.executable, "-c", read, path]),
+                cost([*KIBITZ, "fair", "audit", path]),
+            )
+        ratio = used.wall / bare.wall
+        print(f"| {name} | {used.wall:.0f} s | {used.megabytes:.0f} MB | {ratio:.0f} |")
 
 
 def main() -> None:

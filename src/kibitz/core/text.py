@@ -62,13 +62,13 @@ def stream_lines(file: io.BufferedReader, name: str, longest: int) -> Iterator[s
     """The lines of a file too large to hold, left raw for speed: `tidy` the pieces that matter."""
     encoding = _unicode_encoding(file.peek(_SAMPLE))
     errors = "replace" if encoding else "surrogateescape"
-    reader = io.TextIOWrapper(file, encoding or "utf-8", errors)
-    for number, line in enumerate(iter(lambda: reader.readline(longest + 1), ""), 1):
-        if "\0" in line:
-            raise FileFormatError(f"{name}, line {number}: this is binary data, not text")
-        if len(line) > longest:
-            raise FileFormatError(f"{name}, line {number}: longer than {longest:,} characters")
-        yield line.lstrip("\ufeff").rstrip("\x1a")
+    with io.TextIOWrapper(file, encoding or "utf-8", errors) as reader:
+        for number, line in enumerate(iter(lambda: reader.readline(longest + 1), ""), 1):
+            if "\0" in line:
+                raise FileFormatError(f"{name}, line {number}: this is binary data, not text")
+            if len(line) > longest:
+                raise FileFormatError(f"{name}, line {number}: longer than {longest:,} characters")
+            yield line.lstrip("\ufeff").rstrip("\x1a")
 
 
 def tidy(raw: str) -> str:

@@ -21,7 +21,7 @@ def draw_chance(
     With `any_of`, it is enough to get the wanted number of one kind.
 
     >>> draw_chance({"?": 2, "other": 98}, {"?": 1}, 7)
-    Fraction(32, 225)
+    Fraction(112, 825)
     """
     for what, counts in ("the bag", bag), ("what is wanted", wanted):
         for kind, count in counts.items():

@@ -68,7 +68,7 @@ def whole(x: float) -> int:
     return int(x)
 
 
-def zero_fields(kernel: Any) -> None:  # noqa: ANN401
+def zero_fields(kernel: Any) -> None:
     """Give an object the zeroed numbers and arrays that a compiled one is born with."""
     for cls in type(kernel).__mro__[:-1]:
         for name, kind in cls.__annotations__.items():

@@ -51,10 +51,13 @@ _LOOPS: dict[str, Callable[[int, int], Floats]] = {
 def diagnose(views: list[View], failed: Callable[[Finding], bool]) -> tuple[str, Finding]:
     """The likely bug, and the finding that shows it best."""
     suspects = [(view, x) for view in views for x in view.findings if failed(x)]
+    for _, finding in suspects:
+        if finding.name == "frequencies" and not finding.surprise.observed:
+            return finding.bug, finding
     # Deals that repeat make every other count too uneven, so they come first.
     repeats = [pair for pair in suspects if pair[1].name == "repeats" and pair[1].surprise.z > 0]
     view, finding = min(suspects, key=lambda pair: -abs(pair[1].surprise.z))
-    bug = _from_table(view.places)
+    bug = _from_table(view.places, one_spot=finding.name != "regions")
     if bug is None and repeats:
         view, finding = repeats[0]
     elif bug is not None:
@@ -81,7 +84,7 @@ def _how_much(finding: Finding, view: View) -> str:
     return f" (about {math.log2(piles):.0f})"
 
 
-def _from_table(places: Places | None) -> str | None:
+def _from_table(places: Places | None, *, one_spot: bool) -> str | None:
     """A bug whose own table of items by places accounts for nearly all the unevenness."""
     if places is None or places.copies is None:
         return None
@@ -101,7 +104,9 @@ def _from_table(places: Places | None) -> str | None:
     scores = (table - fair) / np.sqrt(fair)
     kind, place = map(int, np.unravel_index(scores.argmax(), scores.shape))
     rest = np.delete(np.delete(scores, kind, 0), place, 1)
-    rest_is_quiet = rest.size > 4 and (rest**2).mean() < 1 + 5 * math.sqrt(2 / rest.size)
+    rest_is_quiet = (
+        one_spot and rest.size > 4 and (rest**2).mean() < 1 + 5 * math.sqrt(2 / rest.size)
+    )
     if rest_is_quiet and scores[kind, place] > max(_ONE_SPOT, 1.3 * np.abs(rest).max()):
         share = (table[kind, place] - fair[kind, 0]) / (places.deals - fair[kind, 0])
         return f"{places.names[kind]} is forced to place {place + 1} in about {share:.1%} of deals"

@@ -144,7 +144,7 @@ class Places:
         yield Finding("frequencies", worst, f"{name} is drawn {times(worst)}.", bug)
         expected = self.deals * self.length * rates
         shrink = (size - self.length) / (size - 1)
-        if expected.min() * shrink >= laws.FULL_CELL:
+        if expected.min() * shrink >= laws.FULL_CELL and worst.observed:
             statistic = float(((seen - expected) ** 2 / expected).sum()) / shrink
             found = laws.chi_square(statistic, len(rates) - 1)
             ratio = statistic / found.expected

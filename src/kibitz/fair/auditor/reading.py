@@ -1,5 +1,6 @@
 """Read deals, as any program writes them, into one compact array."""
 
+import ast
 import csv
 import json
 import re
@@ -147,7 +148,7 @@ def _splitter(sample: list[str]) -> Callable[[str], list[str]]:
     if 2 * sum(items.json_items(line) is not None for line in sample) > len(sample):
         return _json_row
     if 2 * sum(line[0] + line[-1] in ("[]", "()") and "," in line for line in sample) > len(sample):
-        return lambda line: items.cells(line[1:-1].replace("'", '"'), ",")  # as Python prints
+        return _python_row
     separator = items.separator_of(sample)
 
     def split(line: str) -> list[str]:
@@ -156,6 +157,13 @@ def _splitter(sample: list[str]) -> Callable[[str], list[str]]:
         return line.split(separator)  # padding comes off later, once for each spelling
 
     return split
+
+
+def _python_row(line: str) -> list[str]:
+    try:
+        return list(map(str, ast.literal_eval(line)))
+    except (ValueError, SyntaxError, TypeError, RecursionError):  # as Java prints a list
+        return items.cells(line[1:-1], ",")
 
 
 def _json_row(line: str) -> list[str]:
