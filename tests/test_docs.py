@@ -1,6 +1,7 @@
 """Run the examples in the README and the docs: `pycon` blocks, and `console` blocks' commands."""
 
 import doctest
+import json
 import re
 import shlex
 import subprocess
@@ -35,3 +36,15 @@ def test_command_examples(arguments, expected):
     assert doctest.OutputChecker().check_output(expected, result.stdout, doctest.ELLIPSIS), (
         result.stdout
     )
+
+
+def test_the_example_bot_and_game_play(tmp_path):
+    page = PAGES["arena-plugins.md"]
+    for name, code in re.findall(r"as `(\w+\.py)`:\n\n```python\n(.*?)```", page, re.DOTALL):
+        (tmp_path / name).write_text(code)
+    matches = re.findall(r"^kibitz (arena match .*)", page, re.MULTILINE)
+    assert len(matches) == 2
+    for arguments in matches:
+        command = [sys.executable, "-m", "kibitz", *arguments.split(), "--games", "10", "--json"]
+        result = json.loads(subprocess.check_output(command, cwd=tmp_path))
+        assert (result["games"], result["forfeits"]) == (10, [0, 0])

@@ -4,6 +4,7 @@ import pytest
 
 from kibitz.core import FileFormatError
 from kibitz.core.files import read_bytes
+from kibitz.core.sheets import as_text
 from kibitz.core.text import decode
 
 TEXT = "żółć\nźle\n"
@@ -50,3 +51,8 @@ def test_unreadable_files_are_named(write, tmp_path):
     ):
         with pytest.raises(FileFormatError, match=f"{path.name}: .*{message}"):
             read_bytes(path, 1_000_000, "words")
+
+
+def test_a_cell_is_never_a_formula():
+    cells = ["=1", " +A1", "-2+3", "@x", "-23", "a=b"]
+    assert list(map(as_text, cells)) == ["'=1", "' +A1", "'-2+3", "'@x", "-23", "a=b"]

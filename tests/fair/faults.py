@@ -172,7 +172,7 @@ FAULTS = {
     "riffles, then a cut": (then_cut(riffles(9)), "riffles"),
     "cuts alone": (then_cut(tied_keys(1)), "different deals|clumps"),
     "random comparison": (random_comparison, ""),
-    "counter as the seed": (counter_seeded, "seeded afresh|the one before"),
+    "counter as the seed": (counter_seeded, "seeded afresh|depends on earlier"),
     "low bits": (low_bits, ""),
     "rigged near the end": (late_rig, "comes and goes|forced"),
     "last card carried over": (carry_over, "the one before"),

@@ -12,6 +12,7 @@ from kibitz.fair import SeededSource, audit, broken
 from kibitz.fair.auditor import laws, reading
 from kibitz.fair.auditor.audit import judge
 from kibitz.fair.auditor.battery import _number_copies
+from kibitz.fair.auditor.deals import Deals
 from kibitz.fair.auditor.deck import Deck
 from kibitz.fair.auditor.order import Order
 from kibitz.fair.items import CARDS, parse_items
@@ -40,7 +41,7 @@ def rng():
 def quick_audit(deals):
     """Skips turning each number into text."""
     names = list(map(str, range(deals.max() + 1)))
-    return judge(reading.Deals("", names, deals.astype(np.uint16), range(len(deals)), "deal"), None)
+    return judge(Deals("", names, deals.astype(np.uint16), range(len(deals)), "deal"), None)
 
 
 @pytest.mark.parametrize("size", [52, 100])
@@ -194,6 +195,9 @@ FORMS = {
     "JSON lines": "".join(json.dumps(x) + "\n" for x in DEALS),
     "JSON objects": "".join(json.dumps({"id": 1, "deal": x}) + "\n" for x in DEALS),
     "one JSON array": json.dumps(DEALS),
+    "indented JSON": json.dumps(DEALS, indent=1),
+    "labels": joined(",", before=lambda n: f"Deal,{n}:,", after=","),
+    "a column of names": joined(";", before=lambda n: f"{'pq'[n % 3 % 2]};"),
     "Python": "".join(f"{x}\n" for x in DEALS),
     "Windows": ("\ufeff" + joined(",")).replace("\n", "\r\n"),
     "old Mac": joined(",").replace("\n", "\r").replace("ë", "e\u0308"),
@@ -226,11 +230,14 @@ def test_numbered_columns_are_no_unshuffled_deal(rng, write, first):
         ("a b\n" + "a b c\n" * 30, "line 2: 3 items, where line 1 has 2"),
         ("a,b,c\n" * 30 + "a,,c\n", "line 31: an item is missing"),
         ("[1, 2]\n" * 30 + "[2, \n", "line 31: expected a JSON array"),
+        ('{"a": [1], "b": [2]}\n' * 30, "line 1: the object's arrays are 'a', 'b'"),
+        ("[[1, 2], [3, 4]]\n" * 30, "line 1: an array holds arrays"),
+        ("".join(f"{x}\n" for x in "EEEATQ" * 30), "state it"),
         ("a a\n" * 30, "all the items are alike"),
         ("".join(f"x{n * 7919 % 10007}\n" for n in range(2000)), "over 1,000 different items"),
         (b"a b\n\1\0\2\xff" * 9, "binary"),
     ],
-    ids=range(9),
+    ids=range(12),
 )
 def test_bad_files_are_refused_with_the_cause(write, content, cause):
     with pytest.raises(InputError, match=cause):
@@ -245,7 +252,11 @@ def test_bad_files_are_refused_with_the_cause(write, content, cause):
         ('ann, "Lee, Bo"', ["ann", "Lee, Bo"]),
         ("anna,bob\ncarl,dan\n", ["anna", "bob", "carl", "dan"]),
         ('[1,\n "a b"]', ["1", "a b"]),
-        ("#\nA\n?\n", ["A", "?"]),
+        ("# ours\nA\n#\n", ["A", "#"]),
+        (
+            "Ann Lee\nAl Fox\nMaria de la Cruz y Sol",
+            ["Ann Lee", "Al Fox", "Maria de la Cruz y Sol"],
+        ),
     ],
 )
 def test_lists_of_items(content, items):
@@ -259,3 +270,52 @@ def test_the_report_keeps_names_as_text(tmp_path):
     ).write_report(tmp_path / "report.html")
     page = (tmp_path / "report.html").read_text("utf-8")
     assert "<script>" not in page and "&lt;script&gt;" in page and "data:image/svg+xml" in page
+
+
+@pytest.mark.parametrize(
+    ("spell", "deck"),
+    [
+        (lambda deal: " ".join(deal).replace("T", "10").lower(), CARDS),
+        (lambda deal: " ".join(deal).replace("?", "#"), TILES),
+        (lambda deal: "[" + " ".join(x.zfill(2) for x in deal) + "]", list(map(str, range(20)))),
+        (lambda deal: " ".join(deal[:26]) + " | " + " ".join(deal[26:]), CARDS),
+        (lambda deal: json.dumps({"rack": deal[:7], "by": ["x"], "bag": deal[7:]}), TILES),
+    ],
+)
+def test_other_spellings_of_a_stated_deck(rng, write, spell, deck):
+    deals = np.array(deck)[faults.fair(rng, 200, len(deck))].tolist()
+    result = audit(write("deals", "\n".join(map(spell, deals))), deck, fields=["rack", "bag"])
+    assert result and (result.deals, result.length) == (200, len(deck))
+
+
+@pytest.mark.parametrize(
+    ("deck", "length"), [("abcde" * 19, 5), ("v" * 8 + "wxyz", 11), (TILES, 27)]
+)
+def test_draws_from_a_deck_with_copies_are_not_taken_for_whole_decks(rng, deck, length):
+    assert audit(np.array(list(deck))[faults.fair(rng, 2000, len(deck))[:, :length]])
+
+
+def test_what_a_pass_rules_out_holds_for_an_unknown_deck(rng):
+    def racks(share):
+        deals = TILES[faults.fair(rng, 3000, 100)[:, :3]]
+        deals[rng.random(3000) < share, 0] = "E"
+        return audit(deals)
+
+    share = racks(0).detectable["forced"]
+    assert sum(not racks(share) for _ in range(20)) >= 15
+
+
+def test_one_seats_pairs_and_echoes_of_earlier_deals(rng):
+    deals = faults.fair(rng, 5000, 52)
+    echoing = deals.copy()
+    for row in range(3, 5000, 10):
+        faults.put(echoing[row - 3, 0], lambda *_: 0)(rng, echoing[row : row + 1])
+    assert "3 deals before" in audit(echoing).bias
+    faults.put((deals[::10, 8:9] + 13) % 52, lambda *_: 17)(rng, deals[::10])
+    assert "Places 9 and 18 hold the same rank" in audit(np.array(CARDS)[deals]).bias
+
+
+def test_a_perfect_fit_of_few_orders_is_no_failure():
+    deals = list(permutations("abc")) * 10
+    random.Random(1).shuffle(deals)
+    assert audit(deals)

@@ -192,8 +192,14 @@ def test_a_signed_move_that_spends_what_is_not_held_is_caught():
 def test_a_player_cannot_frame_the_host(table):
     receipts = table.receipts()[0]
     receipts["moves"][0]["slip"]["items"][0] = "?"
-    with pytest.raises(FileFormatError, match="receipts are damaged"):
+    with pytest.raises(FileFormatError, match="no evidence: the slip"):
         verify(table.dealer.finish(), receipts)
+    seat = Seat("ann")
+    seat.join(Dealer(ITEMS, {"ann": seat.commitment}, HostKey()).header)
+    with pytest.raises(FileFormatError, match="not signed with the host's key"):
+        verify(table.dealer.finish(), seat.receipts(), KEY.public)
+    receipts["moves"] = []
+    assert "stop before step 1" in verify(table.dealer.finish(), receipts).unchecked[0]
 
 
 def test_a_seat_releases_no_link_for_a_move_that_it_did_not_ask_for(table):

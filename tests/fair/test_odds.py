@@ -45,6 +45,9 @@ def test_streaks_and_series_equal_a_count_of_every_sequence(trials):
 
 def test_known_chances():
     assert fair.streak_chance(100, 6) == pytest.approx(0.8068205487)
+    assert fair.series_chance(0.5, 5 * 10**6, 5 * 10**6, or_worse=True) == pytest.approx(
+        0.500126157
+    )
     assert fair.streak_chance(100, 100) == 2**-99
     assert fair.at_least_once(1e-18, 3) == pytest.approx(3e-18, rel=1e-12, abs=0)
     assert [fair.at_least_once(p, n) for p, n in ((1, 0), (1, 2), (0, 5))] == [0, 1, 0]

@@ -60,6 +60,9 @@ def shuffle(
         deck = [str(n + 1) for n in range(whole_number("--items", size, 1, items.MOST_ITEMS))]
     else:
         deck = items.parse_items(*options.text_of(file, items.LARGEST_FILE, "a list of items"))
+        output.notify(
+            [f"Read {output.counted(len(deck), 'item')}: {quoted(' | '.join(deck[:30]))}"]
+        )
     if method in broken.METHODS:
         output.notify([f"Warning: {method} is a WRONG shuffle. Never deal a real game with it."])
     deck = deck if as_json else list(map(items.spelled, deck))
@@ -78,25 +81,40 @@ def shuffle(
     help="What should be there, in its starting order: a file, a list, a range such as 1-52, "
     "cards, or a tile set such as english.  [default: what the deals show, sorted]",
 )
+@click.option(
+    "--field",
+    "fields",
+    metavar="NAME",
+    multiple=True,
+    help="Which arrays of a JSON object make a deal.",
+)
 @click.option("--report", "page", metavar="FILE", help="Write an HTML page with a heat map.")
 @click.option("--all", "show_all", is_flag=True, help="List every test.")
 @options.as_json
-def audit(file: str, deck: str | None, page: str | None, show_all: bool, as_json: bool) -> None:
+def audit(
+    file: str,
+    deck: str | None,
+    fields: tuple[str, ...],
+    page: str | None,
+    show_all: bool,
+    as_json: bool,
+) -> None:
     """Test the deals in FILE (- is standard input) for bias. Exits with 1 if they fail.
 
     A deal is a line of items, separated by spaces, commas, semicolons or tabs, or a JSON array.
     """
-    from kibitz.fair.auditor import reading
     from kibitz.fair.auditor.audit import judge
+    from kibitz.fair.auditor.deals import clean
+    from kibitz.fair.auditor.reading import read_deals
 
-    stated = None if deck is None else list(map(reading.clean, _deck(deck)))
+    stated = None if deck is None else list(map(clean, _deck(deck)))
     if page is not None:
         options.check_not_an_input(page, file, deck)
     if file == "-" and sys.stdin:
-        deals = reading.read_deals(cast(BufferedReader, sys.stdin.buffer), "standard input")
+        deals = read_deals(cast(BufferedReader, sys.stdin.buffer), "standard input", stated, fields)
     else:
         with files.open_file(file, "deals") as stream:
-            deals = reading.read_deals(stream, file)
+            deals = read_deals(stream, file, stated, fields)
     if stated and deck and deck.isdigit() and not files.exists(deck) and "0" in deals.names:
         stated = ["0", *stated[:-1]]
     with output.progress_bar() as progress:
@@ -107,8 +125,8 @@ def audit(file: str, deck: str | None, page: str | None, show_all: bool, as_json
     )
     rows = [(x.name, f"{x.p:.2g}", x.detail) for x in listed]
     table = "\n\n" + output.table(("Test", "p", "What it saw"), rows, (0, 2)) if rows else ""
-    fields = {name: value for name, value in vars(result).items() if name[0] != "_"}
-    output.report(as_json, fields | {"tests": list(map(asdict, result.tests))}, f"{result}{table}")
+    facts = {name: value for name, value in vars(result).items() if name[0] != "_"}
+    output.report(as_json, facts | {"tests": list(map(asdict, result.tests))}, f"{result}{table}")
     if page is not None:
         result.write_report(page)
     if not result:
@@ -117,7 +135,7 @@ def audit(file: str, deck: str | None, page: str | None, show_all: bool, as_json
 
 def _deck(text: str) -> list[str]:
     from kibitz.fair import items
-    from kibitz.fair.auditor.reading import LARGEST_DECK
+    from kibitz.fair.auditor.deals import LARGEST_DECK
 
     if files.exists(text):
         return items.read_items(text)
@@ -148,12 +166,18 @@ def verify(record: str, receipts: tuple[str, ...], host_key: str | None, as_json
     """Replay a deal's signed RECORD. Exits with 1 at the first step that is wrong."""
     from kibitz.core.text import read_text
     from kibitz.fair import verify
+    from kibitz.fair.deals import documents
 
     if host_key is not None and files.exists(host_key):
         path, host_key = host_key, read_text(host_key, files.MEGABYTE, "a public key")
         if "secret" in host_key:
             raise InputError(f"{path} holds a secret key; `kibitz fair key` prints the public one")
-    result = verify(record, receipts, host_key)
+        host_key = next(iter(re.findall("[0-9a-fA-F]{64,}", host_key)), host_key)
+    document = record
+    if record == "-" and sys.stdin:
+        data = files.read_stream(sys.stdin.buffer, "standard input", documents.LARGEST, "a record")
+        document = documents.parse(data, "standard input")
+    result = verify(document, receipts, host_key)
     lines = [f"FAIL at {result.error}."]
     if result:
         lines = [

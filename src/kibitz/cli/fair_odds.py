@@ -13,9 +13,12 @@ from kibitz.core import files
 from kibitz.core.errors import InputError, quoted, whole_number
 
 
-def _said(chance: float) -> str:
-    if chance in (0, 1):
+def _said(chance: float, sure: bool) -> str:
+    """Unless the outcome is `sure` either way, a chance of 0 or 1 has only been rounded to that."""
+    if sure:
         return f"{chance:.0%}"
+    if chance == 0:
+        return "under 1e-300"
     if chance > 0.99995:
         return "over 99.99%"
     rarity = f" (1 in {1 / chance:,.{int(chance > 0.01)}f})" if 1e-15 < chance < 0.5 else ""
@@ -36,7 +39,8 @@ def streak(sequence: tuple[str, ...], flips: int | None, run: int | None, as_jso
         from kibitz.fair import streak_chance
 
         chance = streak_chance(flips, run)
-        sentence = f"{run:,} or more equal faces in a row, in {flips:,} tosses: {_said(chance)}"
+        said = _said(chance, not 1 < run <= flips)
+        sentence = f"{run:,} or more equal faces in a row, in {flips:,} tosses: {said}"
         return output.report(as_json, {"probability": chance}, sentence)
     if not sequence or flips is not None or run is not None:
         raise InputError("give either --flips and --run, or a sequence of heads and tails")
@@ -126,11 +130,15 @@ def _tiles(
     draw = min(7, left.total()) if draw is None else draw
     exact = draw_chance(left, asked, draw, any_of=any_of)
     shown = "one of " * any_of + wanted.upper()
-    sentence = f"{shown} among {draw} drawn from {left.total()}: {_said(float(exact))}"
+    sentence = (
+        f"{shown} among {draw} drawn from {left.total()}: {_said(float(exact), exact in (0, 1))}"
+    )
     fields = {"probability": float(exact), "fraction": str(exact)}
     if racks is not None:
         fields["at_least_once"] = once = at_least_once(exact, whole_number("--racks", racks, 1))
-        sentence += f"\nAt least once in {output.counted(racks, 'rack')}: {_said(once)}"
+        sentence += (
+            f"\nAt least once in {output.counted(racks, 'rack')}: {_said(once, exact in (0, 1))}"
+        )
     return fields, sentence[0].upper() + sentence[1:]
 
 
@@ -149,7 +157,8 @@ def _losing_streak(
     whole_number("--losing-streak", losing_streak, 1)
     games = losing_streak if games is None else games
     chance = losing_streak_chance(_rate(win_rate), games, losing_streak)
-    sentence = f"{losing_streak:,} or more losses in a row, in {games:,} games: {_said(chance)}"
+    said = _said(chance, _rate(win_rate) in (0, 1) or losing_streak > games)
+    sentence = f"{losing_streak:,} or more losses in a row, in {games:,} games: {said}"
     return {"probability": chance}, sentence
 
 
@@ -160,5 +169,7 @@ def _series(win_rate: str, series: str) -> tuple[dict[str, Any], str]:
         raise InputError(f"--series is wins and losses, such as 2-8, not {quoted(series)}")
     numbers = _rate(win_rate), int(score[1]), int(score[2])
     exactly, or_worse = series_chance(*numbers), series_chance(*numbers, or_worse=True)
-    sentence = f"{series} or worse: {_said(or_worse)}\nExactly {series}: {_said(exactly)}"
+    sure = numbers[0] in (0, 1)
+    sentence = f"{series} or worse: {_said(or_worse, sure or not numbers[2])}\n"
+    sentence += f"Exactly {series}: {_said(exactly, sure)}"
     return {"probability": or_worse, "exactly": exactly}, sentence

@@ -37,6 +37,12 @@ leaves = click.option(
 rack = click.option("--rack", metavar="TILES", help="The mover's tiles; ? is a blank.")
 seed = click.option("--seed", type=int, help="Repeats a run exactly.  [default: a fresh one]")
 threads = click.option("--threads", type=int, metavar="T", help="[default: all cores]")
+scheduler = click.option(
+    "--scheduler", metavar="ADDRESS", help="Run on a Dask cluster that you trust."
+)
+database = click.option(
+    "--db", metavar="FILE", help="The results, in SQLite.  [default: one in Kibitz's data folder]"
+)
 
 _RULES = (
     lexicon,
@@ -59,6 +65,13 @@ def rules(command: _Command) -> _Command:
     for option in reversed(_RULES):
         command = option(command)
     return command
+
+
+def anchor(command: _Command) -> _Command:
+    elo = click.option("--anchor-elo", default=0.0, metavar="ELO", help="Its rating.  [default: 0]")
+    return click.option("--anchor", metavar="SPEC", help="Rate the others from this player.")(
+        elo(command)
+    )
 
 
 def scrabble_setup(given: dict[str, Any], quiet_leaves: bool = False) -> "Setup":

@@ -23,9 +23,13 @@ def report(as_json: bool, fields: dict[str, Any], text: str) -> None:
     click.echo(json.dumps(fields, ensure_ascii=False) if as_json else text)
 
 
+def notice(text: str) -> None:
+    click.echo(text, err=True)
+
+
 def notify(notices: Iterable[str]) -> None:
-    for notice in notices:
-        click.echo(notice, err=True)
+    for text in notices:
+        notice(text)
 
 
 def table(
@@ -76,7 +80,7 @@ def progress_bar() -> Iterator[Progress]:
             if not bar.tasks or bar.tasks[0].description != stage:
                 for task in bar.task_ids:
                     bar.remove_task(task)
-                bar.add_task(stage, total=total)
+                bar.add_task(stage, total=total or None)
             bar.update(bar.task_ids[0], completed=done)
 
         yield show
@@ -95,6 +99,25 @@ def stoppable() -> Iterator[Callable[[], bool]]:
     pressed = threading.Event()
     with _on_interrupt(lambda *_: pressed.set()):
         yield pressed.is_set
+
+
+@contextmanager
+def stoppable_once_polled() -> Iterator[Callable[[], bool]]:
+    """As `stoppable`; but until the test is first used, there is no result, and Ctrl-C raises."""
+    pressed, polled = threading.Event(), threading.Event()
+
+    def interrupt(*_: object) -> None:
+        if not polled.is_set():
+            raise KeyboardInterrupt
+        pressed.set()
+
+    def stopped() -> bool:
+        if not polled.is_set():
+            polled.set()
+        return pressed.is_set()
+
+    with _on_interrupt(interrupt):
+        yield stopped
 
 
 @contextmanager

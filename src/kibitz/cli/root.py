@@ -7,6 +7,7 @@ import sys
 import click
 
 from kibitz import __version__
+from kibitz.cli.arena import arena
 from kibitz.cli.fair import fair
 from kibitz.cli.output import BAD_INPUT, INTERRUPTED
 from kibitz.cli.scrabble import scrabble
@@ -14,7 +15,7 @@ from kibitz.cli.words import words
 from kibitz.core.errors import InputError
 
 
-@click.group(commands=[fair, scrabble, words])
+@click.group(commands=[arena, fair, scrabble, words])
 @click.version_option(__version__, message="kibitz %(version)s")
 def kibitz() -> None:
     """Play and analyse games of skill and chance."""

@@ -1,6 +1,7 @@
 """`kibitz scrabble train` and `leaves`: learn, show and convert leave values."""
 
 import sys
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,7 @@ _USUAL_TRAINING = 50_000
 )
 @options.seed
 @options.threads
+@options.scheduler
 @options.rules
 @options.as_json
 def train(
@@ -27,6 +29,7 @@ def train(
     file: str | None,
     seed: int | None,
     threads: int | None,
+    scheduler: str | None,
     as_json: bool,
     **setup: Any,
 ) -> None:
@@ -34,8 +37,9 @@ def train(
 
     A run that was stopped, or is given more games, goes on from where it was.
     """
+    from kibitz.arena.cluster import executor_for
     from kibitz.scrabble.engine import usual_leaves
-    from kibitz.scrabble.engine.engine import workshop_of
+    from kibitz.scrabble.engine.engine import source_of, workshop_of
     from kibitz.scrabble.engine.leaves import check_suffix
     from kibitz.scrabble.engine.training import Training
 
@@ -46,11 +50,15 @@ def train(
     path = usual_leaves.trained_path(*subject) if file is None else Path(file)
     check_suffix(path, engine.rules.tiles)
     checkpoint = path.with_name(f"{path.name}.training")
-    training = Training(workshop_of(engine), engine.lexicon, seed, checkpoint)
+    training = Training(workshop_of(engine), engine.lexicon, seed, checkpoint, source_of(engine))
     if training.games:
         output.notify([f"Going on from game {training.games:,}."])
-    with output.stoppable() as stopped, output.progress_bar() as progress:
-        training.run(games, threads, progress, seconds=seconds, stop=stopped).save(path)
+    with (
+        closing(executor_for(threads, scheduler, output.notice)) as executor,
+        output.stoppable() as stopped,
+        output.progress_bar() as progress,
+    ):
+        training.run(games, executor, progress, seconds=seconds, stop=stopped).save(path)
     automatic = file is None and not usual_leaves.has_shipped(*subject)
     use = f"{engine.lexicon.name} now uses them" if automatic else f"use them with --leaves {path}"
     output.report(

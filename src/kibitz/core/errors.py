@@ -1,5 +1,6 @@
 """Errors that bad input causes. The command prints their message and exits with 2."""
 
+from collections.abc import Iterable
 from numbers import Real
 
 _LONGEST_QUOTE = 60
@@ -38,3 +39,13 @@ def printable(text: str) -> str:
     if text.isprintable():
         return text
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
+def suggestion(wrong: str, right: Iterable[str]) -> str:
+    """The end of a message: the nearest right name, or else all of them."""
+    from difflib import get_close_matches
+
+    names = list(right)
+    if nearest := get_close_matches(wrong.lower(), names, 1, 0.5):
+        return f"; did you mean {nearest[0]}?"
+    return f"; use one of {', '.join(names)}" if names else "; there are none"

@@ -3,7 +3,7 @@
 import os
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from itertools import islice
 from typing import TypeVar
 
@@ -25,11 +25,15 @@ def thread_count(threads: int | None) -> int:
 
 
 def in_order(
-    work: Callable[[_Job], _Result], jobs: Iterable[_Job], threads: int
-) -> Iterator[_Result]:
+    work: Callable[[_Job], _Result],
+    jobs: Iterable[_Job],
+    threads: int,
+    ending: Callable[[], object] = bool,
+) -> Generator[_Result, None, None]:
     """Yield `work(job)` for each job, in order.
 
     Only a few jobs are ever started ahead, so if each is short, Ctrl-C is answered soon.
+    `ending` is called before the last of them are waited for.
     """
     if threads == 1:
         yield from map(work, jobs)
@@ -45,6 +49,7 @@ def in_order(
             running.extend(pool.submit(work, job) for job in islice(waiting, 1))
             yield result
     finally:
+        ending()
         pool.shutdown(cancel_futures=True)
 
 
@@ -53,21 +58,34 @@ def batches(items: Iterable[_Job], size: int) -> Iterator[list[_Job]]:
     return iter(lambda: list(islice(remaining, size)), [])
 
 
-def paced(work: Callable[[range], _Result], numbers: range, threads: int) -> Iterator[_Result]:
-    """`in_order` over pieces of a range, each cut to take a few hundredths of a second."""
-    size = 1
+class Pieces:
+    """Cuts a range into pieces that each take about `seconds`, going by those already timed."""
 
-    def timed(piece: range) -> _Result:
-        nonlocal size
-        start = time.perf_counter()
-        result = work(piece)
-        size = len(piece) * 2 if time.perf_counter() - start < _PACE else -(-len(piece) // 2)
-        return result
+    def __init__(self, numbers: range, seconds: float) -> None:
+        self._rest, self._seconds, self._size = numbers, seconds, 1
 
-    def pieces() -> Iterator[range]:
-        rest = numbers
-        while piece := rest[:size]:
-            rest = rest[len(piece) :]
+    def __iter__(self) -> Iterator[range]:
+        while piece := self._rest[: self._size]:
+            self._rest = self._rest[len(piece) :]
             yield piece
 
-    return in_order(timed, pieces(), threads)
+    def timed(self, piece: range, seconds: float) -> None:
+        self._size = len(piece) * 2 if seconds < self._seconds else -(-len(piece) // 2)
+
+
+def paced(
+    work: Callable[[range], _Result],
+    numbers: range,
+    threads: int,
+    ending: Callable[[], object] = bool,
+) -> Generator[_Result, None, None]:
+    """`in_order` over pieces of a range, each cut to take a few hundredths of a second."""
+    pieces = Pieces(numbers, _PACE)
+
+    def timed(piece: range) -> _Result:
+        start = time.perf_counter()
+        result = work(piece)
+        pieces.timed(piece, time.perf_counter() - start)
+        return result
+
+    return in_order(timed, pieces, threads, ending)

@@ -50,3 +50,11 @@ def _is_heading(line: str, separator: str) -> bool:
     line = line[:200]
     cells = line.replace(" ", "\t") if separator == " " else line
     return bool(_HEADING.match(line)) and not _NUMBER.search(cells)
+
+
+def as_text(cell: str) -> str:
+    """A cell that a spreadsheet will show, and not take for a formula."""
+    is_formula = cell.lstrip().startswith(("=", "+", "-", "@")) and not re.fullmatch(
+        "-[0-9]+", cell
+    )
+    return f"'{cell}" if is_formula else cell

@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from typing import Generic, TypeVar
+from copy import copy
+from typing import Generic, Self, TypeVar
 
 from kibitz.core.errors import InputError, whole_number
 from kibitz.fair.sources import Source, SystemSource
@@ -45,6 +46,12 @@ class Bag(Generic[Item]):
 
     def counts(self) -> Counter[Item]:
         return Counter(self._items)
+
+    def __copy__(self) -> Self:
+        """The same items. A seeded copy will draw just as this one does."""
+        twin = type(self)(self._items)
+        twin._source = copy(self._source)
+        return twin
 
     def __len__(self) -> int:
         return len(self._items)

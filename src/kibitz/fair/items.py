@@ -3,6 +3,7 @@
 import csv
 import json
 import re
+from collections.abc import Sequence
 
 from kibitz.core import files, text
 from kibitz.core.errors import InputError, quoted
@@ -12,7 +13,7 @@ CARDS = [rank + suit for suit in "SHDC" for rank in "A23456789TJQK"]
 LARGEST_FILE = 20 * files.MEGABYTE
 _HEADINGS = re.compile(r"(?:name|item|card|tile|player|entrant|deck)s?:?", re.IGNORECASE)
 _WORDS_IN_A_NAME = 5
-_SHORT = 3
+_WORD = re.compile(r"[^\W\d]{3,}\W?")
 
 
 def read_items(path: files.PathLike) -> list[str]:
@@ -22,19 +23,22 @@ def read_items(path: files.PathLike) -> list[str]:
 def parse_items(content: str, name: str) -> list[str]:
     """An item a line, or several with a separator, or a JSON array.
 
-    A line of a few words, among other lines, is one item: "Ann Lee".
+    Among other lines, one with spaces is one item ("Ann Lee"), unless all the words are like cards.
     """
     lines = [line for _, line in text.numbered_lines(content) if not is_comment(line)]
     if len(lines) > 1 and _HEADINGS.fullmatch(lines[0].strip('",;')):
         del lines[0]
-    if (items := json_items("".join(lines))) is None:
-        separator = separator_of(lines)
-        if len(lines) > 1 and _are_names(lines, separator):
-            separator = "\t"
-        try:
+    try:
+        items = json_items("".join(lines))
+        if items is None and re.match(r'\[\s*["0-9]', "".join(lines[:2])):
+            raise InputError("the JSON array is damaged or cut short")
+        if items is None:
+            separator = separator_of(lines)
+            if len(lines) > 1 and _are_names(lines, separator):
+                separator = "\t"
             items = [cell for line in lines for cell in cells(line, separator)]
-        except csv.Error as error:
-            raise InputError(f"{name}: {error}") from None
+    except (csv.Error, InputError) as error:
+        raise InputError(f"{name}: {error}") from None
     if not items or len(items) > MOST_ITEMS:
         raise InputError(f"{name}: there are {len(items):,} items; give 1 to {MOST_ITEMS:,}")
     for item in items:
@@ -47,13 +51,13 @@ def _are_names(lines: list[str], separator: str | None) -> bool:
     words = [line.split() for line in lines]
     return (
         (separator is None or all(separator not in x.replace(", ", " ") for x in lines))
-        and max(map(len, words)) <= _WORDS_IN_A_NAME
-        and any(len(word) > _SHORT and word.strip(",.").isalpha() for x in words for word in x)
+        and 2 * sum(len(x) <= _WORDS_IN_A_NAME for x in words) > len(words)
+        and any(_WORD.fullmatch(word) for x in words for word in x)
     )
 
 
 def is_comment(line: str) -> bool:
-    return line.startswith(("# ", "//", "```", "sep=", '"sep=')) or line == "#"
+    return line.startswith(("# ", "// ", "```", "sep=", '"sep='))
 
 
 def separator_of(lines: list[str]) -> str | None:
@@ -75,16 +79,22 @@ def cells(line: str, separator: str | None) -> list[str]:
     return [item for cell in found if (item := cell.strip())]
 
 
-def json_items(line: str) -> list[str] | None:
-    """The items of a JSON array, or of the longest array in an object. None if it is neither."""
+def json_items(line: str, fields: Sequence[str] = ()) -> list[str] | None:
+    """The items of a JSON array, or of an object's arrays. None if the line is neither."""
     try:
         value = json.loads(line.strip().rstrip(",")) if line.lstrip()[:1] in "[{" else None
     except (ValueError, RecursionError):
         return None
     if isinstance(value, dict):
-        value = max((x for x in value.values() if isinstance(x, list)), key=len, default=None)
+        arrays = [name for name, inner in value.items() if isinstance(inner, list)]
+        if set(fields).difference(arrays) or (not fields and len(arrays) != 1):
+            found = ", ".join(map(quoted, arrays)) or "none"
+            raise InputError(f"the object's arrays are {found}; name the deal's with --field")
+        value = [item for name in fields or arrays for item in value[name]]
     if not isinstance(value, list):
         return None
+    if list in map(type, value):
+        raise InputError("an array holds arrays; write a deal as one flat array")
     return list(map(str, value))
 
 

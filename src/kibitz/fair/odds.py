@@ -67,16 +67,12 @@ def losing_streak_chance(win_rate: float, games: int, run: int) -> float:
 
 def series_chance(win_rate: float, wins: int, losses: int, *, or_worse: bool = False) -> float:
     """The chance of this score in `wins + losses` games; or of at most this many wins."""
-    from scipy.special import bdtr
+    from scipy.stats import binom
 
     rate = chance("the win rate", win_rate)
     games = whole_number("the wins", wins, 0) + whole_number("the losses", losses, 0)
     whole_number("the number of games", games, 1, MOST_TRIALS)
-    if or_worse:
-        return float(bdtr(wins, games, rate))
-    from scipy.stats import binom
-
-    return float(binom.pmf(wins, games, rate))
+    return float((binom.cdf if or_worse else binom.pmf)(wins, games, rate))
 
 
 def _run_chance(trials: int, run: int, rate: float) -> float:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from operator import ne
 
-from scipy.special import bdtr
+from scipy.special import betainc
 
 from kibitz.core.errors import InputError, quoted
 from kibitz.fair.odds import MOST_TRIALS, streak_chance
@@ -14,6 +14,7 @@ FEWEST = 20
 FALSE_ALARMS = 0.05
 _LONGEST_PATTERN = 24
 _TOKEN = re.compile(r"heads?|tails?|[^\s,;\"'\[\]]")
+_HEADER = re.compile(r"\A\W*(?:toss|flip|coin|result|face|side|outcome)\w*\W*\n")
 _FACES = {"h": True, "1": True, "t": False, "0": False}
 
 
@@ -70,7 +71,7 @@ def judge_tosses(sequence: str) -> Tosses:
 
 
 def _faces(sequence: str) -> list[bool]:
-    tokens = _TOKEN.findall(sequence.lower())
+    tokens = _TOKEN.findall(_HEADER.sub("", sequence.lower()))
     if len(tokens) > MOST_TRIALS // 10:
         raise InputError(f"too many tosses; the limit is {MOST_TRIALS // 10:,}")
     for number, token in enumerate(tokens, 1):
@@ -82,4 +83,5 @@ def _faces(sequence: str) -> list[bool]:
 
 
 def _two_sided(count: int, trials: int) -> float:
-    return min(1.0, 2 * float(bdtr(min(count, trials - count), trials, 0.5)))
+    fewer = min(count, trials - count)
+    return min(1.0, 2 * float(betainc(trials - fewer, fewer + 1, 0.5)))

@@ -1,5 +1,8 @@
-"""Scrabble: rules, positions, and an engine that finds the best moves."""
+"""Scrabble: rules, positions, an engine that finds the best moves, and whole games."""
 
+from typing import TYPE_CHECKING
+
+from kibitz.core.lazy import loader
 from kibitz.scrabble.engine.engine import Engine
 from kibitz.scrabble.engine.leaves import Leaves
 from kibitz.scrabble.engine.self_play import Autoplay
@@ -10,7 +13,18 @@ from kibitz.scrabble.rules.layout import Layout
 from kibitz.scrabble.rules.rules import Rules
 from kibitz.scrabble.rules.tiles import TileSet
 
+if TYPE_CHECKING:
+    from kibitz.scrabble.game.game import Game
+    from kibitz.scrabble.game.regulations import Regulations
+    from kibitz.scrabble.game.view import Event, View
+else:
+    __getattr__ = loader(
+        __name__,
+        {"game.game": "Game", "game.regulations": "Regulations", "game.view": "Event View"},
+    )
+
 __all__ = [
-    "Autoplay", "Engine", "IllegalMoveError", "Layout", "Leaves", "Move", "MoveSyntaxError",
-    "Moves", "Position", "PositionError", "Rules", "RulesError", "Scoring", "TileSet",
+    "Autoplay", "Engine", "Event", "Game", "IllegalMoveError", "Layout", "Leaves", "Move",
+    "MoveSyntaxError", "Moves", "Position", "PositionError", "Regulations", "Rules", "RulesError",
+    "Scoring", "TileSet", "View",
 ]  # fmt: skip

@@ -1,5 +1,6 @@
 /* Intrinsics. machine.py says what each means. */
 #include <stdint.h>
+#include <time.h>
 #if defined(_MSC_VER)
 #include <intrin.h>
 #endif
@@ -31,3 +32,9 @@ static inline int k_popcount(uint64_t x) {
 #endif
 
 #define k_bit(n) ((uint64_t)1 << (n))
+
+static inline int64_t k_nanoseconds(void) {
+    struct timespec now;
+    timespec_get(&now, TIME_UTC);
+    return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
+}

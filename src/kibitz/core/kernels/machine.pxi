@@ -35,6 +35,7 @@ cdef extern from "machine.h" nogil:
     u32 wrap32 "(uint32_t)"(u64 x)
     u64 wrap64 "(uint64_t)"(u64 x)
     i64 whole "(int64_t)"(f64 x)
+    i64 nanoseconds "k_nanoseconds"()
 
 cdef inline void zero_fields(object kernel) noexcept:
     pass

@@ -1,5 +1,6 @@
 """Python twins of machine.pxi, for mypy and for running the kernels uncompiled."""
 
+import time
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any, TypeAlias
@@ -66,6 +67,11 @@ def wrap64(x: int) -> int:
 def whole(x: float) -> int:
     """Drop the fraction."""
     return int(x)
+
+
+def nanoseconds() -> int:
+    """The time of day, which is cheap to read. It can step back."""
+    return time.time_ns()
 
 
 def zero_fields(kernel: Any) -> None:

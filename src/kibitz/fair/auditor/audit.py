@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -12,11 +12,13 @@ from scipy import special
 from kibitz.core import files
 from kibitz.core.errors import InputError, whole_number
 from kibitz.core.progress import Progress, silent
-from kibitz.fair.auditor import battery, reading
+from kibitz.fair.auditor import battery
+from kibitz.fair.auditor.deals import MOST_DEALS, Deals, clean, collect
 from kibitz.fair.auditor.deck import Deck, find_deck
 from kibitz.fair.auditor.diagnosis import diagnose
 from kibitz.fair.auditor.finding import Finding
 from kibitz.fair.auditor.places import Places
+from kibitz.fair.auditor.reading import read_deals
 from kibitz.fair.auditor.repeats import expected_repeats, likeliest
 
 FALSE_ALARMS = 0.001
@@ -97,21 +99,24 @@ def audit(
     deck: Iterable[Any] | None = None,
     *,
     count: int = 20_000,
+    fields: Sequence[str] = (),
     progress: Progress = silent,
 ) -> Audit:
     """Test a file of deals, some deals, or a shuffle function. Items are told apart by `str`.
 
     `deck` is what should be there, in its starting order. A function is called `count` times with
-    a fresh copy of it, and returns the deal or shuffles in place.
+    a fresh copy of it, and returns the deal or shuffles in place. `fields` name the arrays that
+    make up a deal, in a file of JSON objects.
     """
     items = None if deck is None else list(deck)
+    stated = None if items is None else list(map(clean, items))
     if isinstance(deals, str | os.PathLike):
         with files.open_file(deals, "deals") as file:
-            found = reading.read_deals(file, str(deals))
+            found = read_deals(file, str(deals), stated, fields)
     else:
         dealt = _shuffled(deals, items, count) if callable(deals) else deals
-        found = reading.collect(enumerate(map(_spelled, dealt), 1), "the deals", "deal")
-    return judge(found, None if items is None else list(map(reading.clean, items)), progress)
+        found = collect(enumerate(map(_spelled, dealt), 1), "the deals", "deal")
+    return judge(found, stated, progress)
 
 
 def _spelled(deal: Iterable[Any]) -> list[str]:
@@ -123,13 +128,13 @@ def _shuffled(
 ) -> Iterator[Iterable[Any]]:
     if items is None:
         raise InputError("a shuffle function needs a deck to shuffle")
-    for _ in range(whole_number("count", count, FEWEST_DEALS, reading.MOST_DEALS)):
+    for _ in range(whole_number("count", count, FEWEST_DEALS, MOST_DEALS)):
         copy = list(items)
         dealt = shuffle(copy)
         yield copy if dealt is None else dealt
 
 
-def judge(deals: reading.Deals, stated: list[str] | None, progress: Progress = silent) -> Audit:
+def judge(deals: Deals, stated: list[str] | None, progress: Progress = silent) -> Audit:
     count, length = deals.kinds.shape
     if count < FEWEST_DEALS:
         raise InputError(
@@ -202,13 +207,25 @@ def _detectable(deck: Deck, places: Places | None, level: float) -> dict[str, fl
     if places is None:
         return found
     deals, rate = places.deals, float(places.rates.max())
-    counts = np.arange(math.ceil(deals * rate) + 1, deals + 1)[:50_000]
-    chances = 2 * places.table.size * special.betainc(counts, deals - counts + 1, rate)
-    for needed in counts[chances <= level][:1]:
-        biased = float(special.betaincinv(needed, deals - needed + 1, _POWER))
+    biased: float | None = rate
+    for _ in range(1 if deck.known else 30):  # an unknown deck's rates rise with the bias
+        if biased is not None:
+            biased = _rate_that_shows(places, rate + (biased - rate) / places.length, level)
+    if biased is not None:
         found.update(forced=(biased - rate) / (1 - rate), excess=biased / rate - 1)
     likeliest_deal = likeliest(deck.counts, places.length)[-1] if deck.known else 1
     if likeliest_deal < 1 and 6 * expected_repeats(deals, likeliest_deal) <= level:
         # One repeat is enough. The bits are rounded down, so the claim is safe.
         found["seed_bits"] = math.floor(math.log2(math.comb(deals, 2) / -math.log(1 - _POWER)))
     return found
+
+
+def _rate_that_shows(places: Places, expected: float, level: float) -> float | None:
+    """The rate at which a cell of the table would most likely fail."""
+    deals, cells = places.deals, len(places.names) * places.length
+    least = math.ceil(deals * expected) + 1
+    counts = np.arange(least, min(deals, least + 8 * math.isqrt(least) + 50) + 1)
+    failing = counts[2 * cells * special.betainc(counts, deals - counts + 1, expected) <= level]
+    if not len(failing):
+        return None
+    return float(special.betaincinv(failing[0], deals - failing[0] + 1, _POWER))

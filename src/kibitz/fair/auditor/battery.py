@@ -9,15 +9,16 @@ import numpy as np
 from kibitz.core.errors import quoted
 from kibitz.core.progress import Progress
 from kibitz.fair.auditor import laws
-from kibitz.fair.auditor.company import Hands, Neighbours, Twins
+from kibitz.fair.auditor.company import Hands, Neighbours, PlacePairs, Twins
+from kibitz.fair.auditor.deals import Deals
 from kibitz.fair.auditor.deck import Deck, Integers, pieces, tally_rows
 from kibitz.fair.auditor.finding import Finding, times
 from kibitz.fair.auditor.order import Order
 from kibitz.fair.auditor.places import Places, count_into
-from kibitz.fair.auditor.reading import Deals
 from kibitz.fair.auditor.repeats import Openings, Repeats
 
 FROM_PREVIOUS = "the previous deal"
+_LAGS = range(2, 9)
 
 
 class _Tally(Protocol):
@@ -70,7 +71,7 @@ def run(deals: Deals, deck: Deck, progress: Progress) -> list[View]:
     if length > 3:
         by_kind.append(Twins(deck, length))
     if deck.known:
-        by_kind += [Repeats(deck.counts, shape), Hands(deck, length)]
+        by_kind += [Repeats(deck.counts, shape), Hands(deck, length), PlacePairs(deck, length)]
         by_order += [Neighbours(deck, length), Openings(size, shape)] if length > 1 else []
     others = [(*other, Order(size, length)) for other in deck.other_orders() if length > 1]
     serial = _Serial(size, shape)
@@ -136,7 +137,9 @@ class _Serial:
         if self.length == size:
             self.tallies += [Order(size, size), Repeats(np.array(copies), shape)]
         self.steps = np.zeros((size, self.length), np.int32)
+        self.echoes = np.zeros((len(_LAGS), self.length), int)
         self.last: Integers = np.empty((0, self.length), np.int16)
+        self.recent: Integers = self.last
 
     def add(self, orders: Integers) -> None:
         rows = np.concatenate([self.last, orders])
@@ -146,6 +149,12 @@ class _Serial:
         moved = np.take_along_axis(was_at, after, 1)
         for tally in self.tallies:
             tally.add(moved)
+        recent = np.concatenate([self.recent, orders])
+        for lag in _LAGS:
+            same = recent[max(lag, len(self.recent)) :]
+            same = same == recent[len(recent) - len(same) - lag : len(recent) - lag][: len(same)]
+            self.echoes[lag - _LAGS.start] += np.count_nonzero(same, axis=0)
+        self.recent = recent[-_LAGS[-1] :]
         steps = after - before
         count_into(self.steps, steps + (steps < 0) * np.int16(self.size), np.arange(self.length))
 
@@ -154,6 +163,10 @@ class _Serial:
             for finding in tally.findings():
                 whole = self.length == self.size
                 yield finding if whole else replace(finding, bug="each deal depends on the last")
+        worst = laws.extreme(self.echoes, self.deals + 1 - np.array(_LAGS)[:, None], 1 / self.size)
+        lag, place = _LAGS[worst.cell[0]], worst.cell[1] + 1
+        detail = f"Place {place} has the item that it had {lag} deals before {times(worst)}."
+        yield Finding("echoes", worst, detail, "each deal depends on earlier ones")
         worst = laws.extreme(self.steps, self.deals, 1 / self.size)
         step, place = worst.cell
         detail = f"The item at place {place + 1} is {step} further on in the deck {times(worst)}."

@@ -15,6 +15,13 @@ _WIDEST_GAP = 4  # one player's next card, at a table of four
 _HANDS = (2, 5, 7, 13)
 
 
+def _numbered_families(deck: Deck) -> dict[str, Integers]:
+    return {
+        name: np.unique(family, return_inverse=True)[1].astype(np.int16)
+        for name, family in deck.families.items()
+    }
+
+
 class Neighbours:
     """How often each item comes a few places before each other."""
 
@@ -56,10 +63,7 @@ class Twins:
     """
 
     def __init__(self, deck: Deck, length: int) -> None:
-        self.families = {
-            name: np.unique(family, return_inverse=True)[1].astype(np.int16)
-            for name, family in deck.families.items()
-        }
+        self.families = _numbered_families(deck)
         self.exchange = np.arange(length)
         self.exchange[1::2] = self.exchange[1::2][::-1].copy()
         self.sums = {name: np.zeros(3) for name in self.families}
@@ -84,6 +88,35 @@ class Twins:
             )
             for name, x in found.items()
         )
+
+
+class PlacePairs:
+    """How often each two places hold like items, as one seat's two cards might."""
+
+    def __init__(self, deck: Deck, length: int) -> None:
+        self.deck, self.deals, self.families = deck, 0, _numbered_families(deck)
+        self.alike = {name: np.zeros((length, length), int) for name in self.families}
+
+    def add(self, kinds: Integers) -> None:
+        for name, family in self.families.items():
+            columns = np.ascontiguousarray(family[kinds].T)
+            for place in range(1, len(columns)):
+                alike = np.packbits(columns[:place] == columns[place], axis=1)
+                self.alike[name][place, :place] += np.bitwise_count(alike).sum(axis=1, dtype=int)
+        self.deals += len(kinds)
+
+    def findings(self) -> list[Finding]:
+        return strongest(map(self._family, self.families))
+
+    def _family(self, name: str) -> Finding:
+        sizes, size = np.bincount(self.families[name], self.deck.counts), len(self.deck)
+        rate = float(sizes @ (sizes - 1)) / size / (size - 1)
+        worst = laws.extreme(
+            self.alike[name], self.deals, rate * np.tri(len(self.alike[name]), k=-1)
+        )
+        later, earlier = (place + 1 for place in worst.cell)
+        detail = f"Places {earlier} and {later} hold the same {name} {times(worst)}."
+        return Finding("place pairs", worst, detail, "some places are matched, or kept unlike")
 
 
 class Hands:

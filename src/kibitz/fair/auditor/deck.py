@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kibitz.core.errors import InputError, quoted
-from kibitz.fair.auditor.reading import LARGEST_DECK, Deals
+from kibitz.fair.auditor.deals import LARGEST_DECK, Deals, spelling
 
 Integers = NDArray[np.integer]
 _ITEMS_AT_ONCE = 1_000_000
@@ -128,6 +128,8 @@ def _checked(deals: Deals, stated: list[str]) -> list[str]:
         raise InputError(
             f"{deals.source}: each deal has {length:,} items, but the deck only {len(stated):,}"
         )
+    absent = {spelling(name): name for name in stated if name not in deals.names}
+    deals.names = [x if x in stated else absent.pop(spelling(x), x) for x in deals.names]
     strangers = [name for name in deals.names if name not in stated]
     if 2 * len(strangers) > len(deals.names):
         raise InputError(
@@ -143,17 +145,26 @@ def _infer(deals: Deals) -> tuple[list[str], str]:
     spread = np.sort(deals.kinds[:: -(-count // 2000)], axis=1)
     ((usual, times),) = Counter(map(tuple, spread.tolist())).most_common(1)
     # Nearly always the same contents: a whole deck. The exceptions are for the tests to report.
-    if times == len(spread) or (2 * times > len(spread) and len(set(usual)) > 4):
+    # A few drawn from a deck that is mostly of one kind would often be the same too.
+    varied = len(set(usual)) > 4 and 2 * max(map(usual.count, usual)) < length
+    if times == len(spread) or (2 * times > len(spread) and varied):
         return sorted((deals.names[kind] for kind in usual), key=_natural), "whole"
-    if length == seen > 4:  # as long as the deck, so its doubles are faults
+    usually_single = bool(_cards(names)) or all(re.search("[0-9]", name) for name in names)
+    if length == seen > 6 and usually_single:  # as long as the deck, so its doubles are faults
         return names, "assumed"
+    if any(" " in name for name in names) and 2 * seen > count * length:
+        raise InputError(
+            f"{deals.source}: hardly any item comes twice; is {quoted(names[0])} really one item?"
+        )
     no_doubles = not any(
         (np.diff(np.sort(deals.kinds[rows], axis=1), axis=1) == 0).any()
         for rows in pieces(count, length)
     )
-    doubles_would_show = length == 1 or count * length * (length - 1) >= 20 * seen
+    doubles_would_show = count * length * (length - 1) >= 20 * seen
     all_were_seen = no_doubles and seen * (1 - length / seen) ** count < 0.01
-    return names, "assumed" if doubles_would_show and all_were_seen else "unknown"
+    return names, "assumed" if (
+        doubles_would_show or usually_single
+    ) and all_were_seen else "unknown"
 
 
 def _natural(name: str) -> list[tuple[int, str]]:

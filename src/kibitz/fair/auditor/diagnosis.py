@@ -58,6 +58,8 @@ def diagnose(views: list[View], failed: Callable[[Finding], bool]) -> tuple[str,
     repeats = [pair for pair in suspects if pair[1].name == "repeats" and pair[1].surprise.z > 0]
     view, finding = min(suspects, key=lambda pair: -abs(pair[1].surprise.z))
     bug = _from_table(view.places, one_spot=finding.name != "regions")
+    if view.start and (plain := _from_table(views[0].places, one_spot=False)):
+        view, bug = views[0], plain
     if bug is None and repeats:
         view, finding = repeats[0]
     elif bug is not None:
@@ -66,7 +68,7 @@ def diagnose(views: list[View], failed: Callable[[Finding], bool]) -> tuple[str,
             finding if failed(finding) else max(view.findings, key=lambda x: abs(x.surprise.z))
         )
     bug = bug or finding.bug + _how_much(finding, view)
-    if view.start == FROM_PREVIOUS and finding.name != "steps":
+    if view.start == FROM_PREVIOUS and finding.name not in ("steps", "echoes"):
         bug += ", judging each deal from the one before"
     return bug, finding
 

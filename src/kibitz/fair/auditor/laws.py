@@ -18,6 +18,7 @@ Floats = NDArray[np.float64]
 FULL_CELL = 10
 MOST_MATCHES = 50  # more than this in one deal count as this many
 _SHORTLIST = 6
+_SMOOTH = 20  # degrees of freedom; with fewer, a perfect fit is too likely for the approximation
 
 
 @dataclass(frozen=True)
@@ -104,7 +105,7 @@ def poisson(observed: int, mean: float, *, upper_only: bool = False) -> Surprise
 
 def chi_square(statistic: float, freedom: float, *, upper_only: bool = False) -> Surprise:
     """The chance is doubled again, to allow for the approximation."""
-    at_most = 1.0 if upper_only or freedom < 5 else special.chdtr(freedom, statistic)
+    at_most = 1.0 if upper_only or freedom < _SMOOTH else special.chdtr(freedom, statistic)
     p = 4 * float(min(special.chdtrc(freedom, statistic), at_most))
     spread = 2 / (9 * freedom)  # Wilson and Hilferty's cube root
     z = ((statistic / freedom) ** (1 / 3) - 1 + spread) / math.sqrt(spread)

@@ -1,100 +1,39 @@
-"""Read deals, as any program writes them, into one compact array."""
+"""Read a file of deals, as any program writes one."""
 
 import ast
 import csv
 import json
 import re
-from array import array
-from collections.abc import Callable, Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
 from io import BufferedReader
 from itertools import chain, islice, pairwise
-from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
 
 from kibitz.core import text
 from kibitz.core.errors import FileFormatError, InputError, quoted
 from kibitz.core.files import reason
 from kibitz.fair import items
+from kibitz.fair.auditor.deals import Deals, clean, collect, spelling
 
-LARGEST_DECK = 1000
-MOST_DEALS = 5_000_000
-MOST_ITEMS = 250_000_000
 _LONGEST_LINE = 20_000_000
+_LONGEST_DOCUMENT = 2_000_000  # lines, of deals that are all in one JSON array
 _SAMPLE = 300  # lines, from which the form of the file is worked out
+_ENOUGH_ROWS = 15
 _MOST_TITLES = 8
 _NO_DEAL = re.compile(r'[\s,;"\[\]]*')
 _Line = tuple[int, str]
+_Split = Callable[[str], list[str]]
 
 
-@dataclass
-class Deals:
-    source: str
-    names: list[str]  # of the kinds of item
-    kinds: NDArray[np.uint16]  # a row for each deal
-    lines: "array[int]"  # where each deal stands
-    unit: str  # what `lines` counts
-    notes: list[str] = field(default_factory=list)
-
-    def place(self, index: int) -> str:
-        return f"{self.unit} {self.lines[index]:,}"
-
-
-def clean(item: object) -> str:
-    """An item's name. A spreadsheet may have turned 7 into 7.0."""
-    return re.sub(r"^([0-9]+)\.0+$", r"\1", text.tidy(str(item)).strip())
-
-
-class _Kinds(dict[Any, int]):
-    """Numbers each item as it first appears. Each way of writing one is cleaned only once."""
-
-    def __init__(self) -> None:
-        self.numbers: dict[str, int] = {}
-
-    def __missing__(self, raw: object) -> int:
-        name = clean(raw)
-        if not name:
-            raise InputError("an item is missing")
-        self[raw] = self.numbers.setdefault(name, len(self.numbers))
-        if len(self.numbers) > LARGEST_DECK:
-            raise InputError(
-                f"with {quoted(name)} there are over {LARGEST_DECK:,} different items; "
-                "are the items separated, and is there nothing else on the lines?"
-            )
-        return self[raw]
-
-
-def collect(rows: Iterable[tuple[int, list[Any]]], source: str, unit: str) -> Deals:
-    """Deals from lists of items, each after its number."""
-    kinds, flat, lines = _Kinds(), array("H"), array("I")
-    number_of, length = kinds.__getitem__, 0
-    for number, row in rows:
-        try:
-            if not lines:
-                length = len(row)
-                if not 0 < length <= LARGEST_DECK:
-                    raise InputError(f"a deal has 1 to {LARGEST_DECK:,} items, not {length:,}")
-            elif len(row) != length:
-                raise InputError(f"{len(row):,} items, where {unit} {lines[0]:,} has {length:,}")
-            if len(lines) == MOST_DEALS or len(flat) >= MOST_ITEMS:
-                raise InputError(f"past the limit of {MOST_DEALS:,} deals or {MOST_ITEMS:,} items")
-            flat.fromlist(list(map(number_of, row)))
-        except InputError as error:
-            raise FileFormatError(f"{source}, {unit} {number:,}: {error}") from None
-        lines.append(number)
-    if not lines:
-        raise FileFormatError(f"{source}: there are no deals")
-    table = np.frombuffer(flat, np.uint16).reshape(-1, length)
-    return Deals(source, list(kinds.numbers), table, lines, unit)
-
-
-def read_deals(file: BufferedReader, name: str) -> Deals:
+def read_deals(
+    file: BufferedReader, name: str, deck: Sequence[str] | None = None, fields: Sequence[str] = ()
+) -> Deals:
+    """`deck` helps to tell items from other text. `fields` name the arrays of JSON objects."""
     notes: list[str] = []
     try:
-        deals = collect(_rows(_lines(file, name), name, notes), name, "line")
+        rows = _rows(_lines(file, name), name, set(map(spelling, deck or ())), fields, notes)
+        deals = collect(rows, name, "line")
     except OSError as error:
         raise FileFormatError(f"{name}: cannot read deals: {reason(error)}") from None
     deals.notes = notes
@@ -102,53 +41,69 @@ def read_deals(file: BufferedReader, name: str) -> Deals:
 
 
 def _lines(file: BufferedReader, name: str) -> Iterator[_Line]:
-    for number, line in enumerate(text.stream_lines(file, name, _LONGEST_LINE), 1):
-        line = line.strip()
-        if line.startswith("[["):  # all the deals in one JSON array
-            with suppress(ValueError, RecursionError):
-                yield from [(number, json.dumps(deal)) for deal in json.loads(line)]
-                continue
-        if not _NO_DEAL.fullmatch(line) and not items.is_comment(line):
-            yield number, line
+    lines = enumerate(map(str.strip, text.stream_lines(file, name, _LONGEST_LINE)), 1)
+    top = list(islice(lines, 3))
+    if re.match(r"\[[\[{]", "".join(line for _, line in top)):
+        top += islice(lines, _LONGEST_DOCUMENT)
+        with suppress(ValueError, RecursionError):
+            whole = json.loads("".join(line for _, line in top))
+            top = list(enumerate(map(json.dumps, whole), 1))
+    return (line for line in chain(top, lines) if not _NO_DEAL.fullmatch(line[1]))
 
 
-def _rows(lines: Iterator[_Line], name: str, notes: list[str]) -> Iterator[tuple[int, list[str]]]:
+def _rows(
+    lines: Iterator[_Line], name: str, deck: set[str], fields: Sequence[str], notes: list[str]
+) -> Iterator[tuple[int, list[str]]]:
     sample = list(islice(lines, _SAMPLE))
-    split = _splitter([line for _, line in sample])
+    hash_is_an_item = sum(bool(re.search(r"\s#(\s|$)", line)) for _, line in sample) > 1
 
-    def row_of(number: int, line: str) -> list[str]:
-        try:
-            return split(line)
-        except (InputError, csv.Error) as error:
-            raise FileFormatError(f"{name}, line {number:,}: {error}") from None
+    def is_deal(line: str) -> bool:
+        return not items.is_comment(line) or (hash_is_an_item and line[0] == "#")
 
-    rows = [_or_nothing(split, line) for _, line in sample]
-    start = _count_titles(rows)
-    titles = {line for _, line in sample[:start] if not _counts_up(_or_nothing(split, line))}
+    sample = [(number, line) for number, line in sample if is_deal(line)]
+    split = _splitter([line for _, line in sample], fields)
+    rows = [list(map(clean, _or_nothing(split, line))) for _, line in sample]
+    start = _count_titles(rows, deck)
+    titles = {sample[i][1] for i in range(start) if not _counts_up(rows[i])}
     if start:
         notes.append(f"Took line {sample[start - 1][0]} and what is above it for a header.")
-    labels = _count_labels(rows[start:])
+    labels = _label_columns(rows[start:], deck)
     if labels:
-        notes.append(
-            f"Took the first {labels} of each line's values for the deal's number or time."
-        )
+        listed = ", ".join(str(column + 1) for column in labels)
+        notes.append(f"Left out column {listed}: the values there are labels, not items.")
     for number, line in chain(sample[start:], lines):
-        if line not in titles:  # files that were joined repeat them
-            yield number, row_of(number, line)[labels:]
+        if is_deal(line) and line not in titles:  # files that were joined repeat their titles
+            try:
+                row = split(line)
+            except (InputError, csv.Error) as error:
+                raise FileFormatError(f"{name}, line {number:,}: {error}") from None
+            for column in reversed(labels):
+                del row[column : column + 1]
+            yield number, row
 
 
-def _or_nothing(split: Callable[[str], list[str]], line: str) -> list[str]:
+def _or_nothing(split: _Split, line: str) -> list[str]:
     try:
         return split(line)
     except (InputError, csv.Error):
         return []
 
 
-def _splitter(sample: list[str]) -> Callable[[str], list[str]]:
-    if 2 * sum(items.json_items(line) is not None for line in sample) > len(sample):
-        return _json_row
-    if 2 * sum(line[0] + line[-1] in ("[]", "()") and "," in line for line in sample) > len(sample):
-        return _python_row
+def _splitter(sample: list[str], fields: Sequence[str]) -> _Split:
+    def mostly(test: Callable[[str], object]) -> bool:
+        return 2 * sum(bool(test(line)) for line in sample) > len(sample)
+
+    def json_row(line: str) -> list[str]:
+        if (row := items.json_items(line, fields)) is None:
+            raise InputError(f"expected a JSON array of items, as on other lines: {quoted(line)}")
+        return row
+
+    if mostly(_is_json):
+        return json_row
+    if mostly(re.compile(r"[\[(][^\[\]]*[, ][^\[\]]*[\])]").fullmatch):
+        return _printed_list
+    if mostly(re.compile(r"\S \S+ ?\|").search):  # bars between hands
+        return lambda line: line.replace("|", " ").split()
     separator = items.separator_of(sample)
 
     def split(line: str) -> list[str]:
@@ -159,29 +114,33 @@ def _splitter(sample: list[str]) -> Callable[[str], list[str]]:
     return split
 
 
-def _python_row(line: str) -> list[str]:
+def _is_json(line: str) -> bool:
+    try:
+        return items.json_items(line) is not None
+    except InputError:
+        return True
+
+
+def _printed_list(line: str) -> list[str]:
+    """As Python, Java, Go or NumPy prints one."""
+    if "," not in line:
+        return line[1:-1].replace("'", "").split()
     try:
         return list(map(str, ast.literal_eval(line)))
-    except (ValueError, SyntaxError, TypeError, RecursionError):  # as Java prints a list
+    except (ValueError, SyntaxError, TypeError, RecursionError):
         return items.cells(line[1:-1], ",")
 
 
-def _json_row(line: str) -> list[str]:
-    if (row := items.json_items(line)) is None:
-        raise InputError(f"expected a JSON array of items, like the other lines: {quoted(line)}")
-    return row
-
-
-def _count_titles(rows: list[list[str]]) -> int:
+def _count_titles(rows: list[list[str]], deck: set[str]) -> int:
     """A title or header is a line at the top whose words are not the items of later lines."""
     count = 0
     for index, row in enumerate(rows[: min(_MOST_TITLES, len(rows) - 1)]):
-        later = [[item.strip() for item in other] for other in rows[index + 1 :]]
+        later = rows[index + 1 :]
         known = set(chain(*later))
-        strangers = sum(item.strip() not in known for item in row)
+        strangers = sum(item not in known and spelling(item) not in deck for item in row)
         # Where most items are seen only once, being new says nothing.
-        crowded = sum(map(len, later)) > 3 * len(known)
-        if 2 * strangers >= len(row) and (crowded or len(row) != len(later[-1])):
+        telling = deck or sum(map(len, later)) > 3 * len(known) or len(row) != len(later[-1])
+        if 2 * strangers >= len(row) and telling:
             count = index + 1
         elif _counts_up(row) and not _counts_up(later[0]):
             return index + 1
@@ -192,21 +151,28 @@ def _count_titles(rows: list[list[str]]) -> int:
 
 def _counts_up(row: list[str]) -> bool:
     """A spreadsheet's usual names for columns: 0, 1, 2 and so on, or from 1."""
-    values = [item.strip() for item in row]
-    return len(row) > 4 and any(values == [str(i + x) for i in range(len(row))] for x in (0, 1))
+    return len(row) > 4 and any(row == [str(i + x) for i in range(len(row))] for x in (0, 1))
 
 
-def _count_labels(rows: list[list[str]]) -> int:
-    """How many columns at the left only ever rise, as numbers and times do and items cannot."""
-    count = 0
-    while len(rows) >= 15 and all(len(row) > count + 1 for row in rows):
-        column = [row[count].strip().rstrip(":.") for row in rows]
+def _label_columns(rows: list[list[str]], deck: set[str]) -> list[int]:
+    """Columns of numbers, times or names. One that never changes may be an item that is stuck."""
+    rows = [row for row in rows if len(row) == len(rows[0])]
+    if len(rows) < _ENOUGH_ROWS:
+        return []
+    columns = list(zip(*rows, strict=True))
+    homes = Counter(chain.from_iterable(map(set, columns)))
+    private = [all(homes[value] == 1 for value in column) for column in columns]
+    shared = [column for column, alone in zip(columns, private, strict=True) if not alone]
+    crowded = len(shared) * len(rows) > 5 * len(set(chain(*shared)))
+    labels = []
+    for index, column in enumerate(columns):
         keys = [(len(value), value) for value in column]
-        others = {item.strip() for row in rows for item in row[count + 1 :]}
-        rising = all(a < b for a, b in pairwise(keys)) or (
-            keys == sorted(keys) and all(re.search(r"\d[-:/]\d|\d{9}", x) for x in column)
-        )
-        if not rising and not (len(set(column) - others) == len(rows) == _SAMPLE > len(others)):
-            break
-        count += 1
-    return count
+        if deck:
+            foreign = len(set(column)) > 1 and deck.isdisjoint(map(spelling, column))
+        else:
+            foreign = private[index] and crowded and len(set(column)) > 1
+        if foreign or all(a < b for a, b in pairwise(keys)):
+            labels.append(index)
+    if labels and all(len(set(column)) == 1 for column in columns[: labels[0]]):
+        labels[:0] = range(labels[0])  # "Deal 7:"
+    return labels if len(labels) < len(columns) else []

@@ -30,7 +30,7 @@ def load(document: Document, kind: str, shape: Message | None = None) -> Message
     if stated != f"kibitz-{kind}":
         instead = f"; its format is {quoted(stated)}" if isinstance(stated, str) else ""
         raise FileFormatError(f"{name}: not a kibitz-{kind} file{instead}")
-    if found.get("version") != VERSION:
+    if found.get("version") != VERSION or found["version"] is True:
         version = quoted(str(found.get("version")))
         raise FileFormatError(f"{name}: its version is {version}, and this Kibitz reads {VERSION}")
     fields = {key: value for key, value in found.items() if key not in ("format", "version")}
@@ -42,15 +42,25 @@ def load(document: Document, kind: str, shape: Message | None = None) -> Message
 
 
 def _read(path: files.PathLike, kind: str) -> Any:
+    data = files.read_bytes(path, LARGEST, f"a kibitz-{kind} file")
+    return parse(data, str(path))
+
+
+def parse(data: bytes, path: str) -> Any:
     def once_each(pairs: list[tuple[str, Any]]) -> Message:
         """Readers differ on which of two fields counts, so they would verify different things."""
         if len(fields := dict(pairs)) < len(pairs):
             raise FileFormatError(f"{path}: an object has the same field twice")
         return fields
 
-    data = files.read_bytes(path, LARGEST, f"a kibitz-{kind} file")
+    def number(digits: str) -> float:
+        """JavaScript cannot tell 2.0 from 2."""
+        return int(value) if (value := float(digits)).is_integer() else value
+
     try:
-        return json.loads(text.decode(data, str(path), exact=True), object_pairs_hook=once_each)
+        content = text.decode(data, path, exact=True)
+        found = json.loads(content, object_pairs_hook=once_each, parse_float=number)
+        return found if isinstance(found, dict) else {}
     except json.JSONDecodeError as error:
         raise FileFormatError(f"{path}, line {error.lineno}: not JSON: {error.msg}") from None
     except FileFormatError:

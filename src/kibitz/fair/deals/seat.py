@@ -138,7 +138,7 @@ class Seat:
         return documents.new("receipts", seat=self.name, header=self._header, moves=self._moves)
 
     def state(self) -> Message:
-        """All that `restore` needs. It holds the secret: store it before sending each link."""
+        """All that `restore` needs. It holds the secret: store it after each call, privately."""
         return documents.new(
             "seat",
             seat=self.name,

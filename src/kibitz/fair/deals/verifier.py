@@ -52,10 +52,9 @@ def verify(
     """
     fields = documents.load(record, "record")
     given = [receipts] if isinstance(receipts, Mapping | str | PathLike) else receipts
-    held = [_load_receipts(document) for document in given]
     if host_key is not None and not HASH.fullmatch(host_key := str(host_key).strip().lower()):
         raise InputError(f"a host's key is 64 hex digits, not {quoted(host_key)}")
-    replay = _Replay(held)
+    replay = _Replay([_load_receipts(document, host_key) for document in given])
     try:
         replay.run(fields, host_key)
     except ProtocolError as error:
@@ -64,11 +63,13 @@ def verify(
     return replay.result
 
 
-def _load_receipts(document: documents.Document) -> Message:
-    """Receipts are evidence only if the host signed them, so a player cannot frame a host."""
+def _load_receipts(document: documents.Document, host_key: str | None) -> Message:
+    """Receipts are evidence only if the host signed them, so a player cannot frame a known host."""
     held = documents.load(document, "receipts", RECEIPTS)
     try:
         chain = Chain(held["header"])
+        if host_key not in (None, chain.host_key):
+            raise ProtocolError("they are not signed with the host's key")
         if held["seat"] not in chain.links:
             raise ProtocolError(f"there is no seat {quoted(held['seat'])}")
         for move in held["moves"]:
@@ -78,7 +79,7 @@ def _load_receipts(document: documents.Document) -> Message:
                 check_slip(move["slip"], move["receipt"], chain.host_key)
     except ProtocolError as error:
         name = documents.name_of(document, "receipts")
-        raise FileFormatError(f"{name}: these receipts are damaged: {error}") from None
+        raise FileFormatError(f"{name}: these receipts are no evidence: {error}") from None
     return held
 
 
@@ -86,11 +87,12 @@ class _Replay:
     def __init__(self, held: list[Message]) -> None:
         self.held = held
         self.result = Verification()
-        self.step, self.place = 0, "the header"
+        self.step, self.place = 0, "the top level"
 
     def run(self, record: Message, host_key: str | None) -> None:
         check_shape(record, _RECORD, "record")
         header, steps, ending = record["header"], record["steps"], record["ending"]
+        self.place = "the header"
         self._header(header, host_key)
         self.place = "the secret"
         check_shape(ending, ENDING, "ending")
@@ -123,6 +125,9 @@ class _Replay:
                 raise ProtocolError(
                     f"it is not the one that {quoted(player['seat'])} was given; "
                     f"they differ in {', '.join(differing)}"
+                    + ". Are they of the same game?" * ("game" in differing)
+                    + ". Only the host's published key can show which is real"
+                    * ("host_key" in differing)
                 )
 
     def _step(self, ledger: Ledger, step: Message, is_last: bool) -> None:
@@ -147,8 +152,9 @@ class _Replay:
     def _compare(self, step: Message, player: Message) -> None:
         who = quoted(player["seat"])
         if self.step > len(player["moves"]):
-            if step["links"] is not None:
-                raise ProtocolError(f"{who} has no receipt for it, unless that file is out of date")
+            # Its link shows that the player agreed to something, but not to what.
+            if step["links"] is not None and self.step == len(player["moves"]) + 1:
+                self.result.unchecked.append(f"The receipts of {who} stop before step {self.step}.")
             return
         move = player["moves"][self.step - 1]
         if move["receipt"] != step["receipt"]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from kibitz.core.errors import whole_number
+from kibitz.core.executors import Threads
 from kibitz.core.files import PathLike
 from kibitz.core.parallel import batches, in_order, thread_count
 from kibitz.core.progress import Progress, silent
@@ -143,7 +144,9 @@ class Engine:
     ) -> Leaves:
         """Learn leave values from nothing. A run goes on from its `checkpoint`, up to `games`."""
         path = None if checkpoint is None else Path(checkpoint)
-        return Training(self._shop, self._lexicon, seed, path).run(games, threads, progress)
+        return Training(self._shop, self._lexicon, seed, path).run(
+            games, Threads(threads), progress
+        )
 
     def __repr__(self) -> str:
         names = (self._lexicon, self.rules.tiles, self.rules.layout, self._leaves)
@@ -218,8 +221,18 @@ def assemble(
     return engine
 
 
+def suited(engine: Engine, position: Position | str | None) -> tuple[Engine, Position]:
+    """A position as an engine reads it, and the engine for its rules. None is the empty board."""
+    return engine._suited_to(engine._reader.position(None) if position is None else position)
+
+
 def workshop_of(engine: Engine) -> Workshop:
     return engine._shop
+
+
+def source_of(engine: Engine) -> sources.Source | None:
+    words = engine._arguments[0]
+    return words if isinstance(words, sources.Source) else None
 
 
 def autoplay_totals(

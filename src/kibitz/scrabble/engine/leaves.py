@@ -145,6 +145,19 @@ def from_tables(content: tables.Tables, tiles: TileSet, name: str) -> Leaves:
     return leaves
 
 
+def scaled(leaves: Leaves, weight: float) -> Leaves:
+    if weight == 1:
+        return leaves
+    import numpy as np
+
+    facts, arrays = leaves._tables
+    values = np.frombuffer(arrays["values"], np.int32) * weight
+    limit = LARGEST_VALUE * POINT
+    content = values.round().clip(-limit, limit).astype(np.int32).data
+    name = f"{leaves.name} times {weight:g}"
+    return from_tables(as_tables(content, leaves.tiles, facts["depth"]), leaves.tiles, name)
+
+
 def open_table(kernels: ModuleType, leaves: Leaves) -> "LeaveTable":
     facts, arrays = leaves._tables
     kinds = len(leaves.tiles.counts)

@@ -9,8 +9,7 @@ from kibitz.core.progress import Progress
 from kibitz.fair.seeded import seed_key
 from kibitz.scrabble.engine.leaves import Leaves, open_table
 from kibitz.scrabble.engine.workshop import Workshop
-from kibitz.scrabble.errors import RulesError
-from kibitz.scrabble.rules.rules import RACK_SIZE
+from kibitz.scrabble.rules.rules import enough_for_a_game
 from kibitz.scrabble.rules.tiles import from_counts
 
 if TYPE_CHECKING:
@@ -38,12 +37,8 @@ class GameResult(NamedTuple):
 
 
 def new_bag(shop: Workshop, seed: int) -> "Bag":
-    tiles = shop.rules.tiles
-    if sum(tiles.counts) <= 2 * RACK_SIZE:
-        raise RulesError(
-            f"self-play needs over {2 * RACK_SIZE} tiles; {tiles.name} has {sum(tiles.counts)}"
-        )
-    bag: Bag = shop.kernels.Bag(from_counts(tiles.counts), seed_key(seed))
+    enough_for_a_game(shop.rules)
+    bag: Bag = shop.kernels.Bag(from_counts(shop.rules.tiles.counts), seed_key(seed))
     return bag
 
 

@@ -8,24 +8,21 @@ import hashlib
 import math
 import time
 from collections.abc import Callable, Iterator
-from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from kibitz.core import files, tables
 from kibitz.core.errors import FileFormatError, InputError, whole_number
-from kibitz.core.parallel import paced, thread_count
+from kibitz.core.executors import Executor, Stop
 from kibitz.core.progress import Progress
-from kibitz.fair.seeded import fresh_seed, seed_key
+from kibitz.fair.seeded import fresh_seed
 from kibitz.scrabble.engine import leaves
-from kibitz.scrabble.engine.self_play import MOST_GAMES, new_bag
+from kibitz.scrabble.engine.sampling import Sampling
+from kibitz.scrabble.engine.self_play import MOST_GAMES
 from kibitz.scrabble.engine.usual_leaves import pairing, rule_of_thumb
 from kibitz.scrabble.engine.workshop import Workshop
 from kibitz.scrabble.rules.rules import RACK_SIZE
 from kibitz.words.lexicon import Lexicon
-
-if TYPE_CHECKING:
-    from kibitz.scrabble.kernels.leave_table import LeaveTable
+from kibitz.words.sources import Source
 
 _CHECKPOINT = tables.Format("training", 1)
 _FIRST_ROUND = 200  # games
@@ -38,9 +35,15 @@ class Training:
     """A run's state, which `checkpoint` keeps. An existing checkpoint is resumed."""
 
     def __init__(
-        self, shop: Workshop, lexicon: Lexicon, seed: int | None, checkpoint: Path | None
+        self,
+        shop: Workshop,
+        lexicon: Lexicon,
+        seed: int | None,
+        checkpoint: Path | None,
+        source: Source | None = None,
     ) -> None:
-        self._shop, self._checkpoint = shop, checkpoint
+        """Other machines need the lexicon's `source`."""
+        self._shop, self._checkpoint, self._source = shop, checkpoint, source
         self._tiles, self._depth = shop.rules.tiles, leaves.deepest(shop.rules.tiles)
         rules = shop.rules
         settings = (rules.bingo_bonus, rules.exchange_limit, rules.scoreless_limit)
@@ -63,7 +66,7 @@ class Training:
     def run(
         self,
         games: int | None,
-        threads: int | None,
+        executor: Executor,
         progress: Progress,
         *,
         seconds: float | None = None,
@@ -73,46 +76,39 @@ class Training:
         goal = MOST_GAMES if games is None else whole_number("games", games, 1, MOST_GAMES)
         if seconds is not None and not 0 < seconds < math.inf:
             raise InputError(f"the time must be a number of seconds above 0, not {seconds}")
-        threads = thread_count(threads)
         self._save()  # a folder that cannot be written should fail now
         start = saved = time.monotonic()
-        for _ in self._play(goal, threads):
+
+        def ended() -> bool:
+            return stop() or (seconds is not None and time.monotonic() - start > seconds)
+
+        for _ in self._play(goal, executor, ended):
             now = time.monotonic()
             if seconds and games is None:
                 progress("Training", int(now - start), math.ceil(seconds))
             else:
                 progress("Training", self.games, goal)
-            if stop() or (seconds and now - start > seconds):
-                break
             if now - saved > _SECONDS_PER_CHECKPOINT:
                 self._save()
                 saved = now
         self._save()
         return self._estimate()
 
-    def _play(self, goal: int, threads: int) -> Iterator[None]:
+    def _play(self, goal: int, executor: Executor, stop: Stop) -> Iterator[None]:
         """Yields whenever the state is whole, and so can be saved."""
         pool = (sum(self._tiles.counts) + 2 * RACK_SIZE) / 2  # tiles off the board, in mid-game
-        while self.games < goal:
+        while self.games < goal and not stop():
             round_end = _round_end(self.games)
             playing = leaves.open_table(self._shop.kernels, self._playing)
             games = range(self.games, min(round_end, goal))
-            for count, samples in paced(partial(self._sample, playing), games, threads):
-                self._tally.add(samples, playing, pool)
+            job = Sampling(self._shop, self._source, self._playing, self.seed)
+            for count, samples in executor.run(job, games, stop):
+                self._tally.add(memoryview(samples).cast("q"), playing, pool)
                 self.games += count
                 if self.games == round_end:
                     self._playing = self._estimate()
                     self._tally.fade(_FADE)
                 yield
-
-    def _sample(self, table: "LeaveTable", games: range) -> tuple[int, memoryview]:
-        kernels = self._shop.kernels
-        racks = kernels.Stream(seed_key(self.seed)[::-1])  # apart from the bag's streams
-        with self._shop.bench() as bench:
-            sampler = kernels.RackSampler(
-                bench.search, new_bag(self._shop, self.seed), table, table
-            )
-            return len(games), sampler.sample(games.start, games.stop, racks)
 
     def _blank_values(self) -> memoryview:
         return tables.zeros(4 * leaves.table_size(self._tiles, self._depth)).cast("i")

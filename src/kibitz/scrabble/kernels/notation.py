@@ -99,10 +99,7 @@ class Notation:
     def put_entry(self, rank: i64) -> void:
         play = self.search.ranking.play(rank)
         self.put_text(self.before_move)
-        if kind_of(play) == PLACEMENT:
-            self.put_placement(play)
-        else:
-            self.put_exchange(play)
+        self.put_move(play)
         self.put_text(self.before_score)
         self.put_number(self.search.ranking.score(rank))
         self.put_text(self.before_leave)
@@ -113,6 +110,14 @@ class Notation:
         self.put_text(self.before_equity)
         self.put_thousandths(self.search.ranking.equity(rank))
         self.put(ord("}"))
+
+    @cfunc
+    @nogil
+    def put_move(self, play: u64) -> void:
+        if kind_of(play) == PLACEMENT:
+            self.put_placement(play)
+        else:
+            self.put_exchange(play)
 
     @cfunc
     @nogil

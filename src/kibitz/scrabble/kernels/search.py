@@ -79,7 +79,12 @@ class Search:
     @nogil
     def find_best(self, leaves: LeaveTable, bag: i32, other_rack: i32) -> void:
         """The one best move for the tiles in `rack`."""
-        self.ranking.start(1, True)
+        self.find_first(leaves, bag, other_rack, True)
+
+    @cfunc
+    @nogil
+    def find_first(self, leaves: LeaveTable, bag: i32, other_rack: i32, by_equity: bint) -> void:
+        self.ranking.start(1, by_equity)
         self.counting, self.lengths = False, EVERY_LENGTH
         self.run(leaves, bag, other_rack)
 

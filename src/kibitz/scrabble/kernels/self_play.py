@@ -73,11 +73,7 @@ class SelfPlay:
         self.search.spaces.refresh()
         self.before_turn()
         self.search.rack.take(self.racks, seat * SEAT, self.held[seat])
-        other_rack: i32 = 0 if self.bag.size else self.rack_points(1 - seat)
-        if seat == 0:
-            self.search.find_best(self.first_leaves, self.bag.size, other_rack)
-        else:
-            self.search.find_best(self.second_leaves, self.bag.size, other_rack)
+        self.choose(seat, 0 if self.bag.size else self.rack_points(1 - seat))
         play = self.search.ranking.play(0)
         self.scores[seat] += self.search.ranking.score(0)
         self.signature = scrambled(wrap64(self.signature + play + 1))
@@ -96,6 +92,14 @@ class SelfPlay:
             self.bag.put_back(self.search.rack.tiles[lowest(given_up)])
             given_up &= given_up - 1
         return kind_of(play) == PLACEMENT
+
+    @cfunc
+    @nogil
+    def choose(self, seat: i32, other_rack: i32) -> void:
+        if seat == 0:
+            self.search.find_best(self.first_leaves, self.bag.size, other_rack)
+        else:
+            self.search.find_best(self.second_leaves, self.bag.size, other_rack)
 
     @cfunc
     @nogil

@@ -7,6 +7,7 @@ from kibitz.scrabble.kernels.board_text import read_board, set_holds
 from kibitz.scrabble.kernels.learning import RackSampler, Tally
 from kibitz.scrabble.kernels.leave_table import LeaveTable, rank_steps
 from kibitz.scrabble.kernels.lister import Lister
+from kibitz.scrabble.kernels.recorded_play import RecordedPlay
 from kibitz.scrabble.kernels.runs import Runs
 from kibitz.scrabble.kernels.search import Search
 from kibitz.scrabble.kernels.self_play import SelfPlay
@@ -16,6 +17,7 @@ from kibitz.words.kernels.graph import Graph
 from kibitz.words.kernels.index import Index
 
 __all__ = [
-    "Bag", "Board", "Graph", "Index", "LeaveTable", "Lister", "RackSampler", "Runs", "Search",
-    "SelfPlay", "Setting", "Spaces", "Stream", "Tally", "rank_steps", "read_board", "set_holds",
+    "Bag", "Board", "Graph", "Index", "LeaveTable", "Lister", "RackSampler", "RecordedPlay",
+    "Runs", "Search", "SelfPlay", "Setting", "Spaces", "Stream", "Tally", "rank_steps",
+    "read_board", "set_holds",
 ]  # fmt: skip

@@ -143,10 +143,8 @@ class Reader:
         self._shared = lru_cache(maxsize=256)(lambda arguments: Rules(**dict(arguments)))
 
     def position(self, text: str | None, rack: str | None = None) -> Position:
-        position = Position.__new__(Position)
-        position._rules, position._record = self.read(text, rack)
-        position._rules_assumed = False
-        return position
+        rules, record = self.read(text, rack)
+        return position_of(record, rules)
 
     def adopt(self, position: Position) -> Position:
         """A position on this reader's board that was made without rules, read under these."""
@@ -182,6 +180,13 @@ class Reader:
             if not operations:
                 raise
             raise PositionError(f"operations {quoted(operations)}: {error}") from None
+
+
+def position_of(record: Record, rules: Rules) -> Position:
+    """The record must be known to be sound."""
+    position = Position.__new__(Position)
+    position._rules, position._record, position._rules_assumed = rules, record, False
+    return position
 
 
 def record_of(position: Position) -> Record:

@@ -20,6 +20,8 @@ class Outcome(NamedTuple):
     leave: bytes
     score: int
     words: list[bytes]  # in letters, with no blanks
+    used: bytes  # the rack's tiles that were played or exchanged, sorted
+    text: str  # the move, as the engine writes it
 
 
 def tiles_in_use(board: bytes) -> bytes:
@@ -50,7 +52,8 @@ class _Turn:
         start, tiles = move_text.read(self.text, self.codec)
         if start is None:
             self.check_exchange(len(tiles))
-            return Outcome(self.record.board, self.leave(tiles), 0, [])
+            text = f"-{self.codec.exact(tiles)}"
+            return Outcome(self.record.board, self.leave(tiles), 0, [], tiles, text)
         step = (0, 1) if start.across else (1, 0)
         for i, tile in enumerate(tiles):
             self.put(tile, (start.row + i * step[0], start.column + i * step[1]))
@@ -59,13 +62,21 @@ class _Turn:
         runs = [self.run(min(self.new), step), *(self.run(x, step[::-1]) for x in self.new)]
         words = [run for run in runs if len(run) > 1]
         self.check_connection(words)
-        leave = self.leave(tiles_in_use(bytes(self.new.values())))
+        used = bytes(sorted(tiles_in_use(bytes(self.new.values()))))
+        leave = self.leave(used)
         bonus = self.rules.bingo_bonus if len(self.new) == RACK_SIZE else 0
         board = bytearray(self.record.board)
         for (row, column), tile in self.new.items():
             board[row * self.columns + column] = tile
         spelled = [bytes(self.tile(square) & ~BLANKED for square in word) for word in words]
-        return Outcome(bytes(board), leave, sum(map(self.score, words)) + bonus, spelled)
+        score = sum(map(self.score, words)) + bonus
+        return Outcome(bytes(board), leave, score, spelled, used, self.written(words[0]))
+
+    def written(self, word: list[Square]) -> str:
+        (row, column), across = word[0], word[0][0] == word[1][0]
+        start = f"{row + 1}{chr(ord('A') + column)}" if across else square_name(row, column)
+        tiles = self.codec.exact(bytes(self.new.get(square, 0) for square in word))
+        return f"{start} {tiles.replace('?', '.')}"
 
     def illegal(self, reason: str) -> IllegalMoveError:
         return IllegalMoveError(f"move {quoted(self.text)}: {reason}")

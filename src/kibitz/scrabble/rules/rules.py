@@ -64,6 +64,11 @@ class Rules:
         return board_html(self.layout, self.tiles, bytes(self.layout.rows * self.layout.columns))
 
 
+def enough_for_a_game(rules: Rules) -> None:
+    if (count := sum(rules.tiles.counts)) <= 2 * RACK_SIZE:
+        raise RulesError(f"a game needs over {2 * RACK_SIZE} tiles; {rules.tiles.name} has {count}")
+
+
 def _score_bound(tiles: TileSet, layout: Layout) -> int:
     """More than any play can score: every square holds the dearest tile."""
     bound = 0

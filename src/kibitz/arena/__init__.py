@@ -1,0 +1,15 @@
+"""Measure who is stronger, in any game: matches, tournaments, sweeps and tuning."""
+
+from typing import TYPE_CHECKING
+
+from kibitz.core.lazy import loader
+
+if TYPE_CHECKING:
+    from kibitz.arena.arena import Arena
+    from kibitz.arena.results import Match, Rating, Sweep, Tournament, Tuning
+else:
+    __getattr__ = loader(
+        __name__, {"arena": "Arena", "results": "Match Rating Sweep Tournament Tuning"}
+    )
+
+__all__ = ["Arena", "Match", "Rating", "Sweep", "Tournament", "Tuning"]

@@ -1,0 +1,137 @@
+"""From specs to recipes: find the class, check its options, and try it before any game."""
+
+import inspect
+from functools import cache
+from importlib.metadata import EntryPoint, entry_points
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from kibitz import __version__
+from kibitz.arena import specs
+from kibitz.arena.bots import BotProcess
+from kibitz.arena.recipes import Recipe, Script, digests, installed
+from kibitz.arena.specs import Option, Spec
+from kibitz.core import files
+from kibitz.core.contest import File
+from kibitz.core.errors import InputError, quoted, suggestion
+from kibitz.core.versions import fingerprint, package_fingerprint
+from kibitz.fair import SeededSource
+
+USUAL_GAME = "scrabble"
+_GROUP = "kibitz.games"
+
+
+class Entry(NamedTuple):
+    """A class that a spec can name."""
+
+    name: str
+    code: str | Script
+    version: str
+    summary: str
+    options: dict[str, Option]
+    game: str | None  # that it plays, if it says
+
+
+@cache
+def games() -> dict[str, EntryPoint]:
+    return {point.name: point for point in entry_points(group=_GROUP)}
+
+
+def installed_entries() -> list[Entry]:
+    """Each game, followed by its players."""
+    return [entry for game in sorted(games()) for entry in _entries_of(game)]
+
+
+def _entries_of(game: str) -> list[Entry]:
+    point = games()[game]
+    cls, version = point.load(), point.dist.version if point.dist else __version__
+    classes = {game: cls} | {f"{game}:{x}": y for x, y in getattr(cls, "players", {}).items()}
+    return [
+        Entry(name, f"{x.__module__}:{x.__name__}", version, summary(x), specs.options_of(x), game)
+        for name, x in classes.items()
+    ]
+
+
+def summary(cls: type) -> str:
+    return inspect.cleandoc(cls.__doc__ or "").partition("\n")[0]
+
+
+def find(spec: Spec, *, is_game: bool) -> Entry:
+    if named := spec.file_and_class:
+        path = Path(named[0]).expanduser()
+        main = File.read(path, "a Python file")
+        script = Script(str(path.resolve().parent), path.resolve().name, named[1], ())
+        with BotProcess() as probe:
+            found = probe.require(spec.name, "describe", script, is_game)
+        script = _with_files(script, [script.main, *found["files"]], main)
+        options = {name: Option(*fields) for name, fields in found["options"].items()}
+        return Entry(spec.name, script, found["version"], found["summary"], options, found["game"])
+    game = spec.name.partition(":")[0]
+    entries = _entries_of(game) if game in games() else installed_entries()
+    known = {entry.name: entry for entry in entries if (":" not in entry.name) == is_game}
+    if spec.name not in known:
+        ending = [name for name in known if name.endswith(f":{spec.name}")]
+        hint = suggestion(*((ending[0], ending) if ending else (spec.name, known)))
+        raise InputError(f"there is no {'game' if is_game else 'player'} {quoted(spec.name)}{hint}")
+    return known[spec.name]
+
+
+def _with_files(script: Script, names: list[str], main: File | None = None) -> Script:
+    held = {file.name: file for file in script.files}
+    for name in set(names).difference(held):
+        path = Path(script.folder) / name
+        content = main.content if main and name == script.main else _content(path)
+        held[name] = File(name, content)
+    return Script(script.folder, script.main, script.name, tuple(held[x] for x in sorted(held)))
+
+
+def _content(path: Path) -> bytes:
+    return File.read(path, "a file that the class reads").content if path.stat().st_size else b""
+
+
+def game_recipe(spec: Spec) -> tuple[Recipe, Any]:
+    """The recipe, and the game that it makes."""
+    entry = find(spec, is_game=True)
+    options = specs.values(spec, entry.options)
+    cls = entry.code.load() if isinstance(entry.code, Script) else installed(entry.code)
+    if hasattr(cls, "pin"):
+        options = cls.pin(options)
+    recipe = _recipe(spec, entry, options, None)
+    try:
+        return recipe, recipe.build()
+    except ValueError as error:
+        raise recipe.explained(error) from None
+
+
+def try_player(spec: Spec, entry: Entry, game: Recipe, contest: Any) -> Entry:
+    """Refuse a player that cannot be set up. A user's class may read more files in doing so."""
+    recipe = player_recipe(spec, entry, game)
+    if isinstance(entry.code, Script):
+        with BotProcess() as probe:
+            read = probe.require(recipe.spec, "rehearse", game, recipe)
+        return entry._replace(code=_with_files(entry.code, read))
+    try:
+        player = recipe.build()
+        if hasattr(player, "begin"):
+            player.begin(contest, SeededSource(0))
+    except ValueError as error:
+        raise recipe.explained(error) from None
+    return entry
+
+
+def player_recipe(spec: Spec, entry: Entry, game: Recipe) -> Recipe:
+    return _recipe(spec, entry, specs.values(spec, entry.options), game)
+
+
+def _recipe(spec: Spec, entry: Entry, options: Any, game: Recipe | None) -> Recipe:
+    """A player's fingerprint covers the game's too, whose engine and data it may use."""
+    if isinstance(entry.code, Script):
+        code = entry.code.fingerprint
+    else:
+        code = entry.code + package_fingerprint(entry.code.partition(":")[0].partition(".")[0])
+    mark = fingerprint(code, digests(options), game and game.fingerprint)
+    return Recipe(str(spec), entry.code, entry.version, options, mark)
+
+
+def usual_database() -> Path:
+    return files.data_folder() / "arena.sqlite"

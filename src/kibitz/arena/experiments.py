@@ -1,0 +1,128 @@
+"""Runs of many matches: tournaments, sweeps and tuning."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import combinations
+
+from kibitz.arena import statistics
+from kibitz.arena.recipes import Recipe
+from kibitz.arena.results import Match, Sweep, Tournament, Tuning
+from kibitz.arena.runner import Run, derived_seed, is_flipped
+from kibitz.arena.specs import Spec
+from kibitz.arena.standings import standings
+from kibitz.core.errors import InputError
+from kibitz.fair import SeededSource
+
+_MOST_ROUNDS = 200
+_FEWEST_PAIRS = 4  # in a round
+_REACH = 0.2  # how far each side of a round stands from the middle, as a share of the range
+_FIRST_STEP = 0.15  # likewise
+
+
+def tournament(run: Run, pairs: int, seed: int, anchor: Recipe | None, elo: float) -> Tournament:
+    """Each pairing has its own seed, which depends on neither the order nor the other players."""
+    matches = [
+        run.match(a, b, pairs, derived_seed(seed, *sorted([a.spec, b.spec])), stage=f"Pairing {n}")
+        for n, (a, b) in enumerate(combinations(run.lineup.players, 2), 1)
+    ]
+    tables = standings(matches, (anchor.spec, anchor.fingerprint) if anchor else None, elo)
+    ratings = tables[0] if tables else []
+    return Tournament(ratings, matches, seed, all(match.finished for match in matches))
+
+
+def sweep(run: Run, option: str, values: list[str], pairs: int, seed: int) -> Sweep:
+    """Every value meets the opponent on the same deals, so values are compared pair by pair."""
+    *players, opponent = run.lineup.players
+    matches = [
+        run.match(player, opponent, pairs, seed, stage=f"Value {n}")
+        for n, player in enumerate(players, 1)
+    ]
+    if not all(match.finished for match in matches):
+        return Sweep(option, values, matches, None, [], seed, False)
+    best = max(matches, key=lambda match: match.score)
+    miss = 0.05 / math.comb(len(values), 2)  # the best was picked from all of them
+    as_good = [
+        value
+        for value, match in zip(values, matches, strict=True)
+        if match is not best and statistics.interval(_differences(run, best, match), miss)[0] <= 0.5
+    ]
+    return Sweep(option, values, matches, values[matches.index(best)], as_good, seed, True)
+
+
+def _differences(run: Run, first: Match, second: Match) -> list[int]:
+    """How often the first did worse or better on a pair, from -2 to +2 points."""
+
+    def halves(match: Match) -> Iterator[int]:
+        flipped = is_flipped((match.a, match.b), match.fingerprints)
+        for row in run.store.pairs(match.id):
+            yield abs(4 * flipped - round(2 * (row[0] + row[1])))
+
+    counts = [0] * 9
+    for _, x, y in zip(range(first.games // 2), halves(first), halves(second), strict=False):
+        counts[4 + x - y] += 1
+    return counts
+
+
+def tune(
+    run: Run, spec: Spec, ranges: Mapping[str, Sequence[float]], pairs: int, seed: int
+) -> Tuning:
+    """Spall's simultaneous perturbation. Each round plays two nudged copies against each other,
+    and steps toward the winner; the answer is the mean of the later rounds.
+
+    A fifth of the games are kept back, to check it.
+    """
+    start, options = run.lineup.players[0], run.lineup.entries[spec.name].options
+
+    def values_at(point: Sequence[float]) -> dict[str, float]:
+        values = (
+            low + min(max(x, 0), 1) * (high - low)
+            for x, (low, high) in zip(point, ranges.values(), strict=True)
+        )
+        return {
+            name: round(value) if options[name].kind == "int" else float(f"{value:.4g}")
+            for name, value in zip(ranges, values, strict=True)
+        }
+
+    def player_at(point: Sequence[float]) -> Recipe:
+        return run.lineup.variant(spec.with_options(values_at(point)), start)
+
+    point = [_start(spec.options.get(x, options[x].default), *ranges[x]) for x in ranges]
+    reaches = [
+        max(_REACH, (options[x].kind == "int") / 2 / (y - z)) for x, (z, y) in ranges.items()
+    ]
+    checking = pairs // 5
+    rounds = min(_MOST_ROUNDS, (pairs - checking) // _FEWEST_PAIRS, math.isqrt(pairs))
+    chance, visited, squares = SeededSource(derived_seed(seed, "nudges")), [point], 0.0
+    for number in range(rounds):
+        nudges = [reach * (2 * chance.below(2) - 1) / (1 + number / rounds) for reach in reaches]
+        up, down = (
+            player_at([x + sign * y for x, y in zip(point, nudges, strict=True)])
+            for sign in (1, -1)
+        )
+        size = (pairs - checking + number) // rounds
+        match = run.match(up, down, size, derived_seed(seed, "round", number), tuning=True)
+        if not match.finished:
+            break
+        # Steps are measured against the usual size of a round's lead, whatever the game.
+        squares += (match.score - 0.5) ** 2
+        lead = (match.score - 0.5) / math.sqrt(squares / (number + 1) or 1)
+        step = _FIRST_STEP * lead / (1 + number / 3) ** 0.6
+        point = [
+            min(max(x + step * math.copysign(1, y), 0), 1)
+            for x, y in zip(point, nudges, strict=True)
+        ]
+        visited.append(point)
+        run.progress("Tuning", number + 1, rounds)
+    later = visited[len(visited) // 2 :]
+    point = [sum(column) / len(later) for column in zip(*later, strict=True)]
+    tuned, check = player_at(point), None
+    if len(visited) > rounds:
+        check = run.match(tuned, start, checking, derived_seed(seed, "check"), stage="Checking")
+    return Tuning(tuned.spec, values_at(point), check, seed, bool(check and check.finished))
+
+
+def _start(value: str | None, low: float, high: float) -> float:
+    try:
+        return 0.5 if value is None else min(max((float(value) - low) / (high - low), 0), 1)
+    except ValueError:
+        raise InputError(f"only a number can be tuned, not {value!r}") from None

@@ -1,0 +1,110 @@
+"""Read back what a database holds: standings, a game, and every game as CSV."""
+
+import csv
+import io
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any
+
+from kibitz.arena import catalogue, specs
+from kibitz.arena.recipes import Recipe
+from kibitz.arena.referee import game_errors, replay
+from kibitz.arena.results import Match, Rating
+from kibitz.arena.standings import sides, standings
+from kibitz.arena.store import Store
+from kibitz.arena.tally import Tally
+from kibitz.core.errors import InputError, quoted, suggestion
+from kibitz.core.parallel import batches
+from kibitz.core.sheets import as_text
+
+_PLAYERS = """matches m JOIN players a ON a.id = m.a JOIN players b ON b.id = m.b
+JOIN conditions c ON c.id = m.conditions"""
+_GAME_COLUMNS = {
+    "match": "m.id", "game": "g.number", "rules": "c.spec", "seed": "m.seed",
+    "a": "a.spec", "a_version": "a.version", "a_fingerprint": "a.fingerprint",
+    "b": "b.spec", "b_version": "b.version", "b_fingerprint": "b.fingerprint",
+    "first": "CASE g.number % 2 WHEN 1 THEN 'a' ELSE 'b' END", "points_a": "g.points",
+    "score_a": "g.score_a", "score_b": "g.score_b", "cpu_a": "g.cpu_a", "cpu_b": "g.cpu_b",
+    "forfeit": "g.forfeit",
+}  # fmt: skip
+_GAMES = (
+    f"SELECT {', '.join(_GAME_COLUMNS.values())} FROM {_PLAYERS} JOIN games g ON g.match = m.id"
+)
+
+
+@dataclass(frozen=True)
+class Section:
+    """The results under one game, with one version of its rules and data."""
+
+    game: str
+    fingerprint: str
+    ratings: list[list[Rating]]
+    matches: list[Match]
+
+
+def sections(store: Store, anchor: str | None = None, anchor_elo: float = 0) -> list[Section]:
+    """The rounds of tuning are left out."""
+    query = f"""SELECT c.spec, c.fingerprint, m.id, m.seed, a.spec, b.spec, a.fingerprint,
+    b.fingerprint FROM {_PLAYERS} WHERE NOT m.tuning ORDER BY m.id"""
+    found: dict[tuple[str, str], list[Match]] = {}
+    for game, mark, match, seed, a, b, a_mark, b_mark in list(store.rows(query)):
+        tally = Tally()
+        for row in store.pairs(match):
+            tally.take(row)
+        if tally.pairs:
+            result = tally.result((a, b), (a_mark, b_mark), int(seed), match)
+            found.setdefault((game, mark), []).append(result)
+    names = {spec: None for x in chain(*found.values()) for spec, _ in sides(x)}
+    if anchor is not None and (anchor := str(specs.parse(anchor))) not in names:
+        raise InputError(f"the anchor {quoted(anchor)} has not played{suggestion(anchor, names)}")
+    result_sections = []
+    for key, matches in found.items():
+        latest = [x for match in matches for x in sides(match) if x[0] == anchor][-1:]
+        tables = standings(matches, latest[0] if latest else None, anchor_elo)
+        result_sections.append(Section(*key, tables, matches))
+    return result_sections
+
+
+def csv_chunks(store: Store) -> Iterator[bytes]:
+    rows = chain([list(_GAME_COLUMNS)], store.rows(_GAMES + " ORDER BY m.id, g.number"))
+    for batch in batches(rows, 1000):
+        text = io.StringIO()
+        csv.writer(text).writerows(
+            [as_text(x) if isinstance(x, str) else x for x in row] for row in batch
+        )
+        yield text.getvalue().encode()
+
+
+def game(store: Store, match: int, number: int, spec: str | None = None) -> dict[str, Any]:
+    """A game's facts and moves, and as "shown" what replaying it gives.
+
+    A database never makes Kibitz run a file, so a game that came from one needs its `spec`.
+    """
+    where = " WHERE m.id = ? AND g.number = ?"
+    rows = (
+        list(store.rows(_GAMES + where, match, number))
+        if max(abs(match), abs(number)) < 1 << 62
+        else []
+    )
+    if not rows:
+        held = dict(store.rows("SELECT match, max(number) FROM games GROUP BY match"))
+        if match in held:
+            raise InputError(f"match {match} has games 1 to {held[match]:,}, not {number}")
+        raise InputError(f"{store.path} has no match {match}; `kibitz arena report` lists them")
+    facts = dict(zip(_GAME_COLUMNS, rows[0], strict=True))
+    query = f"SELECT g.moves, c.options FROM {_PLAYERS} JOIN games g ON g.match = m.id"
+    ((moves, options),) = store.rows(query + where, match, number)
+    facts |= {"seed": int(facts["seed"]), "moves": [x.split("\t")[0] for x in moves.splitlines()]}
+    stored, contest = specs.parse(facts["rules"]), None
+    with game_errors(facts["rules"]):
+        if spec is not None:
+            contest = catalogue.game_recipe(specs.parse(spec))[1]
+        elif stored.name in catalogue.games():
+            values = json.loads(options).items()
+            given = {x: store.file(y["sha256"]) if isinstance(y, dict) else y for x, y in values}
+            contest = Recipe("", catalogue.find(stored, is_game=True).code, "", given, "").build()
+        state = contest and replay(contest, facts["seed"], (number - 1) // 2, moves)
+    draws_itself = state and type(state).__str__ is not object.__str__
+    return facts | {"shown": str(state) if draws_itself else None}

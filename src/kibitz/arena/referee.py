@@ -1,0 +1,138 @@
+"""Play the games of a match. Pair n is two games on stream n of the seed, with seats swapped."""
+
+import pickle
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from kibitz.arena.bots import BotFailure
+from kibitz.arena.recipes import Recipe, Script
+from kibitz.arena.seats import BotSeat, LocalSeat, end_idle_bots
+from kibitz.core.contest import Played, State
+from kibitz.core.errors import InputError, printable
+from kibitz.core.executors import Stop, Stopped
+from kibitz.core.versions import fingerprint
+from kibitz.fair import SeededSource
+
+USUAL_TIMEOUT = 60  # seconds for a move, in a game with no clock
+_MOST_MOVES = 100_000
+_contests: dict[str, Any] = {}  # by fingerprint; the latest only
+_contests_lock = threading.Lock()
+Pair = tuple[Played, Played]  # A moves first in the one, and B in the other
+
+
+def contest_of(game: Recipe, made: Any = None) -> Any:
+    with _contests_lock:
+        if game.fingerprint not in _contests:
+            _contests.clear()
+            _contests[game.fingerprint] = game.build() if made is None else made
+        return _contests[game.fingerprint]
+
+
+@dataclass(frozen=True)
+class Pairs:
+    """A `Job`."""
+
+    game: Recipe
+    players: tuple[Recipe, Recipe]
+    seed: int
+    timeout: float | None
+
+    def __call__(self, numbers: range, stop: Stop) -> list[Pair]:
+        contest = contest_of(self.game)
+        with game_errors(self.game.spec):
+            if quick := self._all_at_once(contest, numbers):
+                return quick
+            orders = self.players, self.players[::-1]
+            return [
+                (self._game(contest, orders[0], n, stop), self._game(contest, orders[1], n, stop))
+                for n in numbers
+            ]
+
+    @staticmethod
+    def clean_up() -> None:
+        end_idle_bots()
+
+    def _all_at_once(self, contest: Any, numbers: range) -> list[Pair] | None:
+        if not hasattr(contest, "play_many") or any(
+            isinstance(x.code, Script) for x in self.players
+        ):
+            return None
+        a, b = (recipe.build() for recipe in self.players)
+        for player in a, b:
+            if hasattr(player, "begin"):
+                player.begin(contest, SeededSource(0))
+        firsts = contest.play_many(a, b, self.seed, numbers)
+        return firsts and list(
+            zip(firsts, contest.play_many(b, a, self.seed, numbers), strict=True)
+        )
+
+    def _game(self, contest: Any, players: Sequence[Recipe], number: int, stop: Stop) -> Played:
+        state: State = contest.start(SeededSource(self.seed, number))
+        moves: list[str] = []
+        forfeit, mover = None, 0
+        with ExitStack() as stack:
+            seats = [stack.enter_context(closing(self._seat(x, contest, stop))) for x in players]
+            try:
+                for mover, seat in enumerate(seats):
+                    # A hash, so that a player's own seed says nothing of the deal.
+                    seed = int(fingerprint("player", hex(self.seed), number, mover), 16)
+                    seat.begin(seed, self.timeout or USUAL_TIMEOUT)
+                while (result := state.result) is None:
+                    if stop():
+                        raise Stopped
+                    if len(moves) == _MOST_MOVES:
+                        raise InputError(f"a game has not ended after {_MOST_MOVES:,} moves")
+                    mover = state.mover
+                    moves.append(self._turn(state, seats[mover]))
+            except BotFailure as failure:
+                result, forfeit = float(mover), printable(str(failure))
+            cpu = seats[0].cpu, seats[1].cpu
+        if result not in (0, 0.5, 1):
+            raise InputError(f"a game's result is 0, 0.5 or 1, not {result!r}")
+        first, second = getattr(state, "scores", (None, None))
+        return Played(float(result), (first, second), cpu, "\n".join(moves), forfeit)
+
+    def _seat(self, player: Recipe, contest: Any, stop: Stop) -> BotSeat | LocalSeat:
+        if isinstance(player.code, Script):
+            return BotSeat(player, self.game, contest, stop)
+        return LocalSeat(player, contest)
+
+    def _turn(self, state: State, seat: BotSeat | LocalSeat) -> str:
+        clock = getattr(state, "time_left", None)
+        allowed = min((x for x in (clock, self.timeout) if x is not None), default=USUAL_TIMEOUT)
+        view, began = state.view(), time.perf_counter()
+        move = printable(" ".join(seat.choose(view, allowed).split()))
+        seconds = round(time.perf_counter() - began, 4)
+        if seconds > allowed:
+            raise BotFailure(f"ran out of time: took {seconds:.3g} s of {allowed:.3g}")
+        try:
+            state.play(move, 0 if clock is None else seconds)
+        except ValueError as error:
+            raise BotFailure(f"moved illegally: {error}") from None
+        return move if clock is None else f"{move}\t{seconds}"
+
+
+def replay(contest: Any, seed: int, pair: int, moves: str) -> State:
+    state: State = contest.start(SeededSource(seed, pair))
+    for line in moves.split("\n") if moves else ():
+        move, _, seconds = line.partition("\t")
+        state.play(move, float(seconds or 0))
+    return state
+
+
+@contextmanager
+def game_errors(spec: str) -> Iterator[None]:
+    """A fault in a game is neither player's, so it ends the match."""
+    try:
+        yield
+    except (Stopped, InputError, MemoryError):
+        raise
+    except Exception as error:
+        hint = "; a view must be fit to pickle" * isinstance(error, pickle.PicklingError)
+        raise InputError(
+            f"the game {spec} failed: {type(error).__name__}: {error}{hint}"
+        ) from error

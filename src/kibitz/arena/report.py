@@ -1,0 +1,114 @@
+"""The arena's results, as tables and as one page with plots."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from kibitz.arena import statistics
+from kibitz.arena.history import Section
+from kibitz.arena.results import Match, Rating
+from kibitz.arena.store import Store
+from kibitz.arena.tally import Tally
+from kibitz.core import pages
+from kibitz.core.files import PathLike
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_MOST_COURSES = 6
+Table = tuple[Sequence[str], list[Sequence[str]]]
+
+
+def elo_range(low: float, high: float) -> str:
+    digits = int(high - low < 20)
+    ends = ("-∞" if low <= -statistics.ELO_LIMIT else f"{low:+.{digits}f}",
+            "+∞" if high == statistics.ELO_LIMIT else f"{high:+.{digits}f}")  # fmt: skip
+    return " to ".join(ends)
+
+
+def duration(seconds: float) -> str:
+    return f"{1000 * seconds:.3g} ms" if seconds < 0.9995 else f"{seconds:,.2f} s"
+
+
+def ratings_table(ratings: Sequence[Rating]) -> Table:
+    return (
+        "Player",
+        "Version",
+        "Elo",
+        "95% interval",
+        "Games",
+        "Score",
+        "CPU a game",
+        "Forfeits",
+    ), [
+        (
+            x.player,
+            x.fingerprint[:8],
+            f"{x.elo:+.1f}",
+            elo_range(x.elo_low, x.elo_high) if x.elo_low < x.elo_high else "anchor",
+            f"{x.games:,}",
+            f"{x.score:.1%}",
+            duration(x.cpu_per_game),
+            f"{x.forfeits:,}",
+        )
+        for x in ratings
+    ]
+
+
+def matches_table(matches: Sequence[Match]) -> Table:
+    return ("Match", "A", "B", "Games", "A's score", "Elo", "95% interval", "Seed"), [
+        (
+            str(x.id),
+            f"{x.a} {x.fingerprints[0][:8]}",
+            f"{x.b} {x.fingerprints[1][:8]}",
+            f"{x.games:,}",
+            f"{x.score:.1%}",
+            f"{x.elo:+.1f}",
+            elo_range(x.elo_low, x.elo_high),
+            str(x.seed),
+        )
+        for x in matches
+    ]
+
+
+def title(section: Section) -> str:
+    return f"{section.game} (version {section.fingerprint[:8]})"
+
+
+def write_page(path: PathLike, store: Store, sections: Sequence[Section]) -> None:
+    parts = [pages.paragraph("Each version of a game or a player is counted apart.")]
+    for section in sections:
+        parts.append(pages.heading(title(section)))
+        for table in section.ratings:
+            plot = pages.plot("Ratings", partial(_ratings, table), 1 + 0.4 * len(table))
+            parts += [plot, pages.table(*ratings_table(table))]
+        parts += [pages.heading("Matches"), pages.table(*matches_table(section.matches))]
+        for match in section.matches[-_MOST_COURSES:]:
+            caption = f"Match {match.id}: {match.a} against {match.b}, as the games came in"
+            plot = pages.plot(caption, partial(_course, store, match), 2.5)
+            parts += [pages.paragraph(caption), plot]
+    pages.write(path, "Arena results", parts)
+
+
+def _ratings(table: Sequence[Rating], axes: "Axes") -> None:
+    rows = range(len(table))
+    widths = [x.elo_high - x.elo for x in table]
+    axes.errorbar([x.elo for x in table], rows, xerr=widths, fmt="o", capsize=4)
+    axes.set_yticks(rows, [f"{pages.label(x.player)} {x.fingerprint[:8]}" for x in table])
+    axes.set(xlabel="Elo, with its 95% interval", ylim=(len(table) - 0.5, -0.5))
+    axes.grid(axis="x", alpha=0.3)
+
+
+def _course(store: Store, match: Match, axes: "Axes") -> None:
+    tally, points, due = Tally(), [], match.games / 100
+    for row in store.pairs(match.id):
+        tally.take(row)
+        if tally.pairs >= due or 2 * tally.pairs == match.games:
+            points.append((2 * tally.pairs, *statistics.elo_estimate(tally.counts)))
+            due = tally.pairs * 1.1
+    games, elos, lows, highs = zip(*points, strict=True)
+    axes.fill_between(games, lows, highs, alpha=0.2, linewidth=0)
+    axes.plot(games, elos, marker="." if len(games) < 10 else "")
+    reach = min(1000, 3 * (match.elo_high - match.elo_low))
+    axes.set(xlabel="Games", ylabel="A's lead, in Elo", ylim=(match.elo - reach, match.elo + reach))
+    axes.axhline(0, color="grey", linewidth=0.8)

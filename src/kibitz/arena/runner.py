@@ -1,0 +1,142 @@
+"""One command's run: its game, players and seed, and the matches that it plays and stores."""
+
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+
+from kibitz.arena import catalogue, specs
+from kibitz.arena.recipes import Recipe
+from kibitz.arena.referee import Pairs, contest_of, game_errors
+from kibitz.arena.results import Match
+from kibitz.arena.specs import Spec
+from kibitz.arena.statistics import Sprt
+from kibitz.arena.store import Store
+from kibitz.arena.tally import Tally
+from kibitz.core.errors import InputError, whole_number
+from kibitz.core.executors import Executor, Stop
+from kibitz.core.progress import Progress
+from kibitz.core.versions import fingerprint
+from kibitz.fair.seeded import fresh_seed
+
+MOST_GAMES = 10**12
+
+
+class Lineup:
+    """The game and the players that some specs name, checked before anything is stored."""
+
+    def __init__(self, game: Spec, players: Sequence[Spec]) -> None:
+        entries = {
+            x.name: catalogue.find(x, is_game=False) for x in {x.name: x for x in players}.values()
+        }
+        played = {entry.game for entry in entries.values() if entry.game}
+        game = game._replace(name=game.name or min(played, default=catalogue.USUAL_GAME))
+        for entry in entries.values():
+            if entry.game not in (None, game.name):
+                raise InputError(f"{entry.name} plays {entry.game}, and this game is {game.name}")
+        for spec in players:
+            specs.values(spec, entries[spec.name].options)
+        with game_errors(str(game)):
+            self.game, self.contest = catalogue.game_recipe(game)
+        contest_of(self.game, self.contest)
+        self.entries = entries
+        self.players = [self.tried(spec) for spec in players]
+
+    def tried(self, spec: Spec) -> Recipe:
+        entry = catalogue.try_player(spec, self.entries[spec.name], self.game, self.contest)
+        return catalogue.player_recipe(spec, entry, self.game)
+
+    def variant(self, spec: Spec, of: Recipe) -> Recipe:
+        """The same code with other options, which is not tried again."""
+        entry = self.entries[spec.name]._replace(code=of.code)
+        return catalogue.player_recipe(spec, entry, self.game)
+
+
+@dataclass
+class Run:
+    lineup: Lineup
+    store: Store
+    executor: Executor
+    timeout: float | None
+    progress: Progress
+    notify: Callable[[str], None]
+    stop: Stop
+
+    def begin(self, seed: int | None, *command: object) -> int:
+        """The seed. If none is given, an unfinished run of the same command is resumed."""
+        players = self.lineup.players
+        for player in {x.spec: x for x in players}.values():
+            if self.store.has_other_versions(player):
+                self.notify(
+                    f"The database has another version of {player.spec}: other code, data or "
+                    f"rules. This one, {player.fingerprint[:8]}, is counted apart."
+                )
+        self._command = fingerprint(
+            [(x.spec, x.fingerprint) for x in players], self.timeout, command, seed
+        )
+        self._told: set[str] = set()
+        return self.store.seed_for(self._command, fresh_seed()) if seed is None else seed
+
+    def end(self, finished: bool) -> None:
+        if finished:
+            self.store.finish(self._command)
+
+    def match(
+        self,
+        a: Recipe,
+        b: Recipe,
+        pairs: int,
+        seed: int,
+        *,
+        sprt: Sprt | None = None,
+        stage: str = "Playing",
+        tuning: bool = False,
+    ) -> Match:
+        flipped = is_flipped((a.spec, b.spec), (a.fingerprint, b.fingerprint))
+        players = (b, a) if flipped else (a, b)
+        match = self.store.match(self.lineup.game, self.timeout, players, seed, tuning)
+        tally = Tally(pairs, sprt, flipped)
+        for row in self.store.pairs(match):
+            if not tally.take(row):
+                break
+        if tally.pairs and not tuning:
+            self._once("stored", f"{2 * tally.pairs:,} games of this match were stored already.")
+        if not tally.done and not self.stop():
+            job = Pairs(self.lineup.game, players, seed, self.timeout)
+            with closing(self.executor.run(job, range(tally.pairs, pairs), self.stop)) as pieces:
+                for piece in pieces:
+                    self.store.add(match, tally.pairs, piece, tally.take)
+                    self._report(tally, (a, b), stage, pairs, tuning)
+                    if tally.done:
+                        break
+        return tally.result((a.spec, b.spec), (a.fingerprint, b.fingerprint), seed, match)
+
+    def _report(
+        self, tally: Tally, players: Sequence[Recipe], stage: str, pairs: int, tuning: bool
+    ) -> None:
+        for side, reason in tally.first_forfeits.items():
+            name = players[side].spec
+            self._once("tuning" if tuning else name, f"{name} forfeited a game; it {reason}")
+        if not tuning:
+            total = 2 * pairs if 2 * pairs < MOST_GAMES else 0
+            self.progress(stage, 2 * tally.pairs, total)
+
+    def _once(self, topic: str, notice: str) -> None:
+        if topic not in self._told:
+            self._told.add(topic)
+            self.notify(notice)
+
+
+def is_flipped(names: tuple[str, str], fingerprints: tuple[str, str]) -> bool:
+    """B against A is the same games as A against B, so both are stored in one order."""
+    return (names[1], fingerprints[1]) < (names[0], fingerprints[0])
+
+
+def pairs_for(games: int | None, notify: Callable[[str], None]) -> int:
+    games = whole_number("games", games, 1, MOST_GAMES)
+    if games % 2:
+        notify(f"Games come in pairs, so there will be {games + 1:,}.")
+    return (games + 1) // 2
+
+
+def derived_seed(seed: int, *purpose: object) -> int:
+    return int(fingerprint(hex(seed), *purpose), 16) >> 75  # 53 bits

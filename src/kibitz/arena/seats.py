@@ -1,0 +1,88 @@
+"""A player at the table: an installed one in this process, or a user's bot in its own."""
+
+import os
+import threading
+import time
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from kibitz.arena.bots import BotFailure, BotProcess
+from kibitz.arena.recipes import Recipe, Script
+from kibitz.core.executors import Stop
+from kibitz.fair import SeededSource
+
+_Result = TypeVar("_Result")
+_idle: list[BotProcess] = []  # the longest unused first
+_idle_lock = threading.Lock()
+_MOST_IDLE = 2 * (os.cpu_count() or 1) + 2
+
+
+class LocalSeat:
+    def __init__(self, recipe: Recipe, contest: Any) -> None:
+        self._recipe, self._contest = recipe, contest
+        self.cpu = 0.0
+
+    def begin(self, seed: int, seconds: float) -> None:
+        self.player = self._timed(self._recipe.build)
+        if hasattr(self.player, "begin"):
+            self._timed(lambda: self.player.begin(self._contest, SeededSource(seed)))
+
+    def choose(self, view: Any, seconds: float) -> str:
+        return self._timed(lambda: str(self.player.choose(view)))
+
+    def _timed(self, work: Callable[[], _Result]) -> _Result:
+        began = time.thread_time()
+        try:
+            return work()
+        except Exception as error:
+            raise BotFailure(f"crashed: {type(error).__name__}: {error}") from error
+        finally:
+            self.cpu += time.thread_time() - began
+
+    def close(self) -> None:
+        """There is nothing to give back."""
+
+
+class BotSeat:
+    def __init__(self, recipe: Recipe, game: Recipe, contest: Any, stop: Stop) -> None:
+        assert isinstance(recipe.code, Script)
+        self._contest, self._stop = contest, stop
+        code = game.fingerprint, recipe.code.fingerprint
+        self._process = process = _idle_process(code) or BotProcess()
+        if process.holds != (code, recipe.fingerprint):
+            process.require(recipe.spec, "load", None if process.holds else game, recipe, stop=stop)
+            process.holds = code, recipe.fingerprint
+        self._cpu_before = process.cpu
+
+    @property
+    def cpu(self) -> float:
+        return self._process.cpu - self._cpu_before
+
+    def begin(self, seed: int, seconds: float) -> None:
+        self._process.ask(("begin", seed), seconds, self._stop)
+
+    def choose(self, view: Any, seconds: float) -> str:
+        return str(self._process.ask(("choose", view), seconds, self._stop, self._contest))
+
+    def close(self) -> None:
+        with _idle_lock:
+            _idle.append(self._process)
+            unwanted = [x for x in _idle if not x.alive] or _idle[:-_MOST_IDLE]
+            _idle[:] = [x for x in _idle if x not in unwanted]
+        for process in unwanted:
+            process.close()
+
+
+def _idle_process(code: tuple[str, str]) -> BotProcess | None:
+    with _idle_lock:
+        for process in _idle:
+            if isinstance(process.holds, tuple) and process.holds[0] == code and process.alive:
+                _idle.remove(process)
+                return process
+    return None
+
+
+def end_idle_bots() -> None:
+    with _idle_lock:
+        while _idle:
+            _idle.pop().close()

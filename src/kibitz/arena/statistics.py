@@ -1,0 +1,95 @@
+"""The statistics of pairs of games.
+
+A pair is one sample: its two games share their luck. `counts[i]` is the number of pairs in which
+A took the share `i / (len(counts) - 1)`. Nothing is assumed of their distribution: the likelihood
+of a mean is that of the best-fitting distribution with that mean. It allows for outcomes not yet
+seen, so a few equal results never look certain.
+"""
+
+import math
+from collections.abc import Sequence
+from statistics import NormalDist
+from typing import NamedTuple
+
+from kibitz.core.errors import InputError
+
+ELO_LIMIT = 2000  # stands for "no bound"
+SPRT_ERRORS = 0.05
+_STEPS = 50  # of a bisection
+
+
+def expected_score(elo: float) -> float:
+    return 1 / (1 + math.pow(10, -elo / 400))
+
+
+def elo_of(score: float) -> float:
+    if not expected_score(-ELO_LIMIT) < score < expected_score(ELO_LIMIT):
+        return math.copysign(ELO_LIMIT, score - 0.5)
+    return 400 * math.log10(score / (1 - score))
+
+
+def mean(counts: Sequence[int]) -> float:
+    return sum(i * count for i, count in enumerate(counts)) / (len(counts) - 1) / sum(counts)
+
+
+def misfit(counts: Sequence[int], score: float) -> float:
+    """How far the log-likelihood of this mean score falls below the best."""
+    terms = [(n, i / (len(counts) - 1) - score) for i, n in enumerate(counts) if n]
+    low, high = -1 / (1 - score), 1 / score  # past these, a share would get a negative chance
+    for _ in range(_STEPS):
+        tilt = (low + high) / 2
+        rising = sum(n * offset / (1 + tilt * offset) for n, offset in terms) > 0
+        low, high = (tilt, high) if rising else (low, tilt)
+    return sum(n * math.log1p(tilt * offset) for n, offset in terms)
+
+
+def interval(counts: Sequence[int], miss: float = 0.05) -> tuple[float, float]:
+    """The mean scores that the pairs do not rule out."""
+    z = NormalDist().inv_cdf(1 - miss / 2)
+    # Few pairs need a wider limit, much as Student's t is wider than the normal.
+    limit = z * z / 2 * (1 + 1.5 / sum(counts))
+    ends = []
+    for outside in 0.0, 1.0:
+        inside = mean(counts)
+        for _ in range(_STEPS - 20 if inside != outside else 0):
+            middle = (inside + outside) / 2
+            inside, outside = (
+                (middle, outside) if misfit(counts, middle) < limit else (inside, middle)
+            )
+        ends.append(outside)
+    return ends[0], ends[1]
+
+
+def elo_estimate(counts: Sequence[int]) -> tuple[float, float, float]:
+    """The difference, and its 95% interval. A clean sweep counts as half a game less."""
+    low, high = map(elo_of, interval(counts))
+    margin = 0.25 / sum(counts)
+    return elo_of(min(max(mean(counts), margin), 1 - margin)) + 0.0, low, high
+
+
+class Sprt(NamedTuple):
+    """Wald's sequential test of whether the difference is `high` Elo or only `low`."""
+
+    low: float
+    high: float
+
+    @classmethod
+    def checked(cls, bounds: Sequence[float]) -> "Sprt":
+        if len(bounds) != 2 or not -1000 <= bounds[0] < bounds[1] <= 1000:
+            raise InputError(
+                f"an SPRT needs LOW below HIGH, both from -1000 to 1000 Elo, not {tuple(bounds)}"
+            )
+        return cls(*bounds)
+
+    def log_ratio(self, counts: Sequence[int]) -> float:
+        return misfit(counts, expected_score(self.low)) - misfit(counts, expected_score(self.high))
+
+    def verdict(self, counts: Sequence[int]) -> str | None:
+        """ "high" or "low", once either is known. Long tests are looked at less often."""
+        pairs = sum(counts)
+        if not pairs or pairs % (1 + pairs // 128):
+            return None
+        ratio = self.log_ratio(counts)
+        if abs(ratio) < math.log((1 - SPRT_ERRORS) / SPRT_ERRORS):
+            return None
+        return "high" if ratio > 0 else "low"

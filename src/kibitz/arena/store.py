@@ -1,0 +1,225 @@
+"""The results, in SQLite. docs/arena.md describes the tables.
+
+A match's games are always its first so many pairs, each written whole in one transaction. So a
+run resumes by counting them, and two runs of one match agree on what has been played.
+"""
+
+import json
+import sqlite3
+import time
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from kibitz.arena.recipes import Recipe, Script, digests
+from kibitz.core import files
+from kibitz.core.contest import File, Played
+from kibitz.core.errors import FileFormatError
+from kibitz.core.versions import fingerprint
+
+VERSION = 1
+_APPLICATION = 0x4B425A41  # "KBZA"
+_PATIENCE = 120  # seconds, for another run's lock
+_SCHEMA = """
+CREATE TABLE files (sha256 TEXT PRIMARY KEY, name TEXT NOT NULL, zlib BLOB NOT NULL);
+CREATE TABLE conditions (
+    id INTEGER PRIMARY KEY, fingerprint TEXT NOT NULL UNIQUE, spec TEXT NOT NULL,
+    version TEXT NOT NULL, options TEXT NOT NULL, code TEXT NOT NULL, timeout REAL);
+CREATE TABLE players (
+    id INTEGER PRIMARY KEY, fingerprint TEXT NOT NULL, spec TEXT NOT NULL,
+    version TEXT NOT NULL, options TEXT NOT NULL, code TEXT NOT NULL, UNIQUE (fingerprint, spec));
+CREATE TABLE matches (
+    id INTEGER PRIMARY KEY, conditions INTEGER NOT NULL REFERENCES conditions,
+    a INTEGER NOT NULL REFERENCES players, b INTEGER NOT NULL REFERENCES players,
+    seed TEXT NOT NULL, tuning INTEGER NOT NULL, started TEXT NOT NULL,
+    UNIQUE (conditions, a, b, seed));
+CREATE TABLE games (
+    match INTEGER NOT NULL REFERENCES matches, number INTEGER NOT NULL, points REAL NOT NULL,
+    score_a NUMERIC, score_b NUMERIC, cpu_a REAL NOT NULL, cpu_b REAL NOT NULL,
+    forfeit TEXT, moves TEXT NOT NULL, PRIMARY KEY (match, number)) WITHOUT ROWID;
+CREATE TABLE unfinished (command TEXT PRIMARY KEY, seed TEXT NOT NULL)
+"""
+_PAIRS = """
+SELECT x.points, y.points, x.cpu_a + y.cpu_a, x.cpu_b + y.cpu_b, x.forfeit, y.forfeit
+FROM games x JOIN games y ON y.match = x.match AND y.number = x.number + 1
+WHERE x.match = ? AND x.number >= ? AND x.number % 2 = 1 ORDER BY x.number
+"""
+# A's points in each game, each player's CPU, and each game's forfeit.
+PairRow = tuple[float, float, float, float, str | None, str | None]
+
+
+class Store:
+    def __init__(self, path: files.PathLike, *, create: bool = True) -> None:
+        self.path = Path(path)
+        if not create and not files.exists(path):
+            raise FileFormatError(f"{path}: there is no such database; a match makes one")
+        with self._errors():
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            self._db = sqlite3.connect(self.path.absolute(), _PATIENCE, isolation_level=None)
+            try:
+                self._set_up(create)
+            except BaseException:
+                self._db.close()
+                raise
+
+    def _set_up(self, create: bool) -> None:
+        if create and self._is_new():
+            with self._writing():
+                if self._is_new():
+                    self._db.execute(f"PRAGMA application_id = {_APPLICATION}")
+                    self._db.execute(f"PRAGMA user_version = {VERSION}")
+                    for statement in _SCHEMA.split(";"):
+                        self._db.execute(statement)
+        if self._one("PRAGMA application_id") != _APPLICATION:
+            raise FileFormatError(f"{self.path}: this is not an arena's database")
+        if (version := self._one("PRAGMA user_version")) != VERSION:
+            raise FileFormatError(
+                f"{self.path}: format {version} needs a newer Kibitz; this one reads {VERSION}"
+            )
+        deadline = time.monotonic() + _PATIENCE
+        while create:  # SQLite does not wait for this lock by itself
+            try:
+                self._db.execute("PRAGMA journal_mode = WAL")
+                break
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                    raise
+                time.sleep(0.01)
+        self._db.execute("PRAGMA synchronous = NORMAL")
+
+    def _is_new(self) -> bool:
+        return not self._one("SELECT count(*) FROM sqlite_master")
+
+    def close(self) -> None:
+        self._db.close()
+
+    def rows(self, query: str, *values: object) -> Iterator[Any]:
+        with self._errors():
+            cursor = self._db.execute(query, values)
+            while rows := cursor.fetchmany(1000):
+                yield from rows
+
+    def _one(self, query: str, *values: object) -> Any:
+        with self._errors(), closing(self._db.execute(query, values)) as cursor:
+            return next(cursor, [None])[0]
+
+    def seed_for(self, command: str, fresh: int) -> int:
+        """The seed of an unfinished run of this command, or else `fresh`."""
+        with self._writing():
+            self._db.execute(
+                "INSERT OR IGNORE INTO unfinished VALUES (?, ?)", (command, str(fresh))
+            )
+            return int(self._one("SELECT seed FROM unfinished WHERE command = ?", command))
+
+    def finish(self, command: str) -> None:
+        with self._writing():
+            self._db.execute("DELETE FROM unfinished WHERE command = ?", (command,))
+
+    def has_other_versions(self, player: Recipe) -> bool:
+        query = "SELECT 1 FROM players WHERE spec = ? AND fingerprint != ?"
+        return bool(self._one(query, player.spec, player.fingerprint))
+
+    def match(
+        self,
+        game: Recipe,
+        timeout: float | None,
+        players: Sequence[Recipe],
+        seed: int,
+        tuning: bool,
+    ) -> int:
+        """The id of a match, which is added if it is new."""
+        with self._writing():
+            self._keep_files([x for x in game.options.values() if isinstance(x, File)])
+            key = {"fingerprint": fingerprint(game.fingerprint, timeout)}
+            facts = self._facts(game) | {"spec": game.spec, "timeout": timeout}
+            match: dict[str, Any] = {"conditions": self._id("conditions", key, facts)}
+            for side, player in zip("ab", players, strict=True):
+                key = {"fingerprint": player.fingerprint, "spec": player.spec}
+                match[side] = self._id("players", key, self._facts(player))
+            started = datetime.now(UTC).isoformat(timespec="seconds")
+            return self._id(
+                "matches", match | {"seed": str(seed)}, {"tuning": tuning, "started": started}
+            )
+
+    def _facts(self, recipe: Recipe) -> dict[str, Any]:
+        code: object = recipe.code
+        if isinstance(recipe.code, Script):
+            self._keep_files([x for x in recipe.code.files if x.name.endswith(".py")])
+            code = {
+                "class": recipe.code.name,
+                "files": {x.name: x.digest for x in recipe.code.files},
+            }
+        options = json.dumps(digests(recipe.options))
+        return {"version": recipe.version, "options": options, "code": json.dumps(code)}
+
+    def _keep_files(self, kept: list[File]) -> None:
+        for file in kept:
+            if not self._one("SELECT 1 FROM files WHERE sha256 = ?", file.digest):
+                row = file.digest, file.name, zlib.compress(file.content, 1)
+                self._db.execute("INSERT INTO files VALUES (?, ?, ?)", row)
+
+    def file(self, digest: str) -> File:
+        for name, packed in list(
+            self.rows("SELECT name, zlib FROM files WHERE sha256 = ?", digest)
+        ):
+            with self._errors():
+                if (file := File(name, zlib.decompress(packed))).digest == digest:
+                    return file
+        raise FileFormatError(f"{self.path}: the stored file {digest[:8]} is missing or damaged")
+
+    def _id(self, table: str, key: dict[str, Any], facts: dict[str, Any]) -> int:
+        row = key | facts
+        marks = ", ".join("?" * len(row))
+        insert = f"INSERT OR IGNORE INTO {table} ({', '.join(row)}) VALUES ({marks})"
+        self._db.execute(insert, tuple(row.values()))
+        where = " AND ".join(f"{column} = ?" for column in key)
+        return int(self._one(f"SELECT id FROM {table} WHERE {where}", *key.values()))
+
+    def pairs(self, match: int, start: int = 0) -> Iterator[PairRow]:
+        return self.rows(_PAIRS, match, 2 * start + 1)
+
+    def add(
+        self,
+        match: int,
+        start: int,
+        pairs: Sequence[tuple[Played, Played]],
+        take: Callable[[PairRow], bool],
+    ) -> None:
+        """Store pairs from number `start` on, for as long as `take` wants them.
+
+        Where another run has stored a pair first, `take` is given that one.
+        """
+        with self._writing():
+            there = list(self.rows(_PAIRS + "LIMIT ?", match, 2 * start + 1, len(pairs)))
+            rows: list[tuple[Any, ...]] = []
+            for index, (x, y) in enumerate(pairs):
+                row = x.result, 1 - y.result, x.cpu[0] + y.cpu[1], x.cpu[1] + y.cpu[0]
+                if not take(there[index] if index < len(there) else (*row, x.forfeit, y.forfeit)):
+                    break
+                number = 2 * (start + index) + 1
+                rows += [
+                    (match, number, x.result, *x.scores, *x.cpu, x.forfeit, x.moves),
+                    (match, number + 1, row[1], *y.scores[::-1], *y.cpu[::-1], y.forfeit, y.moves),
+                ]
+            insert = "INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
+            self._db.executemany(insert, rows[2 * len(there) :])
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        with self._errors():
+            self._db.execute("BEGIN IMMEDIATE")
+            with self._db:
+                yield
+
+    @contextmanager
+    def _errors(self) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.Error, OSError, zlib.error) as error:
+            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+            advice = ". Is the disk full? What was stored is safe, and the same command resumes"
+            full = code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
+            raise FileFormatError(f"{self.path}: {files.reason(error)}{advice * full}") from None

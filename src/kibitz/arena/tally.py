@@ -1,0 +1,69 @@
+"""A match's running totals."""
+
+from kibitz.arena import statistics
+from kibitz.arena.results import Match
+from kibitz.arena.statistics import Sprt
+from kibitz.arena.store import PairRow
+
+
+class Tally:
+    """From the side of the player that the database calls A or, if `flipped`, B."""
+
+    def __init__(
+        self, most: int | None = None, sprt: Sprt | None = None, flipped: bool = False
+    ) -> None:
+        self._most, self._sprt, self._flipped = most, sprt, flipped
+        self.pairs = 0
+        self.counts = [0] * 5
+        self.verdict: str | None = None
+        self.first_forfeits: dict[int, str] = {}  # by side
+        self._games = [0, 0, 0]  # losses, draws, wins
+        self._cpu = [0.0, 0.0]
+        self._forfeits = [0, 0]
+
+    @property
+    def done(self) -> bool:
+        return self.pairs == self._most or self.verdict is not None
+
+    def take(self, row: PairRow) -> bool:
+        """Count a pair, unless the match is already done."""
+        if self.done:
+            return False
+        halves = [round(2 * (1 - x if self._flipped else x)) for x in row[:2]]
+        self.pairs += 1
+        self.counts[sum(halves)] += 1
+        self._cpu[self._flipped] += row[2]
+        self._cpu[not self._flipped] += row[3]
+        for half, forfeit in zip(halves, row[4:], strict=True):
+            self._games[half] += 1
+            if forfeit is not None:
+                self._forfeits[half // 2] += 1
+                self.first_forfeits.setdefault(half // 2, forfeit)
+        if self._sprt:
+            self.verdict = self._sprt.verdict(self.counts)
+        return True
+
+    def result(
+        self, specs: tuple[str, str], fingerprints: tuple[str, str], seed: int, match: int
+    ) -> Match:
+        score, elo = 0.5, (0.0, -statistics.ELO_LIMIT + 0.0, statistics.ELO_LIMIT + 0.0)
+        if self.pairs:
+            score, elo = statistics.mean(self.counts), statistics.elo_estimate(self.counts)
+        losses, draws, wins = self._games
+        return Match(
+            2 * self.pairs,
+            score,
+            *elo,
+            *specs,
+            wins,
+            draws,
+            losses,
+            tuple(self.counts),
+            (self._cpu[0], self._cpu[1]),
+            (self._forfeits[0], self._forfeits[1]),
+            fingerprints,
+            seed,
+            match,
+            self._sprt and (self.verdict or "undecided"),
+            self.done or self._most is None,
+        )

@@ -1,0 +1,1 @@
+"""A whole game: turns, challenges, clocks and the end."""

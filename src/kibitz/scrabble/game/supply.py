@@ -1,0 +1,72 @@
+"""Where a game's tiles come from: a bag, or a deal that the players can verify."""
+
+from collections.abc import Sequence
+from copy import copy
+from typing import TYPE_CHECKING, Any
+
+from kibitz.core.errors import InputError
+from kibitz.fair import Bag, Source
+from kibitz.words.alphabet import Codec
+
+if TYPE_CHECKING:
+    from kibitz.fair import HostKey, Seat
+
+
+class BagSupply:
+    def __init__(self, tiles: bytes, source: Source | None) -> None:
+        self.bag = Bag(tiles, source)
+
+    def copy(self) -> "BagSupply":
+        twin = copy(self)
+        twin.bag = copy(self.bag)
+        return twin
+
+    def __len__(self) -> int:
+        return len(self.bag)
+
+    def turn(
+        self, seat: int, note: str, play: bytes = b"", exchange: bytes = b"", draw: int = 0
+    ) -> bytes:
+        """The tiles that a seat gets. The bag itself is told only how many."""
+        return bytes(self.bag.exchange(exchange) if exchange else self.bag.draw(draw))
+
+
+class DealSupply:
+    def __init__(
+        self, tiles: bytes, codec: Codec, seats: Sequence["Seat"], key: "HostKey | None"
+    ) -> None:
+        from kibitz.fair import Dealer, HostKey
+
+        if len({seat.name for seat in seats}) != len(seats) or len(seats) != 2:
+            raise InputError("a verifiable game needs two seats, with different names")
+        self._seats, self._codec = list(seats), codec
+        commitments = {seat.name: seat.commitment for seat in seats}
+        self.dealer = Dealer(self._names(tiles), commitments, key or HostKey())
+        self._left = len(tiles)
+        self._begun: tuple[Any, ...] | None = None  # a turn that a seat's failure cut short
+        for seat in seats:
+            seat.join(self.dealer.header)
+
+    def __len__(self) -> int:
+        return self._left
+
+    def turn(
+        self, seat: int, note: str, play: bytes = b"", exchange: bytes = b"", draw: int = 0
+    ) -> bytes:
+        mover, turn = self._seats[seat], (seat, note, play, exchange, draw)
+        if self._begun is None:
+            asked = mover.ask(play=self._names(play), exchange=self._names(exchange))
+            self.dealer.fix(mover.name, draw=draw, note=note, **asked)
+            self._begun = turn
+        elif self._begun != turn:
+            raise InputError("a move is already fixed in a receipt; only that one can be made")
+        if messages := self.dealer.waiting:
+            self._slip = self.dealer.draw(
+                {x.name: x.release(messages[x.name]) for x in self._seats}
+            )
+        mover.take(self._slip)
+        self._begun, self._left = None, self._left - draw
+        return bytes(self._codec.codes.get(name, 0) for name in self._slip["items"])
+
+    def _names(self, tiles: bytes) -> list[str]:
+        return [self._codec.plain(bytes([tile])) for tile in tiles]

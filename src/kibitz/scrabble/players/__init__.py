@@ -1,0 +1,1 @@
+"""Scrabble as the arena plays it, and the players that ship."""

@@ -1,0 +1,121 @@
+"""The `Contest` that the arena finds under the name "scrabble"."""
+
+import time
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, ClassVar
+
+from kibitz.core import files, tables
+from kibitz.core.contest import File, Options, Played, Player
+from kibitz.core.progress import silent
+from kibitz.fair import Source
+from kibitz.scrabble.engine import leaves as leave_tables
+from kibitz.scrabble.engine.engine import Engine, assemble, usual_rules, workshop_of
+from kibitz.scrabble.engine.self_play import new_bag
+from kibitz.scrabble.engine.usual_leaves import has_shipped, usual_leaves
+from kibitz.scrabble.game.game import Game
+from kibitz.scrabble.game.regulations import Regulations, applied, shipped
+from kibitz.scrabble.players.static import Greedy, Static
+from kibitz.scrabble.rules.catalogue import LAYOUTS, TILE_SETS
+from kibitz.scrabble.rules.rules import Rules, enough_for_a_game
+from kibitz.words import sources
+from kibitz.words.alphabet import codec
+from kibitz.words.lexicon import length_for, open_source
+
+_SUFFIXES = {"text": ".txt", "kwg": ".kwg", "dawg": ".dawg"}
+
+
+class Scrabble:
+    """Two-player Scrabble."""
+
+    players: ClassVar[dict[str, type]] = {"static": Static, "greedy": Greedy}
+
+    def __init__(
+        self,
+        lexicon: str | None = None,
+        tiles: str | None = None,
+        layout: str = "standard",
+        leaves: Path | None = None,
+        bingo_bonus: int = 50,
+        exchange_limit: int | None = None,
+        regulations: str = "standard",
+        challenge: str | None = None,
+        clock: float | None = None,
+        increment: float | None = None,
+        overtime: float | None = None,
+    ) -> None:
+        changes = {
+            "exchange_limit": exchange_limit,
+            "challenge": challenge,
+            "clock": clock,
+            "increment": increment,
+            "overtime": 0 if clock is not None and overtime is None else overtime,
+        }
+        given = {name: value for name, value in changes.items() if value is not None}
+        self.regulations = Regulations.load(regulations, **given)
+        self.rules = applied(self.regulations, Rules(tiles, layout, bingo_bonus=bingo_bonus))
+        enough_for_a_game(self.rules)
+        self.engine = assemble(sources.find(lexicon), self.rules, leaves)
+        self.notes = self.engine.notes
+        self.engine_with = lru_cache(maxsize=8)(self._engine_with)
+
+    @classmethod
+    def pin(cls, options: Options) -> Options:
+        """Kept lists and trained leaves differ from one machine to the next, so they are sent."""
+        pinned = dict(options)
+        for name, ships in ("tiles", TILE_SETS.shipped), ("layout", LAYOUTS.shipped):
+            if name in options and not ships(options[name]) and files.exists(options[name]):
+                pinned[name] = File.read(options[name], name)
+        if (path := options.get("regulations", "standard")).lower() not in shipped():
+            Regulations.load(path)
+            pinned["regulations"] = File.read(path, "regulations")
+        source = sources.find(options.get("lexicon"))
+        pinned["lexicon"] = sources.ENABLE
+        if source.name != sources.ENABLE or not source.kept:
+            name = (source.name if source.kept else Path(source.name).stem) + _SUFFIXES[source.kind]
+            pinned["lexicon"] = File(name, source.content())
+        given = {name: options[name] for name in ("tiles", "layout") if name in options}
+        rules = Rules(**usual_rules(source) | given)
+        if "tiles" not in options and source.tiles:
+            pinned["tiles"] = File(f"{Path(rules.tiles.name).stem}.csv", str(rules.tiles).encode())
+        side = length_for(max(rules.layout.rows, rules.layout.columns))
+        lexicon = open_source(source, rules.tiles.alphabet, side, silent)
+        if "leaves" not in options and not has_shipped(lexicon, rules.tiles):
+            usual = leave_tables.tables_of(usual_leaves(lexicon, rules.tiles)[0])
+            content = b"".join(tables.serialise(leave_tables.FORMAT, usual))
+            pinned["leaves"] = File("usual.leaves", content)
+        return pinned
+
+    def start(self, source: Source) -> Game:
+        return Game(self.engine, self.regulations, source=source)
+
+    def play_many(
+        self, first: Player, second: Player, seed: int, streams: range
+    ) -> list[Played] | None:
+        """The same games as `start` would give, played inside one kernel call.
+
+        The thread's CPU time is shared among the moves by how long each took.
+        """
+        plain = replace(Regulations(), exchange_limit=self.regulations.exchange_limit)
+        seats: list[Any] = [first, second]
+        if self.regulations != plain or any(type(x) not in (Static, Greedy) for x in seats):
+            return None
+        shop, began = workshop_of(self.engine), time.thread_time()
+        values = [leave_tables.open_table(shop.kernels, x.engine.leaves) for x in seats]
+        with shop.bench() as bench:
+            table = shop.kernels.RecordedPlay(bench.search, new_bag(shop, seed), *values)
+            by_equity = tuple(x.by == "equity" for x in seats)
+            games, marked = table.record(streams.start, streams.stop, by_equity)
+        share = (time.thread_time() - began) / max(1, sum(x[2] + x[3] for x in games))
+        moves = codec(self.rules.tiles.alphabet).unmark(marked).split("\n\t")
+        return [
+            Played((1 + (a > b) - (a < b)) / 2, (a, b), (a_time * share, b_time * share), text)
+            for (a, b, a_time, b_time), text in zip(games, moves, strict=False)
+        ]
+
+    def _engine_with(self, path: Path | None, weight: float) -> Engine:
+        if path is None and weight == 1:
+            return self.engine
+        leaves = self.engine.leaves if path is None else leave_tables.Leaves(path, self.rules.tiles)
+        return assemble(self.engine.lexicon, self.rules, leave_tables.scaled(leaves, weight))

@@ -1,0 +1,43 @@
+"""Players that look no further than their own move."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from kibitz.core.errors import InputError
+from kibitz.scrabble.game.view import View
+from kibitz.scrabble.position.move import Move
+
+if TYPE_CHECKING:
+    from kibitz.scrabble.players.contest import Scrabble
+
+_HEAVIEST = 100
+
+
+class Static:
+    """Makes the move of best equity: its score, and the value of the tiles kept."""
+
+    by: Literal["equity", "score"] = "equity"
+
+    def __init__(self, leaves: Path | None = None, leave_weight: float = 1.0) -> None:
+        if not abs(leave_weight) <= _HEAVIEST:
+            raise InputError(
+                f"leave_weight is from -{_HEAVIEST} to {_HEAVIEST}, not {leave_weight}"
+            )
+        self._leaves, self._weight = leaves, leave_weight
+
+    def begin(self, contest: "Scrabble", source: object) -> None:
+        self.engine = contest.engine_with(self._leaves, self._weight)
+
+    def choose(self, view: View) -> Move | str:
+        if any(word not in self.engine.lexicon for word in view.challengeable):
+            return "challenge"
+        return self.engine.moves(view.position, 1, by=self.by)[0]
+
+
+class Greedy(Static):
+    """Makes the move of best score. Equity breaks ties."""
+
+    by = "score"
+
+    def __init__(self) -> None:
+        super().__init__()

@@ -1,0 +1,316 @@
+import os
+import shutil
+import signal
+import sqlite3
+import sys
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from kibitz.arena import Arena, history
+from kibitz.arena.store import Store
+from kibitz.core import FileFormatError, InputError
+from tests.arena.support import (
+    ERRING,
+    GREEDY,
+    NIM,
+    OUTSIDE,
+    STATIC,
+    games,
+    result_of,
+    rows,
+    start,
+    timeless,
+    wait_for_games,
+    wait_until,
+)
+
+posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
+LONG = ["arena", "match", STATIC, GREEDY, "--games", 3000]
+
+
+@pytest.fixture
+def db(tmp_path):
+    return tmp_path / "results.db"
+
+
+@pytest.fixture(scope="module")
+def unbroken(tmp_path_factory):
+    db = tmp_path_factory.mktemp("unbroken") / "results.db"
+    return timeless(result_of(start(*LONG, "--seed", 4, "--db", db, "--threads", 1))), games(db)
+
+
+def test_a_match_is_of_pairs_with_swapped_seats(db):
+    result = Arena(db).match(STATIC, GREEDY, 400, seed=1)
+    assert (
+        result.games == result.wins + result.draws + result.losses == 2 * sum(result.pairs) == 400
+    )
+    assert result.score == (result.wins + result.draws / 2) / 400
+    assert 0 < result.elo_low < result.elo < result.elo_high and min(result.cpu) > 0
+    mirror = Arena(db).match(STATIC, STATIC, 100, seed=1)
+    assert (mirror.pairs, mirror.score, mirror.elo) == ((0, 0, 50, 0, 0), 0.5, 0)
+
+
+def test_stored_games_serve_a_shorter_a_longer_and_a_reversed_match(db, tmp_path):
+    whole = Arena(tmp_path / "other.db").match(STATIC, GREEDY, 200, seed=1)
+    short = Arena(db).match(STATIC, GREEDY, 59, seed=1)
+    reverse = Arena(db).match(GREEDY, STATIC, 200, seed=1)
+    assert (reverse.pairs, reverse.elo) == (whole.pairs[::-1], pytest.approx(-whole.elo))
+    again = Arena(db).match(STATIC, GREEDY, 60, seed=1)
+    assert again == short and games(db) == games(tmp_path / "other.db")
+
+
+@posix
+@pytest.mark.parametrize("how", ["SIGINT", "SIGKILL"])
+def test_the_same_command_resumes(db, unbroken, how):
+    for threads, count in (2, 300), (1, 900):
+        process = start(*LONG, "--seed", 4, "--db", db, "--threads", threads)
+        wait_for_games(db, count)
+        process.send_signal(getattr(signal, how))
+        partial = result_of(process, 130 if how == "SIGINT" else -9)
+        assert how == "SIGKILL" or partial["games"] == len(games(db)) < 3000
+    resumed = result_of(start(*LONG, "--seed", 4, "--db", db, "--threads", 3))
+    assert (timeless(resumed), games(db)) == unbroken
+
+
+def test_a_run_with_no_seed_resumes_until_it_is_finished(db):
+    begun = Arena(db, stop=lambda: len(games(db)) > 10).match(STATIC, GREEDY, 600)
+    ended, another = (Arena(db).match(STATIC, GREEDY, 600) for _ in range(2))
+    assert not begun.finished and begun.seed == ended.seed != another.seed
+
+
+def test_two_runs_share_a_database(db, unbroken):
+    twins = [start(*LONG, "--seed", 4, "--db", db) for _ in range(2)]
+    assert [timeless(result_of(x)) for x in twins] == [unbroken[0]] * 2
+    assert games(db) == unbroken[1]
+
+
+@posix
+def test_a_full_disk_loses_nothing(db, unbroken):
+    import resource
+
+    def small_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (400_000, 400_000))
+
+    assert "disk full" in result_of(start(*LONG, "--seed", 4, "--db", db, preexec_fn=small_disk), 2)
+    assert (kept := games(db)) and kept == unbroken[1][: len(kept)]
+    assert timeless(result_of(start(*LONG, "--seed", 4, "--db", db))) == unbroken[0]
+
+
+@pytest.mark.parametrize(("bounds", "verdict"), [((0, 30), "high"), ((200, 250), "low")])
+def test_an_sprt_stops_at_the_same_pair_on_any_threads(tmp_path, bounds, verdict):
+    one, many = (
+        Arena(tmp_path / f"{n}.db", threads=n).match(STATIC, GREEDY, seed=2, sprt=bounds)
+        for n in (1, 4)
+    )
+    assert one.sprt == verdict and replace(one, cpu=None) == replace(many, cpu=None)
+    assert len(games(tmp_path / "4.db")) == one.games < 1000
+    assert (
+        Arena(tmp_path / "1.db").match(STATIC, GREEDY, 4, seed=2, sprt=bounds).sprt == "undecided"
+    )
+
+
+def test_a_users_bot_plays_as_the_same_built_in_one_does(db, write):
+    bot = write(
+        "a, b.py", "class Best:\n def choose(self, view): return view.engine.best(view.position)"
+    )
+    theirs = Arena(db).match(f"python:{bot}:Best", GREEDY, 12, seed=3)
+    ours = Arena(db).match(STATIC, GREEDY, 12, seed=3)
+    assert theirs.pairs == ours.pairs
+    assert {x[-1] for x in games(db)[:12]} == {x[-1] for x in games(db)[12:]}
+
+
+def test_phonies_are_challenged_in_a_match(db, write):
+    bot = write(
+        "bluff.py",
+        "class Bluff:\n def choose(self, view):\n"
+        "  empty = not view.position.board[7][7]\n"
+        "  return '8B ' + view.position.rack.replace('?', 'q') if empty else '-'",
+    )
+    result = Arena(db, game="challenge=double,clock=100").match(
+        f"python:{bot}:Bluff", STATIC, 2, seed=1
+    )
+    assert (result.losses, result.forfeits) == (2, (0, 0))
+    with closing(Store(db)) as store:
+        assert "withdrawn" in history.game(store, 1, 1)["shown"]
+
+
+def test_bots_that_use_chance_repeat_at_any_thread_count(tmp_path):
+    for n in 1, 3:
+        Arena(tmp_path / f"{n}.db", NIM, threads=n).match(f"{ERRING},errs=.5", ERRING, 60, seed=1)
+    assert games(tmp_path / "1.db") == games(tmp_path / "3.db")
+    assert len({x[-1] for x in games(tmp_path / "1.db")}) > 20
+
+
+@pytest.mark.parametrize(
+    ("fault", "reason"),
+    [
+        ("raise", "crashed: ZeroDivisionError: division by zero (nim.py, line"),
+        ("quit", "crashed: SystemExit"),
+        ("exit", "crashed: its process exited with 3"),
+        ("segfault", "crashed"),
+        ("input", "crashed: EOFError"),
+        ("sleep", "ran out of time"),
+        ("spin", "ran out of time"),
+        ("illegal", r"moved illegally: cannot take =4 \x1b"),
+        ("nothing", "moved illegally: cannot take None"),
+    ],
+)
+def test_a_faulty_bot_forfeits_and_the_match_goes_on(db, fault, reason):
+    timeout = 0.5 if "time" in reason else None
+    result = Arena(db, NIM, timeout).match(
+        f"{OUTSIDE}:Faulty,fault={fault}", f"{OUTSIDE}:Busy", 8, seed=1
+    )
+    reasons = [x[-2] for x in games(db) if x[-2]]
+    assert result.games == 8 and result.forfeits == (len(reasons), 0)
+    assert 0 < len(reasons) < 8 and all(x.startswith(reason) for x in reasons)
+
+
+def test_a_clock_is_enforced_and_cpu_is_not_the_wall_clock(db):
+    busy, idle = f"{OUTSIDE}:Busy,work=0.03", f"{OUTSIDE}:Busy,rest=0.03"
+    result = Arena(db, NIM).match(busy, idle, 4, seed=1)
+    assert result.cpu[0] >= 0.03 * 6 > 3 * result.cpu[1]
+    assert Arena(db, f"{NIM},clock=0.5").match(f"{OUTSIDE}:Busy,rest=9", ERRING, 2).forfeits == (
+        2,
+        0,
+    )
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+@pytest.mark.parametrize("how", ["SIGINT", "SIGKILL"])
+def test_a_hung_bot_ends_with_the_arena_and_forfeits_nothing(db, how):
+    hung = f"{OUTSIDE}:Faulty,fault=spin"
+    process = start("arena", "match", hung, ERRING, "--game", NIM, "--db", db, "--threads", 1)
+    status = Path(f"/proc/{next(x for x in process.stderr if 'spinning' in x).split()[1]}/stat")
+    process.send_signal(getattr(signal, how))
+    result_of(process, 130 if how == "SIGINT" else -9)
+    wait_until(lambda: not status.exists() or " Z " in status.read_text())
+    assert not any(x[-2] for x in games(db))
+
+
+def test_versions_are_told_apart_by_code_modules_and_data(db, write):
+    bot = write(
+        "bot.py",
+        "import pathlib, helper\n"
+        "class Bot:\n"
+        "    version = '1.2'\n"
+        "    def __init__(self): pathlib.Path(__file__).with_name('weights').read_text()\n"
+        "    def choose(self, sticks): return helper.TAKE\n",
+    )
+    write("helper.py", "TAKE = 1")
+    write("weights", "1")
+    notices, marks = [], []
+    for name in "unrelated.py", "bot.py", "helper.py", "weights", "unrelated.py":
+        with (bot.parent / name).open("a") as file:
+            file.write("\n#")
+        match = Arena(db, NIM, notify=notices.append).match(f"python:{bot}:Bot", ERRING, 2, seed=1)
+        marks.append(match.fingerprints[0])
+    assert len(set(marks)) == 4 and marks[-1] == marks[-2] and "another version" in notices[0]
+    assert rows(db, "SELECT count(*) FROM players WHERE version = '1.2'") == [(4,)]
+    with closing(Store(db)) as store:
+        assert len(history.sections(store)[0].ratings[0]) == 5
+
+
+def test_a_bot_that_is_edited_in_mid_match_stays_as_it_was(db, write):
+    bot = write(
+        "bot.py",
+        "import os\nclass Bot:\n def choose(self, sticks):\n"
+        f"  open({str(db.with_name('bot.py'))!r}, 'w').write('broken(')\n  os._exit(7)\n",
+    )
+    Arena(db, NIM, threads=1).match(f"python:{bot}:Bot", ERRING, 4)
+    assert [x[-2] for x in games(db)] == ["crashed: its process exited with 7"] * 4
+
+
+def test_a_game_is_shown_again_after_its_files_are_gone(db, write, enable):
+    words = write("short.txt", "\n".join(x for x in enable if len(x) < 5))
+    leaves = write("own.csv", "S,9\n?,30\n")
+    Arena(db, f"scrabble,lexicon={words}").match(f"{STATIC},leaves={leaves}", GREEDY, 2)
+    words.unlink()
+    with closing(Store(db)) as store:
+        game = history.game(store, 1, 2)
+    assert f"Final score {game['score_b']} to {game['score_a']}" in game["shown"]
+
+
+def test_a_database_of_format_1_opens(db):
+    with closing(sqlite3.connect(db)) as connection:
+        connection.executescript(Path(__file__).with_name("format-1.sql").read_text())
+    with closing(Store(db)) as store:
+        assert history.sections(store)[0].matches[0].games == 2
+        game = history.game(store, 1, 1)
+    assert f"Final score {game['score_a']} to {game['score_b']}" in game["shown"]
+
+
+def test_other_files_are_not_taken_for_a_database(db, write):
+    Store(newer := db.with_name("newer.db")).close()
+    rows(newer, "PRAGMA user_version = 2")
+    rows(db, "CREATE TABLE theirs (x)")
+    for path, cause in (
+        (db, "not an arena's"),
+        (newer, "newer Kibitz"),
+        (write("t", "x" * 200), "not a database"),
+    ):
+        before = shutil.copy(path, path.with_suffix(".before"))
+        with pytest.raises(FileFormatError, match=cause):
+            Arena(path).match(STATIC, GREEDY, 2)
+        assert path.read_bytes() == before.read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("spec", "cause"),
+    [
+        ("scrabble:statik", "did you mean scrabble:static"),
+        ("greedy", "did you mean scrabble:greedy"),
+        ("scrable:greedy", "did you mean scrabble:greedy"),
+        ("scrabble:static,leafs=x", "did you mean leaves"),
+        ("scrabble:greedy,leaves=x", "there are none"),
+        ("scrabble:static,leaves=missing.klv2", "missing.klv2"),
+        (f"scrabble:static,leaves={__file__}", "test_arena.py, line"),
+        ("scrabble:static,leave_weight=nan", "must be a number"),
+        ("scrabble:static,leave_weight=1e9", "from -100"),
+        ("scrabble:static,fast", "name=value"),
+        ("python:missing.py:Bot", "missing.py"),
+        ("python:bot.py", "python:FILE:CLASS"),
+        (f"{OUTSIDE}:Ering", "did you mean Erring"),
+        (f"{OUTSIDE}:Nim", "no method choose"),
+        (f"{OUTSIDE}:Faulty", "needs the option fault"),
+        (f"{OUTSIDE}:Archer,y=0.5", "whole number"),
+        (f"python:{Path(__file__).with_name('format-1.sql')}:Bot", "SyntaxError"),
+    ],
+    ids=range(17),
+)
+def test_a_bad_spec_is_refused_before_play(db, spec, cause):
+    with pytest.raises(InputError, match=cause):
+        Arena(db).match(spec, GREEDY, 2)
+    assert not db.exists()
+
+
+def test_a_tournament_orders_known_strengths(db):
+    players = [f"{ERRING},errs={x}" for x in (0.9, 0.1, 0.4)]
+    result = Arena(db, NIM).tournament(players, 200, seed=1, anchor=players[2], anchor_elo=1500)
+    best, anchor, worst = result.ratings
+    assert [best.player, anchor.player, worst.player] == sorted(players) and best.games == 400
+    assert best.elo_low > anchor.elo_high == anchor.elo_low == 1500 > worst.elo_high
+    with closing(Store(db)) as store:
+        (stored,) = history.sections(store, players[2], 1500)[0].ratings
+    assert [x.elo for x in stored] == pytest.approx([x.elo for x in result.ratings])
+
+
+def test_a_sweep_tells_real_differences_from_noise(db):
+    arena, archer = Arena(db, f"{OUTSIDE}:Aim"), f"{OUTSIDE}:Archer,x=0.4,y=3"
+    result = arena.sweep(archer, "x", [0.1, 0.69, 0.72, 0.95], 300, seed=1)
+    assert (result.best, result.as_good) == ("0.69", ["0.72"])
+    assert len(arena.sweep(archer, "idle", range(3), 20, seed=1).as_good) == 2
+
+
+def test_tuning_finds_a_known_best_and_resumes(db):
+    def tune(**settings):
+        arena = Arena(db, f"{OUTSIDE}:Aim", **settings)
+        return arena.tune(f"{OUTSIDE}:Archer", {"x": (0, 1), "y": (0, 10)}, 3000, seed=1)
+
+    assert not tune(stop=lambda: rows(db, "SELECT count(*) FROM matches") > [(5,)]).finished
+    result = tune()
+    assert result.values == {"x": pytest.approx(0.7, abs=0.1), "y": pytest.approx(3, abs=1)}
+    assert result.check.elo_low > 200 and len(games(db)) == 3000
+    assert tune(threads=1).values == result.values
