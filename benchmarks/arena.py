@@ -5,6 +5,7 @@ import json
 import os
 import subprocess
 import tempfile
+from collections.abc import Callable
 from itertools import count
 from pathlib import Path
 from statistics import median
@@ -30,9 +31,7 @@ def beside_autoplay(folder: Path) -> None:
             [cost([*x, "--threads", threads]).wall for x in (autoplay, match(folder, games))]
             for _ in range(5)
         ]
-        print(
-            f"{threads} threads, a match's rate over autoplay's: {ratios(*zip(*times, strict=True))}"
-        )
+        print(f"{threads} threads, match over autoplay: {ratios(*zip(*times, strict=True))}")
 
 
 def memory(folder: Path) -> None:
@@ -75,7 +74,7 @@ def batch_costs(folder: Path) -> None:
         return int(done)
 
     train = [*KIBITZ, "scrabble", "train", "--seed", 1, "--games"]
-    commands = {
+    commands: dict[str, Callable[[int], list[object]]] = {
         "match": lambda n: match(folder, 40_000 * n),
         "train": lambda n: [*train, 2000 * n, "--output", folder / f"{next(_numbers)}.leaves"],
     }

@@ -1,4 +1,4 @@
-"""By simulation with known strengths: do intervals cover the truth, and does the SPRT err as told?"""
+"""With known strengths: how often intervals cover the truth, and how often the SPRT errs."""
 
 from itertools import combinations, product
 
