@@ -77,6 +77,7 @@ def test_the_same_command_resumes(db, unbroken, how):
 
 def test_a_run_with_no_seed_resumes_until_it_is_finished(db):
     begun = Arena(db, stop=lambda: len(games(db)) > 10).match(STATIC, GREEDY, 600)
+    assert Arena(db).match(STATIC, GREEDY, 2).seed != begun.seed
     ended, another = (Arena(db).match(STATIC, GREEDY, 600) for _ in range(2))
     assert not begun.finished and begun.seed == ended.seed != another.seed
 
@@ -314,3 +315,70 @@ def test_tuning_finds_a_known_best_and_resumes(db):
     assert result.values == {"x": pytest.approx(0.7, abs=0.1), "y": pytest.approx(3, abs=1)}
     assert result.check.elo_low > 200 and len(games(db)) == 3000
     assert tune(threads=1).values == result.values
+
+
+def test_modules_imported_late_or_from_elsewhere_count_too(db, write, tmp_path):
+    for folder in "bots", "bots/mine", "lib":
+        (tmp_path / folder).mkdir()
+    changing = [
+        write(x, "TAKE = 1") for x in ("bots/mine/__init__.py", "bots/mine/late.py", "lib/far.py")
+    ]
+    bot = write(
+        "bots/mine/bot.py",
+        f"import sys; sys.path.append({str(tmp_path / 'lib')!r}); import far\n"
+        "class Bot:\n def choose(self, sticks):\n  from . import late\n  return late.TAKE",
+    )
+    matches = []
+    for path in (*changing, changing[0]):
+        matches.append(Arena(db, NIM).match(f"python:{bot}:Bot", ERRING, 2))
+        path.write_text("TAKE = 1 # changed")
+    assert len({x.fingerprints for x in matches}) == 4 and matches[-1].forfeits == (0, 0)
+
+
+def test_data_that_changes_in_mid_run_stops_the_run(db, write):
+    weights = write("weights", "1")
+    bot = write(
+        "bot.py",
+        f"class Bot:\n def __init__(self): self.take = open({str(weights)!r}).read()\n"
+        " def choose(self, sticks): return self.take",
+    )
+
+    def retrain(stage, done, total):
+        weights.write_text("no")
+
+    with pytest.raises(InputError, match="weights has changed"):
+        Arena(db, NIM, threads=1, progress=retrain).match(f"python:{bot}:Bot", ERRING, 100)
+    assert games(db) and not any(x[-2] for x in games(db))
+
+
+def test_a_game_and_a_bot_share_their_classes_and_may_use_numpy_and_processes(db, write):
+    path = write(
+        "coins.py",
+        """from __future__ import annotations
+import enum, multiprocessing, random, time
+Face = enum.Enum("Face", "HEADS TAILS")
+TABLE = random.random()
+def burn():
+    while time.process_time() < 1: pass
+class Toss:
+    mover, result = 0, None
+    def start(self, source): return Toss()
+    def view(self): return Face.HEADS
+    def play(self, move, seconds):
+        import numpy
+        self.result, self.scores = 1, numpy.array([3, 4])
+class Caller:
+    def __init__(self, unknown: Missing = None, burns: bool = False): self.burns = burns
+    def choose(self, face):
+        import numpy
+        if self.burns:
+            Caller.pool = multiprocessing.get_context("spawn").Pool(1)
+            Caller.pool.apply(burn)
+        return f"{face is Face.HEADS} {TABLE} {numpy.random.rand()}"
+""",
+    )
+    spec, other = f"python:{path}:", db.with_name("other.db")
+    Arena(other, spec + "Toss").match(spec + "Caller", spec + "Caller", 2, seed=1)
+    result = Arena(db, spec + "Toss").match(spec + "Caller,burns=yes", spec + "Caller", 2, seed=1)
+    assert games(db) == games(other) and games(db)[0][3:5] == (3, 4)
+    assert games(db)[0][-1].startswith("True") and (result.cpu[0] > 0.9 or sys.platform != "linux")

@@ -40,14 +40,15 @@ def kept_list(home, write, enable):
     words.unlink()
 
 
-def test_lists_leaves_and_bots_reach_the_workers(cluster, kept_list, tmp_path, write):
+def test_lists_leaves_and_bots_reach_the_workers(cluster, kept_list, tmp_path, write, monkeypatch):
     train = ["scrabble", "train", "--games", 260, "--seed", 1]
     far = result_of(
         start(*train, "--scheduler", cluster.address, "--output", tmp_path / "x.leaves")
     )
     assert Path(far["file"]).read_bytes() == Path(result_of(start(*train))["file"]).read_bytes()
 
-    write("ranks.py", "RANK = -1")
+    monkeypatch.chdir(write("rank", "-1").parent)
+    write("ranks.py", "RANK = int(open('rank').read())")
     bot = write(
         "bot.py",
         "from ranks import RANK\nclass Second:\n"
@@ -57,7 +58,7 @@ def test_lists_leaves_and_bots_reach_the_workers(cluster, kept_list, tmp_path, w
     Arena(tmp_path / "local.db").match(*players, 10, seed=1)
 
     def remove_the_originals():
-        for name in "bot.py", "ranks.py", "own.csv":
+        for name in "bot.py", "ranks.py", "rank", "own.csv":
             (tmp_path / name).unlink(missing_ok=True)
 
     Arena(tmp_path / "far.db", scheduler=cluster.address, stop=remove_the_originals).match(

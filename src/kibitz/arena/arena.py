@@ -13,7 +13,7 @@ from kibitz.arena.results import Match, Sweep, Tournament, Tuning
 from kibitz.arena.runner import MOST_GAMES, Lineup, Run, pairs_for
 from kibitz.arena.seats import end_idle_bots
 from kibitz.arena.specs import Spec
-from kibitz.arena.statistics import Sprt
+from kibitz.arena.statistics import Sprt, check_anchor
 from kibitz.arena.store import Store
 from kibitz.core.errors import InputError, quoted, suggestion, whole_number
 from kibitz.core.files import PathLike
@@ -60,7 +60,9 @@ class Arena:
         pairs = pairs_for(MOST_GAMES if games is None and test else games, self.notify)
         with self._run([specs.parse(a), specs.parse(b)], seed) as run:
             first, second = run.lineup.players
-            result = run.match(first, second, pairs, run.begin(seed, "match", test), sprt=test)
+            result = run.match(
+                first, second, pairs, run.begin(seed, "match", pairs, test), sprt=test
+            )
             run.end(result.finished)
         return result
 
@@ -82,11 +84,10 @@ class Arena:
             raise InputError(
                 f"the anchor {quoted(anchor)} is not playing{suggestion(anchor, names)}"
             )
-        if not math.isfinite(anchor_elo) or (anchor_elo and anchor is None):
-            raise InputError(f"an anchor's Elo needs an anchor and a number, not {anchor_elo}")
+        check_anchor(anchor, anchor_elo)
         with self._run(entrants, seed) as run:
             fixed = next((x for x in run.lineup.players if x.spec == anchor), None)
-            result = tournament(run, pairs, run.begin(seed, "tournament"), fixed, anchor_elo)
+            result = tournament(run, pairs, run.begin(seed, "tournament", pairs), fixed, anchor_elo)
             run.end(result.finished)
         return result
 
@@ -109,7 +110,7 @@ class Arena:
         )
         entrants = [specs.parse(player).with_options({option: value}) for value in texts]
         with self._run([*entrants, specs.parse(against or player)], seed) as run:
-            result = sweep(run, option, texts, pairs, run.begin(seed, "sweep"))
+            result = sweep(run, option, texts, pairs, run.begin(seed, "sweep", pairs))
             run.end(result.finished)
         return result
 
@@ -135,11 +136,11 @@ class Arena:
         ends = [
             spec.with_options({x: f"{y[end]:.15g}" for x, y in ranges.items()}) for end in (0, 1)
         ]
-        with self._run([spec, *ends], seed) as run:
+        with self._run(ends, seed) as run:
             for name in ranges:
                 if run.lineup.entries[spec.name].options[name].kind not in ("int", "float", "any"):
                     raise InputError(f"{name} is not a number, so it cannot be tuned")
-            result = tune(run, spec, ranges, pairs, run.begin(seed, "tune", pairs))
+            result = tune(run, spec, ranges, pairs, run.begin(seed, "tune", pairs, str(spec)))
             run.end(result.finished)
         return result
 
@@ -153,7 +154,7 @@ class Arena:
         game = specs.parse(f",{self.game}" if nameless else self.game)
         lineup = Lineup(game, players)
         for notice in getattr(lineup.contest, "notes", ()):
-            self.notify(notice)
+            self.notify(lineup.game.plainly(notice))
         with (
             closing(executor_for(self.threads, self.scheduler, self.notify)) as executor,
             closing(Store(usual_database() if self.db is None else self.db)) as store,

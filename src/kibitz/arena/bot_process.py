@@ -4,65 +4,81 @@ import json
 import os
 import pickle
 import random
+import select
 import signal
 import sys
-import threading
 import time
 import traceback
-from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from kibitz.arena import specs
 from kibitz.arena.bots import shared_objects
 from kibitz.arena.catalogue import summary
-from kibitz.arena.recipes import Recipe, Script, load_class
-from kibitz.core import files
+from kibitz.arena.recipes import Recipe
+from kibitz.arena.scripts import Reading, Script
 from kibitz.core.errors import InputError
 from kibitz.fair import SeededSource
 
 _LONGEST_TEXT = 1000
-_ON_PARENT_DEATH = 1  # Linux's PR_SET_PDEATHSIG
 
 
 class Requests:
     def __init__(self) -> None:
         self.shared: dict[str, object] = {}
+        self.reading: Reading | None = None
+        self.known: set[Path] = set()
+        self.watched: dict[Path, tuple[int, int]] = {}
 
-    def describe(self, script: Script, is_game: bool) -> dict[str, Any]:
-        reading = _Reading(script.folder)
-        cls = load_class(Path(script.folder) / script.main, script.name, "kibitz_script")
+    def describe(self, script: Script, is_game: bool | None) -> dict[str, Any]:
+        reading = Reading(Path(script.folder))
+        cls = script.load()
+        is_game = not hasattr(cls, "choose") if is_game is None else is_game
         if not callable(getattr(cls, method := "start" if is_game else "choose", None)):
             raise InputError(f"the class has no method {method}")
         game = getattr(cls, "game", None)
         return {
-            "files": reading.names(),
+            "files": reading.with_later_imports(),
             "options": specs.options_of(cls),
             "summary": summary(cls),
             "version": str(getattr(cls, "version", "")),
+            "is_game": is_game,
             "game": game if isinstance(game, str) else None,
         }
 
     def rehearse(self, game: Recipe, player: Recipe) -> list[str]:
-        assert isinstance(player.code, Script)
-        self.contest = game.build()
-        reading = _Reading(player.code.folder)
-        self.recipe = player
+        self.load(game, player)
+        reading, self.reading = self.reading, None
+        assert reading
         self.begin(0)
-        return reading.names()
+        return reading.with_later_imports()
 
     def load(self, game: Recipe | None, player: Recipe) -> None:
-        if game:
-            self.contest = game.build()
-            self.shared = shared_objects(self.contest)
-        assert isinstance(player.code, Script)
-        player.code.load()
-        self.recipe = player
+        script, self.recipe = player.code, player
+        assert isinstance(script, Script)
+        if not game:
+            return
+        home, cwd = script.home(), Path(script.cwd)
+        with suppress(OSError):
+            os.chdir(
+                home / cwd.relative_to(script.folder) if cwd.is_relative_to(script.folder) else cwd
+            )
+        if any(b"numpy" in file.content for file in script.files):
+            import numpy  # noqa: F401
+        _seed(0)
+        self.contest = game.build()
+        self.shared = shared_objects(self.contest)
+        self.reading = Reading(home)
+        script.load()
+        self.known = {home / file.name for file in script.files} | {
+            Path(x) for x, _ in script.outside
+        }
+        loaded = {vars(module).get("__file__") for module in list(sys.modules.values()) if module}
+        self.watched = {x: _stamp(x) for x in self.known if str(x) not in loaded}
 
     def begin(self, seed: int) -> None:
-        random.seed(seed)
-        if legacy := sys.modules.get("numpy") and sys.modules["numpy"].random:
-            legacy.seed(seed % 2**32)
+        _seed(seed)
         self.player = self.recipe.build()
         if hasattr(self.player, "begin"):
             self.player.begin(self.contest, SeededSource(seed))
@@ -70,37 +86,42 @@ class Requests:
     def choose(self, view: object) -> str:
         return str(self.player.choose(view))[:_LONGEST_TEXT]
 
-
-class _Reading:
-    """Notes the files of a folder that are read or imported from now on."""
-
-    def __init__(self, folder: str) -> None:
-        self.folder, self.modules = Path(folder), set(sys.modules)
-        self.paths: set[str] = set()
-        sys.addaudithook(self._note)
-
-    def _note(self, event: str, arguments: Sequence[Any]) -> None:
-        reads = event == "open" and not arguments[2] & (os.O_WRONLY | os.O_RDWR)
-        if reads and isinstance(arguments[0], str | os.PathLike):
-            self.paths.add(os.fspath(arguments[0]))
-
-    def names(self) -> list[str]:
-        new = (sys.modules[name] for name in set(sys.modules) - self.modules)
-        paths = self.paths | {str(getattr(module, "__file__", "")) for module in new}
-        others = [Path(sys.prefix), Path(sys.base_prefix), Path(__file__).parents[1]]
-        others += [files.cache_folder(), files.data_folder()]
-        apart = [
-            x for x in (Path(x).resolve() for x in others) if not self.folder.is_relative_to(x)
-        ]
-        return [
-            path.relative_to(self.folder).as_posix()
-            for path in (Path(x).resolve() for x in paths)
-            if path.is_relative_to(self.folder) and path.is_file()
-            if not {"__pycache__", "site-packages"}.intersection(
-                path.parts[len(self.folder.parts) :]
+    def check_files(self) -> str | None:
+        """Tell of a file that the fingerprint lacks. Returns one that it has and that changed."""
+        for path in (self.reading.paths() if self.reading else set()) - self.known:
+            self.known.add(path)
+            print(
+                f"Warning: {self.recipe.spec} read {path} during play, so its fingerprint does "
+                "not cover that file. Read it when the bot is made."
             )
-            if not any(map(path.is_relative_to, apart))
-        ]
+        return next((str(x) for x, stamp in self.watched.items() if _stamp(x) != stamp), None)
+
+
+def _seed(seed: int) -> None:
+    random.seed(seed)
+    if numpy := sys.modules.get("numpy"):
+        numpy.random.seed(seed % 2**32)
+
+
+def _stamp(path: Path) -> tuple[int, int]:
+    with suppress(OSError):
+        return path.stat().st_mtime_ns, path.stat().st_size
+    return 0, 0
+
+
+def _cpu() -> float:
+    return time.process_time() + sum(os.times()[2:4]) + _cpu_of_children(os.getpid())
+
+
+def _cpu_of_children(pid: int) -> float:
+    """Of those that are still running, such as an engine that the bot talks to. Linux only."""
+    seconds = 0.0
+    with suppress(OSError):
+        for task in Path(f"/proc/{pid}/task").iterdir():
+            for child in map(int, (task / "children").read_text().split()):
+                ticks = Path(f"/proc/{child}/stat").read_text().rpartition(")")[2].split()[11:15]
+                seconds += sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK") + _cpu_of_children(child)
+    return seconds
 
 
 def _described(error: BaseException) -> str:
@@ -116,20 +137,20 @@ def _described(error: BaseException) -> str:
 
 
 def _end_with_the_arena() -> None:
-    """Even a bot that hangs must not outlive an arena that was killed."""
-    if sys.platform == "linux":
-        import ctypes
-
-        ctypes.CDLL(None).prctl(_ON_PARENT_DEATH, signal.SIGKILL)
-    else:
-        parent = os.getppid()
-
-        def watch() -> None:
-            while os.getppid() == parent:
-                time.sleep(1)
-            os._exit(1)
-
-        threading.Thread(target=watch, daemon=True).start()
+    """Neither a bot that hangs nor its own processes may outlive an arena that was killed."""
+    if sys.platform == "win32":
+        return
+    if child := os.fork():
+        os.waitpid(child, 0)
+        return
+    if not os.fork():  # twice, so that the bot never waits for it as a child
+        os.close(1)
+        os.close(2)
+        requests = select.poll()
+        requests.register(0, select.POLLHUP)
+        requests.poll()
+        os.killpg(0, signal.SIGKILL)
+    os._exit(0)
 
 
 def main() -> None:
@@ -137,7 +158,7 @@ def main() -> None:
     incoming, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "w", buffering=1)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)  # what the bot prints goes to stderr
-    sys.stdout = sys.stderr
+    sys.stdout, sys.dont_write_bytecode = sys.stderr, True
     requests = Requests()
 
     class Reader(pickle.Unpickler):
@@ -150,7 +171,8 @@ def main() -> None:
             reply = {"value": getattr(requests, name)(*arguments)}
         except BaseException as error:
             reply = {"error": _described(error)}
-        reply["cpu"] = time.process_time() + sum(os.times()[2:4])
+        reply["cpu"] = _cpu()
+        reply["changed"] = requests.check_files() if name in ("begin", "choose") else None
         replies.write(json.dumps(reply) + "\n")
     os._exit(0)  # threads of the bot's must not hold it back
 

@@ -16,6 +16,7 @@ import threading
 import time
 from typing import Any, Self
 
+from kibitz.arena.scripts import changed
 from kibitz.core.errors import InputError
 from kibitz.core.executors import Stop, Stopped
 
@@ -39,16 +40,8 @@ class BotProcess:
         self.cpu = 0.0  # seconds, up to its last reply or its end
         self.holds: object = None  # for its user to note what is loaded
         self._replies: queue.SimpleQueue[Any] = queue.SimpleQueue()
-        self._listener = threading.Thread(target=self._listen, daemon=True)
-        self._listener.start()
-        self._process: subprocess.Popen[bytes] = self._replies.get()
-        if isinstance(self._process, OSError):
-            raise InputError(f"cannot start a process for a bot: {self._process}")
-
-    def _listen(self) -> None:
-        """Linux ends the process with the thread that started it, so this thread starts it."""
         try:
-            process = subprocess.Popen(
+            self._process = subprocess.Popen(
                 [sys.executable, "-P", "-m", "kibitz.arena.bot_process"],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
@@ -57,10 +50,13 @@ class BotProcess:
                 creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
             )
         except OSError as error:
-            return self._replies.put(error)
-        self._replies.put(process)
-        assert process.stdout
-        with process.stdout as lines:
+            raise InputError(f"cannot start a process for a bot: {error}") from None
+        self._listener = threading.Thread(target=self._listen, daemon=True)
+        self._listener.start()
+
+    def _listen(self) -> None:
+        assert self._process.stdout
+        with self._process.stdout as lines:
             for line in lines:
                 self._replies.put(line)
         self._replies.put(b"")
@@ -87,7 +83,10 @@ class BotProcess:
         except BaseException:
             self.close()
             raise
-        self.cpu = reply["cpu"]
+        self.cpu = max(self.cpu, reply["cpu"])
+        if reply["changed"]:
+            self.close()
+            raise changed(reply["changed"])
         if "error" in reply:
             raise BotFailure(reply["error"])
         return reply["value"]

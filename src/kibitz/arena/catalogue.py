@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 from kibitz import __version__
 from kibitz.arena import specs
 from kibitz.arena.bots import BotProcess
-from kibitz.arena.recipes import Recipe, Script, digests, installed
+from kibitz.arena.recipes import Recipe, digests, installed
+from kibitz.arena.scripts import Script
 from kibitz.arena.specs import Option, Spec
 from kibitz.core import files
-from kibitz.core.contest import File
 from kibitz.core.errors import InputError, quoted, suggestion
 from kibitz.core.versions import fingerprint, package_fingerprint
 from kibitz.fair import SeededSource
@@ -56,37 +56,24 @@ def summary(cls: type) -> str:
     return inspect.cleandoc(cls.__doc__ or "").partition("\n")[0]
 
 
-def find(spec: Spec, *, is_game: bool) -> Entry:
+def find(spec: Spec, *, is_game: bool | None) -> Entry:
+    """With `is_game` None, either a game or a player will do."""
     if named := spec.file_and_class:
-        path = Path(named[0]).expanduser()
-        main = File.read(path, "a Python file")
-        script = Script(str(path.resolve().parent), path.resolve().name, named[1], ())
+        script = Script.at(Path(named[0]).expanduser(), named[1])
         with BotProcess() as probe:
             found = probe.require(spec.name, "describe", script, is_game)
-        script = _with_files(script, [script.main, *found["files"]], main)
+        script = script.reading(found["files"])
         options = {name: Option(*fields) for name, fields in found["options"].items()}
-        return Entry(spec.name, script, found["version"], found["summary"], options, found["game"])
+        game = spec.name if found["is_game"] else found["game"]
+        return Entry(spec.name, script, found["version"], found["summary"], options, game)
     game = spec.name.partition(":")[0]
     entries = _entries_of(game) if game in games() else installed_entries()
-    known = {entry.name: entry for entry in entries if (":" not in entry.name) == is_game}
+    known = {entry.name: entry for entry in entries if is_game != (":" in entry.name)}
     if spec.name not in known:
         ending = [name for name in known if name.endswith(f":{spec.name}")]
         hint = suggestion(*((ending[0], ending) if ending else (spec.name, known)))
         raise InputError(f"there is no {'game' if is_game else 'player'} {quoted(spec.name)}{hint}")
     return known[spec.name]
-
-
-def _with_files(script: Script, names: list[str], main: File | None = None) -> Script:
-    held = {file.name: file for file in script.files}
-    for name in set(names).difference(held):
-        path = Path(script.folder) / name
-        content = main.content if main and name == script.main else _content(path)
-        held[name] = File(name, content)
-    return Script(script.folder, script.main, script.name, tuple(held[x] for x in sorted(held)))
-
-
-def _content(path: Path) -> bytes:
-    return File.read(path, "a file that the class reads").content if path.stat().st_size else b""
 
 
 def game_recipe(spec: Spec) -> tuple[Recipe, Any]:
@@ -100,7 +87,7 @@ def game_recipe(spec: Spec) -> tuple[Recipe, Any]:
     try:
         return recipe, recipe.build()
     except ValueError as error:
-        raise recipe.explained(error) from None
+        raise recipe.refused(error) from None
 
 
 def try_player(spec: Spec, entry: Entry, game: Recipe, contest: Any) -> Entry:
@@ -109,13 +96,13 @@ def try_player(spec: Spec, entry: Entry, game: Recipe, contest: Any) -> Entry:
     if isinstance(entry.code, Script):
         with BotProcess() as probe:
             read = probe.require(recipe.spec, "rehearse", game, recipe)
-        return entry._replace(code=_with_files(entry.code, read))
+        return entry._replace(code=entry.code.reading(read))
     try:
         player = recipe.build()
         if hasattr(player, "begin"):
             player.begin(contest, SeededSource(0))
     except ValueError as error:
-        raise recipe.explained(error) from None
+        raise recipe.refused(error) from None
     return entry
 
 

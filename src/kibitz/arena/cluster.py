@@ -101,6 +101,9 @@ class Cluster:
             finally:
                 for future in (sent, *(future for _, future in running)):
                     future.release()
+                with suppress(Exception):
+                    if running and client.status == "running":
+                        client.run(_cancel, name, on_error="ignore")
 
     def close(self) -> None:
         with suppress(Exception):  # the cluster may be gone
@@ -133,6 +136,12 @@ def _check(found: object, expected: str, worker: str) -> None:
         raise InputError(f"the worker {worker} is refused: it has {has}, and this is {expected}")
 
 
+def _cancel(name: str) -> None:
+    with _jobs_lock:
+        if name in _jobs:
+            _jobs[name] = None
+
+
 def _work(expected: str, name: str, job: bytes, start: int, stop: int) -> tuple[float, Any]:
     """On a worker, which may have joined since the first check."""
     from distributed import get_worker
@@ -145,6 +154,6 @@ def _work(expected: str, name: str, job: bytes, start: int, stop: int) -> tuple[
                 del _jobs[next(iter(_jobs))]
         work = _jobs[name]
     began = time.perf_counter()
-    result = work(range(start, stop), bool)
+    result = work(range(start, stop), lambda: _jobs.get(name, work) is None)
     # Pickled here, as Dask would look through every game of a list for arrays.
     return time.perf_counter() - began, pickle.dumps(result)

@@ -71,7 +71,7 @@ def tune(
 
     A fifth of the games are kept back, to check it.
     """
-    start, options = run.lineup.players[0], run.lineup.entries[spec.name].options
+    code, options = run.lineup.players[0], run.lineup.entries[spec.name].options
 
     def values_at(point: Sequence[float]) -> dict[str, float]:
         values = (
@@ -79,17 +79,23 @@ def tune(
             for x, (low, high) in zip(point, ranges.values(), strict=True)
         )
         return {
-            name: round(value) if options[name].kind == "int" else float(f"{value:.4g}")
+            name: round(value)
+            if options[name].kind == "int"
+            else round(value, _digits(*ranges[name]))
             for name, value in zip(ranges, values, strict=True)
         }
 
     def player_at(point: Sequence[float]) -> Recipe:
-        return run.lineup.variant(spec.with_options(values_at(point)), start)
+        return run.lineup.variant(spec.with_options(values_at(point)), code)
 
     point = [_start(spec.options.get(x, options[x].default), *ranges[x]) for x in ranges]
     reaches = [
         max(_REACH, (options[x].kind == "int") / 2 / (y - z)) for x, (z, y) in ranges.items()
     ]
+    missing = {
+        x: y for x, y in values_at(point).items() if options[x].required and x not in spec.options
+    }
+    start = run.lineup.variant(spec.with_options(missing), code)
     checking = pairs // 5
     rounds = min(_MOST_ROUNDS, (pairs - checking) // _FEWEST_PAIRS, math.isqrt(pairs))
     chance, visited, squares = SeededSource(derived_seed(seed, "nudges")), [point], 0.0
@@ -119,6 +125,10 @@ def tune(
     if len(visited) > rounds:
         check = run.match(tuned, start, checking, derived_seed(seed, "check"), stage="Checking")
     return Tuning(tuned.spec, values_at(point), check, seed, bool(check and check.finished))
+
+
+def _digits(low: float, high: float) -> int:
+    return 3 - math.floor(math.log10(high - low))
 
 
 def _start(value: str | None, low: float, high: float) -> float:

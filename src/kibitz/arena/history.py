@@ -13,6 +13,7 @@ from kibitz.arena.recipes import Recipe
 from kibitz.arena.referee import game_errors, replay
 from kibitz.arena.results import Match, Rating
 from kibitz.arena.standings import sides, standings
+from kibitz.arena.statistics import check_anchor
 from kibitz.arena.store import Store
 from kibitz.arena.tally import Tally
 from kibitz.core.errors import InputError, quoted, suggestion
@@ -46,6 +47,7 @@ class Section:
 
 def sections(store: Store, anchor: str | None = None, anchor_elo: float = 0) -> list[Section]:
     """The rounds of tuning are left out."""
+    check_anchor(anchor, anchor_elo)
     query = f"""SELECT c.spec, c.fingerprint, m.id, m.seed, a.spec, b.spec, a.fingerprint,
     b.fingerprint FROM {_PLAYERS} WHERE NOT m.tuning ORDER BY m.id"""
     found: dict[tuple[str, str], list[Match]] = {}
@@ -106,5 +108,15 @@ def game(store: Store, match: int, number: int, spec: str | None = None) -> dict
             given = {x: store.file(y["sha256"]) if isinstance(y, dict) else y for x, y in values}
             contest = Recipe("", catalogue.find(stored, is_game=True).code, "", given, "").build()
         state = contest and replay(contest, facts["seed"], (number - 1) // 2, moves)
+    ending = facts["points_a"], facts["score_a"], facts["score_b"]
+    if state and not facts["forfeit"] and ending != _ending(state, facts["first"] == "a"):
+        raise InputError("under these rules the game ends otherwise than it did")
     draws_itself = state and type(state).__str__ is not object.__str__
     return facts | {"shown": str(state) if draws_itself else None}
+
+
+def _ending(state: Any, a_is_first: bool) -> tuple[object, ...]:
+    first, second = getattr(state, "scores", (None, None))
+    if a_is_first or state.result is None:
+        return state.result, first, second
+    return 1 - state.result, second, first

@@ -1,44 +1,15 @@
 """A game or a player, as data: all that another process or machine needs to make the same one."""
 
-import importlib.util
-import sys
-import threading
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cache, cached_property
 from importlib import import_module
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+from kibitz.arena.scripts import Script, put
 from kibitz.core import files
 from kibitz.core.contest import File
-from kibitz.core.errors import InputError, suggestion
-from kibitz.core.versions import fingerprint
-
-_loading = threading.Lock()
-
-
-@dataclass(frozen=True)
-class Script:
-    """A user's class, with the files of its folder that it read while it was being set up."""
-
-    folder: str
-    main: str
-    name: str  # of the class
-    files: tuple[File, ...]  # named relative to the folder
-
-    @cached_property
-    def fingerprint(self) -> str:
-        return fingerprint(self.name, [(x.name, x.digest) for x in self.files])
-
-    def load(self) -> type:
-        """From its own folder if nothing has changed there, and otherwise from a copy."""
-        folder = Path(self.folder)
-        if not all(_holds(folder / file.name, file) for file in self.files):
-            folder = files.cache_folder() / "arena" / self.fingerprint
-            for file in self.files:
-                _put(folder / file.name, file)
-        return _load_once(folder / self.main, self.name, self.fingerprint)
+from kibitz.core.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -57,13 +28,16 @@ class Recipe:
             self._built.update(cls=cls, arguments=arguments)
         return self._built["cls"](**self._built["arguments"])
 
-    def explained(self, error: Exception) -> InputError:
-        """A refusal of its options, with the files' own names in place of their copies'."""
-        message = str(error)
+    def plainly(self, message: object) -> str:
+        """With the files' own names in place of their copies'."""
+        text = str(message)
         for file in self.options.values():
             if isinstance(file, File):
-                message = message.replace(str(_path(file)), file.name)
-        return InputError(f"{self.spec}: {message}")
+                text = text.replace(str(_path(file)), file.name)
+        return text
+
+    def refused(self, error: Exception) -> InputError:
+        return InputError(f"{self.spec}: {self.plainly(error)}")
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_built": {}}
@@ -79,46 +53,8 @@ def installed(code: str) -> type:
     return cls
 
 
-def load_class(path: Path, name: str, module_name: str) -> type:
-    """Compiled from the source each time, as a cached form might be of an earlier version."""
-    spec = importlib.util.spec_from_loader(module_name, None, origin=str(path))
-    assert spec
-    module = sys.modules[module_name] = importlib.util.module_from_spec(spec)
-    module.__file__ = str(path)
-    if str(path.parent) not in sys.path:
-        sys.path.insert(0, str(path.parent))
-    exec(compile(path.read_bytes(), str(path), "exec", dont_inherit=True), vars(module))
-    cls = getattr(module, name, None)
-    if not isinstance(cls, type):
-        own = [x for x, y in vars(module).items() if getattr(y, "__module__", "") == module_name]
-        raise InputError(f"{path.name} has no class {name}{suggestion(name, own)}")
-    return cls
-
-
-def _load_once(path: Path, name: str, version: str) -> type:
-    with _loading:
-        return _loaded(path, name, version)
-
-
-@cache
-def _loaded(path: Path, name: str, version: str) -> type:
-    return load_class(path, name, f"kibitz_script_{version}")
-
-
 def _path(file: File) -> Path:
     """A copy in the cache, which editing the original cannot change in mid-match."""
     path = files.cache_folder() / "arena" / file.digest[:32] / PurePosixPath(file.name).name
-    _put(path, file)
+    put(path, file)
     return path
-
-
-def _put(path: Path, file: File) -> None:
-    if not _holds(path, file):
-        files.write_atomically(path, [file.content])
-
-
-def _holds(path: Path, file: File) -> bool:
-    try:
-        return path.stat().st_size == len(file.content) and path.read_bytes() == file.content
-    except OSError:
-        return False

@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from kibitz.arena.bots import BotFailure
-from kibitz.arena.recipes import Recipe, Script
+from kibitz.arena.recipes import Recipe
+from kibitz.arena.scripts import Script
 from kibitz.arena.seats import BotSeat, LocalSeat, end_idle_bots
 from kibitz.core.contest import Played, State
 from kibitz.core.errors import InputError, printable
@@ -93,8 +94,9 @@ class Pairs:
             cpu = seats[0].cpu, seats[1].cpu
         if result not in (0, 0.5, 1):
             raise InputError(f"a game's result is 0, 0.5 or 1, not {result!r}")
-        first, second = getattr(state, "scores", (None, None))
-        return Played(float(result), (first, second), cpu, "\n".join(moves), forfeit)
+        scores = tuple(map(float, getattr(state, "scores", ()))) or (None, None)
+        assert len(scores) == 2, "scores are a pair"
+        return Played(float(result), scores, cpu, "\n".join(moves), forfeit)
 
     def _seat(self, player: Recipe, contest: Any, stop: Stop) -> BotSeat | LocalSeat:
         if isinstance(player.code, Script):

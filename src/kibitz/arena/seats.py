@@ -7,7 +7,8 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from kibitz.arena.bots import BotFailure, BotProcess
-from kibitz.arena.recipes import Recipe, Script
+from kibitz.arena.recipes import Recipe
+from kibitz.arena.scripts import Script
 from kibitz.core.executors import Stop
 from kibitz.fair import SeededSource
 

@@ -3,6 +3,7 @@
 import inspect
 import math
 import re
+import sys
 import typing
 from collections.abc import Mapping
 from contextlib import suppress
@@ -66,13 +67,10 @@ def _key(name: str) -> str:
 
 
 def options_of(cls: type) -> dict[str, Option]:
-    hints: dict[str, Any] = {}
-    with suppress(Exception):  # annotations need not be importable
-        hints = typing.get_type_hints(cls.__init__)  # type: ignore[misc]
     options = {}
     for name, parameter in inspect.signature(cls).parameters.items():
         if parameter.kind in (parameter.POSITIONAL_OR_KEYWORD, parameter.KEYWORD_ONLY):
-            hint, default = hints.get(name), parameter.default
+            hint, default = _resolved(parameter.annotation, cls), parameter.default
             required = default is parameter.empty
             types = (
                 hint,
@@ -84,6 +82,16 @@ def options_of(cls: type) -> dict[str, Option]:
                 kind, None if required or default is None else str(default), required
             )
     return options
+
+
+def _resolved(annotation: object, cls: type) -> object:
+    """Each by itself, as some may name what is imported only for a type checker."""
+    with suppress(Exception):
+        names = vars(sys.modules[cls.__init__.__module__])  # type: ignore[misc]
+        return (
+            eval(annotation, {"Path": Path} | names) if isinstance(annotation, str) else annotation
+        )
+    return None
 
 
 def values(spec: Spec, options: Mapping[str, Option]) -> dict[str, Any]:

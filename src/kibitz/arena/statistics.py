@@ -93,3 +93,8 @@ class Sprt(NamedTuple):
         if abs(ratio) < math.log((1 - SPRT_ERRORS) / SPRT_ERRORS):
             return None
         return "high" if ratio > 0 else "low"
+
+
+def check_anchor(anchor: str | None, elo: float) -> None:
+    if not math.isfinite(elo) or (elo and anchor is None):
+        raise InputError(f"an anchor's Elo needs an anchor and a number, not {elo}")

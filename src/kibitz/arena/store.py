@@ -5,6 +5,7 @@ run resumes by counting them, and two runs of one match agree on what has been p
 """
 
 import json
+import os
 import sqlite3
 import time
 import zlib
@@ -14,7 +15,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from kibitz.arena.recipes import Recipe, Script, digests
+from kibitz.arena.recipes import Recipe, digests
+from kibitz.arena.scripts import Script
 from kibitz.core import files
 from kibitz.core.contest import File, Played
 from kibitz.core.errors import FileFormatError
@@ -58,7 +60,12 @@ class Store:
             raise FileFormatError(f"{path}: there is no such database; a match makes one")
         with self._errors():
             self.path.parent.mkdir(parents=True, exist_ok=True)
-            self._db = sqlite3.connect(self.path.absolute(), _PATIENCE, isolation_level=None)
+            # Even reading needs a file beside it, unless nothing can change it.
+            frozen = not (
+                create or os.access(self.path.parent, os.W_OK) or files.exists(f"{path}-wal")
+            )
+            uri = self.path.absolute().as_uri() + "?immutable=1" * frozen
+            self._db = sqlite3.connect(uri, _PATIENCE, isolation_level=None, uri=True)
             try:
                 self._set_up(create)
             except BaseException:

@@ -3,7 +3,7 @@
 import re
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -68,7 +68,11 @@ def _arena(given: dict[str, Any]) -> Iterator["Arena"]:
 
     rules = [f"{name}={x}" for name in _GAME_OPTIONS if (x := given.pop(name)) is not None]
     given["game"] = ",".join(filter(None, [given["game"], *rules]))
-    with output.stoppable_once_polled() as stopped, output.progress_bar() as progress:
+    with (
+        output.stoppable_once_polled() as stopped,
+        output.progress_bar() as progress,
+        redirect_stdout(sys.stderr),  # a game from a file may print
+    ):
         arena = Arena(**given, progress=progress, stop=stopped)
         yield replace(arena, notify=lambda text: output.notice(printable(text)))
 

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, redirect_stdout
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
@@ -37,11 +37,11 @@ def players(spec: str | None, as_json: bool) -> None:
     entries = catalogue.installed_entries()
     if spec is not None:
         named = specs.parse(spec)
-        entries = [catalogue.find(named, is_game=":" not in named.name)]
+        entries = [catalogue.find(named, is_game=None)]
     listed: dict[str, list[object]] = {"games": [], "players": []}
     lines = []
     for entry in entries:
-        is_game = ":" not in entry.name
+        is_game = entry.name == entry.game
         lines.append(f"{'--game ' * is_game}{entry.name}  {printable(entry.summary)}".rstrip())
         for name, (kind, default, required) in entry.options.items():
             note = " (required)" if required else "" if default is None else f" [{default}]"
@@ -108,7 +108,7 @@ def show(match: int, number: int, db: str | None, spec: str | None, as_json: boo
     """Show one game of a match again. Both are numbered from 1."""
     from kibitz.arena import history
 
-    with _store(db) as store:
+    with _store(db) as store, redirect_stdout(sys.stderr):
         game = history.game(store, match, number, spec)
     first, second = (game[side] for side in ("ab" if game["first"] == "a" else "ba"))
     points = game["points_a"] if game["first"] == "a" else 1 - game["points_a"]

@@ -110,6 +110,7 @@ def stoppable_once_polled() -> Iterator[Callable[[], bool]]:
         if not polled.is_set():
             raise KeyboardInterrupt
         pressed.set()
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # for when a user's code does not return
 
     def stopped() -> bool:
         if not polled.is_set():

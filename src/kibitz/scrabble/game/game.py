@@ -15,7 +15,7 @@ from kibitz.core.files import PathLike
 from kibitz.fair import Source
 from kibitz.scrabble.engine.engine import Engine, suited
 from kibitz.scrabble.errors import IllegalMoveError
-from kibitz.scrabble.formats.cgp import Record
+from kibitz.scrabble.formats.cgp import Record, operations
 from kibitz.scrabble.game.regulations import CHALLENGE_BONUS, Regulations, applied, check_seconds
 from kibitz.scrabble.game.supply import BagSupply, DealSupply
 from kibitz.scrabble.game.view import Event, Kind, View
@@ -71,18 +71,22 @@ class Game:
     def __init__(
         self,
         engine: Engine | None = None,
-        regulations: Regulations | PathLike = "standard",
+        regulations: Regulations | PathLike | None = None,
         *,
         position: Position | str | None = None,
         source: Source | None = None,
         seats: Sequence["Seat"] | None = None,
         key: "HostKey | None" = None,
     ) -> None:
-        if not isinstance(regulations, Regulations):
-            regulations = Regulations.load(regulations)
         if seats is not None and (position is not None or source is not None):
             raise InputError("a verifiable game takes no position and no source")
         self._engine, start = suited(engine or Engine(), position)
+        if regulations is None:
+            regulations = Regulations(
+                challenge=operations(record_of(start).operations).get("cr", "void")
+            )
+        elif not isinstance(regulations, Regulations):
+            regulations = Regulations.load(regulations)
         self._regulations, self._rules = regulations, applied(regulations, start.rules)
         self._codec = codec(self._rules.tiles.alphabet)
         if position is None:

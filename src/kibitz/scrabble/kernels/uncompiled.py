@@ -4,6 +4,7 @@ from kibitz.fair.kernels.bag import Bag
 from kibitz.fair.kernels.stream import Stream
 from kibitz.scrabble.kernels.board import Board
 from kibitz.scrabble.kernels.board_text import read_board, set_holds
+from kibitz.scrabble.kernels.endgame import Endgame
 from kibitz.scrabble.kernels.learning import RackSampler, Tally
 from kibitz.scrabble.kernels.leave_table import LeaveTable, rank_steps
 from kibitz.scrabble.kernels.lister import Lister
@@ -13,11 +14,12 @@ from kibitz.scrabble.kernels.search import Search
 from kibitz.scrabble.kernels.self_play import SelfPlay
 from kibitz.scrabble.kernels.setting import Setting
 from kibitz.scrabble.kernels.spaces import Spaces
+from kibitz.scrabble.kernels.transpositions import Transpositions
 from kibitz.words.kernels.graph import Graph
 from kibitz.words.kernels.index import Index
 
 __all__ = [
-    "Bag", "Board", "Graph", "Index", "LeaveTable", "Lister", "RackSampler", "RecordedPlay",
-    "Runs", "Search", "SelfPlay", "Setting", "Spaces", "Stream", "Tally", "rank_steps",
-    "read_board", "set_holds",
+    "Bag", "Board", "Endgame", "Graph", "Index", "LeaveTable", "Lister", "RackSampler",
+    "RecordedPlay", "Runs", "Search", "SelfPlay", "Setting", "Spaces", "Stream", "Tally",
+    "Transpositions", "rank_steps", "read_board", "set_holds",
 ]  # fmt: skip

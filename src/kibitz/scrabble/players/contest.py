@@ -41,6 +41,7 @@ class Scrabble:
         exchange_limit: int | None = None,
         regulations: str = "standard",
         challenge: str | None = None,
+        going_out: str | None = None,
         clock: float | None = None,
         increment: float | None = None,
         overtime: float | None = None,
@@ -48,6 +49,7 @@ class Scrabble:
         changes = {
             "exchange_limit": exchange_limit,
             "challenge": challenge,
+            "going_out": going_out,
             "clock": clock,
             "increment": increment,
             "overtime": 0 if clock is not None and overtime is None else overtime,
