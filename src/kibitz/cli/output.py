@@ -87,6 +87,21 @@ def progress_bar() -> Iterator[Progress]:
 
 
 @contextmanager
+def live(describe: Callable[[Any], str]) -> Iterator[Callable[[Any], None] | None]:
+    """On a terminal, a way to show a result in place of the last. It is gone at the end."""
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from rich.console import Console
+    from rich.live import Live
+    from rich.text import Text
+
+    display = Live(console=Console(stderr=True), transient=True, auto_refresh=False)
+    with display:
+        yield lambda result: display.update(Text(describe(result)), refresh=True)
+
+
+@contextmanager
 def building() -> Iterator[Progress]:
     """For building tables. Steps are long and no result is partial, so Ctrl-C just ends it."""
     with _on_interrupt(signal.SIG_DFL), progress_bar() as progress:

@@ -10,12 +10,13 @@ import click
 
 from kibitz.cli import options, output
 from kibitz.cli.scrabble_leaves import leave_values, train
+from kibitz.cli.scrabble_solve import solve
 from kibitz.core.errors import whole_number
 
 _USUAL_TOP = 10
 
 
-@click.group(commands=[train, leave_values])
+@click.group(commands=[train, leave_values, solve])
 def scrabble() -> None:
     """Find and score Scrabble moves.
 

@@ -1,6 +1,7 @@
 """From a Scrabble command's options and POSITION to positions and their engines."""
 
 import sys
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
@@ -38,7 +39,9 @@ class Setup:
         """For commands that take no position."""
         return self._pair(None, None)[0]
 
-    def positions(self, argument: str, rack: str | None) -> list[tuple[Engine, Position]]:
+    def positions(
+        self, argument: str, rack: str | None, check: Callable[[Position], object] = bool
+    ) -> list[tuple[Engine, Position]]:
         """All are read before any is answered, so bad input prints no results."""
         content, name = self._content(argument)
         lines = [(n, line) for n, line in text.numbered_lines(content) if not line.startswith("#")]
@@ -52,6 +55,7 @@ class Setup:
         for number, line in lines:
             try:
                 pairs.append(self._pair(line, rack))
+                check(pairs[-1][1])
             except PositionError as error:
                 place = ", ".join([name] * bool(name) + [f"line {number}"] * bool(name and number))
                 raise PositionError(f"{place}: {error}" if place else str(error)) from None

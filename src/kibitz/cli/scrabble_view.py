@@ -13,6 +13,11 @@ _COLOURS = {
 
 
 def show_moves(position: Position, moves: Moves) -> str:
+    count = "" if moves.plays is None else f"; {counted(moves.plays, 'play')}"
+    return f"{show_position(position)}{count}\n\n{moves}"
+
+
+def show_position(position: Position) -> str:
     layout, board = position.rules.layout, record_of(position).board
     squares = "".join(layout.squares)
 
@@ -21,6 +26,5 @@ def show_moves(position: Position, moves: Moves) -> str:
             return click.style(text, bold=True)
         return click.style(text, fg=_COLOURS.get(squares[index]), dim=squares[index] == ".")
 
-    count = "" if moves.plays is None else f"; {counted(moves.plays, 'play')}"
     grid = board_text(layout, position.rules.tiles, board, paint)
-    return f"{grid}\n\n{summary(position)}{count}\n\n{moves}"
+    return f"{grid}\n\n{summary(position)}"

@@ -17,14 +17,22 @@ if TYPE_CHECKING:
     from kibitz.scrabble.game.game import Game
     from kibitz.scrabble.game.regulations import Regulations
     from kibitz.scrabble.game.view import Event, View
+    from kibitz.scrabble.solver.results import Endgame, PreEndgame
+    from kibitz.scrabble.solver.solve import solve
 else:
     __getattr__ = loader(
         __name__,
-        {"game.game": "Game", "game.regulations": "Regulations", "game.view": "Event View"},
+        {
+            "game.game": "Game",
+            "game.regulations": "Regulations",
+            "game.view": "Event View",
+            "solver.results": "Endgame PreEndgame",
+            "solver.solve": "solve",
+        },
     )
 
 __all__ = [
-    "Autoplay", "Engine", "Event", "Game", "IllegalMoveError", "Layout", "Leaves", "Move",
-    "MoveSyntaxError", "Moves", "Position", "PositionError", "Regulations", "Rules", "RulesError",
-    "Scoring", "TileSet", "View",
+    "Autoplay", "Endgame", "Engine", "Event", "Game", "IllegalMoveError", "Layout", "Leaves",
+    "Move", "MoveSyntaxError", "Moves", "Position", "PositionError", "PreEndgame", "Regulations",
+    "Rules", "RulesError", "Scoring", "TileSet", "View", "solve",
 ]  # fmt: skip

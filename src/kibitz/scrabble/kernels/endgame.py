@@ -3,11 +3,11 @@
 Every search asks that one question. The answer is a bound: a value that reaches the goal is one
 that the mover can be sure of, and any other is one that it cannot pass.
 
-1. Look in the table.
-2. Try the table's play and the killers, before listing any plays.
-3. List the mover's plays, and go out if that is enough.
-4. List the opponent's. Drop each play that an out-play in hand already answers.
-5. Search the rest, likeliest first. A thread puts off a play that another is searching.
+1. Look in the table, and try its play before listing any.
+2. List the mover's plays, and go out if that is enough.
+3. List the opponent's. Drop each play that an out-play in hand already answers.
+4. Search the rest, likeliest first. A thread puts off a play that another is searching.
+5. Try the pass.
 
 Nothing but `depth` leaves a move out, so a search to `THE_END` is a proof.
 
@@ -15,15 +15,17 @@ Any run of passes is cut to two. A player who passes a second time has the same 
 first, so later passes change no value.
 """
 
-from cython import bint, cclass, cfunc, compiled, declare, final, gil, inline, nogil, void
+from typing import Any
+
+from cython import bint, cclass, cfunc, compiled, declare, final, gil, inline, nogil
 
 if not compiled:
     from kibitz.core.kernels.machine import (
         ConstI32,
         I64Buffer,
-        Masks,
         U8View,
         U64Buffer,
+        bit,
         i32,
         i64,
         popcount,
@@ -31,61 +33,50 @@ if not compiled:
         wrap64,
         zero_fields,
     )
-    from kibitz.fair.kernels.stream import GOLDEN, SCRAMBLE_FIRST, SCRAMBLE_SECOND, scrambled
+    from kibitz.fair.kernels.stream import GOLDEN, SCRAMBLE_FIRST, scrambled
+    from kibitz.scrabble.kernels.agenda import Agenda
     from kibitz.scrabble.kernels.board import Board
     from kibitz.scrabble.kernels.journal import Journal
-    from kibitz.scrabble.kernels.killers import Killers
-    from kibitz.scrabble.kernels.outlook import Outlook
-    from kibitz.scrabble.kernels.play_list import (
-        PlayList,
-        facts_of,
-        score_in,
-        tiles_in,
-    )
-    from kibitz.scrabble.kernels.ranking import LEADING
-    from kibitz.scrabble.kernels.spaces import Spaces
-    from kibitz.scrabble.kernels.threats import Threats
+    from kibitz.scrabble.kernels.leave_table import LeaveTable
+    from kibitz.scrabble.kernels.play import LINES
+    from kibitz.scrabble.kernels.play_list import PlayList, score_in, tiles_in
+    from kibitz.scrabble.kernels.search import EVERY_LENGTH, Search
     from kibitz.scrabble.kernels.transpositions import BUSY_SLOTS, UNBOUNDED, Entry, Transpositions
 
 THE_END = declare(ConstI32, 99)
-NODES_PER_POLL = declare(ConstI32, 2048)
-SHARED_FROM = declare(ConstI32, 7)  # tiles on both racks; smaller searches are not worth sharing
-INDEX_BITS = declare(ConstI32, 32)
+NODES_PER_POLL = declare(ConstI32, 512)
+SHARED_FROM = declare(ConstI32, 6)  # tiles on both racks; smaller searches are not worth sharing
 
 
 @final
 @cclass
 class Endgame:
     board: Board
+    static: Search
     journal: Journal
     first: PlayList
     second: PlayList
-    threats: Threats
-    outlook: Outlook
-    killers: Killers
+    agenda: Agenda
     entry: Entry
 
-    queue: I64Buffer  # a heap for each ply: a guess, then where the play lies in its list
-    queued: i32
-    banned: Masks  # first moves that are not to be made
-    bans: i32
-    play: u64  # the move that reached the goal in the search that last returned; 0 is the pass
-    facts: u64
+    play: u64  # the move that reached the goal, in the search that last returned; 0 is the pass
+    score: i32
     nodes: i64
     sharing: bint
     stopped: bint
-    poll: object
+    poll: Any
 
-    def __init__(self, spaces: Spaces, plays: U64Buffer, queue: I64Buffer) -> None:
+    def __init__(self, static: Search, plays: U64Buffer, items: I64Buffer) -> None:
+        """`items` is as long as `plays`."""
         zero_fields(self)
-        self.board, self.journal = spaces.board, Journal(spaces.board)
-        self.first = PlayList(spaces, self.journal, plays[: len(plays) // 2])
-        self.second = PlayList(spaces, self.journal, plays[len(plays) // 2 :])
-        self.threats, self.outlook = Threats(self.board), Outlook()
-        self.killers, self.entry, self.queue = Killers(self.board), Entry(), queue
-
-    def knob(self, number: i32, value: i32) -> None:
-        self.outlook.knobs[number] = value
+        self.static, self.board = static, static.spaces.board
+        self.journal, self.agenda, self.entry = (
+            Journal(self.board),
+            Agenda(self.board, items),
+            Entry(),
+        )
+        self.first = PlayList(static.spaces, self.journal, plays[: len(plays) // 2])
+        self.second = PlayList(static.spaces, self.journal, plays[len(plays) // 2 :])
 
     def set_up(self, table: Transpositions, board: U8View, rack: U8View, other: U8View) -> None:
         self.entry.table = table
@@ -101,29 +92,36 @@ class Endgame:
         places = range(self.first.start, self.first.end, 2)
         return [(self.first.plays[at], score_in(self.first.plays[at + 1])) for at in places]
 
+    def static_play(self, leaves: LeaveTable, bag: i32) -> tuple[int, int]:
+        """The mover's placement of best equity and its score, or else the pass."""
+        self.board.changed = bit(LINES) - 1
+        self.static.spaces.refresh()
+        self.static.rack.take(self.first.search.rack.tiles, 0, self.first.search.rack.size)
+        self.static.ranking.start(1, True)
+        self.static.counting, self.static.lengths = False, EVERY_LENGTH ^ 1
+        self.static.run(leaves, bag, self.second.points[self.second.rack])
+        if not self.static.ranking.count:
+            return 0, 0
+        return self.static.ranking.play(0), self.static.ranking.score(0)
+
     def test(
-        self,
-        goal: i32,
-        depth: i32,
-        last_pass: bint,
-        banned: list[int],
-        poll: object,
-        sharing: bint,
-    ) -> object:
+        self, goal: i32, depth: i32, last_pass: bint, banned: list[int], poll: Any, sharing: bint
+    ) -> Any:
         """The bound, and the move and its score if that reaches the goal.
 
-        `last_pass` says that a pass now ends the game. `poll` is called every few milliseconds,
+        `last_pass` says that a pass now ends the game. `poll` is called about every millisecond,
         and must not raise; if it returns true, the answer is None.
         """
-        self.poll, self.sharing, self.stopped, self.bans = poll, sharing, False, len(banned)
+        self.poll, self.sharing, self.stopped = poll, sharing, False
+        self.agenda.bans = len(banned)
         for i, play in enumerate(banned):
-            self.banned[i] = play
-        value: i32
+            self.agenda.banned[i] = play
         with nogil:
             value = self.search(self.first, self.second, goal, depth, last_pass, True)
+        self.poll = None
         if self.first.full or self.second.full:
             raise MemoryError
-        return None if self.stopped else (value, self.play, score_in(self.facts))
+        return None if self.stopped else (value, self.play, self.score)
 
     def counts(self) -> tuple[int, int]:
         """The positions searched, and the entries added to tables, so far."""
@@ -140,254 +138,154 @@ class Endgame:
                 self.stopped = self.poll() or mine.full or theirs.full
         if self.stopped:
             return 0
-        racks: u64 = wrap64(mine.hashes[mine.rack] * SCRAMBLE_FIRST + theirs.hashes[theirs.rack])
-        key: u64 = self.journal.hashes[self.journal.made] ^ wrap64(
-            racks + (2 * depth + last_pass) * GOLDEN
-        )
-        banning: bint = top and self.bans != 0
-        self.entry.find(wrap64(key * SCRAMBLE_SECOND) if banning else key)
-        self.play, self.facts = self.entry.play, facts_of(0, 0, 0, self.entry.score)
+        key = self.key(mine, theirs, depth, last_pass)
+        whole: bint = not (top and self.agenda.bans)  # the table knows nothing of bans
+        self.entry.find(key if whole else scrambled(key))
+        self.play, self.score = self.entry.play, self.entry.score
         if self.entry.lower >= goal:
             return self.entry.lower
         if self.entry.upper < goal:
             return self.entry.upper
 
-        nodes, queued = self.nodes, self.queued
+        nodes, queued = self.nodes, self.agenda.end
         start, end, made = mine.start, mine.end, mine.made
         their_start, their_end, their_made = theirs.start, theirs.end, theirs.made
-        value = self.best_move(mine, theirs, goal, depth, last_pass, banning, racks)
-        self.queued = queued
-        if not top:
+        value = self.best_move(mine, theirs, goal, depth, last_pass, top)
+        self.agenda.end = queued
+        if not top:  # the first lists serve the next test too
             mine.start, mine.end, mine.made = start, end, made
             theirs.start, theirs.end, theirs.made = their_start, their_end, their_made
-        if not self.stopped and not banning:
-            self.entry.store(key, value, goal, self.play, score_in(self.facts), self.nodes - nodes)
-            if value >= goal and self.play and self.nodes != nodes:
-                self.killers.keep(racks, self.play, self.facts)
-                self.killers.keep(mine.hashes[mine.rack], self.play, self.facts)
+        if whole and not self.stopped:
+            self.entry.store(key, value, goal, self.play, self.score, self.nodes - nodes)
         return value
 
     @cfunc
     @inline
     @nogil
+    def key(self, mine: PlayList, theirs: PlayList, depth: i32, last_pass: bint) -> u64:
+        racks: u64 = wrap64(mine.hashes[mine.rack] * SCRAMBLE_FIRST + theirs.hashes[theirs.rack])
+        kind: u64 = 2 * depth + last_pass
+        return self.journal.hashes[self.journal.made] ^ wrap64(racks + kind * GOLDEN)
+
+    @cfunc
+    @inline
+    @nogil
     def best_move(
-        self,
-        mine: PlayList,
-        theirs: PlayList,
-        goal: i32,
-        depth: i32,
-        last_pass: bint,
-        banning: bint,
-        racks: u64,
+        self, mine: PlayList, theirs: PlayList, goal: i32, depth: i32, last_pass: bint, top: bint
     ) -> i32:
         best: i32 = -UNBOUNDED
-        tried: u64 = 0
-        tiles: i32 = popcount(mine.rack) + popcount(theirs.rack)
-        if depth == THE_END and not self.entry.play and not banning and tiles >= self.outlook.knobs[7] and popcount(mine.rack) > 2:
-            mine.refresh()
-            theirs.refresh()
-            shallow: i32 = self.outlook.knobs[8]
-            reached: bint = self.search(mine, theirs, goal + self.outlook.knobs[9], shallow, last_pass, False) >= goal + self.outlook.knobs[9]
-            if not reached and self.outlook.knobs[9]:
-                reached = self.search(mine, theirs, goal, shallow, last_pass, False) >= goal
-            self.entry.play = self.play if reached else 0
-        if depth and not banning and mine.made >= 0 and theirs.made >= 0:
-            play, facts = self.entry.play, self.facts
-            if not play and self.outlook.knobs[5] and popcount(mine.rack) > 1:
-                play = self.killers.find(racks)
-                if not play and self.outlook.knobs[5] > 1:
-                    play = self.killers.find(mine.hashes[mine.rack])
-                facts = self.killers.facts
-            if play:
-                best = self.value_of(
-                    mine, theirs, play, mine.facts_for(play, score_in(facts)), goal, depth
-                )
-                if best >= goal:
-                    return best
-                tried = play
+        tried: u64 = 0 if top or not depth else self.play
+        if tried:
+            best = self.value_of(
+                mine, theirs, tried, mine.facts_for(tried, self.score), goal, depth
+            )
+            if best >= goal:
+                return best
 
         mine.refresh()
-        out = self.best_out(mine, banning)
+        out = self.best_out(mine, top)
         if out >= 0:
-            self.play, self.facts = mine.plays[out], mine.plays[out + 1]
-            best = max(best, score_in(self.facts) + 2 * theirs.points[theirs.rack])
+            best = max(
+                best, self.value_of(mine, theirs, mine.plays[out], mine.plays[out + 1], goal, depth)
+            )
             if best >= goal:
                 return best
 
         theirs.refresh()
-        first = self.queued
-        best = max(best, self.queue_plays(mine, theirs, goal, tried, banning))
-        count: i32 = self.queued - first
+        first = self.agenda.end
+        best = max(best, self.agenda.queue(mine, theirs, goal, tried, top))
+        # What the pass gains if it ends the game; or at most, if the opponent can go out.
+        passing: i32 = theirs.points[theirs.rack] - mine.points[mine.rack]
+        bounded: bint = self.agenda.threats.going_out and not last_pass
+        if bounded or (not depth and not last_pass and self.agenda.threats.count):
+            passing = -self.agenda.threats.reply(0) - 2 * mine.points[mine.rack]
         if not depth:
-            for at in range(first, self.queued):
-                best = max(best, self.queue[at] >> INDEX_BITS)
-            self.play = self.facts = 0
-            return max(
-                best,
-                theirs.points[theirs.rack] - mine.points[mine.rack]
-                if last_pass
-                else self.pass_guess(mine, theirs),
-            )
-        passing: i32 = UNBOUNDED
-        if self.threats.going_out and not last_pass:
-            passing = -score_in(self.threats.facts[0]) - 2 * mine.points[mine.rack]
-        if banning and self.is_banned(0):
-            passing = -UNBOUNDED
-        if last_pass and passing >= goal:
-            passing = theirs.points[theirs.rack] - mine.points[mine.rack]
-            if passing >= goal:
-                self.play = self.facts = 0
-                return passing
+            return max(best, passing, self.agenda.best_guess)
+        may_pass: bint = not (top and self.agenda.is_banned(0))
 
-        for at in range(count // 2 - 1, -1, -1):
-            self.sink(first, count, at)
-        sharing: bint = self.sharing and popcount(mine.rack) + popcount(theirs.rack) >= SHARED_FROM
-        put_off: i32 = (
-            first + count
-        )  # the plays put off lie from here to the end of the heap's room
-        for number in range(count):
-            at = self.pop(first, count - number)
-            play, facts = mine.plays[at], mine.plays[at + 1]
-            mark: u64 = scrambled(play) ^ self.journal.hashes[self.journal.made]
-            slot: i32 = mark & (BUSY_SLOTS - 1)
-            if sharing and number and self.entry.table.busy[slot] == mark:
-                put_off -= 1
-                self.queue[put_off] = at
-                continue
-            if sharing:
-                self.entry.table.busy[slot] = mark
-            best = max(best, self.value_of(mine, theirs, play, facts, goal, depth))
-            if sharing:
-                self.entry.table.busy[slot] = 0
-            if best >= goal or self.stopped:
+        if not (may_pass and last_pass and passing >= goal):
+            best = max(best, self.search_plays(mine, theirs, first, goal, depth))
+            if best >= goal or not may_pass:
                 return best
-        for later in range(first + count - 1, put_off - 1, -1):
-            at = self.queue[later]
-            best = max(
-                best, self.value_of(mine, theirs, mine.plays[at], mine.plays[at + 1], goal, depth)
-            )
-            if best >= goal or self.stopped:
-                return best
-
-        if passing >= goal:
-            passing = -self.search(theirs, mine, 1 - goal, self.deeper(depth), True, False)
-        self.play = self.facts = 0
+            if not last_pass and (passing >= goal or not bounded):
+                passing = -self.search(theirs, mine, 1 - goal, deeper(depth), True, False)
+        self.play = self.score = 0
         return max(best, passing)
 
     @cfunc
     @inline
     @nogil
-    def deeper(self, depth: i32) -> i32:
-        return depth if depth == THE_END else depth - 1
-
-    @cfunc
-    @inline
-    @nogil
-    def pass_guess(self, mine: PlayList, theirs: PlayList) -> i32:
-        if not self.threats.count:
-            return theirs.points[theirs.rack] - mine.points[mine.rack]
-        return -score_in(self.threats.facts[0]) - 2 * mine.points[mine.rack]
+    def search_plays(
+        self, mine: PlayList, theirs: PlayList, first: i32, goal: i32, depth: i32
+    ) -> i32:
+        """Those queued from `first` on. The ones put off wait in the room that the heap frees."""
+        best: i32 = -UNBOUNDED
+        end: i32 = self.agenda.end
+        put_off: i32 = end
+        sharing: bint = self.sharing and popcount(mine.rack) + popcount(theirs.rack) >= SHARED_FROM
+        for count in range(end - first, 0, -1):
+            at: i32 = self.agenda.pop(first, count)
+            mark: u64 = scrambled(mine.plays[at]) ^ self.journal.hashes[self.journal.made]
+            slot: i32 = mark & (BUSY_SLOTS - 1)
+            if sharing:
+                if count != end - first and self.entry.table.busy[slot] == mark:
+                    put_off -= 1
+                    self.agenda.items[put_off] = at
+                    continue
+                self.entry.table.busy[slot] = mark
+            best = max(
+                best, self.value_of(mine, theirs, mine.plays[at], mine.plays[at + 1], goal, depth)
+            )
+            if sharing:
+                self.entry.table.busy[slot] = 0
+            if best >= goal or self.stopped:
+                return best
+        for later in range(end - 1, put_off - 1, -1):
+            at = self.agenda.items[later]
+            best = max(
+                best, self.value_of(mine, theirs, mine.plays[at], mine.plays[at + 1], goal, depth)
+            )
+            if best >= goal or self.stopped:
+                break
+        return best
 
     @cfunc
     @nogil
     def value_of(
         self, mine: PlayList, theirs: PlayList, play: u64, facts: u64, goal: i32, depth: i32
     ) -> i32:
-        rack, value = mine.rack, score_in(facts)
+        rack = mine.rack
+        value: i32 = score_in(facts)
         if tiles_in(facts) == rack:
             value += 2 * theirs.points[theirs.rack]
         else:
-            mine.rack = mine.earliest[rack ^ tiles_in(facts)]
-            self.journal.make(play)
             last_pass: bint = self.board.setting.scoreless_limit == 1
-            value -= self.search(
-                theirs, mine, value + 1 - goal, self.deeper(depth), last_pass, False
-            )
+            mine.rack = mine.earliest[rack ^ tiles_in(facts)]
+            self.journal.prepare(play)
+            self.entry.expect(self.key(theirs, mine, deeper(depth), last_pass))
+            self.journal.make(play)
+            value -= self.search(theirs, mine, value + 1 - goal, deeper(depth), last_pass, False)
             self.journal.undo(play)
             mine.rack = rack
-        self.play, self.facts = play, facts
+        self.play, self.score = play, score_in(facts)
         return value
 
     @cfunc
     @inline
     @nogil
-    def best_out(self, mine: PlayList, banning: bint) -> i32:
+    def best_out(self, mine: PlayList, top: bint) -> i32:
         best: i32 = -1
         highest: u64 = 0
         for at in range(mine.start, mine.end, 2):
             facts = mine.plays[at + 1]
             better: bint = tiles_in(facts) == mine.rack and facts > highest
-            if better and not (banning and self.is_banned(mine.plays[at])):
+            if better and not (top and self.agenda.is_banned(mine.plays[at])):
                 best, highest = at, facts
         return best
 
-    @cfunc
-    @inline
-    @nogil
-    def is_banned(self, play: u64) -> bint:
-        found: bint = False
-        for i in range(self.bans):
-            found |= self.banned[i] == play
-        return found
 
-    @cfunc
-    @inline
-    @nogil
-    def queue_plays(
-        self, mine: PlayList, theirs: PlayList, goal: i32, tried: u64, banning: bint
-    ) -> i32:
-        """Queue those that do not go out and may reach the goal; bound the ones that cannot."""
-        self.threats.gather(theirs)
-        surveyed: bint = False
-        best: i32 = -UNBOUNDED
-        for at in range(mine.start, mine.end, 2):
-            facts = mine.plays[at + 1]
-            leave = mine.earliest[mine.rack ^ tiles_in(facts)]
-            if not leave or mine.plays[at] == tried or (banning and self.is_banned(mine.plays[at])):
-                continue
-            threat = self.threats.first_left(facts)
-            guess: i32 = score_in(facts)
-            if self.threats.going_out and threat < self.threats.count:
-                guess -= score_in(self.threats.facts[threat]) + 2 * mine.points[leave]
-                if guess < goal:
-                    best = max(best, guess)
-                    continue
-            else:
-                if not surveyed:
-                    surveyed = True
-                    self.outlook.survey(mine, theirs.points[theirs.rack], self.threats.best_other)
-                reply: i32 = self.threats.best_other
-                if not self.threats.going_out and self.threats.count:
-                    reply = score_in(self.threats.facts[min(threat, self.threats.count - 1)])
-                guess += (
-                    self.outlook.after(facts, leave)
-                    - reply
-                    - self.outlook.knobs[6] * popcount(leave)
-                )
-            wide: i64 = guess
-            self.queue[self.queued] = wide * LEADING + at
-            self.queued += 1
-        return best
-
-    @cfunc
-    @inline
-    @nogil
-    def pop(self, first: i32, count: i32) -> i32:
-        at: i32 = self.queue[first] & (UNBOUNDED - 1)
-        self.queue[first] = self.queue[first + count - 1]
-        self.sink(first, count - 1, 0)
-        return at
-
-    @cfunc
-    @inline
-    @nogil
-    def sink(self, first: i32, count: i32, at: i32) -> void:
-        item = self.queue[first + at]
-        while 2 * at + 1 < count:
-            child: i32 = 2 * at + 1
-            child += child + 1 < count and self.queue[first + child + 1] > self.queue[first + child]
-            if self.queue[first + child] <= item:
-                break
-            self.queue[first + at] = self.queue[first + child]
-            at = child
-        self.queue[first + at] = item
+@cfunc
+@inline
+@nogil
+def deeper(depth: i32) -> i32:
+    return depth if depth == THE_END else depth - 1

@@ -1,7 +1,7 @@
 """Make plays on a board and take them back, noting which squares each one touches.
 
-A square is touched in a line if a tile lands on it or beside it, or if its cross word changes. A
-play whose word covers no touched square is as legal as it was, and scores the same.
+A square is touched if a tile lands on it, or joins a run that ends beside it. A play whose word
+covers no touched square is as legal as it was, and scores the same.
 """
 
 from cython import bint, cclass, cfunc, compiled, declare, final, inline, nogil, void
@@ -78,7 +78,8 @@ class Journal:
 
     @cfunc
     @nogil
-    def make(self, play: u64) -> void:
+    def prepare(self, play: u64) -> void:
+        """The first half of making a play, which gives the new hash."""
         line, place = line_of(play), start_of(play)
         digest = self.hashes[self.made]
         self.made += 1
@@ -93,15 +94,21 @@ class Journal:
             place = self.board.run_end(line, place)
             crossing = crossing_line(line, place)
             self.save_ends(crossing, crossing_place(line), crossing_place(line))
-            self.touch(crossing, 7 << crossing_place(line) >> 1)
+            self.touch(crossing, 1 << crossing_place(line))
             square: i32 = min(line * STRIDE + place, twin(line, place))
             digest ^= tile_hash(square, tile_of(play, number))
             placed |= 1 << place
             place += 1
             number += 1
         self.save_ends(line, lowest(placed), place - 1)
-        self.touch(line, placed | placed << 1 | placed >> 1)
+        self.touch(line, placed)
         self.hashes[self.made], self.placed[self.made] = digest, placed
+
+    @cfunc
+    @nogil
+    def make(self, play: u64) -> void:
+        line = line_of(play)
+        placed: i32 = self.placed[self.made]
         while placed:
             self.save(line * STRIDE + lowest(placed))
             self.save(twin(line, lowest(placed)))
@@ -118,7 +125,9 @@ class Journal:
             place = lowest(placed)
             placed &= placed - 1
             crossing = crossing_line(line, place)
-            self.board.occupied[crossing] = self.board.occupied[crossing] ^ 1 << crossing_place(line)
+            self.board.occupied[crossing] = self.board.occupied[crossing] ^ 1 << crossing_place(
+                line
+            )
             self.board.points = self.board.points - self.board.face[twin(line, place)]
             self.board.tile_count = self.board.tile_count - 1
             self.board.letter[line * STRIDE + place] = self.board.face[line * STRIDE + place] = 0
@@ -153,6 +162,7 @@ class Journal:
     def save_pivot(self, line: i32, place: i32) -> void:
         self.save(line * STRIDE + place)
         self.save(twin(line, place))
+        self.touch(line, 1 << place)
         self.touch(crossing_line(line, place), 1 << crossing_place(line))
 
     @cfunc

@@ -5,12 +5,16 @@ The guess is a race. A leave scores what its best split into plays would score t
 extra turn that it takes gives the opponent one more.
 """
 
-from cython import bint, cclass, cfunc, compiled, final, inline, nogil, void
+from cython import bint, cclass, cfunc, compiled, declare, final, inline, nogil, void
 
 if not compiled:
-    from kibitz.core.kernels.machine import Ints, Masks, i32, u64, zero_fields
+    from kibitz.core.kernels.machine import ConstI32, Ints, Masks, i32, popcount, u64, zero_fields
     from kibitz.scrabble.kernels.play import DOWN, crossing_place
     from kibitz.scrabble.kernels.play_list import PlayList, line_in, score_in, span_in, tiles_in
+
+TEMPO = declare(ConstI32, 4)  # points
+RISK_OF_A_BLOCK = declare(ConstI32, 8)
+STUCK_TURNS = declare(ConstI32, 3)
 
 
 @cfunc
@@ -33,8 +37,10 @@ class Outlook:
     second: Masks  # and of one elsewhere
     slow: Ints  # its worth if it takes two turns or more
     worth: Ints
+    slow_turns: Ints  # the fewest turns that it then takes
+    turns: Ints
     out_bonus: i32
-    knobs: Ints
+    delay: i32  # after the last play asked about: 0 with two ways out, 1 with one, and so on
 
     def __init__(self) -> None:
         zero_fields(self)
@@ -53,23 +59,26 @@ class Outlook:
                 self.best[subset] = high
                 if not near(low, high):
                     self.second[subset] = low
-        self.out_bonus = their_points * self.knobs[0] // 8
-        tempo: i32 = (
-            their_score * self.knobs[1] // 8 + self.out_bonus * self.knobs[2] // 8 + self.knobs[3]
-        )
+        self.out_bonus = their_points  # twice what the opponent is likely to have left
+        tempo: i32 = their_score * 3 // 4 + their_points // 2 + TEMPO
         leave: i32 = 0
         while leave != rack:
             leave = (leave - rack) & rack
             if leave != mine.earliest[leave]:
                 self.worth[leave] = self.worth[mine.earliest[leave]]
+                self.turns[leave] = self.turns[mine.earliest[leave]]
                 continue
             slow: i32 = -2 * mine.points[leave] - tempo
+            turns: i32 = STUCK_TURNS + popcount(leave)
             part: i32 = (leave - 1) & leave
             while part:
                 if self.best[part]:
                     slow = max(slow, score_in(self.best[part]) + self.worth[leave ^ part] - tempo)
+                    turns = min(turns, 1 + self.turns[leave ^ part])
                 part = (part - 1) & leave
             self.slow[leave] = self.worth[leave] = slow
+            self.slow_turns[leave] = turns
+            self.turns[leave] = 1 if self.best[leave] else turns
             if self.best[leave]:
                 self.worth[leave] = max(slow, score_in(self.best[leave]) + self.out_bonus)
 
@@ -81,8 +90,9 @@ class Outlook:
         out, other = self.best[leave], self.second[leave]
         if out and near(facts, out):
             out, other = other, 0
+        self.delay = 0 if other else 1 if out else 2 * self.slow_turns[leave] - 1
         if not out:
             return self.slow[leave]
         return max(
-            self.slow[leave], score_in(out) + self.out_bonus - (0 if other else self.knobs[4])
+            self.slow[leave], score_in(out) + self.out_bonus - (0 if other else RISK_OF_A_BLOCK)
         )

@@ -37,6 +37,7 @@ if not compiled:
         STRIDE,
         line_of,
         start_of,
+        twin,
     )
     from kibitz.scrabble.kernels.rack import SUBSETS
     from kibitz.scrabble.kernels.search import EVERY_LENGTH, Search
@@ -106,7 +107,7 @@ class PlayList:
     end: i32
     made: i32  # the journal's count when the list was made
     full: bint  # there was no room for some list
-    touched: Ints  # by line, since then
+    touched: Ints  # by line, since the list before
 
     def __init__(self, spaces: Spaces, journal: Journal, plays: U64Buffer) -> None:
         zero_fields(self)
@@ -197,8 +198,9 @@ class PlayList:
         while lines:
             line = lowest(lines)
             lines &= lines - 1
-            if self.worth_a_look(line):
-                self.open_line(line)
+            live = self.live_squares(line)
+            if live:
+                self.open_line(line, live)
         self.search.index_filler.flush()
         count: i64 = self.search.ranking.count
         if self.search.ranking.out_of_memory or self.end + 2 * count > len(self.plays):
@@ -213,21 +215,27 @@ class PlayList:
     @cfunc
     @inline
     @nogil
-    def worth_a_look(self, line: i32) -> bint:
-        """Not if only cross words have changed, on squares that no tile of the rack fits."""
+    def live_squares(self, line: i32) -> i32:
+        """The touched squares that a tile may fit. Every new play puts one on such a square."""
         places: i32 = self.touched[line] & ((1 << self.board.setting.length[line]) - 1)
-        if places & self.board.occupied[line]:
-            return True
-        letters: u64 = 0
+        places &= ~self.board.occupied[line]
+        alone: bint = popcount(self.rack) == 1
+        live: i32 = 0
         while places:
-            letters |= self.board.cross_letters[line * STRIDE + lowest(places)]
+            place = lowest(places)
             places &= places - 1
-        return letters & self.letters[self.rack] != 0
+            square: i32 = line * STRIDE + place
+            letters: u64 = self.letters[self.rack] & self.board.cross_letters[square]
+            letters &= self.board.after_run[square] & self.board.before_run[square]
+            if alone:
+                letters &= self.board.cross_letters[twin(line, place)]
+            live |= (letters != 0) << place
+        return live
 
     @cfunc
     @inline
     @nogil
-    def open_line(self, line: i32) -> void:
+    def open_line(self, line: i32, live: i32) -> void:
         self.spaces.lay_out(line)
         first: i32 = line * STRIDE
         self.search.ceilings.fit_block(first)
@@ -237,7 +245,7 @@ class PlayList:
         allowed: i32 = (2 << popcount(self.rack)) - 1
         for lane in range(first, first + self.spaces.lanes[line]):
             sizes: i32 = self.spaces.sizes[lane] & allowed
-            touched: i32 = self.touched[line] & -(1 << self.spaces.begin[lane])
+            touched: i32 = live & -(1 << self.spaces.begin[lane])
             size: i32 = 1
             while sizes >> size and touched and self.search.ceilings.fitting[lane + size - 1]:
                 if sizes >> size & 1 and lowest(touched) < self.spaces.place(lane + size):

@@ -81,6 +81,19 @@ class Threats:
     @cfunc
     @inline
     @nogil
+    def reply(self, threat: i32) -> i32:
+        """The score of a threat; past the last, a guess at that of some other play."""
+        if threat < self.count:
+            return score_in(self.facts[threat])
+        return (
+            score_in(self.facts[self.count - 1])
+            if self.count and not self.going_out
+            else self.best_other
+        )
+
+    @cfunc
+    @inline
+    @nogil
     def offer(self, facts: u64, room: i32) -> void:
         if self.count == room and facts <= self.facts[room - 1]:
             return

@@ -1,0 +1,1 @@
+"""Perfect play when the bag is empty, or nearly so."""

@@ -1,0 +1,184 @@
+"""Rank the moves of an endgame, and have an answer ready at any moment.
+
+A shallow search gives estimates. Then the proof takes turns with deeper ones, which get a small
+share of the work. The best move is proved first, then the best of the rest, and so on.
+"""
+
+import math
+from collections.abc import Callable
+from contextlib import suppress
+
+from kibitz.core.executors import Stopped
+from kibitz.core.parallel import in_order
+from kibitz.scrabble.solver.prover import (
+    MOST_BANS,
+    THE_END,
+    UNBOUNDED,
+    Narrowing,
+    OverBudget,
+    Prover,
+)
+from kibitz.scrabble.solver.results import Endgame, EndgameMove
+from kibitz.scrabble.solver.spots import PASS, Play, Spot, without
+
+_FIRST_BUDGET = 500_000  # positions
+_ESTIMATES_SHARE = 8
+_LINE_BUDGET = 20_000
+_GRACE = 0.04  # seconds
+
+
+class EndgameSolver:
+    def __init__(self, prover: Prover, spot: Spot, spread: int, top: int | None) -> None:
+        self._prover, self._spot, self._spread = prover, spot, spread
+        self._plays = [*prover.plays(spot.board, spot.rack), PASS]
+        self._top = min(top or len(self._plays), len(self._plays))
+        self._ranked = self._top if self._top <= MOST_BANS else 1  # the rest go one by one
+        self._estimates: dict[Play, int] = {}
+        self._depth = 0
+        self._proved: dict[Play, int] = {}
+        self._next = Narrowing(spot, 0)  # the best of the moves not yet proved
+        self._first = self._next
+        self._line: list[str] | None = None  # of the best move, once that is proved
+
+    def solve(self, update: Callable[[Endgame], None] | None, win_only: bool) -> Endgame:
+        with suppress(Stopped):
+            self._estimate(math.inf)
+            budget = _FIRST_BUDGET
+            while not self._advance(budget, win_only):
+                if update:
+                    update(self._answer())
+                if not self._proved:
+                    with suppress(OverBudget):
+                        self._estimate(budget // _ESTIMATES_SHARE)
+                budget *= 2
+            if not win_only and self._ranked < self._top:
+                self._prove_each()
+        if self._line is None:
+            self._prover.grant(_GRACE)
+        return self._answer()
+
+    def _estimate(self, budget: float) -> None:
+        found: dict[Play, int] = {}
+        guess, high = max(self._estimates.values(), default=0), UNBOUNDED
+        while len(found) < self._ranked:
+            best = Narrowing(self._spot, guess, high, list(found))
+            best.run(self._prover, self._depth + 1, budget, shared=True)
+            assert best.play is not None
+            found[best.play] = guess = high = best.low
+            if len(found) == 1:
+                self._estimates = {x: min(y, guess) for x, y in self._estimates.items()} | found
+                self._next.goal = min(guess, self._next.goal) if self._depth else guess
+        self._estimates, self._depth = found, self._depth + 1
+
+    def _advance(self, budget: int, win_only: bool) -> bool:
+        """Whether the proof is finished."""
+        try:
+            if win_only:
+                for goal in 1 - self._spread, -self._spread:
+                    if self._first.low < goal <= self._first.high:
+                        self._first.test(self._prover, goal, THE_END, budget, True)
+                return True
+            while len(self._proved) < self._ranked:
+                best = self._next.run(self._prover, THE_END, budget, shared=True)
+                assert best.play is not None
+                self._proved[best.play] = best.low
+                rest = [x for play, x in self._estimates.items() if play not in self._proved]
+                self._next = Narrowing(
+                    self._spot, max(rest, default=best.low), best.low, list(self._proved)
+                )
+                if self._line is None:
+                    self._line = self._proved_line(best.play, best.low)
+        except OverBudget:
+            return False
+        return True
+
+    def _prove_each(self) -> None:
+        def prove(play: Play) -> None:
+            gain, spot = self._prover.moving.after(self._spot, play)
+            if spot:
+                self._estimates[play] = gain - (guess := self._prover.test(spot, UNBOUNDED, 0)[0])
+                gain -= Narrowing(spot, guess).run(self._prover).low
+            self._proved[play] = gain
+
+        rest = sorted((x for x in self._plays if x not in self._proved), key=lambda x: -x.score)
+        for _ in in_order(prove, rest, self._prover.threads, self._prover.abandoned.set):
+            pass
+
+    def _proved_line(self, first: Play, value: int) -> list[str]:
+        """Its searches lie within the proof just made, so they are quick, and are not stopped."""
+        with self._prover.unhurried():
+            return self._follow(first, value, value, math.inf)[1]
+
+    def _follow(self, play: Play, low: int, high: int, budget: float) -> tuple[int, list[str]]:
+        """Play a game out. Each side keeps to its proved bound, if it has one."""
+        moving, line, total, sign = self._prover.moving, [], 0, 1
+        spot = self._spot
+        while True:
+            line.append(moving.text(spot.board, play))
+            gain, following = moving.after(spot, play)
+            total, sign = total + sign * gain, -sign
+            if following is None:
+                return total, line
+            spot = following
+            play = self._choose(spot, low - total if sign > 0 else total - high, low < high, budget)
+
+    def _choose(self, spot: Spot, bound: int, loose: bool, budget: float) -> Play:
+        prover = self._prover
+        best = Narrowing(spot, bound)
+        with suppress(Stopped):
+            with suppress(OverBudget):
+                if bound > -UNBOUNDED // 2:
+                    best.test(prover, bound, THE_END, budget, False)
+                else:
+                    best.goal = prover.test(spot, UNBOUNDED, 0)[0]
+                if loose:
+                    best.run(prover, THE_END, budget)
+            return best.play or Narrowing(spot, 0).run(prover, 1).play or PASS
+        return best.play or prover.static_play(spot, 0)
+
+    def _answer(self) -> Endgame:
+        first, following = self._first, self._next
+        values = {x: min(y, following.high) for x, y in self._estimates.items()}
+        if following.play is not None:
+            values[following.play] = max(following.low, values.get(following.play, -UNBOUNDED))
+        if first.play is None and not values:
+            values[self._prover.static_play(self._spot, 0)] = 0
+        values |= self._proved
+        best = first.play or max(values, key=values.__getitem__)
+        low, high, line = first.low, first.high, self._line
+        if line is None:
+            values[best], line = self._follow(best, low, high, _LINE_BUDGET)
+            low, high = min(low, values[best]), max(high, values[best])
+        moves = [self._move(best, values[best], low, high)]
+        for play in self._others(best, values)[: self._top - 1]:
+            value = min(values.get(play, self._rough(play)), values[best])
+            bounds = -UNBOUNDED, max(value, following.high)
+            if play in self._proved:
+                bounds = value, value
+            elif play == following.play:
+                bounds = min(value, following.low), bounds[1]
+            moves.append(self._move(play, value, *bounds))
+        moves[1:] = sorted(moves[1:], key=lambda move: -move.value)
+        head = moves[0]
+        return Endgame(head.value, head.proved, head.low, head.high, self._outcome(), line, moves)
+
+    def _others(self, best: Play, values: dict[Play, int]) -> list[Play]:
+        def standing(play: Play) -> tuple[bool, bool, int]:
+            return play not in self._proved, play not in values, -values.get(play, play.score)
+
+        return sorted((play for play in self._plays if play != best), key=standing)
+
+    def _rough(self, play: Play) -> int:
+        """For a move that there was no time to look at: the opponent goes out, for nothing."""
+        kept = without(self._spot.rack, play.used)
+        points = self._prover.moving.points
+        return play.score + 2 * (-points(kept) if kept else points(self._spot.other))
+
+    def _move(self, play: Play, value: int, low: int, high: int) -> EndgameMove:
+        text = self._prover.moving.text(self._spot.board, play)
+        bounds = (None if abs(x) == UNBOUNDED else x for x in (low, high))
+        return EndgameMove(text, play.score, value, low == high, *bounds)
+
+    def _outcome(self) -> str | None:
+        low, high = self._first.low + self._spread, self._first.high + self._spread
+        return "win" if low > 0 else "loss" if high < 0 else "tie" if low == high else None

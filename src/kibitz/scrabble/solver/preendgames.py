@@ -1,0 +1,280 @@
+"""Rank the moves of a position with a few tiles in the bag.
+
+1. Estimate the likeliest moves by playouts, in rounds that keep the better half.
+2. Prove the leaders, and show that each other move falls short of them, which often takes only one
+   lost draw. Every endgame gets a budget, which grows by rounds, so easy proofs come first.
+3. If time is left, break ties by spread; or if the proof is out of reach, go on estimating.
+"""
+
+import time
+from collections import Counter
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import islice
+
+from kibitz.core.executors import Stopped
+from kibitz.core.parallel import in_order
+from kibitz.scrabble.solver import playouts
+from kibitz.scrabble.solver.guarantees import WIN, Guarantee, Scene, Table, best_of
+from kibitz.scrabble.solver.prover import OverBudget
+from kibitz.scrabble.solver.results import Draw, PreEndgame, PreEndgameMove
+from kibitz.scrabble.solver.spots import PASS, Play
+from kibitz.scrabble.solver.worlds import Unseen, World
+
+ALWAYS_PROVED = 2  # tiles in the bag
+_FIRST_FIELD, _LAST_FIELD = 96, 4
+_FIRST_SAMPLE = 8
+_QUICK_ROUNDS = 3
+_PLAYOUT_BUDGET = 2000  # positions
+_FIRST_BUDGET = 1000
+_LEADERS_SHARE = 30
+_GROWTH = 5
+_MOST_WORLDS = 5000
+_PROOFS_SHARE = 0.3  # of the time, with a fuller bag
+_ROUGH_ERROR = 25  # points
+
+
+@dataclass(eq=False)
+class _Candidate:
+    play: Play
+    empties: bool
+    estimate: float
+    high: int  # proved bounds, as totals of weighted results
+    low: int = 0
+    rounds: int = 0  # of playouts that it was in
+    results: dict[World, int] = field(default_factory=dict)  # proved
+    spread: float | None = None
+    spread_is_exact: bool = False
+
+    @property
+    def proved(self) -> bool:
+        return self.low == self.high
+
+
+class PreEndgameSolver:
+    def __init__(
+        self,
+        table: Table,
+        scene: Scene,
+        unseen: Unseen,
+        top: int | None,
+        update: Callable[[PreEndgame], None] | None = None,
+    ) -> None:
+        self._table, self._scene, self._unseen, self._update = table, scene, unseen, update
+        self._prover, self._whole = table.prover, WIN * unseen.weight
+        self._candidates = [
+            _Candidate(
+                play, table.drawn(scene.rack, play) >= unseen.bag, self._rough(play), self._whole
+            )
+            for play in (*table.plays(scene.board, scene.rack), PASS)
+        ]
+        self._top = min(top or len(self._candidates), len(self._candidates))
+        self._field = self._candidates[: max(_FIRST_FIELD, self._top)]
+        self._rounds = 0
+        self._draws = list(unseen.worlds(False))
+        self._orders = list(islice(unseen.worlds(True), _MOST_WORLDS + 1))
+        self._losses: Counter[World] = Counter()
+
+    def solve(self, break_ties: bool) -> PreEndgame:
+        prover = self._prover
+        deadline, small = prover.deadline, self._unseen.bag <= ALWAYS_PROVED
+        with suppress(Stopped):
+            while self._rounds < _QUICK_ROUNDS:
+                self._estimate()
+            if not small:
+                prover.deadline -= (deadline - time.monotonic()) * (1 - _PROOFS_SHARE)
+            finished = False
+            with suppress(Stopped):
+                finished = self._prove(1) and self._prove(self._top)
+            prover.deadline = deadline
+            while not finished and not self._sampled_all():
+                self._estimate()
+            if (finished or (self._prove(1) and self._prove(self._top))) and break_ties:
+                self._break_ties()
+        return self._answer()
+
+    def _rough(self, play: Play) -> float:
+        """Until there is time for better: the opponent is about to score too."""
+        lead = self._scene.spread + play.score - _ROUGH_ERROR
+        return playouts.chance_of(lead, _ROUGH_ERROR)
+
+    def _each(self, work: Callable[[_Candidate], None], candidates: Iterable[_Candidate]) -> None:
+        failed = True
+
+        def ending() -> None:
+            if failed:
+                self._prover.abandoned.set()
+
+        def guarded(candidate: _Candidate) -> None:
+            with suppress(Stopped):
+                work(candidate)
+
+        todo = list(candidates)
+        for done, _ in enumerate(in_order(guarded, todo, self._prover.threads, ending), 1):
+            if self._prover.stopped or done == len(todo):
+                failed = False
+            if self._prover.stopped:
+                raise Stopped
+        if self._update:
+            self._update(self._answer())
+
+    # Estimates
+
+    def _sampled_all(self) -> bool:
+        return self._rounds > _QUICK_ROUNDS and self._unseen.weight <= self._sample_size(
+            self._rounds - 1
+        )
+
+    def _sample_size(self, rounds: int) -> int:
+        return _FIRST_SAMPLE << rounds
+
+    def _estimate(self) -> None:
+        worlds = self._unseen.sample(self._sample_size(self._rounds))
+        budget = _PLAYOUT_BUDGET * (self._rounds >= _QUICK_ROUNDS - 1)
+
+        def estimate(candidate: _Candidate) -> None:
+            chance = partial(playouts.win_chance, self._table, self._scene, candidate.play)
+            wins = sum(world.weight * chance(world, budget) for world in worlds)
+            candidate.estimate = wins / sum(world.weight for world in worlds)
+            candidate.rounds += 1
+
+        self._each(estimate, [x for x in self._field if not x.proved])
+        self._rounds += 1
+        self._field.sort(key=lambda x: -self._chance(x))
+        del self._field[max(len(self._field) * 2 // 5, self._top, _LAST_FIELD) :]
+
+    def _chance(self, candidate: _Candidate) -> float:
+        return min(
+            max(candidate.estimate, candidate.low / self._whole), candidate.high / self._whole
+        )
+
+    # Proofs
+
+    def _is_settled(self, count: int) -> bool:
+        ranked = sorted(self._candidates, key=lambda x: (-x.high, not x.proved))
+        return all(candidate.proved for candidate in ranked[:count])
+
+    def _prove(self, count: int) -> bool:
+        """Prove the best `count` moves. False if that needs more worlds than can be searched."""
+        budget = _FIRST_BUDGET
+        while not self._is_settled(count):
+            provable = [
+                x for x in self._candidates if x.empties or len(self._orders) <= _MOST_WORLDS
+            ]
+            provable.sort(
+                key=lambda x: (-x.high, not x.proved, not x.empties, -x.rounds, -x.estimate)
+            )
+            if all(candidate.proved for candidate in provable[:count]):
+                return False
+            leaders = provable[: count + 1]
+            self._each(partial(self._tighten, 0, _LEADERS_SHARE * budget), leaders)
+            rivals = [*leaders, *(x for x in provable[count + 1 :] if x.proved)]
+            marks = sorted((x.high for x in rivals), reverse=True)[:count]
+
+            def challenge(
+                candidate: _Candidate, budget: int = budget, marks: list[int] = marks
+            ) -> None:
+                self._tighten(marks[-1] + 1, budget, candidate)
+                if candidate.proved and candidate.low > marks[-1]:
+                    marks[:] = sorted([*marks, candidate.low], reverse=True)[:count]
+
+            self._each(challenge, (x for x in provable[count + 1 :] if x.high > marks[-1]))
+            budget *= _GROWTH
+        return True
+
+    def _tighten(self, need: int, budget: float, candidate: _Candidate) -> None:
+        """Learn a move's value, or that it is below `need`."""
+        if candidate.proved or candidate.high < need:
+            return
+        if candidate.empties:
+            return self._tighten_draws(need, budget, candidate)
+        search, worlds = Guarantee(self._table, budget), self._orders
+        with suppress(OverBudget):
+            front = search.after_mine(
+                self._scene, candidate.play, worlds, (WIN,) * len(worlds), need
+            )
+            high, vector = best_of(front, worlds) if front else (need - 1, ())
+            candidate.high = min(candidate.high, high)
+            if front and (search.exact or not high):
+                candidate.low, candidate.results = high, dict(zip(worlds, vector, strict=True))
+
+    def _tighten_draws(self, need: int, budget: float, candidate: _Candidate) -> None:
+        """The draws that other moves lost come first."""
+        open_draws = [world for world in self._draws if world not in candidate.results]
+        for world in sorted(open_draws, key=lambda world: -self._losses[world]):
+            search = Guarantee(self._table, budget)
+            ((result,),) = search.after_mine(self._scene, candidate.play, [world], (WIN,), 0)
+            self._losses[world] += WIN - result
+            if search.exact:
+                candidate.results[world] = result
+                candidate.low += result * world.weight
+                candidate.high -= (WIN - result) * world.weight
+            if candidate.high < need:
+                return
+
+    def _break_ties(self) -> None:
+        """Among the moves that empty the bag and are as likely to win as the last one listed."""
+        need = sorted((x.high for x in self._candidates), reverse=True)[self._top - 1]
+        width, budget = max(8, self._top), 10 * _FIRST_BUDGET
+
+        def measure(budget: int, candidate: _Candidate) -> None:
+            self._tighten(need, _LEADERS_SHARE * budget, candidate)
+            if candidate.proved and candidate.low >= need:
+                gain = partial(playouts.gain, self._table, self._scene, candidate.play)
+                gains, proved = zip(*(gain(world, budget) for world in self._draws), strict=True)
+                total = sum(x * world.weight for x, world in zip(gains, self._draws, strict=True))
+                candidate.spread, candidate.spread_is_exact = (
+                    total / self._unseen.weight,
+                    all(proved),
+                )
+
+        while tied := [
+            x for x in self._candidates if x.empties and x.high >= need and not x.spread_is_exact
+        ]:
+            tied.sort(key=lambda x: (-x.low, -x.rounds))
+            self._each(partial(measure, budget), tied[:width])
+            width, budget = 3 * width, 2 * budget
+
+    # The answer
+
+    def _answer(self) -> PreEndgame:
+        def standing(x: _Candidate) -> tuple[float, bool, float, bool]:
+            return (
+                -self._chance(x),
+                not x.proved,
+                float("inf") if x.spread is None else -x.spread,
+                not x.empties,
+            )
+
+        # A move that dropped out early has only a rough estimate, which may flatter it.
+        trusted = [x for x in self._candidates if x.proved or (x in self._field and x.rounds)]
+        if self._is_settled(self._top):
+            trusted = [x for x in trusted if x.proved]
+        listed = sorted(trusted, key=standing)[: self._top]
+        listed += islice((x for x in self._candidates if x not in listed), self._top - len(listed))
+        listed.sort(key=standing)
+        best = listed[0]
+        proved = best.proved and all(x.high <= best.low for x in self._candidates)
+        return PreEndgame(
+            self._chance(best), proved, self._unseen.bag, list(map(self._move, listed)), []
+        )
+
+    def _move(self, candidate: _Candidate) -> PreEndgameMove:
+        moving, weight = self._prover.moving, self._unseen.weight
+        draws = [
+            Draw(moving.tiles(world.bag), world.weight / weight, result / WIN)
+            for world, result in sorted(candidate.results.items(), key=lambda pair: pair[0].bag)
+        ]
+        return PreEndgameMove(
+            moving.text(self._scene.board, candidate.play),
+            candidate.play.score,
+            self._chance(candidate),
+            candidate.proved,
+            not candidate.empties,
+            candidate.low / self._whole,
+            candidate.high / self._whole,
+            candidate.spread,
+            draws,
+        )

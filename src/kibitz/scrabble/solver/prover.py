@@ -1,0 +1,185 @@
+"""The endgame kernel, with its table, its threads and its limits."""
+
+import math
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from typing import TYPE_CHECKING, Self
+
+from kibitz.core.errors import whole_number
+from kibitz.core.executors import Stop, Stopped
+from kibitz.core.tables import zeros
+from kibitz.scrabble.engine.engine import Engine, workshop_of
+from kibitz.scrabble.engine.leaves import open_table
+from kibitz.scrabble.solver.spots import Moving, Play, Spot
+
+if TYPE_CHECKING:
+    from kibitz.scrabble.kernels.endgame import Endgame
+
+THE_END = 99  # as a depth
+UNBOUNDED = 1 << 27
+MOST_BANS = 100
+LEAST_MEMORY = 128  # megabytes, as are the next two
+_BESIDE_THE_TABLE = 80
+_FOR_A_THREAD = 16
+_LIST_ROOM = 64 << 20  # bytes, of which a search touches few
+
+
+class OverBudget(Exception):
+    """A search was given up at its limit of positions. The table keeps what it learned."""
+
+
+class Prover:
+    """Threads may share one. Each call raises `Stopped` once time is up or `stop` says so."""
+
+    def __init__(
+        self, engine: Engine, threads: int, memory: int, seconds: float | None, stop: Stop
+    ) -> None:
+        room = whole_number("the memory, in MB,", memory, LEAST_MEMORY, 1 << 20) - _BESIDE_THE_TABLE
+        self.threads = min(threads, room // 2 // _FOR_A_THREAD)
+        table_bytes = (room - self.threads * _FOR_A_THREAD) * 10**6
+        self.moving = Moving(engine.rules)
+        self.deadline = time.monotonic() + (math.inf if seconds is None else seconds)
+        self._shop, self._stop = workshop_of(engine), stop
+        self._leaves = open_table(self._shop.kernels, engine.leaves)
+        self._table = self._shop.kernels.Transpositions(
+            zeros(1 << table_bytes.bit_length() - 1).cast("Q")
+        )
+        self._stack = ExitStack()
+        self._kernels: list[Endgame] = []
+        self._idle: list[tuple[Endgame, Spot | None]] = []
+        self._helpers = ThreadPoolExecutor(max(1, self.threads - 1))
+        self.abandoned = threading.Event()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.abandoned.set()
+        self._helpers.shutdown(cancel_futures=True)
+        self._stack.close()
+
+    @property
+    def stopped(self) -> bool:
+        return self.abandoned.is_set() or time.monotonic() > self.deadline or bool(self._stop())
+
+    @property
+    def nodes(self) -> int:
+        return sum(kernel.counts()[0] for kernel in self._kernels)
+
+    def grant(self, seconds: float) -> None:
+        """A little more time, whatever has stopped the work, to put an answer in order."""
+        self.deadline, self._stop = time.monotonic() + seconds, bool
+        self.abandoned.clear()
+
+    @contextmanager
+    def unhurried(self) -> Iterator[None]:
+        limits, self.deadline, self._stop = (self.deadline, self._stop), math.inf, bool
+        yield
+        self.deadline, self._stop = limits
+
+    def plays(self, board: bytes, rack: bytes) -> list[Play]:
+        with self._kernel(Spot(board, rack, b"", 1)) as kernel:
+            return list(map(Play._make, kernel.plays()))
+
+    def static_play(self, spot: Spot, bag: int) -> Play:
+        """The placement of best equity, or else the pass."""
+        with self._kernel(spot) as kernel:
+            return Play(*kernel.static_play(self._leaves, bag))
+
+    def test(
+        self,
+        spot: Spot,
+        goal: int,
+        depth: int = THE_END,
+        *,
+        banned: Sequence[Play] = (),
+        budget: float = math.inf,
+        shared: bool = False,
+    ) -> tuple[int, Play]:
+        """A value that the mover can reach, and how; or if that is below the goal, cannot pass.
+
+        A `shared` search that lasts takes every thread. The first to finish it ends the others.
+        """
+        if self.stopped:
+            raise Stopped
+        arguments = goal, depth, spot.passes == 1, [play.code for play in banned]
+        shared = shared and self.threads > 1
+        answers: list[tuple[int, int, int] | None] = []
+        errors: list[BaseException] = []
+        recruits = self.threads - 1 if shared else 0
+
+        def search(poll: Callable[[], bool] | None = None) -> None:
+            with self._kernel(spot) as kernel:
+                limit = kernel.counts()[0] + budget
+
+                def own_poll() -> bool:
+                    nonlocal recruits
+                    try:  # signal handlers run here, and may raise
+                        for _ in range(recruits):
+                            self._helpers.submit(search, lambda: bool(answers))
+                        recruits = 0
+                        self._table.grow_to(sum(x.counts()[1] for x in self._kernels))
+                        return bool(answers) or kernel.counts()[0] > limit or self.stopped
+                    except BaseException as error:
+                        errors.append(error)
+                        return True
+
+                if not answers:
+                    answers.append(kernel.test(*arguments, poll or own_poll, shared))
+
+        try:
+            search()
+        finally:
+            answers.append(None)
+        if errors:
+            raise errors[0]
+        if answers[0] is None:
+            raise Stopped if self.stopped else OverBudget
+        return answers[0][0], Play(*answers[0][1:])
+
+    @contextmanager
+    def _kernel(self, spot: Spot) -> Iterator["Endgame"]:
+        try:
+            kernel, held = self._idle.pop()
+        except IndexError:
+            search = self._stack.enter_context(self._shop.bench()).search
+            room = zeros(_LIST_ROOM).cast("Q"), zeros(_LIST_ROOM).cast("q")
+            kernel, held = self._shop.kernels.Endgame(search, *room), None
+            self._kernels.append(kernel)
+        if held is None or held[:3] != spot[:3]:
+            kernel.set_up(self._table, spot.board, spot.rack, spot.other)
+        yield kernel
+        self._idle.append((kernel, spot))
+
+
+class Narrowing:
+    """Closes in on a spot's value by tests. It keeps its bounds if it is cut short."""
+
+    def __init__(
+        self, spot: Spot, guess: int, high: int = UNBOUNDED, banned: Sequence[Play] = ()
+    ) -> None:
+        self.spot, self.banned = spot, tuple(banned)
+        self.low, self.high, self.goal = -UNBOUNDED, high, guess
+        self.play: Play | None = None  # that reaches `low`
+        self._step = 1
+
+    def run(
+        self, prover: Prover, depth: int = THE_END, budget: float = math.inf, shared: bool = False
+    ) -> Self:
+        while self.low < self.high:
+            self.test(prover, min(max(self.goal, self.low + 1), self.high), depth, budget, shared)
+        return self
+
+    def test(self, prover: Prover, goal: int, depth: int, budget: float, shared: bool) -> None:
+        value, play = prover.test(
+            self.spot, goal, depth, banned=self.banned, budget=budget, shared=shared
+        )
+        if value >= goal:
+            self.low, self.play = value, play
+            self.goal = value + (self._step if self.high == UNBOUNDED else 1)
+        else:
+            self.high, self.goal = value, value + 1 - self._step
+        self._step *= 2

@@ -1,0 +1,95 @@
+"""Positions and moves in the kernel's terms. kernels/play.py describes a move's 64 bits."""
+
+from typing import NamedTuple
+
+from kibitz.scrabble.position.referee import tiles_in_use
+from kibitz.scrabble.rules.layout import LARGEST_SIDE, square_name
+from kibitz.scrabble.rules.rules import RACK_SIZE, Rules
+from kibitz.words.alphabet import codec
+
+
+class Play(NamedTuple):
+    code: int
+    score: int
+
+    @property
+    def tiles(self) -> bytes:
+        """As they lie on the board."""
+        return bytes([self.code >> 7 * n & 127 for n in range(RACK_SIZE)]).rstrip(b"\0")
+
+    @property
+    def used(self) -> bytes:
+        """As they were on the rack."""
+        return tiles_in_use(self.tiles)
+
+
+PASS = Play(0, 0)
+
+
+class Spot(NamedTuple):
+    """A position in which both racks are known. Racks are sorted, and the mover's is `rack`."""
+
+    board: bytes
+    rack: bytes
+    other: bytes
+    passes: int  # how many more would end the game
+
+
+def without(rack: bytes, tiles: bytes) -> bytes:
+    for tile in tiles:
+        rack = rack.replace(bytes([tile]), b"", 1)
+    return rack
+
+
+def joined(rack: bytes, tiles: bytes) -> bytes:
+    return bytes(sorted(rack + tiles))
+
+
+class Moving:
+    """Makes and names moves, under some rules."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules, self._codec = rules, codec(rules.tiles.alphabet)
+
+    def points(self, rack: bytes) -> int:
+        return sum(map(self.rules.tiles.points.__getitem__, rack))
+
+    def board_after(self, board: bytes, play: Play) -> bytes:
+        squares, after = self._line(play), bytearray(board)
+        free = (square for square in squares if not board[square])
+        for tile, square in zip(play.tiles, free, strict=False):
+            after[square] = tile
+        return bytes(after)
+
+    def after(self, spot: Spot, play: Play) -> tuple[int, Spot | None]:
+        """With no bag: what a move gains, and the opponent's spot if the game goes on."""
+        if not play.code:
+            if spot.passes == 1:
+                return self.points(spot.other) - self.points(spot.rack), None
+            return 0, Spot(spot.board, spot.other, spot.rack, spot.passes - 1)
+        if not (leave := without(spot.rack, play.used)):
+            return play.score + 2 * self.points(spot.other), None
+        board = self.board_after(spot.board, play)
+        return play.score, Spot(board, spot.other, leave, self.rules.scoreless_limit)
+
+    def text(self, board: bytes, play: Play) -> str:
+        if not play.code:
+            return "-"
+        squares, after = self._line(play), self.board_after(board, play)
+        length = bytes(after[square] for square in squares).partition(b"\0")[0]
+        word = bytes(0 if board[x] else after[x] for x in squares[: len(length)])
+        row, column = divmod(squares[0], self.rules.layout.columns)
+        across = squares.step == 1
+        start = f"{row + 1}{chr(ord('A') + column)}" if across else square_name(row, column)
+        return f"{start} {self._codec.exact(word).replace('?', '.')}"
+
+    def tiles(self, tiles: bytes) -> str:
+        return self._codec.exact(tiles)
+
+    def _line(self, play: Play) -> range:
+        """The squares from the word's start to the edge."""
+        line, start = play.code >> 54 & 63, play.code >> 49 & 31
+        rows, columns = self.rules.layout.rows, self.rules.layout.columns
+        if line < LARGEST_SIDE:
+            return range(line * columns + start, (line + 1) * columns)
+        return range(start * columns + line - LARGEST_SIDE, rows * columns, columns)

@@ -1,0 +1,278 @@
+import json
+import random
+from collections import Counter
+from itertools import count, product
+
+import pytest
+
+from kibitz.core import InputError
+from kibitz.scrabble import Engine, Game, Layout, Position, PositionError, Rules, TileSet, solve
+from kibitz.scrabble.engine.engine import assemble
+from kibitz.scrabble.engine.workshop import Techniques
+from kibitz.scrabble.solver.guarantees import Table
+from kibitz.scrabble.solver.preendgames import PreEndgameSolver
+from kibitz.scrabble.solver.prover import Prover
+from kibitz.scrabble.solver.solve import leave_worth, situation
+from kibitz.words import Lexicon
+from tests.scrabble.exhaustive import Exhaustive, less, plus
+from tests.support import BUILDS, CAT, SHARED, cgp, needs_shared
+
+POINTS = {"?": 0, "A": 1, "B": 3, "C": 2, "Q": 8, "S": 1, "T": 1, "V": 4, "X": 8}
+ALPHABET = TileSet({x: (1, n) for x, n in POINTS.items()}).alphabet
+# From self-play. The first takes most of a million positions; the others have 1 and 4 in the bag.
+HARD = (
+    "6FAVE1COUP/1f7FRONT1/1R2C6N3/POULArDE3G3/1T2I6L3/1T2Q6OHM1/1ARDUOUS3BEEN/1G2E2ALIVE2E/1E3J"
+    "AW5KA/1S10BIT/12OWE/11AYIN/11YO2/5ZAIRE1I3/7DEMONIAN DEIISSX/GHLRRTT 336/449 0"
+)
+ONE = (
+    "7W7/1C3G1H2P4/1R3I1O2E4/1YON1GRADATES2/2VOWS4IF3/1MUN5JOT3/1EMU5AL4/AR1PETTO1KEENED/XI1L5E"
+    "D4/ET1E11/3SIZY8/6EQUIDS3/7U1FOIL2/1OCARINA3BARB/7G7 AHILNRT/ 332/361 0"
+)
+FOUR = (
+    "6DEFINE3/3JAKE4WIZ1/1ROUX1NIPpLED2/3R11/3AW10/3LAVA1ABO2G1/4L1YOGINS1R1/3CICERO2E1EM/4N6q1"
+    "AM/4G2T3U1T1/7R3O1E1/6BEDOUINS1/7F3A1T1/5YEA7/3QUOTH7 IINOPRS/ 366/338 0"
+)
+
+
+def small_engine(words, tiles, layout="standard", build=None, **settings):
+    counts = Counter(tiles)
+    tile_set = TileSet({x: (counts[x], points) for x, points in POINTS.items()})
+    rules = Rules(tile_set, layout, **settings)
+    return assemble(words, rules, techniques=Techniques(build=build))
+
+
+def scenes(seed, tiles, build=None):
+    """Tiny games: an engine, a board, and `tiles(chance)` more tiles, which are all that is left."""
+    chance = random.Random(seed)
+    spellings = ["".join(x) for n in (2, 3, 4) for x in product("ABCQ", repeat=n)]
+    while True:
+        words = [
+            x
+            for x in spellings
+            if chance.random() < 0.9 * 0.45 ** (len(x) - 1) / (1 + 2 * x.count("Q"))
+        ]
+        lexicon = Lexicon.from_words([*words, "AB"], alphabet=ALPHABET)
+        rows, columns = chance.randint(3, 5), chance.randint(3, 5)
+        squares = [chance.choices("......'-\"#", k=columns) for _ in range(rows)]
+        squares[rows // 2][columns // 2] = "-"
+        layout = Layout(map("".join, squares))
+        roomy = small_engine(lexicon, "AABBCQ?" * 9, layout, build)
+        for _ in range(10):
+            position = Position(rules=roomy.rules)
+            for _ in range(chance.choice([0, 1, 2, 2, 3])):
+                position = position.with_rack("".join(chance.choices("AABBCQ?", k=3)))
+                position = position.after(chance.choice(roomy.moves(position, 5, by="score")))
+                position = Position(position.cgp.split()[0] + " / 0/0 0", rules=roomy.rules)
+            on_board = ["?" if x.islower() else x for row in position.board for x in row if x]
+            rest = "".join(chance.choices("AAAABBBCCQ?", k=tiles(chance)))
+            limit = chance.choice([1, 2, 3, 6, 6, 6])
+            engine = small_engine(lexicon, [*on_board, *rest], layout, build, scoreless_limit=limit)
+            yield chance, engine, position.cgp.split()[0], rest, chance.randrange(limit)
+
+
+def replayed(engine, position, line):
+    game = Game(engine, position=position)
+    before = game.scores
+    for move in line:
+        game.play(move)
+    assert game.over
+    return game.scores[0] - before[0] - game.scores[1] + before[1]
+
+
+def check_endgames(seed, number, most, build=None):
+    games = scenes(seed, lambda chance: chance.randint(2, most), build)
+    for _, (chance, engine, board, rest, zeros) in zip(range(number), games, strict=False):
+        cut = chance.randint(max(1, len(rest) - 4), min(4, len(rest) - 1))
+        rack, other = plus(rest[:cut], ""), plus(rest[cut:], "")
+        values = Exhaustive(engine).move_values(board, rack, other, zeros)
+        spread = chance.randint(-1, 1) - max(values.values())
+        position = f"{board} {rack}/{other[: chance.randrange(3)]} {spread}/0 {zeros}"
+        top = chance.choice([1, 3, None])
+        answer = solve(position, engine, top=top, threads=1)
+        assert [x.value for x in answer.moves] == sorted(values.values(), reverse=True)[:top], (
+            position
+        )
+        assert all(x.proved and x.value == values[x.move] for x in answer.moves), position
+        assert replayed(engine, position, answer.line) == answer.value == answer.moves[0].value
+        outcome = ["loss", "tie", "win"][spread + answer.value + 1]
+        assert (
+            answer.outcome == solve(position, engine, win_only=True, threads=1).outcome == outcome
+        )
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_endgames_equal_an_exhaustive_search(seed):
+    check_endgames(seed, 300, 6)
+
+
+@pytest.mark.parametrize("build", BUILDS)
+def test_every_build_solves_endgames(build):
+    check_endgames(9, 10 if build == "python" else 60, 5, build)
+
+
+@pytest.mark.parametrize(
+    ("rack_size", "bag", "number"), [(2, 1, 500), (2, 2, 300), (2, 3, 100), (3, 1, 100), (3, 2, 30)]
+)
+def test_preendgames_equal_an_exhaustive_search(rack_size, bag, number):
+    contested = 0
+    games = scenes(bag, lambda _: 2 * rack_size + bag)
+    for _, (chance, engine, board, rest, zeros) in zip(range(number), games, strict=False):
+        rack, unseen = plus(rest[:rack_size], ""), rest[rack_size:]
+        known, plain = unseen[: chance.choice([0, 0, 0, 1])], Exhaustive(engine, rack_size)
+        spread, low, high = 0, -64, 64
+        for _ in range(6):  # look for a lead at which the draws matter
+            chances = plain.chances(board, rack, known, less(unseen, known), spread, zeros)
+            if 0 < (best := max(chances.values())) < 1:
+                contested += 1
+                break
+            low, high, used = *((low, spread) if best else (spread, high)), spread
+            spread = (low + high) // 2
+        else:
+            spread = used
+        position = Position(f"{board} {rack}/{known} {spread}/0 {zeros}", rules=engine.rules)
+        top = chance.choice([1, 3, None])
+        with Prover(engine, chance.choice([1, 1, 2]), 512, None, bool) as prover:
+            table = Table(prover, rack_size, leave_worth(engine))
+            answer = PreEndgameSolver(table, *situation(position, rack_size), top).solve(False)
+        expected = sorted(chances.values(), reverse=True)[:top]
+        assert answer.proved and [x.win for x in answer.moves] == pytest.approx(expected), position
+        for move in answer.moves:
+            assert move.proved and move.win == pytest.approx(chances[move.move]), position
+            assert sum(x.chance * x.win for x in move.draws) == pytest.approx(move.win)
+    assert contested > number / 2
+
+
+@pytest.mark.parametrize(
+    ("racks", "zeros", "value"),
+    [("S/X", 0, 22), ("SX/Q", 0, 35), *(("QV/S", n, -34) for n in range(1, 5)), ("QV/S", 5, -13)],
+)
+def test_small_endings(racks, zeros, value):
+    words = ["CAT", "CATS"] + ["AX"] * (zeros == 0)
+    engine = small_engine(
+        Lexicon.from_words(words, alphabet=ALPHABET), "CAT" + racks.replace("/", "")
+    )
+    tiles = TileSet(
+        {
+            x: (n, {"C": 3, "Q": 10}.get(x, POINTS[x]))
+            for x, n in zip(POINTS, engine.rules.tiles.counts, strict=True)
+        }
+    )
+    engine = Engine(engine.lexicon, Rules(tiles))
+    answer = solve(position := f"{CAT} {racks} 30/0 {zeros}", engine)
+    assert answer.proved and answer.value == value == replayed(engine, position, answer.line)
+
+
+def test_three_blanks_and_a_wide_board():
+    layout = Layout(["." * 21, "'" * 21], (0, 17))
+    lexicon = Lexicon.from_words(["AB", "BA", "CAB", "ABC"], alphabet=ALPHABET)
+    engine = small_engine(lexicon, "AB???CB", layout)
+    values = Exhaustive(engine).move_values("16AB3/21", "???", "BC", 0)
+    answer = solve("16AB3/21 ???/ 0/0 0", engine, top=None)
+    assert {x.move: x.value for x in answer.moves} == values
+
+
+def cases(name):
+    return map(json.loads, (SHARED / "scrabble" / f"{name}.jsonl").read_text().splitlines())
+
+
+@needs_shared
+@pytest.mark.parametrize("name", ["endgames", "endgames-hard"])
+def test_reference_endgames(engine, name):
+    for case in cases(name):
+        if case["value"] is not None:
+            answer = solve(case["cgp"], engine, top=2)
+            assert answer.proved and answer.value == case["value"], case
+            assert replayed(engine, case["cgp"], answer.line) == case["value"]
+
+
+@needs_shared
+def test_reference_preendgames(engine):
+    for case in cases("preendgames"):
+        answer = solve(case["cgp"], engine, top=1)
+        assert answer.proved and answer.win == case["win_fraction"], case
+        if answer.moves[0].move == case["best"]:
+            results = {
+                x.tiles: {1: "win", 0.5: "tie", 0: "loss"}[x.win] for x in answer.moves[0].draws
+            }
+            assert results == case["outcome_by_bag_tile"]
+
+
+def after_polls(polls):
+    calls = count()
+    return lambda: next(calls) >= polls
+
+
+def test_an_answer_that_is_cut_short_is_honest(engine):
+    updates = []
+    whole = solve(HARD, engine, threads=3, top=1, update=updates.append)
+    small_table = solve(HARD, engine, threads=1, top=1, memory=128)
+    assert whole.proved and small_table.value == whole.value and updates
+    cut = [solve(HARD, engine, threads=1, stop=after_polls(n)) for n in (0, 3, 30, 300)]
+    assert not any(x.proved for x in cut) and all(len(x.moves) == 3 for x in cut)
+    for answer in (*cut, *updates, solve(HARD, engine, win_only=True)):
+        assert replayed(engine, HARD, answer.line) == answer.value == answer.moves[0].value
+        assert answer.low is None or answer.low <= min(whole.value, answer.value)
+        assert answer.high is None or answer.high >= max(whole.value, answer.value)
+        assert [x.value for x in answer.moves] == sorted(
+            (x.value for x in answer.moves), reverse=True
+        )
+
+
+def test_an_exception_in_a_poll_is_not_lost(engine):
+    def interrupt(stop=after_polls(100)):  # noqa: B008
+        if stop():
+            raise KeyboardInterrupt
+
+    for position, threads in product((HARD, FOUR), (1, 2)):
+        with pytest.raises(KeyboardInterrupt):
+            solve(position, engine, threads=threads, stop=interrupt)
+
+
+def test_a_fuller_bag_gives_a_labelled_estimate(engine):
+    for polls in 0, 5000:
+        answer = solve(FOUR, engine, stop=after_polls(polls), threads=1)
+        assert (answer.bag, answer.proved, len(answer.moves)) == (4, False, 3)
+        assert all(
+            x.low <= x.win <= x.high and not engine.score(FOUR, x.move).invalid
+            for x in answer.moves
+        )
+
+
+def test_known_tiles_narrow_the_draws_and_spare_time_breaks_ties(engine):
+    position = Position(ONE)
+    board, racks, rest = ONE.split(" ", 2)
+    known = f"{board} {racks}{position.unseen[1:]} {rest}"
+    assert len(solve(known + " oru;", engine, top=1).moves[0].draws) == len(set(position.unseen))
+    answer = solve(known, engine, time=1e6, stop=after_polls(30_000), threads=1)
+    best = answer.moves[0]
+    assert [(x.tiles, x.chance) for x in best.draws] == [(position.unseen[0], 1)]
+    after = Position(known).after(best.move).cgp
+    assert best.spread == best.score - solve(after, engine).value >= answer.moves[1].spread
+
+
+def test_exchanges_that_the_rules_allow_are_not_proved_away(engine):
+    answer = solve(ONE + " etl 1;", engine, top=1)
+    assert "exchange" in answer.notes[0] and answer.proved == (answer.win == 1)
+
+
+@pytest.mark.parametrize(
+    ("position", "cause"),
+    [
+        (cgp(CAT, "ABCDEFG/"), "the bag holds 83"),
+        (HARD.split()[0] + " / 0/0 0", "rack is empty"),
+        (HARD.split()[0] + " ZZ/ 0/0 0", "of Z"),
+        (HARD[:-1] + "6", "game is over"),
+    ],
+    ids=range(4),
+)
+def test_positions_that_cannot_be_solved(engine, position, cause):
+    with pytest.raises(PositionError, match=cause):
+        solve(position, engine)
+
+
+@pytest.mark.parametrize(
+    "setting", [{"time": 0}, {"time": float("nan")}, {"top": 0}, {"memory": 50}]
+)
+def test_bad_settings(engine, setting):
+    with pytest.raises(InputError):
+        solve(HARD, engine, **setting)
