@@ -19,14 +19,14 @@ from tests.support import BUILDS, CAT, SHARED, cgp, needs_shared
 
 POINTS = {"?": 0, "A": 1, "B": 3, "C": 2, "Q": 8, "S": 1, "T": 1, "V": 4, "X": 8}
 ALPHABET = TileSet({x: (1, n) for x, n in POINTS.items()}).alphabet
-# From self-play. The first takes most of a million positions; the others have 1 and 4 in the bag.
+# From self-play. The first takes thousands of positions; the others have 1 and 4 in the bag.
 HARD = (
     "6FAVE1COUP/1f7FRONT1/1R2C6N3/POULArDE3G3/1T2I6L3/1T2Q6OHM1/1ARDUOUS3BEEN/1G2E2ALIVE2E/1E3J"
     "AW5KA/1S10BIT/12OWE/11AYIN/11YO2/5ZAIRE1I3/7DEMONIAN DEIISSX/GHLRRTT 336/449 0"
 )
 ONE = (
-    "7W7/1C3G1H2P4/1R3I1O2E4/1YON1GRADATES2/2VOWS4IF3/1MUN5JOT3/1EMU5AL4/AR1PETTO1KEENED/XI1L5E"
-    "D4/ET1E11/3SIZY8/6EQUIDS3/7U1FOIL2/1OCARINA3BARB/7G7 AHILNRT/ 332/361 0"
+    "7ON6/2T4PI6/2I1Q2EXODOI2/2BLAZONER5/2I1T2C2HAAF1/1FA3RAMJET3/1RE4S7/Yo1VALUTA2YORE/EL2M3WI"
+    "PE3/HI2A1UKASE4/1C2T2I2WOG2/1S2E2D7/4U2D7/4R2E7/BUNGS2D7 GILNNNT/ 374/354 0"
 )
 FOUR = (
     "6DEFINE3/3JAKE4WIZ1/1ROUX1NIPpLED2/3R11/3AW10/3LAVA1ABO2G1/4L1YOGINS1R1/3CICERO2E1EM/4N6q1"
@@ -42,7 +42,7 @@ def small_engine(words, tiles, layout="standard", build=None, **settings):
 
 
 def scenes(seed, tiles, build=None):
-    """Tiny games: an engine, a board, and `tiles(chance)` more tiles, which are all that is left."""
+    """Tiny games: an engine, a board, and the `tiles(chance)` other tiles of the set."""
     chance = random.Random(seed)
     spellings = ["".join(x) for n in (2, 3, 4) for x in product("ABCQ", repeat=n)]
     while True:
@@ -202,10 +202,11 @@ def after_polls(polls):
     return lambda: next(calls) >= polls
 
 
-def test_an_answer_that_is_cut_short_is_honest(engine):
+def test_an_answer_that_is_cut_short_is_honest(engine, monkeypatch):
+    monkeypatch.setattr("kibitz.scrabble.solver.endgames._FIRST_BUDGET", 5000)
     updates = []
-    whole = solve(HARD, engine, threads=3, top=1, update=updates.append)
-    small_table = solve(HARD, engine, threads=1, top=1, memory=128)
+    whole = solve(HARD, engine, threads=3, top=1)
+    small_table = solve(HARD, engine, threads=1, top=1, memory=128, update=updates.append)
     assert whole.proved and small_table.value == whole.value and updates
     cut = [solve(HARD, engine, threads=1, stop=after_polls(n)) for n in (0, 3, 30, 300)]
     assert not any(x.proved for x in cut) and all(len(x.moves) == 3 for x in cut)
@@ -243,7 +244,7 @@ def test_known_tiles_narrow_the_draws_and_spare_time_breaks_ties(engine):
     board, racks, rest = ONE.split(" ", 2)
     known = f"{board} {racks}{position.unseen[1:]} {rest}"
     assert len(solve(known + " oru;", engine, top=1).moves[0].draws) == len(set(position.unseen))
-    answer = solve(known, engine, time=1e6, stop=after_polls(30_000), threads=1)
+    answer = solve(known, engine, time=1e6, stop=after_polls(4000), threads=1)
     best = answer.moves[0]
     assert [(x.tiles, x.chance) for x in best.draws] == [(position.unseen[0], 1)]
     after = Position(known).after(best.move).cgp

@@ -102,7 +102,7 @@ class Game:
         clocks = [regulations.clock or 0] * 2
         self._now = _State(board, list(racks), list(scores), zeros, 0, [0, 0], clocks)
         self._earlier: list[tuple[_State, BagSupply]] = []
-        for seat in 0, 1:
+        for seat in (1, 0) if racks[0] else (0, 1):  # in an endgame, the unseen are the opponent's
             self._draw_up(seat, "")
         if not all(self._now.racks) or zeros >= self._rules.scoreless_limit:
             raise InputError("the position is of a game that is already over")

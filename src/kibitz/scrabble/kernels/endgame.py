@@ -38,8 +38,9 @@ if not compiled:
     from kibitz.scrabble.kernels.board import Board
     from kibitz.scrabble.kernels.journal import Journal
     from kibitz.scrabble.kernels.leave_table import LeaveTable
-    from kibitz.scrabble.kernels.play import LINES
-    from kibitz.scrabble.kernels.play_list import PlayList, score_in, tiles_in
+    from kibitz.scrabble.kernels.play import LINES, RACK_SIZE, tile_of
+    from kibitz.scrabble.kernels.play_list import NO_LIST, PlayList, score_in, tiles_in
+    from kibitz.scrabble.kernels.rack import SUBSETS
     from kibitz.scrabble.kernels.search import EVERY_LENGTH, Search
     from kibitz.scrabble.kernels.transpositions import BUSY_SLOTS, UNBOUNDED, Entry, Transpositions
 
@@ -53,6 +54,7 @@ SHARED_FROM = declare(ConstI32, 6)  # tiles on both racks; smaller searches are 
 class Endgame:
     board: Board
     static: Search
+    leaves: LeaveTable
     journal: Journal
     first: PlayList
     second: PlayList
@@ -62,14 +64,17 @@ class Endgame:
     play: u64  # the move that reached the goal, in the search that last returned; 0 is the pass
     score: i32
     nodes: i64
+    patient: bint  # whether a first pass would leave the opponent one that does not end the game
     sharing: bint
     stopped: bint
     poll: Any
 
-    def __init__(self, static: Search, plays: U64Buffer, items: I64Buffer) -> None:
+    def __init__(
+        self, static: Search, leaves: LeaveTable, plays: U64Buffer, items: I64Buffer
+    ) -> None:
         """`items` is as long as `plays`."""
         zero_fields(self)
-        self.static, self.board = static, static.spaces.board
+        self.static, self.leaves, self.board = static, leaves, static.spaces.board
         self.journal, self.agenda, self.entry = (
             Journal(self.board),
             Agenda(self.board, items),
@@ -92,28 +97,35 @@ class Endgame:
         places = range(self.first.start, self.first.end, 2)
         return [(self.first.plays[at], score_in(self.first.plays[at + 1])) for at in places]
 
-    def static_play(self, leaves: LeaveTable, bag: i32) -> tuple[int, int]:
+    def static_play(self, bag: i32) -> tuple[int, int]:
         """The mover's placement of best equity and its score, or else the pass."""
         self.board.changed = bit(LINES) - 1
         self.static.spaces.refresh()
         self.static.rack.take(self.first.search.rack.tiles, 0, self.first.search.rack.size)
         self.static.ranking.start(1, True)
         self.static.counting, self.static.lengths = False, EVERY_LENGTH ^ 1
-        self.static.run(leaves, bag, self.second.points[self.second.rack])
+        self.static.run(self.leaves, bag, self.second.points[self.second.rack])
         if not self.static.ranking.count:
             return 0, 0
         return self.static.ranking.play(0), self.static.ranking.score(0)
 
     def test(
-        self, goal: i32, depth: i32, last_pass: bint, banned: list[int], poll: Any, sharing: bint
+        self, goal: i32, depth: i32, passes: i32, banned: list[int], poll: Any, sharing: bint
     ) -> Any:
         """The bound, and the move and its score if that reaches the goal.
 
-        `last_pass` says that a pass now ends the game. `poll` is called about every millisecond,
+        `passes` more would end the game. `poll` is called about every millisecond,
         and must not raise; if it returns true, the answer is None.
         """
         self.poll, self.sharing, self.stopped = poll, sharing, False
-        self.agenda.bans = len(banned)
+        self.patient, self.agenda.bans = passes > 2, len(banned)
+        last_pass: bint = passes == 1
+        if self.first.made == NO_LIST and self.first.rack == SUBSETS - 1 and not banned:
+            # A bingo is found far sooner than every play is listed.
+            play, score = self.static_play(0)
+            gain = score + 2 * self.second.points[self.second.rack]
+            if tile_of(play, RACK_SIZE - 1) and gain >= goal:
+                return gain, play, score
         for i, play in enumerate(banned):
             self.agenda.banned[i] = play
         with nogil:
@@ -208,7 +220,9 @@ class Endgame:
             if best >= goal or not may_pass:
                 return best
             if not last_pass and (passing >= goal or not bounded):
-                passing = -self.search(theirs, mine, 1 - goal, deeper(depth), True, False)
+                passing = -self.search(
+                    theirs, mine, 1 - goal, deeper(depth), not (top and self.patient), False
+                )
         self.play = self.score = 0
         return max(best, passing)
 

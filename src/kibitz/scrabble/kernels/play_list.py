@@ -208,9 +208,13 @@ class PlayList:
             return
         for rank in range(count):
             play, score = self.search.ranking.play(rank), self.search.ranking.score(rank)
-            subset: i32 = self.earliest[self.search.ranking.equity(rank) - score * POINT]
-            self.plays[self.end], self.plays[self.end + 1] = play, self.facts(play, subset, score)
-            self.end += 2 * (subset & ~self.rack == 0)
+            if self.board.tile_count:
+                subset: i32 = self.earliest[self.search.ranking.equity(rank) - score * POINT]
+                facts = self.facts(play, subset, score)
+            else:  # an opening's equity has more in it
+                facts = self.facts_for(play, score)
+            self.plays[self.end], self.plays[self.end + 1] = play, facts
+            self.end += 2 * (tiles_in(facts) & ~self.rack == 0)
 
     @cfunc
     @inline

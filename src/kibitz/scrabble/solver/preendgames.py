@@ -25,7 +25,7 @@ from kibitz.scrabble.solver.worlds import Unseen, World
 
 ALWAYS_PROVED = 2  # tiles in the bag
 _FIRST_FIELD, _LAST_FIELD = 96, 4
-_FIRST_SAMPLE = 8
+_FIRST_SAMPLE, _LARGEST_SAMPLE = 8, 16_384
 _QUICK_ROUNDS = 3
 _PLAYOUT_BUDGET = 2000  # positions
 _FIRST_BUDGET = 1000
@@ -89,7 +89,7 @@ class PreEndgameSolver:
             with suppress(Stopped):
                 finished = self._prove(1) and self._prove(self._top)
             prover.deadline = deadline
-            while not finished and not self._sampled_all():
+            while not finished and self._worth_estimating():
                 self._estimate()
             if (finished or (self._prove(1) and self._prove(self._top))) and break_ties:
                 self._break_ties()
@@ -101,7 +101,8 @@ class PreEndgameSolver:
         return playouts.chance_of(lead, _ROUGH_ERROR)
 
     def _each(self, work: Callable[[_Candidate], None], candidates: Iterable[_Candidate]) -> None:
-        failed = True
+        todo = list(candidates)
+        failed = bool(todo)
 
         def ending() -> None:
             if failed:
@@ -111,7 +112,6 @@ class PreEndgameSolver:
             with suppress(Stopped):
                 work(candidate)
 
-        todo = list(candidates)
         for done, _ in enumerate(in_order(guarded, todo, self._prover.threads, ending), 1):
             if self._prover.stopped or done == len(todo):
                 failed = False
@@ -122,16 +122,13 @@ class PreEndgameSolver:
 
     # Estimates
 
-    def _sampled_all(self) -> bool:
-        return self._rounds > _QUICK_ROUNDS and self._unseen.weight <= self._sample_size(
-            self._rounds - 1
-        )
-
-    def _sample_size(self, rounds: int) -> int:
-        return _FIRST_SAMPLE << rounds
+    def _worth_estimating(self) -> bool:
+        sampled = _FIRST_SAMPLE << self._rounds - 1
+        more = self._rounds == _QUICK_ROUNDS or sampled < min(self._unseen.weight, _LARGEST_SAMPLE)
+        return more and not all(candidate.proved for candidate in self._field)
 
     def _estimate(self) -> None:
-        worlds = self._unseen.sample(self._sample_size(self._rounds))
+        worlds = self._unseen.sample(_FIRST_SAMPLE << self._rounds)
         budget = _PLAYOUT_BUDGET * (self._rounds >= _QUICK_ROUNDS - 1)
 
         def estimate(candidate: _Candidate) -> None:
@@ -201,12 +198,15 @@ class PreEndgameSolver:
                 candidate.low, candidate.results = high, dict(zip(worlds, vector, strict=True))
 
     def _tighten_draws(self, need: int, budget: float, candidate: _Candidate) -> None:
-        """The draws that other moves lost come first."""
+        """The draws that other moves lost come first. Once those that were too hard would be enough
+        to rule the move out, the rest get less effort: they are probably won, which is no help."""
+        hoped = candidate.high
         open_draws = [world for world in self._draws if world not in candidate.results]
         for world in sorted(open_draws, key=lambda world: -self._losses[world]):
-            search = Guarantee(self._table, budget)
+            search = Guarantee(self._table, budget if hoped >= need else budget / _GROWTH**2)
             ((result,),) = search.after_mine(self._scene, candidate.play, [world], (WIN,), 0)
             self._losses[world] += WIN - result
+            hoped -= (WIN - result if search.exact else WIN) * world.weight
             if search.exact:
                 candidate.results[world] = result
                 candidate.low += result * world.weight
@@ -249,11 +249,13 @@ class PreEndgameSolver:
             )
 
         # A move that dropped out early has only a rough estimate, which may flatter it.
-        trusted = [x for x in self._candidates if x.proved or (x in self._field and x.rounds)]
+        kept = set(self._field)
+        trusted = [x for x in self._candidates if x.proved or (x in kept and x.rounds)]
         if self._is_settled(self._top):
             trusted = [x for x in trusted if x.proved]
         listed = sorted(trusted, key=standing)[: self._top]
-        listed += islice((x for x in self._candidates if x not in listed), self._top - len(listed))
+        kept = set(listed)
+        listed += islice((x for x in self._candidates if x not in kept), self._top - len(listed))
         listed.sort(key=standing)
         best = listed[0]
         proved = best.proved and all(x.high <= best.low for x in self._candidates)

@@ -87,7 +87,7 @@ class Prover:
     def static_play(self, spot: Spot, bag: int) -> Play:
         """The placement of best equity, or else the pass."""
         with self._kernel(spot) as kernel:
-            return Play(*kernel.static_play(self._leaves, bag))
+            return Play(*kernel.static_play(bag))
 
     def test(
         self,
@@ -105,7 +105,7 @@ class Prover:
         """
         if self.stopped:
             raise Stopped
-        arguments = goal, depth, spot.passes == 1, [play.code for play in banned]
+        arguments = goal, depth, spot.passes, [play.code for play in banned]
         shared = shared and self.threads > 1
         answers: list[tuple[int, int, int] | None] = []
         errors: list[BaseException] = []
@@ -147,7 +147,7 @@ class Prover:
         except IndexError:
             search = self._stack.enter_context(self._shop.bench()).search
             room = zeros(_LIST_ROOM).cast("Q"), zeros(_LIST_ROOM).cast("q")
-            kernel, held = self._shop.kernels.Endgame(search, *room), None
+            kernel, held = self._shop.kernels.Endgame(search, self._leaves, *room), None
             self._kernels.append(kernel)
         if held is None or held[:3] != spot[:3]:
             kernel.set_up(self._table, spot.board, spot.rack, spot.other)
