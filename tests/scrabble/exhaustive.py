@@ -12,6 +12,7 @@ from operator import ge
 from kibitz.scrabble import Position
 
 
+@cache
 def less(rack, tiles):
     return "".join(sorted((Counter(rack) - Counter(tiles)).elements()))
 
@@ -62,7 +63,7 @@ class Exhaustive:
 
     def chances(self, board, rack, known, pool, spread, zeros):
         orders = permutations(pool, len(known + pool) - self.rack_size)
-        weights = Counter((plus(known, less(pool, bag)), "".join(bag)) for bag in orders)
+        weights = Counter((plus(known, less(pool, "".join(bag))), "".join(bag)) for bag in orders)
         return {
             move: max(
                 sum(map(float.__mul__, results, map(float, weights.values()))) for results in front

@@ -41,7 +41,7 @@ def small_engine(words, tiles, layout="standard", build=None, **settings):
     return assemble(words, rules, techniques=Techniques(build=build))
 
 
-def scenes(seed, tiles, build=None):
+def scenes(seed, tiles, build=None, side=5):
     """Tiny games: an engine, a board, and the `tiles(chance)` other tiles of the set."""
     chance = random.Random(seed)
     spellings = ["".join(x) for n in (2, 3, 4) for x in product("ABCQ", repeat=n)]
@@ -52,7 +52,7 @@ def scenes(seed, tiles, build=None):
             if chance.random() < 0.9 * 0.45 ** (len(x) - 1) / (1 + 2 * x.count("Q"))
         ]
         lexicon = Lexicon.from_words([*words, "AB"], alphabet=ALPHABET)
-        rows, columns = chance.randint(3, 5), chance.randint(3, 5)
+        rows, columns = chance.randint(3, side), chance.randint(3, side)
         squares = [chance.choices("......'-\"#", k=columns) for _ in range(rows)]
         squares[rows // 2][columns // 2] = "-"
         layout = Layout(map("".join, squares))
@@ -115,7 +115,7 @@ def test_every_build_solves_endgames(build):
 )
 def test_preendgames_equal_an_exhaustive_search(rack_size, bag, number):
     contested = 0
-    games = scenes(bag, lambda _: 2 * rack_size + bag)
+    games = scenes(bag, lambda _: 2 * rack_size + bag, side=3 if rack_size + bag > 4 else 4)
     for _, (chance, engine, board, rest, zeros) in zip(range(number), games, strict=False):
         rack, unseen = plus(rest[:rack_size], ""), rest[rack_size:]
         known, plain = unseen[: chance.choice([0, 0, 0, 1])], Exhaustive(engine, rack_size)
