@@ -96,7 +96,7 @@ def test_faults_in_tile_bags_and_in_racks(rng):
         return TILES[dealer(rng, count, 100)]
 
     blank_first = faults.sometimes(0.02, faults.put(0, lambda rng, x: rng.integers(7, size=len(x))))
-    assert "'?' is" in audit(racks(blank_first)[:, :7], TILES).bias
+    assert "'?'" in audit(racks(blank_first)[:, :7], TILES).bias
     assert "any position" in audit(np.sort(TILES)[faults.swap_any(rng, 5000, 100)]).bug
     assert "20 bits" in audit(racks(faults.few_seeds(1 << 20), 5000)).bug
     fair = racks(faults.fair)[:, :7]

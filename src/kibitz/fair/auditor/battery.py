@@ -127,7 +127,7 @@ class _Serial:
     def __init__(self, size: int, shape: tuple[int, int]) -> None:
         self.size, self.length, self.deals = size, shape[1], shape[0] - 1
         shape = self.deals, self.length
-        names = [f"the item from place {n + 1}" for n in range(self.length)]
+        names = [f"place {n + 1}'s old item" for n in range(self.length)]
         copies = [1] * self.length
         if self.length < size:
             names.append("an item that was not drawn")

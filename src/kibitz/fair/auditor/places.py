@@ -66,7 +66,7 @@ class Places:
         yield Finding(
             "places",
             worst,
-            f"{self.names[worst.cell[0]]} is at place {worst.cell[1] + 1} {times(worst)}.",
+            f"Place {worst.cell[1] + 1} has {self.names[worst.cell[0]]} {times(worst)}.",
             "some items favour some places",
         )
         if self.length > 1:
@@ -130,7 +130,7 @@ class Places:
             deals = int(table[:, 0].sum())
             worst = laws.extreme(table, deals, rates[:, None])
             kind, place = self.names[worst.cell[0]], worst.cell[1] + 1
-            detail = f"In {name}, {kind} is at place {place} {times(worst)}."
+            detail = f"In {name}, place {place} has {kind} {times(worst)}."
             yield Finding("periods", worst, detail, "a bias that comes and goes")
 
     def _frequencies(
