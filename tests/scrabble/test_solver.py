@@ -1,11 +1,12 @@
 import json
 import random
+import signal
 from collections import Counter
 from itertools import count, product
 
 import pytest
 
-from kibitz.core import InputError
+from kibitz.core import InputError, Interrupted
 from kibitz.scrabble import Engine, Game, Layout, Position, PositionError, Rules, TileSet, solve
 from kibitz.scrabble.engine.engine import assemble
 from kibitz.scrabble.engine.workshop import Techniques
@@ -229,6 +230,27 @@ def test_an_exception_in_a_poll_is_not_lost(engine):
             solve(position, engine, threads=threads, stop=interrupt)
 
 
+def test_ctrl_c_keeps_the_answer(engine):
+    for position in HARD, FOUR:
+        with pytest.raises(Interrupted) as caught:
+            solve(position, engine, update=lambda _: signal.raise_signal(signal.SIGINT))
+        assert len(caught.value.result.moves) == 3 and not caught.value.result.proved
+    assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+
+
+def test_a_long_list_cut_short_starts_with_the_best(engine):
+    def leaders_are_proved():
+        return any(all(x.proved for x in answer.moves[:3]) for answer in updates)
+
+    updates = []
+    answer = solve(HARD, engine, top=None, update=updates.append, stop=leaders_are_proved)
+    assert len(answer.moves) > 100 and [x.value for x in answer.moves[:3]] == [52, 48, 45]
+
+
+def test_a_cap_above_the_memory_that_there_is(engine):
+    assert solve(HARD, engine, top=1, memory=1_000_000).value == 52
+
+
 def test_a_fuller_bag_gives_a_labelled_estimate(engine):
     for polls in 0, 5000:
         answer = solve(FOUR, engine, stop=after_polls(polls), threads=1)
@@ -249,6 +271,7 @@ def test_known_tiles_narrow_the_draws_and_spare_time_breaks_ties(engine):
     assert [(x.tiles, x.chance) for x in best.draws] == [(position.unseen[0], 1)]
     after = Position(known).after(best.move).cgp
     assert best.spread == best.score - solve(after, engine).value >= answer.moves[1].spread
+    assert best.spread_proved
 
 
 def test_exchanges_that_the_rules_allow_are_not_proved_away(engine):

@@ -98,7 +98,12 @@ def live(describe: Callable[[Any], str]) -> Iterator[Callable[[Any], None] | Non
 
     display = Live(console=Console(stderr=True), transient=True, auto_refresh=False)
     with display:
-        yield lambda result: display.update(Text(describe(result)), refresh=True)
+
+        def show(result: Any) -> None:
+            lines = describe(result).splitlines()[: display.console.height - 1]
+            display.update(Text("\n".join(lines)), refresh=True)
+
+        yield show
 
 
 @contextmanager

@@ -52,6 +52,8 @@ def solve(
 
     if everything and top is not None:
         raise click.UsageError("give --top or --all, not both")
+    if win_only and (everything or top not in (None, 1)):
+        raise click.UsageError("--win-only finds one move, so it does not go with --top or --all")
     top = None if everything else whole_number("--top", _USUAL_TOP if top is None else top, 1)
     pairs = options.scrabble_setup(setup, quiet_leaves=True).positions(position, rack, situation)
     settings: dict[str, Any] = {
@@ -88,7 +90,7 @@ def _described(answer: "Endgame | PreEndgame") -> str:
             x.move,
             str(x.score),
             f"{x.win:.1%}",
-            "" if x.spread is None else f"{x.spread:+.1f}",
+            "" if x.spread is None else f"{'' if x.spread_proved else 'about '}{x.spread:+.1f}",
             _status(x),
             _draws(x),
         )

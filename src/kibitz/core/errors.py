@@ -49,3 +49,9 @@ def suggestion(wrong: str, right: Iterable[str]) -> str:
     if nearest := get_close_matches(wrong.lower(), names, 1, 0.5):
         return f"; did you mean {nearest[0]}?"
     return f"; use one of {', '.join(names)}" if names else "; there are none"
+
+
+def duration(name: str, value: float) -> float:
+    if isinstance(value, bool) or not isinstance(value, int | float) or not 0 < value < 1e9:
+        raise InputError(f"{name} must be a number of seconds above 0, not {value!r}")
+    return value

@@ -240,7 +240,15 @@ class PlayList:
     @inline
     @nogil
     def open_line(self, line: i32, live: i32) -> void:
-        self.spaces.lay_out(line)
+        start: i32 = lowest(live)
+        end: i32 = start
+        while live >> end:
+            end += 1
+        start, end = self.board.run_start(line, start), self.board.run_end(line, end)
+        for _ in range(popcount(self.rack) - 1):  # as far as the other tiles can reach
+            start = self.board.run_start(line, max(start - 1, 0))
+            end = self.board.run_end(line, min(end + 1, self.board.setting.length[line]))
+        self.spaces.lay_out_between(line, start, end)
         first: i32 = line * STRIDE
         self.search.ceilings.fit_block(first)
         if self.board.setting.length[line] > BLOCK:

@@ -101,10 +101,16 @@ class Spaces:
     @cfunc
     @nogil
     def lay_out(self, line: i32) -> void:
+        self.lay_out_between(line, 0, self.setting.length[line])
+
+    @cfunc
+    @nogil
+    def lay_out_between(self, line: i32, start: i32, end: i32) -> void:
+        """Just the spaces from `start` up to `end`. No tile lies at `end`, or before `start`."""
         self.lanes[line] = 0
         pivots = self.pivots(line)
         if pivots:
-            self.find_sizes(line, self.pack_lanes(line), pivots)
+            self.find_sizes(line, self.pack_lanes(line, start, end), pivots)
 
     @cfunc
     @inline
@@ -128,14 +134,14 @@ class Spaces:
 
     @cfunc
     @nogil
-    def pack_lanes(self, line: i32) -> i32:
+    def pack_lanes(self, line: i32, start: i32, end: i32) -> i32:
         """Fill in the lanes and the totals, and return the number of lanes.
 
         Every square is written as the next lane, and a filled one is then overwritten. That
         costs less than a branch which cannot be predicted.
         """
         base: i32 = line * STRIDE
-        length = self.setting.length[line]
+        self.begin[base] = start
         free: i32 = ~self.board.occupied[line]
         lane: i32 = base
         limited: u64 = 0
@@ -143,7 +149,7 @@ class Spaces:
         key: u64 = 0
         seen: u32 = 0
         shape: u32 = 0
-        for place in range(length + 1):  # the edge of the board closes the last run
+        for place in range(start, end + 1):  # the end closes the last run
             square: i32 = base + place
             letter = self.board.letter[square]
             is_free: u32 = free >> place & 1

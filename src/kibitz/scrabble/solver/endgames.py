@@ -7,9 +7,11 @@ share of the work. The best move is proved first, then the best of the rest, and
 import math
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 from kibitz.core.executors import Stopped
 from kibitz.core.parallel import in_order
+from kibitz.core.progress import now_and_then
 from kibitz.scrabble.solver.prover import (
     MOST_BANS,
     THE_END,
@@ -23,6 +25,8 @@ from kibitz.scrabble.solver.spots import PASS, Play, Spot, without
 
 _FIRST_BUDGET = 500_000  # positions
 _ESTIMATES_SHARE = 8
+_LEADERS = 5  # of a list too long to rank by proofs
+_EACH_BUDGET, _EACH_GROWTH = 3000, 8
 _LINE_BUDGET = 20_000
 _GRACE = 0.04  # seconds
 
@@ -32,7 +36,7 @@ class EndgameSolver:
         self._prover, self._spot, self._spread = prover, spot, spread
         self._plays = [*prover.plays(spot.board, spot.rack), PASS]
         self._top = min(top or len(self._plays), len(self._plays))
-        self._ranked = self._top if self._top <= MOST_BANS else 1  # the rest go one by one
+        self._ranked = self._top if self._top <= MOST_BANS else _LEADERS
         self._estimates: dict[Play, int] = {}
         self._depth = 0
         self._proved: dict[Play, int] = {}
@@ -41,18 +45,19 @@ class EndgameSolver:
         self._line: list[str] | None = None  # of the best move, once that is proved
 
     def solve(self, update: Callable[[Endgame], None] | None, win_only: bool) -> Endgame:
+        tell = now_and_then(update, self._answer)
         with suppress(Stopped):
             self._estimate(math.inf)
+            tell()
             budget = _FIRST_BUDGET
             while not self._advance(budget, win_only):
-                if update:
-                    update(self._answer())
+                tell()
                 if not self._proved:
                     with suppress(OverBudget):
                         self._estimate(budget // _ESTIMATES_SHARE)
                 budget *= 2
             if not win_only and self._ranked < self._top:
-                self._prove_each()
+                self._prove_each(tell)
         if self._line is None:
             self._prover.grant(_GRACE)
         return self._answer()
@@ -92,17 +97,33 @@ class EndgameSolver:
             return False
         return True
 
-    def _prove_each(self) -> None:
-        def prove(play: Play) -> None:
-            gain, spot = self._prover.moving.after(self._spot, play)
-            if spot:
-                self._estimates[play] = gain - (guess := self._prover.test(spot, UNBOUNDED, 0)[0])
-                gain -= Narrowing(spot, guess).run(self._prover).low
-            self._proved[play] = gain
+    def _prove_each(self, tell: Callable[[], None]) -> None:
+        """Guess at every other move, and then prove them in rounds, with a growing budget."""
+        prover = self._prover
 
-        rest = sorted((x for x in self._plays if x not in self._proved), key=lambda x: -x.score)
-        for _ in in_order(prove, rest, self._prover.threads, self._prover.abandoned.set):
-            pass
+        def guess(play: Play) -> None:
+            gain, spot = prover.moving.after(self._spot, play)
+            if spot:
+                self._estimates[play] = gain - prover.test(spot, UNBOUNDED, 0)[0]
+            else:
+                self._proved[play] = gain
+
+        def prove(budget: int, play: Play) -> None:
+            gain, spot = prover.moving.after(self._spot, play)
+            assert spot
+            reply = Narrowing(spot, estimate := gain - self._estimates[play])
+            with suppress(OverBudget):
+                self._proved[play] = gain - reply.run(prover, THE_END, budget).low
+            self._estimates[play] = gain - min(max(estimate, reply.low), reply.high)
+
+        work: Callable[[Play], None] = guess
+        budget = _EACH_BUDGET
+        while rest := [play for play in self._plays if play not in self._proved]:
+            rest.sort(key=lambda play: -self._estimates.get(play, play.score))
+            for _ in in_order(work, rest, prover.threads, prover.abandoned.set):
+                tell()
+            prover.abandoned.clear()
+            work, budget = partial(prove, budget), budget * _EACH_GROWTH
 
     def _proved_line(self, first: Play, value: int) -> list[str]:
         """Its searches lie within the proof just made, so they are quick, and are not stopped."""
@@ -138,12 +159,12 @@ class EndgameSolver:
 
     def _answer(self) -> Endgame:
         first, following = self._first, self._next
-        values = {x: min(y, following.high) for x, y in self._estimates.items()}
+        values = {x: min(y, following.high) for x, y in self._estimates.copy().items()}
         if following.play is not None:
             values[following.play] = max(following.low, values.get(following.play, -UNBOUNDED))
         if first.play is None and not values:
             values[self._prover.static_play(self._spot, 0)] = 0
-        values |= self._proved
+        values |= (proved := self._proved.copy())  # other threads may be adding to it
         best = first.play or max(values, key=values.__getitem__)
         low, high, line = first.low, first.high, self._line
         if line is None:
@@ -151,9 +172,9 @@ class EndgameSolver:
             low, high = min(low, values[best]), max(high, values[best])
         moves = [self._move(best, values[best], low, high)]
         for play in self._others(best, values)[: self._top - 1]:
-            value = min(values.get(play, self._rough(play)), values[best])
+            value = min(values[play] if play in values else self._rough(play), values[best])
             bounds = -UNBOUNDED, max(value, following.high)
-            if play in self._proved:
+            if play in proved:
                 bounds = value, value
             elif play == following.play:
                 bounds = min(value, following.low), bounds[1]

@@ -16,6 +16,7 @@ from itertools import islice
 
 from kibitz.core.executors import Stopped
 from kibitz.core.parallel import in_order
+from kibitz.core.progress import now_and_then
 from kibitz.scrabble.solver import playouts
 from kibitz.scrabble.solver.guarantees import WIN, Guarantee, Scene, Table, best_of
 from kibitz.scrabble.solver.prover import OverBudget
@@ -62,7 +63,8 @@ class PreEndgameSolver:
         top: int | None,
         update: Callable[[PreEndgame], None] | None = None,
     ) -> None:
-        self._table, self._scene, self._unseen, self._update = table, scene, unseen, update
+        self._table, self._scene, self._unseen = table, scene, unseen
+        self._tell = now_and_then(update, self._answer)
         self._prover, self._whole = table.prover, WIN * unseen.weight
         self._candidates = [
             _Candidate(
@@ -117,8 +119,7 @@ class PreEndgameSolver:
                 failed = False
             if self._prover.stopped:
                 raise Stopped
-        if self._update:
-            self._update(self._answer())
+            self._tell()
 
     # Estimates
 
@@ -143,8 +144,10 @@ class PreEndgameSolver:
         del self._field[max(len(self._field) * 2 // 5, self._top, _LAST_FIELD) :]
 
     def _chance(self, candidate: _Candidate) -> float:
+        """An estimate is no finer than this, so that near ties go to the move with more proved."""
         return min(
-            max(candidate.estimate, candidate.low / self._whole), candidate.high / self._whole
+            max(round(candidate.estimate, 3), candidate.low / self._whole),
+            candidate.high / self._whole,
         )
 
     # Proofs
@@ -240,10 +243,11 @@ class PreEndgameSolver:
     # The answer
 
     def _answer(self) -> PreEndgame:
-        def standing(x: _Candidate) -> tuple[float, bool, float, bool]:
+        def standing(x: _Candidate) -> tuple[float, bool, int, float, bool]:
             return (
                 -self._chance(x),
                 not x.proved,
+                -x.low,
                 float("inf") if x.spread is None else -x.spread,
                 not x.empties,
             )
@@ -267,7 +271,7 @@ class PreEndgameSolver:
         moving, weight = self._prover.moving, self._unseen.weight
         draws = [
             Draw(moving.tiles(world.bag), world.weight / weight, result / WIN)
-            for world, result in sorted(candidate.results.items(), key=lambda pair: pair[0].bag)
+            for world, result in sorted(candidate.results.copy().items(), key=lambda x: x[0].bag)
         ]
         return PreEndgameMove(
             moving.text(self._scene.board, candidate.play),
@@ -278,5 +282,6 @@ class PreEndgameSolver:
             candidate.low / self._whole,
             candidate.high / self._whole,
             candidate.spread,
+            candidate.spread_is_exact,
             draws,
         )

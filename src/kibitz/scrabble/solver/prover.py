@@ -31,6 +31,16 @@ class OverBudget(Exception):
     """A search was given up at its limit of positions. The table keeps what it learned."""
 
 
+def _reserved(size: int) -> memoryview:
+    """The largest power of two, up to `size` bytes, that the system will promise."""
+    try:
+        return zeros(1 << size.bit_length() - 1).cast("Q")
+    except OSError:
+        if size < _LIST_ROOM:
+            raise
+        return _reserved(size // 2)
+
+
 class Prover:
     """Threads may share one. Each call raises `Stopped` once time is up or `stop` says so."""
 
@@ -44,9 +54,7 @@ class Prover:
         self.deadline = time.monotonic() + (math.inf if seconds is None else seconds)
         self._shop, self._stop = workshop_of(engine), stop
         self._leaves = open_table(self._shop.kernels, engine.leaves)
-        self._table = self._shop.kernels.Transpositions(
-            zeros(1 << table_bytes.bit_length() - 1).cast("Q")
-        )
+        self._table = self._shop.kernels.Transpositions(_reserved(table_bytes))
         self._stack = ExitStack()
         self._kernels: list[Endgame] = []
         self._idle: list[tuple[Endgame, Spot | None]] = []

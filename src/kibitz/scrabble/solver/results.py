@@ -51,6 +51,7 @@ class PreEndgameMove:
     low: float
     high: float
     spread: float | None  # the mean gain, if time was left to break a tie
+    spread_proved: bool
     draws: list[Draw]  # those that are proved
 
 

@@ -1,12 +1,13 @@
 """Check a position, and hand it to the solver that suits it."""
 
-import math
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from kibitz.core.errors import InputError, whole_number
+from kibitz.core.errors import duration, whole_number
+from kibitz.core.executors import Stop
+from kibitz.core.interrupts import interruptible
 from kibitz.core.parallel import thread_count
 from kibitz.scrabble.engine.engine import Engine, suited, workshop_of
 from kibitz.scrabble.engine.leaves import POINT, open_table
@@ -44,26 +45,28 @@ def solve(
 
     The best answer so far is returned after `time` seconds, or once `stop()` is true, and is given
     to `update` along the way. `win_only` proves only who wins an endgame. `memory` is a cap, in MB.
-    Raises `PositionError` if the bag is too full, or the game is over.
+    Raises `PositionError` if the bag is too full, or the game is over; and at Ctrl-C,
+    `Interrupted`, which holds the answer.
     """
     engine, position = suited(engine or Engine(), position)
-    if time is not None and not (isinstance(time, int | float) and 0 < time < math.inf):
-        raise InputError(f"the time must be a number of seconds above 0, not {time!r}")
+    time = time if time is None else duration("the time", time)
     top = top if top is None else whole_number("top", top, 1)
     scene, unseen = situation(position)
     seconds = USUAL_TIME if time is None and unseen.bag > ALWAYS_PROVED else time
-    with Prover(engine, thread_count(threads), memory, seconds, stop) as prover:
-        if not unseen.bag:
-            spot = Spot(
-                scene.board, scene.rack, bytes(sorted(unseen.known + unseen.pool)), scene.passes
-            )
-            return EndgameSolver(prover, spot, scene.spread, 1 if win_only else top).solve(
-                update, win_only
-            )
-        table = Table(prover, RACK_SIZE, leave_worth(engine))
-        caveats = _caveats(position)
-        tell = update and (lambda answer: update(caveats(answer)))
-        return caveats(PreEndgameSolver(table, scene, unseen, top, tell).solve(time is not None))
+
+    def search(stop: Stop) -> Endgame | PreEndgame:
+        with Prover(engine, thread_count(threads), memory, seconds, stop) as prover:
+            if not unseen.bag:
+                other = bytes(sorted(unseen.known + unseen.pool))
+                spot = Spot(scene.board, scene.rack, other, scene.passes)
+                solver = EndgameSolver(prover, spot, scene.spread, 1 if win_only else top)
+                return solver.solve(update, win_only)
+            table = Table(prover, RACK_SIZE, leave_worth(engine))
+            caveats = _caveats(position, win_only)
+            tell = update and (lambda answer: update(caveats(answer)))
+            return caveats(PreEndgameSolver(table, scene, unseen, top, tell).solve(bool(time)))
+
+    return interruptible(search, stop)
 
 
 def situation(position: Position, rack_size: int = RACK_SIZE) -> tuple[Scene, Unseen]:
@@ -90,15 +93,18 @@ def leave_worth(engine: Engine) -> Callable[[bytes], float]:
     return cache(lambda leave: table.value(leave) / POINT if len(leave) < RACK_SIZE else 0)
 
 
-def _caveats(position: Position) -> Callable[[PreEndgame], PreEndgame]:
+def _caveats(position: Position, win_only: bool) -> Callable[[PreEndgame], PreEndgame]:
     notes, held = [], len(record_of(position).racks[0])
     if held < RACK_SIZE:
         notes.append(f"The rack has {held} tiles though the bag is not empty; a play fills it up.")
     can_exchange = position.bag_size >= position.rules.exchange_limit
     if can_exchange:
         notes.append(
-            "These rules allow an exchange. The solver leaves those out, so it is no proof."
+            "These rules allow an exchange, which the solver leaves out. Only what no exchange"
+            " can change is called proved."
         )
+    if win_only:
+        notes.append("With tiles in the bag, asking only who wins changes nothing.")
 
     def qualified(answer: PreEndgame) -> PreEndgame:
         if can_exchange:  # a move that empties the bag leaves nothing to exchange
