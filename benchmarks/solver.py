@@ -60,9 +60,9 @@ def beside_magpie(folder: Path, magpie: Path, rounds: int) -> None:
         script.write_text("".join(f"cgp {x['cgp']}\nendgame\n" for x in known))
         positions.write_text("\n".join(str(x["cgp"]) for x in known))
         shown = subprocess.check_output(theirs, input=script.read_text(), cwd=magpie, text=True)
-        if list(map(int, re.findall(r"Play +V +S *\n.* (-?\d+) +-?\d+ *\n", shown))) != [
-            x["value"] for x in known
-        ]:
+        rows = re.findall(r"^(Play +)V .*\n(.*)", shown, re.MULTILINE)
+        values = [int(row[len(indent) :].split()[0]) for indent, row in rows]
+        if values != [x["value"] for x in known]:
             raise SystemExit(f"MAGPIE did not find the values:\n{shown[-1000:]}")
         ours = [*KIBITZ, "scrabble", "solve", positions, "--top", 1, "--threads", 1, "--json"]
         cost(ours)

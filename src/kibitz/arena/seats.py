@@ -2,7 +2,6 @@
 
 import os
 import threading
-import time
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -10,6 +9,7 @@ from kibitz.arena.bots import BotFailure, BotProcess
 from kibitz.arena.recipes import Recipe
 from kibitz.arena.scripts import Script
 from kibitz.core.executors import Stop
+from kibitz.core.parallel import cpu_time
 from kibitz.fair import SeededSource
 
 _Result = TypeVar("_Result")
@@ -32,13 +32,13 @@ class LocalSeat:
         return self._timed(lambda: str(self.player.choose(view)))
 
     def _timed(self, work: Callable[[], _Result]) -> _Result:
-        began = time.thread_time()
+        began = cpu_time()
         try:
             return work()
         except Exception as error:
             raise BotFailure(f"crashed: {type(error).__name__}: {error}") from error
         finally:
-            self.cpu += time.thread_time() - began
+            self.cpu += cpu_time() - began
 
     def close(self) -> None:
         """There is nothing to give back."""

@@ -34,6 +34,9 @@ leaves = click.option(
     metavar="FILE",
     help="Leave values: .leaves, KLV2 or CSV.  [default: the list's own]",
 )
+win_model = click.option(
+    "--win-model", metavar="FILE", help="A .wins file.  [default: the list's own]"
+)
 rack = click.option("--rack", metavar="TILES", help="The mover's tiles; ? is a blank.")
 seed = click.option("--seed", type=int, help="Repeats a run exactly.  [default: a fresh one]")
 threads = click.option("--threads", type=int, metavar="T", help="[default: all cores]")

@@ -10,15 +10,16 @@ import click
 
 from kibitz.cli import options, output
 from kibitz.cli.scrabble_leaves import leave_values, train
+from kibitz.cli.scrabble_sim import best, infer, sim
 from kibitz.cli.scrabble_solve import solve
 from kibitz.core.errors import whole_number
 
 _USUAL_TOP = 10
 
 
-@click.group(commands=[train, leave_values, solve])
+@click.group(commands=[train, leave_values, solve, sim, infer, best])
 def scrabble() -> None:
-    """Find and score Scrabble moves.
+    """Find, score and simulate Scrabble moves, and play games.
 
     POSITION is a CGP, a file with a CGP on each line, or a grid of text with --rack. "-" reads
     standard input.
@@ -70,11 +71,11 @@ def moves(
             )
         else:
             found = engine.batch(positions, top, by=by, count=not no_count, threads=threads)
-        for each, best in zip(positions, found, strict=True):
+        for each, ranked in zip(positions, found, strict=True):
             if as_json:
-                sys.stdout.write(best.to_json() + "\n")
+                sys.stdout.write(ranked.to_json() + "\n")
             else:
-                click.echo(show_moves(each, best) + "\n" * (len(pairs) > 1))
+                click.echo(show_moves(each, ranked) + "\n" * (len(pairs) > 1))
     sys.stdout.flush()
 
 

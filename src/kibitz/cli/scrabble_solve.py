@@ -65,16 +65,16 @@ def solve(
     }
     with output.stoppable() as stopped:
         for engine, each in pairs:
-            with output.live(_described) as update:
+            with output.live(described) as update:
                 answer = solve(each, engine, **settings, update=update, stop=stopped)
             output.notify(getattr(answer, "notes", ()))
-            text = "" if as_json else f"{show_position(each)}\n\n{_described(answer)}"
+            text = "" if as_json else f"{show_position(each)}\n\n{described(answer)}"
             output.report(as_json, asdict(answer), text + "\n" * (len(pairs) > 1))
             if stopped():
                 sys.exit(output.INTERRUPTED)
 
 
-def _described(answer: "Endgame | PreEndgame") -> str:
+def described(answer: "Endgame | PreEndgame") -> str:
     from kibitz.scrabble import Endgame
 
     if isinstance(answer, Endgame):

@@ -1,11 +1,12 @@
 """Run kernel calls on several threads."""
 
 import os
+import threading
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from itertools import islice
-from typing import TypeVar
+from typing import ParamSpec, TypeVar
 
 from kibitz.core.errors import whole_number
 
@@ -13,6 +14,32 @@ MOST_THREADS = 1024
 _PACE = 0.02  # seconds
 _Job = TypeVar("_Job")
 _Result = TypeVar("_Result")
+_Arguments = ParamSpec("_Arguments")
+_this_thread = threading.local()
+
+
+def cpu_time() -> float:
+    """The seconds of CPU that this thread has used, with those of threads that worked for it."""
+    return time.thread_time() + sum(_helpers_time().copy().values())
+
+
+def _helpers_time() -> dict[int, float]:
+    spent: dict[int, float] = vars(_this_thread).setdefault("spent", {})
+    return spent
+
+
+def delegated(work: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Result]:
+    """The same function, for another thread to run. Its CPU time will count as this thread's."""
+    spent = _helpers_time()
+
+    def run(*arguments: _Arguments.args, **keywords: _Arguments.kwargs) -> _Result:
+        began, helper = cpu_time(), threading.get_ident()
+        try:
+            return work(*arguments, **keywords)
+        finally:
+            spent[helper] = spent.get(helper, 0) + cpu_time() - began
+
+    return run
 
 
 def thread_count(threads: int | None) -> int:
@@ -40,7 +67,7 @@ def in_order(
         return
     from concurrent.futures import ThreadPoolExecutor
 
-    waiting = iter(jobs)
+    waiting, work = iter(jobs), delegated(work)
     pool = ThreadPoolExecutor(threads)
     try:
         running = deque(pool.submit(work, job) for job in islice(waiting, 3 * threads))

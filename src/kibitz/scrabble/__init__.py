@@ -17,6 +17,11 @@ if TYPE_CHECKING:
     from kibitz.scrabble.game.game import Game
     from kibitz.scrabble.game.regulations import Regulations
     from kibitz.scrabble.game.view import Event, View
+    from kibitz.scrabble.simulation.best import best
+    from kibitz.scrabble.simulation.inference import Inference, infer
+    from kibitz.scrabble.simulation.results import Choice, Simulation
+    from kibitz.scrabble.simulation.simulate import simulate
+    from kibitz.scrabble.simulation.wins import WinModel
     from kibitz.scrabble.solver.results import Endgame, PreEndgame
     from kibitz.scrabble.solver.solve import solve
 else:
@@ -26,13 +31,19 @@ else:
             "game.game": "Game",
             "game.regulations": "Regulations",
             "game.view": "Event View",
+            "simulation.best": "best",
+            "simulation.inference": "Inference infer",
+            "simulation.results": "Choice Simulation",
+            "simulation.simulate": "simulate",
+            "simulation.wins": "WinModel",
             "solver.results": "Endgame PreEndgame",
             "solver.solve": "solve",
         },
     )
 
 __all__ = [
-    "Autoplay", "Endgame", "Engine", "Event", "Game", "IllegalMoveError", "Layout", "Leaves",
-    "Move", "MoveSyntaxError", "Moves", "Position", "PositionError", "PreEndgame", "Regulations",
-    "Rules", "RulesError", "Scoring", "TileSet", "View", "solve",
+    "Autoplay", "Choice", "Endgame", "Engine", "Event", "Game", "IllegalMoveError", "Inference",
+    "Layout", "Leaves", "Move", "MoveSyntaxError", "Moves", "Position", "PositionError",
+    "PreEndgame", "Regulations", "Rules", "RulesError", "Scoring", "Simulation", "TileSet", "View",
+    "WinModel", "best", "infer", "simulate", "solve",
 ]  # fmt: skip

@@ -1,5 +1,6 @@
 /* Intrinsics. machine.py says what each means. */
 #include <stdint.h>
+#include <string.h>
 #include <time.h>
 #if defined(_MSC_VER)
 #include <intrin.h>
@@ -30,6 +31,9 @@ static inline int k_popcount(uint64_t x) {
 #else
 #define k_prefetch(element) ((void)0)
 #endif
+
+#define k_copy_from(target, source, first, count) \
+    memcpy(&(target)[first], &(source)[first], (count) * sizeof (target)[0])
 
 #define k_bit(n) ((uint64_t)1 << (n))
 

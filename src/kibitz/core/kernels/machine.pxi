@@ -16,6 +16,7 @@ ctypedef const u64 ConstU64
 ctypedef const u8[::1] U8View
 ctypedef const i32[::1] I32View
 ctypedef const u32[::1] U32View
+ctypedef const i64[::1] I64View
 ctypedef const u64[::1] U64View
 ctypedef u8[::1] U8Buffer
 ctypedef i32[::1] I32Buffer
@@ -32,6 +33,7 @@ cdef extern from "machine.h" nogil:
     i32 popcount "k_popcount"(u64 x)
     u64 bit "k_bit"(i32 n)
     void prefetch "k_prefetch"(u64 element)
+    void copy_from "k_copy_from"(void* target, const void* source, i32 first, i32 count)
     u32 wrap32 "(uint32_t)"(u64 x)
     u64 wrap64 "(uint64_t)"(u64 x)
     i64 whole "(int64_t)"(f64 x)

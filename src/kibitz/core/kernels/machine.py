@@ -22,6 +22,7 @@ ConstU64: TypeAlias = int
 U8View: TypeAlias = bytes | bytearray | memoryview
 I32View: TypeAlias = Sequence[int]
 U32View: TypeAlias = Sequence[int]
+I64View: TypeAlias = Sequence[int]
 U64View: TypeAlias = Sequence[int]
 U8Buffer: TypeAlias = bytearray | memoryview
 I32Buffer: TypeAlias = memoryview
@@ -53,6 +54,12 @@ def bit(n: int) -> int:
 
 def prefetch(element: int) -> None:
     """Start to bring an array's element into the cache, without waiting for it."""
+
+
+def copy_from(target: list[int], source: list[int], first: int, count: int) -> None:
+    """Some elements of one array, to the same places in another."""
+    for at in range(first, first + count):
+        target[at] = source[at]
 
 
 def wrap32(x: int) -> int:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, groupby
 from operator import itemgetter
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from kibitz.core.errors import whole_number
 from kibitz.core.executors import Threads
@@ -29,6 +29,9 @@ from kibitz.scrabble.rules.tiles import TileSet
 from kibitz.words import sources
 from kibitz.words.alphabet import codec
 from kibitz.words.lexicon import Lexicon, holds, length_for, open_source
+
+if TYPE_CHECKING:
+    from kibitz.scrabble.kernels.leave_table import LeaveTable
 
 _POSITIONS_PER_CALL = 128
 _LISTINGS_PER_CALL = 8  # of every play, which may take megabytes each
@@ -228,6 +231,10 @@ def suited(engine: Engine, position: Position | str | None) -> tuple[Engine, Pos
 
 def workshop_of(engine: Engine) -> Workshop:
     return engine._shop
+
+
+def table_of(engine: Engine) -> "LeaveTable":
+    return engine._table
 
 
 def source_of(engine: Engine) -> sources.Source | None:

@@ -14,6 +14,7 @@ SquareMasks: TypeAlias = list[int]
 SlotInts: TypeAlias = list[int]
 SlotBits: TypeAlias = list[int]
 SlotMasks: TypeAlias = list[int]
+SlotMerits: TypeAlias = list[int]
 
 # By space: 84 blocks, each of 8 sizes by 16 lanes.
 SpaceInts: TypeAlias = list[int]

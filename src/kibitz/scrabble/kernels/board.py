@@ -14,6 +14,7 @@ if not compiled:
         Ints,
         U8View,
         bit,
+        copy_from,
         i32,
         i64,
         lowest,
@@ -44,6 +45,7 @@ if not compiled:
     from kibitz.scrabble.kernels.setting import Setting
 
 NO_CROSS_WORD = declare(ConstI32, -1)
+HALF_LINE = declare(ConstI32, 16)
 
 
 @final
@@ -97,6 +99,32 @@ class Board:
                 self.cross_points[square] = NO_CROSS_WORD
                 self.affixes[square] = ANY_AFFIX
                 self.after_run[square] = self.before_run[square] = self.setting.alphabet
+
+    @cfunc
+    @nogil
+    def restore(self, earlier: "Board", lines: u64) -> void:
+        """Become a board that differs from this one only in some lines."""
+        self.tile_count, self.points = earlier.tile_count, earlier.points
+        self.changed |= lines
+        while lines:
+            line = lowest(lines)
+            lines &= lines - 1
+            self.occupied[line] = earlier.occupied[line]
+            self.copy_squares(earlier, line * STRIDE)
+            if self.setting.length[line] >= HALF_LINE:
+                self.copy_squares(earlier, line * STRIDE + HALF_LINE)
+
+    @cfunc
+    @inline
+    @nogil
+    def copy_squares(self, other: "Board", first: i32) -> void:
+        copy_from(self.letter, other.letter, first, HALF_LINE)
+        copy_from(self.face, other.face, first, HALF_LINE)
+        copy_from(self.cross_points, other.cross_points, first, HALF_LINE)
+        copy_from(self.affixes, other.affixes, first, HALF_LINE)
+        copy_from(self.cross_letters, other.cross_letters, first, HALF_LINE)
+        copy_from(self.after_run, other.after_run, first, HALF_LINE)
+        copy_from(self.before_run, other.before_run, first, HALF_LINE)
 
     @cfunc
     @nogil

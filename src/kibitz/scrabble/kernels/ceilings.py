@@ -18,6 +18,7 @@ if not compiled:
         Ints,
         bit,
         i32,
+        lowest,
         u32,
         u64,
         zero_fields,
@@ -84,15 +85,21 @@ class Ceilings:
 
     @cfunc
     @nogil
-    def fit_rack(self) -> void:
-        """List the blocks that hold spaces, and find the tiles that fit each lane."""
+    def take_rack(self) -> void:
         for i in range(RACK_SIZE):
             tile = self.rack.tiles[i] if i < self.rack.size else BLANK
             letters: u64 = self.rack.setting.alphabet if tile == BLANK else bit(tile)
             self.tile_letters[i] = folded(letters) if i < self.rack.size else 0
             self.tile_value[i] = self.rack.setting.values[tile] * POINT
+
+    @cfunc
+    @nogil
+    def fit_lines(self, lines: u64) -> void:
+        """List the blocks that hold spaces, and find the tiles that fit each lane."""
         self.blocks = 0
-        for line in range(LINES):
+        while lines:
+            line = lowest(lines)
+            lines &= lines - 1
             if not self.spaces.lanes[line]:
                 continue
             self.fit_block(line * STRIDE)
@@ -105,9 +112,13 @@ class Ceilings:
 
     @cfunc
     @nogil
-    def work_out(self) -> void:
+    def find_gains(self) -> void:
         for size in range(1, RACK_SIZE + 1):
             self.find_best_gains(size)
+
+    @cfunc
+    @nogil
+    def work_out(self) -> void:
         for block in range(self.blocks):
             self.highest[block] = self.bound_block(self.first_lane[block], block * BLOCK_SPACES)
 

@@ -16,6 +16,7 @@ from cython import bint, cclass, cfunc, compiled, declare, final, inline, nogil,
 if not compiled:
     from kibitz.core.kernels.machine import (
         ConstI32,
+        bit,
         i32,
         i64,
         lowest,
@@ -32,6 +33,7 @@ if not compiled:
     from kibitz.scrabble.kernels.play import (
         AS_BLANK,
         EXCHANGE,
+        LINES,
         PASS,
         POINT,
         RACK_SIZE,
@@ -100,21 +102,33 @@ class Search:
     @cfunc
     @nogil
     def run(self, leaves: LeaveTable, bag: i32, other_rack: i32) -> void:
+        self.prepare(leaves, bag, other_rack)
+        if self.lengths & 1:
+            self.offer_turns_without_tiles(bag)
+        self.scorer.placements = 0
+        self.scan(bit(LINES) - 1)
+
+    @cfunc
+    @nogil
+    def prepare(self, leaves: LeaveTable, bag: i32, other_rack: i32) -> void:
+        """All that depends on the rack and not on the board."""
         self.rack.add_up()
         if bag:
             self.rack.value_by(leaves)
         else:
             self.rack.value_for_the_end(other_rack)
         self.rack.fill_slots(self.ranking.by_equity)
-
-        if self.lengths & 1:
-            self.offer_turns_without_tiles(bag)
-
-        self.scorer.placements = 0
         self.with_graph = popcount(self.rack.blanks) >= self.setting.blanks_for_graph
         if self.with_graph:
             self.graph_filler.take_rack()
-        self.ceilings.fit_rack()
+        self.ceilings.take_rack()
+        self.ceilings.find_gains()
+
+    @cfunc
+    @nogil
+    def scan(self, lines: u64) -> void:
+        """Offer the plays in some lines."""
+        self.ceilings.fit_lines(lines)
         if self.setting.use_ceilings and not self.counting:
             self.open_from_the_top()
         else:

@@ -87,9 +87,16 @@ class Spaces:
     @cfunc
     @nogil
     def refresh(self) -> void:
-        while self.board.changed:
-            self.lay_out(lowest(self.board.changed))
-            self.board.changed &= self.board.changed - 1
+        self.refresh_lines(self.board.changed)
+
+    @cfunc
+    @nogil
+    def refresh_lines(self, lines: u64) -> void:
+        lines &= self.board.changed
+        self.board.changed = self.board.changed ^ lines
+        while lines:
+            self.lay_out(lowest(lines))
+            lines &= lines - 1
 
     @cfunc
     @inline

@@ -8,7 +8,10 @@ from kibitz.scrabble.kernels.endgame import Endgame
 from kibitz.scrabble.kernels.learning import RackSampler, Tally
 from kibitz.scrabble.kernels.leave_table import LeaveTable, rank_steps
 from kibitz.scrabble.kernels.lister import Lister
+from kibitz.scrabble.kernels.outcomes import OutcomeSampler
 from kibitz.scrabble.kernels.recorded_play import RecordedPlay
+from kibitz.scrabble.kernels.regrets import Regrets
+from kibitz.scrabble.kernels.rollouts import Rollouts
 from kibitz.scrabble.kernels.runs import Runs
 from kibitz.scrabble.kernels.search import Search
 from kibitz.scrabble.kernels.self_play import SelfPlay
@@ -19,7 +22,7 @@ from kibitz.words.kernels.graph import Graph
 from kibitz.words.kernels.index import Index
 
 __all__ = [
-    "Bag", "Board", "Endgame", "Graph", "Index", "LeaveTable", "Lister", "RackSampler",
-    "RecordedPlay", "Runs", "Search", "SelfPlay", "Setting", "Spaces", "Stream", "Tally",
-    "Transpositions", "rank_steps", "read_board", "set_holds",
+    "Bag", "Board", "Endgame", "Graph", "Index", "LeaveTable", "Lister", "OutcomeSampler",
+    "RackSampler", "RecordedPlay", "Regrets", "Rollouts", "Runs", "Search", "SelfPlay", "Setting",
+    "Spaces", "Stream", "Tally", "Transpositions", "rank_steps", "read_board", "set_holds",
 ]  # fmt: skip

@@ -2,20 +2,23 @@
 
 import time
 from dataclasses import replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from kibitz.core import files, tables
 from kibitz.core.contest import File, Options, Played, Player
+from kibitz.core.errors import InputError, whole_number
 from kibitz.core.progress import silent
 from kibitz.fair import Source
 from kibitz.scrabble.engine import leaves as leave_tables
 from kibitz.scrabble.engine.engine import Engine, assemble, usual_rules, workshop_of
 from kibitz.scrabble.engine.self_play import new_bag
-from kibitz.scrabble.engine.usual_leaves import has_shipped, usual_leaves
+from kibitz.scrabble.engine.usual_leaves import has_shipped, trained_path, usual_leaves
 from kibitz.scrabble.game.game import Game
 from kibitz.scrabble.game.regulations import Regulations, applied, shipped
+from kibitz.scrabble.players.champion import Champion
+from kibitz.scrabble.players.people import Beginner, Casual, Club, Expert
 from kibitz.scrabble.players.static import Greedy, Static
 from kibitz.scrabble.rules.catalogue import LAYOUTS, TILE_SETS
 from kibitz.scrabble.rules.rules import Rules, enough_for_a_game
@@ -23,13 +26,25 @@ from kibitz.words import sources
 from kibitz.words.alphabet import codec
 from kibitz.words.lexicon import length_for, open_source
 
+if TYPE_CHECKING:
+    from kibitz.scrabble.simulation.wins import WinModel
+
+_MOST_DEALS = 1000
 _SUFFIXES = {"text": ".txt", "kwg": ".kwg", "dawg": ".dawg"}
 
 
 class Scrabble:
     """Two-player Scrabble."""
 
-    players: ClassVar[dict[str, type]] = {"static": Static, "greedy": Greedy}
+    players: ClassVar[dict[str, type]] = {
+        "champion": Champion,
+        "static": Static,
+        "greedy": Greedy,
+        "expert": Expert,
+        "club": Club,
+        "casual": Casual,
+        "beginner": Beginner,
+    }
 
     def __init__(
         self,
@@ -45,7 +60,12 @@ class Scrabble:
         clock: float | None = None,
         increment: float | None = None,
         overtime: float | None = None,
+        win_model: Path | None = None,
+        from_bag: int | None = None,
+        within: int | None = None,
     ) -> None:
+        self._from_bag = from_bag and whole_number("from_bag", from_bag, 0)
+        self._within = within and whole_number("within", within, 0)
         changes = {
             "exchange_limit": exchange_limit,
             "challenge": challenge,
@@ -61,6 +81,15 @@ class Scrabble:
         self.engine = assemble(sources.find(lexicon), self.rules, leaves)
         self.notes = self.engine.notes
         self.engine_with = lru_cache(maxsize=8)(self._engine_with)
+        self._win_model = win_model
+        if win_model:
+            self.wins  # noqa: B018
+
+    @cached_property
+    def wins(self) -> "WinModel":
+        from kibitz.scrabble.simulation.wins import model_for
+
+        return model_for(self.engine, self._win_model)[0]
 
     @classmethod
     def pin(cls, options: Options) -> Options:
@@ -87,10 +116,23 @@ class Scrabble:
             usual = leave_tables.tables_of(usual_leaves(lexicon, rules.tiles)[0])
             content = b"".join(tables.serialise(leave_tables.FORMAT, usual))
             pinned["leaves"] = File("usual.leaves", content)
+        trained = trained_path(lexicon, rules.tiles).with_suffix(".wins")
+        if not has_shipped(lexicon, rules.tiles) and files.exists(trained):
+            pinned.setdefault("win_model", File("usual.wins", File.read(trained, "wins").content))
         return pinned
 
     def start(self, source: Source) -> Game:
-        return Game(self.engine, self.regulations, source=source)
+        """With `from_bag`, static play brings the game that far, and `within` so many points."""
+        if self._from_bag is None:
+            return Game(self.engine, self.regulations, source=source)
+        for _ in range(_MOST_DEALS):
+            game = Game(self.engine, self.regulations, source=source)
+            while not game.over and game.bag_size > self._from_bag:
+                game.play(self.engine.best(game.view().position))
+            lead = abs(game.scores[0] - game.scores[1])
+            if not game.over and (self._within is None or lead <= self._within):
+                return game
+        raise InputError(f"none of {_MOST_DEALS:,} games suited from_bag and within")
 
     def play_many(
         self, first: Player, second: Player, seed: int, streams: range
@@ -101,7 +143,8 @@ class Scrabble:
         """
         plain = replace(Regulations(), exchange_limit=self.regulations.exchange_limit)
         seats: list[Any] = [first, second]
-        if self.regulations != plain or any(type(x) not in (Static, Greedy) for x in seats):
+        simple = all(type(x) in (Static, Greedy) for x in seats)
+        if self.regulations != plain or not simple or self._from_bag is not None:
             return None
         shop, began = workshop_of(self.engine), time.thread_time()
         values = [leave_tables.open_table(shop.kernels, x.engine.leaves) for x in seats]

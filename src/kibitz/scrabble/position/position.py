@@ -14,7 +14,6 @@ from kibitz.scrabble.position.move import Move
 from kibitz.scrabble.rules.drawing import board_html, board_text, tiles_html
 from kibitz.scrabble.rules.layout import BRICK, LARGEST_SIDE, square_name
 from kibitz.scrabble.rules.rules import Rules
-from kibitz.scrabble.rules.tiles import from_counts
 from kibitz.words.alphabet import codec
 
 
@@ -68,9 +67,7 @@ class Position:
     @property
     def unseen(self) -> str:
         """The tiles in the bag and on the opponent's rack."""
-        seen = referee.tiles_in_use(self._record.board) + self._record.racks[0]
-        counts = enumerate(self._rules.tiles.counts)
-        return self._text(from_counts(count - seen.count(x) for x, count in counts))
+        return self._text(referee.unseen_tiles(self._record, self._rules))
 
     @property
     def bag_size(self) -> int:
@@ -191,6 +188,15 @@ def position_of(record: Record, rules: Rules) -> Position:
 
 def record_of(position: Position) -> Record:
     return position._record
+
+
+def check_playable(position: Position) -> None:
+    if not position.rack:
+        raise PositionError("the mover's rack is empty")
+    if not position.unseen:
+        raise PositionError("no tile is left for the opponent, so the game is over")
+    if position.scoreless_turns >= position.rules.scoreless_limit:
+        raise PositionError(f"after {position.scoreless_turns} scoreless turns the game is over")
 
 
 def summary(position: Position) -> str:

@@ -9,6 +9,7 @@ from kibitz.scrabble.formats import move_text
 from kibitz.scrabble.formats.cgp import Record
 from kibitz.scrabble.rules.layout import BRICK, PREMIUMS, square_name
 from kibitz.scrabble.rules.rules import RACK_SIZE, Rules
+from kibitz.scrabble.rules.tiles import from_counts
 from kibitz.words.alphabet import BLANKED, codec
 
 Square = tuple[int, int]
@@ -27,6 +28,12 @@ class Outcome(NamedTuple):
 def tiles_in_use(board: bytes) -> bytes:
     """The board's tiles, as they were on the rack."""
     return board.translate(_RACK_TILES, b"\0")
+
+
+def unseen_tiles(record: Record, rules: Rules) -> bytes:
+    """Sorted. The opponent's rack is among them, even if the record shows it."""
+    seen = tiles_in_use(record.board) + record.racks[0]
+    return from_counts(count - seen.count(x) for x, count in enumerate(rules.tiles.counts))
 
 
 def bag_size(record: Record, rules: Rules) -> int:

@@ -28,7 +28,7 @@ _ESTIMATES_SHARE = 8
 _LEADERS = 5  # of a list too long to rank by proofs
 _EACH_BUDGET, _EACH_GROWTH = 3000, 8
 _LINE_BUDGET = 20_000
-_GRACE = 0.04  # seconds
+_GRACE = 0.01  # seconds
 
 
 class EndgameSolver:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Self
 
 from kibitz.core.errors import whole_number
 from kibitz.core.executors import Stop, Stopped
+from kibitz.core.parallel import delegated
 from kibitz.core.tables import zeros
 from kibitz.scrabble.engine.engine import Engine, workshop_of
 from kibitz.scrabble.engine.leaves import open_table
@@ -127,7 +128,7 @@ class Prover:
                     nonlocal recruits
                     try:  # signal handlers run here, and may raise
                         for _ in range(recruits):
-                            self._helpers.submit(search, lambda: bool(answers))
+                            self._helpers.submit(delegated(search), lambda: bool(answers))
                         recruits = 0
                         self._table.grow_to(sum(x.counts()[1] for x in self._kernels))
                         return bool(answers) or kernel.counts()[0] > limit or self.stopped

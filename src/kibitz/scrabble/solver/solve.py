@@ -14,9 +14,8 @@ from kibitz.scrabble.engine.leaves import POINT, open_table
 from kibitz.scrabble.errors import PositionError
 from kibitz.scrabble.formats.cgp import operations
 from kibitz.scrabble.position import referee
-from kibitz.scrabble.position.position import Position, record_of
+from kibitz.scrabble.position.position import Position, check_playable, record_of
 from kibitz.scrabble.rules.rules import RACK_SIZE
-from kibitz.scrabble.rules.tiles import from_counts
 from kibitz.scrabble.solver.endgames import EndgameSolver
 from kibitz.scrabble.solver.guarantees import Scene, Table
 from kibitz.scrabble.solver.preendgames import ALWAYS_PROVED, PreEndgameSolver
@@ -74,16 +73,11 @@ def situation(position: Position, rack_size: int = RACK_SIZE) -> tuple[Scene, Un
     board, (rack, known), scores, zeros, text = record_of(position)
     known = b"" if "oru" in operations(text) else known
     rules = position.rules
-    unseen = without(from_counts(rules.tiles.counts), referee.tiles_in_use(board) + rack)
+    unseen = referee.unseen_tiles(record_of(position), rules)
     bag = max(0, len(unseen) - rack_size)
-    if not rack:
-        raise PositionError("the mover's rack is empty")
+    check_playable(position)
     if bag > FULLEST_BAG:
         raise PositionError(f"the bag holds {bag} tiles, and the solver takes up to {FULLEST_BAG}")
-    if not unseen:
-        raise PositionError("no tile is left for the opponent, so the game is over")
-    if zeros >= rules.scoreless_limit:
-        raise PositionError(f"after {zeros} scoreless turns the game is over")
     scene = Scene(board, rack, scores[0] - scores[1], rules.scoreless_limit - zeros)
     return scene, Unseen(known, without(unseen, known), bag)
 

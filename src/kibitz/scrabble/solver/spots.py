@@ -2,10 +2,13 @@
 
 from typing import NamedTuple
 
+from kibitz.scrabble.formats import move_text
 from kibitz.scrabble.position.referee import tiles_in_use
 from kibitz.scrabble.rules.layout import LARGEST_SIDE, square_name
 from kibitz.scrabble.rules.rules import RACK_SIZE, Rules
-from kibitz.words.alphabet import codec
+from kibitz.words.alphabet import BLANKED, codec
+
+_EXCHANGE, _PLACEMENT = 1, 2
 
 
 class Play(NamedTuple):
@@ -16,6 +19,10 @@ class Play(NamedTuple):
     def tiles(self) -> bytes:
         """As they lie on the board."""
         return bytes([self.code >> 7 * n & 127 for n in range(RACK_SIZE)]).rstrip(b"\0")
+
+    @property
+    def is_placement(self) -> bool:
+        return self.code >> 60 == _PLACEMENT
 
     @property
     def used(self) -> bytes:
@@ -55,11 +62,36 @@ class Moving:
         return sum(map(self.rules.tiles.points.__getitem__, rack))
 
     def board_after(self, board: bytes, play: Play) -> bytes:
-        squares, after = self._line(play), bytearray(board)
-        free = (square for square in squares if not board[square])
-        for tile, square in zip(play.tiles, free, strict=False):
+        after = bytearray(board)
+        for tile, square in zip(play.tiles, self.squares(board, play), strict=True):
             after[square] = tile
         return bytes(after)
+
+    def squares(self, board: bytes, play: Play) -> list[int]:
+        """Where a placement's tiles go."""
+        return [square for square in self._line(play) if not board[square]][: len(play.tiles)]
+
+    def words(self, board: bytes, play: Play) -> list[str]:
+        """That a placement makes, in capitals."""
+        after, width = self.board_after(board, play), self.rules.layout.columns
+        found = {}
+        for square in self.squares(board, play):
+            row, column = divmod(square, width)
+            lines = (after[row * width :][:width], column), (after[column::width], row)
+            for down, (line, place) in enumerate(lines):
+                word = line[line.rfind(0, 0, place) + 1 :].partition(b"\0")[0]
+                found[down, column if down else row] = word
+        return [self._codec.plain(word).upper() for word in found.values() if len(word) > 1]
+
+    def read(self, text: str, score: int) -> Play:
+        """A legal move, written as the engine writes it."""
+        start, tiles = move_text.read(text, self._codec)
+        if start is None:
+            code, tiles = (_EXCHANGE << 60 if tiles else 0), bytes(x or BLANKED for x in tiles)
+        else:
+            line, place = start[:2] if start.across else (LARGEST_SIDE + start.column, start.row)
+            code, tiles = _PLACEMENT << 60 | line << 54 | place << 49, tiles.replace(b"\0", b"")
+        return Play(code | sum(tile << 7 * n for n, tile in enumerate(tiles)), score)
 
     def after(self, spot: Spot, play: Play) -> tuple[int, Spot | None]:
         """With no bag: what a move gains, and the opponent's spot if the game goes on."""
@@ -73,8 +105,8 @@ class Moving:
         return play.score, Spot(board, spot.other, leave, self.rules.scoreless_limit)
 
     def text(self, board: bytes, play: Play) -> str:
-        if not play.code:
-            return "-"
+        if not play.is_placement:
+            return f"-{self.tiles(play.used)}"
         squares, after = self._line(play), self.board_after(board, play)
         length = bytes(after[square] for square in squares).partition(b"\0")[0]
         word = bytes(0 if board[x] else after[x] for x in squares[: len(length)])

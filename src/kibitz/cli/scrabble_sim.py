@@ -1,0 +1,203 @@
+"""`kibitz scrabble sim`, `infer` and `best`: the chance of winning."""
+
+import sys
+from collections.abc import Callable
+from dataclasses import asdict
+from functools import partial
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from kibitz.cli import options, output
+from kibitz.core.errors import InputError
+
+if TYPE_CHECKING:
+    from kibitz.scrabble import Engine, Inference, Position
+
+_Command = TypeVar("_Command", bound=Callable[..., Any])
+_RACKS_A_SECOND = 8000  # for an inference, of the time that a search is given
+
+
+def _searching(command: _Command) -> _Command:
+    for option in reversed(
+        [
+            click.argument("position"),
+            click.option(
+                "--opponent", default="", metavar="TILES", help="Known to be on its rack."
+            ),
+            options.rack,
+            options.rules,
+            options.leaves,
+            options.seed,
+            options.threads,
+            options.as_json,
+        ]
+    ):
+        command = option(command)
+    return command
+
+
+_last = click.option(
+    "--last",
+    metavar="MOVE",
+    help="The opponent's last move, to infer its rack from.  [default: the CGP's lm]",
+)
+
+
+@click.command()
+@click.option("--plies", default=2, metavar="N", show_default=True, help="Moves after a candidate.")
+@click.option("--rollouts", type=int, metavar="N", help="The most for each.  [default: 5000]")
+@click.option("--time", type=float, metavar="S", help="For each position.")
+@click.option(
+    "--move", "moves", multiple=True, metavar="M", help="A candidate; give it again for more."
+)
+@click.option(
+    "--top",
+    type=int,
+    metavar="N",
+    help="Candidates by equity.  [default: 15, or with --move, none]",
+)
+@click.option("--replies", is_flag=True, help="Show what the opponent does next, and where.")
+@_last
+@options.win_model
+@_searching
+def sim(moves: tuple[str, ...], top: int | None, plies: int, replies: bool, **given: Any) -> None:
+    """Rank moves by their chance of winning, against a rack that cannot be seen.
+
+    POSITION is a CGP, or a file with one on each line. Its second rack is ignored. Ctrl-C gives
+    the answer so far.
+    """
+    from kibitz.cli.scrabble_chances import simulation_table, with_replies
+    from kibitz.scrabble import simulate
+
+    search = partial(simulate, moves=moves, top=top, plies=plies, replies=replies)
+    _answer_each(search, simulation_table, with_replies, **given)
+
+
+@click.command()
+@click.option("--time", type=float, metavar="S", help="The most for each position.  [default: 5]")
+@click.option("--rollouts", type=int, metavar="N", help="Limit the work instead of the time.")
+@_last
+@options.win_model
+@_searching
+def best(**given: Any) -> None:
+    """Choose the move most likely to win, by simulation or a solver, and say how sure it is.
+
+    POSITION is a CGP, or a file with one on each line. Its second rack is ignored.
+    """
+    from kibitz.cli.scrabble_chances import choice_text
+    from kibitz.scrabble import best
+
+    _answer_each(best, choice_text, lambda _, choice: choice_text(choice), **given)
+
+
+# An exchange, such as -3, looks like an option.
+@click.command(context_settings={"ignore_unknown_options": True})
+@_searching
+@click.argument("move", nargs=-1)
+@_last
+@click.option(
+    "--error", default=3.0, metavar="POINTS", show_default=True, help="That it typically gives up."
+)
+def infer(
+    position: str,
+    move: tuple[str, ...],
+    last: str | None,
+    opponent: str,
+    error: float,
+    rack: str | None,
+    seed: int | None,
+    threads: int | None,
+    as_json: bool,
+    **setup: Any,
+) -> None:
+    """Show what the opponent probably holds, given its last MOVE.
+
+    POSITION has your rack first, and may have the play on the board or not yet. Write a dot for
+    each tile that the play went through, as in 'J6 JO.E'. An exchange is -3, or -QVW if you saw it.
+    """
+    from kibitz.cli.scrabble_chances import inference_text
+    from kibitz.scrabble import infer
+
+    if unknown := [part for part in move if part.startswith("--")]:
+        raise click.NoSuchOption(unknown[0])
+    settings: dict[str, Any] = {
+        "opponent": opponent,
+        "error": error,
+        "seed": seed,
+        "threads": threads,
+    }
+    pairs = options.scrabble_setup(setup).positions(position, rack)
+    with output.stoppable() as stopped:
+        for engine, each in pairs:
+            with output.progress_bar() as progress:
+                text = " ".join(move) or last
+                found = infer(each, text, engine, **settings, progress=progress, stop=stopped)
+            fields = {x: y for x, y in vars(found).items() if not x.startswith("_")}
+            fields |= {x: list(map(asdict, fields[x])) for x in ("tiles", "leaves")}
+            output.report(as_json, fields, inference_text(found))
+            if stopped():
+                sys.exit(output.INTERRUPTED)
+
+
+def _answer_each(
+    search: Callable[..., Any],
+    so_far: Callable[[Any], str],
+    in_full: Callable[["Position", Any], str],
+    position: str,
+    rack: str | None,
+    opponent: str,
+    last: str | None,
+    win_model: str | None,
+    time: float | None,
+    rollouts: int | None,
+    seed: int | None,
+    threads: int | None,
+    as_json: bool,
+    **setup: Any,
+) -> None:
+    from time import monotonic
+
+    from kibitz.cli.scrabble_view import show_position
+    from kibitz.core.errors import duration
+    from kibitz.fair.seeded import fresh_seed
+    from kibitz.scrabble import infer
+    from kibitz.scrabble.position.position import check_playable
+    from kibitz.scrabble.simulation.inference import USUAL_RACKS, known_tiles
+    from kibitz.scrabble.simulation.sighting import last_move, sighting
+
+    def check(each: "Position") -> None:
+        check_playable(each)
+        known_tiles(each, opponent)
+
+    def looked_at(engine: "Engine", each: "Position") -> tuple["Position", "Inference | str"]:
+        if (text := last or last_move(each)) is None:
+            return each, opponent
+        racks = USUAL_RACKS if time is None else min(int(time * _RACKS_A_SECOND) + 1, USUAL_RACKS)
+        try:
+            found = infer(each, text, engine, opponent=opponent, racks=racks, **common)
+        except InputError as error:
+            if last:
+                raise
+            output.notice(f"Nothing is inferred from the position's lm: {error}.")
+            return each, opponent
+        return sighting(each, text).position, found
+
+    time = time if time is None else duration("--time", time)
+    pairs, said = options.scrabble_setup(setup).positions(position, rack, check), set()
+    with output.stoppable() as stopped:
+        common: dict[str, Any] = {"threads": threads, "stop": stopped}
+        common["seed"] = fresh_seed() if seed is None else seed
+        for engine, given in pairs:
+            began = monotonic()
+            each, known = looked_at(engine, given)
+            left = time and max(time - (monotonic() - began), 1e-6)
+            limits = {"time": left, "rollouts": rollouts, "opponent": known, "model": win_model}
+            with output.live(so_far) as update:
+                answer = search(each, engine, **limits, **common, update=update)
+            output.notify(note for note in answer.notes if note not in said)
+            said.update(answer.notes)
+            text = "" if as_json else f"{show_position(each)}\n\n{in_full(each, answer)}"
+            output.report(as_json, asdict(answer), text + "\n" * (len(pairs) > 1))
+            if stopped():
+                sys.exit(output.INTERRUPTED)

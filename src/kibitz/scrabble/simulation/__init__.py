@@ -1,0 +1,1 @@
+"""The chance of winning: a model of it, simulation, inference, and the choice of a move."""

@@ -1,0 +1,160 @@
+"""A position's rollouts: hand them to the kernel, and turn how they end into chances."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from functools import cached_property
+from itertools import accumulate
+from typing import TYPE_CHECKING, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kibitz.fair.seeded import seed_key
+from kibitz.scrabble.engine.engine import Engine, table_of, workshop_of
+from kibitz.scrabble.engine.leaves import POINT
+from kibitz.scrabble.position.move import Move
+from kibitz.scrabble.position.position import Position, record_of
+from kibitz.scrabble.position.referee import unseen_tiles
+from kibitz.scrabble.rules.rules import RACK_SIZE
+from kibitz.scrabble.simulation.wins import Floats, WinModel, chances, logistic
+from kibitz.scrabble.solver.spots import Moving, Play, without
+
+if TYPE_CHECKING:
+    from kibitz.scrabble.kernels.rollouts import Rollouts
+
+LOW_BAG = 4  # with fewer tiles in the bag, a rollout goes on to the end
+Holdings = Mapping[bytes, float]
+"""Tiles that the opponent may be holding, with their weights. The rest of its rack is random."""
+GAIN, PLIES, BAG, MY_LEAVE, THEIR_LEAVE, REPLY, REPLY_SCORE = range(7)  # columns of a result
+_WHOLE_WEIGHT = 1 << 30
+_ENDGAME_ERROR = 4  # points: how a static endgame misses a real one, as a logistic curve's scale
+_RESERVE, _WIDEST_SPREAD = 0.002, 500  # see `_with_reserve`
+_NOISE = 25  # points, between two candidates on one deal
+
+
+class Candidate(NamedTuple):
+    move: Move
+    play: Play
+    leave: bytes
+
+
+def candidate(move: Move, position: Position, moving: Moving) -> Candidate:
+    play = moving.read(move.text, move.score)
+    return Candidate(move, play, without(record_of(position).racks[0], play.used))
+
+
+def likely_moves(engine: Engine, position: Position, count: int) -> list[Move]:
+    """The best by static equity; and the pass, if it would end the game."""
+    moves = list(engine.moves(position, count))
+    ending = position.scoreless_turns + 1 == position.rules.scoreless_limit
+    if ending and all(move.kind != "pass" for move in moves):
+        moves.append(Move("-", 0, position.rack, 0))
+    return moves
+
+
+class Rolling:
+    """Threads may share one."""
+
+    def __init__(
+        self,
+        engine: Engine,
+        position: Position,
+        candidates: Sequence[Candidate],
+        holdings: Holdings,
+        model: WinModel,
+        seed: int,
+    ) -> None:
+        self.candidates, self.record = candidates, record_of(position)
+        self._engine, self._model, self._key = engine, model, seed_key(seed)
+        self._pool = unseen_tiles(self.record, position.rules)
+        self.bag, self._spread = position.bag_size, position.scores[0] - position.scores[1]
+        scale = _WHOLE_WEIGHT / sum(holdings.values())
+        bounds = accumulate(int(weight * scale) for weight in holdings.values())
+        self._bounds = np.fromiter(bounds, np.uint32)
+        self._holdings = b"".join(b"%c%-7s" % (len(tiles), tiles) for tiles in holdings)
+        self._rows = np.array([self._row(x) for x in candidates], np.int64)
+        self._stack, self._idle = ExitStack(), list["Rollouts"]()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stack.close()
+
+    def run(
+        self, deals: range, chosen: NDArray[np.int64], plies: int, low_bag: int = LOW_BAG
+    ) -> NDArray[np.int64]:
+        """The results, by deal and chosen candidate."""
+        out = np.empty((len(deals), len(chosen), REPLY_SCORE + 1), np.int64)
+        rows = self._rows[chosen].ravel()
+        with self.kernel() as kernel:
+            kernel.run(deals.start, len(deals), _words(rows), plies, low_bag, _words(out))
+        return out
+
+    def values(self, results: NDArray[np.int64]) -> tuple[Floats, Floats]:
+        """Each rollout's chance of winning, and its equity."""
+        gain, plies, bag = results[..., GAIN], results[..., PLIES], results[..., BAG]
+        mine, theirs = results[..., MY_LEAVE] / POINT, results[..., THEIR_LEAVE] / POINT
+        spread = self._spread + gain
+        wins = chances(self._model, spread, bag + RACK_SIZE, plies & 1, mine, theirs)
+        if (over := bag < 0).any():
+            ended = np.where(plies, logistic(spread / _ENDGAME_ERROR), (1 + np.sign(spread)) / 2)
+            wins = np.where(over, ended, wins)
+        return _with_reserve(wins, spread + mine - theirs), gain + mine - theirs
+
+    @cached_property
+    def equities(self) -> Floats:
+        """Static, but a pass is worth what it keeps."""
+        worth: Floats = self._rows[:, 1] + self._rows[:, 2] / POINT
+        moves = (x.move for x in self.candidates)
+        return np.array(
+            [y if x.text == "-" else x.equity for x, y in zip(moves, worth, strict=True)]
+        )
+
+    def static_wins(self, shift: float = 0) -> Floats:
+        """The model's chance just after each candidate, if it scored `shift` more."""
+        scores = self._rows[:, 1] + self._spread + shift
+        placed = np.array([len(x.play.tiles) * x.play.is_placement for x in self.candidates])
+        unseen = np.maximum(self.bag + len(self.record.racks[0]) - placed, 1)
+        wins = chances(self._model, scores, unseen, False, self.equities - self._rows[:, 1], None)
+        if self.record.zeros + 1 == (rules := self._engine.rules).scoreless_limit:
+            points = Moving(rules).points
+            theirs = points(self._pool) * min(RACK_SIZE / len(self._pool), 1)
+            lead = scores + theirs - points(self.record.racks[0])
+            wins = np.where(placed, wins, logistic(lead / _ENDGAME_ERROR))
+        return _with_reserve(wins, self.equities + self._spread + shift)
+
+    def noise(self) -> float:
+        """A guess at how much the luck of one deal moves a candidate's chance."""
+        return float((self.static_wins(_NOISE) - self.static_wins(-_NOISE)).max() / 2)
+
+    @contextmanager
+    def kernel(self) -> Iterator["Rollouts"]:
+        try:
+            kernel = self._idle.pop()
+        except IndexError:
+            shop = workshop_of(self._engine)
+            spaces, stream = (
+                self._stack.enter_context(shop.bench()).spaces,
+                shop.kernels.Stream(self._key),
+            )
+            kernel = shop.kernels.Rollouts(
+                spaces, table_of(self._engine), stream, self.record.board
+            )
+            kernel.set_unseen(self._pool, self._holdings, self._bounds.data, self.record.zeros)
+        yield kernel
+        self._idle.append(kernel)
+
+    def _row(self, each: Candidate) -> list[int]:
+        value = table_of(self._engine).value(each.leave)
+        return [*each.play, value, len(each.leave), *each.leave.ljust(RACK_SIZE, b"\0")]
+
+
+def _words(array: NDArray[np.int64]) -> memoryview:
+    return array.data.cast("B").cast("q")
+
+
+def _with_reserve(wins: Floats, spread: Floats) -> Floats:
+    """A sliver of every chance goes by the spread, so that points count in a decided game."""
+    by_spread: Floats = (1 + (spread / _WIDEST_SPREAD).clip(-1, 1)) / 2
+    return wins + _RESERVE * (by_spread - wins)

@@ -1,0 +1,147 @@
+"""The win model: a chance of winning from the spread, the unseen tiles, the leaves and the turn.
+
+For each number of unseen tiles, the log-odds that the player on turn wins are linear in its lead
+and in the value of each side's last leave. There is a set of weights for each choice of which
+leaves are known.
+"""
+
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from kibitz.core import files, tables
+from kibitz.core.errors import FileFormatError, InputError, whole_number
+from kibitz.core.progress import Progress, silent
+from kibitz.scrabble.engine.engine import Engine
+from kibitz.scrabble.engine.usual_leaves import has_shipped, trained_path
+from kibitz.scrabble.errors import RulesError
+from kibitz.scrabble.rules.tiles import TileSet
+
+FORMAT = tables.Format("win-model", 1)
+SUFFIX = ".wins"
+FEATURES = 4  # a constant, the lead, the leave of the player on turn, and the other's
+HEADS = 4  # a bit for each of those leaves that is known
+Floats = NDArray[np.float64]
+_SHIPPED = Path(__file__).parent / "data" / "enable.wins"
+_LARGEST_FILE = 10 * files.MEGABYTE
+_LARGEST_WEIGHT = 1000
+
+
+class WinModel:
+    """A model from a `.wins` file, or by default the one that ships. Immutable.
+
+    Raises `FileFormatError`.
+    """
+
+    def __init__(self, path: files.PathLike | None = None) -> None:
+        path = _SHIPPED if path is None else path
+        data = files.read_bytes(path, _LARGEST_FILE, "a win model")
+        self._adopt(tables.parse(FORMAT, data, str(path)), str(path))
+
+    @classmethod
+    def train(
+        cls,
+        engine: Engine,
+        games: int,
+        *,
+        seed: int | None = None,
+        threads: int | None = None,
+        progress: Progress = silent,
+    ) -> Self:
+        """Learn from games of best static play, with an engine's words, rules and leaves."""
+        from kibitz.scrabble.simulation.win_training import learn
+
+        model, content = cls.__new__(cls), learn(engine, games, seed, threads, progress, bool)
+        assert content
+        model._adopt(content, "the trained model")
+        return model
+
+    def chance(
+        self, spread: float, unseen: int, *, on_turn: bool = True, leave: float | None = None
+    ) -> float:
+        """For a player who leads by `spread`, and last kept tiles that are worth `leave` points.
+
+        `unseen` counts the bag and the rack of whoever is not on turn.
+        """
+        whole_number("the number of unseen tiles", unseen, 1)
+        if not all(isinstance(x, int | float) and abs(x) < 1e12 for x in (spread, leave or 0)):
+            raise InputError(f"a spread and a leave are numbers, not {spread!r} and {leave!r}")
+        return float(chances(self, spread, unseen, on_turn, leave, None))
+
+    def save(self, path: files.PathLike) -> None:
+        tables.save(FORMAT, self._tables, path)
+
+    def __repr__(self) -> str:
+        return f"<WinModel for the tiles {self._tables.facts['name']}>"
+
+    def _adopt(self, content: tables.Tables, name: str) -> None:
+        self._tables, self._name = content, name
+        data = content.arrays.get("weights", b"")
+        sound = len(data) and not len(data) % (4 * HEADS * FEATURES)
+        weights = np.frombuffer(data if sound else b"", "<f4").astype(float)
+        named = isinstance(content.facts, dict) and isinstance(content.facts.get("name"), str)
+        if not (sound and named and np.all(abs(weights) < _LARGEST_WEIGHT)):
+            raise FileFormatError(f"{name}: the win model is damaged")
+        self._weights = weights.reshape(HEADS, -1, FEATURES)
+
+
+# For Kibitz's own packages.
+
+
+def chances(
+    model: WinModel,
+    spread: ArrayLike,
+    unseen: ArrayLike,
+    on_turn: ArrayLike,
+    leave: ArrayLike | None,
+    other_leave: ArrayLike | None,
+) -> Floats:
+    """`WinModel.chance`, for arrays. Unless both leaves are given, `on_turn` is a single truth."""
+    known = [x is not None for x in (leave, other_leave)]
+    mine, theirs = (np.asarray(0 if x is None else x) for x in (leave, other_leave))
+    head = HEADS - 1 if all(known) else known[not on_turn] + 2 * known[bool(on_turn)]
+    unseen, most = np.asarray(unseen), model._weights.shape[1]
+    weights, sign = model._weights[head, np.minimum(unseen, most) - 1], np.where(on_turn, 1, -1)
+    odds = weights[..., 0] + weights[..., 1] * sign * np.asarray(spread)
+    odds += weights[..., 2] * np.where(on_turn, mine, theirs)
+    odds += weights[..., 3] * np.where(on_turn, theirs, mine)
+    # A stand-in for a larger set: the spread still to come grows as the root of the tiles left.
+    return logistic(sign * odds * np.sqrt(most / np.maximum(unseen, most)))
+
+
+def logistic(odds: ArrayLike) -> Floats:
+    slope: Floats = np.tanh(np.asarray(odds, float) / 2)
+    return (1 + slope) / 2
+
+
+def identity(tiles: TileSet) -> dict[str, Any]:
+    parts = {"letters": tiles.alphabet.letters, "counts": tiles.counts, "points": tiles.points}
+    return {name: list(part) for name, part in parts.items()}
+
+
+def trained_model_path(engine: Engine) -> Path:
+    return trained_path(engine.lexicon, engine.rules.tiles).with_suffix(SUFFIX)
+
+
+def model_for(
+    engine: Engine, given: WinModel | files.PathLike | None
+) -> tuple[WinModel, list[str]]:
+    """The one given, checked; or the usual one, with a note if that is a stand-in."""
+    tiles = engine.rules.tiles
+    if given is None and has_shipped(engine.lexicon, tiles):
+        return WinModel(), []
+    if given is None and not files.exists(given := trained_model_path(engine)):
+        return WinModel(), [
+            f"{engine.lexicon.name} has no win model for the tiles {tiles.name}, so ENABLE's "
+            "stands in; `kibitz scrabble train --wins-only` learns one."
+        ]
+    model = given if isinstance(given, WinModel) else WinModel(given)
+    facts = model._tables.facts
+    if facts.get("tiles") != identity(tiles):
+        raise RulesError(
+            f"{model._name}: this win model was trained for another tile set "
+            f"({facts['name']!r}) than {tiles.name}"
+        )
+    return model, []

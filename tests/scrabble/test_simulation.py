@@ -1,0 +1,352 @@
+import math
+import signal
+from collections import Counter
+from itertools import combinations, islice, pairwise
+
+import numpy as np
+import pytest
+
+from kibitz.core import FileFormatError, InputError, Interrupted
+from kibitz.fair import SeededSource
+from kibitz.scrabble import (
+    Engine,
+    Game,
+    IllegalMoveError,
+    Position,
+    PositionError,
+    Rules,
+    RulesError,
+    WinModel,
+    best,
+    infer,
+    simulate,
+)
+from kibitz.scrabble.engine.engine import assemble
+from kibitz.scrabble.engine.workshop import Techniques
+from kibitz.scrabble.simulation.race import Race, confidence
+from kibitz.scrabble.simulation.rolling import BAG, GAIN, PLIES, THEIR_LEAVE, Rolling, candidate
+from kibitz.scrabble.simulation.trials import draws
+from kibitz.scrabble.simulation.win_training import outcomes
+from kibitz.scrabble.solver.spots import Moving
+from kibitz.words import Lexicon
+from tests.scrabble.test_solver import FOUR, HARD, ONE, after_polls
+from tests.support import BUILDS, CAT, EMPTY, cgp
+
+MIDDLE = cgp(CAT, "AEJKORS/")
+
+
+def positions(engine, seed):
+    game = Game(engine, source=SeededSource(seed))
+    while not game.over:
+        yield (position := game.view().position)
+        game.play(engine.best(position))
+
+
+def less(rack, tiles):
+    return "".join((Counter(rack) - Counter(tiles)).elements())
+
+
+def plain_rollout(engine, position, move, dealt, plies, low_bag):
+    """The first five columns of a result; or None after an exchange, which reorders the bag."""
+    bag, racks = list(dealt[:-7]), [position.rack, dealt[-7:]]
+    gain, worth, ply = 0, [0, 0], 0
+
+    def points(rack):
+        letters = ("?", *engine.rules.tiles.alphabet.letters)
+        return sum(engine.rules.tiles.points[letters.index(x)] for x in rack)
+
+    while True:
+        seat, sign = ply % 2, 1 - 2 * (ply % 2)
+        if move.kind == "exchange":
+            return None
+        gain += sign * move.score
+        worth[seat] = round(1000 * engine.leaves[move.leave[:6]])
+        drawn = [bag.pop(-seat) for _ in range(min(len(bag), 7 - len(move.leave)))]
+        racks[seat] = move.leave + "".join(drawn)
+        board, _, _, zeros = position.after(move).cgp.split()[:4]
+        position = Position(f"{board} {racks[1 - seat]}/ 0/0 {zeros}", rules=engine.rules)
+        if not racks[seat]:
+            return [gain + 2 * sign * points(racks[1 - seat]), ply, -1, 0, 0]
+        if position.scoreless_turns == 6:
+            return [gain + points(racks[1]) - points(racks[0]), ply, -1, 0, 0]
+        if ply >= plies and len(bag) >= low_bag:
+            return [gain, ply, len(bag), *worth]
+        ply, move = ply + 1, engine.best(position)
+
+
+def rolling_for(engine, position, count, holdings=None):
+    moving = Moving(engine.rules)
+    listed = [candidate(x, position, moving) for x in engine.moves(position, count)]
+    return Rolling(engine, position, listed, holdings or {b"": 1}, WinModel(), 1)
+
+
+@pytest.mark.parametrize("build", BUILDS)
+@pytest.mark.parametrize("layout", ["standard", "super"])
+def test_rollouts_equal_plain_play(engine, build, layout):
+    slow = build == "python"
+    plain = engine if layout == "standard" else Engine(rules=Rules("english", layout))
+    fast = assemble(plain.lexicon, plain.rules, techniques=Techniques(build=build))
+    compared = 0
+    for turn, position in islice(enumerate(positions(plain, 3)), 0, None, 10 if slow else 1):
+        plies, deals = 2 if slow else 1 + turn % 4, 1 if slow else 3
+        with rolling_for(fast, position, 2 if slow else 8) as rolling:
+            results = rolling.run(range(deals), np.arange(len(rolling.candidates)), plies)
+            for deal in range(deals):
+                with rolling.kernel() as kernel:
+                    dealt = Moving(plain.rules).tiles(kernel.dealing(deal))
+                assert sorted(dealt) == sorted(position.unseen)
+                for each, row in zip(rolling.candidates, results[deal], strict=True):
+                    if expected := plain_rollout(plain, position, each.move, dealt, plies, 4):
+                        assert row[: THEIR_LEAVE + 1].tolist() == expected, (position, each)
+                        compared += 1
+    assert compared > (2 if slow else 300)
+
+
+def test_a_rollout_does_not_depend_on_the_others(engine):
+    """Exchanges too, which this rack invites."""
+    with rolling_for(engine, Position(cgp(CAT, "IIUUVVW/")), 12) as rolling:
+        together = rolling.run(range(60), np.arange(12), 30)
+        for n in range(0, 12, 3):
+            assert (rolling.run(range(20, 60), np.array([n]), 30) == together[20:, n : n + 1]).all()
+        assert rolling.candidates[0].move.kind == "exchange" and (together[..., BAG] == -1).any()
+        short = rolling.run(range(60), np.arange(1), 1)
+        assert (short[..., PLIES] == 1).all() and (short[..., GAIN] <= 0).all()
+
+
+def test_deals_follow_the_weights_and_are_otherwise_fair(engine):
+    q, z = 17, 26
+    holdings = {bytes([q]): 3, bytes([z, z - 1]): 1}
+    with rolling_for(engine, Position(MIDDLE), 1, holdings) as rolling, rolling.kernel() as kernel:
+        deals = [kernel.dealing(n) for n in range(8000)]
+    assert all(q in x[-7:] or z in x[-7:] for x in deals)
+    assert sum(q in x[-7:] for x in deals) / 8000 == pytest.approx(0.75 + 0.25 * 5 / 88, abs=0.02)
+    for place in 0, 40, 82:
+        assert sum(x[place] == 5 for x in deals) / 8000 == pytest.approx(11 / 88.75, abs=0.015)
+
+
+def test_the_race_uses_differences_and_its_intervals_cover():
+    chance, truth, covered, right = np.random.default_rng(1), np.array([0.5, 0.51, 0.45, 0.3]), 0, 0
+    for _ in range(300):
+        race = Race(np.array([0.5, 0.49, 0.48, 0.3]), np.zeros(4), 0.07, 3)
+        for size in 64, 64, 128, 512:
+            wins = truth + chance.normal(0, 0.2, (size, 1)) + chance.normal(0, 0.05, (size, 4))
+            race.add(wins[:, race.active], wins[:, race.active])
+            race.drop()
+        standings = race.standings()
+        right += [x.candidate for x in standings] == [1, 0, 2, 3]
+        covered += sum(abs(x.win - truth[x.candidate]) < 1.96 * x.error for x in standings)
+        assert standings[-1].rollouts == 64 and 0.4 < confidence(standings) <= 1
+    assert right > 290 and 0.92 < covered / 1200 < 0.995
+
+
+def test_a_seed_repeats_on_any_threads_and_the_other_rack_is_ignored(engine):
+    board, racks, rest = FOUR.split(" ", 2)
+    for one, other in (
+        (MIDDLE, cgp(CAT, "AEJKORS/??QZ")),
+        (FOUR, f"{board} {racks}{Position(FOUR).unseen[:7]} {rest}"),
+    ):
+        first = simulate(one, engine, rollouts=150, seed=5, threads=1)
+        assert first == simulate(other, engine, rollouts=150, seed=5, threads=3)
+        assert first != simulate(one, engine, rollouts=150, seed=6)
+        assert [x.win for x in first.moves] == sorted((x.win for x in first.moves), reverse=True)
+        assert all(0 <= x.win_low < x.win < x.win_high <= 1 for x in first.moves)
+        assert first.moves[0].rollouts == 150 > first.moves[-1].rollouts and len(first.moves) == 15
+        assert best(one, engine, rollouts=50, seed=1) == best(other, engine, rollouts=50, seed=1)
+    board, racks, rest = ONE.split(" ", 2)
+    shown = f"{board} {racks}{Position(ONE).unseen[:7]} {rest}"
+    assert best(shown, engine, rollouts=300, threads=1) == best(
+        ONE, engine, rollouts=300, threads=1
+    )
+
+
+def test_named_moves_known_tiles_and_replies(engine):
+    settings = {"moves": ["j6 JOE", "pass", "-JK", "J6 JOE"], "rollouts": 100, "seed": 1}
+    blind = simulate(MIDDLE, engine, **settings)
+    assert [x.move for x in blind.moves] == ["J6 JOE", "-JK", "-"]
+    assert blind.moves[0].static == pytest.approx(engine.best(MIDDLE).equity)
+    told = simulate(MIDDLE, engine, **settings, opponent="?AEINST", replies=True)
+    assert told.moves[0].win < blind.moves[0].win - 0.05
+    reply, replies = (
+        engine.best(Position(MIDDLE).after("J6 JOE").with_rack("?AEINST")),
+        told.moves[0].replies,
+    )
+    assert (replies.bingo, replies.mean_score, replies.likeliest[0].move) == (
+        1,
+        reply.score,
+        reply.text,
+    )
+    assert np.sum(replies.heat) == pytest.approx(7) and np.shape(replies.heat) == (15, 15)
+    assert len(simulate(MIDDLE, engine, moves="-J", top=2, rollouts=1).moves) == 3
+
+
+def test_points_still_count_in_a_decided_game(engine):
+    for scores in "900/0", "0/900":
+        answer = simulate(
+            f"{EMPTY} AEINRST/ {scores} 0".replace("900", "450"),
+            engine,
+            moves=["8G AT", "8D RETAINS"],
+            rollouts=50,
+        )
+        assert answer.moves[0].move == "8D RETAINS"
+
+
+def test_a_pass_that_ends_the_game_is_seen(engine):
+    answer = simulate(f"{CAT} AEEINRT/ 100/0 5", engine, rollouts=50)
+    assert answer.moves[0].move == "-" and answer.moves[0].win > 0.99
+
+
+def test_stopping_and_ctrl_c(engine):
+    unrun = simulate(MIDDLE, engine, stop=lambda: True).moves
+    assert all((x.rollouts, x.win_low, x.win_high) == (0, 0, 1) for x in unrun)
+    assert 0 < simulate(MIDDLE, engine, time=1e6, stop=after_polls(5)).moves[0].rollouts < 5000
+    for search in simulate, best:
+        with pytest.raises(Interrupted) as caught:
+            search(MIDDLE, engine, time=1e6, update=lambda _: signal.raise_signal(signal.SIGINT))
+        assert caught.value.result.notes == []
+
+
+def test_best_picks_its_method(engine):
+    found = [best(x, engine, rollouts=n) for x, n in ((HARD, 10**6), (ONE, 3000), (FOUR, 50))]
+    assert [x.method for x in found] == ["endgame", "preendgame", "simulation"]
+    assert (found[0].move, found[0].proved, found[0].win) == ("10H SIX", True, 0)
+    assert found[1].win == pytest.approx(0.75, abs=0.13) and not found[2].proved
+
+
+@pytest.mark.parametrize(
+    ("settings", "error", "cause"),
+    [
+        ({"moves": ["A1 JOKE"]}, IllegalMoveError, "touches no tile"),
+        ({"moves": ["J6 JKE"]}, IllegalMoveError, "not in the word list: JKE"),
+        ({"opponent": "JQ"}, PositionError, "lack J"),
+        ({"opponent": "EEEEEEEE"}, PositionError, "holds 7"),
+        ({"plies": 0}, InputError, "plies"),
+        ({"rollouts": 0}, InputError, "rollouts"),
+        ({"time": math.nan}, InputError, "time"),
+        ({"top": 501}, InputError, "top"),
+    ],
+)
+def test_bad_settings(engine, settings, error, cause):
+    with pytest.raises(error, match=cause):
+        simulate(MIDDLE, engine, **settings)
+
+
+# Inference
+
+
+def test_draws_are_counted_right():
+    pool = bytes([0, 1, 1, 1, 2, 2, 5])
+    for size in range(7):
+        assert dict(draws(pool, size, 99)) == Counter(map(bytes, combinations(pool, size)))
+    assert draws(pool, 3, 5) is None
+
+
+def plain_posterior(engine, before, move, pool, known=""):
+    """Over every rack that the opponent could now hold, and every part of it as the leave."""
+    played = less(before.rack, move.leave)
+    likelihoods, weights = {}, Counter()
+    for rest in combinations(less(pool, known), 7 - len(known)):
+        for leave in combinations(sorted(known + "".join(rest)), 7 - len(played)):
+            if (leave := "".join(leave)) not in likelihoods:
+                top = engine.best(Position(before.cgp.split()[0] + f" {played}{leave}/ 0/0 0"))
+                regret = top.equity - move.score - engine.leaves[leave]
+                likelihoods[leave] = 0.9 * math.exp(-regret / 3) + 0.1 * math.exp(-regret / 12)
+            weights[leave] += likelihoods[leave]
+    return {leave: weight / weights.total() for leave, weight in weights.items()}
+
+
+def test_inference_equals_bayes_rule(engine):
+    turns = list(positions(engine, 3))
+    before, now = next(x for x in pairwise(turns) if 0 < x[1].bag_size < 6)
+    move = engine.best(before)
+    assert 1 < len(move.leave) < 6
+    for known, error in ("", 1e-4), (now.unseen[-2:], 0.01):
+        expected = plain_posterior(engine, before, move, now.unseen, known)
+        found = infer(now, move, engine, opponent=known, racks=30_000, seed=1)
+        assert found.exact == (not known)
+        assert all(x.chance == pytest.approx(expected[x.leave], abs=error) for x in found.leaves)
+        assert all(x.chance == 1 for x in found.tiles if x.tile in known)
+    assert sum(x.random for x in found.tiles) <= 7
+
+
+def test_a_play_may_be_on_the_board_or_not_and_in_the_cgp(engine):
+    after = Position(MIDDLE).after("J8 SO").cgp.split()[0]
+    forms = (
+        (cgp(CAT, "EEIRTUV/"), "J8 SO"),
+        (cgp(after, "EEIRTUV/"), "j8 so"),
+        (cgp(after, "EEIRTUV/Q", "lm j8.SO;"), None),
+    )
+    found = [infer(*form, engine, racks=500, seed=1, threads=n + 1) for n, form in enumerate(forms)]
+    assert found[0] == found[1] == found[2]
+    with pytest.raises(PositionError, match="other unseen tiles"):
+        simulate(MIDDLE, engine, opponent=found[0])
+
+
+def test_an_exchange_of_one_suggests_a_bingo(engine):
+    found = infer(MIDDLE, "-1", engine, racks=5000, seed=1)
+    assert all(len(x.leave) == 6 for x in found.leaves)
+    tiles = {x.tile: x.chance / x.random for x in found.tiles}
+    assert tiles["S"] > 1.2 and tiles["V"] < 0.7
+    settings = {"moves": ["J6 JOE"], "rollouts": 1, "replies": True, "seed": 1}
+    told, blind = (simulate(MIDDLE, engine, opponent=x, **settings).moves[0] for x in (found, None))
+    assert told.replies.bingo > blind.replies.bingo + 0.05
+    assert not infer(MIDDLE, "-", engine).leaves
+
+
+@pytest.mark.parametrize(
+    ("move", "cause"),
+    [
+        (None, "no `lm`"),
+        ("-8", "holds 7"),
+        ("-JJ", "lack JJ"),
+        ("A1 DOG", "touches no"),
+        ("O15 DOG", "off the board"),
+    ],
+)
+def test_moves_that_cannot_have_been_made(engine, move, cause):
+    with pytest.raises(InputError, match=cause):
+        infer(MIDDLE, move, engine)
+
+
+# The win model
+
+
+def test_outcomes_are_those_of_the_games(engine):
+    rows = outcomes(engine, 1, 3, 1, lambda *_: None, bool).tolist()
+    game = Game(engine, source=SeededSource(3))
+    expected, worth = [], [0, 0]
+    while not game.over:
+        position, seat = game.view().position, game.mover
+        lead = position.scores[0] - position.scores[1]
+        if None not in worth and len(position.rack) == 7:
+            expected.append([lead, len(position.unseen), worth[seat], worth[1 - seat], seat])
+        move = engine.best(position)
+        worth[seat] = round(1000 * engine.leaves[move.leave]) if game.bag_size else None
+        game.play(move)
+    assert rows == [[*x[:4], game.scores[x[4]] - game.scores[1 - x[4]]] for x in expected]
+
+
+def test_a_short_training_agrees_with_the_model_that_ships(engine, tmp_path):
+    shipped, trained = WinModel(), WinModel.train(engine, 1500, seed=2)
+    for spread, unseen in (0, 93), (50, 60), (-40, 30), (20, 12):
+        for on_turn in True, False:
+            one, other = (x.chance(spread, unseen, on_turn=on_turn) for x in (shipped, trained))
+            assert one == pytest.approx(other, abs=0.05)
+        assert shipped.chance(spread, unseen) == pytest.approx(
+            1 - shipped.chance(-spread, unseen, on_turn=False)
+        )
+    assert shipped.chance(0, 50, leave=30) > shipped.chance(0, 50) > 0.5
+    assert shipped.chance(0, 50, on_turn=False, leave=30) > shipped.chance(0, 50, on_turn=False)
+    trained.save(path := tmp_path / "x.wins")
+    assert WinModel(path).chance(9, 9) == trained.chance(9, 9)
+    path.write_bytes(path.read_bytes()[:-9])
+    with pytest.raises(FileFormatError, match="damaged"):
+        WinModel(path)
+
+
+def test_a_model_is_for_one_tile_set():
+    french = Engine(Lexicon.from_words(["OUI", "NON"]), Rules("french"))
+    position = Position(rack="INNOOUZ", rules=french.rules)
+    with pytest.raises(RulesError, match="another tile set"):
+        simulate(position, french, model=WinModel())
+    assert "stands in" in simulate(position, french, rollouts=3).notes[0]
+    assert not simulate(position, french, rollouts=3, model=WinModel.train(french, 5)).notes
