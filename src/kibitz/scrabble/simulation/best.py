@@ -28,7 +28,8 @@ from kibitz.scrabble.solver.solve import solve
 from kibitz.scrabble.solver.spots import Moving, without
 
 USUAL_TIME = 5.0
-_SOLVING_TIME = (0, 0, 2)  # by the tiles in the bag: the fewest seconds at which a solver is used
+# By the tiles in the bag, the fewest seconds in which a solver chooses better than a simulation.
+_SOLVING_TIME = (0, 0.02, 0.1, 0.15, 2, 2, 2)
 _LATE = 14  # tiles in the bag, from which static equity is a poor guide
 _CAREFUL = Policy(sureness=3, first_look=64, least=2000)  # so that its chance is worth stating
 _QUICK = Policy(sureness=2.4, first_look=24, least=0)
