@@ -5,6 +5,7 @@ import io
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache, partial
 from itertools import chain
 from typing import Any
 
@@ -99,20 +100,39 @@ def game(store: Store, match: int, number: int, spec: str | None = None) -> dict
     query = f"SELECT g.moves, c.options FROM {_PLAYERS} JOIN games g ON g.match = m.id"
     ((moves, options),) = store.rows(query + where, match, number)
     facts |= {"seed": int(facts["seed"]), "moves": [x.split("\t")[0] for x in moves.splitlines()]}
-    stored, contest = specs.parse(facts["rules"]), None
     with game_errors(facts["rules"]):
-        if spec is not None:
-            contest = catalogue.game_recipe(specs.parse(spec))[1]
-        elif stored.name in catalogue.games():
-            values = json.loads(options).items()
-            given = {x: store.file(y["sha256"]) if isinstance(y, dict) else y for x, y in values}
-            contest = Recipe("", catalogue.find(stored, is_game=True).code, "", given, "").build()
+        contest = _contest(store, facts["rules"], options, spec)
         state = contest and replay(contest, facts["seed"], (number - 1) // 2, moves)
     ending = facts["points_a"], facts["score_a"], facts["score_b"]
     if state and not facts["forfeit"] and ending != _ending(state, facts["first"] == "a"):
         raise InputError("under these rules the game ends otherwise than it did")
     draws_itself = state and type(state).__str__ is not object.__str__
     return facts | {"shown": str(state) if draws_itself else None}
+
+
+def gcg_files(store: Store) -> Iterator[tuple[str, str]]:
+    """A name and the content for each stored game that can write itself as GCG."""
+    contests = lru_cache(maxsize=1)(partial(_contest, store))
+    query = "SELECT m.id, g.number, m.seed, a.spec, b.spec, c.spec, c.options, g.moves FROM "
+    query += f"{_PLAYERS} JOIN games g ON g.match = m.id ORDER BY m.id, g.number"
+    for match, number, seed, a, b, rules, options, moves in store.rows(query):
+        with game_errors(rules):
+            contest = contests(rules, options, None)
+            state = contest and replay(contest, int(seed), (number - 1) // 2, moves)
+        if hasattr(state, "to_gcg"):
+            names = (a, b + " (B)" * (a == b))[:: 1 if number % 2 else -1]
+            yield f"{match}-{number:06}.gcg", state.to_gcg(names)
+
+
+def _contest(store: Store, rules: str, options: str, spec: str | None) -> Any:
+    """None for a game that came from a file, unless `spec` names it."""
+    if spec is not None:
+        return catalogue.game_recipe(specs.parse(spec))[1]
+    if (stored := specs.parse(rules)).name not in catalogue.games():
+        return None
+    values = json.loads(options).items()
+    given = {x: store.file(y["sha256"]) if isinstance(y, dict) else y for x, y in values}
+    return Recipe("", catalogue.find(stored, is_game=True).code, "", given, "").build()
 
 
 def _ending(state: Any, a_is_first: bool) -> tuple[object, ...]:

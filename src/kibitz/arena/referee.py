@@ -11,7 +11,7 @@ from typing import Any
 from kibitz.arena.bots import BotFailure
 from kibitz.arena.recipes import Recipe
 from kibitz.arena.scripts import Script
-from kibitz.arena.seats import BotSeat, LocalSeat, end_idle_bots
+from kibitz.arena.seats import BotSeat, LocalSeat, end_idle_bots, seat_for
 from kibitz.core.contest import Played, State
 from kibitz.core.errors import InputError, printable
 from kibitz.core.executors import Stop, Stopped
@@ -76,7 +76,9 @@ class Pairs:
         moves: list[str] = []
         forfeit, mover = None, 0
         with ExitStack() as stack:
-            seats = [stack.enter_context(closing(self._seat(x, contest, stop))) for x in players]
+            seats = [
+                stack.enter_context(closing(seat_for(x, self.game, contest, stop))) for x in players
+            ]
             try:
                 for mover, seat in enumerate(seats):
                     # A hash, so that a player's own seed says nothing of the deal.
@@ -97,11 +99,6 @@ class Pairs:
         scores = tuple(map(float, getattr(state, "scores", ()))) or (None, None)
         assert len(scores) == 2, "scores are a pair"
         return Played(float(result), scores, cpu, "\n".join(moves), forfeit)
-
-    def _seat(self, player: Recipe, contest: Any, stop: Stop) -> BotSeat | LocalSeat:
-        if isinstance(player.code, Script):
-            return BotSeat(player, self.game, contest, stop)
-        return LocalSeat(player, contest)
 
     def _turn(self, state: State, seat: BotSeat | LocalSeat) -> str:
         clock = getattr(state, "time_left", None)

@@ -74,6 +74,12 @@ class BotSeat:
             process.close()
 
 
+def seat_for(player: Recipe, game: Recipe, contest: Any, stop: Stop) -> BotSeat | LocalSeat:
+    if isinstance(player.code, Script):
+        return BotSeat(player, game, contest, stop)
+    return LocalSeat(player, contest)
+
+
 def _idle_process(code: tuple[str, str]) -> BotProcess | None:
     with _idle_lock:
         for process in _idle:

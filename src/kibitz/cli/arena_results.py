@@ -4,6 +4,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, redirect_stdout
 from dataclasses import asdict
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -81,20 +82,27 @@ def report(
 
 @click.command()
 @click.argument("file", default="-")
+@click.option("--gcg", "folder", metavar="FOLDER", help="Write a file for each game of Scrabble.")
 @options.database
-def export(file: str, db: str | None) -> None:
-    """Write a line of CSV for each game, to FILE or to standard output."""
+def export(file: str, folder: str | None, db: str | None) -> None:
+    """Write a line of CSV for each game, to FILE or to standard output; or the games as GCG."""
     import codecs
     from itertools import chain
 
-    from kibitz.arena.history import csv_chunks
+    from kibitz.arena.history import csv_chunks, gcg_files
     from kibitz.core.files import write_atomically
 
     with _store(db, file) as store:
-        if file == "-":
+        if folder is not None:
+            count = 0
+            for name, content in gcg_files(store):
+                write_atomically(Path(folder, name), [content.encode()])
+                count += 1
+            output.notice(f"Wrote {output.counted(count, 'game')} to {folder}.")
+        if file == "-" and folder is None:
             sys.stdout.buffer.writelines(csv_chunks(store))
             sys.stdout.flush()
-        else:  # spreadsheets need the mark to read UTF-8
+        elif file != "-":  # spreadsheets need the mark to read UTF-8
             write_atomically(file, chain([codecs.BOM_UTF8], csv_chunks(store)))
 
 

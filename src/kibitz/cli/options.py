@@ -37,7 +37,6 @@ leaves = click.option(
 win_model = click.option(
     "--win-model", metavar="FILE", help="A .wins file.  [default: the list's own]"
 )
-rack = click.option("--rack", metavar="TILES", help="The mover's tiles; ? is a blank.")
 seed = click.option("--seed", type=int, help="Repeats a run exactly.  [default: a fresh one]")
 threads = click.option("--threads", type=int, metavar="T", help="[default: all cores]")
 scheduler = click.option(
@@ -70,6 +69,13 @@ def rules(command: _Command) -> _Command:
     return command
 
 
+def rack_and_turn(command: _Command) -> _Command:
+    """For commands that take a POSITION. The turn reaches them as a keyword for `Setup`."""
+    rack = click.option("--rack", metavar="TILES", help="The mover's tiles; ? is a blank.")
+    turn = click.option("--turn", type=int, metavar="N", help="Of a game, if POSITION is a GCG.")
+    return rack(turn(command))
+
+
 def anchor(command: _Command) -> _Command:
     elo = click.option("--anchor-elo", default=0.0, metavar="ELO", help="Its rating.  [default: 0]")
     return click.option("--anchor", metavar="SPEC", help="Rate the others from this player.")(
@@ -83,12 +89,17 @@ def scrabble_setup(given: dict[str, Any], quiet_leaves: bool = False) -> "Setup"
     return Setup(quiet_leaves=quiet_leaves, **given)
 
 
-def text_of(file: str, limit: int, what: str) -> tuple[str, str]:
-    """The text of a FILE argument, where - is standard input; and its name, for messages."""
+def bytes_of(file: str, limit: int, what: str) -> tuple[bytes, str]:
+    """The content of a FILE argument, where - is standard input; and its name, for messages."""
     if file == "-" and sys.stdin:
         name = "standard input"
-        return text.decode(files.read_stream(sys.stdin.buffer, name, limit, what), name), name
-    return text.read_text(file, limit, what), file
+        return files.read_stream(sys.stdin.buffer, name, limit, what), name
+    return files.read_bytes(file, limit, what), file
+
+
+def text_of(file: str, limit: int, what: str) -> tuple[str, str]:
+    data, name = bytes_of(file, limit, what)
+    return text.decode(data, name), name
 
 
 def check_not_an_input(target: str, *inputs: files.PathLike | None) -> None:

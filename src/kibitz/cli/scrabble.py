@@ -10,6 +10,9 @@ import click
 
 from kibitz.cli import options, output
 from kibitz.cli.scrabble_leaves import leave_values, train
+from kibitz.cli.scrabble_play import play
+from kibitz.cli.scrabble_replay import replay
+from kibitz.cli.scrabble_review import luck, review
 from kibitz.cli.scrabble_sim import best, infer, sim
 from kibitz.cli.scrabble_solve import solve
 from kibitz.core.errors import whole_number
@@ -17,12 +20,12 @@ from kibitz.core.errors import whole_number
 _USUAL_TOP = 10
 
 
-@click.group(commands=[train, leave_values, solve, sim, infer, best])
+@click.group(commands=[train, leave_values, solve, sim, infer, best, play, replay, review, luck])
 def scrabble() -> None:
     """Find, score and simulate Scrabble moves, and play games.
 
-    POSITION is a CGP, a file with a CGP on each line, or a grid of text with --rack. "-" reads
-    standard input.
+    POSITION is a CGP, a file with a CGP on each line, a grid of text with --rack, or a GCG with
+    --turn. "-" reads standard input.
     """
 
 
@@ -34,7 +37,7 @@ def scrabble() -> None:
 @click.option(
     "--no-count", is_flag=True, help="Do not count the plays: faster, for many positions."
 )
-@options.rack
+@options.rack_and_turn
 @options.rules
 @options.leaves
 @options.threads
@@ -83,7 +86,7 @@ def moves(
 @scrabble.command(context_settings={"ignore_unknown_options": True})
 @click.argument("position")
 @click.argument("move", nargs=-1, required=True)
-@options.rack
+@options.rack_and_turn
 @options.rules
 @options.as_json
 def score(

@@ -1,35 +1,59 @@
 """From a Scrabble command's options and POSITION to positions and their engines."""
 
-import sys
 from collections.abc import Callable
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from kibitz.cli import output
+from kibitz.cli import options, output
 from kibitz.core import files, text
 from kibitz.core.errors import InputError, quoted
-from kibitz.scrabble import Engine, Layout, Position, PositionError, TileSet
+from kibitz.scrabble import Engine, Layout, Position, PositionError, Rules, TileSet
 from kibitz.scrabble.engine.engine import assemble, usual_rules
-from kibitz.scrabble.formats import cgp
-from kibitz.scrabble.position.position import Reader
+from kibitz.scrabble.formats import cgp, gcg
+from kibitz.scrabble.position.position import Reader, record_of
+from kibitz.scrabble.rules.rules import RACK_SIZE
 from kibitz.words import sources
 
+if TYPE_CHECKING:
+    from kibitz.scrabble import GameRecord
+
 _LARGEST_FILE = 100 * files.MEGABYTE
+
+
+def given_rules(values: dict[str, Any]) -> dict[str, Any]:
+    """The arguments for `Rules` that options give."""
+    given = {name: value for name, value in values.items() if value is not None}
+    for name, kind in ("tiles", TileSet), ("layout", Layout):
+        if name in given:
+            given[name] = kind.load(given[name])
+    return given
+
+
+def game_reader(lexicon: str | None, **rules: Any) -> Callable[[str], "GameRecord"]:
+    """It tries first the tiles that the word list was kept with."""
+    from kibitz.scrabble.records.record import LARGEST_FILE, read_record
+
+    given, usual = given_rules(rules), usual_rules(sources.find(lexicon))
+    Rules(**usual | given)  # so that a bad option is not blamed on a file
+    return lambda file: read_record(*options.bytes_of(file, LARGEST_FILE, "a game"), given, usual)
 
 
 class Setup:
     """An option beats a CGP's operation, which beats what the word list was kept with."""
 
     def __init__(
-        self, lexicon: str | None, leaves: str | None = None, *, quiet_leaves: bool, **rules: Any
+        self,
+        lexicon: str | None,
+        leaves: str | None = None,
+        turn: int | None = None,
+        *,
+        quiet_leaves: bool,
+        **rules: Any,
     ) -> None:
         """`quiet_leaves` is for commands that use no leave values, so a stand-in is no news."""
-        self._leaves, self._quiet_leaves = leaves, quiet_leaves
+        self._leaves, self._turn, self._quiet_leaves = leaves, turn, quiet_leaves
         self._source, self._chosen = sources.find(lexicon), lexicon is not None
-        self._given = {name: value for name, value in rules.items() if value is not None}
-        for name, kind in ("tiles", TileSet), ("layout", Layout):
-            if name in self._given:
-                self._given[name] = kind.load(self._given[name])
+        self._given = given_rules(rules)
         self._list_named = cache(self._find_list)
         self._engines: dict[tuple[str, int], Engine] = {}
         self._said: set[str] = set()
@@ -43,7 +67,13 @@ class Setup:
         self, argument: str, rack: str | None, check: Callable[[Position], object] = bool
     ) -> list[tuple[Engine, Position]]:
         """All are read before any is answered, so bad input prints no results."""
-        content, name = self._content(argument)
+        data, name = self._content(argument)
+        if name and (name.lower().endswith(".gcg") or gcg.looks_like_gcg(gcg.decode(data, name))):
+            return [self._turn_of_game(data, name, rack, check)]
+        if self._turn is not None:
+            raise InputError("--turn needs a GCG file as the POSITION")
+        letters = self._list_named(None)[1].position(None).rules.tiles.alphabet.letters
+        content = text.decode(data, name, "".join(letters)) if name else argument
         lines = [(n, line) for n, line in text.numbered_lines(content) if not line.startswith("#")]
         if "\n" in content.strip() and not any("/" in line for _, line in lines):
             if rack is None:
@@ -61,19 +91,36 @@ class Setup:
                 raise PositionError(f"{place}: {error}" if place else str(error)) from None
         return pairs
 
-    def _content(self, argument: str) -> tuple[str, str]:
-        if argument == "-" and sys.stdin:
-            data = files.read_stream(sys.stdin.buffer, "standard input", _LARGEST_FILE, "positions")
-            return self._decode(data, "standard input")
-        if files.exists(argument):
-            return self._decode(files.read_bytes(argument, _LARGEST_FILE, "positions"), argument)
+    def _content(self, argument: str) -> tuple[bytes, str]:
+        """A file's, and its name; or nothing."""
+        if argument == "-" or files.exists(argument):
+            return options.bytes_of(argument, _LARGEST_FILE, "positions")
         if len(argument.split()) == 1 and not argument[0].isdigit():
             raise InputError(f"{quoted(argument)} is neither a file nor a CGP")
-        return argument, ""
+        return b"", ""
 
-    def _decode(self, data: bytes, name: str) -> tuple[str, str]:
-        letters = self._list_named(None)[1].position(None).rules.tiles.alphabet.letters
-        return text.decode(data, name, "".join(letters)), name
+    def _turn_of_game(
+        self, data: bytes, name: str, rack: str | None, check: Callable[[Position], object]
+    ) -> tuple[Engine, Position]:
+        from kibitz.scrabble.records.record import read_record
+
+        record = read_record(data, name, self._given, usual_rules(self._source))
+        try:
+            if self._turn is None and record.finished:
+                raise PositionError(f"the game is over; name a --turn from 1 to {record.turns}")
+            position = record.position(self._turn)
+            position = position if rack is None else position.with_rack(rack)
+            check(position)
+        except InputError as error:
+            raise PositionError(f"{name}: {error}") from None
+        if (
+            rack is None
+            and position.bag_size
+            and 0 < (held := len(record_of(position).racks[0])) < RACK_SIZE
+        ):
+            output.notice(f"The record has only {held} tiles of this rack; --rack gives the rest.")
+        source = self._list_named(None if self._chosen else record.lexicon)[0]
+        return self._engine_for(source, record.rules), position
 
     def _pair(self, line: str | None, rack: str | None) -> tuple[Engine, Position]:
         name = None
@@ -81,18 +128,21 @@ class Setup:
             name = cgp.operations(cgp.split(line)[4]).get("lex")
         source, reader = self._list_named(name)
         position = reader.position(line, rack)
-        key = source.name, id(position.rules)  # a reader shares equal rules; hashing them is slow
+        return self._engine_for(source, position.rules), position
+
+    def _engine_for(self, source: sources.Source, rules: Rules) -> Engine:
+        key = source.name, id(rules)  # readers share equal rules; hashing them is slow
         if key not in self._engines:
             with output.building() as progress:
-                engine = assemble(source, position.rules, self._leaves, progress)
+                engine = assemble(source, rules, self._leaves, progress)
             self._engines[key] = engine
             notes = source.notices(engine.lexicon.notes) if self._quiet_leaves else engine.notes
             output.notify(note for note in notes if note not in self._said)
             self._said.update(notes)
-        return self._engines[key], position
+        return self._engines[key]
 
     def _find_list(self, name: str | None) -> tuple[sources.Source, Reader]:
-        source = self._source if name is None else sources.named(name)
+        source = self._source if name is None else sources.spelled_like(name)
         if source is None:
             source = self._source
             output.notify(

@@ -25,7 +25,7 @@ def _searching(command: _Command) -> _Command:
             click.option(
                 "--opponent", default="", metavar="TILES", help="Known to be on its rack."
             ),
-            options.rack,
+            options.rack_and_turn,
             options.rules,
             options.leaves,
             options.seed,
@@ -171,17 +171,17 @@ def _answer_each(
         known_tiles(each, opponent)
 
     def looked_at(engine: "Engine", each: "Position") -> tuple["Position", "Inference | str"]:
-        if (text := last or last_move(each)) is None:
+        if not last and last_move(each) is None:
             return each, opponent
         racks = USUAL_RACKS if time is None else min(int(time * _RACKS_A_SECOND) + 1, USUAL_RACKS)
         try:
-            found = infer(each, text, engine, opponent=opponent, racks=racks, **common)
+            found = infer(each, last, engine, opponent=opponent, racks=racks, **common)
         except InputError as error:
             if last:
                 raise
             output.notice(f"Nothing is inferred from the position's lm: {error}.")
             return each, opponent
-        return sighting(each, text).position, found
+        return sighting(each, last).position, found
 
     time = time if time is None else duration("--time", time)
     pairs, said = options.scrabble_setup(setup).positions(position, rack, check), set()

@@ -25,7 +25,7 @@ _OUTCOMES = {"win": "The mover wins", "tie": "It is a tie", "loss": "The mover l
 @click.option("--all", "everything", is_flag=True, help="Every play, and the pass.")
 @click.option("--win-only", is_flag=True, help="Prove only who wins an endgame, which is faster.")
 @click.option("--memory", type=int, default=512, metavar="MB", show_default=True, help="A cap.")
-@options.rack
+@options.rack_and_turn
 @options.rules
 @options.threads
 @options.as_json

@@ -18,6 +18,10 @@ def show_moves(position: Position, moves: Moves) -> str:
 
 
 def show_position(position: Position) -> str:
+    return f"{show_board(position)}\n\n{summary(position)}"
+
+
+def show_board(position: Position) -> str:
     layout, board = position.rules.layout, record_of(position).board
     squares = "".join(layout.squares)
 
@@ -26,5 +30,4 @@ def show_position(position: Position) -> str:
             return click.style(text, bold=True)
         return click.style(text, fg=_COLOURS.get(squares[index]), dim=squares[index] == ".")
 
-    grid = board_text(layout, position.rules.tiles, board, paint)
-    return f"{grid}\n\n{summary(position)}"
+    return board_text(layout, position.rules.tiles, board, paint)

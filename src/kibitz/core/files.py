@@ -74,6 +74,14 @@ def write_atomically(
         raise FileFormatError(f"{path}: cannot write: {reason(error)}") from None
 
 
+def check_writable(path: PathLike) -> None:
+    """For long work, to find out now that its result could not be written."""
+    folder = next(x for x in Path(path).absolute().parents if exists(x))
+    if Path(path).is_dir() or not folder.is_dir() or not os.access(folder, os.W_OK):
+        cause = "it is a folder" if Path(path).is_dir() else f"{folder} is not a writable folder"
+        raise FileFormatError(f"{path}: cannot write: {cause}")
+
+
 def exists(path: PathLike) -> bool:
     """Like `Path.exists`, but text that cannot be a path is simply not one."""
     return os.path.exists(path)  # noqa: PTH110

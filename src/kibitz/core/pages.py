@@ -1,10 +1,12 @@
 """Reports as single HTML files that need no network. Any text that is passed in stays text."""
 
 import base64
+import hashlib
 import io
 import warnings
 from collections.abc import Callable, Iterable, Sequence
 from html import escape
+from itertools import chain
 from typing import TYPE_CHECKING, NewType
 
 from kibitz.core.errors import printable
@@ -21,7 +23,7 @@ _HEAD = """<!doctype html>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy"
-  content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
+  content="default-src 'none'; img-src data:; style-src 'unsafe-inline'{scripts}">
 <style>
 :root { color-scheme: light dark; font: 16px/1.5 system-ui, sans-serif }
 body { max-width: 58rem; margin: 2rem auto; padding: 0 1rem }
@@ -43,8 +45,8 @@ def heading(text: str) -> Html:
     return _tag("h2", text)
 
 
-def paragraph(text: str) -> Html:
-    return _tag("p", text)
+def paragraph(text: str, kind: str = "") -> Html:
+    return Html(_tag("p", text).replace("<p>", f'<p class="{kind}">') if kind else _tag("p", text))
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> Html:
@@ -72,6 +74,12 @@ def plot(description: str, draw: Callable[["Axes"], None], height: float = 4) ->
     return Html(f'<img alt="{escape(description)}" src="data:image/svg+xml;base64,{data}">')
 
 
-def write(path: PathLike, title: str, parts: Iterable[Html]) -> None:
-    page = "\n".join([_HEAD, _tag("title", title), _tag("h1", title), *parts, "</html>\n"])
-    write_atomically(path, [page.encode()])
+def write(
+    path: PathLike, title: str, parts: Iterable[Html], script: str = "", style: str = ""
+) -> None:
+    """No script but this one can run on the page."""
+    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    head = _HEAD.replace("{scripts}", f"; script-src 'sha256-{digest}'" * bool(script))
+    top = [head.replace("</style>", f"{style}</style>"), _tag("title", title), _tag("h1", title)]
+    lines = chain(top, parts, [f"<script>{script}</script>"] * bool(script), ["</html>"])
+    write_atomically(path, (f"{line}\n".encode() for line in lines))

@@ -17,6 +17,11 @@ if TYPE_CHECKING:
     from kibitz.scrabble.game.game import Game
     from kibitz.scrabble.game.regulations import Regulations
     from kibitz.scrabble.game.view import Event, View
+    from kibitz.scrabble.records.record import GameRecord
+    from kibitz.scrabble.records.replay import RecordedEvent
+    from kibitz.scrabble.reviews.results import Review
+    from kibitz.scrabble.reviews.reviewer import review
+    from kibitz.scrabble.reviews.season import Season
     from kibitz.scrabble.simulation.best import best
     from kibitz.scrabble.simulation.inference import Inference, infer
     from kibitz.scrabble.simulation.results import Choice, Simulation
@@ -31,6 +36,11 @@ else:
             "game.game": "Game",
             "game.regulations": "Regulations",
             "game.view": "Event View",
+            "records.record": "GameRecord",
+            "records.replay": "RecordedEvent",
+            "reviews.results": "Review",
+            "reviews.reviewer": "review",
+            "reviews.season": "Season",
             "simulation.best": "best",
             "simulation.inference": "Inference infer",
             "simulation.results": "Choice Simulation",
@@ -42,8 +52,9 @@ else:
     )
 
 __all__ = [
-    "Autoplay", "Choice", "Endgame", "Engine", "Event", "Game", "IllegalMoveError", "Inference",
-    "Layout", "Leaves", "Move", "MoveSyntaxError", "Moves", "Position", "PositionError",
-    "PreEndgame", "Regulations", "Rules", "RulesError", "Scoring", "Simulation", "TileSet", "View",
-    "WinModel", "best", "infer", "simulate", "solve",
+    "Autoplay", "Choice", "Endgame", "Engine", "Event", "Game", "GameRecord", "IllegalMoveError",
+    "Inference", "Layout", "Leaves", "Move", "MoveSyntaxError", "Moves", "Position",
+    "PositionError", "PreEndgame", "RecordedEvent", "Regulations", "Review", "Rules", "RulesError",
+    "Scoring", "Season", "Simulation", "TileSet", "View", "WinModel", "best", "infer", "review",
+    "simulate", "solve",
 ]  # fmt: skip

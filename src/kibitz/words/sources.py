@@ -87,6 +87,18 @@ def named(name: str) -> Source | None:
     )
 
 
+def spelled_like(name: str) -> Source | None:
+    """The list that another program's file means by a name."""
+    alike = (named(x) for x in names() if name_key(x) == name_key(name))
+    return named(name) or next(alike, None)
+
+
+def name_key(name: str) -> str:
+    """The same for all spellings of a list's name, such as CSW2019 and csw19.txt."""
+    stem = re.sub(r"\.(txt|kwg|dawg)$", "", re.split(r"[/\\]", name.lower())[-1])
+    return re.sub(r"(?<![0-9])20(?=[0-9]{2}$)", "", re.sub(r"[\W_]", "", stem))
+
+
 def from_file(path: PathLike) -> Source:
     data = files.read_bytes(path, LARGEST_FILE, "a word list")
     kind = Path(path).suffix.lower()[1:]

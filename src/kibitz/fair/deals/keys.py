@@ -43,6 +43,10 @@ class HostKey:
         return f"<HostKey {self.public}>"
 
 
+def secret_of(key: HostKey) -> str:
+    return key._secret
+
+
 def sign(key: HostKey, label: str, message: Message) -> Message:
     return {**message, "signature": key._key.sign(labelled(label, message)).hex()}
 

@@ -29,7 +29,7 @@ from kibitz.words.alphabet import codec
 from kibitz.words.lexicon import holds
 
 if TYPE_CHECKING:
-    from kibitz.fair import HostKey, Seat
+    from kibitz.fair import Dealer, HostKey, Seat
 
 _NO_EXCHANGES = 100_000  # as the smallest bag that allows one
 
@@ -92,12 +92,13 @@ class Game:
         if position is None:
             enough_for_a_game(self._rules)
         board, racks, scores, zeros, _ = record_of(start)
+        self._from_the_start = not any(board) and not any(scores)
         seen = referee.tiles_in_use(board) + b"".join(racks)
         tiles = from_counts(n - seen.count(x) for x, n in enumerate(self._rules.tiles.counts))
         self._supply = (
             BagSupply(tiles, source)
             if seats is None
-            else DealSupply(tiles, self._codec, seats, key)
+            else DealSupply(tiles, self._codec, seats, key, self._dealer_so_far())
         )
         clocks = [regulations.clock or 0] * 2
         self._now = _State(board, list(racks), list(scores), zeros, 0, [0, 0], clocks)
@@ -211,6 +212,14 @@ class Game:
             raise InputError("only a game with seats has a record, and only once it is over")
         return self._supply.dealer.finish()
 
+    def to_gcg(self, names: Sequence[str] = ("Player 1", "Player 2")) -> str:
+        """The game so far, with both racks. It must have begun on an empty board."""
+        from kibitz.scrabble.game.transcript import transcript
+
+        if not self._from_the_start:
+            raise InputError("a game that began from a position cannot be written as GCG")
+        return transcript(self.events, (names[0], names[1]), self._rules, self._engine.lexicon.name)
+
     def __str__(self) -> str:
         board = board_text(self._rules.layout, self._rules.tiles, self._now.board)
         state = "Final score" if self.over else f"Player {self.mover + 1} to move; score"
@@ -219,6 +228,10 @@ class Game:
 
     def __repr__(self) -> str:
         return "<Game: {} to {}, {}>".format(*self.scores, "over" if self.over else "in play")
+
+    def _dealer_so_far(self) -> "Dealer | None":
+        """For a subclass that takes a game up again."""
+        return None
 
     # Turns
 

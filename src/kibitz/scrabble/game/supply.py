@@ -9,7 +9,9 @@ from kibitz.fair import Bag, Source
 from kibitz.words.alphabet import Codec
 
 if TYPE_CHECKING:
-    from kibitz.fair import HostKey, Seat
+    from kibitz.fair import Dealer, HostKey, Seat
+
+_OTHER_MOVES = "the moves are not those that the deal has signed"
 
 
 class BagSupply:
@@ -33,15 +35,26 @@ class BagSupply:
 
 class DealSupply:
     def __init__(
-        self, tiles: bytes, codec: Codec, seats: Sequence["Seat"], key: "HostKey | None"
+        self,
+        tiles: bytes,
+        codec: Codec,
+        seats: Sequence["Seat"],
+        key: "HostKey | None",
+        dealer: "Dealer | None",
     ) -> None:
+        """The turns that a `dealer` has already dealt must be asked for again, in order."""
         from kibitz.fair import Dealer, HostKey
 
         if len({seat.name for seat in seats}) != len(seats) or len(seats) != 2:
             raise InputError("a verifiable game needs two seats, with different names")
         self._seats, self._codec = list(seats), codec
         commitments = {seat.name: seat.commitment for seat in seats}
-        self.dealer = Dealer(self._names(tiles), commitments, key or HostKey())
+        self.dealer = (
+            Dealer(self._names(tiles), commitments, key or HostKey()) if dealer is None else dealer
+        )
+        self._dealt = [] if dealer is None else dealer.state()["steps"]
+        if self.dealer.header["items"] != self._names(tiles):
+            raise InputError("the deal was begun with other tiles")
         self._left = len(tiles)
         self._begun: tuple[Any, ...] | None = None  # a turn that a seat's failure cut short
         for seat in seats:
@@ -53,6 +66,14 @@ class DealSupply:
     def turn(
         self, seat: int, note: str, play: bytes = b"", exchange: bytes = b"", draw: int = 0
     ) -> bytes:
+        if self._dealt:
+            step = self._dealt.pop(0)
+            if (step["receipt"]["note"], step["receipt"]["draw"]) != (note, draw) or step[
+                "drawn"
+            ] is None:
+                raise InputError(_OTHER_MOVES)
+            self._left -= draw
+            return self._codes(step["drawn"])
         mover, turn = self._seats[seat], (seat, note, play, exchange, draw)
         if self._begun is None:
             asked = mover.ask(play=self._names(play), exchange=self._names(exchange))
@@ -66,7 +87,14 @@ class DealSupply:
             )
         mover.take(self._slip)
         self._begun, self._left = None, self._left - draw
-        return bytes(self._codec.codes.get(name, 0) for name in self._slip["items"])
+        return self._codes(self._slip["items"])
+
+    def check_caught_up(self) -> None:
+        if self._dealt:
+            raise InputError(_OTHER_MOVES)
+
+    def _codes(self, names: list[str]) -> bytes:
+        return bytes(self._codec.codes.get(name, 0) for name in names)
 
     def _names(self, tiles: bytes) -> list[str]:
         return [self._codec.plain(bytes([tile])) for tile in tiles]

@@ -4,6 +4,7 @@ from kibitz.fair.kernels.bag import Bag
 from kibitz.fair.kernels.stream import Stream
 from kibitz.scrabble.kernels.board import Board
 from kibitz.scrabble.kernels.board_text import read_board, set_holds
+from kibitz.scrabble.kernels.draws import Draws
 from kibitz.scrabble.kernels.endgame import Endgame
 from kibitz.scrabble.kernels.learning import RackSampler, Tally
 from kibitz.scrabble.kernels.leave_table import LeaveTable, rank_steps
@@ -22,7 +23,8 @@ from kibitz.words.kernels.graph import Graph
 from kibitz.words.kernels.index import Index
 
 __all__ = [
-    "Bag", "Board", "Endgame", "Graph", "Index", "LeaveTable", "Lister", "OutcomeSampler",
-    "RackSampler", "RecordedPlay", "Regrets", "Rollouts", "Runs", "Search", "SelfPlay", "Setting",
-    "Spaces", "Stream", "Tally", "Transpositions", "rank_steps", "read_board", "set_holds",
+    "Bag", "Board", "Draws", "Endgame", "Graph", "Index", "LeaveTable", "Lister",
+    "OutcomeSampler", "RackSampler", "RecordedPlay", "Regrets", "Rollouts", "Runs", "Search",
+    "SelfPlay", "Setting", "Spaces", "Stream", "Tally", "Transpositions", "rank_steps",
+    "read_board", "set_holds",
 ]  # fmt: skip

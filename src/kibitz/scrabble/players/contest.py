@@ -81,7 +81,7 @@ class Scrabble:
         self.engine = assemble(sources.find(lexicon), self.rules, leaves)
         self.notes = self.engine.notes
         self.engine_with = lru_cache(maxsize=8)(self._engine_with)
-        self._win_model = win_model
+        self.given_wins = win_model
         if win_model:
             self.wins  # noqa: B018
 
@@ -89,7 +89,7 @@ class Scrabble:
     def wins(self) -> "WinModel":
         from kibitz.scrabble.simulation.wins import model_for
 
-        return model_for(self.engine, self._win_model)[0]
+        return model_for(self.engine, self.given_wins)[0]
 
     @classmethod
     def pin(cls, options: Options) -> Options:

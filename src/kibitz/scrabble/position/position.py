@@ -186,6 +186,10 @@ def position_of(record: Record, rules: Rules) -> Position:
     return position
 
 
+def checked_position(record: Record, rules: Rules) -> Position:
+    return position_of(_checked(record, rules), rules)
+
+
 def record_of(position: Position) -> Record:
     return position._record
 

@@ -47,6 +47,12 @@ def judge(text: str, record: Record, rules: Rules) -> Outcome:
     return _Turn(text, record, rules).outcome()
 
 
+def place(text: str, board: bytes, rules: Rules) -> tuple[Outcome, list[str]]:
+    """A play that stood in a real game, and what was wrong with it. It need only fit the board."""
+    turn = _StandingTurn(text, Record(board, (b"", b"")), rules)
+    return turn.outcome(), turn.faults
+
+
 class _Turn:
     def __init__(self, text: str, record: Record, rules: Rules) -> None:
         self.text, self.record, self.rules = text, record, rules
@@ -154,3 +160,20 @@ class _Turn:
             )
             word_premium *= PREMIUMS[kind][1]
         return total * word_premium
+
+
+class _StandingTurn(_Turn):
+    def __init__(self, text: str, record: Record, rules: Rules) -> None:
+        super().__init__(text, record, rules)
+        self.faults: list[str] = []
+
+    def check_connection(self, words: list[list[Square]]) -> None:
+        try:
+            super().check_connection(words)
+        except IllegalMoveError as error:
+            if not words:
+                raise
+            self.faults.append(str(error))
+
+    def leave(self, used: bytes) -> bytes:
+        return super().leave(used) if len(used) > RACK_SIZE else b""

@@ -95,6 +95,12 @@ class TileSet:
         return f"<TileSet {self.name}: {sum(self.counts)} tiles, {len(self.alphabet)} letters>"
 
 
+def without(rack: bytes, tiles: bytes) -> bytes:
+    for tile in tiles:
+        rack = rack.replace(bytes([tile]), b"", 1)
+    return rack
+
+
 def from_counts(counts: Iterable[int]) -> bytes:
     """That many of each tile, blank first, in codes."""
     return b"".join(bytes([tile]) * count for tile, count in enumerate(counts))

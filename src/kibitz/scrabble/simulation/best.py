@@ -17,6 +17,7 @@ from kibitz.core.progress import now_and_then
 from kibitz.fair.seeded import fresh_seed
 from kibitz.scrabble.engine.engine import Engine, suited
 from kibitz.scrabble.position.position import Position, check_playable, position_of, record_of
+from kibitz.scrabble.rules.tiles import without
 from kibitz.scrabble.simulation.inference import Inference, holdings_for
 from kibitz.scrabble.simulation.results import Choice, Simulation
 from kibitz.scrabble.simulation.rolling import Holdings, Rolling, candidate, likely_moves
@@ -25,7 +26,7 @@ from kibitz.scrabble.simulation.simulator import Policy, Simulator
 from kibitz.scrabble.simulation.wins import WinModel, model_for
 from kibitz.scrabble.solver.results import Endgame, PreEndgame
 from kibitz.scrabble.solver.solve import solve
-from kibitz.scrabble.solver.spots import Moving, without
+from kibitz.scrabble.solver.spots import Moving
 
 USUAL_TIME = 5.0
 # By the tiles in the bag, the fewest seconds in which a solver chooses better than a simulation.
@@ -76,6 +77,20 @@ class Budget(NamedTuple):
         """A number of deals counts as the time that they roughly take."""
         return max(min(self.deadline - monotonic(), self.deals / _DEALS_A_SECOND), 0)
 
+    @property
+    def is_spent(self) -> bool:
+        return monotonic() > self.deadline
+
+    def share(self, part: float) -> "Budget":
+        """Of what is left."""
+        now = monotonic()
+        return Budget(now + part * (self.deadline - now), part * self.deals)
+
+    def for_a_solver(self, stop: Stop) -> tuple[float, Stop]:
+        """Its time and its `stop`. A solver's work is counted by how often it asks to go on."""
+        seconds, polls = min(max(self.deadline - monotonic() - _SOLVERS_MARGIN, 1e-6), 1e8), count()
+        return seconds, lambda: stop() or next(polls) > _POLLS_A_DEAL * self.deals
+
 
 @dataclass(frozen=True)
 class Chooser:
@@ -115,7 +130,7 @@ class Chooser:
                 return _simulated(report(simulator, rolling, self.plies, seed, self.notes))
 
             def ended() -> bool:
-                return stop() or monotonic() > budget.deadline
+                return stop() or budget.is_spent
 
             simulator.run(budget.deals, self.threads, ended, now_and_then(update, answer))
             return answer()
@@ -129,7 +144,8 @@ class Chooser:
         stop: Stop,
     ) -> Choice:
         """The solvers take only the tiles that the opponent is sure to hold."""
-        record, polls, sure = record_of(position), count(), next(iter(holdings))
+        record, sure = record_of(position), next(iter(holdings))
+        seconds, stop = budget.for_a_solver(stop)
         for tiles in holdings:
             sure = without(sure, without(sure, tiles))
         known = record._replace(racks=(record.racks[0], bytes(sorted(sure))), operations="")
@@ -137,11 +153,11 @@ class Chooser:
             solve(
                 position_of(known, position.rules),
                 self.engine,
-                time=min(max(budget.deadline - monotonic() - _SOLVERS_MARGIN, 1e-6), 1e8),
+                time=seconds,
                 top=1,
                 threads=self.threads,
                 update=update and (lambda answer: update(_solved(answer))),
-                stop=lambda: stop() or next(polls) > _POLLS_A_DEAL * budget.deals,
+                stop=stop,
             )
         )
 

@@ -25,10 +25,11 @@ from kibitz.scrabble.position.move import Move
 from kibitz.scrabble.position.position import Position, record_of
 from kibitz.scrabble.position.referee import unseen_tiles
 from kibitz.scrabble.rules.rules import RACK_SIZE
+from kibitz.scrabble.rules.tiles import without
 from kibitz.scrabble.simulation.rolling import Holdings
-from kibitz.scrabble.simulation.sighting import Sighting, sighting
+from kibitz.scrabble.simulation.sighting import Sighting, shown_tiles, sighting
 from kibitz.scrabble.simulation.trials import Trials, Tried
-from kibitz.scrabble.solver.spots import Moving, without
+from kibitz.scrabble.solver.spots import Moving
 from kibitz.words.alphabet import codec
 
 USUAL_RACKS, MOST_RACKS = 50_000, 1_000_000
@@ -88,6 +89,8 @@ def infer(
     checked_error(error)
     seen = sighting(position, None if move is None else str(move))
     known = known_tiles(seen.position, opponent)
+    if move is None and (shown := without(shown_tiles(position), known)):
+        known = known_tiles(position, Moving(position.rules).tiles(known + shown))
     trials = Trials(engine, seen, known, whole_number("racks", racks, 1, MOST_RACKS))
     tasks = batches(trials.racks(fresh_seed() if seed is None else seed), _BATCH)
 

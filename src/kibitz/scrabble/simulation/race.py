@@ -45,10 +45,12 @@ class Race:
         self._sums += wins.sum(axis=0), equities.sum(axis=0)
         self._products += np.einsum("ij,ik->jk", wins, wins)  # `@` would start threads of its own
 
-    def drop(self, keep: int = 1) -> None:
-        """The beaten ones, apart from the best `keep`."""
+    def drop(self, keep: int = 1, pinned: int | None = None) -> None:
+        """The beaten ones, apart from the best `keep` and the `pinned` one."""
         leader, *others = self._leading()
-        beaten = [x for x in others[keep - 1 :] if self.is_beaten(x, leader)]
+        beaten = [
+            x for x in others[keep - 1 :] if self.is_beaten(x, leader) and x.candidate != pinned
+        ]
         for x in reversed(beaten):
             behind = x._replace(win=x.win - leader.win, equity=x.equity - leader.equity)
             self._dropped.append(_Dropped(leader.candidate, behind))

@@ -16,8 +16,9 @@ from kibitz.scrabble.position.move import Move
 from kibitz.scrabble.position.position import Position, record_of
 from kibitz.scrabble.position.referee import unseen_tiles
 from kibitz.scrabble.rules.rules import RACK_SIZE
+from kibitz.scrabble.rules.tiles import without
 from kibitz.scrabble.simulation.wins import Floats, WinModel, chances, logistic
-from kibitz.scrabble.solver.spots import Moving, Play, without
+from kibitz.scrabble.solver.spots import Moving, Play
 
 if TYPE_CHECKING:
     from kibitz.scrabble.kernels.rollouts import Rollouts

@@ -9,7 +9,7 @@ from kibitz.scrabble.formats import cgp, move_text
 from kibitz.scrabble.position import referee
 from kibitz.scrabble.position.position import Position, position_of, record_of
 from kibitz.scrabble.rules.rules import RACK_SIZE
-from kibitz.scrabble.solver.spots import without
+from kibitz.scrabble.rules.tiles import without
 from kibitz.words.alphabet import BLANKED, codec
 
 _BY_COUNT = re.compile(r"-([0-9]{1,3})")
@@ -43,6 +43,15 @@ def last_move(position: Position) -> str | None:
     if kind.lower() in ("ex", "pass", "phony"):
         return "-" + rest * (kind.lower() == "ex")
     return f"{kind} {rest}" if dot else text
+
+
+def shown_tiles(position: Position) -> bytes:
+    """Those of a phony that `lm` says was withdrawn, and so are still on the opponent's rack."""
+    kind, _, play = cgp.operations(record_of(position).operations).get("lm", "").partition(".")
+    if kind.lower() != "phony":
+        return b""
+    board, rules = record_of(position).board, position.rules
+    return referee.place(play.replace(".", " ", 1), board, rules)[0].used
 
 
 def sighting(position: Position, text: str | None) -> Sighting:

@@ -29,6 +29,7 @@ class Policy(NamedTuple):
     first_look: int  # these two in deals
     least: float  # before it ends because only one candidate is left
     keep: int = 1  # how many are never dropped
+    pinned: int | None = None  # a candidate that is never dropped
 
 
 class Simulator:
@@ -50,7 +51,7 @@ class Simulator:
                 done += len(piece[1])
                 while done >= look:
                     self._count(look - race.rollouts)
-                    race.drop(self._policy.keep)
+                    race.drop(self._policy.keep, self._policy.pinned)
                     if len(race.active) == 1 and look >= self._policy.least:
                         return
                     look += min(look // 4, _LONGEST_WAIT)

@@ -12,8 +12,8 @@ from kibitz.scrabble.engine.leaves import POINT
 from kibitz.scrabble.position.position import record_of
 from kibitz.scrabble.position.referee import unseen_tiles
 from kibitz.scrabble.rules.rules import RACK_SIZE
+from kibitz.scrabble.rules.tiles import without
 from kibitz.scrabble.simulation.sighting import Sighting
-from kibitz.scrabble.solver.spots import without
 
 Weighted = tuple[bytes, int]  # some tiles, and in how many ways they can be drawn
 

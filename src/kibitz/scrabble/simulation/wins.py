@@ -5,6 +5,7 @@ and in the value of each side's last leave. There is a set of weights for each c
 leaves are known.
 """
 
+import hashlib
 from pathlib import Path
 from typing import Any, Self
 
@@ -119,6 +120,10 @@ def logistic(odds: ArrayLike) -> Floats:
 def identity(tiles: TileSet) -> dict[str, Any]:
     parts = {"letters": tiles.alphabet.letters, "counts": tiles.counts, "points": tiles.points}
     return {name: list(part) for name, part in parts.items()}
+
+
+def digest_of(model: WinModel) -> str:
+    return hashlib.sha256(model._weights.tobytes()).hexdigest()
 
 
 def trained_model_path(engine: Engine) -> Path:

@@ -12,6 +12,7 @@ from functools import partial
 from kibitz.core.executors import Stopped
 from kibitz.core.parallel import in_order
 from kibitz.core.progress import now_and_then
+from kibitz.scrabble.rules.tiles import without
 from kibitz.scrabble.solver.prover import (
     MOST_BANS,
     THE_END,
@@ -21,7 +22,7 @@ from kibitz.scrabble.solver.prover import (
     Prover,
 )
 from kibitz.scrabble.solver.results import Endgame, EndgameMove
-from kibitz.scrabble.solver.spots import PASS, Play, Spot, without
+from kibitz.scrabble.solver.spots import PASS, Play, Spot
 
 _FIRST_BUDGET = 500_000  # positions
 _ESTIMATES_SHARE = 8
@@ -59,7 +60,7 @@ class EndgameSolver:
             if not win_only and self._ranked < self._top:
                 self._prove_each(tell)
         if self._line is None:
-            self._prover.grant(_GRACE)
+            self._prover.limit(_GRACE)
         return self._answer()
 
     def _estimate(self, budget: float) -> None:

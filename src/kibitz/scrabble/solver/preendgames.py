@@ -8,7 +8,7 @@
 
 import time
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -62,6 +62,7 @@ class PreEndgameSolver:
         unseen: Unseen,
         top: int | None,
         update: Callable[[PreEndgame], None] | None = None,
+        only: Sequence[Play] = (),
     ) -> None:
         self._table, self._scene, self._unseen = table, scene, unseen
         self._tell = now_and_then(update, self._answer)
@@ -70,7 +71,7 @@ class PreEndgameSolver:
             _Candidate(
                 play, table.drawn(scene.rack, play) >= unseen.bag, self._rough(play), self._whole
             )
-            for play in (*table.plays(scene.board, scene.rack), PASS)
+            for play in only or (*table.plays(scene.board, scene.rack), PASS)
         ]
         self._top = min(top or len(self._candidates), len(self._candidates))
         self._field = self._candidates[: max(_FIRST_FIELD, self._top)]

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 THE_END = 99  # as a depth
 UNBOUNDED = 1 << 27
 MOST_BANS = 100
-LEAST_MEMORY = 128  # megabytes, as are the next two
+LEAST_MEMORY, USUAL_MEMORY = 128, 512  # megabytes, as are the next two
 _BESIDE_THE_TABLE = 80
 _FOR_A_THREAD = 16
 _LIST_ROOM = 64 << 20  # bytes, of which a search touches few
@@ -78,9 +78,9 @@ class Prover:
     def nodes(self) -> int:
         return sum(kernel.counts()[0] for kernel in self._kernels)
 
-    def grant(self, seconds: float) -> None:
-        """A little more time, whatever has stopped the work, to put an answer in order."""
-        self.deadline, self._stop = time.monotonic() + seconds, bool
+    def limit(self, seconds: float, stop: Stop = bool) -> None:
+        """Start afresh with new limits, whatever has stopped the work."""
+        self.deadline, self._stop = time.monotonic() + seconds, stop
         self.abandoned.clear()
 
     @contextmanager

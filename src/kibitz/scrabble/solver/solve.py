@@ -16,12 +16,13 @@ from kibitz.scrabble.formats.cgp import operations
 from kibitz.scrabble.position import referee
 from kibitz.scrabble.position.position import Position, check_playable, record_of
 from kibitz.scrabble.rules.rules import RACK_SIZE
+from kibitz.scrabble.rules.tiles import without
 from kibitz.scrabble.solver.endgames import EndgameSolver
 from kibitz.scrabble.solver.guarantees import Scene, Table
 from kibitz.scrabble.solver.preendgames import ALWAYS_PROVED, PreEndgameSolver
-from kibitz.scrabble.solver.prover import Prover
+from kibitz.scrabble.solver.prover import USUAL_MEMORY, Prover
 from kibitz.scrabble.solver.results import Endgame, PreEndgame
-from kibitz.scrabble.solver.spots import Spot, without
+from kibitz.scrabble.solver.spots import Spot
 from kibitz.scrabble.solver.worlds import Unseen
 
 FULLEST_BAG = 6
@@ -36,7 +37,7 @@ def solve(
     top: int | None = 3,
     win_only: bool = False,
     threads: int | None = None,
-    memory: int = 512,
+    memory: int = USUAL_MEMORY,
     update: Callable[[Any], None] | None = None,
     stop: Callable[[], bool] = bool,
 ) -> Endgame | PreEndgame:

@@ -6,6 +6,7 @@ from kibitz.scrabble.formats import move_text
 from kibitz.scrabble.position.referee import tiles_in_use
 from kibitz.scrabble.rules.layout import LARGEST_SIDE, square_name
 from kibitz.scrabble.rules.rules import RACK_SIZE, Rules
+from kibitz.scrabble.rules.tiles import without
 from kibitz.words.alphabet import BLANKED, codec
 
 _EXCHANGE, _PLACEMENT = 1, 2
@@ -40,12 +41,6 @@ class Spot(NamedTuple):
     rack: bytes
     other: bytes
     passes: int  # how many more would end the game
-
-
-def without(rack: bytes, tiles: bytes) -> bytes:
-    for tile in tiles:
-        rack = rack.replace(bytes([tile]), b"", 1)
-    return rack
 
 
 def joined(rack: bytes, tiles: bytes) -> bytes:

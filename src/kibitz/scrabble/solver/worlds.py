@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from kibitz.fair import Bag, SeededSource
-from kibitz.scrabble.solver.spots import joined, without
+from kibitz.scrabble.rules.tiles import without
+from kibitz.scrabble.solver.spots import joined
 
 
 class World(NamedTuple):

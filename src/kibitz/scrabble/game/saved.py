@@ -1,0 +1,89 @@
+"""A game that is written to a file after every move, and can be taken up again.
+
+The file holds the moves and the deal's secrets. To resume, the moves are played again, with the
+draws that the deal has already made.
+"""
+
+from pathlib import Path
+from typing import Any
+
+from kibitz.core import files
+from kibitz.core.errors import FileFormatError, InputError
+from kibitz.fair import Dealer, HostKey, Seat, SeededSource
+from kibitz.fair.deals import documents
+from kibitz.fair.deals.keys import secret_of
+from kibitz.fair.deals.messages import TEXT, canonical
+from kibitz.scrabble.engine.engine import Engine
+from kibitz.scrabble.game.game import Game
+from kibitz.scrabble.game.regulations import Regulations
+from kibitz.scrabble.game.supply import DealSupply
+from kibitz.scrabble.position.move import Move
+
+_KIND = "scrabble-game"
+_SHAPE = {
+    "game": TEXT,  # these two are specs
+    "bot": TEXT,
+    "names": [TEXT],
+    "bot_seat": int,
+    "seed": (TEXT, None),
+    "moves": [TEXT],
+    "deal": ({"key": TEXT, "dealer": object, "seats": [object]}, None),
+}
+_MOST_MOVES = 3000
+
+
+def read_saved(path: files.PathLike) -> dict[str, Any]:
+    facts = documents.load(path, _KIND, _SHAPE)
+    if len(facts["names"]) != 2 or facts["bot_seat"] > 1:
+        raise FileFormatError(f"{path}: the saved game is damaged")
+    return facts
+
+
+class SavedGame(Game):
+    """`facts` are as `read_saved` gives them; a new game has no moves and no deal. One with a
+    seed is dealt from that, so it repeats and is not verifiable."""
+
+    def __init__(
+        self, path: Path, facts: dict[str, Any], engine: Engine, regulations: Regulations
+    ) -> None:
+        self.path, self.facts, self.seats = path, facts, list[Seat]()
+        try:
+            self._deal(engine, regulations)
+            for move in facts["moves"]:
+                super().play(move)
+            if isinstance(self._supply, DealSupply):
+                self._supply.check_caught_up()
+        except ValueError as error:
+            if not files.exists(path):
+                raise
+            raise FileFormatError(f"{path}: this game cannot be taken up: {error}") from None
+        self._save()
+
+    def _deal(self, engine: Engine, regulations: Regulations) -> None:
+        if (seed := self.facts["seed"]) is not None:
+            return super().__init__(engine, regulations, source=SeededSource(int(seed)))
+        if deal := self.facts["deal"]:
+            self._key = HostKey(deal["key"])
+            if not all(isinstance(x, dict) for x in (deal["dealer"], *deal["seats"])):
+                raise InputError("its deal is damaged")
+            self.seats = list(map(Seat.restore, deal["seats"]))
+        else:
+            self._key = HostKey()
+            self.seats = [Seat(f"player {n}", _MOST_MOVES) for n in (1, 2)]
+        super().__init__(engine, regulations, seats=self.seats, key=self._key)
+
+    def _dealer_so_far(self) -> Dealer | None:
+        deal = self.facts["deal"]
+        return Dealer.restore(deal["dealer"], self._key) if deal else None
+
+    def play(self, move: Move | str, seconds: float = 0) -> None:
+        super().play(move)
+        self.facts["moves"].append(str(move))
+        self._save()
+
+    def _save(self) -> None:
+        if isinstance(self._supply, DealSupply):
+            seats, dealer = [seat.state() for seat in self.seats], self._supply.dealer.state()
+            self.facts["deal"] = {"key": secret_of(self._key), "dealer": dealer, "seats": seats}
+        content = canonical(documents.new(_KIND, **self.facts))
+        files.write_atomically(self.path, [content, b"\n"], private=True)

@@ -1,0 +1,1 @@
+"""Games that were played: GCG files, held against the board."""

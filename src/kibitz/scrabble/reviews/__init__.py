@@ -1,0 +1,1 @@
+"""Review recorded games: what the choices cost, and what the draws gave."""

@@ -1,0 +1,117 @@
+"""What a player's draws gave, over what they might have.
+
+A draw is valued at the player's next turn, by the best static move there, beside random draws from
+the same bag. The opponent's move between cannot depend on the draw, so over fair draws the mean is
+0, however rough the valuation.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kibitz.fair.seeded import seed_key
+from kibitz.scrabble.engine.engine import Engine, table_of, workshop_of
+from kibitz.scrabble.engine.leaves import POINT
+from kibitz.scrabble.position.referee import tiles_in_use
+from kibitz.scrabble.records.replay import Replay, Step
+from kibitz.scrabble.reviews.results import Luck
+from kibitz.scrabble.rules.rules import RACK_SIZE
+from kibitz.scrabble.rules.tiles import from_counts, without
+from kibitz.scrabble.simulation.wins import Floats, WinModel, chances, logistic
+from kibitz.words.alphabet import codec
+
+_OTHER_DRAWS = 24
+_RECORDED = 0.75  # of a side's racks
+_NO_TILE = -1
+_ENDGAME_ERROR = 20  # points
+_WORST_LEAVE = -60  # static equity prices a forced pass far lower
+
+
+class _Draw(NamedTuple):
+    following: Step  # the turn at which it is held
+    leave: bytes
+    drawn: bytes
+    pool: bytes
+
+
+def is_recorded(replay: Replay, seat: int) -> bool:
+    """A play that uses every tile shows its rack anyway, and only lucky racks do that."""
+    steps = [x for x in replay.steps if x.event.seat == seat and len(x.used or b"") < x.held[0]]
+    return bool(steps) and sum(x.has_rack for x in steps) >= _RECORDED * len(steps)
+
+
+def luck_of(
+    replay: Replay, seat: int, engine: Engine, model: WinModel, seed: int
+) -> tuple[Luck, dict[int | None, float]]:
+    """The totals; and by turn, the luck in win chance of the draw before it."""
+    draws, shop = list(_draws(replay, seat)), workshop_of(engine)
+    rows = np.full((len(draws), 1 + _OTHER_DRAWS, 3 + RACK_SIZE), _NO_TILE, np.int32)
+    with shop.bench() as bench:
+        stream = shop.kernels.Stream(seed_key(seed))
+        kernel = shop.kernels.Draws(bench.search, table_of(engine), stream)
+        for (step, leave, drawn, pool), out in zip(draws, rows, strict=True):
+            rack, number = leave + drawn, step.event.turn
+            kernel.compare(
+                step.before.board,
+                rack,
+                len(leave),
+                bytearray(pool),
+                step.bag,
+                number,
+                out.ravel().data,
+            )
+    counted = 0, codec(engine.rules.tiles.alphabet).codes.get("S", -2)
+    counts = [(rows[..., 3:] == tile).sum(axis=2) for tile in counted]
+    values = np.stack([*_worth(draws, rows, model), *counts], axis=2)
+    expected = values[:, 1:].mean(axis=1)
+    for each, row in zip(draws, expected, strict=True):
+        row[2:] = [
+            len(each.drawn) * each.pool.count(max(x, 0)) * (x >= 0) / len(each.pool)
+            for x in counted
+        ]
+    excess, scatter = values[:, 0] - expected, values - values.mean(axis=1, keepdims=True)
+    covariance = np.einsum("dsi,dsj->ij", scatter, scatter) / _OTHER_DRAWS
+    covariance[:2, :2] *= 1 + 1 / _OTHER_DRAWS  # these expectations are themselves sampled
+    blanks, esses = (int(x[:, 0].sum()) for x in counts)
+    by_turn = dict(zip((x.following.event.turn for x in draws), excess[:, 0].tolist(), strict=True))
+    return Luck(
+        len(draws), blanks, esses, excess.sum(axis=0).tolist(), covariance.tolist()
+    ), by_turn
+
+
+def _worth(draws: list[_Draw], rows: NDArray[np.int32], model: WinModel) -> tuple[Floats, Floats]:
+    """Each rack's chance of winning, and its equity."""
+    steps = [x.following for x in draws]
+    facts = [(x.before.scores[0] - x.before.scores[1], x.bag, x.held[0]) for x in steps]
+    spread, bag, held = np.array(facts, int).reshape(-1, 3).T[..., None]
+    score, placed = rows[..., 0], rows[..., 2]
+    leave = np.maximum(rows[..., 1] / POINT - score, _WORST_LEAVE)
+    going_on = chances(
+        model, spread + score, np.maximum(bag + held - placed, 1), False, leave, None
+    )
+    lead = spread + score + leave
+    ending = np.where(placed == held, (1 + np.sign(lead)) / 2, logistic(lead / _ENDGAME_ERROR))
+    return np.where(bag, going_on, ending), (score + leave).astype(float)
+
+
+def _draws(replay: Replay, seat: int) -> Iterator[_Draw]:
+    """Those whose tiles the record shows. The bag is known as far as the opponent's rack is."""
+    steps, every_tile = replay.steps, from_counts(replay.rules.tiles.counts)
+    mine = [n for n, step in enumerate(steps) if step.event.seat == seat]
+    for earlier, later in zip([-1, *mine], mine, strict=False):
+        leave = out_of_the_bag = b""
+        if earlier >= 0:
+            step = steps[earlier]
+            if step.used is None or not step.has_rack or step.withdrawn:
+                continue
+            leave = without(step.before.racks[0], step.used)
+            out_of_the_bag = tiles_in_use(step.before.board) + step.before.racks[0]
+        if later > earlier + 1:
+            out_of_the_bag += steps[earlier + 1].before.racks[0]
+        rack, pool = steps[later].before.racks[0], without(every_tile, out_of_the_bag)
+        drawn = without(rack, leave)
+        possible = len(leave + drawn) == len(rack) and not without(drawn, pool)
+        if steps[later].has_rack and drawn and possible:
+            yield _Draw(steps[later], leave, drawn, pool)

@@ -1,0 +1,172 @@
+"use strict";
+// Names and notes reach the page only as text nodes.
+
+const PREMIUMS = { "'": "L2", '"': "L3", "^": "L4", "-": "W2", "=": "W3", "~": "W4" };
+const byId = (id) => document.getElementById(id);
+const percent = (chance) => `${(100 * chance).toFixed(1)}%`;
+const moveName = (move) => (move === "-" ? "pass" : move.replace(/^-/, "exchange "));
+const tilesOf = (text) => (text.match(/\[.*?\]|./gu) ?? []).map((x) => x.replace(/[[\]]/g, ""));
+const sources = [...document.querySelectorAll("script.game")];
+let game;
+let at = 0;
+
+function element(name, text = "", className = "") {
+  return Object.assign(document.createElement(name), { textContent: text, className });
+}
+
+function shape(name, attributes, text = "") {
+  const node = document.createElementNS("http://www.w3.org/2000/svg", name);
+  Object.entries(attributes).forEach(([key, value]) => node.setAttribute(key, value));
+  node.textContent = text;
+  return node;
+}
+
+function whenChosen(row, action) {
+  row.tabIndex = 0;
+  row.onclick = action;
+  row.onkeydown = (event) => event.key === "Enter" && action();
+}
+
+function tableRow(cells, action) {
+  const row = element("tr");
+  row.append(...cells.map((text) => element(action ? "td" : "th", text)));
+  if (action) whenChosen(row, action);
+  return row;
+}
+
+// Pairs of "row,column" and a letter.
+function placed(move) {
+  const found = /^(?:(\d+)([A-Z])|([A-Z])(\d+)) (.+)/.exec(move);
+  if (!found) return [];
+  const row = (found[1] ?? found[4]) - 1;
+  const column = (found[2] ?? found[3]).charCodeAt(0) - 65;
+  return tilesOf(found[5])
+    .map((letter, n) => [found[1] ? `${row},${column + n}` : `${row + n},${column}`, letter])
+    .filter(([, letter]) => letter !== ".");
+}
+
+function drawBoard(move) {
+  const earlier = game.turns.slice(0, at).filter((turn) => !turn.withdrawn);
+  const old = new Map(earlier.flatMap((turn) => placed(turn.move)));
+  const fresh = new Map(placed(move));
+  const columns = [...game.layout[0]].map((_, n) => String.fromCharCode(65 + n));
+  const cells = ["", ...columns].map((name) => element("span", name, "edge"));
+  game.layout.forEach((line, row) => {
+    cells.push(element("span", row + 1, "edge"));
+    [...line].forEach((square, column) => {
+      const key = `${row},${column}`;
+      const premium = PREMIUMS[square] ?? "";
+      if (fresh.has(key)) cells.push(element("span", fresh.get(key), "tile fresh"));
+      else if (old.has(key)) cells.push(element("span", old.get(key), "tile"));
+      else cells.push(element("span", [...premium].reverse().join(""), square === "#" ? "brick" : premium));
+    });
+  });
+  const board = byId("board");
+  board.style.setProperty("--side", columns.length + 1);
+  board.style.gridTemplateColumns = `repeat(${columns.length + 1}, minmax(0, 1fr))`;
+  board.setAttribute("aria-label", `The board, with ${moveName(move)}`);
+  board.replaceChildren(...cells);
+}
+
+function drawGraph() {
+  const x = (n) => 34 + (356 * (n + 1)) / Math.max(game.turns.length, 1);
+  const y = (chance) => 122 - 114 * chance;
+  const first = game.turns.map((turn) => (turn.seat ? 1 - turn.win : turn.win));
+  const points = [game.split.start, ...first].map((chance, n) => `${x(n - 1)},${y(chance)}`);
+  const graph = byId("graph");
+  graph.replaceChildren(
+    ...[0, 0.5, 1].flatMap((level) => [
+      shape("line", { x1: 34, x2: 390, y1: y(level), y2: y(level) }),
+      shape("text", { x: 2, y: y(level) + 4 }, `${100 * level}%`),
+    ]),
+    shape("line", { class: "cursor", x1: x(at), x2: x(at), y1: y(0), y2: y(1) }),
+    shape("polyline", { points: points.join(" ") }),
+    ...game.turns.flatMap((turn, n) => (turn.mistake ? [shape("circle", { cx: x(n), cy: y(first[n]), r: 3.5 })] : [])),
+  );
+  graph.onclick = (event) => {
+    const box = graph.getBoundingClientRect();
+    const place = (400 * (event.clientX - box.left)) / box.width;
+    showTurn(Math.round(((place - 34) * game.turns.length) / 356) - 1);
+  };
+}
+
+function verdict(turn) {
+  const luck = turn.luck === null ? "" : ` The draw was worth ${turn.luck < 0 ? "" : "+"}${percent(turn.luck)}.`;
+  if (!turn.mistake) return (turn.method ? "No mistake." : "Not judged.") + luck;
+  const words = turn.phonies.length ? ` (${turn.phonies.join(", ")})` : "";
+  const kind = turn.mistake[0].toUpperCase() + turn.mistake.slice(1) + words;
+  return `${kind}: it cost ${percent(turn.win_cost)} and ${turn.equity_cost.toFixed(1)} points.${luck}`;
+}
+
+function showTurn(number) {
+  at = Math.min(Math.max(number, 0), game.turns.length - 1);
+  const turn = game.turns[at];
+  byId("viewer").style.display = turn ? "" : "none";
+  if (!turn) return;
+  const scores = turn.seat ? [...turn.scores].reverse() : turn.scores;
+  byId("who").textContent = `Turn ${turn.turn}: ${game.sides[turn.seat].name}, ${scores.join(" to ")}`;
+  byId("rack").replaceChildren(...tilesOf(turn.rack).map((tile) => element("b", tile)));
+  Object.assign(byId("verdict"), { textContent: verdict(turn), className: turn.mistake ? "bad" : "" });
+  const options = [["Played", turn], ...turn.best.map((option, n) => [n ? "" : "Best", option])];
+  const rows = options.map(([label, { move, score, leave, win }], n) =>
+    tableRow([label, moveName(move), score, leave ?? "", percent(win)], () => {
+      rows.forEach((row, other) => row.classList.toggle("shown", other === n));
+      drawBoard(move);
+    }),
+  );
+  byId("options").replaceChildren(tableRow(["", "Move", "Score", "Leave", "Win"]), ...rows);
+  rows[0].click();
+  drawGraph();
+}
+
+function jumpTo(number) {
+  showTurn(number);
+  byId("games").scrollIntoView();
+}
+
+function showGame(number) {
+  game = JSON.parse(sources[number].textContent);
+  byId("games").selectedIndex = number;
+  byId("sentence").textContent = game.sentence;
+  byId("legend").textContent = `${game.sides[0].name}'s chance of winning. Dots are mistakes.`;
+  const rows = game.turns.map((turn, n) => {
+    const costs = turn.mistake ? [turn.mistake, percent(turn.win_cost), turn.equity_cost.toFixed(1)] : ["", "", ""];
+    const facts = [turn.turn, game.sides[turn.seat].nickname, turn.rack, moveName(turn.move), turn.score];
+    return tableRow([...facts, percent(turn.win), ...costs], () => jumpTo(n));
+  });
+  const headings = ["", "Player", "Rack", "Move", "Score", "Win", "Mistake", "Cost", "Points"];
+  byId("turns").replaceChildren(tableRow(headings), ...rows);
+  const remarks = [...game.notes, ...game.warnings];
+  byId("remarks").hidden = !remarks.length;
+  byId("remarks").firstChild.textContent = `Notes and warnings (${remarks.length})`;
+  byId("remarks").lastChild.replaceChildren(...remarks.map((text) => element("li", text)));
+  showTurn(0);
+}
+
+function nextMistake() {
+  const mistakes = game.turns.flatMap((turn, n) => (turn.mistake ? [n] : []));
+  showTurn(mistakes.find((n) => n > at) ?? mistakes[0] ?? at);
+}
+
+const files = sources.map((source) => {
+  const { file, title } = JSON.parse(source.textContent);
+  byId("games").append(element("option", `${title}: ${file}`));
+  return file;
+});
+document.querySelectorAll(".costliest tr:not(:first-child)").forEach((row) => {
+  const [file, turn] = [...row.cells].map((cell) => cell.textContent);
+  if (files.filter((name) => name === file).length !== 1) return;
+  whenChosen(row, () => {
+    showGame(files.indexOf(file));
+    jumpTo(game.turns.findIndex((each) => each.turn === Number(turn)));
+  });
+});
+byId("games").onchange = (event) => showGame(event.target.selectedIndex);
+byId("back").onclick = () => showTurn(at - 1);
+byId("forward").onclick = () => showTurn(at + 1);
+byId("mistake").onclick = nextMistake;
+document.onkeydown = (event) => {
+  const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+  if (step && event.target !== byId("games")) showTurn(at + step);
+};
+if (sources.length) showGame(0);

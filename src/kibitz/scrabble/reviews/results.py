@@ -1,0 +1,109 @@
+"""What a review finds. Chances run from 0 to 1, and a tie counts half."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+Method = Literal["simulation", "preendgame", "endgame", "static"]
+
+
+@dataclass(frozen=True)
+class Option:
+    move: str
+    score: int
+    leave: str
+    win: float
+    equity: float | None  # in an endgame, the spread gained
+
+
+@dataclass(frozen=True)
+class Turn:
+    """A turn, or the choice to let the opponent's phony stand. `method` is None if it was not
+    judged. A cost that is within the noise is 0."""
+
+    turn: int
+    seat: int
+    rack: str
+    move: str
+    score: int
+    scores: tuple[int, int]  # before it, by seat
+    win: float  # this player's, after it
+    method: Method | None = None
+    best: tuple[Option, ...] = ()
+    win_cost: float = 0
+    equity_cost: float = 0
+    mistake: str | None = None
+    missed_word: str | None = None
+    phonies: tuple[str, ...] = ()
+    withdrawn: bool = False
+    luck: float | None = None  # in win chance, of the draw that gave this rack
+
+
+@dataclass(frozen=True)
+class Luck:
+    """Of one player's draws. `excess` is what they gave over what was expected, in win chance,
+    points of equity, blanks and S's; `covariance` is that of a fair bag."""
+
+    draws: int
+    blanks: int
+    esses: int
+    excess: list[float]
+    covariance: list[list[float]]
+
+
+@dataclass(frozen=True)
+class Side:
+    nickname: str
+    name: str
+    score: int
+    judged: int  # turns
+    mistakes: int
+    win_cost: float
+    equity_cost: float
+    luck: Luck | None  # None if its racks were not recorded
+
+
+@dataclass(frozen=True)
+class Split:
+    """The first player's `result` is the sum of the rest. Each pair is by seat, and is signed by
+    what it did for the first player."""
+
+    result: float  # in an unfinished game, the chance at the end
+    start: float
+    skill: tuple[float, float]
+    luck: tuple[float, float]
+    remainder: float
+
+
+@dataclass(frozen=True)
+class Review:
+    file: str
+    lexicon: str  # that it was judged by
+    notes: list[str]
+    warnings: list[str]
+    finished: bool
+    sides: tuple[Side, Side]
+    split: Split
+    turns: list[Turn]
+    layout: tuple[str, ...]
+
+
+def from_fields(fields: dict[str, Any]) -> Review:
+    """The reverse of `as_fields`, after a trip through JSON."""
+
+    def tupled(values: dict[str, Any], *names: str) -> dict[str, Any]:
+        return values | {name: tuple(values[name]) for name in names}
+
+    turns = [x | {"best": [Option(**y) for y in x["best"]]} for x in fields["turns"]]
+    parts: dict[str, Any] = {
+        "turns": [Turn(**tupled(x, "best", "scores", "phonies")) for x in turns],
+        "sides": [Side(**x | {"luck": x["luck"] and Luck(**x["luck"])}) for x in fields["sides"]],
+        "split": Split(**tupled(fields["split"], "skill", "luck")),
+    }
+    return Review(**tupled(fields | parts, "sides", "layout"))
+
+
+def as_fields(review: Review) -> dict[str, Any]:
+    """As `asdict`, which is several times slower."""
+    turns = [vars(x) | {"best": [vars(y) for y in x.best]} for x in review.turns]
+    sides = [vars(x) | {"luck": x.luck and vars(x.luck)} for x in review.sides]
+    return vars(review) | {"sides": sides, "split": vars(review.split), "turns": turns}

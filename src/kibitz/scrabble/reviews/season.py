@@ -1,0 +1,146 @@
+"""Many reviews, added up by player. Only a number or two is kept of each game."""
+
+import heapq
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from kibitz.scrabble.reviews.fortune import Fortune, Tally
+from kibitz.scrabble.reviews.results import Review, Side, Turn
+
+_COSTLIEST, _WORDS = 10, 200
+_FEWEST_FOR_A_TREND = 6
+
+
+@dataclass(frozen=True)
+class Blunder:
+    file: str
+    turn: Turn
+
+
+@dataclass(frozen=True)
+class Trend:
+    """The change in accuracy from the first game to the last, on a straight line; 95% interval."""
+
+    change: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class PlayerSeason:
+    name: str
+    games: int
+    wins: float  # of those that were finished
+    judged: int  # turns
+    accuracy: float | None  # the share of those with no mistake
+    accuracies: list[float]  # by game
+    trend: Trend | None
+    win_cost: float  # these two in all
+    equity_cost: float
+    mistakes: dict[str, int]
+    costliest: list[Blunder]
+    missed_words: dict[str, int]  # the commonest, and then the longest
+    luck: Fortune | None
+
+
+@dataclass
+class _Totals:
+    name: str
+    games: int = 0
+    wins: float = 0
+    judged: int = 0
+    sound: int = 0
+    win_cost: float = 0
+    equity_cost: float = 0
+    accuracies: list[float] = field(default_factory=list)
+    mistakes: Counter[str] = field(default_factory=Counter)
+    words: Counter[str] = field(default_factory=Counter)
+    costliest: list[Blunder] = field(default_factory=list)
+    luck: Tally = field(default_factory=Tally)
+
+
+class Season:
+    """Add reviews in the order of play. A player is known by full name, whatever its case;
+    `aliases` maps other names and nicknames to the one to use."""
+
+    def __init__(self, aliases: Mapping[str, str] | None = None) -> None:
+        self._aliases = {_key(alias): name for alias, name in (aliases or {}).items()}
+        self._aliases = {_key(x): x for x in self._aliases.values()} | self._aliases
+        self._players: dict[str, _Totals] = {}
+        self.games = 0
+
+    def add(self, review: Review) -> None:
+        self.games += 1
+        names = [known_as(self, x.nickname, x.name) for x in review.sides]
+        names[1] += " (second player)" * (_key(names[0]) == _key(names[1]))
+        for seat, (name, side) in enumerate(zip(names, review.sides, strict=True)):
+            totals = self._players.setdefault(_key(name), _Totals(name))
+            totals.wins += review.finished * abs(seat - review.split.result)
+            totals.luck.add(side.luck, review.sides[1 - seat].luck)
+            _add(
+                totals,
+                side,
+                [Blunder(review.file, x) for x in review.turns if x.seat == seat and x.mistake],
+            )
+
+    def players(self) -> list[PlayerSeason]:
+        """Those with the most games first; and of those, the ones whose racks are recorded."""
+        found = map(_season, self._players.values())
+        return sorted(found, key=lambda x: (-x.games, not x.luck))
+
+
+def known_as(season: Season, nickname: str, name: str) -> str:
+    return season._aliases.get(_key(name)) or season._aliases.get(_key(nickname), name)
+
+
+def _key(name: str) -> str:
+    return " ".join(name.replace("_", " ").casefold().split())
+
+
+def _add(totals: _Totals, side: Side, blunders: list[Blunder]) -> None:
+    totals.games += 1
+    totals.judged += side.judged
+    totals.win_cost += side.win_cost
+    totals.equity_cost += side.equity_cost
+    totals.sound += (sound := side.judged - sum(bool(x.turn.method) for x in blunders))
+    if side.judged and side.luck:
+        totals.accuracies.append(sound / side.judged)
+    totals.mistakes.update(filter(None, (x.turn.mistake for x in blunders)))
+    totals.words.update(filter(None, (x.turn.missed_word for x in blunders)))
+    totals.costliest = heapq.nlargest(
+        _COSTLIEST, totals.costliest + blunders, key=lambda x: (x.turn.win_cost, x.turn.equity_cost)
+    )
+
+
+def _season(totals: _Totals) -> PlayerSeason:
+    words = heapq.nlargest(_WORDS, totals.words.items(), key=lambda x: (x[1], len(x[0])))
+    return PlayerSeason(
+        totals.name,
+        totals.games,
+        totals.wins,
+        totals.judged,
+        totals.sound / totals.judged if totals.judged else None,
+        list(totals.accuracies),
+        _trend(totals.accuracies),
+        totals.win_cost,
+        totals.equity_cost,
+        dict(totals.mistakes.most_common()),
+        totals.costliest,
+        dict(words),
+        totals.luck.fortune(),
+    )
+
+
+def _trend(accuracies: list[float]) -> Trend | None:
+    from scipy.special import stdtrit
+
+    if len(accuracies) < _FEWEST_FOR_A_TREND:
+        return None
+    when, values = np.linspace(-0.5, 0.5, len(accuracies)), np.array(accuracies)
+    change, freedom = float(when @ values / (when @ when)), len(values) - 2
+    scatter = ((values - values.mean() - change * when) ** 2).sum() / freedom
+    margin = float(stdtrit(freedom, 0.975) * (scatter / (when @ when)) ** 0.5)
+    return Trend(change, change - margin, change + margin)

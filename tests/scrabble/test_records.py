@@ -1,0 +1,200 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from kibitz.core import FileFormatError, InputError
+from kibitz.fair import SeededSource
+from kibitz.scrabble import Engine, Game, GameRecord, Regulations, Rules
+from kibitz.words import Lexicon
+from tests.support import CAT, EMPTY, SHARED, needs_shared
+
+HEAD = "#player1 a Zoë A\n#player2 b B\n"
+SAMPLE = f"""{HEAD}#lexicon CSW2019
+#style plain
+>a: ACEINST 8g CAT +10 10
+#note two lines,
+
+> with a gap
+>b: DGOQVXZ   h7 D(A)G +6 6  XX, YY
+>b: DGOQVXZ --  -6 0
+>a: EINSTTU 8G CaTS +6 16
+>a: UNKNOWN (challenge) +5 21
+>b: DGOQVXZ -4 +0 0
+#rack1 EEINTTU
+"""
+
+
+def read(text, rules=None):
+    return GameRecord.from_text(HEAD * ("#player" not in text) + text, rules)
+
+
+def gist(record):
+    return record.names, [(x.seat, x.kind, x.rack, x.move, x.total, x.notes) for x in record.events]
+
+
+def test_the_dialects_read_as_one():
+    record = read(SAMPLE)
+    assert [(x.turn, x.kind, x.move, x.computed) for x in record.events] == [
+        (1, "play", "8G CAT", 10),
+        (2, "play", "H7 D.G", 5),
+        (None, "withdrawn", "H7 D.G", -6),
+        (3, "play", "8G ...S", 6),
+        (None, "challenge", "", None),
+        (4, "exchange", "-4", 0),
+    ]
+    assert record.warnings == ["line 9: 'h7 D(A)G' is recorded as 6, and comes to 5"]
+    assert record.events[0].notes == ("two lines,\n\n> with a gap",)
+    assert (record.scores, record.lexicon, record.finished) == ((21, 0), "CSW2019", False)
+    assert record.position(3).cgp == f"{CAT} EINSTTU/ 10/0 1 lm phony.H7.D.G; lex CSW2019;"
+    assert record.position().cgp.endswith("EEINTTU/ 21/0 1 lm ex.4; lex CSW2019;")
+    written = record.to_gcg()
+    assert gist(read(written)) == gist(record) and "#style plain" in written
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "latin-1", "utf-16", "utf-16-le"])
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r", " \t\n"])
+def test_files_as_editors_save_them(write, encoding, ending):
+    text = "#character-encoding UTF-8\n" + SAMPLE.replace(": ", ":\t")
+    path = write("game.gcg", text.replace("\n", ending).rstrip().encode(encoding))
+    assert gist(GameRecord(path)) == gist(read(SAMPLE))
+
+
+def test_mixed_encodings(write):
+    data = HEAD.encode("latin-1") + ">a: 8G CAT +10 10\n#note žžžžžž\n".encode()
+    record = GameRecord(write("game.gcg", data))
+    assert (record.names[0], record.events[0].notes) == ("Zoë A", ("žžžžžž",))
+
+
+@pytest.mark.parametrize(
+    ("text", "scores", "kinds", "warnings"),
+    [
+        (
+            ">a: 8G CAT +10 400\n>b: - +0 380\n>a: (QV) +14 414\n>b: QV (QV) -14 366",
+            (414, 366),
+            "play pass out rack",
+            2,
+        ),
+        (
+            ">a: 8G CAT +10 10\n>b:  - +0 0\n>a:  (challenge) +5 15",
+            (15, 0),
+            "play pass challenge",
+            0,
+        ),
+        (">a: BCDFGHJ (BCDFGHJ) +-26 -26", (-26, 0), "rack", 0),
+        (">a: ACT 8G TAC +10 10\n>a: ACT -- -0 0", (0, 0), "play withdrawn", 1),
+        (
+            ">b: AB____ -0 +0 0\n>a: -__ +0 0\n>b: AB (time) -10 -10",
+            (0, -10),
+            "pass exchange time",
+            0,
+        ),
+        (">a: ACT 1A CAT +15 15", (15, 0), "play", 1),
+        (">a: XYZ 8G CAT +10 10", (10, 0), "play", 1),
+    ],
+)
+def test_odd_but_readable(text, scores, kinds, warnings):
+    record = read(text)
+    assert (record.scores, len(record.warnings)) == (scores, warnings), record.warnings
+    assert [x.kind for x in record.events] == kinds.split()
+    assert read(record.to_gcg()).scores == scores
+    if "withdrawn" in kinds:
+        assert record.position().cgp.startswith(EMPTY)
+
+
+def test_players_without_a_header_or_with_one_nickname():
+    assert GameRecord.from_text(">x y: 8G CAT +10 10\n>z: - +0 0").players == ("x y", "z")
+    twins = read("#player1 n\n#player2 n\n>n: 8G CAT +10 10\n>n: (challenge) +5 15\n>n: J8 SO +8 8")
+    assert twins.scores == read(twins.to_gcg()).scores == (15, 8)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1250"])
+def test_the_tile_set_is_worked_out(write, encoding):
+    polish = GameRecord(write("x.gcg", ">a: ŹLE 8G ŹLE +24 24\n".encode(encoding)))
+    assert (polish.rules.tiles.name, polish.warnings) == ("polish", [])
+    assert "#tile-distribution polish" in polish.to_gcg()
+    assert read(">a: 8G WAX +42 42").rules.tiles.name == "french"
+    assert read(">a: 8G O[CH]O +14 14").events[0].words == ("O[CH]O",)
+    assert read(">a: 11K CAT +10 10").rules.layout.rows == 21
+    assert read(">a: 8G WAX +42 42", Rules()).warnings
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (">a: ACT 8G CAT +1", "line 3: .* cut short"),
+        (">a: 8G CAT +10 10\n>b: 8G DOG +9 9", "line 4: .*already holds C"),
+        (">a: 8G CAT +10 10\n>c: - +0 0", "line 4: 'c' is neither"),
+        (">a: -- -5 0", "line 3: this withdraws"),
+        (">a: 8G ΩΩ +5 5", "line 3: .*--tiles"),
+        (">a: ACT what +0 0", "line 3: .*not a rack and a move"),
+        ("#player3 c", "two players"),
+        (f"{HEAD}>a: - +0 0\n{HEAD}", "line 4: a second game"),
+    ],
+)
+def test_damage_is_named(text, cause):
+    with pytest.raises(FileFormatError, match=cause):
+        read(text)
+
+
+@given(
+    st.integers(0, len(SAMPLE)), st.integers(0, 9), st.text("\n >#:+-.()?_08GhCaß[|", max_size=4)
+)
+def test_no_edit_gives_a_crash(at, cut, added):
+    try:
+        record = GameRecord.from_text(SAMPLE[:at] + added + SAMPLE[at + cut :])
+        record.position()
+    except InputError as error:
+        assert str(error)
+    else:
+        assert GameRecord.from_text(record.to_gcg()).scores == record.scores
+
+
+@pytest.mark.parametrize("challenge", ["void", "double", "5pt"])
+def test_games_export_whole(engine, challenge):
+    wider = Engine(
+        Lexicon.from_words([*(x for x in engine.lexicon if len(x) < 5), "QI", "ZA", "OK"])
+    )
+    for seed in range(4):
+        game, seen = (
+            Game(
+                engine,
+                Regulations(challenge=challenge, going_out="transfer"),
+                source=SeededSource(seed),
+            ),
+            [],
+        )
+        while not game.over:
+            view = game.view()
+            if view.challengeable and (len(game.events) % 3 == 0 or not view.position.unseen):
+                game.play("challenge")
+                continue
+            seen.append(view.position)
+            game.play((engine if challenge == "void" else wider).best(view.position))
+        record = GameRecord.from_text(game.to_gcg(["A: x\n>", "B"]))
+        assert (record.scores, record.warnings, record.finished) == (game.scores, [], True)
+        positions = [record.position(n + 1) for n in range(record.turns)]
+        assert set(seen) <= set(positions) and record.lexicon == "enable"
+
+
+@needs_shared
+def test_real_games():
+    for name, facts in json.loads((SHARED / "gcg" / "expected.json").read_text("utf-8")).items():
+        record = GameRecord(SHARED / "gcg" / name)
+        assert (len(record.events), list(record.scores)) == (
+            facts["event_lines"],
+            facts["final_scores"],
+        )
+        assert (list(record.players), record.rules.tiles.name) == (
+            facts["nicknames"],
+            facts["tile_set"],
+        )
+        misscored = [
+            {"line": x.line, "recorded": x.score, "computed": x.computed}
+            for x in record.events
+            if x.kind == "play" and x.score != x.computed
+        ]
+        assert misscored == facts["move_score_disagreements"]
+        assert bool(record.warnings) == bool(misscored or facts["other_inconsistencies"])
+        assert gist(GameRecord.from_text(record.to_gcg())) == gist(record)

@@ -1,0 +1,175 @@
+import json
+import re
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from benchmarks.reviews import RiggedGame, played_out
+from kibitz.fair import SeededSource
+from kibitz.scrabble import Game, GameRecord, Regulations, Season, review
+from kibitz.scrabble.engine.engine import table_of, workshop_of
+from kibitz.scrabble.position.position import record_of
+from kibitz.scrabble.reviews.results import as_fields, from_fields
+from kibitz.scrabble.solver.spots import Moving
+from tests.scrabble.test_simulation import positions
+from tests.support import SHARED, needs_shared
+
+HEAD = "#player1 a A\n#player2 b B\n"
+
+
+def reviewed(text, engine=None, **settings):
+    return review(GameRecord.from_text(HEAD + text), engine, **{"rollouts": 200} | settings)
+
+
+def season_of(games, engine):
+    season = Season()
+    for game in games:
+        season.add(review(GameRecord.from_text(game.to_gcg("AB")), engine, time=0))
+    return season.players()
+
+
+@pytest.mark.parametrize(
+    ("line", "kind", "word"),
+    [
+        ("AEINRST 8G RAT +6 6", "missed bingo", True),
+        ("AEJKORS 8H JOKER +34 34", "missed points", False),
+        ("IIIUUVW 8G VW +16 16", "phony played", False),
+        ("IITUUVV 8G IT +4 4", "missed exchange", False),
+        ("?AEFUWS 8G SAFE +14 14", "poor leave", None),
+        ("AEJKORS - +0 0", "lost turn", False),
+        ("AEJKORS 8D JOKER +48 48", None, False),
+    ],
+)
+@pytest.mark.parametrize("time", [None, 0])
+def test_kinds_of_mistake(engine, line, kind, word, time):
+    turn = reviewed(f">a: {line}", engine, time=time).turns[0]
+    assert (turn.mistake, turn.method) == (kind, "static" if time == 0 else "simulation")
+    assert word is None or bool(turn.missed_word) == word
+    assert kind == "phony played" or (turn.win_cost > 0.01) == (turn.equity_cost > 4) == bool(kind)
+
+
+def test_a_needless_opening(engine):
+    """Static play has no other fault that a simulation can see in its score and leave."""
+    text = played_out(engine, Game(engine, source=SeededSource(5))).to_gcg()
+    found = review(GameRecord.from_text(text[: text.rindex(">", 0, 700)]), engine, rollouts=600)
+    assert "needless opening" in {x.mistake for x in found.turns}
+
+
+def test_a_word_is_a_phony_only_by_the_games_own_list(engine):
+    text = ">a: AIQRSTV 8G QI +22 22\n>b: ADEGORS - +0 0\n"
+    for header, given in ("", None), ("#lexicon CSW21\n", None), ("#lexicon CSW21\n", engine):
+        found = reviewed(header + text, given, time=0)
+        assert not any(x.phonies for x in found.turns) and "no word is called" in found.notes[0]
+    assert "words add FILE --name CSW21" in reviewed("#lexicon CSW21\n" + text, time=0).notes[0]
+    for header, given in ("", engine), ("#lexicon ENABLE\n", None):
+        played, stood, _ = reviewed(header + text, given, time=0).turns
+        assert (played.phonies, played.mistake) == (("QI",), "phony played")
+        assert (stood.seat, stood.mistake) == (1, "phony let stand") and stood.win_cost > 0.05
+    off = reviewed(">a: AEJKORS 8G JK +26 26\n>a: AEJKORS -- -26 0", time=0).turns[0]
+    assert off.mistake == "phony played" and off.win_cost > 0.1
+
+
+def test_points_thrown_away_in_a_decided_game_show(engine):
+    turn = reviewed(">b: - +0 -600\n>a: AEJKORS 8G OR +4 4", engine).turns[1]
+    assert turn.win_cost < 0.001 and turn.equity_cost > 30 and turn.mistake
+
+
+def test_a_whole_game_adds_up_and_repeats(engine):
+    game = Game(engine, source=SeededSource(2))
+    while game.bag_size:
+        game.play(engine.best(game.view().position))
+    game.play("-")
+    record = GameRecord.from_text(played_out(engine, game).to_gcg())
+    found = review(record, engine, rollouts=100, threads=1)
+    split, passed = found.split, next(x for x in found.turns if x.move == "-")
+    assert split.result == game.result
+    assert split.start + sum(split.skill) + sum(split.luck) + split.remainder == pytest.approx(
+        game.result
+    )
+    assert (
+        passed.method == "endgame"
+        and passed.mistake.startswith("endgame")
+        and passed.equity_cost > 5
+    )
+    assert sum(x.luck or 0 for x in found.turns if not x.seat) == pytest.approx(split.luck[0])
+    assert sum(bool(x.mistake) for x in found.turns) < len(found.turns) / 2
+    assert found == review(record, engine, rollouts=100, threads=1)
+    assert from_fields(json.loads(json.dumps(as_fields(found)))) == found
+
+
+def test_what_the_player_could_not_know_changes_nothing(engine):
+    text = ">a: AEJKORS 8G JOKE +30 30\n>b: {} - +0 0"
+    one, other = (reviewed(text.format(x), engine, time=0).turns[0] for x in ("??ESTRA", "UUVVWWQ"))
+    assert replace(one, luck=0) == replace(other, luck=0)
+
+
+def test_one_sides_racks(engine):
+    text = played_out(engine, Game(engine, source=SeededSource(1))).to_gcg("AB")
+    found = review(GameRecord.from_text(re.sub(r">B: \S+ ", ">B: ", text)), engine, time=0)
+    assert found.sides[0].luck.draws > 8 and found.sides[1].luck is None
+    assert "racks of B are not recorded" in " ".join(found.notes) and found.split.luck[1] == 0
+
+
+def test_draws_are_valued_as_the_engine_values_them(engine):
+    shop, spell = workshop_of(engine), Moving(engine.rules).tiles
+    for position in list(positions(engine, 3))[::3]:
+        rack, pool = (
+            record_of(position).racks[0],
+            record_of(position.with_rack(position.unseen[:7])).racks[0],
+        )
+        out, kept = np.full((4, 10), -1, np.int32), len(rack) - 1
+        with shop.bench() as bench:
+            kernel = shop.kernels.Draws(
+                bench.search, table_of(engine), shop.kernels.Stream((1, 2, 3, 4))
+            )
+            kernel.compare(
+                record_of(position).board,
+                rack,
+                kept,
+                bytearray(pool),
+                position.bag_size,
+                1,
+                out.ravel().data,
+            )
+        assert out[0, 3] == rack[-1] and set(out[1:, 3]) <= set(pool)
+        for score, equity, _, drawn in out[:, :4].tolist():
+            move = engine.best(position.with_rack(spell(rack[:kept] + bytes([drawn]))))
+            assert (score, equity) == (move.score, round(1000 * move.equity))
+
+
+def test_fair_play_has_no_luck_and_a_weaker_player_is_charged_in_skill(engine):
+    games = (
+        played_out(engine, Game(engine, source=SeededSource(7, n)), greedy=1) for n in range(120)
+    )
+    strong, weak = season_of(games, engine)
+    assert strong.win_cost < weak.win_cost / 10 and strong.accuracy == 1 > weak.accuracy
+    assert weak.mistakes["poor leave"] > 100 and weak.trend.low < 0 < weak.trend.high
+    for luck in strong.luck, weak.luck:
+        assert luck.p_value > 0.01 and abs(luck.equity.actual) < 1.5 * luck.equity.high
+        assert abs(luck.wins.actual) < 1.5 * luck.wins.high
+    assert strong.luck.percentile == pytest.approx(1 - weak.luck.percentile)
+
+
+def test_a_rigged_bag_is_caught(engine):
+    games = (played_out(engine, RiggedGame(engine, SeededSource(n), 1)) for n in range(25))
+    favoured = season_of(games, engine)[0].luck
+    assert favoured.p_value < 0.001 and favoured.blanks.actual > favoured.blanks.high
+
+
+def test_nicknames_are_merged(engine):
+    season = Season({"Al": "Alice", "bob": "Robert"})
+    for names in ("Al", "Bob"), ("bob", "alice"):
+        season.add(
+            review(GameRecord.from_text(Game(engine, Regulations()).to_gcg(names)), engine, time=0)
+        )
+    assert [(x.name, x.games) for x in season.players()] == [("Alice", 2), ("Robert", 2)]
+
+
+@needs_shared
+def test_real_games_are_reviewed():
+    for path in sorted((SHARED / "gcg").glob("*.gcg")):
+        found = review(path, time=0)
+        assert len(found.turns) == GameRecord(path).turns and all(
+            0 <= x.win <= 1 for x in found.turns
+        )
