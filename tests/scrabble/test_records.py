@@ -1,9 +1,11 @@
 import json
+import re
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from benchmarks.reviews import played_out
 from kibitz.core import FileFormatError, InputError
 from kibitz.fair import SeededSource
 from kibitz.scrabble import Engine, Game, GameRecord, Regulations, Rules
@@ -31,7 +33,13 @@ def read(text, rules=None):
 
 
 def gist(record):
-    return record.names, [(x.seat, x.kind, x.rack, x.move, x.total, x.notes) for x in record.events]
+    racks = [record.position(n + 1).rack for n in range(record.turns + 1)]
+    return (
+        record.names,
+        record.lexicon,
+        racks,
+        [(x.seat, x.kind, x.move, x.total, x.notes) for x in record.events],
+    )
 
 
 def test_the_dialects_read_as_one():
@@ -50,7 +58,9 @@ def test_the_dialects_read_as_one():
     assert record.position(3).cgp == f"{CAT} EINSTTU/ 10/0 1 lm phony.H7.D.G; lex CSW2019;"
     assert record.position().cgp.endswith("EEINTTU/ 21/0 1 lm ex.4; lex CSW2019;")
     written = record.to_gcg()
-    assert gist(read(written)) == gist(record) and "#style plain" in written
+    assert gist(read(written)) == gist(record) and read(written).to_gcg() == written
+    assert "+10 10\n#note from the header: #style plain\n#note two" in written
+    assert written.endswith("\n#rack1 EEINTTU\n")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "latin-1", "utf-16", "utf-16-le"])
@@ -176,6 +186,14 @@ def test_games_export_whole(engine, challenge):
         assert (record.scores, record.warnings, record.finished) == (game.scores, [], True)
         positions = [record.position(n + 1) for n in range(record.turns)]
         assert set(seen) <= set(positions) and record.lexicon == "enable"
+
+
+def test_the_last_racks_are_deduced(engine):
+    text = played_out(engine, Game(engine, source=SeededSource(1))).to_gcg()
+    whole, bare = read(text), read(re.sub(r"(>\S+) [A-Z?]+ ", r"\1 ", text))
+    turns = [n for n in range(1, whole.turns + 1) if not whole.position(n).bag_size]
+    assert len(turns) > 1 and all(bare.position(n) == whole.position(n) for n in turns)
+    assert bare.position(1) != whole.position(1)
 
 
 @needs_shared

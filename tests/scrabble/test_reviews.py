@@ -52,7 +52,7 @@ def test_kinds_of_mistake(engine, line, kind, word, time):
 def test_a_needless_opening(engine):
     """Static play has no other fault that a simulation can see in its score and leave."""
     text = played_out(engine, Game(engine, source=SeededSource(5))).to_gcg()
-    found = review(GameRecord.from_text(text[: text.rindex(">", 0, 700)]), engine, rollouts=600)
+    found = review(GameRecord.from_text(text[: text.rindex(">", 0, 720)]), engine, rollouts=600)
     assert "needless opening" in {x.mistake for x in found.turns}
 
 

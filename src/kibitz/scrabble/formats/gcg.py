@@ -20,6 +20,13 @@ _ACTIONS: dict[str, Kind] = {
 }  # fmt: skip
 _WRITTEN = {kind: action for action, kind in reversed(_ACTIONS.items())}
 _LOSSES = ("withdrawn", "rack", "time")
+# MAGPIE refuses a pragma that it does not know, and a word list whose name it cannot place. So
+# those are written inside notes, and read back from there.
+_PLAIN_HEADER = re.compile(
+    r"#(?:title|description|id|game-type|board-layout|tile-distribution|lexicon(?! enable$)) .+$",
+    re.IGNORECASE,
+)
+_FROM_THE_HEADER, _IN_A_NOTE = "#note from the header: #", "#note pragma: #"
 _PLAIN_SIGNS = str.maketrans("\u2212\u2013", "--")
 
 
@@ -91,7 +98,10 @@ def read(content: str, name: str) -> Sheet:
     if not sheet.players and not sheet.lines:
         raise FileFormatError(f"{name}: not a GCG file: it has no #player line and no event")
     for pragmas in sheet.header, *(line.pragmas for line in sheet.lines):
-        pragmas[:] = map(str.rstrip, pragmas)
+        found, pragmas[:] = list(map(str.rstrip, pragmas)), []
+        for pragma in found:
+            home = sheet.header if pragma.startswith(_FROM_THE_HEADER) else pragmas
+            home.append(re.sub(f"^(?:{_FROM_THE_HEADER}|{_IN_A_NOTE})", "#", pragma))
     return sheet
 
 
@@ -147,14 +157,22 @@ def _written(sheet: Sheet) -> Iterator[str]:
     yield "#character-encoding UTF-8"
     for seat, (nick, name) in sorted(sheet.players.items()):
         yield f"#player{seat + 1} {nick} {name or nick}"
-    yield from sheet.header
+    folded = [x for x in sheet.header if sheet.lines and not _PLAIN_HEADER.match(x)]
+    yield from (pragma for pragma in sheet.header if pragma not in folded)
     for line in sheet.lines:
         action = (
             f"({line.move})" if line.kind in ("out", "rack") else _WRITTEN.get(line.kind, line.move)
         )
         score = f"-{-line.score}" if line.score <= 0 and line.kind in _LOSSES else f"{line.score:+}"
         yield f">{line.nick}: {line.rack} {action} {score} {line.total}"
-        yield from line.pragmas
+        yield from (_FROM_THE_HEADER + pragma[1:] for pragma in folded)
+        folded, last = [], []
+        if line is sheet.lines[-1]:  # one rack may end the file: that of the player on turn
+            wanted = f"#rack{1 + (line.nick == sheet.players[0][0])} "
+            last = [pragma for pragma in line.pragmas if pragma.startswith(wanted)][-1:]
+        for pragma in (x for x in line.pragmas if x not in last):
+            yield pragma if pragma.startswith("#note ") else _IN_A_NOTE + pragma[1:]
+        yield from last
 
 
 def nicknames(names: tuple[str, str]) -> tuple[str, str]:

@@ -16,6 +16,7 @@ from kibitz.scrabble.rules.catalogue import TILE_SETS
 from kibitz.scrabble.rules.drawing import board_text
 from kibitz.scrabble.rules.layout import is_super
 from kibitz.scrabble.rules.rules import RACK_SIZE, Rules
+from kibitz.words.alphabet import codec
 
 LARGEST_FILE = 5 * files.MEGABYTE
 
@@ -107,7 +108,7 @@ class GameRecord:
             if event.kind == "withdrawn" and event.total - totals[event.seat] == event.computed:
                 score = event.computed
             added = [gcg.note(notes[event.turn or 0])] if notes and event.turn in notes else []
-            rack = "" if event.kind == "out" else line.rack and event.rack
+            rack = "" if event.kind == "out" else _best_known_rack(self._replay, event)
             changes: dict[str, Any] = {"nick": nicks[event.seat], "rack": rack, "move": event.move}
             lines.append(replace(line, **changes, score=score, pragmas=line.pragmas + added))
             totals[event.seat] = event.total
@@ -128,6 +129,17 @@ def _read(data: bytes, name: str, given: Mapping[str, Any], usual: Mapping[str, 
     return replayed(
         lambda letters: gcg.read(gcg.decode(data, name, letters), name), name, given, usual
     )
+
+
+def _best_known_rack(replay: Replay, event: RecordedEvent) -> str:
+    """Other readers need one. A withdrawal's is its play's, and a pass's is the next turn's."""
+    own = [x for x in replay.steps if x.event.seat == event.seat]
+    racks = [x.before.racks[0] for x in own if x.event is event]
+    if event.kind == "withdrawn":
+        racks = [x.before.racks[0] for x in own if x.event.line < event.line][-1:]
+    elif event.kind == "pass" and not event.rack:
+        racks = [x.before.racks[0] for x in own if x.event.line > event.line][:1]
+    return codec(replay.rules.tiles.alphabet).exact(racks[0]) if racks else event.rack
 
 
 def _last_view(replay: Replay) -> Record:

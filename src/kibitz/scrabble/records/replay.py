@@ -2,6 +2,7 @@
 put on the board is an error."""
 
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from kibitz.core.errors import FileFormatError, InputError, quoted
 from kibitz.scrabble.formats import gcg
@@ -70,6 +71,7 @@ class Replay:
                 self._take(line, seat)
             except InputError as error:
                 raise FileFormatError(f"{self.name}, line {line.number}: {error}") from None
+        self._deduce_last_racks()
 
     def view(self, seat: int, rack: bytes) -> Record:
         scores = self.totals[seat], self.totals[1 - seat]
@@ -124,6 +126,16 @@ class Replay:
             self.held[seat] = max(self.held[seat] - len(used) + drawn, 0)
             self.bag -= drawn
         self.totals[seat] = line.total
+
+    def _deduce_last_racks(self) -> None:
+        """Once the bag is empty, a rack is what its player goes on to play or is left with."""
+        for out in (x for x in self.events if x.kind == "out"):
+            racks = {out.seat: b"", 1 - out.seat: self.tiles(out.move)}
+            for step in takewhile(lambda x: not x.bag, reversed(self.steps)):
+                seat, recorded = step.event.seat, step.before.racks[0]
+                racks[seat] = bytes(sorted(racks[seat] + (step.used or b"") * (not step.withdrawn)))
+                if len(racks[seat]) == step.held[0] and not without(recorded, racks[seat]):
+                    step.before = step.before._replace(racks=(racks[seat], b""))
 
     def _withdraw(self, seat: int) -> tuple[int | None, str]:
         last = self.steps[-1] if self.steps else None

@@ -109,7 +109,7 @@ function showTurn(number) {
   Object.assign(byId("verdict"), { textContent: verdict(turn), className: turn.mistake ? "bad" : "" });
   const options = [["Played", turn], ...turn.best.map((option, n) => [n ? "" : "Best", option])];
   const rows = options.map(([label, { move, score, leave, win }], n) =>
-    tableRow([label, moveName(move), score, leave ?? "", percent(win)], () => {
+    tableRow([label, moveName(move), score, leave, percent(win)], () => {
       rows.forEach((row, other) => row.classList.toggle("shown", other === n));
       drawBoard(move);
     }),

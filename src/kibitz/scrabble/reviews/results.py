@@ -27,6 +27,7 @@ class Turn:
     score: int
     scores: tuple[int, int]  # before it, by seat
     win: float  # this player's, after it
+    leave: str = ""  # if it was judged
     method: Method | None = None
     best: tuple[Option, ...] = ()
     win_cost: float = 0

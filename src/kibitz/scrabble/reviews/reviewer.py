@@ -206,5 +206,8 @@ class Reviewer:
         if verdict.mistake in _TEACHING and not best.move.startswith("-"):
             words = self._moving.words(step.before.board, self._moving.read(best.move, 0))
             word = max(words, key=len)
-        found: dict[str, Any] = verdict._asdict() | {"best": tuple(verdict.best)}
+        found: dict[str, Any] = verdict._asdict() | {
+            "best": tuple(verdict.best),
+            "leave": move.leave,
+        }
         return replace(turn, **found, missed_word=None if word in step.event.words else word)
