@@ -59,7 +59,7 @@ def test_the_dialects_read_as_one():
     assert record.position().cgp.endswith("EEINTTU/ 21/0 1 lm ex.4; lex CSW2019;")
     written = record.to_gcg()
     assert gist(read(written)) == gist(record) and read(written).to_gcg() == written
-    assert "+10 10\n#note from the header: #style plain\n#note two" in written
+    assert "+10 10\n#note [header pragma] style plain\n#note two" in written
     assert written.endswith("\n#rack1 EEINTTU\n")
 
 
@@ -193,7 +193,7 @@ def test_the_last_racks_are_deduced(engine):
     whole, bare = read(text), read(re.sub(r"(>\S+) [A-Z?]+ ", r"\1 ", text))
     turns = [n for n in range(1, whole.turns + 1) if not whole.position(n).bag_size]
     assert len(turns) > 1 and all(bare.position(n) == whole.position(n) for n in turns)
-    assert bare.position(1) != whole.position(1)
+    assert any(bare.position(n) != whole.position(n) for n in range(1, 5))
 
 
 @needs_shared

@@ -153,8 +153,8 @@ def test_fair_play_has_no_luck_and_a_weaker_player_is_charged_in_skill(engine):
 
 def test_a_rigged_bag_is_caught(engine):
     games = (played_out(engine, RiggedGame(engine, SeededSource(n), 1)) for n in range(25))
-    favoured = season_of(games, engine)[0].luck
-    assert favoured.p_value < 0.001 and favoured.blanks.actual > favoured.blanks.high
+    cheated = season_of(games, engine)[1].luck
+    assert cheated.p_value < 0.001 and cheated.blanks.actual < cheated.blanks.low
 
 
 def test_nicknames_are_merged(engine):

@@ -26,7 +26,7 @@ _PLAIN_HEADER = re.compile(
     r"#(?:title|description|id|game-type|board-layout|tile-distribution|lexicon(?! enable$)) .+$",
     re.IGNORECASE,
 )
-_FROM_THE_HEADER, _IN_A_NOTE = "#note from the header: #", "#note pragma: #"
+_FROM_THE_HEADER, _IN_A_NOTE = "#note [header pragma] ", "#note [pragma] "
 _PLAIN_SIGNS = str.maketrans("\u2212\u2013", "--")
 
 
@@ -101,7 +101,7 @@ def read(content: str, name: str) -> Sheet:
         found, pragmas[:] = list(map(str.rstrip, pragmas)), []
         for pragma in found:
             home = sheet.header if pragma.startswith(_FROM_THE_HEADER) else pragmas
-            home.append(re.sub(f"^(?:{_FROM_THE_HEADER}|{_IN_A_NOTE})", "#", pragma))
+            home.append(re.sub(r"^#note \[(header )?pragma\] ", "#", pragma))
     return sheet
 
 
