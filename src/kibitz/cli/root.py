@@ -11,11 +11,12 @@ from kibitz.cli.arena import arena
 from kibitz.cli.fair import fair
 from kibitz.cli.output import BAD_INPUT, INTERRUPTED
 from kibitz.cli.scrabble import scrabble
+from kibitz.cli.wordle import wordle
 from kibitz.cli.words import words
 from kibitz.core.errors import InputError
 
 
-@click.group(commands=[arena, fair, scrabble, words])
+@click.group(commands=[arena, fair, scrabble, wordle, words])
 @click.version_option(__version__, message="kibitz %(version)s")
 def kibitz() -> None:
     """Play and analyse games of skill and chance."""

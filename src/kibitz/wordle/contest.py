@@ -1,0 +1,131 @@
+"""Wordle in the arena: both players get the same answer, and the fewer guesses win."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import ClassVar
+
+from kibitz.core.errors import InputError, quoted, whole_number
+from kibitz.fair import Source
+from kibitz.wordle.clues import Clue, plain_word
+from kibitz.wordle.game import MOST_TRIES, USUAL_TRIES, Game
+from kibitz.wordle.knowledge import fitting, knowledge
+from kibitz.wordle.lists import WordLists
+from kibitz.wordle.solver.leaders import Leaders
+from kibitz.wordle.solver.searcher import Node, Searcher
+
+_REMEMBERED = 100_000
+
+
+@dataclass(frozen=True)
+class View:
+    clues: tuple[Clue, ...]
+    candidates: list[str]
+    lists: WordLists
+    hard: bool
+    tries: int
+
+
+class Duel:
+    """Seat 0 plays its game out, and then seat 1. Not finding the answer counts one guess more."""
+
+    def __init__(self, game: Game) -> None:
+        self._games = [game, game]
+
+    @property
+    def mover(self) -> int:
+        return int(self._games[0].over)
+
+    @property
+    def scores(self) -> tuple[int, ...]:
+        return tuple(len(game.clues) + (not game.won) for game in self._games)
+
+    @property
+    def result(self) -> float | None:
+        first, second = self.scores
+        return (1 + (first < second) - (first > second)) / 2 if self._games[1].over else None
+
+    def view(self) -> View:
+        game = self._games[self.mover]
+        candidates = fitting(game.lists.answers, knowledge(game.clues, game.lists.length))
+        return View(game.clues, candidates, game.lists, game.hard, game.tries)
+
+    def play(self, move: str, seconds: float) -> None:
+        self._games[self.mover] = self._games[self.mover].guess(move)
+
+    def __str__(self) -> str:
+        lines = (f"Player {n}: {' '.join(map(str, x.clues))}" for n, x in enumerate(self._games, 1))
+        return "\n".join([f"The answer is {self._games[0].answer}.", *lines])
+
+
+class Random:
+    """Guesses any word that could be the answer."""
+
+    def __init__(self, opener: str | None = None) -> None:
+        self._opener = opener
+
+    def begin(self, contest: "Wordle", source: Source) -> None:
+        self._contest, self._source = contest, source
+        self._opener = self._opener and plain_word(self._opener, contest.lists.length)
+        if self._opener and self._opener not in contest.lists.guesses:
+            raise InputError(f"the opener {quoted(self._opener)} is not in the word list")
+
+    def choose(self, view: View) -> str:
+        return self._opener if self._opener and not view.clues else self._next(view)
+
+    def _next(self, view: View) -> str:
+        return view.candidates[self._source.below(len(view.candidates))]
+
+
+class Greedy(Random):
+    """Makes the guess that splits the candidates best, and looks no further."""
+
+    def _next(self, view: View) -> str:
+        return self._contest.guess_for(view.clues, 0)
+
+
+class Best(Random):
+    """Searches for the least total of guesses, trying the `width` likeliest at each step."""
+
+    def __init__(self, opener: str | None = None, width: int = 8) -> None:
+        super().__init__(opener)
+        self._width = whole_number("width", width, 1, 100_000)
+
+    def _next(self, view: View) -> str:
+        return self._contest.guess_for(view.clues, self._width)
+
+
+class Wordle:
+    """Both players get the same answer, and the fewer guesses win."""
+
+    players: ClassVar[dict[str, type]] = {"best": Best, "greedy": Greedy, "random": Random}
+
+    def __init__(
+        self,
+        answers: Path | None = None,
+        guesses: Path | None = None,
+        length: int | None = None,
+        hard: bool = False,
+        tries: int = USUAL_TRIES,
+    ) -> None:
+        self.lists = WordLists(answers, guesses, length)
+        self.notes, self._hard = self.lists.notes, hard
+        self._tries = whole_number("tries", tries, 1, MOST_TRIES)
+        self.guess_for = lru_cache(_REMEMBERED)(self._guess_for)
+
+    def start(self, source: Source) -> Duel:
+        return Duel(Game.random(self.lists, source, hard=self._hard, tries=self._tries))
+
+    def _guess_for(self, clues: tuple[Clue, ...], width: int) -> str:
+        """Each search starts afresh, so that no game depends on those before it."""
+        candidates = fitting(self.lists.answers, knowledge(clues, self.lists.length))
+        if len(candidates) <= 2 or len(clues) == self._tries - 1:
+            return candidates[0]
+        searcher = Searcher(candidates, self.lists.guesses, self._hard)
+        searcher.make_room(min(len(candidates), 400))
+        leaders = Leaders(
+            searcher, Node(tuple(range(len(candidates))), self._tries - len(clues), clues)
+        )
+        if width:
+            leaders.estimate(1, width, width, 1, bool)
+        return searcher.words[next(iter([x.guess for x in leaders.best(1)] or leaders.bounds))]

@@ -1,0 +1,1 @@
+"""The compiled search. unit.pyx joins these files."""

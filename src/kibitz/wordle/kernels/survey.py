@@ -1,0 +1,180 @@
+"""How well every guess splits a set of answers.
+
+A guess's *repeats* are the answers that get the same colours as an earlier one. With r of them, n
+answers cost at least 2n + r guesses, or one less if the guess may be the answer. Its *crowding*
+counts, for each answer, up to a few earlier ones that it shares its colours with. Less is better;
+and if it equals the repeats, no group has over two answers, so that bound is the true cost.
+
+A small set is surveyed by comparing its rows in pairs, for many guesses at once.
+"""
+
+from cython import bint, cclass, cfunc, compiled, declare, final, inline, nogil, void
+
+if not compiled:
+    from kibitz.core.kernels.lanes import (
+        LANES,
+        Lanes,
+        both,
+        either,
+        every,
+        least,
+        lesser,
+        minus,
+        plus,
+        read,
+        same,
+        write,
+    )
+    from kibitz.core.kernels.machine import (
+        ConstI32,
+        I32Buffer,
+        Masks,
+        U8Buffer,
+        i32,
+        i64,
+        u64,
+        zero_fields,
+    )
+    from kibitz.wordle.kernels.hard_mode import mark_barred
+    from kibitz.wordle.kernels.patterns import Patterns
+
+MOST_IN_PAIRS = declare(ConstI32, 128)
+MOST_SHARERS = declare(ConstI32, 4)
+BARRED = declare(ConstI32, 255)
+MOST_PATTERNS = declare(ConstI32, 6561)
+
+
+@final
+@cclass
+class Survey:
+    patterns: Patterns
+    starts: Masks  # of the set's rows
+    barred: U8Buffer
+    greens: u64  # these two are what `barred` was marked for
+    needs: u64
+    small_repeats: U8Buffer  # by guess, for a small set
+    small_crowding: U8Buffer
+    repeats: I32Buffer  # and for a large one
+    crowding: I32Buffer
+    counts: I32Buffer  # by pattern; all 0 between uses
+    small: bint
+    fewest: i32  # repeats, of any guess that may be made
+    least_crowding: i32
+
+    def __init__(self, patterns: Patterns) -> None:
+        zero_fields(self)
+        self.patterns, size = patterns, patterns.stride
+        self.small_repeats, self.small_crowding = bytearray(size), bytearray(size)
+        self.repeats, self.crowding = integers(size), integers(size)
+        self.counts, self.barred = integers(MOST_PATTERNS), bytearray(size)
+        mark_barred(patterns, 0, 0, self.barred)
+
+    @cfunc
+    @inline
+    @nogil
+    def demand(self, greens: u64, needs: u64) -> void:
+        if greens != self.greens or needs != self.needs:
+            self.greens, self.needs = greens, needs
+            mark_barred(self.patterns, greens, needs, self.barred)
+
+    @cfunc
+    @inline
+    @nogil
+    def repeats_of(self, guess: i32) -> i32:
+        return self.small_repeats[guess] if self.small else self.repeats[guess]
+
+    @cfunc
+    @inline
+    @nogil
+    def crowding_of(self, guess: i32) -> i32:
+        return self.small_crowding[guess] if self.small else self.crowding[guess]
+
+    @cfunc
+    @nogil
+    def take(self, items: I32Buffer, first: i32, size: i32, whole: bint) -> void:
+        """Unless the `whole` is wanted, it may end at a guess with no repeats."""
+        self.small = size <= MOST_IN_PAIRS
+        if not self.small:
+            self.take_large(items, first, size)
+            return
+        for i in range(size):
+            self.starts[i] = self.patterns.row(items[first + i])
+        fewest: Lanes = every(BARRED)
+        crowding: Lanes = every(BARRED)
+        for block in range(self.patterns.stride // LANES):
+            at: i64 = block * LANES
+            self.compare(size, at)
+            fewest = lesser(fewest, read(self.small_repeats, at))
+            crowding = lesser(crowding, read(self.small_crowding, at))
+            if not whole and block & 7 == 7 and not least(fewest):
+                break
+        self.fewest, self.least_crowding = least(fewest), least(crowding)
+
+    @cfunc
+    @inline
+    @nogil
+    def compare(self, size: i32, at: i64) -> void:
+        repeats: Lanes = every(0)
+        crowding: Lanes = every(0)
+        for later in range(1, size):
+            sharers = (
+                self.wide_sharers(later, at) if self.patterns.wide else self.sharers(later, at)
+            )
+            repeats = plus(repeats, lesser(sharers, every(1)))
+            crowding = plus(crowding, lesser(sharers, every(MOST_SHARERS)))
+            crowding = lesser(crowding, every(BARRED - 1 - MOST_SHARERS))
+        barred = read(self.barred, at)
+        write(self.small_repeats, at, either(repeats, barred))
+        write(self.small_crowding, at, either(crowding, barred))
+
+    @cfunc
+    @inline
+    @nogil
+    def sharers(self, later: i32, at: i64) -> Lanes:
+        colours = read(self.patterns.rows, self.starts[later] + at)
+        count: Lanes = every(0)
+        for earlier in range(later):
+            count = minus(count, same(colours, read(self.patterns.rows, self.starts[earlier] + at)))
+        return count
+
+    @cfunc
+    @inline
+    @nogil
+    def wide_sharers(self, later: i32, at: i64) -> Lanes:
+        higher: i64 = at + self.patterns.stride
+        low = read(self.patterns.rows, self.starts[later] + at)
+        high = read(self.patterns.rows, self.starts[later] + higher)
+        count: Lanes = every(0)
+        for earlier in range(later):
+            alike = same(low, read(self.patterns.rows, self.starts[earlier] + at))
+            count = minus(
+                count,
+                both(alike, same(high, read(self.patterns.rows, self.starts[earlier] + higher))),
+            )
+        return count
+
+    @cfunc
+    @nogil
+    def take_large(self, items: I32Buffer, first: i32, size: i32) -> void:
+        """Here the crowding has no cap for each answer, and is scaled to compare with repeats."""
+        self.fewest = self.least_crowding = size
+        kinds: i32 = MOST_PATTERNS if self.patterns.wide else 256
+        for guess in range(self.patterns.guesses):
+            if self.barred[guess]:
+                continue
+            pairs: i64 = 0
+            repeats: i32 = 0
+            for i in range(first, first + size):
+                pattern = self.patterns.pattern(items[i], guess)
+                count = self.counts[pattern]
+                self.counts[pattern] = count + 1
+                pairs += count
+                repeats += count != 0
+            for pattern in range(kinds):
+                self.counts[pattern] = 0
+            self.repeats[guess], self.crowding[guess] = repeats, 16 * pairs // size
+            self.fewest = min(self.fewest, repeats)
+
+
+def integers(count: int) -> memoryview:
+    return memoryview(bytearray(4 * count)).cast("i")

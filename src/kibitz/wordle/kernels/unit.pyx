@@ -1,0 +1,10 @@
+# One translation unit, so that calls inline across the files. They share one namespace.
+include "kibitz/core/kernels/machine.pxi"
+include "kibitz/core/kernels/lanes.pxi"
+include "kibitz/fair/kernels/stream.py"
+include "patterns.py"
+include "hard_mode.py"
+include "survey.py"
+include "memo.py"
+include "heap.py"
+include "search.py"

@@ -1,0 +1,119 @@
+"""The answers, and the words that may be guessed."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+from string import ascii_lowercase
+
+from kibitz.core import files
+from kibitz.core.errors import FileFormatError, InputError, whole_number
+from kibitz.wordle.clues import LONGEST, SHORTEST
+from kibitz.words import sources
+from kibitz.words.alphabet import Alphabet, codec
+from kibitz.words.text_list import word_entries
+from kibitz.words.wordlist import sift
+
+USUAL_LENGTH, MOST_WORDS = 5, 200_000
+Words = files.PathLike | Iterable[str]
+_ANSWERS = Path(__file__).parent / "data" / "answers.txt.xz"
+_SPELLED = bytes.maketrans(bytes(range(1, 27)), ascii_lowercase.encode())
+_LONGEST_READ = 64
+
+
+class WordLists:
+    """Each list is a file, a kept list's name, or some words. Immutable.
+
+    By default the answers are common words and the guesses are ENABLE's. Every answer may be
+    guessed. Words of another `length` are left out; by default it is the commonest in the answers
+    if they are given and nearly all alike, and else 5.
+    """
+
+    def __init__(
+        self, answers: Words | None = None, guesses: Words | None = None, length: int | None = None
+    ) -> None:
+        self._notes: list[str] = []
+        given = [
+            None if x is None else self._read(x, what)
+            for x, what in ((answers, "answers"), (guesses, "guesses"))
+        ]
+        if length is None:
+            length = _length_of(next(filter(None, given), ("", []))[1])
+        self._length = whole_number("the length of a word", length, SHORTEST, LONGEST)
+        lists = [x and self._of_the_length(*x) for x in given]
+        self._answers = tuple(lists[0] or _usual("answers", length))
+        self._guesses = tuple(sorted({*self._answers, *(lists[1] or _usual("guesses", length))}))
+
+    @property
+    def answers(self) -> tuple[str, ...]:
+        """In lower case and in order, as are the `guesses`."""
+        return self._answers
+
+    @property
+    def guesses(self) -> tuple[str, ...]:
+        return self._guesses
+
+    @property
+    def length(self) -> int:
+        return self._length
+
+    @property
+    def notes(self) -> list[str]:
+        """What was left out of the lists."""
+        return list(self._notes)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, WordLists) and (self.answers, self.guesses) == (
+            other.answers,
+            other.guesses,
+        )
+
+    def __hash__(self) -> int:
+        return hash((self._answers[0], len(self._answers), len(self._guesses)))
+
+    def __repr__(self) -> str:
+        return f"<WordLists: {len(self.answers):,} answers, {len(self.guesses):,} guesses>"
+
+    def _read(self, words: Words, what: str) -> tuple[str, list[str]]:
+        if isinstance(words, str | os.PathLike):
+            source = sources.find(words)
+            name, found = source.name, source.read(Alphabet(), _LONGEST_READ)
+            self._notes += source.notices(found.notes)
+        else:
+            name = f"the {what}"
+            found = sift(word_entries(list(words), codec(Alphabet())), _LONGEST_READ, name)
+            self._notes += [f"{name}: {note}" for note in found.notes]
+        return name, b" ".join(found.words).translate(_SPELLED).decode().split()
+
+    def _of_the_length(self, name: str, words: list[str]) -> list[str]:
+        kept = [word for word in words if len(word) == self._length]
+        if not kept:
+            raise FileFormatError(f"{name}: no word has {self._length} letters")
+        if len(kept) > MOST_WORDS:
+            raise InputError(
+                f"{name}: {len(kept):,} words are too many; the limit is {MOST_WORDS:,}"
+            )
+        if len(kept) < len(words):
+            self._notes.append(
+                f"{name}: left out {len(words) - len(kept):,} not of {self._length} letters."
+            )
+        return kept
+
+
+def _length_of(words: list[str]) -> int:
+    length, count = max(Counter(map(len, words)).items(), key=lambda x: x[1], default=(0, 0))
+    return length if 2 * count > len(words) and SHORTEST <= length <= LONGEST else USUAL_LENGTH
+
+
+@cache
+def _usual(what: str, length: int) -> list[str]:
+    import lzma
+
+    text = (
+        lzma.decompress(_ANSWERS.read_bytes())
+        if what == "answers"
+        else sources.find(sources.ENABLE).content()
+    )
+    return re.findall(rf"\n([a-z]{{{length}}})(?=\n)", f"\n{text.decode()}\n")

@@ -1,0 +1,97 @@
+"""The best guesses for one set of answers: estimated at first, and then proved."""
+
+import threading
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from kibitz.core.executors import Stop
+from kibitz.core.parallel import in_order
+from kibitz.wordle.solver.searcher import EXACT, NO_WAY, Node, Searcher, checked
+
+
+class Leader(NamedTuple):
+    total: int  # of a real strategy
+    guess: int
+    width: int  # of the search that found that; `EXACT` if this guess can do no better
+
+
+class Leaders:
+    def __init__(self, searcher: Searcher, node: Node) -> None:
+        self._searcher, self._node, self._answers = searcher, node, set(node.answers)
+        with searcher.at(node, bool) as search:
+            self.bounds = dict(search.ranking(NO_WAY))  # by guess, likeliest first
+        self.found: dict[int, Leader] = {}
+        self._lock = threading.Lock()
+
+    def best(self, count: int) -> list[Leader]:
+        """Of equals, first a guess that may be the answer."""
+        found = list(self.found.values())
+        return sorted(found, key=lambda x: (x.total, x.guess not in self._answers, x.guess))[:count]
+
+    def open_guesses(self, count: int) -> list[int]:
+        """Those that are not yet known to be among the best few, or outside them."""
+        limit = self._limit(count)
+        unproved = [
+            x.guess for x in self.best(len(self.found)) if x.width != EXACT and x.total <= limit
+        ]
+        return list(
+            dict.fromkeys(
+                unproved
+                + [x for x, bound in self.bounds.items() if bound < limit and self._is_open(x)]
+            )
+        )
+
+    def estimate(self, count: int, tried: int, width: int, threads: int, stop: Stop) -> None:
+        """Look at the likeliest few."""
+        guesses = [x.guess for x in self.best(tried)] + list(self.bounds)[:tried]
+        self._search(list(dict.fromkeys(guesses))[:tried], count, width, threads, stop, bool)
+
+    def prove(
+        self, count: int, threads: int, stop: Stop, tell: Callable[[], object] = bool
+    ) -> None:
+        self._search(self.open_guesses(count), count, EXACT, threads, stop, tell)
+
+    def _learn(self, guess: int, cost: int, reached: bool, width: int) -> bool:
+        """Whether a total has changed. An exact cost that is not `reached` is a lower bound."""
+        if width == EXACT:
+            self.bounds[guess] = max(self.bounds[guess], cost)
+        if reached or (guess in self.found and self.bounds[guess] >= self.found[guess].total):
+            self.found[guess] = (
+                Leader(cost, guess, width) if reached else self.found[guess]._replace(width=EXACT)
+            )
+        return reached
+
+    def _is_open(self, guess: int) -> bool:
+        return guess not in self.found or self.found[guess].width != EXACT
+
+    def _limit(self, count: int) -> int:
+        best = self.best(count)
+        return best[-1].total if len(best) == count else NO_WAY
+
+    def _search(
+        self,
+        guesses: Iterable[int],
+        count: int,
+        width: int,
+        threads: int,
+        stop: Stop,
+        tell: Callable[[], object],
+    ) -> None:
+        waiting, limit, failed = iter(guesses), self._limit(count), threading.Event()
+
+        def work(_: int) -> None:
+            nonlocal limit
+            with self._searcher.at(self._node, lambda: failed.is_set() or stop()) as search:
+                for guess in waiting:
+                    known = self.found.get(guess)
+                    asked = min(known.total, limit + 1) if known else limit
+                    cost = self.bounds[guess]
+                    if cost < asked and self._is_open(guess):
+                        cost = checked(search.cost_of(guess, asked, width))
+                    with self._lock:
+                        if self._learn(guess, min(cost, asked), cost < asked, width):
+                            limit = self._limit(count)
+                        tell()
+
+        for _ in in_order(work, range(threads), threads, failed.set):
+            pass

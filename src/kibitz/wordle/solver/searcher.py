@@ -1,0 +1,130 @@
+"""The kernels, with their tables, for some answers and guesses."""
+
+from array import array
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, NamedTuple
+
+from kibitz.core import builds
+from kibitz.core.errors import InputError, whole_number
+from kibitz.core.executors import Stop, Stopped
+from kibitz.core.tables import zeros
+from kibitz.wordle.clues import GREEN, Clue, demands, marks
+
+if TYPE_CHECKING:
+    from kibitz.wordle.kernels.search import Search
+
+NO_WAY = 1 << 28  # as a cost
+EXACT = 0  # as a width
+USUAL_MEMORY = 1000  # megabytes, as are the next two
+_LEAST_MEMORY, _BESIDE_THE_TABLES = 128, 60
+_VECTOR = 128
+_MEMO_BYTES, _LEAST_MEMO = 200, 1 << 16  # for the square of the largest set's size; in all
+_CODES = bytes(x & 31 for x in range(256))
+
+
+class Node(NamedTuple):
+    """What is left of a game."""
+
+    answers: tuple[int, ...]
+    tries: int
+    clues: tuple[Clue, ...] = ()
+
+
+class Searcher:
+    """Threads may share one. Words are numbered, the answers first. Its searches raise `Stopped`."""
+
+    def __init__(
+        self,
+        answers: Sequence[str],
+        guesses: Sequence[str],
+        hard: bool,
+        memory: int = USUAL_MEMORY,
+        build: str | None = None,
+    ) -> None:
+        self.words, self._hard = list(dict.fromkeys([*answers, *guesses])), hard
+        self._kernels, length = builds.load("wordle", build), len(answers[0])
+        self._stride, self._wide = -(-len(self.words) // _VECTOR) * _VECTOR, length > 5
+        size = len(answers) * self._stride * (1 + self._wide)
+        room = (
+            whole_number("the memory, in MB,", memory, _LEAST_MEMORY, 1 << 20) - _BESIDE_THE_TABLES
+        ) * 10**6
+        if (spare := room - size) < _LEAST_MEMO:
+            raise InputError(
+                f"{len(answers):,} answers and {len(self.words):,} guesses need "
+                f"{size // 10**6 + _BESIDE_THE_TABLES + 10:,} MB; the cap on memory is {memory:,}"
+            )
+        text = "".join(self.words).encode().translate(_CODES)
+        letters = b"".join(
+            text[place::length].ljust(self._stride, b"\0") for place in range(length)
+        )
+        self._rows = zeros(size)
+        self._patterns = self._kernels.Patterns(
+            length, len(answers), len(self.words), bytearray(letters), self._rows
+        )
+        self._patterns.fill(0, len(answers))
+        self._spare, self._memo = spare, zeros(_LEAST_MEMO).cast("Q")
+        self._idle: list[tuple[int, Search]] = []
+
+    def make_room(self, largest: int) -> None:
+        """For searches of sets up to this size. A table that is too large is slow to touch."""
+        wanted = min(max(_MEMO_BYTES * largest**2, _LEAST_MEMO), self._spare, 1 << 33)
+        self._memo, self._idle = zeros(1 << wanted.bit_length() - 1).cast("Q"), []
+
+    def groups(self, node: Node, word: str) -> dict[str, Node]:
+        """By colours, less the group in which the word is the answer."""
+        found = defaultdict(list)
+        for answer in node.answers:
+            found[marks(word, self.words[answer])].append(answer)
+        found.pop(GREEN * len(word), None)
+        return {
+            shown: Node(tuple(answers), node.tries - 1, (*node.clues, Clue(word, shown)))
+            for shown, answers in found.items()
+        }
+
+    def best_cost(self, node: Node, width: int, stop: Stop, limit: int = NO_WAY) -> int:
+        """The least, if it is under the limit; or else the limit."""
+        if node.tries < 1:
+            return NO_WAY
+        with self.at(node, stop) as search:
+            return min(checked(search.best_cost(limit, width)), limit)
+
+    @contextmanager
+    def at(self, node: Node, stop: Stop) -> Iterator["Search"]:
+        if stop():
+            raise Stopped
+        try:
+            tries, search = self._idle.pop()
+        except IndexError:
+            tries = -1
+        if tries < node.tries:
+            tries, search = (
+                node.tries,
+                self._kernels.Search(self._patterns, self._memo, self._hard, node.tries),
+            )
+        errors: list[BaseException] = []
+
+        def poll() -> bool:
+            try:  # signal handlers run here, and may raise
+                return bool(stop())
+            except BaseException as error:
+                errors.append(error)
+                return True
+
+        greens, needs = demands(node.clues if self._hard else ())
+        by_place = sum(ord(letter) % 32 << 8 * place for place, letter in greens.items())
+        in_order = int.from_bytes("".join(sorted(needs.elements())).encode().translate(_CODES))
+        search.begin(memoryview(array("i", node.answers)), node.tries, by_place, in_order, poll)
+        try:
+            yield search
+        finally:
+            self._idle.append((tries, search))
+            if errors:
+                raise errors[0]
+
+
+def checked(cost: int | None) -> int:
+    if cost is None:
+        raise Stopped
+    return cost

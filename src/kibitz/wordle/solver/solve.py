@@ -1,0 +1,192 @@
+"""The best opener, or the best play after a given one."""
+
+import math
+from collections.abc import Callable
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from itertools import count
+from time import monotonic
+
+from kibitz.core.errors import InputError, duration, quoted, whole_number
+from kibitz.core.executors import Stop, Stopped
+from kibitz.core.interrupts import interruptible
+from kibitz.core.parallel import in_order, thread_count
+from kibitz.core.progress import Progress, silent
+from kibitz.wordle.clues import plain_word
+from kibitz.wordle.game import MOST_TRIES, USUAL_TRIES
+from kibitz.wordle.lists import WordLists
+from kibitz.wordle.solver import strategies
+from kibitz.wordle.solver.leaders import Leaders
+from kibitz.wordle.solver.ledger import Ledger
+from kibitz.wordle.solver.searcher import EXACT, NO_WAY, USUAL_MEMORY, Node, Searcher
+
+_LARGE = 300  # answers: the guesses for such a set are shared among the threads
+_ESTIMATES = ((1, 1), (8, 1), (60, 1), (20, 4), (8, 12))  # how many guesses, and at what width
+_Totals = dict[str, tuple[int, int]]  # by the opener's colours: a total, and its search's width
+
+
+@dataclass(frozen=True)
+class Solution:
+    """`total` is that of a real strategy; unless it is `proved`, there may be a better one. It is
+    None if none was found, and then `proved` says that there is none."""
+
+    opener: str | None
+    total: int | None
+    mean: float | None
+    proved: bool
+    answers: int
+    settled: int  # how many of the openers, or of a given one's groups, are proved or ruled out
+    of: int
+    strategy: dict[str, list[str]] | None  # if it was asked for: each answer's guesses
+
+
+def solve(
+    lists: WordLists | None = None,
+    opener: str | None = None,
+    *,
+    hard: bool = False,
+    tries: int = USUAL_TRIES,
+    time: float | None = None,
+    strategy: bool = False,
+    threads: int | None = None,
+    memory: int = USUAL_MEMORY,
+    progress: Progress = silent,
+    stop: Callable[[], bool] = bool,
+) -> Solution:
+    """The least total of guesses that finds every answer within `tries`.
+
+    After `time` seconds, or once `stop()` is true, it returns the best so far, and the same call
+    goes on from there. Ctrl-C raises `Interrupted`, which holds that. `memory` is a cap, in MB.
+    """
+    deadline = math.inf if time is None else monotonic() + duration("the time", time)
+    lists, threads = lists or WordLists(), thread_count(threads)
+    root = Node(tuple(range(len(lists.answers))), whole_number("tries", tries, 1, MOST_TRIES))
+    if (
+        opener is not None
+        and (opener := plain_word(opener, lists.length, InputError)) not in lists.guesses
+    ):
+        raise InputError(f"the opener {quoted(opener)} is not in the word list")
+    searcher = Searcher(lists.answers, lists.guesses, hard, memory)
+    ledger = Ledger(" ".join(searcher.words), len(lists.answers), opener, hard, tries)
+
+    def search(stop: Stop) -> Solution:
+        run = _Run(
+            searcher, root, ledger, threads, progress, lambda: stop() or monotonic() > deadline
+        )
+        proved = False
+        with suppress(Stopped):
+            run.find_opener(stop) if opener is None else run.follow(opener, stop)
+            proved = True
+        if not proved:
+            ledger.save()
+        games, total = None, run.total
+        if strategy and total < NO_WAY:
+            with suppress(Stopped):
+                games = dict(sorted((x[-1], x) for x in run.games(stop)))
+                total = sum(map(len, games.values()))
+        found, size = total if total < NO_WAY else None, len(root.answers)
+        return Solution(
+            run.opener, found, found and found / size, proved, size, *run.settled, games
+        )
+
+    return interruptible(search, stop)
+
+
+class _Run:
+    """A first, rough strategy is found whatever the time, so that there is an answer to give."""
+
+    def __init__(
+        self,
+        searcher: Searcher,
+        root: Node,
+        ledger: Ledger,
+        threads: int,
+        progress: Progress,
+        ended: Stop,
+    ) -> None:
+        self._searcher, self._root, self._ledger = searcher, root, ledger
+        self._threads, self._progress, self._ended = threads, progress, ended
+        self.opener: str | None = None
+        self.total, self.settled = NO_WAY, (0, len(searcher.words))
+        self._totals: _Totals | None = None
+        self._width = EXACT
+
+    def find_opener(self, stop: Stop) -> None:
+        self._searcher.make_room(size := len(self._root.answers))
+        leaders = Leaders(self._searcher, self._root)
+        try:
+            leaders.estimate(1, *_ESTIMATES[0], 1, stop)
+            self._prove(
+                leaders, "", "Openers", _ESTIMATES[1:] if size > 2 * _LARGE else _ESTIMATES[1:2]
+            )
+        finally:
+            everything = len(self._searcher.words)
+            self.settled = everything - len(leaders.open_guesses(1)), everything
+            for total, guess, self._width in leaders.best(1):
+                self.opener, self.total = self._searcher.words[guess], total
+
+    def follow(self, opener: str, stop: Stop) -> None:
+        searcher, ledger, self.opener = self._searcher, self._ledger, opener
+        groups = searcher.groups(self._root, opener)
+        order = sorted(groups, key=lambda x: -len(groups[x].answers))
+        searcher.make_room(len(groups[order[0]].answers) if order else 1)
+        totals = self._totals = dict.fromkeys(order, (NO_WAY, 1))
+
+        def settle(shown: str) -> tuple[str, int]:
+            return shown, searcher.best_cost(groups[shown], EXACT, self._ended, totals[shown][0])
+
+        try:
+            totals |= {x: (searcher.best_cost(groups[x], 1, stop), 1) for x in order}
+            small = [x for x in order if len(groups[x].answers) <= _LARGE and x not in ledger.costs]
+            with closing(in_order(settle, small, self._threads)) as results:
+                for shown, cost in results:
+                    ledger.costs[shown] = cost
+                    ledger.save_if_due()
+                    self._progress("Groups", len(ledger.costs), len(order))
+                    if cost == NO_WAY:
+                        return
+            for shown in reversed([x for x in order if x not in ledger.costs]):
+                if NO_WAY not in ledger.costs.values():
+                    self._follow_large(opener, shown, groups[shown], totals)
+        finally:
+            totals |= {shown: (cost, EXACT) for shown, cost in ledger.costs.items()}
+            self.total = min(len(self._root.answers) + sum(x for x, _ in totals.values()), NO_WAY)
+            self.settled = len(ledger.costs), len(order)
+
+    def _follow_large(self, opener: str, shown: str, group: Node, totals: _Totals) -> None:
+        if not group.tries:
+            self._ledger.costs[shown] = NO_WAY
+            return
+        leaders = Leaders(self._searcher, group)
+        try:
+            self._prove(leaders, shown, f"Guesses after {opener}:{shown}", _ESTIMATES[1:4])
+        finally:
+            totals[shown] = min([totals[shown], *((x.total, x.width) for x in leaders.best(1))])
+        self._ledger.costs[shown] = totals[shown][0]
+
+    def _prove(
+        self, leaders: Leaders, name: str, stage: str, estimates: tuple[tuple[int, int], ...]
+    ) -> None:
+        self._ledger.follow(name, leaders)
+        for number, (tried, width) in enumerate(estimates):
+            self._progress("Estimating", number, len(estimates))
+            leaders.estimate(1, tried, width, self._threads, self._ended)
+        done, everything = (
+            count(len(leaders.bounds) - len(leaders.open_guesses(1)) + 1),
+            len(leaders.bounds),
+        )
+
+        def tell() -> None:
+            self._progress(stage, next(done), everything)
+            self._ledger.save_if_due()
+
+        leaders.prove(1, self._threads, self._ended, tell)
+
+    def games(self, stop: Stop) -> list[list[str]]:
+        assert self.opener
+        searcher, width = self._searcher, self._width
+        totals = self._totals or {
+            shown: (searcher.best_cost(group, width, stop), width)
+            for shown, group in searcher.groups(self._root, self.opener).items()
+        }
+        return list(strategies.games(searcher, self._root, self.opener, totals, stop))
