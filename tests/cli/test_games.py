@@ -110,7 +110,9 @@ def test_a_game_in_the_terminal(kibitz, monkeypatch, tmp_path):
     rack = re.findall(r"Your rack: (\S+)", out)[-1]
     assert rack in typed("quit\n", "--resume", path)
     kibitz("scrabble", "play", "--save", path, code=2)
-    (end,) = typed("challenge\n" + "pass\n" * 70, "--resume", path, "--json")
+    (tmp_path / "other.gcg").touch()
+    kibitz("scrabble", "play", "--save", tmp_path / "other.game", code=2)
+    (end,) = typed("challenge\n" + "pass\n" * 70, "--resume", path, "--json", "--bot", "greedy")
     assert (end["over"], end["result"], end["verified"]) == (True, 0, True)
     kibitz("fair", "verify", end["record"], "--receipts", end["receipts"])
     (shown,) = kibitz("scrabble", "replay", end["gcg"], "--json")
@@ -173,9 +175,9 @@ def test_a_folder_is_reviewed_past_a_damaged_file(kibitz, tmp_path, monkeypatch)
     assert season["players"][1]["mistakes"]["missed bingo"] >= 2
     page = files[0].read_text()
     assert page.count("</script>") == 3 and "<b>" not in page and "\x1b" not in page
-    assert (
-        next(csv.DictReader(io.StringIO(files[1].read_text("utf-8-sig"))))["player"] == f"'{NASTY}"
-    )
+    assert next(csv.DictReader(io.StringIO(files[1].read_text("utf-8-sig"))))[
+        "player"
+    ] == "'" + NASTY.replace("\x1b", "\\x1b")
     assert "#note Kibitz: Missed bingo" in (tmp_path / "notes" / "1.gcg").read_text()
     monkeypatch.delattr("kibitz.scrabble.reviews.reviewer.Reviewer.review")
     assert kibitz(*command, "--json", code=2) == [*each, season]

@@ -113,6 +113,25 @@ def test_odd_but_readable(text, scores, kinds, warnings):
         assert record.position().cgp.startswith(EMPTY)
 
 
+@pytest.mark.parametrize("prose", [">but why not", "> 8G CATS: +12 vs 10", "#player2 was late"])
+def test_prose_in_a_note(prose):
+    record = read(f"{HEAD}>a: 8G CAT +10 10\n#note x\n{prose}\n>b: - +0 0")
+    assert record.events[0].notes == (f"x\n{prose}",) and len(record.events) == 2
+
+
+def test_bare_and_barred_digraphs():
+    for rack in "ACHEIOSLLU", "A|CH|E|I|O|S|LL|U":
+        record = read(f">a: {rack[:-1]} 8G CHE +12 12\n>b: AAIRRPTN -RRP +0 0")
+        assert (record.events[0].rack, record.events[1].move) == ("A[CH]EI[LL]OS", "-P[RR]")
+        assert not record.warnings
+
+
+def test_a_slip_is_not_taken_for_another_board(engine):
+    text = played_out(engine, Game(engine, source=SeededSource(1))).to_gcg()
+    with pytest.raises(FileFormatError, match="off the board"):
+        read(text + ">Player_1: 15N CAT +5 999".replace("15N CAT", "P9 AT"))
+
+
 def test_players_without_a_header_or_with_one_nickname():
     assert GameRecord.from_text(">x y: 8G CAT +10 10\n>z: - +0 0").players == ("x y", "z")
     twins = read("#player1 n\n#player2 n\n>n: 8G CAT +10 10\n>n: (challenge) +5 15\n>n: J8 SO +8 8")

@@ -70,6 +70,15 @@ def test_a_word_is_a_phony_only_by_the_games_own_list(engine):
     assert off.mistake == "phony played" and off.win_cost > 0.1
 
 
+def test_challenges_that_failed(engine):
+    play = ">a: AIQRSTV 8G QI +22 22\n"
+    lost = play + ">b: AEINRST - +0 0\n#note #unsuccessful-challenge"
+    for text in play + ">a: (challenge) +5 27", lost:
+        found = reviewed(text, engine, time=0)
+        assert "QI stood against" in found.notes[0] and not found.turns[0].phonies
+    assert (found.turns[1].mistake, found.turns[1].missed_word) == ("lost challenge", None)
+
+
 def test_points_thrown_away_in_a_decided_game_show(engine):
     turn = reviewed(">b: - +0 -600\n>a: AEJKORS 8G OR +4 4", engine).turns[1]
     assert turn.win_cost < 0.001 and turn.equity_cost > 30 and turn.mistake

@@ -23,7 +23,7 @@ from kibitz.scrabble import (
 )
 from kibitz.scrabble.engine.engine import assemble
 from kibitz.scrabble.engine.workshop import Techniques
-from kibitz.scrabble.simulation.race import Race, confidence
+from kibitz.scrabble.simulation.race import Race, Standing, confidence
 from kibitz.scrabble.simulation.rolling import BAG, GAIN, PLIES, THEIR_LEAVE, Rolling, candidate
 from kibitz.scrabble.simulation.trials import draws
 from kibitz.scrabble.simulation.win_training import outcomes
@@ -275,6 +275,8 @@ def test_a_play_may_be_on_the_board_or_not_and_in_the_cgp(engine):
         (cgp(after, "EEIRTUV/"), "j8 so"),
         (cgp(after, "EEIRTUV/Q", "lm j8.SO;"), None),
     )
+    with pytest.raises(IllegalMoveError, match="not on the board"):
+        infer(cgp(CAT, "EEIRTUV/", "lm j8.SO;"), None, engine)
     found = [infer(*form, engine, racks=500, seed=1, threads=n + 1) for n, form in enumerate(forms)]
     assert found[0] == found[1] == found[2]
     with pytest.raises(PositionError, match="other unseen tiles"):
@@ -290,6 +292,29 @@ def test_an_exchange_of_one_suggests_a_bingo(engine):
     told, blind = (simulate(MIDDLE, engine, opponent=x, **settings).moves[0] for x in (found, None))
     assert told.replies.bingo > blind.replies.bingo + 0.05
     assert not infer(MIDDLE, "-", engine).leaves
+    for seen in "-QZ", "-QZVWXUU":
+        tiles = {x.tile: x.chance for x in infer(MIDDLE, seen, engine, racks=300).tiles}
+        assert tiles["Q"] == pytest.approx(0) == tiles["Z"]
+    with pytest.raises(PositionError, match="just put back"):
+        infer(MIDDLE, "-Q", engine, opponent="Q")
+
+
+def test_a_search_infers_from_the_last_move(engine):
+    settings = {"top": 2, "rollouts": 30, "seed": 1}
+    told = simulate(MIDDLE, engine, opponent=infer(MIDDLE, "8G CAT", engine, seed=1), **settings)
+    assert told == simulate(MIDDLE + " lm 8g.CAT;", engine, **settings)
+    assert (
+        told
+        == simulate(MIDDLE, engine, last="8G CAT", **settings)
+        != simulate(MIDDLE, engine, **settings)
+    )
+    assert "Nothing is inferred" in best(MIDDLE + " lm 9H.HE;", engine, rollouts=5).notes[0]
+
+
+def test_confidence_among_equals_is_an_even_share():
+    equals = [Standing(n, 0.5, 0.01, 0, 100, 0.01) for n in range(10)]
+    assert confidence(equals) == pytest.approx(0.1, abs=0.005)
+    assert confidence([equals[0]._replace(win=0.51), equals[1]]) == pytest.approx(0.841, abs=0.005)
 
 
 @pytest.mark.parametrize(

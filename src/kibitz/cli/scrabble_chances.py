@@ -73,7 +73,7 @@ def choice_text(choice: Choice) -> str:
 
 
 def inference_text(found: Inference) -> str:
-    if not found.leaves:
+    if not found.racks:
         return f"{found.move} says nothing of the tiles that the opponent now holds."
     telling = sorted(found.tiles, key=lambda x: -abs(x.chance - x.random))[:_TILES_SHOWN]
     telling.sort(key=lambda x: x.random - x.chance)
@@ -81,4 +81,4 @@ def inference_text(found: Inference) -> str:
     leaves = ", ".join(f"{x.leave} {x.chance:.1%}" for x in found.leaves[:_LEAVES_SHOWN])
     how = f"all {found.racks:,} leaves" if found.exact else f"{found.racks:,} racks at random"
     table = output.table(("Tile", "On the rack", "At random"), rows)
-    return f"After {found.move}, from {how}:\n\n{table}\n\nLikeliest leaves: {leaves}"
+    return f"After {found.move}, from {how}:\n\n{table}\n\nLikeliest leaves: {leaves or 'none'}"

@@ -45,9 +45,7 @@ def gcg_files(paths: Sequence[str]) -> list[str]:
         inside = [
             x for x in Path(given).rglob("*.[gG][cC][gG]") if x.is_file() and x.name[:2] != "._"
         ]
-        if not inside:
-            raise InputError(f"{given}: the folder has no .gcg file")
-        found += map(str, sorted(inside, key=order))
+        found += [str(x) for x in sorted(inside, key=order)] or [given]
     return list({os.path.realpath(x): x for x in found}.values())
 
 
@@ -73,12 +71,14 @@ class Games:
         self._read, self._given, self._seed = game_reader(**rules), rules["lexicon"], seed
         self._leaves, self._model = leaves, win_model and WinModel(win_model)
         self._engine = lru_cache(maxsize=8)(self._new_engine)
-        self._source = cache(sources.find)
+        self._source, self._seen = cache(sources.find), set[int]()
 
     def ready(self, seen: Callable[[], None]) -> Iterator[Ready]:
         """`seen` is called for each file that is passed over."""
         for file in self.files:
             try:
+                if os.path.isdir(file):  # noqa: PTH112
+                    raise InputError("the folder has no .gcg file")
                 if self._is_wanted(record := self._read(file)):
                     yield self._prepared(file, record)
                     continue
@@ -109,6 +109,12 @@ class Games:
         return self._player is None or any(x == self._name_asked for x in names)
 
     def _prepared(self, file: str, record: GameRecord) -> Ready:
+        mark = hash((record.names, *((x.rack, x.move) for x in record.events if x.kind == "play")))
+        if mark in self._seen and record.turns:
+            self.tell(
+                "Some games are there more than once, which makes luck look surer than it is."
+            )
+        self._seen.add(mark)
         choice = choose_list(record, self._given)
         engine, model, data = self._engine(choice.name, record.rules)
         for note in choice.notes:

@@ -1,5 +1,6 @@
 """`kibitz scrabble play`: a game against a bot."""
 
+import shlex
 import sys
 import time
 from contextlib import closing
@@ -18,13 +19,14 @@ if TYPE_CHECKING:
 _USUAL_BOT = "scrabble:club"
 _LATEST = "\0"
 _SUFFIX = ".game"
+_RESULTS = ("gcg", "record.json", "receipts.json")
 _RULES = ("void", "single", "double", "triple", "5pt", "10pt")
 
 
 @click.command()
 @click.option("--bot", metavar="SPEC", help=f"See `kibitz arena players`.  [default: {_USUAL_BOT}]")
-@click.option("--name", default="You", help="Yours, for the score sheet.")
-@click.option("--first", type=click.Choice(["me", "bot"]), default="me", show_default=True)
+@click.option("--name", help="Yours, for the score sheet.  [default: Player]")
+@click.option("--first", type=click.Choice(["me", "bot"]), help="[default: me]")
 @click.option("--challenge", type=click.Choice(_RULES), help="[default: void, with no phonies]")
 @click.option("--regulations", metavar="NAME|FILE", help="A national variation.")
 @click.option("--save", metavar="FILE", help="[default: one in Kibitz's data folder]")
@@ -42,8 +44,8 @@ _RULES = ("void", "single", "double", "triple", "5pt", "10pt")
 @options.as_json
 def play(
     bot: str | None,
-    name: str,
-    first: str,
+    name: str | None,
+    first: str | None,
     save: str | None,
     resume: str | None,
     seed: int | None,
@@ -58,10 +60,13 @@ def play(
     from kibitz.scrabble.game.saved import SavedGame
 
     given = {x: _absolute(x, y) for x, y in rules.items() if y is not None}
+    bot = bot and _in_full(bot)
     if resume is None:
-        path, facts = _new_game(save, bot or _USUAL_BOT, name, first, seed, given)
-    elif given or save or seed is not None:
-        raise click.UsageError("a game that is resumed keeps its rules, its seed and its file")
+        path, facts = _new_game(
+            save, bot or _USUAL_BOT, name or "Player", first or "me", seed, given
+        )
+    elif given or save or name or first or seed is not None:
+        raise click.UsageError("a game that is resumed keeps all but its --bot")
     else:
         path, facts = _old_game(resume, bot)
     lineup = Lineup(specs.parse(facts["game"]), [specs.parse(facts["bot"])])
@@ -73,7 +78,8 @@ def play(
     finally:
         end_idle_bots()
         if not game.over:
-            output.notice(f"\nThe game is saved. To go on: kibitz scrabble play --resume {path}")
+            command = f"kibitz scrabble play --resume {shlex.quote(str(path))}"
+            output.notice(f"\nThe game is saved. To go on: {command}")
     _report(game, as_json)
 
 
@@ -81,6 +87,15 @@ def _absolute(option: str, value: object) -> object:
     """So that the game can be resumed from any folder."""
     is_file = isinstance(value, str) and option != "challenge" and Path(value).is_file()
     return Path(str(value)).resolve() if is_file else value
+
+
+def _in_full(bot: str) -> str:
+    from kibitz.arena import specs
+
+    spec = specs.parse(bot if ":" in bot.partition(",")[0] else f"scrabble:{bot}")
+    return str(
+        spec.with_options({x: _absolute(x, y) for x, y in spec.options.items() if x == "leaves"})
+    )
 
 
 def _folder() -> Path:
@@ -95,8 +110,10 @@ def _new_game(
     stamp = f"{time.strftime('%Y-%m-%d-%H%M%S')}-{time.time_ns() // 10**6 % 1000:03}"
     if files.exists(path := _folder() / f"{stamp}{_SUFFIX}" if save is None else Path(save)):
         raise InputError(f"{path} is there already; take it up with --resume, or name another")
+    for other in (_beside(path, f".{kind}") for kind in _RESULTS):
+        if files.exists(other):
+            raise InputError(f"{other} is there already, and the game's end would replace it")
     rules.setdefault("lexicon", default_name())
-    bot = bot if ":" in bot.partition(",")[0] else f"scrabble:{bot}"
     names = [name.encode(errors="replace").decode(), bot.removeprefix("scrabble:")]
     return path, {
         "game": ",".join(["scrabble", *(f"{x}={y}" for x, y in rules.items())]),
@@ -145,10 +162,11 @@ def _report(game: "SavedGame", as_json: bool) -> None:
         for kind, content in contents.items():
             files.write_atomically(path := _beside(game.path, f".{kind}"), [content])
             written[kind.removesuffix(".json")] = str(path)
-        lines.append(f"To review it: kibitz scrabble review {written['gcg']}")
+        lines.append(f"To review it: kibitz scrabble review {shlex.quote(written['gcg'])}")
     if verified is not None:
         lines.append(f"The deal {'verifies' if verified else 'does NOT verify'}. To check it:")
-        lines.append(f"  kibitz fair verify {written['record']} --receipts {written['receipts']}")
+        check = ["kibitz", "fair", "verify", written["record"], "--receipts", written["receipts"]]
+        lines.append(f"  {shlex.join(check)}")
     fields = {"players": game.facts["names"], "scores": game.scores, "over": game.over}
     fields |= {"result": game.result, "verified": verified, "file": str(game.path), **written}
     if as_json or lines:

@@ -22,8 +22,8 @@ class Reports:
         self._kinds = {path: Path(path).suffix.lower() for path in paths}
         if ".gcg" in self._kinds.values() and len(inputs) > 1:
             raise InputError("a .gcg report holds one game; for many, use --annotate FOLDER")
-        if ".json" in self._kinds.values():
-            raise InputError("a report is a page, a .csv or a .gcg; for JSON, use --json")
+        if not {".html", ".htm", ".csv", ".gcg", ""}.issuperset(self._kinds.values()):
+            raise InputError("a report is an .html, a .csv or a .gcg file; for JSON, use --json")
         for path in paths:
             options.check_not_an_input(path, *inputs)
             files.check_writable(path)

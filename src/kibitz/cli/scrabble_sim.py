@@ -9,13 +9,11 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from kibitz.cli import options, output
-from kibitz.core.errors import InputError
 
 if TYPE_CHECKING:
-    from kibitz.scrabble import Engine, Inference, Position
+    from kibitz.scrabble import Position
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
-_RACKS_A_SECOND = 8000  # for an inference, of the time that a search is given
 
 
 def _searching(command: _Command) -> _Command:
@@ -156,45 +154,23 @@ def _answer_each(
     as_json: bool,
     **setup: Any,
 ) -> None:
-    from time import monotonic
-
     from kibitz.cli.scrabble_view import show_position
-    from kibitz.core.errors import duration
-    from kibitz.fair.seeded import fresh_seed
-    from kibitz.scrabble import infer
     from kibitz.scrabble.position.position import check_playable
-    from kibitz.scrabble.simulation.inference import USUAL_RACKS, known_tiles
-    from kibitz.scrabble.simulation.sighting import last_move, sighting
+    from kibitz.scrabble.simulation.inference import known_tiles
+    from kibitz.scrabble.simulation.sighting import sighting
 
     def check(each: "Position") -> None:
         check_playable(each)
         known_tiles(each, opponent)
 
-    def looked_at(engine: "Engine", each: "Position") -> tuple["Position", "Inference | str"]:
-        if not last and last_move(each) is None:
-            return each, opponent
-        racks = USUAL_RACKS if time is None else min(int(time * _RACKS_A_SECOND) + 1, USUAL_RACKS)
-        try:
-            found = infer(each, last, engine, opponent=opponent, racks=racks, **common)
-        except InputError as error:
-            if last:
-                raise
-            output.notice(f"Nothing is inferred from the position's lm: {error}.")
-            return each, opponent
-        return sighting(each, last).position, found
-
-    time = time if time is None else duration("--time", time)
     pairs, said = options.scrabble_setup(setup).positions(position, rack, check), set()
+    limits = {"time": time, "rollouts": rollouts, "seed": seed, "threads": threads}
+    known = {"opponent": opponent, "last": last, "model": win_model}
     with output.stoppable() as stopped:
-        common: dict[str, Any] = {"threads": threads, "stop": stopped}
-        common["seed"] = fresh_seed() if seed is None else seed
         for engine, given in pairs:
-            began = monotonic()
-            each, known = looked_at(engine, given)
-            left = time and max(time - (monotonic() - began), 1e-6)
-            limits = {"time": left, "rollouts": rollouts, "opponent": known, "model": win_model}
             with output.live(so_far) as update:
-                answer = search(each, engine, **limits, **common, update=update)
+                answer = search(given, engine, **limits, **known, update=update, stop=stopped)
+            each = given if last is None else sighting(given, last).position
             output.notify(note for note in answer.notes if note not in said)
             said.update(answer.notes)
             text = "" if as_json else f"{show_position(each)}\n\n{in_full(each, answer)}"

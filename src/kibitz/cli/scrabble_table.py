@@ -40,6 +40,7 @@ class Table:
             1 - game.facts["bot_seat"],
             list(map(printable, game.facts["names"])),
         )
+        self._names[self._me] = "You"
         self._told = max(len(game.events) - 2, 0)
 
     def run(self) -> None:
@@ -110,15 +111,11 @@ class Table:
 
         if not view.position.unseen:
             return "All that is left is to accept the play, or to challenge it."
+        seen = [x.move for x in view.events[-1:] if x.kind in ("play", "exchange")]
+        settings = {"last": next(iter(seen), None), "model": self._contest.given_wins}
         with output.stoppable() as stopped:
-            choice = best(
-                view.position,
-                view.engine,
-                time=_HINT_TIME,
-                stop=stopped,
-                model=self._contest.given_wins,
-            )
-        return choice_text(choice)
+            choice = best(view.position, view.engine, time=_HINT_TIME, stop=stopped, **settings)
+        return "\n".join([*choice.notes, choice_text(choice)])
 
     def _show(self, view: View) -> None:
         position = view.position

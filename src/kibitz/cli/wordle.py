@@ -130,7 +130,7 @@ def hint(
 ) -> None:
     """Show the answers that are left, and the best next guesses.
 
-    A clue is like party:-Y---, with G for green, Y for yellow and - for grey; or with pasted squares.
+    A clue is like party:-Y---, with G for green, Y for yellow and - for grey; or pasted squares.
     """
     from kibitz.cli.wordle_view import explanation, hint_text
     from kibitz.wordle import hint

@@ -66,7 +66,7 @@ def _board(game: Game) -> str:
     keys = [
         " " * indent + "".join(map(key, row)) for indent, row in zip((0, 1, 4), _KEYS, strict=True)
     ]
-    return "\n".join(["", *rows, "", *(keys + [""]) * (not game.over)])
+    return "\n".join(["", *rows, "", *([] if game.over else [*keys, ""])])
 
 
 def hint_text(found: Hint) -> str:
@@ -129,7 +129,8 @@ def solution_text(found: Solution, tries: int, opener_given: bool) -> str:
         sentence = f"{start}{verdict} every answer within {tries}."
         return sentence[0].upper() + sentence[1:] + f" So far {how_far}." * (not found.proved)
     proof = "That is proved to be the least." if found.proved else f"It is not proved: {how_far}."
-    return f"{start}{output.counted(found.answers, 'answer')} take {found.total:,} guesses, a mean of {found.mean:.4f}. {proof}"
+    total = f"{found.total:,} guesses for {output.counted(found.answers, 'answer')}"
+    return f"{start}it takes {total}, a mean of {found.mean:.4f}. {proof}"
 
 
 def review_text(found: list[ReviewedGuess]) -> str:
@@ -147,4 +148,5 @@ def review_text(found: list[ReviewedGuess]) -> str:
         (0, 1, 5, 9),
     )
     cost, luck = sum(x.cost for x in found), sum(x.luck for x in found)
-    return f"{table}\n\nThe choices cost {cost:.2f} guesses, and luck {'saved' if luck >= 0 else 'cost'} {abs(luck):.2f}."
+    effect = f"{'saved' if luck >= 0 else 'cost'} {abs(luck):.2f}"
+    return f"{table}\n\nThe choices cost {cost:.2f} guesses, and luck {effect}."

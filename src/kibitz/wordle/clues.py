@@ -31,7 +31,7 @@ def plain_word(text: str, length: int | None, error: type[InputError] = ClueErro
 
 
 def colours(guess: str, answer: str) -> str:
-    """Such as "Y-G-G". Greens come first; then each spare letter makes one yellow, from the left."""
+    """Such as "Y-G-G". Greens come first; then spare letters make yellows, from the left."""
     guess = plain_word(guess, None)
     return marks(guess, plain_word(answer, len(guess)))
 
@@ -77,7 +77,7 @@ class Clue(NamedTuple):
 
 def demands(clues: Iterable[Clue]) -> tuple[dict[int, str], Counter[str]]:
     """Of hard mode: the green letters by place, and how often each letter has been revealed."""
-    greens, needs = {}, Counter[str]()
+    greens, needs = dict[int, str](), Counter[str]()
     for word, shown in clues:
         greens |= {place: word[place] for place, mark in enumerate(shown) if mark == GREEN}
         needs |= Counter(letter for letter, mark in zip(word, shown, strict=True) if mark != GREY)

@@ -20,8 +20,8 @@ class GuessError(InputError):
 
 @dataclass(frozen=True)
 class Game:
-    """A value: `guess` returns the next one. The `answer` need not be in the lists. With `any_word`,
-    any letters may be guessed."""
+    """A value: `guess` returns the next one. The `answer` need not be in the lists. With
+    `any_word`, any letters may be guessed."""
 
     lists: WordLists
     answer: str

@@ -10,6 +10,8 @@ from kibitz.core.errors import FileFormatError, quoted
 from kibitz.scrabble.formats.move_text import read_start
 
 Kind = Literal["play", "exchange", "pass", "withdrawn", "challenge", "out", "rack", "time"]
+LOST_CHALLENGE = "#unsuccessful-challenge"  # these two are notes: on the pass, and on the play
+STOOD = "This play was challenged, and stood."
 TURNS = ("play", "exchange", "pass")
 MOST_EVENTS = 2000
 _NUMBER = re.compile(r"(?:\+-|-\+|[-+])?[0-9]{1,7}")
@@ -75,6 +77,7 @@ def decode(data: bytes, name: str, letters: str = "") -> str:
 
 def read(content: str, name: str) -> Sheet:
     sheet, open_pragma = Sheet(), False
+    one_game = len(re.findall(r"^\s*#player[12]", content, re.MULTILINE)) < 4
     for number, raw in enumerate(content.rstrip().split("\n"), 1):
         line, pragmas = raw.strip(), sheet.lines[-1].pragmas if sheet.lines else sheet.header
         place = f"{name}, line {number}"
@@ -83,12 +86,12 @@ def read(content: str, name: str) -> Sheet:
                 raise FileFormatError(f"{place}: a game has at most {MOST_EVENTS:,} events")
             sheet.lines.append(_event(line, number, place))
             open_pragma = False
-        elif player := _PLAYER.match(line):
+        elif (player := _PLAYER.match(line)) and not (open_pragma and sheet.lines and one_game):
             _seat(sheet, player, place)
             open_pragma = False
         elif line.lower().startswith("#character-encoding"):
             open_pragma = False
-        elif line.startswith("#") and not (open_pragma and line.startswith("#-")):
+        elif line.startswith("#") and not (open_pragma and (player or line.startswith("#-"))):
             pragmas.append(line)
             open_pragma = True
         elif open_pragma and not line.startswith("```"):
@@ -107,9 +110,9 @@ def read(content: str, name: str) -> Sheet:
 
 def _is_prose(line: str, sheet: Sheet) -> bool:
     """Whether a line that starts with ">" only goes on with a note."""
-    nicks = (f">{nick}".casefold() for nick, _ in sheet.players.values())
-    scored = ":" in line and any(x[0] == "+" and _NUMBER.fullmatch(x) for x in line.split())
-    return not scored and not line.casefold().startswith(tuple(nicks)) and bool(sheet.players)
+    nicks = (f">{nick}:".casefold() for nick, _ in sheet.players.values())
+    scored = re.search(r"^>\S.*:.* \+[0-9]+ +-?[0-9]+$", " ".join(line.split()))
+    return not scored and not line.casefold().startswith(tuple(nicks)) and len(sheet.players) == 2
 
 
 def _seat(sheet: Sheet, player: re.Match[str], place: str) -> None:

@@ -26,10 +26,12 @@ def transcript(events: Sequence[Event], names: tuple[str, str], rules: Rules, le
         if event.kind == "forfeit":
             pragmas.append(gcg.note(f"{names[event.seat]} {event.move}, and so lost."))
         elif event.kind == "challenge" and not event.score:
-            pragmas.append(gcg.note("This play was challenged, and stood."))
+            pragmas.append(gcg.note(gcg.STOOD))
         else:
             kind, nick = _KINDS[event.kind], nicks[event.seat]
             sheet.lines.append(
                 gcg.Line(nick, kind, event.rack, event.move, event.score, event.total)
             )
+            if event.kind == "lost turn":
+                sheet.lines[-1].pragmas.append(gcg.note(gcg.LOST_CHALLENGE))
     return gcg.write(sheet)

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from kibitz.scrabble.simulation.wins import WinModel
 
 _MOST_DEALS = 1000
+_STAND_IN = "stand-in.leaves"
 _SUFFIXES = {"text": ".txt", "kwg": ".kwg", "dawg": ".dawg"}
 
 
@@ -80,6 +81,11 @@ class Scrabble:
         enough_for_a_game(self.rules)
         self.engine = assemble(sources.find(lexicon), self.rules, leaves)
         self.notes = self.engine.notes
+        if leaves and leaves.name == _STAND_IN:
+            self.notes.append(
+                "This word list has no leave values, so others stand in; "
+                "`kibitz scrabble train` learns them."
+            )
         self.engine_with = lru_cache(maxsize=8)(self._engine_with)
         self.given_wins = win_model
         if win_model:
@@ -89,7 +95,9 @@ class Scrabble:
     def wins(self) -> "WinModel":
         from kibitz.scrabble.simulation.wins import model_for
 
-        return model_for(self.engine, self.given_wins)[0]
+        model, notes = model_for(self.engine, self.given_wins)
+        self.notes += notes
+        return model
 
     @classmethod
     def pin(cls, options: Options) -> Options:
@@ -113,9 +121,10 @@ class Scrabble:
         side = length_for(max(rules.layout.rows, rules.layout.columns))
         lexicon = open_source(source, rules.tiles.alphabet, side, silent)
         if "leaves" not in options and not has_shipped(lexicon, rules.tiles):
-            usual = leave_tables.tables_of(usual_leaves(lexicon, rules.tiles)[0])
+            values, stand_in = usual_leaves(lexicon, rules.tiles)
+            usual = leave_tables.tables_of(values)
             content = b"".join(tables.serialise(leave_tables.FORMAT, usual))
-            pinned["leaves"] = File("usual.leaves", content)
+            pinned["leaves"] = File(_STAND_IN if stand_in else "usual.leaves", content)
         trained = trained_path(lexicon, rules.tiles).with_suffix(".wins")
         if not has_shipped(lexicon, rules.tiles) and files.exists(trained):
             pinned.setdefault("win_model", File("usual.wins", File.read(trained, "wins").content))

@@ -27,40 +27,42 @@ _Load = Callable[[str], gcg.Sheet]  # given the letters to expect
 
 def replayed(load: _Load, name: str, given: Mapping[str, Any], usual: Mapping[str, Any]) -> Replay:
     """`given` arguments for `Rules` are certain, and `usual` ones are tried first."""
-    sheet, found, errors = load(""), list[Replay](), list[FileFormatError]()
+    sheet, tried = load(""), list[Replay]()
     certain = {**_named(sheet), **given}
     for guess in _guesses(sheet, usual):
         try:
             rules = _rules(**guess | certain)
         except RulesError:
-            if not errors and not found:
+            if not tried:
                 raise
             continue
         letters = "".join(rules.tiles.alphabet.letters)
         sheet = load("" if letters.isascii() else letters)
-        seats = seat_lines(sheet, name)
-        try:
-            found.append(replay := Replay(sheet, rules, name, seats))
-        except FileFormatError as error:
-            errors.append(error)
-            continue
-        if _doubts(replay) <= _FITS * _plays(replay):
-            break
-    if not found:
-        # The rules that got furthest are the likeliest, so their fault is the real one.
-        worst = str(max(errors, key=lambda x: int(re.findall(r", line (\d+): ", str(x))[0])))
-        foreign = "not one of the letters" in worst and "tiles" not in given
-        raise FileFormatError(worst + "; if that is a tile, name the set with --tiles" * foreign)
-    best = min(found, key=_doubts)
-    if best.misfits > max(_DOUBTFUL * _plays(best), _FEWEST_DOUBTS - 1):
-        best.warnings.append(
-            (
-                best.sheet.lines[0].number,
-                f"many plays do not fit the tiles {best.rules.tiles.name} on the layout "
-                f"{best.rules.layout.name}; name the right ones with --tiles or --layout",
-            )
+        tried.append(replay := Replay(sheet, rules, name, seat_lines(sheet, name)))
+        if not replay.error and _doubts(replay) <= _FITS * _plays(replay):
+            return replay
+    best = min(tried, key=_rank)
+    if best.error:
+        foreign = "not one of the letters" in best.error and "tiles" not in given
+        raise FileFormatError(
+            best.error + "; if that is a tile, name the set with --tiles" * foreign
         )
+    if _is_doubtful(best):
+        advice = (
+            f"many plays do not fit the tiles {best.rules.tiles.name} on the layout "
+            f"{best.rules.layout.name}; name the right ones with --tiles or --layout"
+        )
+        best.warnings.append((best.sheet.lines[0].number, advice))
     return best
+
+
+def _rank(replay: Replay) -> tuple[bool, bool, int]:
+    """Rules that fit up to a damaged line are likelier than ones that limp to the end."""
+    return _is_doubtful(replay), bool(replay.error), _doubts(replay) - 2 * _plays(replay)
+
+
+def _is_doubtful(replay: Replay) -> bool:
+    return replay.misfits > max(_DOUBTFUL * _plays(replay), _FEWEST_DOUBTS - 1)
 
 
 @lru_cache(maxsize=64)

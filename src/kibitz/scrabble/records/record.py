@@ -101,16 +101,19 @@ class GameRecord:
             raise PositionError(f"turn {turn}: {error}") from None
 
     def to_gcg(self, notes: Mapping[int, str] | None = None) -> str:
-        """In the most widely read dialect. `notes` are added after the turns so numbered."""
+        """In the most widely read dialect. `notes` are added after the turns so numbered, in place
+        of any that start with the same word and a colon."""
         sheet, nicks, totals, lines = self._replay.sheet, gcg.nicknames(self.players), [0, 0], []
         for line, event in zip(sheet.lines, self.events, strict=True):
             score = event.score
             if event.kind == "withdrawn" and event.total - totals[event.seat] == event.computed:
                 score = event.computed
             added = [gcg.note(notes[event.turn or 0])] if notes and event.turn in notes else []
+            labels = tuple(x.split(": ")[0] + ": " for x in added if ": " in x)
+            kept = [x for x in line.pragmas if not x.startswith(labels)]
             rack = "" if event.kind == "out" else _best_known_rack(self._replay, event)
             changes: dict[str, Any] = {"nick": nicks[event.seat], "rack": rack, "move": event.move}
-            lines.append(replace(line, **changes, score=score, pragmas=line.pragmas + added))
+            lines.append(replace(line, **changes, score=score, pragmas=kept + added))
             totals[event.seat] = event.total
         players = {seat: (nicks[seat], self.names[seat]) for seat in (0, 1)}
         header = sheet.header + rule_pragmas(self.rules, sheet.header)
@@ -146,7 +149,8 @@ def _last_view(replay: Replay) -> Record:
     seat = 1 - replay.steps[-1].event.seat if replay.steps else 0
     since = replay.sheet.lines[-1].pragmas if replay.steps else replay.sheet.header
     try:
-        rack = replay.tiles("".join(gcg.values(since, f"rack{seat + 1}")[-1:]))
+        stated = gcg.values(since, "incomplete") + gcg.values(since, f"rack{seat + 1}")
+        rack = replay.tiles("".join(stated[-1:]))
     except InputError:
         rack = b""
     return replay.view(seat, rack if len(rack) <= RACK_SIZE else b"")

@@ -41,6 +41,11 @@ class Step:
     used: bytes | None  # None for an exchange whose tiles were not recorded
     board: bytes  # with the play on it
     withdrawn: bool = False
+    upheld: bool = False  # against a challenge
+
+    @property
+    def lost_challenge(self) -> bool:
+        return self.event.kind == "pass" and any(gcg.LOST_CHALLENGE in x for x in self.event.notes)
 
     @property
     def has_rack(self) -> bool:
@@ -60,17 +65,20 @@ class Replay:
     totals: list[int] = field(default_factory=lambda: [0, 0])
     zeros: int = 0
     misfits: int = 0  # signs that these are not the game's rules
+    error: str | None = None  # why it could not go on
 
     def __post_init__(self) -> None:
         self._codec = codec(self.rules.tiles.alphabet)
         self.board = bytes(self.rules.layout.rows * self.rules.layout.columns)
         self.held = [RACK_SIZE, RACK_SIZE]
         self.bag = max(sum(self.rules.tiles.counts) - 2 * RACK_SIZE, 0)
+        self._bare = not any("[" in x.rack + x.move for x in self.sheet.lines)
         for line, seat in zip(self.sheet.lines, self.seats, strict=True):
             try:
                 self._take(line, seat)
             except InputError as error:
-                raise FileFormatError(f"{self.name}, line {line.number}: {error}") from None
+                self.error = f"{self.name}, line {line.number}: {error}"
+                return
         self._deduce_last_racks()
 
     def view(self, seat: int, rack: bytes) -> Record:
@@ -78,7 +86,9 @@ class Replay:
         return Record(self.board, (rack, b""), scores, self.zeros)
 
     def tiles(self, text: str) -> bytes:
-        return self._codec.loose_tiles(text.replace("_", ""), "tiles")
+        """In a file with no brackets, C before H is one tile."""
+        text = text.replace("_", "")
+        return bytes(sorted(self._codec.word(text, "tiles", "?", loose=not self._bare)))
 
     def _take(self, line: gcg.Line, seat: int) -> None:
         self._line, rack, is_turn = line, self.tiles(line.rack), line.kind in gcg.TURNS
@@ -121,11 +131,18 @@ class Replay:
             before = self.view(seat, rack)
             self.steps.append(Step(event, before, held, self.bag, None if counted else used, board))
             self.board, self.zeros = board, 0 if line.kind == "play" else self.zeros + 1
+        self._note_challenge(event)
         if line.kind == "play":
             drawn = min(len(used), self.bag)
             self.held[seat] = max(self.held[seat] - len(used) + drawn, 0)
             self.bag -= drawn
         self.totals[seat] = line.total
+
+    def _note_challenge(self, event: RecordedEvent) -> None:
+        lost = event.kind == "pass" and self.steps[-1].lost_challenge
+        if event.kind == "challenge" or lost or gcg.STOOD in event.notes:
+            for step in self.steps[-2:-1] if lost else self.steps[-1:]:
+                step.upheld = not step.withdrawn
 
     def _deduce_last_racks(self) -> None:
         """Once the bag is empty, a rack is what its player goes on to play or is left with."""
@@ -156,8 +173,11 @@ class Replay:
         if not is_turn:
             return rack
         text, spell = self._line.rack, self._codec.exact
+        apart = self._codec.loose_tiles(text.replace("_", ""), "tiles")
+        if len(apart) <= RACK_SIZE and not without(used, apart):
+            rack = apart if len(apart) == RACK_SIZE or without(used, rack) else rack
         if len(rack) > RACK_SIZE:
-            self._warn(f"the rack {quoted(text)} has over {RACK_SIZE} tiles")
+            self._misfit(f"the rack {quoted(text)} has over {RACK_SIZE} tiles")
             rack = used
         elif lacking := without(used, rack):
             if rack and "_" not in text:

@@ -1,12 +1,9 @@
 """Judge one turn, by what the player could know."""
 
-from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
-from kibitz.core.errors import InputError
 from kibitz.core.executors import Stop
 from kibitz.scrabble.engine.engine import Engine
 from kibitz.scrabble.position.move import Move
@@ -16,7 +13,7 @@ from kibitz.scrabble.reviews.endings import Verdict
 from kibitz.scrabble.reviews.results import Option
 from kibitz.scrabble.rules.rules import RACK_SIZE
 from kibitz.scrabble.simulation.best import Budget
-from kibitz.scrabble.simulation.inference import holdings_for, infer
+from kibitz.scrabble.simulation.inference import looking_back
 from kibitz.scrabble.simulation.rolling import (
     REPLY_SCORE,
     Candidate,
@@ -35,7 +32,8 @@ _SIGNIFICANT = 2.5  # standard errors, as the best of many was picked
 _LEAST_WIN, _LEAST_POINTS = 0.01, 4  # a smaller cost is no mistake
 _DECIDED = 0.03
 _POINTS_NOISE = 30  # of one deal
-_HUMAN_ERROR, _RACKS_A_SECOND = 5, 5000
+_HUMAN_ERROR = 5  # points
+_SHORTEST_LOOK, _LONGEST_LOOK = 0.06, 2.5  # the seconds of a turn between which inference grows
 
 
 @dataclass(frozen=True)
@@ -69,19 +67,12 @@ class Judge:
             return self._simulated(rolling, index, budget) if budget else _static(rolling, index)
 
     def _holdings(self, position: Position, budget: Budget) -> Holdings:
-        racks = min(int(budget.seconds * _RACKS_A_SECOND), 20_000)
-        with suppress(InputError):
-            if racks >= 500:
-                settings: dict[str, Any] = {
-                    "racks": racks,
-                    "seed": self.seed,
-                    "threads": self.threads,
-                }
-                found = infer(
-                    position, None, self.engine, error=_HUMAN_ERROR, stop=self.stop, **settings
-                )
-                return holdings_for(position, found)
-        return {b"": 1}
+        if (seconds := min(budget.seconds, _LONGEST_LOOK)) < _SHORTEST_LOOK:
+            return {b"": 1}
+        settings = {"error": _HUMAN_ERROR, "seed": self.seed, "threads": self.threads}
+        return looking_back(self.engine, position, None, None, seconds, **settings, stop=self.stop)[
+            1
+        ]
 
     def _simulated(self, rolling: Rolling, index: int, budget: Budget) -> Verdict:
         simulator = Simulator(rolling, 2, Policy(3, 32, least=500, pinned=index))

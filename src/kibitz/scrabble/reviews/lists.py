@@ -35,3 +35,11 @@ def choose_list(record: GameRecord, given: str | None) -> ListChoice:
         lack = f"The game's word list, {quoted(named)}, is not installed."
         remedy = f"To add it: kibitz words add FILE --name {printable(named[:64])}"
     return ListChoice(usual, False, [f"{lack} It is judged by {usual}, {_UNFAIR} {remedy}"])
+
+
+def doubted(choice: ListChoice, upheld: list[str]) -> ListChoice:
+    """Words that stood against a challenge, and that the list lacks, show that it is another."""
+    if not upheld or not choice.is_the_games:
+        return choice
+    evidence = f"{upheld[0]} stood against a challenge, and {choice.name} lacks it."
+    return ListChoice(choice.name, False, [f"{evidence} It is not the game's list, {_UNFAIR}"])

@@ -2,10 +2,12 @@
 
 A draw is valued at the player's next turn, by the best static move there, beside random draws from
 the same bag. The opponent's move between cannot depend on the draw, so over fair draws the mean is
-0, however rough the valuation.
+0, however rough the valuation. If the opponent's rack is not wholly known, nor is the bag; the
+random draws are then weighted against the tiles that opponents tend to keep.
 """
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -24,7 +26,8 @@ from kibitz.words.alphabet import codec
 
 _OTHER_DRAWS = 24
 _RECORDED = 0.75  # of a side's racks
-_NO_TILE = -1
+_NO_TILE, _NO_SUCH_TILE = -1, 64
+_USUAL_LEAVE = 3  # tiles
 _ENDGAME_ERROR = 20  # points
 _WORST_LEAVE = -60  # static equity prices a forced pass far lower
 
@@ -34,6 +37,7 @@ class _Draw(NamedTuple):
     leave: bytes
     drawn: bytes
     pool: bytes
+    hidden: int  # how many of those the opponent was holding
 
 
 def is_recorded(replay: Replay, seat: int) -> bool:
@@ -51,7 +55,7 @@ def luck_of(
     with shop.bench() as bench:
         stream = shop.kernels.Stream(seed_key(seed))
         kernel = shop.kernels.Draws(bench.search, table_of(engine), stream)
-        for (step, leave, drawn, pool), out in zip(draws, rows, strict=True):
+        for (step, leave, drawn, pool, _), out in zip(draws, rows, strict=True):
             rack, number = leave + drawn, step.event.turn
             kernel.compare(
                 step.before.board,
@@ -62,15 +66,18 @@ def luck_of(
                 number,
                 out.ravel().data,
             )
-    counted = 0, codec(engine.rules.tiles.alphabet).codes.get("S", -2)
+    counted = 0, codec(engine.rules.tiles.alphabet).codes.get("S", _NO_SUCH_TILE)
     counts = [(rows[..., 3:] == tile).sum(axis=2) for tile in counted]
     values = np.stack([*_worth(draws, rows, model), *counts], axis=2)
-    expected = values[:, 1:].mean(axis=1)
-    for each, row in zip(draws, expected, strict=True):
-        row[2:] = [
-            len(each.drawn) * each.pool.count(max(x, 0)) * (x >= 0) / len(each.pool)
-            for x in counted
-        ]
+    expected, keeping = np.empty((len(draws), 4)), _keeping(engine)
+    for each, others, tiles, row in zip(
+        draws, values[:, 1:], rows[:, 1:, 3:], expected, strict=True
+    ):
+        unseen = np.bincount(list(each.pool), minlength=len(keeping))
+        in_the_bag = 1 - np.minimum(each.hidden * keeping / (keeping @ unseen), 0.95)
+        weights = in_the_bag[tiles[:, : len(each.drawn)]].prod(axis=1)
+        row[:2] = weights @ others[:, :2] / weights.sum()
+        row[2:] = len(each.drawn) * (unseen * in_the_bag)[list(counted)] / (unseen @ in_the_bag)
     excess, scatter = values[:, 0] - expected, values - values.mean(axis=1, keepdims=True)
     covariance = np.einsum("dsi,dsj->ij", scatter, scatter) / _OTHER_DRAWS
     covariance[:2, :2] *= 1 + 1 / _OTHER_DRAWS  # these expectations are themselves sampled
@@ -79,6 +86,17 @@ def luck_of(
     return Luck(
         len(draws), blanks, esses, excess.sum(axis=0).tolist(), covariance.tolist()
     ), by_turn
+
+
+@lru_cache(maxsize=8)
+def _keeping(engine: Engine) -> Floats:
+    """By tile: how much likelier than chance an opponent is to be keeping one, as in self-play."""
+    weights, table = np.ones(_NO_SUCH_TILE + 1), table_of(engine)
+    for tile, points in enumerate(engine.rules.tiles.points):
+        prized = table.value(bytes([tile])) > 5 * POINT
+        weights[tile] = 0.66 if points >= 4 else 1.63 if prized else 1
+    weights[0] = 1.36
+    return weights
 
 
 def _worth(draws: list[_Draw], rows: NDArray[np.int32], model: WinModel) -> tuple[Floats, Floats]:
@@ -108,10 +126,13 @@ def _draws(replay: Replay, seat: int) -> Iterator[_Draw]:
                 continue
             leave = without(step.before.racks[0], step.used)
             out_of_the_bag = tiles_in_use(step.before.board) + step.before.racks[0]
+        hidden = 0
         if later > earlier + 1:
-            out_of_the_bag += steps[earlier + 1].before.racks[0]
+            shown = (reply := steps[earlier + 1]).before.racks[0]
+            out_of_the_bag += shown
+            hidden = max(reply.held[0] - len(shown), 0) if shown else _USUAL_LEAVE
         rack, pool = steps[later].before.racks[0], without(every_tile, out_of_the_bag)
         drawn = without(rack, leave)
         possible = len(leave + drawn) == len(rack) and not without(drawn, pool)
         if steps[later].has_rack and drawn and possible:
-            yield _Draw(steps[later], leave, drawn, pool)
+            yield _Draw(steps[later], leave, drawn, pool, hidden)

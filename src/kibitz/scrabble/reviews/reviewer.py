@@ -22,7 +22,7 @@ from kibitz.scrabble.position.position import Position, check_playable
 from kibitz.scrabble.records.record import GameRecord, replay_of
 from kibitz.scrabble.records.replay import Step
 from kibitz.scrabble.reviews.judge import Judge
-from kibitz.scrabble.reviews.lists import ListChoice, choose_list
+from kibitz.scrabble.reviews.lists import ListChoice, choose_list, doubted
 from kibitz.scrabble.reviews.luck import is_recorded, luck_of
 from kibitz.scrabble.reviews.results import Luck, Review, Side, Split, Turn
 from kibitz.scrabble.rules.rules import RACK_SIZE
@@ -82,11 +82,13 @@ class Reviewer:
         model: WinModel | PathLike | None,
         seed: int,
     ) -> None:
-        self._record, self._replay, self._choice = record, replay_of(record), choice
+        self._record, self._replay = record, replay_of(record)
         if any("wordsmog" in x.lower() for x in gcg.values(self._replay.sheet.header, "game-type")):
             raise RulesError(f"{self._replay.name}: Kibitz judges only the classic game")
         self._engine = suited(engine, Position(rules=record.rules))[0]
         self._model, self._notes = model_for(self._engine, model)
+        upheld = (word for x in self._replay.steps if x.upheld for word in x.event.words)
+        self._choice = doubted(choice, [x for x in upheld if x not in self._engine.lexicon])
         self._moving, self._worth = Moving(record.rules), leave_worth(self._engine)
         # Each game samples afresh, or the errors of a season would add up.
         self._seed = int(fingerprint(hex(seed), [(x.rack, x.move) for x in record.events]), 16)
@@ -171,6 +173,8 @@ class Reviewer:
                 turn, phonies=tuple(x for x in event.words if x not in self._engine.lexicon)
             )
         turn = self._judged(replace(turn, withdrawn=step.withdrawn), step, judge, budget)
+        if step.lost_challenge:
+            turn = replace(turn, mistake="lost challenge", missed_word=None)
         yield replace(turn, mistake="phony played") if step.withdrawn or turn.phonies else turn
         if turn.phonies and not step.withdrawn:
             if_off = self._model.chance(lead, max(step.bag + step.held[0], 1), on_turn=False)
@@ -207,7 +211,11 @@ class Reviewer:
             words = self._moving.words(step.before.board, self._moving.read(best.move, 0))
             word = max(words, key=len)
         found: dict[str, Any] = verdict._asdict() | {
-            "best": tuple(verdict.best),
+            "best": tuple(x for x in verdict.best if not turn.phonies or x.move != turn.move),
             "leave": move.leave,
         }
-        return replace(turn, **found, missed_word=None if word in step.event.words else word)
+        return replace(
+            turn,
+            **found,
+            missed_word=word if word and len(word) > 2 and word not in step.event.words else None,
+        )

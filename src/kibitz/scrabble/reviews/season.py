@@ -80,11 +80,7 @@ class Season:
             totals = self._players.setdefault(_key(name), _Totals(name))
             totals.wins += review.finished * abs(seat - review.split.result)
             totals.luck.add(side.luck, review.sides[1 - seat].luck)
-            _add(
-                totals,
-                side,
-                [Blunder(review.file, x) for x in review.turns if x.seat == seat and x.mistake],
-            )
+            _add(totals, side, [Blunder(review.file, x) for x in review.turns if x.seat == seat])
 
     def players(self) -> list[PlayerSeason]:
         """Those with the most games first; and of those, the ones whose racks are recorded."""
@@ -100,14 +96,16 @@ def _key(name: str) -> str:
     return " ".join(name.replace("_", " ").casefold().split())
 
 
-def _add(totals: _Totals, side: Side, blunders: list[Blunder]) -> None:
+def _add(totals: _Totals, side: Side, turns: list[Blunder]) -> None:
+    """If a side's racks are not recorded, the few turns that can be judged are no fair sample."""
     totals.games += 1
-    totals.judged += side.judged
-    totals.win_cost += side.win_cost
-    totals.equity_cost += side.equity_cost
-    totals.sound += (sound := side.judged - sum(bool(x.turn.method) for x in blunders))
-    if side.judged and side.luck:
-        totals.accuracies.append(sound / side.judged)
+    blunders = [x for x in turns if x.turn.mistake]
+    if side.luck and (judged := [x.turn for x in turns if x.turn.method]):
+        totals.judged += len(judged)
+        totals.win_cost += sum(x.win_cost for x in judged)
+        totals.equity_cost += sum(x.equity_cost for x in judged)
+        totals.sound += (sound := sum(not x.mistake for x in judged))
+        totals.accuracies.append(sound / len(judged))
     totals.mistakes.update(filter(None, (x.turn.mistake for x in blunders)))
     totals.words.update(filter(None, (x.turn.missed_word for x in blunders)))
     totals.costliest = heapq.nlargest(

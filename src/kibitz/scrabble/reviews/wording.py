@@ -5,6 +5,7 @@ import io
 from collections.abc import Sequence
 from pathlib import Path
 
+from kibitz.core.errors import printable
 from kibitz.core.sheets import as_text
 from kibitz.scrabble.reviews.fortune import Amount
 from kibitz.scrabble.reviews.results import Review, Turn
@@ -14,7 +15,7 @@ Table = tuple[Sequence[str], list[Sequence[str]]]
 SUSPICIOUS = 0.01
 CSV_COLUMNS = (
     "file", "turn", "player", "rack", "move", "score", "method", "win", "best", "best_score",
-    "win_cost", "equity_cost", "mistake", "missed_word", "luck",
+    "win_cost", "equity_cost", "mistake", "missed_word", "luck", "notes",
 )  # fmt: skip
 
 
@@ -116,12 +117,8 @@ def words_sentence(player: PlayerSeason, most: int | None = None) -> str:
 def luck_table(player: PlayerSeason) -> Table:
     def row(name: str, amount: Amount, form: str) -> Sequence[str]:
         expected = f"{amount.expected:,.1f}" if amount.expected else "0"
-        return (
-            name,
-            f"{amount.actual:{form}}",
-            expected,
-            f"{amount.low:{form}} to {amount.high:{form}}",
-        )
+        low = max(amount.low, 0) if amount.expected else amount.low
+        return name, f"{amount.actual:{form}}", expected, f"{low:{form}} to {amount.high:{form}}"
 
     luck = player.luck
     assert luck
@@ -147,7 +144,7 @@ def luck_sentences(player: PlayerSeason) -> list[str]:
     if luck.one_sided:
         lines.append(
             f"In {luck.one_sided:,} of {luck.games:,} games only this side's racks are recorded. "
-            "As opponents keep their good tiles, such draws look a little worse than they were."
+            "What the opponents were keeping out of the bag is then only estimated."
         )
     return lines
 
@@ -169,19 +166,26 @@ def csv_rows(review: Review | None) -> bytes:
                     x.win,
                 ),
                 *((x.best[0].move, x.best[0].score) if x.best else (None, None)),
-                *(x.win_cost, x.equity_cost, x.mistake, x.missed_word, x.luck),
+                *(
+                    x.win_cost,
+                    x.equity_cost,
+                    x.mistake,
+                    x.missed_word,
+                    x.luck,
+                    " ".join(review.notes),
+                ),
             )
             for x in review.turns
         ]
     text = io.StringIO()
     csv.writer(text).writerows(
-        [as_text(x) if isinstance(x, str) else x for x in row] for row in rows
+        [as_text(printable(x)) if isinstance(x, str) else x for x in row] for row in rows
     )
     return text.getvalue().encode(errors="backslashreplace")
 
 
 def gcg_notes(review: Review) -> dict[int, str]:
-    notes: dict[int, str] = {}
+    notes = {1: " ".join(["Kibitz:", *review.notes])} if review.notes else {}
     for turn in review.turns:
         words = notes.get(turn.turn, "Kibitz:")
         if turn.mistake:

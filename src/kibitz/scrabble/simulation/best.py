@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import partial
 from itertools import count
 from time import monotonic
 from typing import NamedTuple
@@ -16,9 +15,10 @@ from kibitz.core.parallel import thread_count
 from kibitz.core.progress import now_and_then
 from kibitz.fair.seeded import fresh_seed
 from kibitz.scrabble.engine.engine import Engine, suited
+from kibitz.scrabble.position.move import Move
 from kibitz.scrabble.position.position import Position, check_playable, position_of, record_of
 from kibitz.scrabble.rules.tiles import without
-from kibitz.scrabble.simulation.inference import Inference, holdings_for
+from kibitz.scrabble.simulation.inference import Inference, looking_back
 from kibitz.scrabble.simulation.results import Choice, Simulation
 from kibitz.scrabble.simulation.rolling import Holdings, Rolling, candidate, likely_moves
 from kibitz.scrabble.simulation.simulate import deals_for, report
@@ -46,6 +46,7 @@ def best(
     time: float | None = None,
     rollouts: int | None = None,
     opponent: Inference | str | None = None,
+    last: Move | str | None = None,
     model: WinModel | PathLike | None = None,
     seed: int | None = None,
     threads: int | None = None,
@@ -62,10 +63,24 @@ def best(
     time = USUAL_TIME if time is None and rollouts is None else time
     deadline = math.inf if time is None else began + duration("the time", time)
     model, notes = model_for(engine, model)
-    chooser = Chooser(engine, model, thread_count(threads), notes=notes)
-    holdings, budget = holdings_for(position, opponent), Budget(deadline, deals_for(rollouts, time))
+    budget, threads = Budget(deadline, deals_for(rollouts, time)), thread_count(threads)
     seed = fresh_seed() if seed is None else seed
-    return interruptible(partial(chooser.choose, position, holdings, budget, seed, update), stop)
+
+    def search(stop: Stop) -> Choice:
+        now, holdings, more = looking_back(
+            engine,
+            position,
+            opponent,
+            last,
+            time or math.inf,
+            seed=seed,
+            threads=threads,
+            stop=stop,
+        )
+        chooser = Chooser(engine, model, threads, notes=notes + more)
+        return chooser.choose(now, holdings, budget, seed, update, stop)
+
+    return interruptible(search, stop)
 
 
 class Budget(NamedTuple):

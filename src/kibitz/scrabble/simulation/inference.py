@@ -10,6 +10,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -27,7 +28,7 @@ from kibitz.scrabble.position.referee import unseen_tiles
 from kibitz.scrabble.rules.rules import RACK_SIZE
 from kibitz.scrabble.rules.tiles import without
 from kibitz.scrabble.simulation.rolling import Holdings
-from kibitz.scrabble.simulation.sighting import Sighting, shown_tiles, sighting
+from kibitz.scrabble.simulation.sighting import Sighting, last_move, shown_tiles, sighting
 from kibitz.scrabble.simulation.trials import Trials, Tried
 from kibitz.scrabble.solver.spots import Moving
 from kibitz.words.alphabet import codec
@@ -36,6 +37,7 @@ USUAL_RACKS, MOST_RACKS = 50_000, 1_000_000
 USUAL_ERROR = 3.0  # points
 _LAPSES, _LAPSE_SIZE = 0.1, 4  # a share of moves have errors so many times as large
 _BATCH = 200
+_RACKS_A_SECOND = 8000  # of the time that a search is given
 _LISTED = 20
 
 
@@ -114,23 +116,26 @@ def checked_error(error: float) -> float:
     return error
 
 
-def _chances(tried: list[Tried], error: float) -> dict[bytes, float]:
+def _chances(tried: list[Tried], error: float) -> dict[tuple[bytes, bytes], float]:
+    """By the leave, and the other tiles that are held."""
     least = min((x.regret for x in tried), default=0)  # scales them all, so that none underflows
-    weights: defaultdict[bytes, float] = defaultdict(float)
-    for leave, ways, regret in tried:
+    weights: defaultdict[tuple[bytes, bytes], float] = defaultdict(float)
+    for leave, drawn, ways, regret in tried:
         usual = (1 - _LAPSES) * math.exp((least / _LAPSE_SIZE - regret) / error)
         lapse = _LAPSES * math.exp((least - regret) / _LAPSE_SIZE / error)
-        weights[leave] += ways * (usual + lapse)
+        weights[leave, drawn] += ways * (usual + lapse)
     whole = sum(weights.values())
     return {leave: weight / whole for leave, weight in weights.items()}
 
 
 def _inference(
-    seen: Sighting, leaves: dict[bytes, float], known: bytes, racks: int, exact: bool
+    seen: Sighting, found: dict[tuple[bytes, bytes], float], known: bytes, racks: int, exact: bool
 ) -> Inference:
-    holdings: defaultdict[bytes, float] = defaultdict(float)
-    for leave, chance in leaves.items() or [(b"", 1.0)]:
-        holdings[leave + without(known, leave) if known else leave] += chance
+    leaves, holdings = defaultdict[bytes, float](float), defaultdict[bytes, float](float)
+    for (leave, drawn), chance in found.items() or [((b"", known), 1.0)]:
+        holdings[leave + drawn] += chance
+        if leave:
+            leaves[leave] += chance
     position = seen.position
     pool, spell = unseen_tiles(record_of(position), position.rules), Moving(position.rules).tiles
     now, at_random = _held(holdings, pool), _held({b"": 1}, pool)
@@ -167,6 +172,28 @@ def known_tiles(position: Position, text: str) -> bytes:
     if lacking := without(known, unseen_tiles(record_of(position), position.rules)):
         raise PositionError(f"{place}: the unseen tiles lack {spelling.exact(lacking)}")
     return known
+
+
+def looking_back(
+    engine: Engine,
+    position: Position,
+    opponent: Inference | str | None,
+    last: Move | str | None,
+    seconds: float,
+    **settings: Any,
+) -> tuple[Position, Holdings, list[str]]:
+    """For a search: its position, with the `last` move on the board; the other rack; and notes."""
+    holdings = holdings_for(position, opponent)
+    if isinstance(opponent, Inference) or (last is None and last_move(position) is None):
+        return position, holdings, []
+    racks = int(min(seconds * _RACKS_A_SECOND, USUAL_RACKS - 1)) + 1
+    try:
+        found = infer(position, last, engine, opponent=opponent or "", racks=racks, **settings)
+    except InputError as error:
+        if last is not None:
+            raise
+        return position, holdings, [f"Nothing is inferred from the position's lm: {error}."]
+    return sighting(position, None if last is None else str(last)).position, found._holdings, []
 
 
 def holdings_for(position: Position, opponent: Inference | str | None) -> Holdings:

@@ -13,6 +13,7 @@ import numpy as np
 from kibitz.scrabble.simulation.wins import Floats
 
 _PRIOR_ROLLOUTS = 16
+_SHIFTS = [(n / 3, math.exp(-((n / 3) ** 2))) for n in range(-9, 10)]  # a normal curve, in steps
 
 
 class Standing(NamedTuple):
@@ -92,7 +93,10 @@ class Race:
 
 
 def confidence(standings: list[Standing]) -> float:
-    """That the first is best, taking its leads over the others to be independent."""
+    """That the first is best. Half of each lead's variance is the first's own, which all share."""
     first, *others = standings
-    leads = ((first.win - x.win) / x.gap_error for x in others if x.gap_error)
-    return math.prod((1 + math.erf(lead / math.sqrt(2))) / 2 for lead in leads)
+    leads = [(first.win - x.win) / x.gap_error for x in others if x.gap_error]
+    return math.fsum(
+        weight * math.prod((1 + math.erf(lead + shift)) / 2 for lead in leads)
+        for shift, weight in _SHIFTS
+    ) / math.fsum(weight for _, weight in _SHIFTS)

@@ -30,9 +30,14 @@ class Sighting(NamedTuple):
         return len(self.spent) + self.kept < RACK_SIZE
 
     @property
+    def thrown_back(self) -> bytes:
+        """Tiles that are sure to be in the bag."""
+        return self.spent if self.exchange else b""
+
+    @property
     def informative(self) -> bool:
         """A pass may be a lost turn. With no bag, the rack is known."""
-        return 0 < self.kept < RACK_SIZE and self.position.bag_size > 0
+        return (0 < self.kept < RACK_SIZE or bool(self.thrown_back)) and self.position.bag_size > 0
 
 
 def last_move(position: Position) -> str | None:
@@ -56,6 +61,7 @@ def shown_tiles(position: Position) -> bytes:
 
 def sighting(position: Position, text: str | None) -> Sighting:
     """A play that is not yet on the board is put there."""
+    stated = text is not None
     if text is None and (text := last_move(position)) is None:
         raise PositionError("name the opponent's last move, as the position has no `lm`")
     rules, record, text = position.rules, record_of(position), text.strip()
@@ -72,6 +78,8 @@ def sighting(position: Position, text: str | None) -> Sighting:
     if on_board := [x & ~BLANKED for x in lying] == [x & ~BLANKED for x in squares.values()]:
         for square in squares:
             before[square] = 0
+    elif not stated:
+        raise IllegalMoveError(f"move {quoted(text)}: it is not on the board")
     earlier = record._replace(board=bytes(before), racks=(b"", record.racks[0]))
     if on_board:  # the board says which tiles are blanks
         as_lying = iter(lying)

@@ -17,7 +17,7 @@ from kibitz.scrabble.errors import IllegalMoveError
 from kibitz.scrabble.position import referee
 from kibitz.scrabble.position.move import Move
 from kibitz.scrabble.position.position import Position, check_playable, record_of
-from kibitz.scrabble.simulation.inference import Inference, holdings_for
+from kibitz.scrabble.simulation.inference import Inference, looking_back
 from kibitz.scrabble.simulation.race import confidence
 from kibitz.scrabble.simulation.replies import replies_to
 from kibitz.scrabble.simulation.results import SimulatedMove, Simulation
@@ -44,6 +44,7 @@ def simulate(
     rollouts: int | None = None,
     time: float | None = None,
     opponent: Inference | str | None = None,
+    last: Move | str | None = None,
     replies: bool = False,
     model: WinModel | PathLike | None = None,
     seed: int | None = None,
@@ -54,8 +55,9 @@ def simulate(
     """Rank the given `moves`, and the `top` best by static equity, by their chance of winning.
 
     Each gets up to `rollouts`, or the run takes `time` seconds. `opponent` is tiles that the
-    opponent is known to hold, or an `Inference`; the position's second rack is ignored. `update`
-    and `stop` are as for `solve`, and so is Ctrl-C.
+    opponent is known to hold, or an `Inference`; the position's second rack is ignored. The rack is
+    inferred from the `last` move, by default the CGP's `lm`. `update` and `stop` are as for
+    `solve`, and so is Ctrl-C.
     """
     began = monotonic()
     engine, position = suited(engine or Engine(), position)
@@ -65,13 +67,16 @@ def simulate(
     whole_number("plies", plies, 1, MOST_PLIES)
     seed, threads = fresh_seed() if seed is None else seed, thread_count(threads)
     model, notes = model_for(engine, model)
-    if not position.bag_size:
-        notes.append("The bag is empty, so each move has one rollout; `solve` is exact.")
-    moving = Moving(position.rules)
-    listed = [candidate(x, position, moving) for x in _listed(engine, position, moves, top)]
-    holdings = holdings_for(position, opponent)
+    moving, given = Moving(position.rules), position
 
     def search(stop: Stop) -> Simulation:
+        position, holdings, more = looking_back(
+            engine, given, opponent, last, time or math.inf, seed=seed, threads=threads, stop=stop
+        )
+        notes.extend(more)
+        if not position.bag_size:
+            notes.append("The bag is empty, so each move has one rollout; `solve` is exact.")
+        listed = [candidate(x, position, moving) for x in _listed(engine, position, moves, top)]
         with Rolling(engine, position, listed, holdings, model, seed) as rolling:
             simulator = Simulator(rolling, plies, _POLICY)
 

@@ -78,4 +78,5 @@ class Simulator:
         active = self.race.active
         rows = np.concatenate([y[:, x.searchsorted(active)] for x, y in self._waiting])
         self._waiting = [(active, rows[deals:])]
-        self.race.add(*self._rolling.values(rows[:deals]))
+        block = np.ascontiguousarray(rows[:deals])  # the layout decides how sums are rounded
+        self.race.add(*self._rolling.values(block))

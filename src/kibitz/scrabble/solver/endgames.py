@@ -29,7 +29,6 @@ _ESTIMATES_SHARE = 8
 _LEADERS = 5  # of a list too long to rank by proofs
 _EACH_BUDGET, _EACH_GROWTH = 3000, 8
 _LINE_BUDGET = 20_000
-_GRACE = 0.01  # seconds
 
 
 class EndgameSolver:
@@ -60,7 +59,7 @@ class EndgameSolver:
             if not win_only and self._ranked < self._top:
                 self._prove_each(tell)
         if self._line is None:
-            self._prover.limit(_GRACE)
+            self._prover.grant_grace()
         return self._answer()
 
     def _estimate(self, budget: float) -> None:

@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from itertools import count
 from typing import TYPE_CHECKING, Self
 
 from kibitz.core.errors import whole_number
@@ -25,6 +26,8 @@ MOST_BANS = 100
 LEAST_MEMORY, USUAL_MEMORY = 128, 512  # megabytes, as are the next two
 _BESIDE_THE_TABLE = 80
 _FOR_A_THREAD = 16
+_GRACE, _FAR_OFF = 0.01, 1e7  # seconds
+_GRACE_POLLS = 100
 _LIST_ROOM = 64 << 20  # bytes, of which a search touches few
 
 
@@ -82,6 +85,11 @@ class Prover:
         """Start afresh with new limits, whatever has stopped the work."""
         self.deadline, self._stop = time.monotonic() + seconds, stop
         self.abandoned.clear()
+
+    def grant_grace(self) -> None:
+        """A little more, to put an answer in order. Only a search on the clock is timed."""
+        timed, polls = self.deadline - time.monotonic() < _FAR_OFF, count()
+        self.limit(_GRACE if timed else math.inf, lambda: next(polls) > _GRACE_POLLS)
 
     @contextmanager
     def unhurried(self) -> Iterator[None]:

@@ -259,9 +259,9 @@ class Search:
             if self.survey.small and least(read(self.survey.small_repeats, block * LANES)) >= most:
                 continue
             for guess in range(block * LANES, (block + 1) * LANES):
-                if self.survey.repeats_of(guess) < most and not self.survey.barred[guess]:
-                    if not self.holds(group, guess):
-                        self.enqueue(guess, size, 0)
+                near: bint = self.survey.repeats_of(guess) < most and not self.survey.barred[guess]
+                if near and not self.holds(group, guess):
+                    self.enqueue(guess, size, 0)
         make_heap(self.queue, start, self.queued - start)
         return self.queued - start
 
@@ -332,7 +332,7 @@ class Search:
     @inline
     @nogil
     def split(self, group: i32, guess: i32) -> i64:
-        """Stack a guess's groups of three or more, smallest first, and return the plainest bound."""
+        """Stack a guess's groups of three or more, smallest first. Returns the plainest bound."""
         first, size, tries = self.first[group], self.size[group], self.tries[group] - 1
         kinds: i32 = 0
         total: i64 = 3 * size

@@ -33,7 +33,7 @@ class Node(NamedTuple):
 
 
 class Searcher:
-    """Threads may share one. Words are numbered, the answers first. Its searches raise `Stopped`."""
+    """Threads may share one. Words are numbered, answers first. Searches may raise `Stopped`."""
 
     def __init__(
         self,
