@@ -10,15 +10,20 @@
 #endif
 #if defined(__AVX512BW__)
 #define K_PART 64
+#define k_part_is_zero(a) (!_mm512_test_epi8_mask((__m512i)(a), (__m512i)(a)))
 #define k_part_min(a, b) _mm512_min_epu8((__m512i)(a), (__m512i)(b))
 #elif defined(__AVX2__)
 #define K_PART 32
+#define k_part_is_zero(a) _mm256_testz_si256((__m256i)(a), (__m256i)(a))
 #define k_part_min(a, b) _mm256_min_epu8((__m256i)(a), (__m256i)(b))
 #elif defined(__SSE2__)
 #define K_PART 16
+#define k_part_is_zero(a) (_mm_movemask_epi8((__m128i)((a) == 0)) == 0xFFFF)
 #define k_part_min(a, b) _mm_min_epu8((__m128i)(a), (__m128i)(b))
 #else
 #define K_PART 16
+typedef uint64_t k_halves __attribute__((vector_size(16)));
+#define k_part_is_zero(a) (!(((k_halves)(a))[0] | ((k_halves)(a))[1]))
 #define k_part_min(a, b) ((b) ^ (((a) ^ (b)) & (k_part)((a) < (b))))
 #endif
 typedef uint8_t k_part __attribute__((vector_size(K_PART), aligned(1), may_alias));
@@ -30,6 +35,7 @@ typedef uint8_t k_part __attribute__((vector_size(K_PART), aligned(1), may_alias
 #define K_PART 1
 typedef uint8_t k_part;
 #define k_part_of(x) (x)
+#define k_part_is_zero(a) (!(a))
 #define k_part_min(a, b) ((a) < (b) ? (a) : (b))
 #define k_part_same(a, b) (-((a) == (b)))
 #define K_INLINE static inline
@@ -75,6 +81,12 @@ K_INLINE int k_least(k_lanes v) {
     memcpy(bytes, &all, K_PART);
     for (int i = 0; i < K_PART; i++) least = bytes[i] < least ? bytes[i] : least;
     return least;
+}
+
+K_INLINE int k_all_reach(k_lanes v, int floor) {
+    k_part all = v.part[0], mark = k_part_of(floor);
+    K_EACH_PART all = (k_part)k_part_min(all, v.part[i]);
+    return k_part_is_zero((k_part)k_part_min(all, mark) ^ mark);
 }
 
 #define k_read(view, at) k_lanes_at((view).data + (at))

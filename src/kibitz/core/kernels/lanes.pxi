@@ -13,4 +13,5 @@ cdef extern from "lanes.h" nogil:
     Lanes unless "k_unless"(Lanes a, Lanes b)
     Lanes same "k_same"(Lanes a, Lanes b)
     Lanes lesser "k_lesser"(Lanes a, Lanes b)
+    bint all_reach "k_all_reach"(Lanes v, i32 floor)
     i32 least "k_least"(Lanes v)

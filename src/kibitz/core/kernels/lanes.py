@@ -51,6 +51,11 @@ def lesser(a: Lanes, b: Lanes) -> Lanes:
     return min(a, b)
 
 
+def all_reach(v: Lanes, floor: int) -> bool:
+    """Whether no lane is below the floor."""
+    return v >= floor
+
+
 def least(v: Lanes) -> int:
     """The smallest of the lanes."""
     return v

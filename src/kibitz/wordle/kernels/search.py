@@ -111,7 +111,7 @@ class Search:
     def ranking(self, limit: i32) -> list[tuple[int, int]]:
         """The guesses whose lower bounds are under a limit, likeliest first, with those bounds."""
         with nogil:
-            self.take_survey(0, True)
+            self.take_survey(0, limit, 0)
             count = self.list_guesses(0, limit)
         found = [pop_least(self.queue, 0, count - n) for n in range(count)]
         self.queued = 0
@@ -179,10 +179,11 @@ class Search:
     @cfunc
     @inline
     @nogil
-    def take_survey(self, group: i32, whole: bint) -> void:
+    def take_survey(self, group: i32, limit: i32, slack: i32) -> void:
+        size = self.size[group]
         self.survey.demand(self.greens[group], self.needs[group])
-        self.survey.take(self.items, self.first[group], self.size[group], whole)
-        self.spend(8 * self.size[group])
+        self.survey.take(self.items, self.first[group], size, limit - 2 * size, slack)
+        self.spend(8 * size)
 
     @cfunc
     @inline
@@ -196,15 +197,14 @@ class Search:
 
     @cfunc
     @nogil
-    def bound_by_survey(self, group: i32) -> void:
-        """Unless this solves the set, the survey is whole."""
+    def bound_by_survey(self, group: i32, limit: i32, slack: i32) -> void:
+        """The survey keeps the guesses that may cost under the limit, or are near the best."""
         first, size = self.first[group], self.size[group]
-        self.take_survey(group, size > MOST_GLANCED)
+        self.take_survey(group, limit, slack)
         excess, plain = self.survey.fewest, self.survey.least_crowding
-        if excess or size > MOST_GLANCED:
-            for i in range(first, first + size):
-                excess = min(excess, self.survey.repeats_of(self.items[i]) - 1)
-                plain = min(plain, self.survey.crowding_of(self.items[i]) - 1)
+        for i in range(first, first + size):
+            excess = min(excess, self.survey.repeats_of(self.items[i]) - 1)
+            plain = min(plain, self.survey.crowding_of(self.items[i]) - 1)
         if self.tries[group] == 2:
             self.note(group, NO_WAY if self.survey.fewest else 2 * size + excess, SOLVED)
         elif plain == excess and self.survey.small:
@@ -221,9 +221,12 @@ class Search:
             self.note(group, max(self.cost[group], self.memo.cost), self.memo.stage)
         if self.stage[group] == SOLVED or self.cost[group] >= limit:
             return
-        self.bound_by_survey(group)
+        # With a width, the choice must not depend on the limit, or a cost could not be found again.
+        slack: i32 = self.size[group] // 8 + 2 if self.width else 0
+        self.bound_by_survey(group, 0 if self.width else limit, slack)
         if self.stage[group] != SOLVED and self.cost[group] < limit:
-            best = self.try_guesses(group, limit)
+            near: i32 = 2 * self.size[group] + self.survey.fewest + slack
+            best = self.try_guesses(group, limit, near if self.width else limit)
             self.note(group, min(best, limit), SOLVED if best < limit else SURVEYED)
         if not self.stopped:
             self.memo.keep(key, self.size[group], self.cost[group], self.stage[group])
@@ -231,12 +234,9 @@ class Search:
     @cfunc
     @inline
     @nogil
-    def try_guesses(self, group: i32, limit: i32) -> i32:
+    def try_guesses(self, group: i32, limit: i32, listed_under: i32) -> i32:
         first = self.queued
-        size = self.size[group]
-        # With a width, the choice must not depend on the limit, or a cost could not be found again.
-        near: i32 = 2 * size + self.survey.fewest + size // 8 + 2
-        count = self.list_guesses(group, near if self.width else limit)
+        count = self.list_guesses(group, listed_under)
         last: i32 = max(count - self.width, 0) if self.width else 0
         while count > last and limit > self.cost[group] and not self.stopped:
             item = pop_least(self.queue, first, count)
@@ -313,7 +313,7 @@ class Search:
         for group in range(last - 1, first - 1, -1):
             if self.stage[group] == GLANCED:
                 total -= self.cost[group]
-                self.bound_by_survey(group)
+                self.bound_by_survey(group, 0, 0)
                 self.memo.keep(
                     self.key[group], self.size[group], self.cost[group], self.stage[group]
                 )

@@ -5,7 +5,8 @@ answers cost at least 2n + r guesses, or one less if the guess may be the answer
 counts, for each answer, up to a few earlier ones that it shares its colours with. Less is better;
 and if it equals the repeats, no group has over two answers, so that bound is the true cost.
 
-A small set is surveyed by comparing its rows in pairs, for many guesses at once.
+A small set is surveyed by comparing its rows in pairs, for many guesses at once. Most vectors of
+guesses are given up early, the more so as the likeliest guesses come first.
 """
 
 from cython import bint, cclass, cfunc, compiled, declare, final, inline, nogil, void
@@ -14,6 +15,7 @@ if not compiled:
     from kibitz.core.kernels.lanes import (
         LANES,
         Lanes,
+        all_reach,
         both,
         either,
         every,
@@ -32,6 +34,7 @@ if not compiled:
         U8Buffer,
         i32,
         i64,
+        prefetch,
         u64,
         zero_fields,
     )
@@ -40,6 +43,7 @@ if not compiled:
 
 MOST_IN_PAIRS = declare(ConstI32, 128)
 MOST_SHARERS = declare(ConstI32, 4)
+AHEAD = declare(ConstI32, 256)  # bytes; the rows have some spare at their end
 BARRED = declare(ConstI32, 255)
 MOST_PATTERNS = declare(ConstI32, 6561)
 
@@ -91,47 +95,54 @@ class Survey:
 
     @cfunc
     @nogil
-    def take(self, items: I32Buffer, first: i32, size: i32, whole: bint) -> void:
-        """Unless the `whole` is wanted, it may end at a guess with no repeats."""
+    def take(self, items: I32Buffer, first: i32, size: i32, wanted: i32, slack: i32) -> void:
+        """A guess may be barred once it has `wanted` repeats, and `slack` more than the fewest.
+        An answer, whose bound is one lower, is allowed one more."""
         self.small = size <= MOST_IN_PAIRS
         if not self.small:
             self.take_large(items, first, size)
             return
         for i in range(size):
             self.starts[i] = self.patterns.row(items[first + i])
-        fewest: Lanes = every(BARRED)
-        crowding: Lanes = every(BARRED)
+        self.fewest = self.least_crowding = BARRED
         for block in range(self.patterns.stride // LANES):
             at: i64 = block * LANES
-            self.compare(size, at)
-            fewest = lesser(fewest, read(self.small_repeats, at))
-            crowding = lesser(crowding, read(self.small_crowding, at))
-            if not whole and block & 7 == 7 and not least(fewest):
-                break
-        self.fewest, self.least_crowding = least(fewest), least(crowding)
+            too_many: i32 = max(wanted, self.fewest + slack) + (at < self.patterns.answers)
+            if self.compare(size, at, min(too_many, BARRED)):
+                self.fewest = min(self.fewest, least(read(self.small_repeats, at)))
+                self.least_crowding = min(self.least_crowding, least(read(self.small_crowding, at)))
+            else:
+                write(self.small_repeats, at, every(BARRED))
+                write(self.small_crowding, at, every(BARRED))
 
     @cfunc
     @inline
     @nogil
-    def compare(self, size: i32, at: i64) -> void:
+    def compare(self, size: i32, at: i64, too_many: i32) -> bint:
+        """Whether any of a vector's guesses has fewer repeats than `too_many`."""
+        barred = read(self.barred, at)
         repeats: Lanes = every(0)
         crowding: Lanes = every(0)
         for later in range(1, size):
+            if later > too_many and all_reach(either(repeats, barred), too_many):
+                return False
             sharers = (
                 self.wide_sharers(later, at) if self.patterns.wide else self.sharers(later, at)
             )
             repeats = plus(repeats, lesser(sharers, every(1)))
             crowding = plus(crowding, lesser(sharers, every(MOST_SHARERS)))
             crowding = lesser(crowding, every(BARRED - 1 - MOST_SHARERS))
-        barred = read(self.barred, at)
         write(self.small_repeats, at, either(repeats, barred))
         write(self.small_crowding, at, either(crowding, barred))
+        return not all_reach(either(repeats, barred), too_many)
 
     @cfunc
     @inline
     @nogil
     def sharers(self, later: i32, at: i64) -> Lanes:
         colours = read(self.patterns.rows, self.starts[later] + at)
+        prefetch(self.patterns.rows[self.starts[later] + at + AHEAD])
+        prefetch(self.patterns.rows[self.starts[later] + at + AHEAD + 64])
         count: Lanes = every(0)
         for earlier in range(later):
             count = minus(count, same(colours, read(self.patterns.rows, self.starts[earlier] + at)))

@@ -4,6 +4,7 @@ from array import array
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from string import ascii_lowercase
 from typing import TYPE_CHECKING, NamedTuple
 
 from kibitz.core import builds
@@ -43,7 +44,10 @@ class Searcher:
         memory: int = USUAL_MEMORY,
         build: str | None = None,
     ) -> None:
-        self.words, self._hard = list(dict.fromkeys([*answers, *guesses])), hard
+        self.words, self._hard = (
+            list(dict.fromkeys([*answers, *_likeliest_first(guesses, answers)])),
+            hard,
+        )
         self._kernels, length = builds.load("wordle", build), len(answers[0])
         self._stride, self._wide = -(-len(self.words) // _VECTOR) * _VECTOR, length > 5
         size = len(answers) * self._stride * (1 + self._wide)
@@ -59,7 +63,7 @@ class Searcher:
         letters = b"".join(
             text[place::length].ljust(self._stride, b"\0") for place in range(length)
         )
-        self._rows = zeros(size)
+        self._rows = zeros(size + 4 * _VECTOR)
         self._patterns = self._kernels.Patterns(
             length, len(answers), len(self.words), bytearray(letters), self._rows
         )
@@ -122,6 +126,14 @@ class Searcher:
             self._idle.append((tries, search))
             if errors:
                 raise errors[0]
+
+
+def _likeliest_first(guesses: Sequence[str], answers: Sequence[str]) -> list[str]:
+    """By how common their different letters are."""
+    text = "".join(answers)
+    ranked = "".join(sorted(ascii_lowercase, key=text.count)).encode()
+    worth = bytes.maketrans(ranked, bytes(8 + n + n * n // 8 for n in range(26)))
+    return sorted(guesses, key=lambda word: -sum(set(word.encode().translate(worth))))
 
 
 def checked(cost: int | None) -> int:

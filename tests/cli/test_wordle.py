@@ -1,0 +1,61 @@
+import io
+import json
+
+import pytest
+
+from kibitz.wordle import WordLists
+from tests.wordle.plain import replayed
+from tests.wordle.test_solver import FAMILY
+
+
+def test_a_game(kibitz, monkeypatch):
+    def typed(text, *arguments):
+        monkeypatch.setattr("sys.stdin", io.StringIO(text))
+        return kibitz("wordle", "play", *arguments)
+
+    out = typed("zzzzz\ncat\nBobby\nhint\n/hint simple\nabbey\n", "--answer", "abbey")
+    assert out.count("costs no turn") == 2 and "(B)  O  [B]  B  [Y]" in out and "Total" in out
+    assert out.endswith("Kibitz Wordle 2/6\n🟨⬛🟩⬛🟩\n🟩🟩🟩🟩🟩\n")
+    assert "The answer was LAMP" in typed("hint\ngive up\n", "--answer", "lamp")
+    assert typed("", "--daily", "--json") == [
+        {"won": False, "answer": None, "grid": "X/6", "clues": []}
+    ]
+    assert typed("give up", "--seed", 1, "--json") == typed("/give up", "--seed", 1, "--json")
+
+
+def test_hints_and_a_review(kibitz):
+    (found,) = kibitz("wordle", "hint", "party:-y---", "clans:..Y..", "again:YYbbb", "--json")
+    assert found["candidates"] == ["dogma", "omega"] and found["suggestions"][0]["mean"] == 1.5
+    assert "a at least 1" in kibitz(
+        "wordle", "hint", "party:-Y---", "--level", "simple", "--explain"
+    )
+    assert "xylol" in kibitz("wordle", "hint", "xylem:GGG--")
+    assert "The choices cost" in kibitz(
+        "wordle", "review", "jumpy", "abbey", "--answer", "abbey", "--time", 0.01
+    )
+
+
+def test_solve_and_export(kibitz, write, tmp_path):
+    files = ["--answers", write("a.txt", "\n".join(FAMILY)), "--guesses", write("g.txt", "flams")]
+    (found,) = kibitz("wordle", "solve", *files, "--export", tmp_path / "s.json", "--json")
+    assert [found[x] for x in ("opener", "total", "mean", "proved")] == ["flams", 17, 17 / 7, True]
+    games = json.loads((tmp_path / "s.json").read_text())["games"]
+    assert replayed(games, WordLists(FAMILY, ["flams"]), False, 6) == 17
+    assert "no strategy finds" in kibitz(
+        "wordle", "solve", *files, "--opener", "fight", "--hard", code=1
+    )
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["hint", "crane:G----", "clump:-----"], "contradict"),
+        (["hint", "cranes:------"], "6 letters"),
+        (["hint", "crane:G--Q-"], "no colour"),
+        (["hint", "--answers", "nowhere.txt"], "nowhere"),
+        (["review", "cat", "--answer", "abbey"], "3 letters"),
+        (["play", "--length", 3], "from 4 to 8"),
+    ],
+)
+def test_bad_input(kibitz, arguments, cause):
+    assert kibitz("wordle", *arguments, code=2) == "" and cause in kibitz.err
