@@ -16,7 +16,7 @@ demo: install
 	@"$(BIN)/kibitz" scrabble autoplay --games 5000
 
 test: install .venv/tools-test
-	"$(BIN)/python" -m pytest
+	"$(BIN)/python" -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
 lint: install .venv/tools-lint
 	"$(BIN)/ruff" check

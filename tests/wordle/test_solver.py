@@ -7,6 +7,7 @@ import pytest
 
 from kibitz.core import InputError, builds
 from kibitz.wordle import WordLists, hint, review, solve
+from kibitz.wordle.solver.leaders import Leaders
 from kibitz.wordle.solver.searcher import EXACT, NO_WAY, Node, Searcher
 from tests.scrabble.test_solver import after_polls
 from tests.support import SHARED, needs_shared
@@ -107,6 +108,8 @@ def test_a_family_in_hard_mode():
     assert (solve(lists).total, solve(lists, "fight", hard=True).total) == (17, None)
     found = hint(["fight:-GGGG"], lists, hard=True)
     assert "No way is sure" in found.notes[0] and found.suggestions[0].total == 21
+    last = hint(["fight:-GGGG"], lists, tries=2)
+    assert all(x.candidate for x in last.suggestions) and not last.proved
     assert not review(["fight"], "tight", lists, hard=True)[0].safe
 
 
@@ -140,6 +143,18 @@ def test_a_search_that_is_stopped_has_a_real_strategy_and_resumes(home, opener):
 def test_bad_settings(settings, cause):
     with pytest.raises(InputError, match=cause):
         solve(WordLists(FAMILY), **settings)
+
+
+@pytest.mark.parametrize("length", [5, 7])
+def test_a_large_set_is_ranked_by_true_bounds(length):
+    usual = WordLists(length=length)
+    answers = usual.answers[:140]
+    for size in 140, 100:
+        searcher = Searcher(answers, usual.guesses[::200], False)
+        bounds = Leaders(searcher, Node(tuple(range(size)), 6), bool).bounds
+        for guess, word in enumerate(searcher.words):
+            kinds = len({plain_colours(word, x) for x in answers[:size]})
+            assert kinds == 1 or bounds[guess] == 3 * size - kinds - (guess < size)
 
 
 def test_lists_too_large_for_the_cap():

@@ -184,7 +184,8 @@ def solve(
             export, [f'{json.dumps(facts)[:-1]}, "games": {{\n{games}\n}}}}\n'.encode()]
         )
     elif export is not None:
-        output.notice(f"There is no strategy to write to {export}.")
+        cause = "the run was interrupted" if found.total else "no strategy was found"
+        output.notice(f"Nothing is written to {export}, as {cause}.")
     fields = {name: value for name, value in vars(found).items() if name != "strategy"}
     output.report(
         as_json, fields, solution_text(found, settings["tries"], bool(settings["opener"]))
@@ -212,9 +213,15 @@ def review(
     from kibitz.cli.wordle_view import review_text
     from kibitz.wordle import review
 
-    lists = _lists(answers, guesses, length)
+    lists = _lists(
+        answers, guesses, length or (None if answers or guesses else len(answer.strip()))
+    )
     with output.stoppable() as stopped:
         found = review(played, answer, lists, **settings, stop=stopped)
+    strange = [x.guess for x in found if x.guess not in lists.guesses]
+    output.notify(
+        f"{word} is not in the word list; it is reviewed all the same." for word in strange
+    )
     output.report(as_json, {"guesses": list(map(asdict, found))}, review_text(found))
     if stopped():
         sys.exit(output.INTERRUPTED)

@@ -129,11 +129,14 @@ def solution_text(found: Solution, tries: int, opener_given: bool) -> str:
         sentence = f"{start}{verdict} every answer within {tries}."
         return sentence[0].upper() + sentence[1:] + f" So far {how_far}." * (not found.proved)
     proof = "That is proved to be the least." if found.proved else f"It is not proved: {how_far}."
-    total = f"{found.total:,} guesses for {output.counted(found.answers, 'answer')}"
+    total = f"{found.total:,} guess{'es' * (found.total > 1)}"
+    total += f" for {output.counted(found.answers, 'answer')}"
     return f"{start}it takes {total}, a mean of {found.mean:.4f}. {proof}"
 
 
 def review_text(found: list[ReviewedGuess]) -> str:
+    if not found:
+        return "No guess was reviewed."
     rows = [
         (
             *(x.guess, x.colours, f"{x.candidates:,}", f"{x.left:,}", f"{x.mean:.2f}", x.best),

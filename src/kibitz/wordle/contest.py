@@ -124,7 +124,7 @@ class Wordle:
         searcher = Searcher(candidates, self.lists.guesses, self._hard)
         searcher.make_room(min(len(candidates), 400))
         leaders = Leaders(
-            searcher, Node(tuple(range(len(candidates))), self._tries - len(clues), clues)
+            searcher, Node(tuple(range(len(candidates))), self._tries - len(clues), clues), bool
         )
         if width:
             leaders.estimate(1, width, width, 1, bool)

@@ -13,14 +13,14 @@ from kibitz.core.parallel import thread_count
 from kibitz.wordle.clues import Clue
 from kibitz.wordle.game import MOST_TRIES, USUAL_TRIES
 from kibitz.wordle.knowledge import Knowledge, check_agreement, fitting, knowledge, roughly_fitting
-from kibitz.wordle.lists import WordLists
+from kibitz.wordle.lists import WordLists, checked_lists
 from kibitz.wordle.solver.leaders import Leaders
 from kibitz.wordle.solver.searcher import EXACT, Node, Searcher
 
 Level = Literal["simple", "intermediate", "best"]
 LEVELS: tuple[Level, ...] = ("simple", "intermediate", "best")
 USUAL_TIME, USUAL_TOP = 0.5, 5
-_QUICK_PAIRS = 60_000_000  # of an answer and a guess
+_QUICK_LETTERS = 200_000_000  # in all the pairs of an answer and a guess
 _ESTIMATES = ((1, 1), (12, 1), (12, 4))  # how many guesses, and at what width
 
 
@@ -64,7 +64,7 @@ def hint(
 
     Raises `ClueError`, and at Ctrl-C `Interrupted`.
     """
-    deadline, lists = monotonic() + duration("the time", time), lists or WordLists()
+    deadline, lists = monotonic() + duration("the time", time), checked_lists(lists)
     if level not in LEVELS:
         raise InputError(f"the level is one of {', '.join(LEVELS)}, not {level!r}")
     left = whole_number("tries", tries, 1, MOST_TRIES)
@@ -89,8 +89,11 @@ def hint(
         return found
 
     def search(stop: Stop) -> Hint:
-        advice = Advice(exact, lists.guesses, given, hard, left - len(given))
-        advice.work(top, threads, stop, lambda: stop() or monotonic() > deadline)
+        try:
+            advice = Advice(exact, lists.guesses, given, hard, left - len(given), stop)
+            advice.work(top, threads, stop, lambda: stop() or monotonic() > deadline)
+        except Stopped:
+            return found
         return replace(
             found, suggestions=advice.suggestions(top), proved=advice.proved, notes=advice.notes
         )
@@ -108,15 +111,22 @@ class Advice:
         clues: tuple[Clue, ...],
         hard: bool,
         tries: int,
+        stop: Stop,
     ) -> None:
         self.notes: list[str] = []
-        self._every_guess = len(candidates) * len(guesses) <= _QUICK_PAIRS
-        if not self._every_guess:
+        self._every_guess = len(candidates) * len(guesses) * len(guesses[0]) <= _QUICK_LETTERS
+        if tries == 1 < len(candidates):
+            self.notes.append("With one try left, each candidate is as likely to win as another.")
+            self._every_guess, tries = False, MOST_TRIES
+        elif not self._every_guess:
             self.notes.append("With so many candidates, only they were tried as guesses.")
-        self.searcher = Searcher(candidates, guesses if self._every_guess else (), hard)
+        self.searcher = Searcher(candidates, guesses if self._every_guess else (), hard, stop=stop)
         self.searcher.make_room(min(len(candidates), 400))
-        self.node, self.proved = Node(tuple(range(len(candidates))), max(tries, 1), clues), False
-        self._leaders = Leaders(self.searcher, self.node)
+        self.node, self.proved = (
+            Node(tuple(range(len(candidates))), tries if tries > 0 else MOST_TRIES, clues),
+            False,
+        )
+        self._leaders = Leaders(self.searcher, self.node, stop)
 
     def work(self, top: int, threads: int, stop: Stop, ended: Stop) -> None:
         """One suggestion is found whatever the time."""
@@ -127,7 +137,7 @@ class Advice:
                 f"{lack} to finish in the tries that are left, so these ignore that limit."
             )
             self.node = self.node._replace(tries=MOST_TRIES)
-            self._leaders = Leaders(self.searcher, self.node)
+            self._leaders = Leaders(self.searcher, self.node, stop)
             self._search(top, threads, stop, ended)
 
     def suggestions(self, top: int) -> list[Suggestion]:

@@ -82,8 +82,10 @@ class WordLists:
             name, found = source.name, source.read(Alphabet(), _LONGEST_READ)
             self._notes += source.notices(found.notes)
         else:
-            name = f"the {what}"
-            found = sift(word_entries(list(words), codec(Alphabet())), _LONGEST_READ, name)
+            name, words = f"the {what}", list(words)
+            if not all(isinstance(word, str) for word in words):
+                raise InputError(f"{name} must be strings")
+            found = sift(word_entries(words, codec(Alphabet())), _LONGEST_READ, name)
             self._notes += [f"{name}: {note}" for note in found.notes]
         return name, b" ".join(found.words).translate(_SPELLED).decode().split()
 
@@ -100,6 +102,14 @@ class WordLists:
                 f"{name}: left out {len(words) - len(kept):,} not of {self._length} letters."
             )
         return kept
+
+
+def checked_lists(lists: WordLists | None) -> WordLists:
+    if not isinstance(lists, WordLists | None):
+        raise InputError(
+            f"expected WordLists, such as WordLists(answers), not a {type(lists).__name__}"
+        )
+    return lists or WordLists()
 
 
 def _length_of(words: list[str]) -> int:

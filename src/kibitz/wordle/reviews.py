@@ -12,7 +12,7 @@ from kibitz.core.parallel import thread_count
 from kibitz.wordle.game import MOST_TRIES, USUAL_TRIES, Game
 from kibitz.wordle.hints import Advice
 from kibitz.wordle.knowledge import fitting, knowledge
-from kibitz.wordle.lists import WordLists
+from kibitz.wordle.lists import WordLists, checked_lists
 from kibitz.wordle.solver.searcher import EXACT, NO_WAY, Node
 
 USUAL_TIME = 2.0  # seconds for a guess
@@ -47,8 +47,8 @@ def review(
     threads: int | None = None,
     stop: Callable[[], bool] = bool,
 ) -> list[ReviewedGuess]:
-    """`time` is for each guess. An answer that the lists lack is added. Raises `GuessError`."""
-    game = Game(lists := lists or WordLists(), answer, hard, tries, any_word=True)
+    """`time` is for each guess. The lists need not have the words. Raises `GuessError`."""
+    game = Game(lists := checked_lists(lists), answer, hard, tries, any_word=True)
     for guess in [guesses] if isinstance(guesses, str) else guesses:
         game = game.guess(guess)
     duration("the time", time)
@@ -59,7 +59,9 @@ def review(
         with suppress(Stopped):
             for turn in range(len(game.clues)):
                 candidates = fitting(answers, knowledge(game.clues[:turn], lists.length))
-                advice = Advice(candidates, lists.guesses, game.clues[:turn], hard, tries - turn)
+                advice = Advice(
+                    candidates, lists.guesses, game.clues[:turn], hard, tries - turn, stop
+                )
                 found.append(_reviewed(advice, *game.clues[turn], time, threads, stop))
         return found
 

@@ -33,7 +33,7 @@ if not compiled:
     from kibitz.wordle.kernels.heap import make_heap, pop_least
     from kibitz.wordle.kernels.memo import GLANCED, SOLVED, SURVEYED, Memo
     from kibitz.wordle.kernels.patterns import Patterns
-    from kibitz.wordle.kernels.survey import MOST_PATTERNS, Survey, integers
+    from kibitz.wordle.kernels.survey import BATCH, MOST_IN_PAIRS, MOST_PATTERNS, Survey, integers
 
 NO_WAY = declare(ConstI32, 1 << 28)
 MOST_GLANCED = declare(ConstI32, 24)  # answers; a larger set hardly ever tells itself apart
@@ -108,15 +108,15 @@ class Search:
             cost = self.try_guess(0, guess, limit)
         return None if self.stopped else cost
 
-    def ranking(self, limit: i32) -> list[tuple[int, int]]:
+    def ranking(self, limit: i32) -> Any:
         """The guesses whose lower bounds are under a limit, likeliest first, with those bounds."""
         with nogil:
             self.take_survey(0, limit, 0)
-            count = self.list_guesses(0, limit)
+            count = 0 if self.stopped else self.list_guesses(0, limit)
         found = [pop_least(self.queue, 0, count - n) for n in range(count)]
         self.queued = 0
         mask = (1 << GUESS_BITS) - 1
-        return [(x & mask, x >> GUESS_BITS & mask) for x in found]
+        return None if self.stopped else [(x & mask, x >> GUESS_BITS & mask) for x in found]
 
     @cfunc
     @inline
@@ -182,8 +182,15 @@ class Search:
     def take_survey(self, group: i32, limit: i32, slack: i32) -> void:
         size = self.size[group]
         self.survey.demand(self.greens[group], self.needs[group])
-        self.survey.take(self.items, self.first[group], size, limit - 2 * size, slack)
-        self.spend(8 * size)
+        if size <= MOST_IN_PAIRS:
+            self.survey.take(self.items, self.first[group], size, limit - 2 * size, slack)
+            self.spend(8 * size)
+            return
+        for batch in range(self.patterns.stride // BATCH):
+            self.survey.take_large(self.items, self.first[group], size, batch * BATCH)
+            self.spend(size // 8)
+            if self.stopped:
+                return
 
     @cfunc
     @inline
@@ -201,6 +208,8 @@ class Search:
         """The survey keeps the guesses that may cost under the limit, or are near the best."""
         first, size = self.first[group], self.size[group]
         self.take_survey(group, limit, slack)
+        if self.stopped:
+            return
         excess, plain = self.survey.fewest, self.survey.least_crowding
         for i in range(first, first + size):
             excess = min(excess, self.survey.repeats_of(self.items[i]) - 1)
@@ -224,7 +233,7 @@ class Search:
         # With a width, the choice must not depend on the limit, or a cost could not be found again.
         slack: i32 = self.size[group] // 8 + 2 if self.width else 0
         self.bound_by_survey(group, 0 if self.width else limit, slack)
-        if self.stage[group] != SOLVED and self.cost[group] < limit:
+        if self.stage[group] != SOLVED and self.cost[group] < limit and not self.stopped:
             near: i32 = 2 * self.size[group] + self.survey.fewest + slack
             best = self.try_guesses(group, limit, near if self.width else limit)
             self.note(group, min(best, limit), SOLVED if best < limit else SURVEYED)
@@ -318,7 +327,7 @@ class Search:
                     self.key[group], self.size[group], self.cost[group], self.stage[group]
                 )
                 total += self.cost[group]
-                if total >= limit:
+                if total >= limit or self.stopped:
                     return total
         for group in range(first, last):
             total -= self.cost[group]

@@ -42,6 +42,7 @@ if not compiled:
     from kibitz.wordle.kernels.patterns import Patterns
 
 MOST_IN_PAIRS = declare(ConstI32, 128)
+BATCH = declare(ConstI32, 16)
 MOST_SHARERS = declare(ConstI32, 4)
 AHEAD = declare(ConstI32, 256)  # bytes; the rows have some spare at their end
 BARRED = declare(ConstI32, 255)
@@ -60,7 +61,8 @@ class Survey:
     small_crowding: U8Buffer
     repeats: I32Buffer  # and for a large one
     crowding: I32Buffer
-    counts: I32Buffer  # by pattern; all 0 between uses
+    counts: I32Buffer  # by guess in a batch and by pattern; all 0 between uses
+    pairs: Masks
     small: bint
     fewest: i32  # repeats, of any guess that may be made
     least_crowding: i32
@@ -70,7 +72,7 @@ class Survey:
         self.patterns, size = patterns, patterns.stride
         self.small_repeats, self.small_crowding = bytearray(size), bytearray(size)
         self.repeats, self.crowding = integers(size), integers(size)
-        self.counts, self.barred = integers(MOST_PATTERNS), bytearray(size)
+        self.counts, self.barred = integers(BATCH * MOST_PATTERNS), bytearray(size)
         mark_barred(patterns, 0, 0, self.barred)
 
     @cfunc
@@ -98,10 +100,7 @@ class Survey:
     def take(self, items: I32Buffer, first: i32, size: i32, wanted: i32, slack: i32) -> void:
         """A guess may be barred once it has `wanted` repeats, and `slack` more than the fewest.
         An answer, whose bound is one lower, is allowed one more."""
-        self.small = size <= MOST_IN_PAIRS
-        if not self.small:
-            self.take_large(items, first, size)
-            return
+        self.small = True
         for i in range(size):
             self.starts[i] = self.patterns.row(items[first + i])
         self.fewest = self.least_crowding = BARRED
@@ -166,25 +165,29 @@ class Survey:
 
     @cfunc
     @nogil
-    def take_large(self, items: I32Buffer, first: i32, size: i32) -> void:
-        """Here the crowding has no cap for each answer, and is scaled to compare with repeats."""
-        self.fewest = self.least_crowding = size
-        kinds: i32 = MOST_PATTERNS if self.patterns.wide else 256
-        for guess in range(self.patterns.guesses):
-            if self.barred[guess]:
-                continue
-            pairs: i64 = 0
-            repeats: i32 = 0
-            for i in range(first, first + size):
-                pattern = self.patterns.pattern(items[i], guess)
-                count = self.counts[pattern]
-                self.counts[pattern] = count + 1
-                pairs += count
-                repeats += count != 0
-            for pattern in range(kinds):
-                self.counts[pattern] = 0
-            self.repeats[guess], self.crowding[guess] = repeats, 16 * pairs // size
-            self.fewest = min(self.fewest, repeats)
+    def take_large(self, items: I32Buffer, first: i32, size: i32, start: i32) -> void:
+        """For a batch of guesses; the first batch starts a survey. The crowding is a sum with no
+        cap for each answer, scaled to compare with repeats."""
+        if not start:
+            self.small, self.fewest = False, size
+        kinds: i32 = MOST_PATTERNS if self.patterns.wide else 256 + 16  # which spreads the cache
+        for lane in range(BATCH):
+            self.repeats[start + lane] = self.pairs[lane] = 0
+        for i in range(first, first + size):
+            answer = items[i]
+            prefetch(self.patterns.rows[self.patterns.row(answer) + start + 2 * BATCH])
+            for lane in range(BATCH):
+                at: i32 = lane * kinds + self.patterns.pattern(answer, start + lane)
+                count = self.counts[at]
+                self.counts[at] = count + 1
+                self.pairs[lane] += count
+                self.repeats[start + lane] += count != 0
+        for at in range(BATCH * kinds):
+            self.counts[at] = 0
+        for lane in range(BATCH):
+            self.crowding[start + lane] = 16 * self.pairs[lane] // size
+            if not self.barred[start + lane]:
+                self.fewest = min(self.fewest, self.repeats[start + lane])
 
 
 def integers(count: int) -> memoryview:

@@ -16,11 +16,12 @@ class Leader(NamedTuple):
 
 
 class Leaders:
-    def __init__(self, searcher: Searcher, node: Node) -> None:
+    def __init__(self, searcher: Searcher, node: Node, stop: Stop) -> None:
         self._searcher, self._node, self._answers = searcher, node, set(node.answers)
-        with searcher.at(node, bool) as search:
-            self.bounds = dict(search.ranking(NO_WAY))  # by guess, likeliest first
+        with searcher.at(node, stop) as search:
+            self.bounds: dict[int, int] = dict(checked(search.ranking(NO_WAY)))  # likeliest first
         self.found: dict[int, Leader] = {}
+        self.estimates = 0  # how many rounds of them are done
         self._lock = threading.Lock()
 
     def best(self, count: int) -> list[Leader]:
@@ -45,6 +46,7 @@ class Leaders:
         """Look at the likeliest few."""
         guesses = [x.guess for x in self.best(tried)] + list(self.bounds)[:tried]
         self._search(list(dict.fromkeys(guesses))[:tried], count, width, threads, stop, bool)
+        self.estimates += 1
 
     def prove(
         self, count: int, threads: int, stop: Stop, tell: Callable[[], object] = bool

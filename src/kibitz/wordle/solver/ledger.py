@@ -25,12 +25,16 @@ class Ledger:
 
     def follow(self, name: str, leaders: Leaders) -> None:
         """Give a search what is known of its set, and keep what it finds."""
-        known = self._facts["sets"].get(name, {"bounds": [], "found": []})
+        known = self._facts["sets"].get(name, {"bounds": [], "found": [], "estimates": 0})
         leaders.bounds |= {
             guess: bound for guess, bound in known["bounds"] if guess in leaders.bounds
         }
         leaders.found |= {x[1]: Leader(*x) for x in known["found"]}
+        leaders.estimates = max(leaders.estimates, known["estimates"])
         self._followed[name] = leaders
+
+    def has_begun(self, name: str) -> bool:
+        return name in self._facts["sets"]
 
     def save_if_due(self) -> None:
         if time.monotonic() > self._due:
@@ -41,6 +45,7 @@ class Ledger:
             self._facts["sets"][name] = {
                 "bounds": list(leaders.bounds.items()),
                 "found": list(leaders.found.values()),
+                "estimates": leaders.estimates,
             }
         with suppress(FileFormatError):
             tables.save(_FORMAT, tables.Tables(self._facts, {}), self._path)

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from string import ascii_lowercase
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from kibitz.core import builds
 from kibitz.core.errors import InputError, whole_number
@@ -16,11 +16,13 @@ from kibitz.wordle.clues import GREEN, Clue, demands, marks
 if TYPE_CHECKING:
     from kibitz.wordle.kernels.search import Search
 
+_Found = TypeVar("_Found")
 NO_WAY = 1 << 28  # as a cost
 EXACT = 0  # as a width
 USUAL_MEMORY = 1000  # megabytes, as are the next two
 _LEAST_MEMORY, _BESIDE_THE_TABLES = 128, 60
-_VECTOR = 128
+_VECTOR, _ROWS_AT_ONCE = 128, 128
+_THREAD_BYTES = 2 << 20  # beside its stacks
 _MEMO_BYTES, _LEAST_MEMO = 200, 1 << 16  # for the square of the largest set's size; in all
 _CODES = bytes(x & 31 for x in range(256))
 
@@ -43,6 +45,7 @@ class Searcher:
         hard: bool,
         memory: int = USUAL_MEMORY,
         build: str | None = None,
+        stop: Stop = bool,
     ) -> None:
         self.words, self._hard = (
             list(dict.fromkeys([*answers, *_likeliest_first(guesses, answers)])),
@@ -67,14 +70,23 @@ class Searcher:
         self._patterns = self._kernels.Patterns(
             length, len(answers), len(self.words), bytearray(letters), self._rows
         )
-        self._patterns.fill(0, len(answers))
+        for first in range(0, len(answers), _ROWS_AT_ONCE):
+            if stop():
+                raise Stopped
+            self._patterns.fill(first, min(first + _ROWS_AT_ONCE, len(answers)))
+        self._level_bytes = 48 * len(answers) + 8 * len(self.words)
         self._spare, self._memo = spare, zeros(_LEAST_MEMO).cast("Q")
         self._idle: list[tuple[int, Search]] = []
 
-    def make_room(self, largest: int) -> None:
-        """For searches of sets up to this size. A table that is too large is slow to touch."""
-        wanted = min(max(_MEMO_BYTES * largest**2, _LEAST_MEMO), self._spare, 1 << 33)
+    def make_room(self, largest: int, tries: int = 0, threads: int = 1) -> int:
+        """For searches of sets up to this size; a table that is too large is slow to touch.
+        Returns how many of the threads the memory allows."""
+        each = _THREAD_BYTES + (tries + 1) * self._level_bytes
+        threads = max(min(threads, self._spare // 2 // each), 1)
+        spare = min(self._spare - threads * each, 1 << 33)
+        wanted = max(min(_MEMO_BYTES * largest**2, spare), _LEAST_MEMO)
         self._memo, self._idle = zeros(1 << wanted.bit_length() - 1).cast("Q"), []
+        return threads
 
     def groups(self, node: Node, word: str) -> dict[str, Node]:
         """By colours, less the group in which the word is the answer."""
@@ -136,7 +148,7 @@ def _likeliest_first(guesses: Sequence[str], answers: Sequence[str]) -> list[str
     return sorted(guesses, key=lambda word: -sum(set(word.encode().translate(worth))))
 
 
-def checked(cost: int | None) -> int:
-    if cost is None:
+def checked(found: _Found | None) -> _Found:
+    if found is None:
         raise Stopped
-    return cost
+    return found

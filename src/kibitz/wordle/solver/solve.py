@@ -14,13 +14,14 @@ from kibitz.core.parallel import in_order, thread_count
 from kibitz.core.progress import Progress, silent
 from kibitz.wordle.clues import plain_word
 from kibitz.wordle.game import MOST_TRIES, USUAL_TRIES
-from kibitz.wordle.lists import WordLists
+from kibitz.wordle.lists import WordLists, checked_lists
 from kibitz.wordle.solver import strategies
 from kibitz.wordle.solver.leaders import Leaders
 from kibitz.wordle.solver.ledger import Ledger
 from kibitz.wordle.solver.searcher import EXACT, NO_WAY, USUAL_MEMORY, Node, Searcher
 
 _LARGE = 300  # answers: the guesses for such a set are shared among the threads
+_PATIENCE = 2  # seconds
 _ESTIMATES = ((1, 1), (8, 1), (60, 1), (20, 4), (8, 12))  # how many guesses, and at what width
 _Totals = dict[str, tuple[int, int]]  # by the opener's colours: a total, and its search's width
 
@@ -59,17 +60,20 @@ def solve(
     goes on from there. Ctrl-C raises `Interrupted`, which holds that. `memory` is a cap, in MB.
     """
     deadline = math.inf if time is None else monotonic() + duration("the time", time)
-    lists, threads = lists or WordLists(), thread_count(threads)
+    lists, threads = checked_lists(lists), thread_count(threads)
     root = Node(tuple(range(len(lists.answers))), whole_number("tries", tries, 1, MOST_TRIES))
     if (
         opener is not None
         and (opener := plain_word(opener, lists.length, InputError)) not in lists.guesses
     ):
         raise InputError(f"the opener {quoted(opener)} is not in the word list")
-    searcher = Searcher(lists.answers, lists.guesses, hard, memory)
-    ledger = Ledger(" ".join(searcher.words), len(lists.answers), opener, hard, tries)
 
     def search(stop: Stop) -> Solution:
+        try:
+            searcher = Searcher(lists.answers, lists.guesses, hard, memory, stop=stop)
+        except Stopped:
+            return Solution(opener, None, None, False, len(root.answers), 0, 0, None)
+        ledger = Ledger(" ".join(searcher.words), len(lists.answers), opener, hard, tries)
         run = _Run(
             searcher, root, ledger, threads, progress, lambda: stop() or monotonic() > deadline
         )
@@ -112,13 +116,12 @@ class _Run:
         self._width = EXACT
 
     def find_opener(self, stop: Stop) -> None:
-        self._searcher.make_room(size := len(self._root.answers))
-        leaders = Leaders(self._searcher, self._root)
+        size, tries = len(self._root.answers), self._root.tries
+        self._threads = self._searcher.make_room(size, tries, self._threads)
+        leaders = Leaders(self._searcher, self._root, stop)
         try:
             leaders.estimate(1, *_ESTIMATES[0], 1, stop)
-            self._prove(
-                leaders, "", "Openers", _ESTIMATES[1:] if size > 2 * _LARGE else _ESTIMATES[1:2]
-            )
+            self._prove(leaders, "", "Openers", _ESTIMATES if size > 2 * _LARGE else _ESTIMATES[:2])
         finally:
             everything = len(self._searcher.words)
             self.settled = everything - len(leaders.open_guesses(1)), everything
@@ -128,25 +131,37 @@ class _Run:
     def follow(self, opener: str, stop: Stop) -> None:
         searcher, ledger, self.opener = self._searcher, self._ledger, opener
         groups = searcher.groups(self._root, opener)
-        order = sorted(groups, key=lambda x: -len(groups[x].answers))
-        searcher.make_room(len(groups[order[0]].answers) if order else 1)
+        order = sorted(groups, key=lambda x: len(groups[x].answers))
+        largest = len(groups[order[-1]].answers) if order else 1
+        self._threads = searcher.make_room(largest, self._root.tries, self._threads)
         totals = self._totals = dict.fromkeys(order, (NO_WAY, 1))
 
-        def settle(shown: str) -> tuple[str, int]:
-            return shown, searcher.best_cost(groups[shown], EXACT, self._ended, totals[shown][0])
+        def settle(shown: str) -> tuple[str, int | None]:
+            """None for one that is slow enough to need every thread, and saving as it goes."""
+            deadline = monotonic() + _PATIENCE
+
+            def given_up() -> bool:
+                return self._ended() or monotonic() > deadline
+
+            with suppress(Stopped):
+                return shown, searcher.best_cost(groups[shown], EXACT, given_up, totals[shown][0])
+            return shown, None
 
         try:
             totals |= {x: (searcher.best_cost(groups[x], 1, stop), 1) for x in order}
-            small = [x for x in order if len(groups[x].answers) <= _LARGE and x not in ledger.costs]
+            fresh = (x for x in order if x not in ledger.costs and not ledger.has_begun(x))
+            small = [x for x in fresh if len(groups[x].answers) <= _LARGE]
             with closing(in_order(settle, small, self._threads)) as results:
                 for shown, cost in results:
+                    if cost is None:
+                        break
                     ledger.costs[shown] = cost
                     ledger.save_if_due()
                     self._progress("Groups", len(ledger.costs), len(order))
                     if cost == NO_WAY:
                         return
-            for shown in reversed([x for x in order if x not in ledger.costs]):
-                if NO_WAY not in ledger.costs.values():
+            for shown in order:
+                if shown not in ledger.costs and NO_WAY not in ledger.costs.values():
                     self._follow_large(opener, shown, groups[shown], totals)
         finally:
             totals |= {shown: (cost, EXACT) for shown, cost in ledger.costs.items()}
@@ -157,9 +172,9 @@ class _Run:
         if not group.tries:
             self._ledger.costs[shown] = NO_WAY
             return
-        leaders = Leaders(self._searcher, group)
+        leaders = Leaders(self._searcher, group, self._ended)
         try:
-            self._prove(leaders, shown, f"Guesses after {opener}:{shown}", _ESTIMATES[1:4])
+            self._prove(leaders, shown, f"Guesses after {opener}:{shown}", _ESTIMATES[:4])
         finally:
             totals[shown] = min([totals[shown], *((x.total, x.width) for x in leaders.best(1))])
         self._ledger.costs[shown] = totals[shown][0]
@@ -168,8 +183,8 @@ class _Run:
         self, leaders: Leaders, name: str, stage: str, estimates: tuple[tuple[int, int], ...]
     ) -> None:
         self._ledger.follow(name, leaders)
-        for number, (tried, width) in enumerate(estimates):
-            self._progress("Estimating", number, len(estimates))
+        for tried, width in estimates[leaders.estimates :]:
+            self._progress("Estimating", leaders.estimates, len(estimates))
             leaders.estimate(1, tried, width, self._threads, self._ended)
         done, everything = (
             count(len(leaders.bounds) - len(leaders.open_guesses(1)) + 1),

@@ -26,7 +26,7 @@ def _guess_reaching(searcher: Searcher, node: Node, total: int, width: int, stop
     if len(node.answers) <= 2:
         return node.answers[0]
     with searcher.at(node, stop) as search:
-        ranked = search.ranking(min(total + 1, NO_WAY))
+        ranked: list[tuple[int, int]] = checked(search.ranking(min(total + 1, NO_WAY)))
         # A narrow search may have leant on exact costs that the memo has since dropped.
         for each in width, EXACT:
             for guess, _ in ranked:
