@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import count, islice
 from pathlib import Path
 from statistics import median
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -115,11 +115,32 @@ def calibration(engine: Engine, picture: Path | None, games: int) -> None:
         late = table[:, 2] <= _LAST_TILES
         curves[f"{name}, over ten in the bag"] = _tenths(table[~late])
         curves[f"{name}, the last ten"] = _tenths(table[late])
-    for name, (said, real, error) in curves.items():
-        worst = abs(real - said).argmax()
-        print(f"{name}: {np.round(100 * (real - said), 1)}; worst ±{196 * error[worst]:.1f}")
+    for name, curve in curves.items():
+        _print(name, curve)
     if picture:
         _draw(curves, picture)
+
+
+def late_inference(engine: Engine) -> None:
+    """The calibration of the last ten tiles, when a simulation is told the opponent's last move."""
+    rows: list[tuple[float, float]] = []
+    for game, turns in islice(static_games(engine), 6000):
+        assert game.result is not None
+        for number, (position, move) in enumerate(turns):
+            if 0 < position.bag_size <= _LAST_TILES and turns[number - 1][1][0] != "-":
+                settings: dict[str, Any] = {"seed": len(rows), "threads": 1}
+                seen = infer(position, turns[number - 1][1], engine, racks=1000, **settings)
+                answer = simulate(
+                    position, engine, moves=[move], rollouts=100, opponent=seen, **settings
+                )
+                rows.append((answer.moves[0].win, abs(number % 2 - game.result)))
+    _print("Simulation with inference, the last ten", _tenths(np.array(rows)))
+
+
+def _print(name: str, curve: Floats) -> None:
+    said, real, error = curve
+    worst = abs(real - said).argmax()
+    print(f"{name}: {np.round(100 * (real - said), 1)}; worst ±{196 * error[worst]:.1f}")
 
 
 def _tenths(table: Floats) -> Floats:
@@ -184,7 +205,7 @@ def memory(engine: Engine) -> None:
 
 
 def main() -> None:
-    parts = {x.__name__: x for x in (threads, inference, timing, memory)}
+    parts = {x.__name__: x for x in (threads, inference, late_inference, timing, memory)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=["magpie", "calibration", *parts])
     parser.add_argument("--magpie", type=Path, help="a built MAGPIE")
