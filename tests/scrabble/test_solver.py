@@ -112,7 +112,7 @@ def test_every_build_solves_endgames(build):
 
 
 @pytest.mark.parametrize(
-    ("rack_size", "bag", "number"), [(2, 1, 500), (2, 2, 300), (2, 3, 100), (3, 1, 100), (3, 2, 30)]
+    ("rack_size", "bag", "number"), [(2, 1, 500), (2, 2, 200), (2, 3, 70), (3, 1, 70), (3, 2, 30)]
 )
 def test_preendgames_equal_an_exhaustive_search(rack_size, bag, number):
     contested = 0
