@@ -36,7 +36,7 @@ if get_option('levels') == 'native'
 endif
 
 # One unit for each engine. Word tables are bound by memory, so one build serves.
-foreach package, builds : {'words': {'v1': []}, 'scrabble': levels, 'wordle': levels}
+foreach package, builds : {'words': {'v1': []}, 'scrabble': levels, 'wordle': levels, 'go': levels}
   foreach level, flags : builds
     name = f'_unit_@level@'
     unit = custom_target(

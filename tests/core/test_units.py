@@ -21,7 +21,7 @@ def defined_names(path):
             yield node.target.id
 
 
-@pytest.mark.parametrize("package", ["words", "scrabble", "wordle"])
+@pytest.mark.parametrize("package", ["words", "scrabble", "wordle", "go"])
 def test_no_name_is_defined_twice_in_a_unit(package):
     folder = ROOT / package / "kernels"
     included = re.findall(r'include "(.+)"', (folder / "unit.pyx").read_text())

@@ -66,6 +66,8 @@ def find(spec: Spec, *, is_game: bool | None) -> Entry:
         options = {name: Option(*fields) for name, fields in found["options"].items()}
         game = spec.name if found["is_game"] else found["game"]
         return Entry(spec.name, script, found["version"], found["summary"], options, game)
+    if spec.name.startswith(specs.ENGINE) and not is_game:
+        return Entry(spec.name, specs.ENGINE, "", "Another Go engine, through GTP.", {}, "go")
     game = spec.name.partition(":")[0]
     entries = _entries_of(game) if game in games() else installed_entries()
     known = {entry.name: entry for entry in entries if is_game != (":" in entry.name)}
@@ -97,6 +99,10 @@ def try_player(spec: Spec, entry: Entry, game: Recipe, contest: Any) -> Entry:
         with BotProcess() as probe:
             read = probe.require(recipe.spec, "rehearse", game, recipe)
         return entry._replace(code=entry.code.reading(read))
+    if entry.code == specs.ENGINE:
+        from kibitz.arena.engines import version_of
+
+        return entry._replace(version=version_of(spec.name))
     try:
         player = recipe.build()
         if hasattr(player, "begin"):
@@ -114,6 +120,8 @@ def _recipe(spec: Spec, entry: Entry, options: Any, game: Recipe | None) -> Reci
     """A player's fingerprint covers the game's too, whose engine and data it may use."""
     if isinstance(entry.code, Script):
         code = entry.code.fingerprint
+    elif entry.code == specs.ENGINE:
+        code = spec.name + entry.version
     else:
         code = entry.code + package_fingerprint(entry.code.partition(":")[0].partition(".")[0])
     mark = fingerprint(code, digests(options), game and game.fingerprint)

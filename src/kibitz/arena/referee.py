@@ -11,7 +11,7 @@ from typing import Any
 from kibitz.arena.bots import BotFailure
 from kibitz.arena.recipes import Recipe
 from kibitz.arena.scripts import Script
-from kibitz.arena.seats import BotSeat, LocalSeat, end_idle_bots, seat_for
+from kibitz.arena.seats import Seat, end_idle_bots, seat_for
 from kibitz.core.contest import Played, State
 from kibitz.core.errors import InputError, printable
 from kibitz.core.executors import Stop, Stopped
@@ -100,7 +100,7 @@ class Pairs:
         assert len(scores) == 2, "scores are a pair"
         return Played(float(result), scores, cpu, "\n".join(moves), forfeit)
 
-    def _turn(self, state: State, seat: BotSeat | LocalSeat) -> str:
+    def _turn(self, state: State, seat: Seat) -> str:
         clock = getattr(state, "time_left", None)
         allowed = min((x for x in (clock, self.timeout) if x is not None), default=USUAL_TIMEOUT)
         view, began = state.view(), time.perf_counter()

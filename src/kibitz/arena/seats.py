@@ -3,11 +3,12 @@
 import os
 import threading
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from kibitz.arena.bots import BotFailure, BotProcess
 from kibitz.arena.recipes import Recipe
 from kibitz.arena.scripts import Script
+from kibitz.arena.specs import ENGINE
 from kibitz.core.executors import Stop
 from kibitz.core.parallel import cpu_time
 from kibitz.fair import SeededSource
@@ -16,6 +17,20 @@ _Result = TypeVar("_Result")
 _idle: list[BotProcess] = []  # the longest unused first
 _idle_lock = threading.Lock()
 _MOST_IDLE = 2 * (os.cpu_count() or 1) + 2
+
+
+class Seat(Protocol):
+    """For one game. Its methods raise `BotFailure`."""
+
+    @property
+    def cpu(self) -> float:
+        """Seconds; asked once the game is over."""
+
+    def begin(self, seed: int, seconds: float) -> None: ...
+
+    def choose(self, view: Any, seconds: float) -> str: ...
+
+    def close(self) -> None: ...
 
 
 class LocalSeat:
@@ -74,9 +89,13 @@ class BotSeat:
             process.close()
 
 
-def seat_for(player: Recipe, game: Recipe, contest: Any, stop: Stop) -> BotSeat | LocalSeat:
+def seat_for(player: Recipe, game: Recipe, contest: Any, stop: Stop) -> Seat:
     if isinstance(player.code, Script):
         return BotSeat(player, game, contest, stop)
+    if player.code == ENGINE:
+        from kibitz.arena.engines import EngineSeat
+
+        return EngineSeat(player.spec, contest, stop)
     return LocalSeat(player, contest)
 
 

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from kibitz.core.contest import File
 from kibitz.core.errors import InputError, quoted, suggestion
 
+ENGINE = "gtp:"  # all that follows is a command line
 _FROM_FILE = re.compile(r"python:(.+?):([^\W\d]\w*)(?=,|$)")
 _KINDS = {int: "int", float: "float", bool: "bool", str: "text", Path: "file"}
 _NAMES = {"int": "a whole number", "float": "a number", "bool": "true or false"}
@@ -47,6 +48,8 @@ def parse(text: str) -> Spec:
     text = text.strip()
     if not text.isprintable():
         raise InputError(f"the spec {quoted(text)} holds a character that cannot be printed")
+    if text.startswith(ENGINE):
+        return Spec(text, {})
     if match := _FROM_FILE.match(text):
         name = match[0]
     elif text.startswith("python:"):

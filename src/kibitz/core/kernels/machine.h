@@ -42,3 +42,12 @@ static inline int64_t k_nanoseconds(void) {
     timespec_get(&now, TIME_UTC);
     return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
 }
+
+#if defined(_MSC_VER)
+#define k_claim(view, at, amount) _InterlockedExchangeAdd((long *)(view).data + (at), amount)
+#define k_acquire(view, at) _InterlockedOr((long *)(view).data + (at), 0)
+#else
+#define k_claim(view, at, amount) \
+    __atomic_fetch_add((int32_t *)(view).data + (at), amount, __ATOMIC_ACQ_REL)
+#define k_acquire(view, at) __atomic_load_n((int32_t *)(view).data + (at), __ATOMIC_ACQUIRE)
+#endif

@@ -38,6 +38,8 @@ cdef extern from "machine.h" nogil:
     u64 wrap64 "(uint64_t)"(u64 x)
     i64 whole "(int64_t)"(f64 x)
     i64 nanoseconds "k_nanoseconds"()
+    i32 claim "k_claim"(I32Buffer view, i64 at, i32 amount)
+    i32 acquire "k_acquire"(I32Buffer view, i64 at)
 
 cdef inline void zero_fields(object kernel) noexcept:
     pass

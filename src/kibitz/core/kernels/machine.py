@@ -1,5 +1,6 @@
 """Python twins of machine.pxi, for mypy and for running the kernels uncompiled."""
 
+import threading
 import time
 from collections import defaultdict
 from collections.abc import Sequence
@@ -79,6 +80,21 @@ def whole(x: float) -> int:
 def nanoseconds() -> int:
     """The time of day, which is cheap to read. It can step back."""
     return time.time_ns()
+
+
+_claiming = threading.Lock()
+
+
+def claim(view: I32Buffer, at: int, amount: int) -> int:
+    """Add to an element that threads share, and return what it was."""
+    with _claiming:
+        view[at] += amount
+        return view[at] - amount
+
+
+def acquire(view: I32Buffer, at: int) -> int:
+    """Read an element. All that a thread wrote before it changed this by `claim` is then seen."""
+    return view[at]
 
 
 def zero_fields(kernel: Any) -> None:

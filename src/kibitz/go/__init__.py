@@ -1,0 +1,9 @@
+"""Go: the rules, SGF files, and a Monte Carlo player."""
+
+from kibitz.go.board import Board
+from kibitz.go.player import Player
+from kibitz.go.points import IllegalMove
+from kibitz.go.sampling import Playouts, playouts
+from kibitz.go.search.results import Analysis, Candidate
+
+__all__ = ["Analysis", "Board", "Candidate", "IllegalMove", "Player", "Playouts", "playouts"]

@@ -1,0 +1,179 @@
+"""A game of Go so far: area scoring, no suicide, and positional superko."""
+
+from collections.abc import Iterable, Mapping
+from copy import copy
+from typing import NamedTuple, Self
+
+from kibitz.core.errors import InputError, whole_number
+from kibitz.go import grid
+from kibitz.go.points import (
+    COLOURS, COLUMNS, PASS, Colour, IllegalMove, checked_komi, checked_size, colour_of, other,
+    place_of, star_points, vertices,
+)  # fmt: skip
+
+USUAL_KOMI = 7.5
+
+
+class Step(NamedTuple):
+    """A position, and the move that made it. Stones that were set up have no move."""
+
+    stones: bytes
+    mover: Colour
+    move: tuple[Colour, str] | None = None
+
+
+class Board:
+    """A board never changes: `play` returns a new one. Points are named as in GTP, such as D4."""
+
+    def __init__(self, size: int = 19, komi: float = USUAL_KOMI, handicap: int = 0) -> None:
+        self._size, self._komi = checked_size(size), checked_komi(komi)
+        self._steps: tuple[Step, ...] = (Step(bytes(size * size), "black"),)
+        if whole_number("the handicap", handicap, 0) > 1:
+            self._steps = self.set_up(black=star_points(size, handicap), mover="white")._steps
+
+    @property
+    def size(self) -> int:
+        return self._size
+
+    @property
+    def komi(self) -> float:
+        return self._komi
+
+    @property
+    def mover(self) -> Colour:
+        return self._steps[-1].mover
+
+    @property
+    def moves(self) -> list[tuple[Colour, str]]:
+        return [step.move for step in self._steps if step.move]
+
+    @property
+    def passes(self) -> int:
+        """How many of the last two moves were passes in a row. At 2 the game is over."""
+        before, last = (bool(x.move and x.move[1] == PASS) for x in (self._steps[-2:] * 2)[-2:])
+        return last + (last and before)
+
+    @property
+    def over(self) -> bool:
+        return self.passes == 2
+
+    def __getitem__(self, point: str) -> Colour | None:
+        return (None, *COLOURS)[self._steps[-1].stones[self._place(point)]]
+
+    def stones(self, colour: str) -> list[str]:
+        wanted, names = code_of(colour_of(colour)), vertices(self.size)
+        return [names[at] for at, kind in enumerate(self._steps[-1].stones) if kind == wanted]
+
+    def legal_moves(self) -> list[str]:
+        """For the mover. The last is a pass."""
+        stones, player = self._steps[-1].stones, code_of(self.mover)
+        barred = {None, *(step.stones for step in self._steps)}
+        return [
+            name
+            for at, name in enumerate(vertices(self.size))
+            if not stones[at] and grid.after(stones, self.size, at, player) not in barred
+        ] + [PASS]
+
+    def play(self, move: str, colour: str | None = None, *, superko: bool = True) -> Self:
+        """Raises `IllegalMove`. Without `superko`, only the retaking of a ko at once is refused."""
+        player = self.mover if colour is None else colour_of(colour)
+        stones, name = self._steps[-1].stones, PASS
+        if (at := place_of(move, self.size)) is not None:
+            name = vertices(self.size)[at]
+            if stones[at]:
+                raise IllegalMove(f"{name} already has a stone")
+            if not (changed := grid.after(stones, self.size, at, code_of(player))):
+                raise IllegalMove(f"{name} is suicide")
+            if self._steps[-1].move and changed == self._steps[-2].stones:
+                raise IllegalMove(f"{name} retakes the ko at once")
+            if superko and any(changed == step.stones for step in self._steps):
+                raise IllegalMove(f"{name} repeats an earlier position")
+            stones = changed
+        return self._with((*self._steps, Step(stones, other(player), (player, name))))
+
+    def undo(self) -> Self:
+        """The board before the last move."""
+        for at in reversed(range(len(self._steps))):
+            if self._steps[at].move:
+                return self._with(self._steps[:at])
+        raise InputError("there is no move to undo")
+
+    def set_up(
+        self,
+        black: Iterable[str] = (),
+        white: Iterable[str] = (),
+        empty: Iterable[str] = (),
+        mover: str | None = None,
+    ) -> Self:
+        """Put stones on or take them off, as in a problem. Each chain must keep a liberty."""
+        stones = bytearray(self._steps[-1].stones)
+        for kind, points in enumerate((empty, black, white)):
+            for point in points.split() if isinstance(points, str) else points:
+                stones[self._place(point)] = kind
+        for kind, inside, around in grid.regions(bytes(stones), self.size):
+            if kind and all(stones[at] for at in around):
+                raise InputError(f"the stone on {vertices(self.size)[min(inside)]} has no liberty")
+        step = Step(bytes(stones), self.mover if mover is None else colour_of(mover))
+        if step.stones == self._steps[-1].stones:
+            return self._with((*self._steps[:-1], self._steps[-1]._replace(mover=step.mover)))
+        return self._with((*self._steps[: None if self._steps[-1].move else -1], step))
+
+    def with_komi(self, komi: float) -> Self:
+        board = copy(self)
+        board._komi = checked_komi(komi)
+        return board
+
+    def score(self, dead: Iterable[str] = ()) -> float:
+        """Black's area, less White's and komi, once the `dead` stones are taken off."""
+        owners = grid.owners(self.set_up(empty=dead)._steps[-1].stones, self.size)
+        return owners.count(grid.BLACK) - owners.count(grid.WHITE) - self.komi
+
+    def draw(self, marks: Mapping[str, str] = {}) -> str:
+        """Black is X and White is O, and the last move is in brackets. A mark is one character."""
+        size, names, step = self.size, vertices(self.size), self._steps[-1]
+        stars = star_points(size, 9 if size > 13 else 5) if size > 6 and size % 2 else []
+        lines = []
+        for row in range(size):
+            line = " "
+            for at in range(row * size, (row + 1) * size):
+                sign = marks.get(names[at]) or (".+"[names[at] in stars] + "XO")[step.stones[at]]
+                is_last = step.move and step.move[1] == names[at]
+                line = f"{line[:-1]}({sign})" if is_last else f"{line}{sign} "
+            lines.append(f"{row + 1:2}{line}{row + 1}")
+        letters = "   " + " ".join(COLUMNS[:size])
+        return "\n".join([letters, *reversed(lines), letters])
+
+    def __str__(self) -> str:
+        return self.draw()
+
+    def __repr__(self) -> str:
+        return f"<Board {self.size}x{self.size}, {len(self.moves)} moves, {self.mover} to play>"
+
+    def __eq__(self, board: object) -> bool:
+        return isinstance(board, Board) and vars(self) == vars(board)
+
+    def __hash__(self) -> int:
+        return hash(self._steps[-1])
+
+    def _place(self, point: str) -> int:
+        if (at := place_of(point, self.size)) is None:
+            raise IllegalMove("a pass is not a point")
+        return at
+
+    def _with(self, steps: tuple[Step, ...]) -> Self:
+        board = copy(self)
+        board._steps = steps
+        return board
+
+
+def code_of(colour: Colour) -> int:
+    return grid.BLACK if colour == "black" else grid.WHITE
+
+
+def steps_of(board: Board) -> tuple[Step, ...]:
+    return board._steps
+
+
+def result_of(lead: float) -> str:
+    """Black's lead, as SGF and GTP write it."""
+    return f"{'BW'[lead < 0]}+{abs(lead):g}" if lead else "0"

@@ -1,0 +1,68 @@
+"""The last liberties of the chains in atari, kept up to date through a playout."""
+
+from cython import cclass, cfunc, compiled, final, inline, nogil, void
+
+if not compiled:
+    from kibitz.core.kernels.machine import Masks, bit, i32, lowest, zero_fields
+    from kibitz.go.kernels.arrays import PointInts
+    from kibitz.go.kernels.stones import PASS, Stones
+
+
+@cfunc
+@inline
+@nogil
+def sides_with(board: Stones, point: i32, liberties: i32) -> i32:
+    """A nibble of the sides whose chain has that many."""
+    sides: i32 = 0
+    for side in range(4):
+        sides |= (board.liberties[board.chain[board.neighbour(point, side)]] == liberties) << side
+    return sides
+
+
+@final
+@cclass
+class Ataris:
+    suspects: Masks  # every such point, and some that no longer are
+    points: PointInts
+    count: i32
+
+    def __init__(self) -> None:
+        zero_fields(self)
+
+    @cfunc
+    @inline
+    @nogil
+    def begin(self, board: Stones) -> void:
+        for word in range(board.words):
+            self.suspects[word] = board.vacant[word]
+
+    @cfunc
+    @inline
+    @nogil
+    def update(self, board: Stones) -> void:
+        """After each move. Only a chain at or beside it can have come into atari."""
+        if board.last != PASS:
+            self.suspect(board, board.chain[board.last])
+            sides = sides_with(board, board.last, 1)
+            while sides:
+                self.suspect(board, board.chain[board.neighbour(board.last, lowest(sides))])
+                sides &= sides - 1
+        self.count = 0
+        for word in range(board.words):
+            left = self.suspects[word] & board.vacant[word]
+            self.suspects[word] = 0
+            while left:
+                place = lowest(left)
+                left &= left - 1
+                still: i32 = sides_with(board, word * 64 + place, 1) != 0
+                self.suspects[word] |= bit(place) * still
+                self.points[self.count] = word * 64 + place
+                self.count += still
+
+    @cfunc
+    @inline
+    @nogil
+    def suspect(self, board: Stones, head: i32) -> void:
+        if board.liberties[head] == 1:
+            for word in range(board.words):
+                self.suspects[word] |= board.touch[head * board.words + word]

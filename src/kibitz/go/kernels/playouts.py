@@ -1,0 +1,125 @@
+"""Play a game out, and count it."""
+
+from cython import bint, cclass, cfunc, compiled, declare, final, inline, nogil, void
+
+if not compiled:
+    from kibitz.core.kernels.machine import ConstI32, I64Buffer, f64, i32, i64, u64, zero_fields
+    from kibitz.fair.kernels.stream import Stream
+    from kibitz.go.kernels.arrays import MoveInts, PointInts
+    from kibitz.go.kernels.classic import LIGHT, Classic, uniform_move
+    from kibitz.go.kernels.eyes import STANDARD_EYES
+    from kibitz.go.kernels.learned import Learned
+    from kibitz.go.kernels.stones import BLACK, EMPTY, PASS, WHITE, Stones
+
+MOST_MOVES = declare(ConstI32, 2047)
+
+
+@final
+@cclass
+class Playouts:
+    board: Stones
+    stream: Stream
+    classic: Classic
+    learned: Learned
+    is_learned: bint
+    moves: MoveInts
+    length: i32
+    peace: i32  # the moves before the first capture
+    reach: PointInts
+
+    def __init__(self, size: i32, classic: Classic, learned: Learned | None) -> None:
+        """The classic policy is used only where there is no learned one."""
+        zero_fields(self)
+        self.board, self.classic, self.stream = Stones(size), classic, classic.stream
+        if learned is not None:
+            self.learned, self.is_learned = learned, True
+
+    def many(
+        self, start: Stones, komi: f64, first: u64, count: i64
+    ) -> tuple[int, int, int]:
+        """Playout n is on stream n. Returns their moves, Black's wins and the draws."""
+        moves: i64 = 0
+        wins: i64 = 0
+        draws: i64 = 0
+        with nogil:
+            for number in range(count):
+                self.stream.start(first + number)
+                self.begin(start)
+                self.finish()
+                score = self.score()
+                moves, wins, draws = moves + self.length, wins + (score > komi), draws + (score == komi)
+        return moves, wins, draws
+
+    def latest(self) -> tuple[list[int], int]:
+        """The moves of the last game, and its score."""
+        return [self.moves[at] for at in range(self.length)], self.score()
+
+    @cfunc
+    @inline
+    @nogil
+    def begin(self, start: Stones) -> void:
+        self.board.copy(start)
+        self.length, self.peace = 0, 0
+
+    @cfunc
+    @inline
+    @nogil
+    def play(self, point: i32) -> void:
+        self.board.play(point)
+        self.peace += (self.peace == self.length) & (self.board.captured == 0)
+        self.moves[self.length] = point
+        self.length += 1
+
+    @cfunc
+    @nogil
+    def finish(self) -> void:
+        """To two passes of its own. A game that cycles is cut short."""
+        limit = min(self.length + 3 * self.board.size * self.board.size + 20, MOST_MOVES)
+        self.board.passes = 0
+        if self.is_learned:
+            self.learned.ataris.begin(self.board)
+            while self.board.passes < 2 and self.length < limit:
+                self.play(self.learned.choose(self.board))
+        elif self.classic.policy == LIGHT and self.classic.eyes == STANDARD_EYES:
+            while self.board.passes < 2 and self.length < limit:
+                self.play(uniform_move(self.board, self.stream, STANDARD_EYES, 0))
+        else:
+            self.classic.ataris.begin(self.board)
+            while self.board.passes < 2 and self.length < limit:
+                self.play(self.classic.choose(self.board))
+
+    @cfunc
+    @nogil
+    def score(self) -> i32:
+        """Black's area less White's, as the stones stand. `reach` gets whom each empty point sees."""
+        wide: i32 = 0
+        for at in range(self.board.empty_count):
+            point = self.board.empties[at]
+            black, white = self.board.around[point] & 15, self.board.around[point] >> 4 & 15
+            self.reach[point] = (black & ~white != 0) * BLACK | (white & ~black != 0) * WHITE
+            wide |= self.board.open_sides(point)
+        while wide:
+            wide = 0
+            for at in range(self.board.empty_count):
+                point = self.board.empties[at]
+                for side in range(4):
+                    near = self.board.neighbour(point, side)
+                    if self.board.colour[near] == EMPTY:
+                        wide |= self.reach[near] & ~self.reach[point]
+                        self.reach[point] |= self.reach[near]
+        total = self.board.balance
+        for at in range(self.board.empty_count):
+            seen = self.reach[self.board.empties[at]]
+            total += (seen & 1) - (seen >> 1)
+        return total
+
+    @cfunc
+    @inline
+    @nogil
+    def add_owners(self, owners: I64Buffer) -> void:
+        """After `score`: 1 for each point that is Black's, and -1 for White's. `PASS` counts."""
+        owners[PASS] += 1
+        for point in range(self.board.end):
+            colour = self.board.colour[point]
+            owner: i32 = colour | self.reach[point] & -(colour == EMPTY)
+            owners[point] += (owner & 1) - (owner >> 1)

@@ -1,0 +1,132 @@
+"""Which child a simulation tries next. docs/go-search.md has the formulas."""
+
+from cython import cclass, cfunc, compiled, declare, final, inline, nogil, void
+
+if not compiled:
+    from kibitz.core.kernels.floats import (
+        FLOATS, F32Buffer, Floats, alike, at_least, f32, floats_at, log, put_floats, roots, sqrt,
+    )  # fmt: skip
+    from kibitz.core.kernels.machine import ConstI32, f64, i32, i64, zero_fields
+    from kibitz.fair.kernels.stream import Stream
+    from kibitz.go.kernels.tree import Tree
+
+FLAT = declare(ConstI32, 0)
+UCB = declare(ConstI32, 1)
+RAVE = declare(ConstI32, 2)
+GUIDED = declare(ConstI32, 3)
+
+
+@cfunc
+@inline
+@nogil
+def upper_bound(wins: Floats, visits: Floats, width: Floats) -> Floats:
+    """wins / visits + width / √visits. Where there are no visits, the rate is 0 and √visits 1."""
+    counted: Floats = visits + at_least(alike(0), alike(1) - visits * alike(1e6))
+    return (wins + width * roots(counted)) / counted
+
+
+@final
+@cclass
+class Selection:
+    rule: i32
+    exploration: f32
+    power: i32  # flat search weighs a move by floor + slope * rate ** power
+    floor: f32
+    slope: f32
+    rave_exploration: f32
+    equivalence: f32
+    network_share: f32
+    caution: f32
+    stream: Stream
+    scores: F32Buffer
+
+    def __init__(self, stream: Stream, rule: i32, constants: dict[str, float]) -> None:
+        zero_fields(self)
+        self.stream, self.rule, self.exploration = stream, rule, constants["exploration"]
+        self.power, self.floor = int(constants["power"]), constants["floor"]
+        self.slope, self.equivalence = constants["slope"], constants["equivalence"]
+        self.rave_exploration = constants["rave_exploration"]
+        self.network_share, self.caution = constants["network_share"], constants["caution"]
+        self.scores = memoryview(bytearray(4 * 384)).cast("f")
+
+    @cfunc
+    @nogil
+    def choose(self, tree: Tree, node: i32) -> i32:
+        """The node's visits include the one in hand."""
+        first, count = tree.first[node], tree.width(node)
+        earlier: f64 = max(tree.visits[node] - 1, 1.0)
+        if self.rule == FLAT:
+            return first + self.draw(tree, first, count)
+        if self.rule == GUIDED:
+            self.score_guided(tree, node, earlier)
+        else:
+            self.score_bounds(tree, first, count, earlier)
+        best: i32 = 0
+        most = self.scores[0]
+        for at in range(1, count):
+            if self.scores[at] > most:
+                best, most = at, self.scores[at]
+        return first + best
+
+    @cfunc
+    @inline
+    @nogil
+    def draw(self, tree: Tree, first: i32, count: i32) -> i32:
+        total: f32 = 0
+        for at in range(count):
+            rate: f32 = (tree.wins[first + at] + 1) / (tree.visits[first + at] + 2)
+            weight = self.slope
+            for _ in range(self.power):
+                weight *= rate
+            total += self.floor + weight
+            self.scores[at] = total
+        top: i64 = self.stream.next64() >> 40
+        mark: f32 = total * top * (1.0 / 16777216)
+        passed: i32 = 0
+        for at in range(count - 1):
+            passed += self.scores[at] <= mark
+        return passed
+
+    @cfunc
+    @inline
+    @nogil
+    def score_bounds(self, tree: Tree, first: i32, count: i32, earlier: f64) -> void:
+        """A move that was never tried comes before all that were."""
+        width = alike(self.exploration * sqrt(log(earlier)))
+        amaf_width = beta = alike(0)
+        if self.rule == RAVE:
+            amaf_total: f32 = 0
+            for at in range(count):
+                amaf_total += tree.amaf_visits[first + at]
+            amaf_width = alike(self.rave_exploration * sqrt(log(max(amaf_total, 1.0))))
+            beta = alike(sqrt(self.equivalence / (3 * earlier + self.equivalence)))
+        for part in range((count + FLOATS - 1) // FLOATS):
+            at = first + part * FLOATS
+            visits = floats_at(tree.visits, at)
+            score = upper_bound(floats_at(tree.wins, at), visits, width)
+            if self.rule == RAVE:
+                wins, seen = floats_at(tree.amaf_wins, at), floats_at(tree.amaf_visits, at)
+                score += beta * (upper_bound(wins, seen, amaf_width) - score)
+            untried = at_least(alike(0), alike(1) - visits * alike(1e6))
+            put_floats(self.scores, part * FLOATS, score + untried * (alike(100) + width * alike(20)))
+
+    @cfunc
+    @inline
+    @nogil
+    def score_guided(self, tree: Tree, node: i32, earlier: f64) -> void:
+        """A child starts from its parent's results, less `caution`, and AMAF soon outweighs that."""
+        usual = alike(1 - (tree.wins[node] + 0.5) / (earlier + 1) - self.caution)
+        expected = alike(1 - tree.verdict_wins[node] / max(tree.verdicts[node], 1e-6) - self.caution)
+        width, share = alike(self.exploration * sqrt(earlier)), alike(self.network_share)
+        one, most, little = alike(1), alike(self.equivalence), alike(0.3)
+        for part in range((tree.width(node) + FLOATS - 1) // FLOATS):
+            at = tree.first[node] + part * FLOATS
+            visits = floats_at(tree.visits, at)
+            worth: Floats = most / (most + floats_at(tree.amaf_visits, at) + one)
+            wins: Floats = floats_at(tree.wins, at) + worth * floats_at(tree.amaf_wins, at) + usual
+            rate: Floats = wins / (visits + worth * floats_at(tree.amaf_visits, at) + one)
+            guess: Floats = expected + rate - usual - alike(self.caution)
+            verdict: Floats = floats_at(tree.verdict_wins, at) + little * guess
+            verdict /= floats_at(tree.verdicts, at) + little
+            bonus: Floats = width * floats_at(tree.prior, at) / (visits + one)
+            put_floats(self.scores, part * FLOATS, rate + share * (verdict - rate) + bonus)

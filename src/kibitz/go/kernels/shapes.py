@@ -1,0 +1,83 @@
+"""Nakade: the small eye spaces that one move kills, and the chains that are given up to kill."""
+
+from cython import bint, cclass, cfunc, compiled, declare, final, inline, nogil
+
+if not compiled:
+    from kibitz.core.kernels.machine import ConstI32, Ints, i32, lowest, zero_fields
+    from kibitz.go.kernels.stones import PASS, Stones
+
+LARGEST_NAKADE = declare(ConstI32, 6)
+
+
+@final
+@cclass
+class Shapes:
+    points: Ints
+    count: i32
+    centre: i32  # the point with the most neighbours in the shape, or `PASS` if two tie
+
+    def __init__(self) -> None:
+        zero_fields(self)
+
+    @cfunc
+    @inline
+    @nogil
+    def holds(self, point: i32) -> bint:
+        found: bint = False
+        for at in range(self.count):
+            found |= self.points[at] == point
+        return found
+
+    @cfunc
+    @nogil
+    def vital_point(self, board: Stones, start: i32) -> i32:
+        """Of the empty space at `start`, if only the mover's enemy is round it; or `PASS`."""
+        self.points[0], self.count = start, 1
+        done: i32 = 0
+        while done < self.count:
+            point = self.points[done]
+            done += 1
+            pattern = board.pattern(point, board.mover)
+            if pattern & ~(pattern >> 4) & 15:
+                return PASS
+            sides = board.open_sides(point)
+            while sides:
+                near = board.neighbour(point, lowest(sides))
+                sides &= sides - 1
+                self.points[self.count] = near
+                self.count += not self.holds(near)
+            if self.count > LARGEST_NAKADE:
+                return PASS
+        return self.centre if self.count > 2 and self.is_one_eye(board.stride) else PASS
+
+    @cfunc
+    @nogil
+    def is_killing(self, board: Stones, point: i32) -> bint:
+        """Whether the chain that a move makes would, once captured, leave room for only one eye."""
+        self.points[0], self.count = point, 1
+        for side in range(4):
+            stone = board.chain_of(board.mover, board.neighbour(point, side))
+            if stone and not self.holds(stone):
+                if self.count + board.weight[stone] > LARGEST_NAKADE:
+                    return False
+                for _ in range(board.weight[stone]):
+                    self.points[self.count] = stone
+                    self.count += 1
+                    stone = board.following[stone]
+        return self.count <= 3 or self.is_one_eye(board.stride)
+
+    @cfunc
+    @nogil
+    def is_one_eye(self, stride: i32) -> bint:
+        """Three in any shape, the square and pyramid, the bulky and crossed five, the rabbity six."""
+        most: i32 = 0
+        ends: i32 = 0  # two for each pair of neighbours
+        for at in range(self.count):
+            point = self.points[at]
+            links: i32 = self.holds(point - 1) + self.holds(point + 1)
+            links += self.holds(point - stride) + self.holds(point + stride)
+            ends += links
+            if links >= most:
+                self.centre, most = point if links > most else PASS, links
+        has_square: bint = ends >= 2 * self.count
+        return most + has_square >= self.count - 1

@@ -1,0 +1,242 @@
+"""One thread's simulations: down the tree, a playout, and its result back up."""
+
+from cython import bint, cclass, cfunc, compiled, declare, final, inline, nogil, void
+
+if not compiled:
+    from kibitz.core.kernels.floats import exp, f32, log
+    from kibitz.core.kernels.machine import (
+        ConstI32, I64Buffer, acquire, claim, f64, i32, i64, nanoseconds, u64, whole, zero_fields,
+    )  # fmt: skip
+    from kibitz.go.kernels.arrays import MoveInts, PointInts
+    from kibitz.go.kernels.eyes import is_playable
+    from kibitz.go.kernels.network import Network
+    from kibitz.go.kernels.playouts import Playouts
+    from kibitz.go.kernels.selection import RAVE, Selection
+    from kibitz.go.kernels.stones import BLACK, BORDER, PASS, Stones
+    from kibitz.go.kernels.tree import TICKETS, Tree
+
+# How much of a simulation counts "as if played first".
+NO_AMAF = declare(ConstI32, 0)
+AMAF_POWER = declare(ConstI32, 1)  # the first n ** power of its n moves
+AMAF_TO_CAPTURE = declare(ConstI32, 2)
+AMAF_ALL = declare(ConstI32, 3)
+AMAF_WEIGHTED = declare(ConstI32, 4)  # all, but k such moves get 1 / k of a playout each
+DEEPEST = declare(ConstI32, 400)
+
+
+@final
+@cclass
+class Worker:
+    tree: Tree
+    playouts: Playouts
+    selection: Selection
+    network: Network
+    guided: bint
+    expand: f32  # the visits that a node has had when it gets children
+    amaf: i32
+    amaf_power: f64
+    apart: bint  # AMAF has statistics of its own, as RAVE needs
+    greed: f64  # the part of the reward that goes by the margin
+    temperature: f64
+
+    root: Stones
+    komi: f64
+    path: MoveInts
+    depth: i32
+    first_player: PointInts
+    candidates: PointInts
+    owners: I64Buffer
+
+    def __init__(
+        self, tree: Tree, playouts: Playouts, selection: Selection, network: Network | None,
+        constants: dict[str, float],
+    ) -> None:  # fmt: skip
+        zero_fields(self)
+        self.tree, self.playouts, self.selection = tree, playouts, selection
+        if network is not None:
+            self.network, self.guided = network, True
+        self.expand, self.greed = constants["expand"], constants["greed"]
+        self.amaf, self.apart = int(constants["amaf"]), selection.rule >= RAVE
+        self.amaf_power, self.temperature = constants["amaf_power"], constants["temperature"]
+
+    def begin(self, root: Stones, komi: f64, stream: u64, owners: I64Buffer) -> None:
+        """Before a search. The root gets children if it has none."""
+        self.root, self.komi, self.owners = root, komi, owners
+        self.playouts.stream.start(stream)
+        if not self.tree.first[0]:
+            self.playouts.begin(root)
+            self.depth = 0
+            self.grow(0)
+
+    def run(self, deadline: i64) -> int:
+        """Until the tree's allowance is spent, or the `nanoseconds` are up. Returns how many."""
+        done: i64 = 0
+        with nogil:
+            while claim(self.tree.counters, TICKETS, -1) > 0:
+                self.descend()
+                unfinished: bint = self.playouts.board.passes < 2
+                if unfinished:
+                    self.playouts.finish()
+                self.back_up(self.reward(self.playouts.score() - self.komi))
+                if unfinished:
+                    self.playouts.add_owners(self.owners)
+                done += 1
+                if deadline and nanoseconds() > deadline:
+                    break
+        return done
+
+    def scripted_descent(self) -> list[int]:
+        """With `scripted_playout`, a simulation whose playout the caller supplies."""
+        self.descend()
+        return self.playouts.latest()[0]
+
+    def scripted_playout(self, moves: list[int], for_black: f32) -> None:
+        for move in moves:
+            self.playouts.play(move)
+        self.back_up(for_black)
+
+    @cfunc
+    @inline
+    @nogil
+    def reward(self, lead: f64) -> f32:
+        """For Black."""
+        by_margin: f64 = 0.5 + 0.5 * lead / (max(lead, -lead) + self.root.size)
+        return (1 - self.greed) * ((lead > 0) + 0.5 * (lead == 0)) + self.greed * by_margin
+
+    @cfunc
+    @nogil
+    def descend(self) -> void:
+        self.playouts.begin(self.root)
+        node: i32 = 0
+        self.depth = 0
+        self.tree.visits[0] += 1
+        while self.depth < DEEPEST and (self.playouts.board.passes < 2 or node == 0):
+            if not acquire(self.tree.first, node):
+                if self.tree.visits[node] <= self.expand or not self.grow(node):
+                    break
+            node = self.selection.choose(self.tree, node)
+            self.tree.visits[node] += 1
+            self.playouts.play(self.tree.move[node])
+            self.depth += 1
+            self.path[self.depth] = node
+
+    @cfunc
+    @nogil
+    def grow(self, node: i32) -> bint:
+        """Its children are the moves that fill no eye, in a random order; or else a pass.
+
+        The root always has a pass too. With a network all nodes do, and unlikely moves are left out.
+        """
+        if not self.tree.may_expand(node, self.playouts.board.empty_count + 1):
+            return False
+        count = self.list_moves(self.playouts.board)
+        if self.guided or node == 0 or count == 0:
+            self.candidates[count] = PASS
+            count += 1
+        if self.guided:
+            count = self.consult(self.playouts.board, count, node == 0)
+        start = self.tree.reserve(count)
+        if not start:
+            return False
+        for at in range(count):
+            point = self.candidates[at]
+            self.tree.reset(start + at, point, self.network.logits[point] if self.guided else 0)
+        self.tree.adopt(node, start, count)
+        return True
+
+    @cfunc
+    @inline
+    @nogil
+    def list_moves(self, board: Stones) -> i32:
+        count: i32 = 0
+        eyes, limit = self.playouts.classic.eyes, self.playouts.classic.eye_limit
+        for at in range(board.empty_count):
+            point = board.empties[at]
+            if is_playable(board, point, eyes, limit):
+                place: i32 = self.playouts.stream.below(count + 1)
+                self.candidates[count] = self.candidates[place]
+                self.candidates[place] = point
+                count += 1
+        return count
+
+    @cfunc
+    @inline
+    @nogil
+    def consult(self, board: Stones, count: i32, at_root: bint) -> i32:
+        """Back up the network's verdict, and turn its logits into priors. Returns those kept."""
+        symmetry: i32 = 0 if at_root else self.playouts.stream.below(8)
+        self.network.judge(board, self.komi, symmetry, 8 if at_root else 1)
+        win = self.network.win
+        for depth in range(self.depth, -1, -1):
+            win = 1 - win
+            self.tree.verdicts[self.path[depth]] += 1
+            self.tree.verdict_wins[self.path[depth]] += win
+        highest: f32 = -1e30
+        for at in range(count):
+            highest = max(highest, self.network.logits[self.candidates[at]])
+        total: f64 = 0
+        kept: i32 = 0
+        for at in range(count):
+            point = self.candidates[at]
+            weight = exp((self.network.logits[point] - highest) / self.temperature)
+            self.network.logits[point], self.candidates[kept] = weight, point
+            total += weight
+            kept += at_root or point == PASS or not weight < 1e-3
+        for at in range(kept):
+            point = self.candidates[at]
+            self.network.logits[point] = self.network.logits[point] / total
+        return kept
+
+    @cfunc
+    @inline
+    @nogil
+    def horizon(self) -> i32:
+        if self.amaf == AMAF_POWER:
+            return whole(exp(self.amaf_power * log(self.playouts.length)) + 1e-9)
+        if self.amaf == AMAF_TO_CAPTURE:
+            return self.playouts.peace
+        return self.playouts.length if self.amaf != NO_AMAF else 0
+
+    @cfunc
+    @nogil
+    def back_up(self, for_black: f32) -> void:
+        """Walks back through the moves, so `first_player` is as seen from the node in hand."""
+        horizon = self.horizon()
+        if horizon:
+            for point in range(self.root.end):
+                self.first_player[point] = 0
+        for depth in range(horizon - 1, self.depth - 1, -1):
+            self.first_player[self.playouts.moves[depth]] = self.root.mover ^ BORDER * (depth & 1)
+        for depth in range(self.depth - 1, -1, -1):
+            player = self.root.mover ^ BORDER * (depth & 1)
+            reward: f32 = for_black if player == BLACK else 1 - for_black
+            self.tree.wins[self.path[depth + 1]] += reward
+            if depth < horizon:
+                self.first_player[self.playouts.moves[depth]] = player
+                self.credit_siblings(depth, player, reward)
+        self.tree.wins[0] += 1 - for_black if self.root.mover == BLACK else for_black
+
+    @cfunc
+    @inline
+    @nogil
+    def credit_siblings(self, depth: i32, player: i32, reward: f32) -> void:
+        """Only a node's children are counted, so only moves that were legal there."""
+        first = self.tree.first[self.path[depth]]
+        end = first + self.tree.width(self.path[depth])
+        self.first_player[PASS] = 0
+        if not self.apart:
+            self.first_player[self.playouts.moves[depth]] = 0  # it has had its playout
+        sharers: i32 = 0
+        if self.amaf == AMAF_WEIGHTED:
+            for node in range(first, end):
+                sharers += self.first_player[self.tree.move[node]] == player
+        share: f32 = 1.0 / max(sharers, 1)
+        for node in range(first, end):
+            counts: f32 = share * (self.first_player[self.tree.move[node]] == player)
+            if self.apart:
+                self.tree.amaf_visits[node] += counts
+                self.tree.amaf_wins[node] += counts * reward
+            else:
+                self.tree.visits[node] += counts
+                self.tree.wins[node] += counts * reward
+        self.first_player[self.playouts.moves[depth]] = player

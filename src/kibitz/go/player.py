@@ -1,0 +1,147 @@
+"""A player: it searches a board, and knows when to pass and when to give up."""
+
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+
+from kibitz.core.interrupts import interruptible
+from kibitz.core.progress import now_and_then
+from kibitz.fair import Source
+from kibitz.fair.seeded import fresh_seed, seed_key
+from kibitz.go.board import Board
+from kibitz.go.points import PASS, RESIGN, other
+from kibitz.go.search import weights
+from kibitz.go.search.ending import Ending, ending
+from kibitz.go.search.options import USUAL_PLAYOUTS, Options, check_budget
+from kibitz.go.search.results import Analysis
+from kibitz.go.search.search import Search
+
+_GLANCE = 200  # playouts, to see whether the game is finished
+_TO_COUNT = 2000
+_TO_RESIGN = 100
+_DECIDED = 0.97
+Update = Callable[[Analysis], None]
+
+
+@dataclass(kw_only=True, eq=False)
+class Player(Options):
+    """The strongest: a network guides a search with learned playouts.
+
+    One player serves one thread at a time. It keeps its tree from one call to the next.
+    """
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self._seed = fresh_seed() if self.seed is None else self.seed
+        self._search: Search | None = None
+        seed_key(self._seed)
+        if self.weights is not None:
+            weights.load(self.weights)
+
+    def begin(self, contest: object, source: Source) -> None:
+        """Before a game in the arena, whose referee counts every stone as alive."""
+        self._seed = source.below(1 << 32) + ((self.seed or 0) << 32)
+        self.cleanup, self._search = True, None
+
+    def analyze(
+        self,
+        board: Board,
+        *,
+        playouts: int | None = None,
+        time: float | None = None,
+        stop: Callable[[], bool] = bool,
+        update: Update | None = None,
+    ) -> Analysis:
+        """`playouts` or `time` replace the player's budget. `update` gets results on the way."""
+        moves = board.legal_moves()
+        budget = self._budget(moves, playouts, time)
+
+        def think(stopped: Callable[[], bool]) -> Analysis:
+            search = self._begun(board, moves, 0)
+            offer = now_and_then(update, search.analysis)
+            search.run(*budget, lambda: offer() or stopped())  # type: ignore[func-returns-value]
+            return search.analysis()
+
+        return interruptible(think, stop)
+
+    def choose(
+        self,
+        board: Board,
+        *,
+        playouts: int | None = None,
+        time: float | None = None,
+        cleanup: bool | None = None,
+        stop: Callable[[], bool] = bool,
+        update: Update | None = None,
+    ) -> str:
+        """A point, "pass" or "resign". With `cleanup`, it captures dead stones before passing."""
+        cleanup, moves = self.cleanup if cleanup is None else cleanup, board.legal_moves()
+        most, seconds = self._budget(moves, playouts, time)
+        search = self._begun(board, moves, int(cleanup and board.passes > 0))
+        search.run(min(most, _GLANCE), seconds, bool)
+        end, sign = ending(board, search.ownership()), 1 if board.mover == "black" else -1
+        prisoners = cleanup and any(board[point] != board.mover for point in end.dead)
+        if not prisoners and search.playouts >= _GLANCE:
+            if not end.open_points or (board.passes and sign * end.score > 2 * end.open_points):
+                return PASS
+        # Only a guided tree sees that a pass lets the enemy end the game as it stands.
+        ahead = sign * board.score() > 0
+        if prisoners or not (self.search == "guided" or (ahead and board.passes)):
+            search.restrict(moves[:-1])
+        offer = now_and_then(update, search.analysis)
+
+        def enough() -> bool:
+            offer()
+            return stop() or (self.thrift and self._is_settled(search, most, seconds))
+
+        search.run(max(most, search.playouts + (not search.analysis(1).candidates)), seconds, enough)
+        best = search.analysis(1)
+        if update:
+            update(search.analysis())
+        if cleanup and ahead and board.passes and best.win < 0.5:
+            return PASS
+        hopeless = best.win < self.resign and search.playouts >= _TO_RESIGN
+        return RESIGN if hopeless and self._is_late(board) else best.best
+
+    def dead_stones(self, board: Board) -> list[str]:
+        """For `Board.score`, at the end of a game."""
+        return self._ending(board).dead
+
+    def _ending(self, board: Board) -> Ending:
+        """Each colour moves first in half of the playouts, so it does not matter who passed last."""
+        judge = replace(self, search="flat", expand=1e30, amaf="none", memory=1, seed=0)
+        judge.policy, judge.eyes, judge.threads = "learned", "standard", 1
+        halves = [
+            judge.analyze(board.set_up(mover=mover), playouts=_TO_COUNT // 2).ownership.values()
+            for mover in (board.mover, other(board.mover))
+        ]
+        return ending(board, [(x + y) / 2 for x, y in zip(*halves, strict=True)])
+
+    def _budget(self, moves: list[str], playouts: int | None, time: float | None) -> tuple[float, float]:
+        check_budget(playouts, time)
+        if playouts is None and time is None:
+            spread = self.per_legal_move and self.per_legal_move * max(1, len(moves) - 1)
+            playouts, time = min(filter(None, [self.playouts, spread]), default=None), self.time
+        return playouts or (math.inf if time else USUAL_PLAYOUTS), time or math.inf
+
+    def _begun(self, board: Board, moves: Iterable[str], passes: int) -> Search:
+        if not self._search or self._search.size != board.size:
+            self._search = None  # its memory is free before more is taken
+            self._search = Search(self, board.size, self._seed)
+        self._search.begin(board, moves, passes)
+        return self._search
+
+    def _is_settled(self, search: Search, playouts: float, seconds: float) -> bool:
+        """Whether the rest of the budget could not change the move, or the result."""
+        spent = max(search.playouts / playouts, search.seconds / seconds)
+        win, ahead = search.leader()
+        if self.search == "guided" and win > _DECIDED and spent > 0.1:
+            return True
+        return search.by_visits and ahead * spent > search.playouts * (1 - spent)
+
+    @staticmethod
+    def _is_late(board: Board) -> bool:
+        """Early on, and most of all with a handicap, the enemy has time to go wrong."""
+        moves = [colour for colour, move in board.moves if move != PASS]
+        handicap = len(board.stones("black")) > moves.count("black") or abs(board.komi) < 1
+        return len(moves) > board.size**2 * (0.6 if handicap else 0.25)

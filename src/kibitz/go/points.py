@@ -1,0 +1,75 @@
+"""Colours and points, and their names."""
+
+import re
+from functools import cache
+from typing import Literal
+
+from kibitz.core.errors import InputError, quoted, whole_number
+
+Colour = Literal["black", "white"]
+COLOURS: tuple[Colour, Colour] = ("black", "white")
+PASS = "pass"
+RESIGN = "resign"
+LARGEST = 19
+COLUMNS = "ABCDEFGHJKLMNOPQRST"
+_VERTEX = re.compile(r"([A-HJ-Z])([1-9][0-9]?)")
+
+
+class IllegalMove(InputError):
+    """A move that is off the board, on a stone, suicide, or a repetition."""
+
+
+def checked_size(size: object) -> int:
+    return whole_number("the board's size", size, 2, LARGEST)
+
+
+def checked_komi(komi: object) -> float:
+    if isinstance(komi, int | float) and abs(komi) <= 1000:
+        return float(komi)
+    raise InputError(f"komi must be a number from -1000 to 1000, not {komi!r}")
+
+
+def colour_of(text: str) -> Colour:
+    for colour in COLOURS:
+        if isinstance(text, str) and text.lower() in (colour, colour[0]):
+            return colour
+    raise InputError(f"a colour is black or white, not {quoted(str(text))}")
+
+
+def other(colour: Colour) -> Colour:
+    return COLOURS[colour == "black"]
+
+
+@cache
+def vertices(size: int) -> tuple[str, ...]:
+    """Every point, from A1 along each row and up."""
+    return tuple(f"{letter}{row + 1}" for row in range(size) for letter in COLUMNS[:size])
+
+
+def place_of(move: str, size: int) -> int | None:
+    """Among the `vertices`. None for a pass."""
+    text = str(move).strip().upper()
+    if text == PASS.upper():
+        return None
+    if not (match := _VERTEX.fullmatch(text)):
+        hint = "; there is no column I" * text.startswith("I")
+        raise IllegalMove(f"{quoted(str(move))} is not a point such as D4, or pass{hint}")
+    row, column = int(match[2]) - 1, COLUMNS.find(match[1])
+    if row >= size or not 0 <= column < size:
+        raise IllegalMove(f"{text} is off the {size}x{size} board")
+    return row * size + column
+
+
+def star_points(size: int, count: int) -> list[str]:
+    """Where GTP puts a fixed handicap."""
+    most = 0 if size < 7 else 9 if size % 2 and size > 7 else 4
+    if not 2 <= count <= most:
+        room = f"from 2 to {most} stones" if most else "no stones"
+        raise InputError(f"a fixed handicap on {size}x{size} has {room}, not {count}")
+    low = 2 if size < 12 else 3
+    middle, high = size // 2, size - 1 - low
+    corners = [(low, low), (high, high), (high, low), (low, high)]
+    sides = [(middle, low), (middle, high), (low, middle), (high, middle)]
+    centre = [(middle, middle)] * (count > 4 and count % 2)
+    chosen = (corners + sides)[: count - len(centre)] + centre
+    return [vertices(size)[row * size + column] for row, column in chosen]

@@ -1,0 +1,47 @@
+"""Which stones are dead, and whether a game has anything left to play for."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from kibitz.go import grid
+from kibitz.go.board import Board, code_of, steps_of
+from kibitz.go.points import vertices
+
+_SIGNS = (0, 1, -1)  # of ownership, by what a point holds
+_DEAD = 0.3  # a chain is dead if its enemy owns it by more than this
+_SURE = 0.5
+
+
+class Ending(NamedTuple):
+    dead: list[str]
+    score: float  # Black's lead without them
+    open_points: int  # that may yet change hands
+
+
+def ending(board: Board, ownership: Sequence[float]) -> Ending:
+    stones, size = steps_of(board)[-1].stones, board.size
+    cleared = bytearray(stones)
+    for kind, inside, _ in grid.regions(stones, size):
+        if _SIGNS[kind] * sum(ownership[at] for at in inside) < -_DEAD * len(inside):
+            for at in inside:
+                cleared[at] = grid.EMPTY
+    owners = grid.owners(bytes(cleared), size)
+    return Ending(
+        [name for at, name in enumerate(vertices(size)) if stones[at] != cleared[at]],
+        sum(_SIGNS[owner] for owner in owners) - board.komi,
+        sum(
+            _SIGNS[owner] * ownership[at] < _SURE if owner else _can_take(board, at)
+            for at, owner in enumerate(owners)
+        ),
+    )
+
+
+def _can_take(board: Board, at: int) -> bool:
+    """A neutral point is worth nothing if a stone there would be in atari, as in a seki."""
+    stones = steps_of(board)[-1].stones
+    if stones[at]:
+        return True
+    changed = grid.after(stones, board.size, at, code_of(board.mover))
+    if not changed:
+        return False
+    return sum(not changed[near] for near in grid.region(changed, board.size, at)[1]) > 1

@@ -1,0 +1,167 @@
+"""A tree, its threads and its memory. The kernels run in short rounds, and Python between them."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from kibitz.core import tables
+from kibitz.core.errors import InputError
+from kibitz.core.files import MEGABYTE
+from kibitz.core.parallel import delegated
+from kibitz.go.board import Board, steps_of
+from kibitz.go.points import vertices
+from kibitz.go.search.options import Options
+from kibitz.go.search.results import Analysis, Candidate
+from kibitz.go.search.workshop import Workshop
+
+_ROUND = 40_000  # a thread's playouts, times the points of the board
+_MOST_VISITS = 1 << 21  # beyond which a 32-bit float starts to lose parts of a win
+_LONGEST_LINE = 20
+
+
+class Node(NamedTuple):
+    move: int
+    visits: float
+    wins: float
+    amaf_visits: float
+    amaf_wins: float
+    verdicts: float
+    verdict_wins: float
+    prior: float
+
+
+class Search:
+    def __init__(self, options: Options, size: int, seed: int, build: str | None = None) -> None:
+        self._options, self.size, self._shop = options, size, Workshop(options, size, build)
+        try:
+            self._tree = self._shop.kernels.Tree(tables.zeros(options.memory * MEGABYTE))
+        except OSError:
+            raise InputError(f"there is not {options.memory:,} MB of memory for the tree") from None
+        self._workers = [self._shop.worker(self._tree, seed) for _ in range(options.threads)]
+        self._room, self._streams = self._tree.room(), 0
+        self._board: Board | None = None
+        # Where playouts are spread evenly, or AMAF adds to visits, visits do not show the best.
+        mixed = options.amaf in ("power", "capture", "all") and options.search in ("ucb1", "uct")
+        self.by_visits = options.search != "flat" and not mixed
+
+    def begin(self, board: Board, moves: Iterable[str], passes: int) -> None:
+        """Choose among legal `moves`, after so many passes. Those that fill eyes are left out."""
+        if not (self._options.reuse and self._follow(board, passes)):
+            self._tree.forget()
+        self._board, self._passes, self.playouts, self._began = board, passes, 0, time.monotonic()
+        root = self._shop.stones(board, passes)
+        self._owners = [memoryview(bytearray(8 * 432)).cast("q") for _ in self._workers]
+        for worker, owners in zip(self._workers, self._owners, strict=True):
+            self._streams += 1
+            worker.begin(root, board.komi, self._streams, owners)
+        self.restrict(moves)
+
+    def restrict(self, moves: Iterable[str]) -> None:
+        """If that leaves nothing, it leaves a pass."""
+        if not self._tree.restrict({self._shop.points[move] for move in moves}):
+            self._tree.restrict({0})
+
+    def _follow(self, board: Board, passes: int) -> bool:
+        """Keep the part of the tree that the moves since the last search lead to."""
+        if not self._board or self._board.komi != board.komi:
+            return False
+        known, steps = steps_of(self._board), steps_of(board)
+        if steps[: len(known)] != known:
+            return False
+        mover, passed = self._board.mover, self._passes
+        for step in steps[len(known) :]:
+            if not step.move or step.move[0] != mover or step.mover == mover:
+                return False
+            if not self._tree.advance(point := self._shop.points[step.move[1]]):
+                return False
+            mover, passed = step.mover, 0 if point else passed + 1
+        self._tree.pack(0, 1)
+        return passed == passes and bool(self._tree.restrict({0}))
+
+    @property
+    def seconds(self) -> float:
+        return time.monotonic() - self._began
+
+    def run(self, playouts: float, seconds: float, enough: Callable[[], bool]) -> None:
+        """Until there have been so many since `begin`, or `enough()`; but one at the least."""
+        with self._crew() as simulate:
+            while self.playouts < playouts:
+                self._tidy()
+                most = _ROUND // self.size**2 * len(self._workers)
+                self._tree.allow(int(min(playouts - self.playouts, most)))
+                left = min(seconds - self.seconds, 1e6)
+                self.playouts += simulate(time.time_ns() + int(left * 1e9))
+                if self.seconds >= seconds or enough():
+                    break
+
+    @contextmanager
+    def _crew(self) -> Iterator[Callable[[int], int]]:
+        first, *others = self._workers
+        if not others:
+            yield first.run
+            return
+        from concurrent.futures import ThreadPoolExecutor
+
+        with ThreadPoolExecutor(len(others)) as pool:
+
+            def simulate(deadline: int) -> int:
+                running = [pool.submit(delegated(worker.run), deadline) for worker in others]
+                return first.run(deadline) + sum(job.result() for job in running)
+
+            yield simulate
+
+    def _tidy(self) -> None:
+        """A full tree loses its least visited branches, until it is half full."""
+        if self._node(0).visits > _MOST_VISITS:
+            self._tree.pack(0, 0.5)
+        if self._tree.room() < self._room // 10:
+            fewest = 4.0
+            while self._tree.room() < self._room // 2:
+                self._tree.pack(fewest, 1)
+                fewest *= 2
+
+    def _node(self, node: int) -> Node:
+        return Node._make(self._tree.statistics(node))
+
+    def _win(self, node: Node) -> float:
+        rate = node.wins / node.visits if node.visits else 0.5
+        if node.verdicts:
+            rate += self._options.network_share * (node.verdict_wins / node.verdicts - rate)
+        return min(max(rate, 0), 1)
+
+    def _ranked(self, parent: int) -> list[int]:
+        def merit(node: int) -> tuple[float, float]:
+            _, visits, wins, *_ = self._tree.statistics(node)
+            return visits if self.by_visits else (wins + 1) / (visits + 2) * (visits > 0), wins
+
+        return sorted(self._tree.children(parent), key=merit, reverse=True)
+
+    def leader(self) -> tuple[float, float]:
+        """The best move's chance, and how many visits it is ahead by."""
+        first, *second = map(self._node, self._ranked(0)[:2])
+        return self._win(first), first.visits - second[0].visits if second else float("inf")
+
+    def ownership(self) -> list[float]:
+        totals = [sum(column) for column in zip(*self._owners, strict=True)]
+        return [totals[self._shop.points[x]] / max(totals[0], 1) for x in vertices(self.size)]
+
+    def analysis(self, count: int = 400) -> Analysis:
+        assert self._board
+        candidates = []
+        for index in self._ranked(0)[:count]:
+            if (node := self._node(index)).visits:
+                line = tuple(self._line(index))
+                visits = max(1, round(node.visits))
+                candidates.append(Candidate(line[0], visits, self._win(node), node.prior, line))
+        owners = self.ownership()
+        ownership = dict(zip(vertices(self.size), owners, strict=True))
+        lead = sum(owners) - self._board.komi
+        return Analysis(self._board.mover, candidates, lead, ownership, self.playouts, self.seconds)
+
+    def _line(self, node: int) -> Iterator[str]:
+        for _ in range(_LONGEST_LINE):
+            yield self._shop.names[self._node(node).move]
+            below = self._ranked(node)
+            if not below or self._node(node := below[0]).visits < 2:
+                return

@@ -1,0 +1,1 @@
+"""Learn the default player's weights from a teacher."""

@@ -1,0 +1,112 @@
+"""Training from end to end: take lessons, fit the playouts, and train the network."""
+
+import shutil
+from collections.abc import Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from kibitz.core import files
+from kibitz.core.errors import FileFormatError, InputError, whole_number
+from kibitz.core.executors import Stop
+from kibitz.core.parallel import in_order, thread_count
+from kibitz.core.progress import Progress, silent
+from kibitz.core.versions import fingerprint
+from kibitz.go.player import Player
+from kibitz.go.points import checked_size
+from kibitz.go.search import weights
+from kibitz.go.training import descent, lessons, playout_fit
+from kibitz.go.training.examples import Examples, examples_of, joined
+from kibitz.go.training.outside_teacher import OutsideTeacher
+from kibitz.go.training.own_teacher import OwnTeacher
+from kibitz.go.training.student import Losses, Parameters
+
+_PART = 2000  # positions on a small board, and three quarters as many on a large one
+_HELD_OUT = 0.02
+_BLOCKS = 4
+_GENTLY = 0.1  # the pace, when there is something to spoil
+
+
+@dataclass(frozen=True)
+class Course:
+    """With no `teacher`, a GTP command, `start` or else the shipped weights teach and improve."""
+
+    positions: int
+    steps: int
+    sizes: Sequence[int]  # parts of the lessons take them in turn
+    teacher: str | None = None
+    start: Path | None = None
+    playouts: int = 1000  # of each of its own searches
+    seed: int = 1
+
+    def __post_init__(self) -> None:
+        whole_number("positions", self.positions, 1, 10**7)
+        whole_number("steps", self.steps, 0, 10**9)
+        whole_number("the seed", self.seed, 0)
+        if not list(map(checked_size, self.sizes)):
+            raise InputError("name at least one size of board")
+
+    def run(
+        self,
+        out: files.PathLike,
+        folder: Path | None = None,
+        threads: int | None = None,
+        progress: Progress = silent,
+        stop: Stop = bool,
+    ) -> dict[int, Losses]:
+        """Returns the losses on positions that were held out, by size. Raises `Stopped`.
+
+        Work is kept in `folder`, so the same course resumes. One in the cache goes at the end.
+        """
+        files.check_writable(out)
+        known = weights.load(self.start) if self.start or not self.teacher else None
+        origin = known and fingerprint(known.network.hex())
+        name = fingerprint(self.teacher, origin, self.playouts, self.seed)[:16]
+        work = (folder or files.cache_folder() / "go-training") / name
+        taught, held = [], []
+        for examples in joined(self._examples(work, thread_count(threads), progress, stop)):
+            cut = max(1, int(len(examples.win) * _HELD_OUT))
+            held.append(Examples(*(column[:cut] for column in examples)))
+            taught.append(Examples(*(column[cut:] for column in examples)))
+        start = np.array(known.playouts, np.float32) if known else None
+        table = playout_fit.fit(taught, start, self.seed, progress, stop)
+        if known:
+            parameters, pace = Parameters.unpacked(np.array(known.network, np.float32)), _GENTLY
+        else:
+            parameters, pace = Parameters.fresh(_BLOCKS, np.random.default_rng(self.seed)), 1
+        checkpoint = work / f"{fingerprint(self.positions, self.steps, list(self.sizes))[:16]}.checkpoint"
+        descent.descend(parameters, taught, self.steps, pace, self.seed, checkpoint, progress, stop)
+        weights.save(weights.Weights(table.data, parameters.packed().data), out)
+        if folder is None:
+            shutil.rmtree(work, ignore_errors=True)
+        return {examples.size: descent.examine(parameters, examples) for examples in held}
+
+    def _examples(self, work: Path, threads: int, progress: Progress, stop: Stop) -> list[Examples]:
+        parts, left = list[tuple[int, int, int]](), self.positions
+        while left > 0:
+            size = self.sizes[len(parts) % len(self.sizes)]
+            parts.append((len(parts), size, min(left, _PART if size < 14 else _PART * 3 // 4)))
+            left -= parts[-1][2]
+
+        def take(part: tuple[int, int, int]) -> Examples:
+            (number, size, count), path = part, work / "{}-{}-{}.lessons".format(*part)
+            with suppress(FileFormatError):
+                return examples_of(lessons.load(path))
+            with closing(self._teacher(number)) as teacher:
+                taken = lessons.take_lessons(teacher, size, count, (self.seed, number), stop)
+            lessons.save(taken, path)
+            return examples_of(lessons.load(path))
+
+        found = []
+        for examples in in_order(take, parts, threads):
+            found.append(examples)
+            progress("Taking lessons", len(found), len(parts))
+        return found
+
+    def _teacher(self, number: int) -> lessons.Teacher:
+        if self.teacher:
+            return OutsideTeacher(self.teacher)
+        seed = self.seed << 32 | number
+        return OwnTeacher(Player(playouts=self.playouts, weights=self.start, seed=seed))

@@ -1,0 +1,90 @@
+"""Train the network: Muon for the convolutions, and Adam for the rest."""
+
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+
+from kibitz.core import tables
+from kibitz.core.errors import FileFormatError
+from kibitz.core.executors import Stop, Stopped
+from kibitz.core.progress import Progress
+from kibitz.go.training.examples import Examples
+from kibitz.go.training.lessons import Floats
+from kibitz.go.training.student import LEAD, Losses, Parameters, batch_of, gradient
+
+_FORMAT = tables.Format("go-checkpoint", 1)
+_BATCH = 3300  # points; a layer of them stays in the cache
+_RATE, _ADAM_RATE, _DECAY, _MOMENTUM = 0.006, 0.0015, 0.01, 0.95
+_WARMING = 200  # steps
+_SAVING = 30  # seconds
+
+
+def descend(
+    parameters: Parameters, sets: Sequence[Examples], steps: int, pace: float, seed: int,
+    checkpoint: Path, progress: Progress, stop: Stop,
+) -> None:  # fmt: skip
+    """In place, at `pace` times the usual rates. Each size gets steps by its share of positions."""
+    first, second = (Parameters(*map(np.zeros_like, parameters)) for _ in range(2))
+    state, start = [*parameters, *first, *second], 0
+    with suppress(FileFormatError):
+        facts, arrays = tables.load(_FORMAT, checkpoint)
+        for mine, kept in zip(state, arrays.values(), strict=True):
+            mine[...] = np.frombuffer(kept, np.float32).reshape(mine.shape)
+        start = facts["step"]
+        del arrays, kept
+    counts, due = np.array([len(x.win) for x in sets]), time.monotonic() + _SAVING
+    for step in range(start, steps):
+        if stop() or time.monotonic() > due:
+            saved = {str(n): memoryview(x.tobytes()) for n, x in enumerate(state)}
+            tables.save(_FORMAT, tables.Tables({"step": step}, saved), checkpoint)
+            due = time.monotonic() + _SAVING
+            if stop():
+                raise Stopped
+        chance = np.random.default_rng([seed, step])
+        examples = sets[chance.choice(len(sets), p=counts / counts.sum())]
+        rows = chance.integers(len(examples.win), size=_BATCH // examples.size**2)
+        _, slopes = gradient(parameters, batch_of(examples, rows, step % 8))
+        rate = pace * min((step + 1) / _WARMING, 1, 1.3 * (1 - step / steps))
+        _step(parameters, slopes, first, second, rate, step + 1)
+        progress("Training the network", step + 1, steps)
+
+
+def _step(
+    parameters: Parameters, slopes: Parameters, first: Parameters, second: Parameters,
+    rate: float, number: int,
+) -> None:  # fmt: skip
+    for mean, slope in zip(first, slopes, strict=True):
+        mean += (1 - _MOMENTUM) * (slope - mean)
+    ahead = first.kernels + (1 - _MOMENTUM) * (slopes.kernels - first.kernels)
+    parameters.kernels[...] -= rate * _RATE * (_orthogonal(ahead) + _DECAY * parameters.kernels)
+    for values, mean, square, slope in list(zip(parameters, first, second, slopes, strict=True))[1:]:
+        square += 0.01 * (slope * slope - square)
+        change = rate * _ADAM_RATE * mean / (np.sqrt(square / (1 - 0.99**number)) + 1e-9)
+        if values is parameters.heads:
+            change[LEAD] /= 5  # it is summed over the board
+        values -= change
+
+
+def _orthogonal(matrices: Floats) -> Floats:
+    """Each with its singular values brought near 1, by Newton and Schulz's iteration."""
+    gram = matrices.mT @ matrices
+    scale = np.trace(gram, axis1=1, axis2=2)[:, None, None] + 1e-20
+    gram, unit = gram / scale, np.eye(gram.shape[1], dtype=np.float32)
+    product = unit / np.sqrt(scale)
+    for _ in range(5):
+        factor = 3.4445 * unit - 4.775 * gram + 2.0315 * gram @ gram
+        gram, product = factor @ gram @ factor, product @ factor
+    result: Floats = matrices @ product
+    return result
+
+
+def examine(parameters: Parameters, examples: Examples) -> Losses:
+    """The losses, with the policy's given as its divergence from the teacher's."""
+    pieces = np.array_split(np.arange(len(examples.win)), 1 + examples.planes.size // _BATCH)
+    found = [gradient(parameters, batch_of(examples, rows, 0))[0] for rows in pieces]
+    means = Losses(*map(float, np.mean(found, 0)))
+    entropy = -(examples.policy * np.log(examples.policy + 1e-12)).sum(1).mean()
+    return means._replace(policy=means.policy - float(entropy))

@@ -1,0 +1,61 @@
+"""Lessons as the kernels see them: from the mover's side, with each position's features."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kibitz.go.board import Board
+from kibitz.go.search import weights
+from kibitz.go.search.options import Options
+from kibitz.go.search.workshop import Workshop
+from kibitz.go.training.lessons import Floats, Lessons
+
+Ints = NDArray[np.int32]
+
+
+class Examples(NamedTuple):
+    """A row for each position, all on one size of board."""
+
+    planes: Ints
+    places: Ints  # four in the playouts' table for each point, or -1
+    elsewhere: Ints
+    policy: Floats
+    ownership: Floats
+    komi: Floats  # what the mover is given
+    lead: Floats  # on the board
+    win: Floats
+
+    @property
+    def size(self) -> int:
+        return round(float(self.planes.shape[1] ** 0.5))
+
+
+def examples_of(lessons: Lessons) -> Examples:
+    size, count = lessons.size, len(lessons.move)
+    shop = Workshop(Options(), size)
+    points, planes = list(shop.points.values()), shop.kernels.Planes(size)
+    unweighted = memoryview(bytearray(4 * weights.PLAYOUT_WEIGHTS)).cast("f")
+    learned = shop.kernels.Learned(size, shop.kernels.Stream((1, 2, 3, 4)), unweighted)
+    bits, elsewhere = np.zeros((count, size * size), np.int32), np.zeros(count, np.int32)
+    places = np.full((count, 4 * size * size), -1, np.int32)
+    for row, (number, move) in enumerate(zip(lessons.number, lessons.move, strict=True)):
+        if number == 0 or row == 0:
+            stones = shop.stones(Board(size))
+        planes.describe(stones, bits[row].data)
+        elsewhere[row] = learned.describe(stones, places[row].data)
+        stones.move(points[int(move)])
+    sign = 1 - 2 * (lessons.number % 2)
+    return Examples(
+        bits, places, elsewhere, lessons.policy, lessons.ownership * sign[:, None],
+        -sign * lessons.komi, sign * (lessons.lead + lessons.komi), 0.5 + sign * (lessons.win - 0.5),
+    )  # fmt: skip
+
+
+def joined(parts: Sequence[Examples]) -> list[Examples]:
+    """One for each size."""
+    return [
+        Examples(*map(np.concatenate, zip(*(x for x in parts if x.size == size), strict=True)))
+        for size in sorted({part.size for part in parts})
+    ]
