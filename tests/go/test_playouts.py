@@ -9,7 +9,17 @@ from kibitz.go.points import PASS, other, vertices
 from kibitz.go.search import mogo
 from kibitz.go.search.options import EYES, POLICIES
 from tests.go.plain import (
-    BUILDS, CORNERS, SIDES, chain, drawn, liberties, near, playable, played, random_game, shop_for,
+    BUILDS,
+    CORNERS,
+    SIDES,
+    chain,
+    drawn,
+    liberties,
+    near,
+    playable,
+    played,
+    random_game,
+    shop_for,
 )  # fmt: skip
 
 
@@ -86,7 +96,9 @@ def is_mogo_pattern(board, point):
     code = 0
     for place, step in enumerate(SIDES + CORNERS):
         there = [board[x] for x in near(board, point, [step])] or ["black", "white"]
-        code |= ((board.mover in there) + 16 * (other(board.mover) in there)) << place + place // 4 * 4
+        code |= (
+            (board.mover in there) + 16 * (other(board.mover) in there)
+        ) << place + place // 4 * 4
     return mogo.table()[code]
 
 
@@ -95,7 +107,9 @@ def test_heavier_policies_take_the_first_rule_that_offers_a_move(policy):
     used = set()
     for board in (x for seed in range(3) for x in islice(random_game(6, seed), 1, None)):
         last, enemy = board.moves[-1][1], other(board.mover)
-        beside, corners = ([], []) if last == PASS else (near(board, last), near(board, last, CORNERS))
+        beside, corners = (
+            ([], []) if last == PASS else (near(board, last), near(board, last, CORNERS))
+        )
         pressed = [x for x in beside if board[x] == board.mover and len(liberties(board, x)) == 1]
         escapes = {min(liberties(board, x)) for x in pressed} & playable(board)
         extend = {

@@ -33,7 +33,9 @@ class PlainTree:
         score = bound(self.wins[node], self.visits[node], self.options.exploration, total)
         if self.rave:
             seen = sum(self.seen[*parent, x] for x in self.children[parent])
-            later = bound(self.seen_wins[node], self.seen[node], self.options.rave_exploration, seen)
+            later = bound(
+                self.seen_wins[node], self.seen[node], self.options.rave_exploration, seen
+            )
             beta = math.sqrt(self.options.equivalence / (3 * total + self.options.equivalence))
             score = (1 - beta) * score + beta * later
         return score + 100 * (not self.visits[node])
@@ -63,7 +65,9 @@ class PlainTree:
             self.visits[*parent, move] += 1
             self.wins[*parent, move] += reward
             rest = counted[depth:]
-            own = {x for x in self.children[parent] - {PASS} if x in rest and rest.index(x) % 2 == 0}
+            own = {
+                x for x in self.children[parent] - {PASS} if x in rest and rest.index(x) % 2 == 0
+            }
             own -= set() if self.rave else {move}
             visits, wins = (self.seen, self.seen_wins) if self.rave else (self.visits, self.wins)
             for x in own:

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
+from kibitz.go import Board
+from kibitz.go.points import PASS, vertices
 from kibitz.go.training import student
 from kibitz.go.training.examples import examples_of
 from kibitz.go.training.lessons import Verdict, take_lessons
-from kibitz.go import Board
-from kibitz.go.points import PASS, vertices
 from tests.go.plain import BUILDS, shop_for
 
 
@@ -46,8 +46,13 @@ def test_the_gradient_is_the_slope_of_the_loss(lessons, parameters):
         for row in range(len(slope)):
             way = np.zeros_like(slope)
             way[row] = 3e-3 * slope[row] / np.linalg.norm(slope[row])
-            ends = [[x + sign * way if n == field else x for n, x in enumerate(parameters)] for sign in (1, -1)]
-            up, down = (student.total(student.gradient(student.Parameters(*x), batch)[0]) for x in ends)
+            ends = [
+                [x + sign * way if n == field else x for n, x in enumerate(parameters)]
+                for sign in (1, -1)
+            ]
+            up, down = (
+                student.total(student.gradient(student.Parameters(*x), batch)[0]) for x in ends
+            )
             assert (up - down) / 2 == pytest.approx((way * slope).sum(), rel=0.03)
 
 

@@ -112,6 +112,16 @@ def try_player(spec: Spec, entry: Entry, game: Recipe, contest: Any) -> Entry:
     return entry
 
 
+def built(spec: Spec) -> Any:
+    """An installed player, made in this process."""
+    entry = find(spec, is_game=False)
+    recipe = _recipe(spec, entry, specs.values(spec, entry.options), None)
+    try:
+        return recipe.build()
+    except ValueError as error:
+        raise InputError(recipe.plainly(error)) from None
+
+
 def player_recipe(spec: Spec, entry: Entry, game: Recipe) -> Recipe:
     return _recipe(spec, entry, specs.values(spec, entry.options), game)
 

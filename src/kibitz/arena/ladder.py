@@ -104,7 +104,7 @@ def ladder(
     steps = [x._replace(spec=f"{x.spec},{budget}") for x in (FIRST_STEPS if first else STEPS)]
     steps += [Step(GNU_GO, f"{specs.ENGINE}{gnugo} {GNU_GO_OPTIONS}", 1800)] * bool(gnugo)
     steps = [step._replace(spec=str(specs.parse(step.spec))) for step in steps]
-    pairings = {(a, b): games / 4 for a, b in [*pairwise(steps), *zip(steps, steps[2:], strict=False)]}
+    pairings = dict.fromkeys([*pairwise(steps), *zip(steps, steps[2:], strict=False)], games / 4)
     pairings[steps[0], steps[1]] = pairings[steps[-2], steps[-1]] = games / 2
     pairings[steps[0], steps[2]] = pairings[steps[-3], steps[-1]] = games / 2
 
@@ -126,7 +126,9 @@ def ladder(
                 sweeps.append(Difference(name, step.name, None, x.elo, x.elo_low, x.elo_high))
     rungs = _rungs(steps, matches, steps[-1])
     findings = [
-        Difference(x.name, steps[old].name, x.published - steps[old].published, *_lead(x, steps[old]))
+        Difference(
+            x.name, steps[old].name, x.published - steps[old].published, *_lead(x, steps[old])
+        )
         for new, old in (_FIRST_FINDINGS if first else _FINDINGS)
         for x in _rungs(steps, matches, steps[old])
         if x.name == steps[new].name

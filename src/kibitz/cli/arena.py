@@ -30,31 +30,26 @@ def arena() -> None:
     """
 
 
-def _playing(command: _Command) -> _Command:
-    for option in reversed(
-        [
-            options.seed,
-            options.database,
-            click.option(
-                "--game",
-                default="",
-                metavar="SPEC",
-                help="Such as scrabble,challenge=double,clock=60.  [default: the players' own]",
-            ),
-            click.option(
-                "--timeout",
-                type=float,
-                metavar="S",
-                help="A slower move forfeits.  [default: 60, or the game's clock]",
-            ),
-            options.threads,
-            options.scheduler,
-            options.rules,
-            options.as_json,
-        ]
-    ):
-        command = option(command)
-    return command
+_playing = options.together(
+    options.seed,
+    options.database,
+    click.option(
+        "--game",
+        default="",
+        metavar="SPEC",
+        help="Such as scrabble,challenge=double,clock=60.  [default: the players' own]",
+    ),
+    click.option(
+        "--timeout",
+        type=float,
+        metavar="S",
+        help="A slower move forfeits.  [default: 60, or the game's clock]",
+    ),
+    options.threads,
+    options.scheduler,
+    options.rules,
+    options.as_json,
+)
 
 
 def _games(what: str, default: int | None) -> Callable[[_Command], _Command]:
@@ -63,10 +58,10 @@ def _games(what: str, default: int | None) -> Callable[[_Command], _Command]:
 
 
 @contextmanager
-def _arena(given: dict[str, Any]) -> Iterator["Arena"]:
+def arena_of(given: dict[str, Any]) -> Iterator["Arena"]:
     from kibitz.arena import Arena
 
-    rules = [f"{name}={x}" for name in _GAME_OPTIONS if (x := given.pop(name)) is not None]
+    rules = [f"{name}={x}" for name in _GAME_OPTIONS if (x := given.pop(name, None)) is not None]
     given["game"] = ",".join(filter(None, [given["game"], *rules]))
     with (
         output.stoppable_once_polled() as stopped,
@@ -77,7 +72,7 @@ def _arena(given: dict[str, Any]) -> Iterator["Arena"]:
         yield replace(arena, notify=lambda text: output.notice(printable(text)))
 
 
-def _finish(as_json: bool, result: Any, lines: list[str]) -> None:
+def finish(as_json: bool, result: Any, lines: list[str]) -> None:
     lines += [] if result.finished else ["Stopped early. The same command resumes."]
     output.report(as_json, asdict(result), "\n".join(lines))
     if not result.finished:
@@ -123,7 +118,7 @@ def match(
 
     bounds = None if sprt is None else _numbers(sprt, "--sprt")
     games = _USUAL_GAMES if games is None and bounds is None else games
-    with _arena(given) as arena:
+    with arena_of(given) as arena:
         result = arena.match(a, b, games, seed=seed, sprt=bounds)
     rows = [
         (
@@ -145,7 +140,7 @@ def match(
         low, high = (f"{x:+g}" for x in bounds)
         answer = {"high": f"{high}, not {low}", "low": f"{low}, not {high}"}.get(result.sprt or "")
         lines.append(f"SPRT: A's lead is nearer {answer}." if answer else "SPRT: undecided.")
-    _finish(as_json, result, lines)
+    finish(as_json, result, lines)
 
 
 @arena.command()
@@ -165,9 +160,9 @@ def tournament(
     """Play all against all, and rate them together."""
     from kibitz.arena.report import ratings_table
 
-    with _arena(given) as arena:
+    with arena_of(given) as arena:
         result = arena.tournament(players, games, seed=seed, anchor=anchor, anchor_elo=anchor_elo)
-    _finish(as_json, result, [output.table(*ratings_table(result.ratings)), f"Seed {result.seed}."])
+    finish(as_json, result, [output.table(*ratings_table(result.ratings)), f"Seed {result.seed}."])
 
 
 # A value may be negative, and so look like an option.
@@ -198,7 +193,7 @@ def sweep(
     for unknown in (value for value in values if value.startswith("--")):
         raise click.NoSuchOption(unknown)
     listed = values if len(values) > 1 else values[0].split(",")
-    with _arena(given) as arena:
+    with arena_of(given) as arena:
         result = arena.sweep(player, option, listed, games, against=against, seed=seed)
     verdicts = dict.fromkeys(result.as_good, "as good, within noise") | {result.best: "best"}
     rows = [
@@ -213,7 +208,7 @@ def sweep(
         for value, x in zip(result.values, result.matches, strict=True)
     ]
     table = output.table((option, "Games", "Score", "Elo", "95% interval", ""), rows, (0, 5))
-    _finish(as_json, result, [table, f"Against {result.matches[0].b}. Seed {result.seed}."])
+    finish(as_json, result, [table, f"Against {result.matches[0].b}. Seed {result.seed}."])
 
 
 @arena.command()
@@ -231,10 +226,10 @@ def tune(
     """
     pairs = (text.partition("=") for text in ranges)
     spans = {name: _numbers(span, f"the range of {quoted(name)}") for name, _, span in pairs}
-    with _arena(given) as arena:
+    with arena_of(given) as arena:
         result = arena.tune(player, spans, games, seed=seed)
     lines = [f"Tuned: {result.spec}"]
     if result.check and result.check.games:
         lines += [f"As A against {result.check.b}, in {result.check.games:,} fresh games:"]
         lines += [_verdict(result.check)]
-    _finish(as_json, result, [*lines, f"Seed {result.seed}."])
+    finish(as_json, result, [*lines, f"Seed {result.seed}."])

@@ -46,7 +46,20 @@ database = click.option(
     "--db", metavar="FILE", help="The results, in SQLite.  [default: one in Kibitz's data folder]"
 )
 
-_RULES = (
+
+def together(*options: Callable[[Any], Any]) -> Callable[[_Command], _Command]:
+    """Several options as one, in the order of the help."""
+
+    def add(command: _Command) -> _Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return add
+
+
+# The word list and the rules. They reach the command as keywords for `Setup`.
+rules = together(
     lexicon,
     tiles,
     click.option("--layout", metavar="NAME|FILE", help="standard, super (21x21), or a file."),
@@ -60,13 +73,6 @@ _RULES = (
         help="The smallest bag that allows an exchange.  [default: 7]",
     ),
 )
-
-
-def rules(command: _Command) -> _Command:
-    """The word list and the rules. They reach the command as keywords for `Setup`."""
-    for option in reversed(_RULES):
-        command = option(command)
-    return command
 
 
 def rack_and_turn(command: _Command) -> _Command:

@@ -9,6 +9,7 @@ import click
 from kibitz import __version__
 from kibitz.cli.arena import arena
 from kibitz.cli.fair import fair
+from kibitz.cli.go import go
 from kibitz.cli.output import BAD_INPUT, INTERRUPTED
 from kibitz.cli.scrabble import scrabble
 from kibitz.cli.wordle import wordle
@@ -16,7 +17,7 @@ from kibitz.cli.words import words
 from kibitz.core.errors import InputError
 
 
-@click.group(commands=[arena, fair, scrabble, wordle, words])
+@click.group(commands=[arena, fair, go, scrabble, wordle, words])
 @click.version_option(__version__, message="kibitz %(version)s")
 def kibitz() -> None:
     """Play and analyse games of skill and chance."""

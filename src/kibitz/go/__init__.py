@@ -3,7 +3,20 @@
 from kibitz.go.board import Board
 from kibitz.go.player import Player
 from kibitz.go.points import IllegalMove
+from kibitz.go.record import GameRecord
+from kibitz.go.reviews import ReviewedMove, review
 from kibitz.go.sampling import Playouts, playouts
 from kibitz.go.search.results import Analysis, Candidate
 
-__all__ = ["Analysis", "Board", "Candidate", "IllegalMove", "Player", "Playouts", "playouts"]
+__all__ = [
+    "Analysis",
+    "Board",
+    "Candidate",
+    "GameRecord",
+    "IllegalMove",
+    "Player",
+    "Playouts",
+    "ReviewedMove",
+    "playouts",
+    "review",
+]

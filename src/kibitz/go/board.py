@@ -7,8 +7,18 @@ from typing import NamedTuple, Self
 from kibitz.core.errors import InputError, whole_number
 from kibitz.go import grid
 from kibitz.go.points import (
-    COLOURS, COLUMNS, PASS, Colour, IllegalMove, checked_komi, checked_size, colour_of, other,
-    place_of, star_points, vertices,
+    COLOURS,
+    COLUMNS,
+    PASS,
+    Colour,
+    IllegalMove,
+    checked_komi,
+    checked_size,
+    colour_of,
+    other,
+    place_of,
+    star_points,
+    vertices,
 )  # fmt: skip
 
 USUAL_KOMI = 7.5
@@ -172,6 +182,15 @@ def code_of(colour: Colour) -> int:
 
 def steps_of(board: Board) -> tuple[Step, ...]:
     return board._steps
+
+
+def before_move(board: Board, number: int) -> Board:
+    """With that move's colour to play. Moves count from 1, and beyond the last it is `board`."""
+    played = [(at, step.move[0]) for at, step in enumerate(board._steps) if step.move]
+    if number > len(played):
+        return board
+    at, colour = played[number - 1]
+    return board._with(board._steps[:at]).set_up(mover=colour)
 
 
 def result_of(lead: float) -> str:

@@ -82,7 +82,9 @@ class Random:
     def choose(self, view: Board) -> str:
         stones, player = steps_of(view)[-1].stones, code_of(view.mover)
         around = dict(zip(vertices(view.size), neighbours(view.size), strict=True))
-        moves = [x for x in view.legal_moves()[:-1] if any(stones[at] != player for at in around[x])]
+        moves = [
+            x for x in view.legal_moves()[:-1] if any(stones[at] != player for at in around[x])
+        ]
         return moves[self._source.below(len(moves))] if moves else PASS
 
 

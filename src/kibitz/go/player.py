@@ -70,13 +70,17 @@ class Player(Options):
         *,
         playouts: int | None = None,
         time: float | None = None,
+        clock: float | None = None,
         cleanup: bool | None = None,
         stop: Callable[[], bool] = bool,
         update: Update | None = None,
     ) -> str:
-        """A point, "pass" or "resign". With `cleanup`, it captures dead stones before passing."""
+        """A point, "pass" or "resign". With `cleanup`, it captures dead stones before passing.
+
+        `clock` is the most seconds that it may take, and its budget if it has no other.
+        """
         cleanup, moves = self.cleanup if cleanup is None else cleanup, board.legal_moves()
-        most, seconds = self._budget(moves, playouts, time)
+        most, seconds = self._budget(moves, playouts, time, clock)
         search = self._begun(board, moves, int(cleanup and board.passes > 0))
         search.run(min(most, _GLANCE), seconds, bool)
         end, sign = ending(board, search.ownership()), 1 if board.mover == "black" else -1
@@ -94,7 +98,9 @@ class Player(Options):
             offer()
             return stop() or (self.thrift and self._is_settled(search, most, seconds))
 
-        search.run(max(most, search.playouts + (not search.analysis(1).candidates)), seconds, enough)
+        search.run(
+            max(most, search.playouts + (not search.analysis(1).candidates)), seconds, enough
+        )
         best = search.analysis(1)
         if update:
             update(search.analysis())
@@ -117,12 +123,16 @@ class Player(Options):
         ]
         return ending(board, [(x + y) / 2 for x, y in zip(*halves, strict=True)])
 
-    def _budget(self, moves: list[str], playouts: int | None, time: float | None) -> tuple[float, float]:
+    def _budget(
+        self, moves: list[str], playouts: int | None, time: float | None, clock: float | None = None
+    ) -> tuple[float, float]:
         check_budget(playouts, time)
+        check_budget(None, clock)
         if playouts is None and time is None:
             spread = self.per_legal_move and self.per_legal_move * max(1, len(moves) - 1)
             playouts, time = min(filter(None, [self.playouts, spread]), default=None), self.time
-        return playouts or (math.inf if time else USUAL_PLAYOUTS), time or math.inf
+        seconds = min(time or math.inf, clock or math.inf)
+        return playouts or (math.inf if time or clock else USUAL_PLAYOUTS), seconds
 
     def _begun(self, board: Board, moves: Iterable[str], passes: int) -> Search:
         if not self._search or self._search.size != board.size:

@@ -8,10 +8,26 @@ from cython import cclass, cfunc, compiled, declare, final, inline, nogil, void
 
 if not compiled:
     from kibitz.core.kernels.machine import (
-        ConstI32, Ints, f64, i32, i64, lowest, popcount, u64, zero_fields,
+        ConstI32,
+        Ints,
+        f64,
+        i32,
+        i64,
+        lowest,
+        popcount,
+        u64,
+        zero_fields,
     )  # fmt: skip
     from kibitz.core.kernels.vector import (
-        WIDTH, Vector, above, bits_of, choose, load, nonzero, spread, store,
+        WIDTH,
+        Vector,
+        above,
+        bits_of,
+        choose,
+        load,
+        nonzero,
+        spread,
+        store,
     )  # fmt: skip
     from kibitz.fair.kernels.stream import Stream
     from kibitz.go.kernels.arrays import PointInts
@@ -251,5 +267,7 @@ class Abreast:
             stone = load(self.stone, at)
             store(self.own, at, choose(moved, enemy & alive, own))
             store(self.enemy, at, choose(moved, own | stone, enemy))
-            store(self.barred, at, choose(moved, enemy & ~alive & ko, load(self.barred, at) | stone))
+            store(
+                self.barred, at, choose(moved, enemy & ~alive & ko, load(self.barred, at) | stone)
+            )
         return moved

@@ -226,8 +226,12 @@ class Learned:
             near = board.neighbour(last, side)
             pattern = board.pattern(near, board.mover)
             walled: i32 = pattern >> 4 & 15  # on two sides or three, and by no stone of the mover's
-            sides |= ((pattern & ~walled & 15 == 0) & (walled & walled - 1 != 0) & (walled != 15)) << side
+            sides |= (
+                (pattern & ~walled & 15 == 0) & (walled & walled - 1 != 0) & (walled != 15)
+            ) << side
         sides &= board.open_sides(last)
         while sides:
-            self.mark(board, self.shapes.vital_point(board, board.neighbour(last, lowest(sides))), VITAL)
+            self.mark(
+                board, self.shapes.vital_point(board, board.neighbour(last, lowest(sides))), VITAL
+            )
             sides &= sides - 1

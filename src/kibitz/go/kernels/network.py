@@ -4,7 +4,15 @@ from cython import cclass, cfunc, compiled, declare, final, inline, nogil, void
 
 if not compiled:
     from kibitz.core.kernels.floats import (
-        FLOATS, F32Buffer, Floats, alike, at_least, exp, f32, floats_at, put_floats,
+        FLOATS,
+        F32Buffer,
+        Floats,
+        alike,
+        at_least,
+        exp,
+        f32,
+        floats_at,
+        put_floats,
     )  # fmt: skip
     from kibitz.core.kernels.machine import ConstI32, f64, i32, i64, lowest, zero_fields
     from kibitz.go.kernels.convolution import CHANNELS, add_convolution
@@ -53,7 +61,9 @@ class Network:
         self.pooled = memoryview(bytearray(4 * CHANNELS)).cast("f")
         self.logits = memoryview(bytearray(4 * points)).cast("f")
 
-    def verdict(self, board: Stones, komi: f64, first: i32, count: i32) -> tuple[list[float], float]:
+    def verdict(
+        self, board: Stones, komi: f64, first: i32, count: i32
+    ) -> tuple[list[float], float]:
         self.judge(board, komi, first, count)
         points = [board.point_at(at) for at in range(board.size * board.size)]
         return [self.logits[point] for point in [*points, PASS]], self.win

@@ -47,14 +47,18 @@ class Planes:
             for column in range(size):
                 point = (row + 1) * board.stride + column + 1
                 line = min(row, column, size - 1 - row, size - 1 - column)
-                bits: i32 = 1 << ON_BOARD | (size < 14) << SMALL_BOARD | (1 << min(line, 4) & 15) << LINE
+                bits: i32 = (
+                    1 << ON_BOARD | (size < 14) << SMALL_BOARD | (1 << min(line, 4) & 15) << LINE
+                )
                 if board.colour[point] == EMPTY:
                     bits |= self.of_move(board, point, 0) | self.of_move(board, point, 1)
                 else:
                     head = board.chain[point]
                     enemy: i32 = board.colour[point] != board.mover
                     bits |= 1 << STONE + 4 * enemy + min(board.liberties[head], 4) - 1
-                    bits |= (board.weight[head] > 2) << HEAVY | (board.weight[head] > 6) << HEAVY + 1
+                    bits |= (board.weight[head] > 2) << HEAVY | (
+                        board.weight[head] > 6
+                    ) << HEAVY + 1
                 self.bits[point] = bits
         self.bits[board.last] |= 1 << RECENT
         self.bits[board.before_last] |= 1 << RECENT + 1

@@ -34,9 +34,7 @@ class Playouts:
         if learned is not None:
             self.learned, self.is_learned = learned, True
 
-    def many(
-        self, start: Stones, komi: f64, first: u64, count: i64
-    ) -> tuple[int, int, int]:
+    def many(self, start: Stones, komi: f64, first: u64, count: i64) -> tuple[int, int, int]:
         """Playout n is on stream n. Returns their moves, Black's wins and the draws."""
         moves: i64 = 0
         wins: i64 = 0
@@ -47,7 +45,11 @@ class Playouts:
                 self.begin(start)
                 self.finish()
                 score = self.score()
-                moves, wins, draws = moves + self.length, wins + (score > komi), draws + (score == komi)
+                moves, wins, draws = (
+                    moves + self.length,
+                    wins + (score > komi),
+                    draws + (score == komi),
+                )
         return moves, wins, draws
 
     def latest(self) -> tuple[list[int], int]:

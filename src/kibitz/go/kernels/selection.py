@@ -4,7 +4,17 @@ from cython import cclass, cfunc, compiled, declare, final, inline, nogil, void
 
 if not compiled:
     from kibitz.core.kernels.floats import (
-        FLOATS, F32Buffer, Floats, alike, at_least, f32, floats_at, log, put_floats, roots, sqrt,
+        FLOATS,
+        F32Buffer,
+        Floats,
+        alike,
+        at_least,
+        f32,
+        floats_at,
+        log,
+        put_floats,
+        roots,
+        sqrt,
     )  # fmt: skip
     from kibitz.core.kernels.machine import ConstI32, f64, i32, i64, zero_fields
     from kibitz.fair.kernels.stream import Stream
@@ -108,7 +118,9 @@ class Selection:
                 wins, seen = floats_at(tree.amaf_wins, at), floats_at(tree.amaf_visits, at)
                 score += beta * (upper_bound(wins, seen, amaf_width) - score)
             untried = at_least(alike(0), alike(1) - visits * alike(1e6))
-            put_floats(self.scores, part * FLOATS, score + untried * (alike(100) + width * alike(20)))
+            put_floats(
+                self.scores, part * FLOATS, score + untried * (alike(100) + width * alike(20))
+            )
 
     @cfunc
     @inline
@@ -116,7 +128,9 @@ class Selection:
     def score_guided(self, tree: Tree, node: i32, earlier: f64) -> void:
         """A child starts from its parent's results, less `caution`, and AMAF soon outweighs that."""
         usual = alike(1 - (tree.wins[node] + 0.5) / (earlier + 1) - self.caution)
-        expected = alike(1 - tree.verdict_wins[node] / max(tree.verdicts[node], 1e-6) - self.caution)
+        expected = alike(
+            1 - tree.verdict_wins[node] / max(tree.verdicts[node], 1e-6) - self.caution
+        )
         width, share = alike(self.exploration * sqrt(earlier)), alike(self.network_share)
         one, most, little = alike(1), alike(self.equivalence), alike(0.3)
         for part in range((tree.width(node) + FLOATS - 1) // FLOATS):

@@ -9,7 +9,16 @@ from cython import bint, cclass, cfunc, compiled, declare, final, inline, nogil,
 
 if not compiled:
     from kibitz.core.kernels.machine import (
-        ConstI32, Ints, Masks, bit, copy_from, i32, lowest, popcount, u64, zero_fields,
+        ConstI32,
+        Ints,
+        Masks,
+        bit,
+        copy_from,
+        i32,
+        lowest,
+        popcount,
+        u64,
+        zero_fields,
     )  # fmt: skip
     from kibitz.go.kernels.arrays import ChainMasks, PointInts
 

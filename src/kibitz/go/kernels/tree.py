@@ -40,7 +40,9 @@ class Tree:
         zero_fields(self)
         size = len(memory) // 48 * 4
         columns = [memory[at * size : (at + 1) * size] for at in range(12)]
-        self.visits, self.wins, self.amaf_visits, self.amaf_wins = [x.cast("f") for x in columns[:4]]
+        self.visits, self.wins, self.amaf_visits, self.amaf_wins = [
+            x.cast("f") for x in columns[:4]
+        ]
         self.verdicts, self.verdict_wins, self.prior = [x.cast("f") for x in columns[4:7]]
         self.move, self.first, self.count = [x.cast("i") for x in columns[7:10]]
         self.claims, self.parent = [x.cast("i") for x in columns[10:]]
@@ -148,7 +150,10 @@ class Tree:
     @nogil
     def may_expand(self, node: i32, most: i32) -> bint:
         """True for only one thread, and only while there is room for `most` children."""
-        return acquire(self.counters, USED) + most <= self.capacity and claim(self.claims, node, 1) == 0
+        return (
+            acquire(self.counters, USED) + most <= self.capacity
+            and claim(self.claims, node, 1) == 0
+        )
 
     @cfunc
     @inline

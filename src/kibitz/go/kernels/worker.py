@@ -5,7 +5,17 @@ from cython import bint, cclass, cfunc, compiled, declare, final, inline, nogil,
 if not compiled:
     from kibitz.core.kernels.floats import exp, f32, log
     from kibitz.core.kernels.machine import (
-        ConstI32, I64Buffer, acquire, claim, f64, i32, i64, nanoseconds, u64, whole, zero_fields,
+        ConstI32,
+        I64Buffer,
+        acquire,
+        claim,
+        f64,
+        i32,
+        i64,
+        nanoseconds,
+        u64,
+        whole,
+        zero_fields,
     )  # fmt: skip
     from kibitz.go.kernels.arrays import MoveInts, PointInts
     from kibitz.go.kernels.eyes import is_playable

@@ -62,7 +62,9 @@ class Workshop:
         )
         learned = None
         if policy == "learned":
-            learned = self.kernels.Learned(self.size, stream, weights.load(options.weights).playouts)
+            learned = self.kernels.Learned(
+                self.size, stream, weights.load(options.weights).playouts
+            )
         return classic, learned
 
     def worker(self, tree: "Tree", seed: int) -> "Worker":

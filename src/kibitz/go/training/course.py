@@ -76,7 +76,9 @@ class Course:
             parameters, pace = Parameters.unpacked(np.array(known.network, np.float32)), _GENTLY
         else:
             parameters, pace = Parameters.fresh(_BLOCKS, np.random.default_rng(self.seed)), 1
-        checkpoint = work / f"{fingerprint(self.positions, self.steps, list(self.sizes))[:16]}.checkpoint"
+        checkpoint = (
+            work / f"{fingerprint(self.positions, self.steps, list(self.sizes))[:16]}.checkpoint"
+        )
         descent.descend(parameters, taught, self.steps, pace, self.seed, checkpoint, progress, stop)
         weights.save(weights.Weights(table.data, parameters.packed().data), out)
         if folder is None:

@@ -52,7 +52,9 @@ class Lessons(NamedTuple):
         return round(float(self.ownership.shape[1] ** 0.5))
 
 
-def take_lessons(teacher: Teacher, size: int, count: int, seed: Sequence[int], stop: Stop) -> Lessons:
+def take_lessons(
+    teacher: Teacher, size: int, count: int, seed: Sequence[int], stop: Stop
+) -> Lessons:
     """Whole games, until there are `count` positions.
 
     Komi follows the lead, so that a game stays close and every move matters to its end.
@@ -75,7 +77,9 @@ def take_lessons(teacher: Teacher, size: int, count: int, seed: Sequence[int], s
                 break
             teacher.play(colour, names[move])
             fair = komi + verdict.lead + chance.normal(0, _KOMI_NOISE * size)
-            komi = float(np.clip(round(2 * fair) / 2, -min(size * size, 150), min(size * size, 150)))
+            komi = float(
+                np.clip(round(2 * fair) / 2, -min(size * size, 150), min(size * size, 150))
+            )
     return Lessons(*(np.array(column, np.float32) for column in zip(*rows, strict=True)))
 
 

@@ -18,7 +18,9 @@ class OwnTeacher:
     def judge(self, colour: Colour, komi: float) -> Verdict:
         found = self._player.analyze(self._board.with_komi(komi))
         visits = {candidate.move: candidate.visits for candidate in found.candidates}
-        policy = np.array([visits.get(x, 0) for x in (*vertices(self._board.size), PASS)], np.float32)
+        policy = np.array(
+            [visits.get(x, 0) for x in (*vertices(self._board.size), PASS)], np.float32
+        )
         ownership = np.array(list(found.ownership.values()), np.float32)
         win = found.win if colour == "black" else 1 - found.win
         return Verdict(policy / policy.sum(), ownership, win, found.lead)

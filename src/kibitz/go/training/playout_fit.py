@@ -63,7 +63,9 @@ def fit(
         batch = batches[number]
         wrong = chances(table(), batch) * np.bincount(batch.group, batch.mass)[batch.group]
         by_place = np.bincount(batch.places.ravel(), (wrong - batch.mass).repeat(4), len(ties))
-        slopes = np.append(np.bincount(ties, by_place, len(ties)), by_place[_REASONS:_ELSEWHERE] @ bits)
+        slopes = np.append(
+            np.bincount(ties, by_place, len(ties)), by_place[_REASONS:_ELSEWHERE] @ bits
+        )
         slopes += _SHRINKING * values
         squares += slopes * slopes
         values -= _RATE * slopes / np.sqrt(squares)
