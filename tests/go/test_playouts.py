@@ -4,6 +4,7 @@ from itertools import islice
 
 import pytest
 
+from kibitz.fair.kernels.stream import Stream as PlainStream
 from kibitz.go import Board, playouts
 from kibitz.go.points import PASS, other, vertices
 from kibitz.go.search import mogo
@@ -14,6 +15,7 @@ from tests.go.plain import (
     SIDES,
     chain,
     drawn,
+    is_eye,
     liberties,
     near,
     playable,
@@ -65,6 +67,43 @@ def test_playouts_are_legal_games_and_are_counted_by_area(build, policy):
             board = board.play(shop.names[move], superko=False)
         assert score == board.score()
         assert board.over or len(moves) == 3 * size * size + 20
+
+
+def plain_light_playout(board, dice):
+    """With the dice of `Abreast`: each throw picks among points that are no eye, nor refused."""
+    a, b, c = dice
+    refused, mask = set(), (1 << 30) - 1
+    while not board.over and len(board.moves) < 3 * board.size**2 + 20:
+        thrown = (a + b + 1) & mask
+        a, b, c = b ^ b >> 9, 9 * c & mask, ((c << 21 | c >> 9) + thrown) & mask
+        empty = (x for x in vertices(board.size) if not board[x] and x not in refused)
+        options = [x for x in empty if not is_eye(board, x) and not is_ko(board, x)]
+        move = options[(thrown >> 9) * len(options) >> 21] if options else PASS
+        if after := played(board, move):
+            board, refused = after, set()
+        else:
+            refused.add(move)
+    return board
+
+
+def is_ko(board, move):
+    return not played(board, move) and played(board.play(PASS).play(PASS), move)
+
+
+@pytest.mark.parametrize("build", BUILDS)
+@pytest.mark.parametrize(("size", "count"), [(2, 20), (4, 20), (7, 2)])
+def test_playouts_in_lanes_are_the_plain_ones(build, size, count):
+    shop, start, ends = shop_for(size, build), Board(size, 0), []
+    for number in range(count):
+        stream = PlainStream((1, 2, 3, 4))
+        stream.start(number)
+        ends.append(plain_light_playout(start, [stream.below(1 << 30) for _ in range(3)]))
+    kernel = shop.kernels.Abreast(shop.stones(start), shop.kernels.Stream((1, 2, 3, 4)))
+    assert kernel.many(shop.stones(start), 0, 0, count) == (
+        sum(len(x.moves) for x in ends),
+        sum(x.score() > 0 for x in ends),
+        sum(x.score() == 0 for x in ends),
+    )
 
 
 def choices(board, count, **options):

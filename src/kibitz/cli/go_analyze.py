@@ -1,7 +1,7 @@
 """`kibitz go analyze`: one position of a game, or all its mistakes."""
 
 import sys
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -58,8 +58,8 @@ def analyze(
 def _position(board: "Board", player: "Player", top: int, as_json: bool) -> None:
     with output.stoppable() as stop, output.live(lambda x: go_view.candidates(x, top)) as update:
         found = player.analyze(board, stop=stop, update=update)
-    fields = asdict(found) | {"move": len(board.moves) + 1, "best": found.best, "win": found.win}
-    del fields["candidates"][top:]
+    fields = asdict(replace(found, candidates=found.candidates[:top]))
+    fields |= {"move": len(board.moves) + 1, "best": found.best, "win": found.win}
     output.report(as_json, fields, go_view.whole(board, found, top))
     if stop():
         sys.exit(output.INTERRUPTED)
@@ -80,7 +80,8 @@ def _game(record: "GameRecord", player: "Player", top: int, sgf: str | None, as_
     black = sum(x.colour == "black" for x in mistakes)
     lines.append(
         f"In {output.counted(len(moves), 'move')}, Black made {output.counted(black, 'mistake')} "
-        f"and White {len(mistakes) - black}: moves that cost {MISTAKE:.0%} or more of the chance to win."
+        f"and White {len(mistakes) - black}: moves that cost {MISTAKE:.0%} or more of the "
+        "chance to win."
     )
     if sgf:
         comments = {

@@ -46,9 +46,8 @@ def player_of(spec: str, **given: object) -> "Player":
     parsed = parsed.with_options({name: x for name, x in given.items() if x is not None})
     if "seed" not in parsed.options:
         parsed.options.setdefault("threads", str(thread_count(None)))
-    if parsed.name.startswith("go:"):
-        if isinstance(built := catalogue.built(parsed), Player):
-            return built
+    if parsed.name.startswith("go:") and isinstance(built := catalogue.built(parsed), Player):
+        return built
     raise InputError(f"{quoted(spec)} is not one of Kibitz's searching Go players")
 
 

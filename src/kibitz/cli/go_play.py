@@ -101,15 +101,14 @@ class _Table:
 
     def run(self) -> None:
         """Until the game is over, or the player leaves."""
-        self._say(
-            f"You are {self.mine.title()}, {'XO'[self.mine == 'white']}. Type a move, such as D4; or help."
-        )
+        sign = "XO"[self.mine == "white"]
+        self._say(f"You are {self.mine.title()}, {sign}. Type a move, such as D4; or help.")
         while not self.result:
             if self.board.over:
                 self._count()
             elif self.board.mover != self.mine:
                 move = self.bot.choose(self.board)
-                self._say(f"{_BOT} {dict(resign='resigns').get(move, f'plays {move}')}.")
+                self._say(f"{_BOT} resigns." if move == "resign" else f"{_BOT} plays {move}.")
                 self._play(move)
             elif not self._my_turn():
                 return

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -18,31 +18,25 @@ if TYPE_CHECKING:
     from kibitz.scrabble import Review
     from kibitz.scrabble.reviews.season import PlayerSeason
 
-_Command = TypeVar("_Command", bound=Callable[..., Any])
 _PLAYERS_SHOWN, _WORDS_SHOWN = 20, 30
 
 
-def _of_games(command: _Command) -> _Command:
-    for option in reversed(
-        [
-            click.argument("paths", metavar="FILE_OR_FOLDER...", nargs=-1, required=True),
-            click.option(
-                "--player",
-                multiple=True,
-                metavar="NAME",
-                help="Only their games. Give it again for other nicknames.",
-            ),
-            click.option("--alias", multiple=True, metavar="OTHER=NAME", help="Merge two names."),
-            click.option("--seed", default=0, help="For the sampling.  [default: 0]"),
-            options.rules,
-            options.leaves,
-            options.win_model,
-            options.threads,
-            options.as_json,
-        ]
-    ):
-        command = option(command)
-    return command
+_of_games = options.together(
+    click.argument("paths", metavar="FILE_OR_FOLDER...", nargs=-1, required=True),
+    click.option(
+        "--player",
+        multiple=True,
+        metavar="NAME",
+        help="Only their games. Give it again for other nicknames.",
+    ),
+    click.option("--alias", multiple=True, metavar="OTHER=NAME", help="Merge two names."),
+    click.option("--seed", default=0, help="For the sampling.  [default: 0]"),
+    options.rules,
+    options.leaves,
+    options.win_model,
+    options.threads,
+    options.as_json,
+)
 
 
 @click.command()

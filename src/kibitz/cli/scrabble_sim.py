@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable
 from dataclasses import asdict
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -13,26 +13,17 @@ from kibitz.cli import options, output
 if TYPE_CHECKING:
     from kibitz.scrabble import Position
 
-_Command = TypeVar("_Command", bound=Callable[..., Any])
 
-
-def _searching(command: _Command) -> _Command:
-    for option in reversed(
-        [
-            click.argument("position"),
-            click.option(
-                "--opponent", default="", metavar="TILES", help="Known to be on its rack."
-            ),
-            options.rack_and_turn,
-            options.rules,
-            options.leaves,
-            options.seed,
-            options.threads,
-            options.as_json,
-        ]
-    ):
-        command = option(command)
-    return command
+_searching = options.together(
+    click.argument("position"),
+    click.option("--opponent", default="", metavar="TILES", help="Known to be on its rack."),
+    options.rack_and_turn,
+    options.rules,
+    options.leaves,
+    options.seed,
+    options.threads,
+    options.as_json,
+)
 
 
 _last = click.option(

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from kibitz.arena.bots import BotFailure
-from kibitz.arena.seats import BotSeat, LocalSeat
+from kibitz.arena.seats import Seat
 from kibitz.cli import output
 from kibitz.cli.scrabble_view import show_board
 from kibitz.core.errors import InputError, printable
@@ -31,9 +31,7 @@ _HINT_TIME = 1.0
 
 
 class Table:
-    def __init__(
-        self, game: SavedGame, bot: BotSeat | LocalSeat, contest: Any, aside: bool
-    ) -> None:
+    def __init__(self, game: SavedGame, bot: Seat, contest: Any, aside: bool) -> None:
         """With `aside`, it talks on stderr."""
         self._game, self._bot, self._contest, self._aside = game, bot, contest, aside
         self._me, self._names = (

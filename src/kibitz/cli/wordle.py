@@ -2,9 +2,8 @@
 
 import json
 import sys
-from collections.abc import Callable
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -16,7 +15,6 @@ if TYPE_CHECKING:
 
     from kibitz.wordle import WordLists
 
-_Command = TypeVar("_Command", bound=Callable[..., Any])
 _LEVELS = click.Choice(["simple", "intermediate", "best"])
 
 
@@ -25,31 +23,20 @@ def wordle() -> None:
     """Play Wordle, get hints, and find the best play."""
 
 
-def _settings(command: _Command) -> _Command:
-    for option in reversed(
-        [
-            click.option(
-                "--hard", is_flag=True, help="Greens stay put, and revealed letters are used."
-            ),
-            click.option(
-                "--tries",
-                default=6,
-                metavar="N",
-                show_default=True,
-                help="How many guesses a game has.",
-            ),
-            click.option(
-                "--length", type=int, metavar="N", help="4 to 8.  [default: the list's, or 5]"
-            ),
-            click.option("--answers", metavar="FILE", help="[default: common words]"),
-            click.option(
-                "--guesses", metavar="FILE", help="Besides the answers.  [default: ENABLE]"
-            ),
-            options.as_json,
-        ]
-    ):
-        command = option(command)
-    return command
+_settings = options.together(
+    click.option("--hard", is_flag=True, help="Greens stay put, and revealed letters are used."),
+    click.option(
+        "--tries",
+        default=6,
+        metavar="N",
+        show_default=True,
+        help="How many guesses a game has.",
+    ),
+    click.option("--length", type=int, metavar="N", help="4 to 8.  [default: the list's, or 5]"),
+    click.option("--answers", metavar="FILE", help="[default: common words]"),
+    click.option("--guesses", metavar="FILE", help="Besides the answers.  [default: ENABLE]"),
+    options.as_json,
+)
 
 
 def _lists(answers: str | None, guesses: str | None, length: int | None) -> "WordLists":

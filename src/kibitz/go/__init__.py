@@ -2,7 +2,7 @@
 
 from kibitz.go.board import Board
 from kibitz.go.player import Player
-from kibitz.go.points import IllegalMove
+from kibitz.go.points import IllegalMoveError
 from kibitz.go.record import GameRecord
 from kibitz.go.reviews import ReviewedMove, review
 from kibitz.go.sampling import Playouts, playouts
@@ -13,7 +13,7 @@ __all__ = [
     "Board",
     "Candidate",
     "GameRecord",
-    "IllegalMove",
+    "IllegalMoveError",
     "Player",
     "Playouts",
     "ReviewedMove",

@@ -11,7 +11,7 @@ from kibitz.go.points import (
     COLUMNS,
     PASS,
     Colour,
-    IllegalMove,
+    IllegalMoveError,
     checked_komi,
     checked_size,
     colour_of,
@@ -85,19 +85,19 @@ class Board:
         ] + [PASS]
 
     def play(self, move: str, colour: str | None = None, *, superko: bool = True) -> Self:
-        """Raises `IllegalMove`. Without `superko`, only the retaking of a ko at once is refused."""
+        """Raises `IllegalMoveError`. Without `superko`, only the retaking of a ko at once is refused."""
         player = self.mover if colour is None else colour_of(colour)
         stones, name = self._steps[-1].stones, PASS
         if (at := place_of(move, self.size)) is not None:
             name = vertices(self.size)[at]
             if stones[at]:
-                raise IllegalMove(f"{name} already has a stone")
+                raise IllegalMoveError(f"{name} already has a stone")
             if not (changed := grid.after(stones, self.size, at, code_of(player))):
-                raise IllegalMove(f"{name} is suicide")
+                raise IllegalMoveError(f"{name} is suicide")
             if self._steps[-1].move and changed == self._steps[-2].stones:
-                raise IllegalMove(f"{name} retakes the ko at once")
+                raise IllegalMoveError(f"{name} retakes the ko at once")
             if superko and any(changed == step.stones for step in self._steps):
-                raise IllegalMove(f"{name} repeats an earlier position")
+                raise IllegalMoveError(f"{name} repeats an earlier position")
             stones = changed
         return self._with((*self._steps, Step(stones, other(player), (player, name))))
 
@@ -167,7 +167,7 @@ class Board:
 
     def _place(self, point: str) -> int:
         if (at := place_of(point, self.size)) is None:
-            raise IllegalMove("a pass is not a point")
+            raise IllegalMoveError("a pass is not a point")
         return at
 
     def _with(self, steps: tuple[Step, ...]) -> Self:

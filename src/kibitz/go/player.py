@@ -59,7 +59,7 @@ class Player(Options):
         def think(stopped: Callable[[], bool]) -> Analysis:
             search = self._begun(board, moves, 0)
             offer = now_and_then(update, search.analysis)
-            search.run(*budget, lambda: offer() or stopped())  # type: ignore[func-returns-value]
+            search.run(*budget, lambda: offer() or stopped())
             return search.analysis()
 
         return interruptible(think, stop)
@@ -85,9 +85,9 @@ class Player(Options):
         search.run(min(most, _GLANCE), seconds, bool)
         end, sign = ending(board, search.ownership()), 1 if board.mover == "black" else -1
         prisoners = cleanup and any(board[point] != board.mover for point in end.dead)
-        if not prisoners and search.playouts >= _GLANCE:
-            if not end.open_points or (board.passes and sign * end.score > 2 * end.open_points):
-                return PASS
+        finished = not end.open_points or (board.passes and sign * end.score > 2 * end.open_points)
+        if finished and not prisoners and search.playouts >= _GLANCE:
+            return PASS
         # Only a guided tree sees that a pass lets the enemy end the game as it stands.
         ahead = sign * board.score() > 0
         if prisoners or not (self.search == "guided" or (ahead and board.passes)):
@@ -114,7 +114,7 @@ class Player(Options):
         return self._ending(board).dead
 
     def _ending(self, board: Board) -> Ending:
-        """Each colour moves first in half of the playouts, so it does not matter who passed last."""
+        """Each colour moves first in half of the playouts, so who passed last does not matter."""
         judge = replace(self, search="flat", expand=1e30, amaf="none", memory=1, seed=0)
         judge.policy, judge.eyes, judge.threads = "learned", "standard", 1
         halves = [

@@ -15,7 +15,7 @@ COLUMNS = "ABCDEFGHJKLMNOPQRST"
 _VERTEX = re.compile(r"([A-HJ-Z])([1-9][0-9]?)")
 
 
-class IllegalMove(InputError):
+class IllegalMoveError(InputError):
     """A move that is off the board, on a stone, suicide, or a repetition."""
 
 
@@ -53,10 +53,10 @@ def place_of(move: str, size: int) -> int | None:
         return None
     if not (match := _VERTEX.fullmatch(text)):
         hint = "; there is no column I" * text.startswith("I")
-        raise IllegalMove(f"{quoted(str(move))} is not a point such as D4, or pass{hint}")
+        raise IllegalMoveError(f"{quoted(str(move))} is not a point such as D4, or pass{hint}")
     row, column = int(match[2]) - 1, COLUMNS.find(match[1])
     if row >= size or not 0 <= column < size:
-        raise IllegalMove(f"{text} is off the {size}x{size} board")
+        raise IllegalMoveError(f"{text} is off the {size}x{size} board")
     return row * size + column
 
 

@@ -8,6 +8,7 @@ from typing import BinaryIO, NamedTuple
 from kibitz.core.errors import InputError, quoted
 
 LONGEST_LINE = 1 << 16
+_NUMBER = re.compile(r"[-+]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]+)?")
 _CONTROLS = re.compile("[\0-\x08\x0a-\x1f\x7f\ufeff]")
 
 
@@ -53,7 +54,6 @@ def integer(word: str, least: int = -(10**9)) -> int:
 
 
 def number(word: str, least: float = -math.inf) -> float:
-    if re.fullmatch(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?", word):
-        if abs(float(word)) < 1e10 and float(word) >= least:
-            return float(word)
+    if _NUMBER.fullmatch(word) and abs(float(word)) < 1e10 and float(word) >= least:
+        return float(word)
     raise InputError(f"syntax error: {quoted(word)} is not a number that fits here")

@@ -20,7 +20,7 @@ from kibitz.go.points import (
     PASS,
     RESIGN,
     Colour,
-    IllegalMove,
+    IllegalMoveError,
     colour_of,
     place_of,
     star_points,
@@ -156,7 +156,7 @@ class Session:
     def play(self, colour: str, move: str) -> None:
         try:
             self._board = self._board.play(move, colour)
-        except IllegalMove as error:
+        except IllegalMoveError as error:
             raise Refusal("illegal move", error) from None
 
     @_command()
@@ -189,7 +189,7 @@ class Session:
             board,
             cleanup=cleanup,
             update=update,
-            clock=clock and clock.allowance(board),
+            clock=clock.allowance(board) if clock else None,
         )
         if clock:
             clock.spend(time.monotonic() - began)

@@ -93,7 +93,7 @@ class Playouts:
     @cfunc
     @nogil
     def score(self) -> i32:
-        """Black's area less White's, as the stones stand. `reach` gets whom each empty point sees."""
+        """Black's area less White's, as it stands. `reach` gets whom each empty point sees."""
         wide: i32 = 0
         for at in range(self.board.empty_count):
             point = self.board.empties[at]

@@ -126,7 +126,7 @@ class Selection:
     @inline
     @nogil
     def score_guided(self, tree: Tree, node: i32, earlier: f64) -> void:
-        """A child starts from its parent's results, less `caution`, and AMAF soon outweighs that."""
+        """A child starts from its parent's results, less `caution`, which AMAF soon outweighs."""
         usual = alike(1 - (tree.wins[node] + 0.5) / (earlier + 1) - self.caution)
         expected = alike(
             1 - tree.verdict_wins[node] / max(tree.verdicts[node], 1e-6) - self.caution

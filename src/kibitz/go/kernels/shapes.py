@@ -69,7 +69,7 @@ class Shapes:
     @cfunc
     @nogil
     def is_one_eye(self, stride: i32) -> bint:
-        """Three in any shape, the square and pyramid, the bulky and crossed five, the rabbity six."""
+        """Any three, the square and pyramid, the bulky and crossed five, the rabbity six."""
         most: i32 = 0
         ends: i32 = 0  # two for each pair of neighbours
         for at in range(self.count):

@@ -15,6 +15,6 @@ from kibitz.go.kernels.tree import Tree
 from kibitz.go.kernels.worker import Worker
 
 __all__ = [
-    "Abreast", "Classic", "Ladders", "Learned", "Network", "Planes", "Playouts", "Selection", "Stones",
-    "Stream", "Tree", "Worker", "convolve", "weight_gradient",
+    "Abreast", "Classic", "Ladders", "Learned", "Network", "Planes", "Playouts", "Selection",
+    "Stones", "Stream", "Tree", "Worker", "convolve", "weight_gradient",
 ]  # fmt: skip

@@ -121,9 +121,9 @@ class Worker:
         self.depth = 0
         self.tree.visits[0] += 1
         while self.depth < DEEPEST and (self.playouts.board.passes < 2 or node == 0):
-            if not acquire(self.tree.first, node):
-                if self.tree.visits[node] <= self.expand or not self.grow(node):
-                    break
+            leaf: bint = not acquire(self.tree.first, node)
+            if leaf and (self.tree.visits[node] <= self.expand or not self.grow(node)):
+                break
             node = self.selection.choose(self.tree, node)
             self.tree.visits[node] += 1
             self.playouts.play(self.tree.move[node])
@@ -135,7 +135,7 @@ class Worker:
     def grow(self, node: i32) -> bint:
         """Its children are the moves that fill no eye, in a random order; or else a pass.
 
-        The root always has a pass too. With a network all nodes do, and unlikely moves are left out.
+        The root always has a pass. With a network all nodes do, and unlikely moves are left out.
         """
         if not self.tree.may_expand(node, self.playouts.board.empty_count + 1):
             return False

@@ -12,7 +12,6 @@ from kibitz.go.search import mogo, weights
 from kibitz.go.search.options import AMAF, CHOICES, EYES, POLICIES, Options
 
 if TYPE_CHECKING:
-    from kibitz.go.kernels import uncompiled
     from kibitz.go.kernels.uncompiled import Classic, Learned, Playouts, Stones, Tree, Worker
 
 _RULES = {"flat": 0, "ucb1": 1, "uct": 1, "rave": 2, "guided": 3}
@@ -30,7 +29,7 @@ def kernel_points(size: int) -> dict[str, int]:
 
 class Workshop:
     def __init__(self, options: Options, size: int, build: str | None = None) -> None:
-        self.kernels = uncompiled if TYPE_CHECKING else builds.load("go", build)
+        self.kernels = builds.load("go", build)
         self.options, self.size, self.points = options, size, kernel_points(size)
         self.names = {point: name for name, point in self.points.items()}
 
@@ -42,7 +41,7 @@ class Workshop:
             if grid.after(now, self.size, at, player) == before:
                 ko = self.points[vertices(self.size)[at]]
         recent = [self.points[step.move[1]] if step.move else 0 for step in steps[-2:]]
-        stones = self.kernels.Stones(self.size)
+        stones: Stones = self.kernels.Stones(self.size)
         stones.set_up(now, player, ko, recent[-1], recent[0] * (len(recent) > 1), passes)
         return stones
 
@@ -51,7 +50,8 @@ class Workshop:
         return learned or classic
 
     def playouts(self, seed: int) -> "Playouts":
-        return self.kernels.Playouts(self.size, *self._policies(seed))
+        playouts: Playouts = self.kernels.Playouts(self.size, *self._policies(seed))
+        return playouts
 
     def _policies(self, seed: int) -> "tuple[Classic, Learned | None]":
         options, stream = self.options, self.kernels.Stream(seed_key(seed))
@@ -80,4 +80,6 @@ class Workshop:
         network = None
         if options.search == "guided":
             network = self.kernels.Network(self.size, weights.load(options.weights).network)
-        return self.kernels.Worker(tree, self.playouts(seed), selection, network, constants)
+        playouts = self.playouts(seed)
+        worker: Worker = self.kernels.Worker(tree, playouts, selection, network, constants)
+        return worker

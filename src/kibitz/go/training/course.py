@@ -68,8 +68,8 @@ class Course:
         taught, held = [], []
         for examples in joined(self._examples(work, thread_count(threads), progress, stop)):
             cut = max(1, int(len(examples.win) * _HELD_OUT))
-            held.append(Examples(*(column[:cut] for column in examples)))
-            taught.append(Examples(*(column[cut:] for column in examples)))
+            held.append(examples.part(slice(cut)))
+            taught.append(examples.part(slice(cut, None)))
         start = np.array(known.playouts, np.float32) if known else None
         table = playout_fit.fit(taught, start, self.seed, progress, stop)
         if known:
@@ -80,7 +80,7 @@ class Course:
             work / f"{fingerprint(self.positions, self.steps, list(self.sizes))[:16]}.checkpoint"
         )
         descent.descend(parameters, taught, self.steps, pace, self.seed, checkpoint, progress, stop)
-        weights.save(weights.Weights(table.data, parameters.packed().data), out)
+        weights.save(weights.Weights._make([table.data, parameters.packed().data]), out)
         if folder is None:
             shutil.rmtree(work, ignore_errors=True)
         return {examples.size: descent.examine(parameters, examples) for examples in held}

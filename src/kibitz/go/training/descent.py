@@ -60,9 +60,8 @@ def _step(
         mean += (1 - _MOMENTUM) * (slope - mean)
     ahead = first.kernels + (1 - _MOMENTUM) * (slopes.kernels - first.kernels)
     parameters.kernels[...] -= rate * _RATE * (_orthogonal(ahead) + _DECAY * parameters.kernels)
-    for values, mean, square, slope in list(zip(parameters, first, second, slopes, strict=True))[
-        1:
-    ]:
+    _, *by_adam = zip(parameters, first, second, slopes, strict=True)
+    for values, mean, square, slope in by_adam:
         square += 0.01 * (slope * slope - square)
         change = rate * _ADAM_RATE * mean / (np.sqrt(square / (1 - 0.99**number)) + 1e-9)
         if values is parameters.heads:

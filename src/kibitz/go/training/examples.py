@@ -27,6 +27,9 @@ class Examples(NamedTuple):
     lead: Floats  # on the board
     win: Floats
 
+    def part(self, rows: slice | NDArray[np.int64]) -> "Examples":
+        return Examples._make(column[rows] for column in self)
+
     @property
     def size(self) -> int:
         return round(float(self.planes.shape[1] ** 0.5))
@@ -46,10 +49,11 @@ def examples_of(lessons: Lessons) -> Examples:
         planes.describe(stones, bits[row].data)
         elsewhere[row] = learned.describe(stones, places[row].data)
         stones.move(points[int(move)])
-    sign = 1 - 2 * (lessons.number % 2)
+    sign = np.where(lessons.number % 2, -1, 1).astype(np.float32)
+    win = np.where(sign > 0, lessons.win, 1 - lessons.win)
     return Examples(
         bits, places, elsewhere, lessons.policy, lessons.ownership * sign[:, None],
-        -sign * lessons.komi, sign * (lessons.lead + lessons.komi), 0.5 + sign * (lessons.win - 0.5),
+        -sign * lessons.komi, sign * (lessons.lead + lessons.komi), win,
     )  # fmt: skip
 
 

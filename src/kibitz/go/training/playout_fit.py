@@ -23,7 +23,8 @@ _NOTHING = PLAYOUT_WEIGHTS
 _BATCH, _EPOCHS, _RATE, _SHRINKING = 100_000, 4, 0.3, 0.02  # a batch is in points
 # Far moves are drawn until one is accepted, so sharp or low weights there would be slow.
 _FAR_POWER, _ACCEPTED = 0.7, 0.5
-_SIDES, _CORNERS = [(-1, 0), (0, -1), (0, 1), (1, 0)], list(product((-1, 1), repeat=2))
+_SIDES: list[tuple[int, ...]] = [(-1, 0), (0, -1), (0, 1), (1, 0)]
+_CORNERS = list(product((-1, 1), repeat=2))
 
 
 class Choices(NamedTuple):
@@ -63,10 +64,8 @@ def fit(
         batch = batches[number]
         wrong = chances(table(), batch) * np.bincount(batch.group, batch.mass)[batch.group]
         by_place = np.bincount(batch.places.ravel(), (wrong - batch.mass).repeat(4), len(ties))
-        slopes = np.append(
-            np.bincount(ties, by_place, len(ties)), by_place[_REASONS:_ELSEWHERE] @ bits
-        )
-        slopes += _SHRINKING * values
+        by_reason = by_place[_REASONS:_ELSEWHERE] @ bits
+        slopes = np.append(np.bincount(ties, by_place, len(ties)), by_reason) + _SHRINKING * values
         squares += slopes * slopes
         values -= _RATE * slopes / np.sqrt(squares)
         progress("Fitting the playouts", step + 1, len(order))

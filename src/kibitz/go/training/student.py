@@ -52,7 +52,7 @@ class Losses(NamedTuple):
 def batch_of(examples: Examples, rows: NDArray[np.int64], symmetry: int) -> Examples:
     grid = np.arange(examples.size**2).reshape(examples.size, -1)
     order = np.rot90(grid.T if symmetry & 4 else grid, symmetry).ravel()
-    batch = Examples(*(column[rows] for column in examples))
+    batch = examples.part(rows)
     return batch._replace(
         planes=batch.planes[:, order],
         policy=batch.policy[:, np.append(order, -1)],
@@ -78,8 +78,10 @@ def gradient(parameters: Parameters, batch: Examples) -> tuple[Losses, Parameter
     features = values[-1][inside]
     outputs = (features @ parameters.heads.T).reshape(count, batch.size**2, -1)
     losses, slopes = _judge(outputs, batch)
-    slopes = slopes.reshape(len(inside), -1) / count
-    result = Parameters(*map(np.zeros_like, parameters[:2]), slopes.T @ features)
+    slopes = slopes.reshape(len(inside), -1)
+    slopes /= count
+    result = Parameters._make(map(np.zeros_like, parameters))
+    result.heads[...] = slopes.T @ features
     errors, ones = np.zeros_like(mask), np.ones(len(mask), np.float32)
     errors[inside] = slopes @ parameters.heads
     for layer in reversed(range(len(parameters.biases))):
@@ -113,7 +115,9 @@ def _judge(outputs: Floats, batch: Examples) -> tuple[Losses, Floats]:
     wrong = np.exp(logits) * batch.policy.sum(1, keepdims=True) - batch.policy
     slopes[..., POLICY], slopes[..., PASSING] = wrong[:, :-1], wrong[:, -1:] / area
 
-    ownership, wrong = _cross_entropy(outputs[..., OWNERSHIP], (1 + batch.ownership) / 2)
+    ownership, wrong = _cross_entropy(
+        outputs[..., OWNERSHIP], (1 + batch.ownership) * np.float32(0.5)
+    )
     slopes[..., OWNERSHIP] = wrong * _OWNERSHIP_WEIGHT / area
 
     lead = means[:, LEAD] * area
@@ -123,9 +127,8 @@ def _judge(outputs: Floats, batch: Examples) -> tuple[Losses, Floats]:
     miss = (lead - batch.lead) * 2 / batch.size
     pull = np.clip(miss, -1, 1)
     slopes[..., SHARPNESS] = (_WIN_WEIGHT * wrong * odds / area)[:, None]
-    slopes[..., LEAD] = (_WIN_WEIGHT * wrong * sharpness + _LEAD_WEIGHT * pull * 2 / batch.size)[
-        :, None
-    ]
+    by_lead = _WIN_WEIGHT * wrong * sharpness + _LEAD_WEIGHT * pull * 2 / batch.size
+    slopes[..., LEAD] = by_lead[:, None]
     policy = float(-(batch.policy * logits).sum(1).mean())
     return Losses(policy, ownership, win, float((pull * (miss - pull / 2)).mean())), slopes
 

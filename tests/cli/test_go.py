@@ -1,0 +1,90 @@
+import io
+
+import pytest
+
+from kibitz.go import GameRecord
+
+GAME = "(;SZ[7]KM[7]PB[\x1b[31mAnn];B[dd];W[aa];B[cc];W[])"
+
+
+def test_replay(kibitz, write):
+    path = write("game.sgf", GAME)
+    assert kibitz("go", "replay", path, "--json") == [
+        {"size": 7, "moves": 4, "black": 2, "white": 1}
+    ]
+    assert "\x1b" not in kibitz("go", "replay", path)
+    kibitz("go", "replay", write("bad.sgf", GAME.replace("cc", "dd")), code=2)
+    assert "bad.sgf, move 3, Black: D4 already has a stone" in kibitz.err
+
+
+def test_playouts(kibitz):
+    [found] = kibitz("go", "playouts", "--size", 9, "--count", 2000, "--seed", 1, "--json")
+    assert found["playouts"] == 2000 and 109 < found["mean_moves"] < 113
+    assert 0.38 < found["black_wins"] < 0.46
+
+
+def test_analyze(kibitz, write, tmp_path):
+    command = "go", "analyze", write("game.sgf", GAME), "--playouts", 300, "--seed", 1
+    [found] = kibitz(*command, "--move", 1, "--top", 2, "--json")
+    assert (found["best"], len(found["candidates"]), len(found["ownership"])) == ("D4", 2, 49)
+    assert "Black to play wins" in kibitz(*command, "--move", 0)
+    [found] = kibitz(*command, "--sgf", tmp_path / "out.sgf", "--json")
+    assert (len(found["moves"]), found["mistakes"][0]["move"]) == (4, "A7")
+    assert "was better" in (tmp_path / "out.sgf").read_text()
+
+
+def test_a_game_with_undo_and_a_hint_is_saved_and_resumed(kibitz, monkeypatch, tmp_path):
+    def play(typed, *arguments):
+        monkeypatch.setattr("sys.stdin", io.StringIO(typed.replace(" ", "\n")))
+        return kibitz("go", "play", "--playouts", 100, "--seed", 1, *arguments)
+
+    path = tmp_path / "game.sgf"
+    out = play("undo A1 undo hint score z9 c3 quit", "--size", 7, "--save", path)
+    assert all(x in out for x in ("no move to undo", "Visits", "likely dead", "off the 7x7"))
+    assert GameRecord(path).board.moves[::2] == [("black", "C3")]
+    assert "You lose: W+R" in play("resign", "--resume", path)
+    assert (GameRecord(path).result, len(GameRecord(path).board.moves)) == ("W+R", 2)
+    assert "You lose: W+" in play("pass " * 50, "--size", 5, "--save", tmp_path / "other.sgf")
+
+
+def test_a_foreign_file_is_not_written_over(kibitz, monkeypatch, write, home):
+    monkeypatch.setattr("sys.stdin", io.StringIO("resign"))
+    kibitz("go", "play", "--resume", path := write("game.sgf", GAME))
+    assert path.read_text() == GAME and len(list(home.rglob("*.sgf"))) == 1
+
+
+def test_ladder(kibitz, tmp_path):
+    command = "go", "ladder", "--games", 1, "--playouts", 5, "--gnugo", "none"
+    [found] = kibitz(*command, "--db", tmp_path / "db", "--out", tmp_path / "out.html", "--json")
+    assert [len(found[x]) for x in ("rungs", "findings", "sweeps")] == [10, 11, 4]
+    assert found["rungs"][-1]["elo"] == found["rungs"][-1]["published"] == 1710
+    assert "<img" in (tmp_path / "out.html").read_text()
+
+
+def test_trained_weights_play(kibitz, write, tmp_path, home):
+    out = tmp_path / "my.weights"
+    course = "--positions", 60, "--steps", 2, "--size", 5, "--playouts", 20
+    [found] = kibitz("go", "train", "--out", out, *course, "--json")
+    assert found["losses"]["5"]["policy"] > 0
+    command = "go", "analyze", write("game.sgf", GAME), "--move", 1, "--playouts", 50, "--seed", 1
+    [mine], [shipped] = (
+        kibitz(*command, "--player", x, "--json") for x in (f"default,weights={out}", "default")
+    )
+    assert mine["best"] == "D4" and mine["ownership"] != shipped["ownership"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("playouts --size 20", "from 2 to 19"),
+        ("playouts --policy heavy", "no policy 'heavy'"),
+        ("gtp --player go:rave,polcy=mogo", "did you mean policy"),
+        ("gtp --player gtp:gnugo", "not one of Kibitz's"),
+        ("play --handicap 12", "from 2 to 9 stones"),
+        ("train --teacher katago", "gtp:COMMAND"),
+        ("ladder --gnugo no-such-program", "no program"),
+    ],
+)
+def test_bad_input(kibitz, home, arguments, cause):
+    kibitz("go", *arguments.split(), code=2)
+    assert cause in kibitz.err

@@ -1,0 +1,105 @@
+import shutil
+import sys
+
+import pytest
+
+from kibitz.arena import Arena
+from kibitz.arena.ladder import GNU_GO_OPTIONS
+from kibitz.core.errors import InputError
+from kibitz.go import Board, Player, review
+from tests.go.plain import drawn
+
+# The big group lives or dies on B1. The rest is settled, and the game hangs on it.
+NAKADE = ".X.XO.O X.XXOO. XXXXO.O XXXXOOO OOOOXXX OOOOX.X ...OXX."
+
+
+@pytest.mark.parametrize("mover", ["black", "white"])
+@pytest.mark.parametrize("search", ["guided", "rave"])
+def test_the_vital_point(mover, search):
+    board = drawn(NAKADE, mover, komi=0.5)
+    assert Player(search=search, playouts=3000, seed=1).choose(board) == "B1"
+
+
+def test_a_seed_repeats_and_the_budget_is_kept():
+    board = Board(7).play("D4")
+    first, second = (Player(playouts=500, seed=1).analyze(board) for _ in range(2))
+    assert (first.candidates, first.ownership) == (second.candidates, second.ownership)
+    assert sum(x.visits for x in first.candidates) == first.playouts == 500
+    assert Player(search="flat", per_legal_move=3).analyze(board).playouts == 3 * 48
+
+
+@pytest.mark.parametrize("reuse", [True, False])
+def test_the_tree_is_kept_for_the_next_move(reuse):
+    player, board = Player(playouts=1000, seed=1, reuse=reuse), Board(7)
+    later = player.analyze(board.play(player.analyze(board).best))
+    assert (sum(x.visits for x in later.candidates) > 1000) == reuse
+    elsewhere = player.analyze(board.play("A1").play("B1").play("C1"))
+    assert sum(x.visits for x in elsewhere.candidates) == 1000
+
+
+def test_threads_share_one_tree():
+    found = Player(playouts=3000, threads=3).analyze(drawn(NAKADE, komi=0.5))
+    assert (found.best, found.playouts) == ("B1", 3000)
+    assert found.candidates[0].visits > 1500
+
+
+@pytest.mark.parametrize("size", [2, 3, 4, 6])
+def test_games_are_played_to_their_end(size):
+    player, board = Player(playouts=300, seed=1, resign=0, cleanup=True), Board(size, 0.5)
+    while not board.over:
+        board = board.play(player.choose(board))
+        assert len(board.moves) < 20 * size * size
+    assert size < 6 or not player.dead_stones(board)
+
+
+def test_a_seki_is_left_alone():
+    board = drawn(".X.OXX. OXOOX.X OOOXXXX XXXXOOO .X.XO.O XXXXOOO .X.XO.O", komi=-10)
+    player = Player(playouts=1000, seed=1)
+    assert (player.dead_stones(board), player.choose(board)) == ([], "pass")
+
+
+def test_a_lost_game_is_resigned_but_not_early():
+    player, board = Player(playouts=300, seed=1), Board(7, komi=60)
+    moves = []
+    while (move := player.choose(board)) != "resign":
+        moves.append(move)
+        board = board.play(move)
+        board = board.play(player.analyze(board).best)
+    assert 5 < len(moves) < 20
+
+
+def test_a_review_finds_the_move_that_lost():
+    board = drawn(NAKADE, komi=0.5).play("pass").play("B1")
+    first, second = review(board, Player(playouts=1000, seed=1))
+    assert (first.best, second.best, second.loss) == ("B1", "B1", 0)
+    assert first.loss > 0.6
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"search": "rav"}, "did you mean rave"),
+        ({"playouts": 0}, "playouts must be"),
+        ({"time": float("nan")}, "time must be"),
+        ({"exploration": float("inf")}, "exploration must be"),
+        ({"weights": __file__}, "go-weights"),
+    ],
+)
+def test_bad_options(options, cause):
+    with pytest.raises(InputError, match=cause):
+        Player(**options)
+
+
+def test_the_default_beats_rave_on_a_tenth_of_its_playouts(tmp_path):
+    arena = Arena(tmp_path / "db", game="go,size=7,komi=9")
+    match = arena.match("go:default,playouts=200", "go:rave,playouts=2000", 10, seed=1)
+    assert match.score >= 0.7 and match.forfeits == (0, 0)
+
+
+def test_games_against_gnu_go(tmp_path):
+    if not (gnugo := shutil.which("gnugo") or shutil.which("/usr/games/gnugo")):
+        pytest.skip("GNU Go is not installed")
+    ours = f"gtp:{sys.executable} -m kibitz go gtp --playouts 500 --seed 1"
+    theirs = f"gtp:{gnugo} {GNU_GO_OPTIONS.replace('10', '1')}"
+    match = Arena(tmp_path / "db", game="go,handicap=2").match(ours, theirs, 2, seed=1)
+    assert match.wins and match.forfeits == (0, 0) and min(match.cpu) > 0

@@ -1,0 +1,125 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sgfmill import sgf, sgf_moves
+
+from kibitz.core.errors import FileFormatError
+from kibitz.go import Board, GameRecord
+from kibitz.go.points import vertices
+from tests.go.plain import random_game
+from tests.support import SHARED, needs_shared
+
+
+def counts(record):
+    board = record.board
+    return board.size, len(board.moves), len(board.stones("black")), len(board.stones("white"))
+
+
+@needs_shared
+def test_real_files():
+    folder = SHARED / "sgf"
+    for name, facts in json.loads((folder / "expected.json").read_text()).items():
+        record = GameRecord(folder / name)
+        keys = "size", "main_line_moves", "final_black", "final_white"
+        assert counts(record) == tuple(facts[key] for key in keys), name
+        assert facts["komi"] in (None, record.board.komi)
+        assert GameRecord.from_text(record.to_sgf()).board == record.board
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (r"(;SZ[9]C[x\\];B[cc];W[gg])", (9, 2, 1, 1)),
+        (r"(;SZ[9]C[x\];B[cc];W[gg])", (9, 1, 0, 1)),
+        ("(;SZ[9]HA[3]AB[cc]AB[gg]AB[cg];W[ee])", (9, 1, 3, 1)),
+        ("From: me (a mail)\n(;SZ[9]KM[];B[ee]) and more (", (9, 1, 1, 0)),
+        ("(SZ[5:5]AB[aa:bc];AE[bb];W[tt];B[])", (5, 2, 5, 0)),
+        ("(;(;B[aa](;W[bb])(;W[aa]))(;B[cc]))(;SZ[9])", (19, 2, 1, 1)),
+        ("(;SiZe[9];Black[aa];Black[bb];White[cc])", (9, 3, 2, 1)),
+        ("(;SZ[9]" + "(;B[]" * 2000 + ")" * 2001, (9, 2000, 0, 0)),
+    ],
+    ids=range(8),
+)
+def test_tolerance(text, expected):
+    assert counts(GameRecord.from_text(text)) == expected
+
+
+@pytest.mark.parametrize(("text", "komi"), [("6,5", 6.5), ("375", 7.5), ("", 7.5), ("nan", 7.5)])
+def test_komi(text, komi):
+    record = GameRecord.from_text(f"(;KM[{text}])")
+    assert (record.board.komi, bool(record.warnings)) == (komi, text in ("", "nan"))
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding", "named"),
+    [
+        ("山田 能", "shift_jis", ""),  # its last byte is a backslash
+        ("ゾ", "shift_jis", "CA[SJIS]"),  # and this one's a bracket
+        ("柯洁", "gbk", ""),
+        ("柯洁", "gbk", "CA[UTF-8]"),
+        ("이창호", "euc_kr", "CA[EUC-KR]"),
+        ("André", "latin-1", ""),
+        ("André", "utf-8", "CA[ISO-8859-1]"),
+        ("André", "latin-1", "CA[rot13]"),
+        ("André", "utf-16", "CA[UTF-8]"),
+        ("André", "utf-8-sig", ""),
+    ],
+)
+def test_encodings(name, encoding, named):
+    record = GameRecord.from_text(f"(;{named}\r\nPB[{name}];B[aa];W[bb])".encode(encoding))
+    assert (record.names[0], len(record.board.moves)) == (name, 2)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "not an SGF"),
+        ("(;SZ[9];B[aa];W[aa])", "move 2, White: A9 already has a stone"),
+        ("(;SZ[9];B[jj])", "move 1, Black: 'jj' is off the 9x9 board"),
+        ("(;SZ[9];B[a])", "move 1, Black: 'a' is not a point"),
+        ("(;AW[ab][ba];B[aa])", "move 1, Black: A19 is suicide"),
+        ("(;AW[ab][ba]AB[aa])", "set-up stones: the stone on A19 has no liberty"),
+        ("(;B[aa]\n;W[bb]\n;B[c", "line 3, at or after move 3: the file is cut short"),
+        ("(;B[aa]\n;W[bb] 12 ;B[cc])", "line 2, at or after move 2: '12"),
+        ("(;B[aa];W;B[cc];W[dd])", "at or after move 2: property with no values"),
+        ("(;SZ[21])", "from 2 to 19"),
+        ("(;SZ[9:13])", "must be a square"),
+        ("(;GM[2])", "not a game of Go"),
+        ("(" + ";B[]" * 5001 + ")", "more than 5,000"),
+    ],
+    ids=range(13),
+)
+def test_broken_files_say_where_and_why(text, message):
+    with pytest.raises(FileFormatError, match=message):
+        GameRecord.from_text(text)
+
+
+@given(st.lists(st.sampled_from([*"();[]\\:é", "B", "W", "AB", "SZ", "KM", "PL", "[aa]", "[2]"])))
+def test_any_text_is_a_game_or_an_error(pieces):
+    try:
+        board = GameRecord.from_text("(;" + "".join(pieces) + ")").board
+    except FileFormatError as error:
+        assert str(error).startswith("the game")
+    else:
+        assert GameRecord.from_text(GameRecord.from_board(board).to_sgf()).board == board
+
+
+def test_what_is_written_reads_back_here_and_in_sgfmill():
+    *_, board = random_game(7, 1)
+    text = GameRecord.from_board(board, ("a]b\\", "é;("), "B+R").to_sgf({1: "]"})
+    record = GameRecord.from_text(text)
+    assert (record.board, record.names, record.result) == (board, ("a]b\\", "é;("), "B+R")
+    theirs, moves = sgf_moves.get_setup_and_moves(sgf.Sgf_game.from_string(text))
+    for colour, move in moves:
+        if move:
+            theirs.play(*move, colour)
+    stones = {vertices(7)[7 * r + c]: colour for colour, (r, c) in theirs.list_occupied_points()}
+    assert stones == {x: board[x][0] for x in vertices(7) if board[x]}
+
+
+def test_a_position_has_the_colour_of_its_move():
+    record = GameRecord.from_text("(;SZ[9];B[cc];B[gg];W[ee])")
+    assert [record.position(n).mover for n in (1, 2, 3, 4)] == ["black", "black", "white", "black"]
+    assert "HA[4]" in GameRecord.from_board(Board(9, handicap=4)).to_sgf()
