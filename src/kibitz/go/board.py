@@ -85,7 +85,7 @@ class Board:
         ] + [PASS]
 
     def play(self, move: str, colour: str | None = None, *, superko: bool = True) -> Self:
-        """Raises `IllegalMoveError`. Without `superko`, only the retaking of a ko at once is refused."""
+        """Raises `IllegalMoveError`. Without `superko`, a position may repeat, but not at once."""
         player = self.mover if colour is None else colour_of(colour)
         stones, name = self._steps[-1].stones, PASS
         if (at := place_of(move, self.size)) is not None:
