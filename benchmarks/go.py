@@ -52,7 +52,7 @@ def beside_pachi(folder: Path, rounds: int) -> None:
             pachi = f"env -C '{folder}' ./pachi -d3 -o {scratch}/log --nodcnn --nojoseki"
             pachi += f" -t ={_SIMULATIONS} threads=1,pass_all_alive"
             seconds = searching(pachi, len(_MOVES))
-            done = re.findall(r"with score [\d.]+ \(\d+/(\d+)", Path(scratch, "log").read_text())
+            done = re.findall(r"WINNER .*/(\d+) games", Path(scratch, "log").read_text())
             theirs.append(sum(map(int, done)) / (seconds - searching(pachi, 0)))
         kibitz = f"'{KIBITZ[0]}' -m kibitz go gtp --player default,thrift=no --threads 1"
         kibitz += f" --playouts {_SIMULATIONS}"

@@ -16,7 +16,7 @@ NAKADE = ".X.XO.O X.XXOO. XXXXO.O XXXXOOO OOOOXXX OOOOX.X ...OXX."
 @pytest.mark.parametrize("mover", ["black", "white"])
 @pytest.mark.parametrize("search", ["guided", "rave"])
 def test_the_vital_point(mover, search):
-    board = drawn(NAKADE, mover, komi=0.5)
+    board = drawn(NAKADE, mover)
     assert Player(search=search, playouts=3000, seed=1).choose(board) == "B1"
 
 
@@ -38,7 +38,7 @@ def test_the_tree_is_kept_for_the_next_move(reuse):
 
 
 def test_threads_share_one_tree():
-    found = Player(playouts=3000, threads=3).analyze(drawn(NAKADE, komi=0.5))
+    found = Player(playouts=3000, threads=3).analyze(drawn(NAKADE))
     assert (found.best, found.playouts) == ("B1", 3000)
     assert found.candidates[0].visits > 1500
 
@@ -69,7 +69,7 @@ def test_a_lost_game_is_resigned_but_not_early():
 
 
 def test_a_review_finds_the_move_that_lost():
-    board = drawn(NAKADE, komi=0.5).play("pass").play("B1")
+    board = drawn(NAKADE).play("pass").play("B1")
     first, second = review(board, Player(playouts=1000, seed=1))
     assert (first.best, second.best, second.loss) == ("B1", "B1", 0)
     assert first.loss > 0.6

@@ -68,7 +68,7 @@ class PlainTree:
             own = {
                 x for x in self.children[parent] - {PASS} if x in rest and rest.index(x) % 2 == 0
             }
-            own -= set() if self.rave else {move}
+            own = own | {move} if self.rave and rest else own - {move}
             visits, wins = (self.seen, self.seen_wins) if self.rave else (self.visits, self.wins)
             for x in own:
                 share = 1 / len(own) if self.options.amaf == "weighted" else 1

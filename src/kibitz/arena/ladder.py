@@ -96,7 +96,7 @@ def ladder(
 ) -> Ladder:
     """Each rung meets the two above it and the two below, and has `games` or more in all.
 
-    The top one is the anchor: GNU Go, if its command is given. A sweep's value has half as many.
+    The top one is the anchor. GNU Go, if it is given, and each value of a sweep play half as many.
     """
     whole_number("games", games, 1)
     whole_number("playouts", playouts, 1)
@@ -105,8 +105,8 @@ def ladder(
     steps += [Step(GNU_GO, f"{specs.ENGINE}{gnugo} {GNU_GO_OPTIONS}", 1800)] * bool(gnugo)
     steps = [step._replace(spec=str(specs.parse(step.spec))) for step in steps]
     pairings = dict.fromkeys([*pairwise(steps), *zip(steps, steps[2:], strict=False)], games / 4)
-    pairings[steps[0], steps[1]] = pairings[steps[-2], steps[-1]] = games / 2
-    pairings[steps[0], steps[2]] = pairings[steps[-3], steps[-1]] = games / 2
+    for low, high in [(0, 1), (0, 2), *([(-3, -2)] if gnugo else [(-2, -1), (-3, -1)])]:
+        pairings[steps[low], steps[high]] = games / 2
 
     def play(a: str, b: str, count: float, stage: str) -> Match:
         staged = replace(arena, progress=lambda _, done, total: arena.progress(stage, done, total))

@@ -141,7 +141,7 @@ class Board:
     def draw(self, marks: Mapping[str, str] = {}) -> str:
         """Black is X and White is O, and the last move is in brackets. A mark is one character."""
         size, names, step = self.size, vertices(self.size), self._steps[-1]
-        stars = star_points(size, 9 if size > 13 else 5) if size > 6 and size % 2 else []
+        stars = star_points(size, 9 if size > 13 else 4 + size % 2) if size > 7 else []
         lines = []
         for row in range(size):
             line = " "

@@ -23,6 +23,12 @@ _DECIDED = 0.97
 Update = Callable[[Analysis], None]
 
 
+def _is_finished(board: Board, end: Ending) -> bool:
+    """Nothing is left to play for; or the enemy has passed, and cannot catch up."""
+    lead = end.score if board.mover == "black" else -end.score
+    return not end.open_points or bool(board.passes and lead > 2 * end.open_points)
+
+
 @dataclass(kw_only=True, eq=False)
 class Player(Options):
     """The strongest: a network guides a search with learned playouts.
@@ -81,13 +87,19 @@ class Player(Options):
         """
         cleanup, moves = self.cleanup if cleanup is None else cleanup, board.legal_moves()
         most, seconds = self._budget(moves, playouts, time, clock)
-        search = self._begun(board, moves, int(cleanup and board.passes > 0))
+        passes = int(cleanup and board.passes > 0)
+        search = self._begun(board, moves, passes)
         search.run(min(most, _GLANCE), seconds, bool)
         end, sign = ending(board, search.ownership()), 1 if board.mover == "black" else -1
         prisoners = cleanup and any(board[point] != board.mover for point in end.dead)
-        finished = not end.open_points or (board.passes and sign * end.score > 2 * end.open_points)
-        if finished and not prisoners and search.playouts >= _GLANCE:
-            return PASS
+        if _is_finished(board, end) and not prisoners and search.playouts >= _GLANCE:
+            waiting = board.set_up(mover=other(board.mover))
+            self._begun(waiting, waiting.legal_moves(), 0).run(_GLANCE, seconds, bool)
+            if (reply := ending(board, search.ownership())).dead == end.dead and _is_finished(
+                board, reply
+            ):
+                return PASS
+            search.begin(board, moves, passes)
         # Only a guided tree sees that a pass lets the enemy end the game as it stands.
         ahead = sign * board.score() > 0
         if prisoners or not (self.search == "guided" or (ahead and board.passes)):
@@ -98,9 +110,8 @@ class Player(Options):
             offer()
             return stop() or (self.thrift and self._is_settled(search, most, seconds))
 
-        search.run(
-            max(most, search.playouts + (not search.analysis(1).candidates)), seconds, enough
-        )
+        least = search.playouts + (not search.analysis(1).candidates)
+        search.run(max(most, least), seconds, enough)
         best = search.analysis(1)
         if update:
             update(search.analysis())

@@ -11,6 +11,8 @@ from kibitz.go.board import Board
 from kibitz.go.search.options import MOST_PLAYOUTS, Options
 from kibitz.go.search.workshop import Workshop
 
+_LARGEST_ABREAST = 11  # beyond which one board at a time is faster
+
 
 @dataclass(frozen=True)
 class Playouts:
@@ -39,7 +41,7 @@ def playouts(
     start, threads = shop.stones(board), thread_count(threads)
     idle = [
         shop.kernels.Abreast(start, shop.kernels.Stream(seed_key(chosen)))
-        if (policy, eyes) == ("light", "standard")
+        if (policy, eyes) == ("light", "standard") and board.size <= _LARGEST_ABREAST
         else shop.playouts(chosen)
         for _ in range(threads)
     ]

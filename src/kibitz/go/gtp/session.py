@@ -131,10 +131,10 @@ class Session:
                 board = Board(size, board.komi, fixed)
         while len(placed := board.stones("black")) < count:
             board = board.set_up(mover="black")
-            ranked = [x.move for x in self._player.analyze(board, playouts=50).candidates]
-            if PASS in (ranked[0], board.legal_moves()[0]) and len(placed) > 1:
+            found = self._player.analyze(board, playouts=50)
+            if not (points := [x.move for x in found.candidates if x.move != PASS]):
                 break
-            board = board.set_up(black=[next(x for x in ranked + board.legal_moves() if x != PASS)])
+            board = board.set_up(black=points[:1])
         self.set_free_handicap(*placed)
         return " ".join(placed)
 

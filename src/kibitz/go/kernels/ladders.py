@@ -96,7 +96,7 @@ class Ladders:
             other_room = self.board.liberties_after(owner, second)
             if room < other_room:  # block the roomier way first
                 first, second, room = second, first, other_room
-            if room <= 2:
+            if room <= 3:  # with the liberty that an atari would take
                 first = second if line & 1 else first
                 line, self.met = line >> 1, self.met + 1
             if not self.chases(prey, first):

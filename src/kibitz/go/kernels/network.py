@@ -91,7 +91,8 @@ class Network:
     @inline
     @nogil
     def lay_out(self, board: Stones, symmetry: i32) -> void:
-        for at in range(len(self.branch)):
+        count: i64 = len(self.branch)
+        for at in range(count):
             self.branch[at] = 0
         for row in range(board.size):
             for column in range(board.size):

@@ -230,10 +230,13 @@ class Worker:
     @inline
     @nogil
     def credit_siblings(self, depth: i32, player: i32, reward: f32) -> void:
-        """Only a node's children are counted, so only moves that were legal there."""
+        """Only a node's children are counted, so only moves that were legal there.
+
+        Every playout ends in passes, so a pass counts only where it was chosen.
+        """
         first = self.tree.first[self.path[depth]]
         end = first + self.tree.width(self.path[depth])
-        self.first_player[PASS] = 0
+        self.first_player[PASS] = player * (self.playouts.moves[depth] == PASS)
         if not self.apart:
             self.first_player[self.playouts.moves[depth]] = 0  # it has had its playout
         sharers: i32 = 0
