@@ -45,22 +45,27 @@ def searching(command: str, moves: int) -> float:
 
 
 def beside_pachi(folder: Path, rounds: int) -> None:
-    """Start-up is taken off both. Pachi says how many simulations it really ran."""
-    theirs, ours = list[float](), list[float]()
+    """A run of the first search alone is taken off both, and with it their start-up."""
+    theirs, ours, lengths = list[float](), list[float](), (4, len(_MOVES))
+    kibitz = f"'{KIBITZ[0]}' -m kibitz go gtp --player default,thrift=no --threads 1"
     for _ in range(rounds):
         with tempfile.TemporaryDirectory() as scratch:
             pachi = f"env -C '{folder}' ./pachi -d3 -o {scratch}/log --nodcnn --nojoseki"
             pachi += f" -t ={_SIMULATIONS} threads=1,pass_all_alive"
-            seconds = searching(pachi, len(_MOVES))
-            done = re.findall(r"WINNER .*/(\d+) games", Path(scratch, "log").read_text())
-            theirs.append(sum(map(int, done)) / (seconds - searching(pachi, 0)))
-        kibitz = f"'{KIBITZ[0]}' -m kibitz go gtp --player default,thrift=no --threads 1"
-        kibitz += f" --playouts {_SIMULATIONS}"
-        ours.append(
-            len(done) * _SIMULATIONS / (searching(kibitz, len(_MOVES)) - searching(kibitz, 0))
-        )
+            first, whole = (searching(pachi, moves) for moves in lengths)
+            log = Path(scratch, "log").read_text()
+        done = list(map(int, re.findall(r"WINNER .*/(\d+) games", log)))[-(len(_MOVES) // 4 - 1) :]
+        theirs.append(sum(done) / (whole - first))
+        first, whole = (searching(f"{kibitz} --playouts {_SIMULATIONS}", n) for n in lengths)
+        ours.append(len(done) * _SIMULATIONS / (whole - first))
     print(f"Search, 9x9: {max(ours):,.0f} a second, {ratios(ours, theirs)} times")
     print(f"  Pachi's {max(theirs):,.0f}")
+
+
+def _wall(board: Board, threads: int) -> float:
+    began = time.perf_counter()
+    playouts(board, 50_000, policy="learned", threads=threads)
+    return time.perf_counter() - began
 
 
 def threads_and_memory(rounds: int) -> None:
@@ -69,6 +74,8 @@ def threads_and_memory(rounds: int) -> None:
         [Player(time=2, threads=n).analyze(board).playouts for n in (2, 1)] for _ in range(rounds)
     ]
     print(f"Two threads: {ratios(*zip(*found, strict=True))} times one")
+    clocks = [[_wall(board, n) for n in (1, 2)] for _ in range(rounds)]
+    print(f"  with nothing shared, {ratios(*zip(*clocks, strict=True))}")
     with tempfile.TemporaryDirectory() as scratch:
         (game := Path(scratch, "game.sgf")).write_text("(;SZ[9]KM[7.5])")
         command = [*KIBITZ, "go", "analyze", game, "--player", "rave", "--memory", 64]

@@ -70,7 +70,9 @@ def test_trained_weights_play(kibitz, write, tmp_path, home):
     [mine], [shipped] = (
         kibitz(*command, "--player", x, "--json") for x in (f"default,weights={out}", "default")
     )
-    assert mine["best"] == "D4" and mine["ownership"] != shipped["ownership"]
+    assert (
+        mine["best"] in ("C3", "C5", "D4", "E3", "E5") and mine["ownership"] != shipped["ownership"]
+    )
 
 
 @pytest.mark.parametrize(

@@ -127,6 +127,7 @@ class Player(Options):
     def _ending(self, board: Board) -> Ending:
         """Each colour moves first in half of the playouts, so who passed last does not matter."""
         judge = replace(self, search="flat", expand=1e30, amaf="none", memory=1, seed=0)
+        judge.mercy = 0
         judge.policy, judge.eyes, judge.threads = "learned", "standard", 1
         halves = [
             judge.analyze(board.set_up(mover=mover), playouts=_TO_COUNT // 2).ownership.values()

@@ -3,7 +3,7 @@
 from cython import cclass, cfunc, compiled, final, inline, nogil, void
 
 if not compiled:
-    from kibitz.core.kernels.machine import Masks, bit, i32, lowest, zero_fields
+    from kibitz.core.kernels.machine import Masks, bit, i32, lowest, u64, zero_fields
     from kibitz.go.kernels.arrays import PointInts
     from kibitz.go.kernels.stones import PASS, Stones
 
@@ -41,12 +41,14 @@ class Ataris:
     @nogil
     def update(self, board: Stones) -> void:
         """After each move. Only a chain at or beside it can have come into atari."""
-        if board.last != PASS:
-            self.suspect(board, board.chain[board.last])
-            sides = sides_with(board, board.last, 1)
-            while sides:
-                self.suspect(board, board.chain[board.neighbour(board.last, lowest(sides))])
-                sides &= sides - 1
+        last = board.last
+        if last != PASS:
+            a, b = self.row(board, last - board.stride), self.row(board, last - 1)
+            c, d = self.row(board, last + 1), self.row(board, last + board.stride)
+            own = self.row(board, last)
+            for word in range(board.words):
+                near: u64 = board.touch[a + word] | board.touch[b + word] | board.touch[c + word]
+                self.suspects[word] |= near | board.touch[d + word] | board.touch[own + word]
         self.count = 0
         for word in range(board.words):
             left = self.suspects[word] & board.vacant[word]
@@ -54,7 +56,7 @@ class Ataris:
             while left:
                 place = lowest(left)
                 left &= left - 1
-                still: i32 = sides_with(board, word * 64 + place, 1) != 0
+                still: i32 = board.fewest_liberties(word * 64 + place) == 1
                 self.suspects[word] |= bit(place) * still
                 self.points[self.count] = word * 64 + place
                 self.count += still
@@ -62,7 +64,7 @@ class Ataris:
     @cfunc
     @inline
     @nogil
-    def suspect(self, board: Stones, head: i32) -> void:
-        if board.liberties[head] == 1:
-            for word in range(board.words):
-                self.suspects[word] |= board.touch[head * board.words + word]
+    def row(self, board: Stones, point: i32) -> i32:
+        """In `touch`, of the chain there if it is in atari; or else the empty row."""
+        head = board.chain[point]
+        return head * board.words & -(board.liberties[head] == 1)

@@ -9,7 +9,15 @@ from cython import cclass, cfunc, compiled, declare, final, inline, nogil, void
 
 if not compiled:
     from kibitz.core.kernels.floats import F32Buffer, f32
-    from kibitz.core.kernels.machine import ConstI32, I32Buffer, i32, i64, lowest, zero_fields
+    from kibitz.core.kernels.machine import (
+        ConstI32,
+        I32Buffer,
+        i32,
+        i64,
+        lowest,
+        popcount,
+        zero_fields,
+    )
     from kibitz.fair.kernels.stream import Stream
     from kibitz.go.kernels.arrays import PointInts
     from kibitz.go.kernels.ataris import Ataris, sides_with
@@ -118,8 +126,8 @@ class Learned:
                 return point
             mark = self.fraction() * total
         passed: i32 = 0
-        for at in range(self.near_count):
-            passed += self.running[at] <= mark
+        while passed < self.near_count and self.running[passed] <= mark:
+            passed += 1
         return self.near[passed] if passed < self.near_count else PASS
 
     @cfunc
@@ -223,15 +231,31 @@ class Learned:
     def seek_nakade(self, board: Stones, last: i32) -> void:
         sides: i32 = 0
         for side in range(4):
-            near = board.neighbour(last, side)
-            pattern = board.pattern(near, board.mover)
-            walled: i32 = pattern >> 4 & 15  # on two sides or three, and by no stone of the mover's
-            sides |= (
-                (pattern & ~walled & 15 == 0) & (walled & walled - 1 != 0) & (walled != 15)
-            ) << side
+            sides |= self.is_nook(board, board.neighbour(last, side)) << side
         sides &= board.open_sides(last)
         while sides:
-            self.mark(
-                board, self.shapes.vital_point(board, board.neighbour(last, lowest(sides))), VITAL
-            )
+            nook = board.neighbour(last, lowest(sides))
             sides &= sides - 1
+            if self.may_be_nakade(board, nook):
+                self.mark(board, self.shapes.vital_point(board, nook), VITAL)
+
+    @cfunc
+    @inline
+    @nogil
+    def may_be_nakade(self, board: Stones, nook: i32) -> i32:
+        """A glance at the next points rules out most spaces: too small, too open, or shared."""
+        ways = board.open_sides(nook)
+        one, two = nook + board.steps[4 * ways], nook + board.steps[4 * ways + 1]
+        first, second = board.pattern(one, board.mover), board.pattern(two, board.mover)
+        shared: i32 = (first & ~(first >> 4) | second & ~(second >> 4)) & 15
+        further: i32 = popcount(board.open_sides(one)) + popcount(board.open_sides(two))
+        return (shared == 0) & ((one != two) | (further > 2)) & ((one == two) | (further < 7))
+
+    @cfunc
+    @inline
+    @nogil
+    def is_nook(self, board: Stones, point: i32) -> i32:
+        """Walled on two sides or three, and by no stone of the mover's."""
+        pattern = board.pattern(point, board.mover)
+        walls: i32 = pattern >> 4 & 15
+        return (pattern & ~walls & 15 == 0) & (walls & walls - 1 != 0) & (walls != 15)

@@ -43,7 +43,7 @@ class Playouts:
             for number in range(count):
                 self.stream.start(first + number)
                 self.begin(start)
-                self.finish()
+                self.finish(0, MOST_MOVES)
                 score = self.score()
                 moves, wins, draws = (
                     moves + self.length,
@@ -74,14 +74,20 @@ class Playouts:
 
     @cfunc
     @nogil
-    def finish(self) -> void:
-        """To two passes of its own. A game that cycles is cut short."""
+    def finish(self, par: i32, mercy: i32) -> void:
+        """To two passes of its own. A game that cycles is cut short.
+
+        So is a learned one, when either side gains `mercy` stones beyond its lead and `par`.
+        """
         limit = min(self.length + 3 * self.board.size * self.board.size + 20, MOST_MOVES)
         self.board.passes = 0
         if self.is_learned:
             self.learned.ataris.begin(self.board)
+            low, high = min(par, self.board.balance), max(par, self.board.balance)
             while self.board.passes < 2 and self.length < limit:
                 self.play(self.learned.choose(self.board))
+                if not low - mercy < self.board.balance < high + mercy:
+                    break
         elif self.classic.policy == LIGHT and self.classic.eyes == STANDARD_EYES:
             while self.board.passes < 2 and self.length < limit:
                 self.play(uniform_move(self.board, self.stream, STANDARD_EYES, 0))

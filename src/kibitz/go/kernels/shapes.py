@@ -1,9 +1,10 @@
 """Nakade: the small eye spaces that one move kills, and the chains that are given up to kill."""
 
-from cython import bint, cclass, cfunc, compiled, declare, final, inline, nogil
+from cython import bint, cclass, cfunc, compiled, declare, final, inline, nogil, void
 
 if not compiled:
     from kibitz.core.kernels.machine import ConstI32, Ints, i32, lowest, zero_fields
+    from kibitz.go.kernels.arrays import PointInts
     from kibitz.go.kernels.stones import PASS, Stones
 
 LARGEST_NAKADE = declare(ConstI32, 6)
@@ -14,6 +15,7 @@ LARGEST_NAKADE = declare(ConstI32, 6)
 class Shapes:
     points: Ints
     count: i32
+    place: PointInts  # in `points`, if it is there
     centre: i32  # the point with the most neighbours in the shape, or `PASS` if two tie
 
     def __init__(self) -> None:
@@ -23,16 +25,25 @@ class Shapes:
     @inline
     @nogil
     def holds(self, point: i32) -> bint:
-        found: bint = False
-        for at in range(self.count):
-            found |= self.points[at] == point
-        return found
+        at = self.place[point]
+        return (at < self.count) & (self.points[at] == point)
+
+    @cfunc
+    @inline
+    @nogil
+    def add(self, point: i32) -> void:
+        """Unless it is there."""
+        known = self.holds(point)
+        self.points[self.count] = point
+        self.place[point] = self.place[point] if known else self.count
+        self.count += not known
 
     @cfunc
     @nogil
     def vital_point(self, board: Stones, start: i32) -> i32:
         """Of the empty space at `start`, if only the mover's enemy is round it; or `PASS`."""
-        self.points[0], self.count = start, 1
+        self.count = 0
+        self.add(start)
         done: i32 = 0
         while done < self.count:
             point = self.points[done]
@@ -42,10 +53,8 @@ class Shapes:
                 return PASS
             sides = board.open_sides(point)
             while sides:
-                near = board.neighbour(point, lowest(sides))
+                self.add(board.neighbour(point, lowest(sides)))
                 sides &= sides - 1
-                self.points[self.count] = near
-                self.count += not self.holds(near)
             if self.count > LARGEST_NAKADE:
                 return PASS
         return self.centre if self.count > 2 and self.is_one_eye(board.stride) else PASS
@@ -54,15 +63,15 @@ class Shapes:
     @nogil
     def is_killing(self, board: Stones, point: i32) -> bint:
         """Whether the chain that a move makes would, once captured, leave room for only one eye."""
-        self.points[0], self.count = point, 1
+        self.count = 0
+        self.add(point)
         for side in range(4):
             stone = board.chain_of(board.mover, board.neighbour(point, side))
             if stone and not self.holds(stone):
                 if self.count + board.weight[stone] > LARGEST_NAKADE:
                     return False
                 for _ in range(board.weight[stone]):
-                    self.points[self.count] = stone
-                    self.count += 1
+                    self.add(stone)
                     stone = board.following[stone]
         return self.count <= 3 or self.is_one_eye(board.stride)
 

@@ -15,6 +15,7 @@ if not compiled:
         bit,
         copy_from,
         i32,
+        i64,
         lowest,
         popcount,
         u64,
@@ -201,11 +202,22 @@ class Stones:
         a, b = self.chain_of(player, point - self.stride), self.chain_of(player, point - 1)
         c, d = self.chain_of(player, point + 1), self.chain_of(player, point + self.stride)
         count: i32 = -((a | b | c | d) != 0)
+        if words == 2:  # as on 9x9, where a loop would cost more than its work
+            count += self.free_beside(2 * a, 2 * b, 2 * c, 2 * d, 2 * point, 0)
+            return count + self.free_beside(2 * a, 2 * b, 2 * c, 2 * d, 2 * point, 1)
         for word in range(words):
-            near: u64 = self.touch[a * words + word] | self.touch[b * words + word]
-            near |= self.touch[c * words + word] | self.touch[d * words + word]
-            count += popcount((near | self.beside[point * words + word]) & self.vacant[word])
+            count += self.free_beside(
+                a * words, b * words, c * words, d * words, point * words, word
+            )
         return count
+
+    @cfunc
+    @inline
+    @nogil
+    def free_beside(self, a: i64, b: i64, c: i64, d: i64, point: i64, word: i64) -> i32:
+        """In one word of the rows of four chains and a point."""
+        near: u64 = self.touch[a + word] | self.touch[b + word] | self.beside[point + word]
+        return popcount((near | self.touch[c + word] | self.touch[d + word]) & self.vacant[word])
 
     @cfunc
     @inline

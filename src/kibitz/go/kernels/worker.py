@@ -20,7 +20,7 @@ if not compiled:
     from kibitz.go.kernels.arrays import MoveInts, PointInts
     from kibitz.go.kernels.eyes import is_playable
     from kibitz.go.kernels.network import Network
-    from kibitz.go.kernels.playouts import Playouts
+    from kibitz.go.kernels.playouts import MOST_MOVES, Playouts
     from kibitz.go.kernels.selection import RAVE, Selection
     from kibitz.go.kernels.stones import BLACK, BORDER, PASS, Stones
     from kibitz.go.kernels.tree import TICKETS, Tree
@@ -45,9 +45,12 @@ class Worker:
     expand: f32  # the visits that a node has had when it gets children
     amaf: i32
     amaf_power: f64
+    amaf_visits: f32  # beyond which a guided node's children are left alone, which spares threads
     apart: bint  # AMAF has statistics of its own, as RAVE needs
     greed: f64  # the part of the reward that goes by the margin
     temperature: f64
+    mercy: i32  # the first playouts and every eighth go on regardless, to show who owns what
+    begun: i64
 
     root: Stones
     komi: f64
@@ -68,11 +71,14 @@ class Worker:
         self.expand, self.greed = constants["expand"], constants["greed"]
         self.amaf, self.apart = int(constants["amaf"]), selection.rule >= RAVE
         self.amaf_power, self.temperature = constants["amaf_power"], constants["temperature"]
+        self.amaf_visits = 30 * selection.equivalence if self.guided else 1e30
+        self.mercy = int(constants["mercy"] * playouts.board.size**2)
 
     def begin(self, root: Stones, komi: f64, stream: u64, owners: I64Buffer) -> None:
         """Before a search. The root gets children if it has none."""
         self.root, self.komi, self.owners = root, komi, owners
         self.playouts.stream.start(stream)
+        self.begun = 0
         if not self.tree.first[0]:
             self.playouts.begin(root)
             self.depth = 0
@@ -85,10 +91,12 @@ class Worker:
             while claim(self.tree.counters, TICKETS, -1) > 0:
                 self.descend()
                 unfinished: bint = self.playouts.board.passes < 2
+                in_full: bint = self.mercy == 0 or self.begun < 200 or self.begun & 7 == 0
                 if unfinished:
-                    self.playouts.finish()
+                    self.playouts.finish(whole(self.komi), MOST_MOVES if in_full else self.mercy)
                 self.back_up(self.reward(self.playouts.score() - self.komi))
-                if unfinished:
+                self.begun += 1
+                if unfinished and in_full:
                     self.playouts.add_owners(self.owners)
                 done += 1
                 if deadline and nanoseconds() > deadline:
@@ -223,7 +231,8 @@ class Worker:
             self.tree.wins[self.path[depth + 1]] += reward
             if depth < horizon:
                 self.first_player[self.playouts.moves[depth]] = player
-                self.credit_siblings(depth, player, reward)
+                if self.tree.visits[self.path[depth]] < self.amaf_visits:
+                    self.credit_siblings(depth, player, reward)
         self.tree.wins[0] += 1 - for_black if self.root.mover == BLACK else for_black
 
     @cfunc

@@ -23,7 +23,7 @@ _CLASSIC = {
 _USUAL = {
     "guided": {
         "policy": "learned", "amaf": "all", "exploration": 0.8, "equivalence": 10.0,
-        "expand": 8.0, "greed": 0.02, "reuse": True,
+        "expand": 12.0, "greed": 0.02, "reuse": True,
     },
     "flat": _CLASSIC | {"expand": 1e30},
     "ucb1": _CLASSIC | {"expand": 1e30, "exploration": math.sqrt(2)},
@@ -48,6 +48,7 @@ class Options:
     punish: float = 0.5
     eyes: str = "standard"
     eye_limit: int = 2
+    mercy: float = 0.08
 
     choice: str = "uniform"
     slope: float = 99
@@ -76,7 +77,7 @@ class Options:
                 setattr(self, name, value)
         for name, words in dict(policy=POLICIES, eyes=EYES, amaf=AMAF, choice=CHOICES).items():  # noqa: C408
             one_of(name, getattr(self, name), words)
-        for name in "punish", "amaf_power", "network_share", "caution", "greed", "resign":
+        for name in "punish", "amaf_power", "network_share", "caution", "greed", "resign", "mercy":
             chance(name, getattr(self, name))
         for name, (least, most) in {
             "slope": (0, 1e6), "exploration": (0, 1000), "rave_exploration": (0, 1000),
