@@ -99,14 +99,19 @@ def _ratings(table: Sequence[Rating], axes: "Axes") -> None:
     axes.grid(axis="x", alpha=0.3)
 
 
-def _course(store: Store, match: Match, axes: "Axes") -> None:
+def course(store: Store, match: Match) -> list[tuple[int, float, float, float]]:
+    """The games so far, and A's lead with its interval, now and then."""
     tally, points, due = Tally(), [], match.games / 100
     for row in store.pairs(match.id):
         tally.take(row)
         if tally.pairs >= due or 2 * tally.pairs == match.games:
             points.append((2 * tally.pairs, *statistics.elo_estimate(tally.counts)))
             due = tally.pairs * 1.1
-    games, elos, lows, highs = zip(*points, strict=True)
+    return points
+
+
+def _course(store: Store, match: Match, axes: "Axes") -> None:
+    games, elos, lows, highs = zip(*course(store, match), strict=True)
     axes.fill_between(games, lows, highs, alpha=0.2, linewidth=0)
     axes.plot(games, elos, marker="." if len(games) < 10 else "")
     reach = min(1000, 3 * (match.elo_high - match.elo_low))

@@ -149,12 +149,11 @@ def _deck(text: str) -> list[str]:
         return listed
     from kibitz.scrabble import TileSet
     from kibitz.scrabble.rules.catalogue import TILE_SETS
+    from kibitz.scrabble.rules.tiles import tile_names
 
     if not TILE_SETS.shipped(text):
         raise InputError(f"--deck {quoted(text)} is no file, list, range or known deck")
-    tiles = TileSet.load(text)
-    names = ("?", *tiles.alphabet.letters)
-    return [name for name, count in zip(names, tiles.counts, strict=True) for _ in range(count)]
+    return tile_names(TileSet.load(text))
 
 
 @fair.command()

@@ -2,7 +2,6 @@
 
 import re
 import sys
-from collections import Counter
 from dataclasses import asdict
 from typing import Any
 
@@ -11,18 +10,6 @@ import click
 from kibitz.cli import options, output
 from kibitz.core import files
 from kibitz.core.errors import InputError, quoted, whole_number
-
-
-def _said(chance: float, sure: bool) -> str:
-    """Unless the outcome is `sure` either way, a chance of 0 or 1 has only been rounded to that."""
-    if sure:
-        return f"{chance:.0%}"
-    if chance == 0:
-        return "under 1e-300"
-    if chance > 0.99995:
-        return "over 99.99%"
-    rarity = f" (1 in {1 / chance:,.{int(chance > 0.01)}f})" if 1e-15 < chance < 0.5 else ""
-    return f"{100 * chance:.4g}%{rarity}"
 
 
 @click.command()
@@ -36,11 +23,11 @@ def streak(sequence: tuple[str, ...], flips: int | None, run: int | None, as_jso
     SEQUENCE is H and T, or 1 and 0, or a file of them. One that looks made up exits with 1.
     """
     if not sequence and flips is not None and run is not None:
-        from kibitz.fair import streak_chance
+        from kibitz.fair.odds import said, streak_chance
 
         chance = streak_chance(flips, run)
-        said = _said(chance, not 1 < run <= flips)
-        sentence = f"{run:,} or more equal faces in a row, in {flips:,} tosses: {said}"
+        text = said(chance, not 1 < run <= flips)
+        sentence = f"{run:,} or more equal faces in a row, in {flips:,} tosses: {text}"
         return output.report(as_json, {"probability": chance}, sentence)
     if not sequence or flips is not None or run is not None:
         raise InputError("give either --flips and --run, or a sequence of heads and tails")
@@ -107,39 +94,19 @@ def _tiles(
     bag: str | None = None,
     racks: int | None = None,
 ) -> tuple[dict[str, Any], str]:
-    from kibitz.fair import at_least_once, draw_chance
+    from kibitz.fair.odds import at_least_once, said
     from kibitz.scrabble import TileSet
-    from kibitz.words.alphabet import codec
+    from kibitz.scrabble.rules.odds import tile_chance
 
-    tile_set = TileSet.load(tiles)
-    letters = codec(tile_set.alphabet)
-
-    def take(text: str, what: str, pool: Counter[int]) -> Counter[int]:
-        counts = Counter(letters.loose_tiles(text, what))
-        for tile in counts - pool:
-            name = letters.exact(bytes([tile]))
-            raise InputError(f"{what} has {counts[tile]} of {name}, but there are {pool[tile]}")
-        return counts
-
-    left = Counter(dict(enumerate(tile_set.counts)))
-    left = left if bag is None else take(bag, "--bag", left)
-    left -= take(seen, "--seen", left)
-    asked = Counter(letters.loose_tiles(wanted, "TILES"))
-    if not asked:
-        raise InputError("TILES is empty")
-    draw = min(7, left.total()) if draw is None else draw
-    exact = draw_chance(left, asked, draw, any_of=any_of)
-    shown = "one of " * any_of + wanted.upper()
-    sentence = (
-        f"{shown} among {draw} drawn from {left.total()}: {_said(float(exact), exact in (0, 1))}"
-    )
+    exact, event = tile_chance(TileSet.load(tiles), wanted, draw, any_of, seen, bag)
+    sentence = f"{event}: {said(float(exact), exact in (0, 1))}"
     fields = {"probability": float(exact), "fraction": str(exact)}
     if racks is not None:
         fields["at_least_once"] = once = at_least_once(exact, whole_number("--racks", racks, 1))
         sentence += (
-            f"\nAt least once in {output.counted(racks, 'rack')}: {_said(once, exact in (0, 1))}"
+            f"\nAt least once in {output.counted(racks, 'rack')}: {said(once, exact in (0, 1))}"
         )
-    return fields, sentence[0].upper() + sentence[1:]
+    return fields, sentence
 
 
 def _rate(text: str) -> float:
@@ -152,24 +119,24 @@ def _rate(text: str) -> float:
 def _losing_streak(
     win_rate: str, losing_streak: int, games: int | None = None
 ) -> tuple[dict[str, Any], str]:
-    from kibitz.fair import losing_streak_chance
+    from kibitz.fair.odds import losing_streak_chance, said
 
     whole_number("--losing-streak", losing_streak, 1)
     games = losing_streak if games is None else games
     chance = losing_streak_chance(_rate(win_rate), games, losing_streak)
-    said = _said(chance, _rate(win_rate) in (0, 1) or losing_streak > games)
-    sentence = f"{losing_streak:,} or more losses in a row, in {games:,} games: {said}"
+    text = said(chance, _rate(win_rate) in (0, 1) or losing_streak > games)
+    sentence = f"{losing_streak:,} or more losses in a row, in {games:,} games: {text}"
     return {"probability": chance}, sentence
 
 
 def _series(win_rate: str, series: str) -> tuple[dict[str, Any], str]:
-    from kibitz.fair import series_chance
+    from kibitz.fair.odds import said, series_chance
 
     if not (score := re.fullmatch(r"([0-9]{1,9}) ?[-:\u2013] ?([0-9]{1,9})", series)):
         raise InputError(f"--series is wins and losses, such as 2-8, not {quoted(series)}")
     numbers = _rate(win_rate), int(score[1]), int(score[2])
     exactly, or_worse = series_chance(*numbers), series_chance(*numbers, or_worse=True)
     sure = numbers[0] in (0, 1)
-    sentence = f"{series} or worse: {_said(or_worse, sure or not numbers[2])}\n"
-    sentence += f"Exactly {series}: {_said(exactly, sure)}"
+    sentence = f"{series} or worse: {said(or_worse, sure or not numbers[2])}\n"
+    sentence += f"Exactly {series}: {said(exactly, sure)}"
     return {"probability": or_worse, "exactly": exactly}, sentence

@@ -12,12 +12,13 @@ from kibitz.cli.fair import fair
 from kibitz.cli.go import go
 from kibitz.cli.output import BAD_INPUT, INTERRUPTED
 from kibitz.cli.scrabble import scrabble
+from kibitz.cli.serve import serve
 from kibitz.cli.wordle import wordle
 from kibitz.cli.words import words
 from kibitz.core.errors import InputError
 
 
-@click.group(commands=[arena, fair, go, scrabble, wordle, words])
+@click.group(commands=[arena, fair, go, scrabble, serve, wordle, words])
 @click.version_option(__version__, message="kibitz %(version)s")
 def kibitz() -> None:
     """Play and analyse games of skill and chance."""

@@ -59,7 +59,8 @@ class Reports:
             elif self._kinds[path] == ".gcg":
                 files.write_atomically(path, waiting)
             else:
-                page.write_page(path, (Html(x.decode()) for x in waiting), players, notes)
+                games = (Html(x.decode()) for x in waiting)
+                files.write_atomically(path, page.chunks(games, players, notes))
         return [*self._waiting, *filter(None, [self._folder])]
 
     def close(self) -> None:

@@ -4,7 +4,7 @@ import base64
 import hashlib
 import io
 import warnings
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from html import escape
 from itertools import chain
 from typing import TYPE_CHECKING, NewType
@@ -77,9 +77,13 @@ def plot(description: str, draw: Callable[["Axes"], None], height: float = 4) ->
 def write(
     path: PathLike, title: str, parts: Iterable[Html], script: str = "", style: str = ""
 ) -> None:
+    write_atomically(path, chunks(title, parts, script, style))
+
+
+def chunks(title: str, parts: Iterable[Html], script: str = "", style: str = "") -> Iterator[bytes]:
     """No script but this one can run on the page."""
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     head = _HEAD.replace("{scripts}", f"; script-src 'sha256-{digest}'" * bool(script))
     top = [head.replace("</style>", f"{style}</style>"), _tag("title", title), _tag("h1", title)]
     lines = chain(top, parts, [f"<script>{script}</script>"] * bool(script), ["</html>"])
-    write_atomically(path, (f"{line}\n".encode() for line in lines))
+    return (f"{line}\n".encode() for line in lines)

@@ -1,7 +1,7 @@
 """WRONG shuffles, to show what the auditor finds. Never deal a game with one.
 
-No bag, dealer or game can be given one of these: only the command `kibitz fair shuffle` imports
-this file.
+No bag, dealer or game can be given one of these: only `kibitz fair shuffle` and the Fairness page
+import this file.
 """
 
 import random

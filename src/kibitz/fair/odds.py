@@ -75,6 +75,18 @@ def series_chance(win_rate: float, wins: int, losses: int, *, or_worse: bool = F
     return float((binom.cdf if or_worse else binom.pmf)(wins, games, rate))
 
 
+def said(chance: float, sure: bool) -> str:
+    """Unless the outcome is `sure` either way, a chance of 0 or 1 has only been rounded to that."""
+    if sure:
+        return f"{chance:.0%}"
+    if chance == 0:
+        return "under 1e-300"
+    if chance > 0.99995:
+        return "over 99.99%"
+    rarity = f" (1 in {1 / chance:,.{int(chance > 0.01)}f})" if 1e-15 < chance < 0.5 else ""
+    return f"{100 * chance:.4g}%{rarity}"
+
+
 def _run_chance(trials: int, run: int, rate: float) -> float:
     """The chance of `run` successes in a row. It only adds, so tiny chances keep their digits."""
     if run > trials:

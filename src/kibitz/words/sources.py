@@ -100,11 +100,14 @@ def name_key(name: str) -> str:
 
 
 def from_file(path: PathLike) -> Source:
-    data = files.read_bytes(path, LARGEST_FILE, "a word list")
-    kind = Path(path).suffix.lower()[1:]
+    return from_bytes(files.read_bytes(path, LARGEST_FILE, "a word list"), str(path))
+
+
+def from_bytes(data: bytes, name: str) -> Source:
+    kind = Path(name).suffix.lower()[1:]
     if kind not in ("kwg", "dawg"):
         kind = "text" if looks_like_text(data) else _binary_kind(data)
-    return Source(str(path), kind, hashlib.sha256(data).hexdigest(), lambda: data)
+    return Source(name, kind, hashlib.sha256(data).hexdigest(), lambda: data)
 
 
 def names() -> list[str]:

@@ -94,6 +94,10 @@ class Audit:
         write_report(path, self, self._names, self._places)
 
 
+def places_of(audit: Audit) -> Places | None:
+    return audit._places
+
+
 def audit(
     deals: files.PathLike | Iterable[Iterable[Any]] | Callable[[list[Any]], Iterable[Any] | None],
     deck: Iterable[Any] | None = None,

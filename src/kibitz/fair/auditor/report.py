@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import NDArray
 
 from kibitz.core import pages
 from kibitz.core.files import PathLike
@@ -38,9 +39,14 @@ def write_report(path: PathLike, audit: "Audit", names: list[str], places: Place
     pages.write(path, title, parts)
 
 
-def _heat_map(names: list[str], places: Places) -> pages.Html:
+def deviations(places: Places) -> NDArray[np.float64]:
+    """How many standard deviations from chance each item is, in each place."""
     rates = places.rates[:, None]
-    scores = (places.table - places.deals * rates) / np.sqrt(places.deals * rates * (1 - rates))
+    return (places.table - places.deals * rates) / np.sqrt(places.deals * rates * (1 - rates))
+
+
+def _heat_map(names: list[str], places: Places) -> pages.Html:
+    scores = deviations(places)
 
     def draw(axes: "Axes") -> None:
         cells = axes.imshow(

@@ -47,7 +47,7 @@ class Features:
         for key in range(512):
             side, colour, count, stones = key >> 7, key >> 4 & 3, key >> 2 & 3, key & 3
             state: i32 = (OWN if colour == BLACK + (key >> 6 & 1) else ENEMY) + count
-            state = state if colour == BLACK or colour == WHITE else colour == BORDER
+            state = state if BLACK <= colour <= WHITE else colour == BORDER
             stake: i32 = (state == ENEMY + 2) | (state == OWN + 1) << 3 | (state == ENEMY + 1) << 6
             self.news[key] = state << 3 * side | (state == ENEMY + 1) << TAKEN_SIDES + side
             self.news[key] |= stake * ((1 << stones) - 1) << STAKES

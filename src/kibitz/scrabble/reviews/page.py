@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kibitz.core import pages
-from kibitz.core.files import PathLike
 from kibitz.core.pages import Html
 from kibitz.scrabble.reviews import wording
 from kibitz.scrabble.reviews.results import Review, as_fields
@@ -28,9 +27,9 @@ def game_part(review: Review) -> Html:
     return Html(f'<script type="application/json" class="game">{content}</script>')
 
 
-def write_page(
-    path: PathLike, games: Iterable[Html], players: Sequence[PlayerSeason], notes: Iterable[str]
-) -> None:
+def chunks(
+    games: Iterable[Html], players: Sequence[PlayerSeason], notes: Iterable[str]
+) -> Iterator[bytes]:
     parts = chain(
         (pages.paragraph(note, "note") for note in notes),
         [Html((_FOLDER / "page.html").read_text("utf-8"))],
@@ -38,7 +37,7 @@ def write_page(
         games,
     )
     script, style = ((_FOLDER / f"page.{kind}").read_text("utf-8") for kind in ("js", "css"))
-    pages.write(path, "Kibitz review", parts, script, style)
+    return pages.chunks("Kibitz review", parts, script, style)
 
 
 def _season(players: Sequence[PlayerSeason]) -> Iterator[Html]:

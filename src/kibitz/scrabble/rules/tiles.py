@@ -124,3 +124,9 @@ def _tile(row: list[str], points_first: bool) -> tuple[str, int, int, bool]:
         raise RulesError(f"a blank {tile} is written {tile.lower()}, not {quoted(lower_case)}")
     _check_tile(tile, count, points)
     return tile, count, points, vowel.lower() in _YES if vowel else tile in list(_USUAL_VOWELS)
+
+
+def tile_names(tiles: TileSet) -> list[str]:
+    """A full bag."""
+    names = ("?", *tiles.alphabet.letters)
+    return [name for name, count in zip(names, tiles.counts, strict=True) for _ in range(count)]

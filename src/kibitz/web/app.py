@@ -1,0 +1,40 @@
+"""The pages, the API, and the one place where errors become responses."""
+
+from typing import Any
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from fastapi.staticfiles import StaticFiles
+
+from kibitz import __version__
+from kibitz.core.errors import InputError, printable
+from kibitz.web import site
+from kibitz.web.forms import Problem
+from kibitz.web.guard import Guard
+from kibitz.web.routes import analysis, arena, fair, go, jobs, play, reviews, wordle, words
+from kibitz.web.services import Services
+
+
+def create_app(services: Services, token: str | None) -> Guard:
+    app = FastAPI(title="Kibitz", version=__version__, docs_url=None, redoc_url=None)
+    app.state.services = services
+    refusals: dict[int | str, dict[str, Any]] = {
+        "4XX": {"model": Problem, "description": "Refused"}
+    }
+    for part in analysis, play, reviews, words, go, wordle, fair, arena, jobs:
+        app.include_router(part.router, prefix="/api", responses=refusals)
+    app.include_router(site.router, include_in_schema=False)
+    app.mount("/static", StaticFiles(directory=site.FOLDER / "static"))
+
+    @app.exception_handler(InputError)
+    async def refused(_: Request, error: InputError) -> JSONResponse:
+        return JSONResponse({"detail": printable(str(error))}, getattr(error, "status", 400))
+
+    @app.exception_handler(RequestValidationError)
+    async def malformed(_: Request, error: RequestValidationError) -> JSONResponse:
+        first = error.errors()[0]
+        place = ".".join(map(str, first["loc"][1:]))[:100] or "the request"
+        return JSONResponse({"detail": printable(f"{place}: {first['msg'][:300]}")}, 422)
+
+    return Guard(app, token)

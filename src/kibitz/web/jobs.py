@@ -1,0 +1,159 @@
+"""Long work. A job is one request, answered by a stream of JSON lines, so it ends with its page."""
+
+import asyncio
+import logging
+import secrets
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from typing import Any
+
+from pydantic_core import to_json
+from starlette.responses import JSONResponse, Response
+from starlette.types import Receive, Scope, Send
+
+from kibitz.core.errors import InputError, printable
+from kibitz.core.executors import Stopped
+
+RUNNING, WAITING = 4, 28
+_PULSE = 0.15  # seconds
+_PATIENCE = 1.0  # for a job's first word: if that is an error, it can still be a 400
+
+
+class Busy(InputError):
+    status = 429
+
+
+class Job:
+    """`progress`, `update` and `stop` are as the library takes them."""
+
+    def __init__(self, threads: int) -> None:
+        self.id, self.threads, self.stopping = secrets.token_hex(8), threads, threading.Event()
+        self.state = "queued"
+        self.stage: dict[str, Any] | None = None
+        self.latest: object = None
+
+    def progress(self, stage: str, done: int, total: int) -> None:
+        self.stage = {"stage": stage, "done": done, "total": total}
+
+    def strict_progress(self, stage: str, done: int, total: int) -> None:
+        """For work that takes no `stop`, and has no result until its end."""
+        self.progress(stage, done, total)
+        if self.stop():
+            raise Stopped
+
+    def update(self, result: object) -> None:
+        self.latest = result
+
+    def stop(self) -> bool:
+        return self.stopping.is_set()
+
+
+class Jobs:
+    def __init__(self, threads: int) -> None:
+        self._threads, self._pool = threads, ThreadPoolExecutor(RUNNING, "job")
+        self._open: dict[str, Job] = {}
+        self._lock = threading.Lock()
+
+    def start(self, work: Callable[[Job], object]) -> Response:
+        job = Job(self._threads)
+        with self._lock:
+            if len(self._open) >= RUNNING + WAITING:
+                raise Busy("too much work is waiting; stop some, or try again soon")
+            self._open[job.id] = job
+        future = self._pool.submit(self._run, job, work)
+        future.add_done_callback(lambda _: self._open.pop(job.id))
+        return _Stream(job, future)
+
+    def listed(self) -> list[Job]:
+        return list(self._open.copy().values())
+
+    def stop_all(self) -> None:
+        for job in self.listed():
+            job.stopping.set()
+
+    def close(self) -> None:
+        self.stop_all()
+        self._pool.shutdown(cancel_futures=True)
+
+    @staticmethod
+    def _run(job: Job, work: Callable[[Job], object]) -> dict[str, Any]:
+        job.state = "running"
+        try:
+            result = work(job)
+            return {"state": "stopped" if job.stop() else "done", "result": result}
+        except Stopped:
+            return {"state": "stopped"}
+        except InputError as error:
+            status = getattr(error, "status", 400)
+            return {"state": "failed", "detail": printable(str(error)), "status": status}
+        except Exception:
+            logging.getLogger(__name__).exception("A job failed")
+            return {
+                "state": "failed",
+                "detail": "Kibitz failed; its terminal says more",
+                "status": 500,
+            }
+
+
+class _Stream(Response):
+    def __init__(self, job: Job, future: "Future[dict[str, Any]]") -> None:
+        super().__init__()
+        self._job, self._future = job, future
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        gone = asyncio.ensure_future(receive())  # the body has been read, so this is the end
+        try:
+            with suppress(OSError):
+                await self._follow(scope, receive, send, gone)
+        finally:
+            gone.cancel()
+            self._job.stopping.set()
+            self._future.cancel()
+
+    async def _follow(
+        self, scope: Scope, receive: Receive, send: Send, gone: "asyncio.Future[Any]"
+    ) -> None:
+        job, ended = self._job, asyncio.wrap_future(self._future)
+
+        async def pause() -> None:
+            if job.stop():
+                self._future.cancel()  # if it is still queued
+            await asyncio.wait([ended, gone], timeout=_PULSE, return_when=asyncio.FIRST_COMPLETED)
+
+        async def say(fields: dict[str, Any], more: bool) -> None:
+            body = to_json({"job": job.id} | fields, inf_nan_mode="null") + b"\n"
+            await send({"type": "http.response.body", "body": body, "more_body": more})
+
+        def outcome() -> dict[str, Any]:
+            return {"state": "stopped"} if ended.cancelled() else ended.result()
+
+        for _ in range(round(_PATIENCE / _PULSE)):
+            if not (ended.done() or job.stage or job.latest):
+                await pause()
+        if ended.done() and (last := outcome())["state"] == "failed":
+            return await JSONResponse({"detail": last["detail"]}, last["status"])(
+                scope, receive, send
+            )
+        headers = [(b"content-type", b"application/x-ndjson")]
+        await send({"type": "http.response.start", "status": 200, "headers": headers})
+        while not ended.done() and not gone.done():
+            latest, job.latest = job.latest, None
+            await say({"state": job.state, "progress": job.stage, "result": latest}, True)
+            await pause()
+        if ended.done():
+            await say(outcome(), False)
+
+
+STREAMED: dict[str, Any] = {
+    "response_class": Response,
+    "responses": {
+        200: {
+            "description": "A job: JSON lines with its id as `job`, its `state`, and any "
+            "`progress` and `result`. The last state is done, stopped, or failed with a `detail`.",
+            "content": {"application/x-ndjson": {}},
+        }
+    },
+}
+"""For the decorator of a route that starts a job."""

@@ -1,0 +1,1 @@
+"""The JSON API: check the request, call the library, shape the answer."""

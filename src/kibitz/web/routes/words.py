@@ -1,0 +1,112 @@
+"""Word lists, and searches in them."""
+
+from functools import lru_cache
+from typing import Any
+
+from fastapi import APIRouter, Response
+from pydantic import Field
+
+from kibitz.core.errors import InputError, quoted, suggestion
+from kibitz.core.progress import silent
+from kibitz.scrabble import TileSet
+from kibitz.scrabble.rules.catalogue import TILE_SETS
+from kibitz.web import engines
+from kibitz.web.forms import Form, ListName, Short, Upload
+from kibitz.web.jobs import STREAMED, Job
+from kibitz.web.services import Using
+from kibitz.words import Lexicon, sources
+from kibitz.words.lexicon import USUAL_LENGTH, open_source
+
+router = APIRouter(tags=["words"])
+_LISTED = 2000
+
+
+class NewList(Form):
+    file: Upload = Field(description="Text, KWG or a Quackle .dawg")
+    name: Short
+    tiles: Short = "english"
+    default: bool = False
+
+
+class Query(Form):
+    text: str = Field(min_length=1, max_length=300)
+    lexicon: ListName = None
+
+
+class Anagram(Query):
+    sub: bool = False
+
+
+def shipped_tiles(name: str) -> TileSet:
+    if not (found := TILE_SETS.shipped(name)):
+        raise InputError(f"no tile set is {quoted(name)}{suggestion(name, TILE_SETS.names())}")
+    return TileSet.load(found)
+
+
+@router.get("/lexicons")
+def list_lexicons() -> dict[str, Any]:
+    """The kept `lists`, the `default` one, and the sets of `tiles`."""
+    usual = sources.default_name().lower()
+    return {"lists": sources.names(), "default": usual, "tiles": TILE_SETS.names()}
+
+
+@router.post("/lexicons", **STREAMED)
+def add_lexicon(form: NewList, using: Using) -> Response:
+    """The result is its `name`, how many `words` it has, and `notes` on what was skipped."""
+    source, tiles = sources.from_bytes(form.file.data, form.file.label), shipped_tiles(form.tiles)
+    sources.check_name(form.name)
+    if (old := sources.named(form.name)) and old.digest != source.digest:
+        raise InputError(f"another list is called {form.name}; choose another name")
+
+    def work(job: Job) -> dict[str, Any]:
+        found = open_source(source, tiles.alphabet, USUAL_LENGTH, job.strict_progress)
+        sources.keep(source, form.name, tiles.alphabet, (tiles.name, str(tiles)))
+        if form.default:
+            sources.set_default(form.name)
+        return {"name": form.name.lower(), "words": len(found), "notes": found.notes}
+
+    return using.jobs.start(work)
+
+
+@router.post("/words/check")
+def check_words(form: Query) -> dict[str, Any]:
+    """Whether all are `valid`, and the `invalid` ones. Spaces or commas separate them."""
+    lexicon, given = _lexicon(form), form.text.replace(",", " ").split()
+    if not (words := ["".join(lexicon.alphabet.split(word)) for word in given]):
+        raise InputError("give a word to check")
+    invalid = [word for word, typed in zip(words, given, strict=True) if typed not in lexicon]
+    return {"valid": not invalid, "words": words, "invalid": invalid}
+
+
+@router.post("/words/anagram")
+def find_anagrams(form: Anagram) -> dict[str, Any]:
+    """The first 2000 `words`, and their `count`."""
+    return _listed(_lexicon(form).anagram(form.text, sub=form.sub))
+
+
+@router.post("/words/match")
+def match_pattern(form: Query) -> dict[str, Any]:
+    """The first 2000 `words`, and their `count`."""
+    return _listed(_lexicon(form).match(form.text))
+
+
+@router.post("/words/hooks")
+def find_hooks(form: Query) -> dict[str, Any]:
+    """The letters that go in `front` and at the `back`, and whether the `word` is `valid`."""
+    lexicon, text = _lexicon(form), form.text.strip()
+    word = "".join(lexicon.alphabet.split(text))
+    return lexicon.hooks(text)._asdict() | {"word": word, "valid": text in lexicon}
+
+
+def _listed(words: list[str]) -> dict[str, Any]:
+    return {"words": words[:_LISTED], "count": len(words)}
+
+
+def _lexicon(form: Query) -> Lexicon:
+    source = engines.source_of(form.lexicon)
+    return _opened(source.name, source.digest)
+
+
+@lru_cache(4)
+def _opened(name: str, digest: str) -> Lexicon:
+    return open_source(engines.source_of(name), None, USUAL_LENGTH, silent)

@@ -1,0 +1,53 @@
+import { Task, api } from "./api.js";
+import { $, el, fill, guarded, note, options, valuesOf, wideTable } from "./dom.js";
+import { upload, whenOpened } from "./files.js";
+
+const DARKEST = 6; // standard deviations
+
+function heatMap(scores) {
+  const canvas = el("canvas", { width: scores[0].length, height: scores.length, role: "img", "aria-label": "Items by places" });
+  const pen = canvas.getContext("2d");
+  scores.forEach((row, y) => row.forEach((score, x) => {
+    pen.fillStyle = `hsl(212 45% ${55 - 43 * Math.max(-1, Math.min(1, score / DARKEST))}%)`;
+    pen.fillRect(x, y, 1, 1);
+  }));
+  return canvas;
+}
+
+function audited({ verdict, summary, notes, tests, map }, heading) {
+  const [first, ...rest] = summary.split("\n");
+  const rows = tests.map((test) => [test.name, test.passed ? "pass" : "FAIL", test.p.toPrecision(2), test.detail]);
+  return el("div", { class: "fields" },
+    heading && el("h3", {}, heading), map && heatMap(map),
+    el("p", { class: "verdict" }, `${verdict === "pass" ? "✓" : "✗"} ${first}`), el("p", {}, rest.join(" ")), notes.map(note),
+    el("details", {}, el("summary", {}, "The tests"), wideTable([["Test", "Result", "p", "What it saw"], rows])));
+}
+
+const sides = ["right", "wrong"].map((side) => ({ side, task: new Task($(side)), shown: $(side).appendChild(el("div")) }));
+$("compare").onsubmit = guarded($("shuffles"), () => {
+  const form = valuesOf($("compare"));
+  return Promise.all(sides.map(async ({ side, task, shown }) => {
+    fill(shown);
+    await task.run("/fair/shuffles", { method: form[side], count: form.count }, "Shuffling", (found) => fill(shown, audited(found, form[side])));
+  }));
+});
+
+const auditing = new Task($("audit"));
+whenOpened($("open"), guarded($("audit"), async ([file]) => {
+  fill($("audited"));
+  const form = { file: await upload(file), deck: $("deck").value || null };
+  await auditing.run("/fair/audit", form, "Reading", (found) => fill($("audited"), audited(found, file.name)));
+}));
+
+for (const form of document.querySelectorAll("[data-odds]")) {
+  form.onsubmit = guarded(form, async () => {
+    const fields = valuesOf(form);
+    if ("win_rate" in fields) fields.win_rate /= 100;
+    form.nextElementSibling.textContent = "";
+    form.nextElementSibling.textContent = (await api(`/fair/odds/${form.dataset.odds}`, fields)).sentence;
+  });
+}
+
+const [methods, { tiles }] = await Promise.all([api("/fair/shuffles"), api("/lexicons")]);
+sides.forEach(({ side }) => fill($("compare").elements[side], options(methods[side])));
+$("deck").append(...tiles.map((value) => el("option", { value }, `${value} tiles`)));

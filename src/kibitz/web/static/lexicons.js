@@ -1,0 +1,41 @@
+// Choosing a word list, and adding one.
+
+import { Task, api } from "./api.js";
+import { counted, el, fill, guarded, note, options, valuesOf } from "./dom.js";
+import { upload } from "./files.js";
+
+// Returns the menu. `choose` is given a list's name.
+export async function lexiconPicker(place, choose) {
+  const known = await api("/lexicons");
+  const menu = el("select", { onchange: () => choose(menu.value) }, options(known.lists));
+  const [file, name, tiles] = [
+    el("input", { type: "file" }),
+    el("input", { name: "name", size: 8, required: "" }),
+    el("select", { name: "tiles" }, options(known.tiles)),
+  ];
+  const chosen = el("span", {}, "Choose a file");
+  const form = el("form", { class: "row" },
+    el("label", { class: "button" }, chosen, file), el("label", {}, "Name", name), el("label", {}, "Tiles", tiles),
+    el("label", { class: "check" }, el("input", { type: "checkbox", name: "default" }), "My usual list"),
+    el("button", {}, "Add"));
+  const outcome = el("p", { class: "note", role: "status" });
+  const adding = el("details", {}, el("summary", {}, "Add a word list"), note("Text, KWG or a Quackle .dawg."), form, outcome);
+  const task = new Task(adding);
+  [menu.value, tiles.value] = [known.default, "english"];
+  file.onchange = () => {
+    chosen.textContent = file.files[0]?.name.slice(0, 30) ?? "Choose a file";
+    name.value = file.files[0]?.name.replace(/\.\w+$/, "").replace(/[^\w.+-]+/g, "_") ?? "";
+  };
+  form.onsubmit = guarded(adding, async () => {
+    if (!file.files.length) throw new Error("choose a file");
+    const added = await task.run("/lexicons", { ...valuesOf(form), file: await upload(file.files[0]) }, "Reading");
+    if (!added) return;
+    outcome.textContent = [`Kept ${counted(added.words, "word")} as ${added.name}.`, ...added.notes].join(" ");
+    fill(menu, options((await api("/lexicons")).lists));
+    menu.value = added.name;
+    await choose(added.name);
+  });
+  place.classList.add("fields");
+  fill(place, el("label", {}, "Word list", menu), adding);
+  return menu;
+}

@@ -1,0 +1,107 @@
+// The player's side of a verifiable deal. Its secret and receipts stay in this browser.
+
+import { Chain, checkHidden, checkSlip, hash, hex, same, verify } from "/protocol.js";
+
+const LINKS = 1000;
+const NAME = "player";
+const FULL_RACK = 7;
+
+function demand(condition, fault) {
+  if (!condition) throw new Error(`the host broke the deal's protocol: ${fault}`);
+}
+
+function without(hand, items) {
+  const left = [...hand];
+  for (const item of items) {
+    demand(left.includes(item), `you do not hold ${item}`);
+    left.splice(left.indexOf(item), 1);
+  }
+  return left;
+}
+
+export class Seat {
+  static async #from(secret) {
+    if (!crypto.subtle) throw new Error("the browser keeps its cryptography from plain HTTP; use HTTPS, or an SSH tunnel");
+    const links = [secret];
+    while (links.length <= LINKS) links.push(await hash("link", links.at(-1)));
+    return Object.assign(new Seat(), { links: links.reverse() });
+  }
+
+  static fresh() {
+    return Seat.#from(hex(crypto.getRandomValues(new Uint8Array(32))));
+  }
+
+  // Null if the game was begun in another browser.
+  static async of(game) {
+    const kept = JSON.parse(localStorage[`seat ${game.id}`] ?? "null");
+    return kept && Object.assign(await Seat.#from(kept.secret), { key: `seat ${game.id}` });
+  }
+
+  // Read afresh each time, as another tab may have added to it.
+  get #kept() {
+    return JSON.parse(localStorage[this.key]);
+  }
+
+  #keep(changes) {
+    localStorage[this.key] = JSON.stringify({ ...this.#kept, ...changes });
+  }
+
+  async join(game) {
+    const { header } = await Chain.from(game.header);
+    demand(header.seats.some((seat) => same(seat, { name: NAME, commitment: this.links[0] })), "the header does not seat you");
+    this.key = `seat ${game.id}`;
+    localStorage[this.key] = JSON.stringify({ version: 1, secret: this.links.at(-1), header, moves: [], asked: [] });
+  }
+
+  // What the next move will spend. Two tabs may each ask, and the server takes one.
+  ask(play, exchange) {
+    this.#keep({ asked: [...this.#kept.asked.slice(-9), [play.toSorted(), exchange.toSorted()]] });
+  }
+
+  // Check a receipt and keep it; only then does its link leave the browser.
+  release({ receipt, hidden }) {
+    return navigator.locks.request(this.key, async () => {
+      const { header, moves, asked } = this.#kept;
+      if (same(moves[receipt.number - 1]?.receipt, receipt)) return this.links[receipt.number];
+      const chain = await Chain.from(header);
+      for (const move of moves) await chain.add(move.receipt);
+      const inBag = chain.left;
+      await chain.add(receipt);
+      const held = moves.reduce((sum, { receipt: x }) => sum + (x.seat === receipt.seat) * (x.draw - x.play.length), 0);
+      demand(receipt.draw === Math.min(inBag, FULL_RACK - held + receipt.play.length) && !receipt.discard, "a rack is not filled to seven");
+      const changes = { moves: [...moves, { receipt, hidden, slip: null }] };
+      if (receipt.seat === NAME) {
+        await checkHidden(receipt, hidden);
+        const spent = [receipt.play.toSorted(), hidden.exchange.toSorted()];
+        demand(!spent.flat().length || asked.some((move) => same(move, spent)), "that is not the move that you asked for");
+        changes.asked = [];
+      }
+      this.#keep(changes);
+      return this.links[receipt.number];
+    });
+  }
+
+  // Keep the slips, and see that the rack on show was dealt by them.
+  take(game, rack) {
+    return navigator.locks.request(this.key, async () => {
+      const { header, moves } = this.#kept;
+      for (const slip of game.slips) {
+        const move = moves[slip.number - 1];
+        demand(move && (!move.slip || same(move.slip, slip)), `there are two draws for move ${slip.number}`);
+        if (!move.slip) await checkSlip(slip, move.receipt, header.host_key);
+        move.slip = slip;
+      }
+      this.#keep({ moves });
+      const mine = moves.slice(0, game.slips.at(-1)?.number ?? 0).filter((move) => move.slip);
+      const hand = mine.reduce((held, x) => [...without(held, [...x.receipt.play, ...x.hidden.exchange]), ...x.slip.items], []);
+      if (game.next !== "link") without(hand, rack);
+    });
+  }
+
+  get receipts() {
+    const { header, moves } = this.#kept;
+    return { format: "kibitz-receipts", version: 1, seat: NAME, header, moves };
+  }
+}
+
+export const verdictOn = (record, seat) => verify(record, seat ? [seat.receipts] : []);
