@@ -1,6 +1,6 @@
 """Kibitz plays and analyses games of skill and chance.
 
-Start with `kibitz.scrabble`, `kibitz.words` and `kibitz.fair`.
+Start with `kibitz.scrabble`, `kibitz.go`, `kibitz.wordle`, `kibitz.words` and `kibitz.fair`.
 """
 
 __all__ = ["__version__"]

@@ -34,7 +34,7 @@ def browser():
 
 @pytest.fixture
 def page(browser, server):
-    """A test fails if its pages log an error, but for the refusals that it lists in `page.allowed`."""
+    """A test fails if its pages log an error, but for the refusals in `page.allowed`."""
     context, errors = browser.new_context(base_url=server.url), []
     context.on("console", lambda x: x.type == "error" and errors.append(x.text))
     context.on("weberror", lambda x: errors.append(str(x.error)))

@@ -3,7 +3,7 @@ import { api } from "./api.js";
 import { $, el, fill, guarded, isTyping, refill, stepper, valuesOf } from "./dom.js";
 import { copy, download, upload, whenOpened } from "./files.js";
 import { lexiconPicker } from "./lexicons.js";
-import { lineName } from "./notation.js";
+import { boardOf, lineName } from "./notation.js";
 import { lineCells, moveEntry, showPlayers, showUnseen } from "./scrabble-panels.js";
 import { Variations } from "./variations.js";
 
@@ -83,10 +83,11 @@ function showSheet() {
   const visit = (index) => () => look((next) => next.visit(index));
   const items = tree.line().map((index) => {
     const { line, total, parent } = tree.nodes[index];
+    const tiles = boardOf(tree.nodes[parent].cgp);
     const others = tree.children(parent).filter((other) => other !== index);
     const row = { class: "line", "aria-current": index === tree.at, title: line.notes.join("\n") || null, onclick: visit(index) };
-    const variations = others.map((other) => el("button", { onclick: visit(other) }, lineName(tree.nodes[other].line)));
-    return el("li", {}, el("button", row, lineCells(line, total, tree.names)), others.length > 0 && el("div", { class: "others" }, "or ", variations));
+    const variations = others.map((other) => el("button", { onclick: visit(other) }, lineName(tree.nodes[other].line, tiles)));
+    return el("li", {}, el("button", row, lineCells(line, total, tree.names, tiles)), others.length > 0 && el("div", { class: "others" }, "or ", variations));
   });
   refill($("sheet"), items);
   const current = $("sheet").querySelector("[aria-current=true]");

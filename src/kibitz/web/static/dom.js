@@ -90,7 +90,7 @@ export function valuesOf(form) {
 
 // Buttons, and keys, that call `go` with how far to step.
 export function stepper(place, go) {
-  const steps = [["⇤", "Start", -Infinity, "Home"], ["←", "Back", -1, "ArrowLeft"], ["→", "Forward", 1, "ArrowRight"], ["⇥", "End", Infinity, "End"]];
+  const steps = [["⇤", "First", -Infinity, "Home"], ["←", "Back", -1, "ArrowLeft"], ["→", "Forward", 1, "ArrowRight"], ["⇥", "Last", Infinity, "End"]];
   fill(place, steps.map(([sign, name, step]) => el("button", { "aria-label": name, onclick: () => go(step) }, sign)));
   addEventListener("keydown", (event) => {
     const step = steps.find((each) => each[3] === event.key)?.[2];

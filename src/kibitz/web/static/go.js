@@ -36,14 +36,14 @@ function showAnalysis(analysis) {
 function status() {
   const [colour, move] = line.moves[at - 1] ?? [];
   const last = move ? `Move ${at} of ${line.moves.length}: ${capitalised(colour)} ${move === "pass" ? "passed" : move}. ` : "";
-  if (line.result && at === line.moves.length) return `${last}Result: ${line.result}.`;
+  if (line.result && line.result !== "?" && at === line.moves.length) return `${last}Result: ${line.result}.`;
   if (!isLive()) return `${last}${capitalised(mover())} to play.${line === game ? "" : " This is a variation."}`;
   return last + (game.next === "player" ? "Your turn." : "Kibitz is to move.");
 }
 
 function show(number) {
   at = Math.max(0, Math.min(number, line.moves.length));
-  $("title").textContent = `● ${line.names[0] || "Black"}  ○ ${line.names[1] || "White"}, komi ${line.komi}`;
+  $("title").textContent = `${line.names.map((name, n) => `${["Black", "White"][n]}${name && `: ${name}`}`).join(" · ")} · komi ${line.komi}`;
   $("status").textContent = status();
   $("back").hidden = line === game;
   $("undo").hidden = !isLive();

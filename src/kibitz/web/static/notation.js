@@ -5,6 +5,8 @@ export const spelled = (tile) => ([...tile].length > 1 ? `[${tile}]` : tile);
 export const isBlank = (tile) => tile !== tile.toUpperCase();
 export const columnName = (column) => String.fromCharCode(65 + column);
 
+export const boardOf = (cgp) => cgp.split(" ")[0].split("/").map((row) => tilesOf(row.replace(/\d+/g, (count) => ".".repeat(count))));
+
 function squaresOf(move) {
   const found = /^(?:(\d+)([A-Z])|([A-Z])(\d+)) +(\S+)/i.exec(move?.trim() ?? "");
   if (!found) return [];

@@ -80,7 +80,9 @@ export class ScrabbleBoard {
         const key = `${row},${column}`;
         const cell = el("div", { role: "gridcell", id: `square-${columnName(column)}${row + 1}`, "data-key": key });
         cell.onclick = () => this.onChange && this.#click(row, column);
-        cell.onpointerdown = (event) => this.laid.has(key) && this.#drag(event, this.laid.get(key), key);
+        cell.onpointerdown = (event) => {
+          if (this.laid.has(key)) this.#drag(event, this.laid.get(key), key);
+        };
         this.#cells.set(key, cell);
         return cell;
       });

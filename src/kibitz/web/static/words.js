@@ -6,7 +6,9 @@ const verdict = (text) => el("p", { class: "verdict" }, text);
 
 function listed({ words, count }) {
   const more = count > words.length ? `; these are the first ${words.length.toLocaleString("en")}` : "";
-  return [note(`${counted(count, "word")}${more}.`), el("ul", { class: "words" }, words.map((word) => el("li", {}, word)))];
+  const list = el("ul", { class: "words" }, words.map((word) => el("li", {}, word)));
+  list.style.setProperty("--word", `${0.8 * Math.max(2, ...words.map((word) => word.length))}rem`);
+  return [note(`${counted(count, "word")}${more}.`), list];
 }
 
 const checked = ({ words, invalid }) =>
