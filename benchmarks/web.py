@@ -26,7 +26,8 @@ from kibitz.scrabble import Engine, Position
 # From the edit to the frame after the one that draws the new list.
 _EDIT = """(cgp) => new Promise((resolve) => {
   const began = performance.now();
-  const done = () => requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - began)));
+  const end = () => resolve(performance.now() - began);
+  const done = () => requestAnimationFrame(() => setTimeout(end));
   const watcher = new MutationObserver(() => (watcher.disconnect(), done()));
   watcher.observe(document.getElementById("plays"), { childList: true });
   document.getElementById("cgp").value = cgp;
@@ -56,13 +57,13 @@ def edits(url: str, positions: list[Position]) -> None:
             times = sorted(page.evaluate(_EDIT, x.cgp) for x in positions)
             high = times[len(times) * 95 // 100]
             print(
-                f"Edits, {state}: median {median(times):.0f} ms, 95% {high:.0f}, worst {times[-1]:.0f}"
+                f"{state}: median {median(times):.0f} ms, 95% {high:.0f}, worst {times[-1]:.0f}"
             )
 
-        timed("idle")
+        timed("An edit")
         form = {"rollouts": 10**9, "time": 600, "cgp": Position(rack="AEJKORS").cgp}
         with httpx.stream("POST", f"{url}api/scrabble/simulate", json=form, trust_env=False):
-            timed("while a simulation runs")
+            timed("While a simulation runs")
 
 
 class Visitor:
