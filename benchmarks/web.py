@@ -56,9 +56,7 @@ def edits(url: str, positions: list[Position]) -> None:
         def timed(state: str) -> None:
             times = sorted(page.evaluate(_EDIT, x.cgp) for x in positions)
             high = times[len(times) * 95 // 100]
-            print(
-                f"{state}: median {median(times):.0f} ms, 95% {high:.0f}, worst {times[-1]:.0f}"
-            )
+            print(f"{state}: median {median(times):.0f} ms, 95% {high:.0f}, worst {times[-1]:.0f}")
 
         timed("An edit")
         form = {"rollouts": 10**9, "time": 600, "cgp": Position(rack="AEJKORS").cgp}

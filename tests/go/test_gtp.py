@@ -91,6 +91,11 @@ def test_an_ordinary_move_follows_two_passes():
 
 
 def test_handicaps():
+    assert talk("boardsize 12 / fixed_handicap 2")[-1] == "= C3 K10"
+    kgs = (
+        "kgs-rules chinese / boardsize 9 / fixed_handicap 4 / komi 0.5 / final_score / clear_board"
+    )
+    assert talk(f"{kgs} / play b E5 / final_score")[4::3] == ["= B+76.5", "= B+80.5"]
     assert talk("fixed_handicap 2 / undo") == ["= D4 Q16", "? cannot undo"]
     assert len(set(talk("boardsize 9 / place_free_handicap 11")[-1].split()[1:])) > 9
     assert len(talk("boardsize 2 / place_free_handicap 3")[-1].split()[1:]) >= 2
@@ -110,6 +115,7 @@ class Watched(Player):
         ("time_settings 0 60 4 / time_settings 3 10 20", 0.1, 0.7),
         ("time_settings 30 10 1 / time_left b -2 0", 0, 0.05),
         ("time_settings 300 0 0", 5, 20),
+        ("time_settings 0 2 10", 0.05, 0.2),
         ("time_settings 300 0 0 / time_left b 1 0 / time_left w 300 0", 0, 0.1),
         ("time_settings 300 0 0 / time_left b 1 0 / clear_board", 5, 20),
         ("kgs-time_settings byoyomi 60 10 3 / time_left b 10 3", 9, 10),

@@ -53,9 +53,27 @@ def test_games_are_played_to_their_end(size):
 
 
 def test_a_seki_is_left_alone():
-    board = drawn(".X.OXX. OXOOX.X OOOXXXX XXXXOOO .X.XO.O XXXXOOO .X.XO.O", komi=-10)
+    board = drawn(".XXX.OX OOOOOOX XXXXXXX .X.XOOO XXXXO.O XXXXOOO .X.XO.O", komi=-10)
     player = Player(playouts=1000, seed=1)
     assert (player.dead_stones(board), player.choose(board)) == ([], "pass")
+
+
+@pytest.mark.parametrize(
+    ("top", "dead"),
+    [
+        ("..O.XO. ..O.XOO OOO.XO.", ["A5", "B5", "C5", "C6", "C7"]),  # the square four
+        (".O.X.XO OOOXXXO XXXOOOO", []),  # a seki, with an eye each
+    ],
+)
+def test_life_and_death_at_the_end(top, dead):
+    rest = "....XOO XXXXXO. .X.XXOO XXXXXO." if dead else "X.XO.OO XXXOOO. .XXXXOO XXXXXO."
+    board, player = drawn(f"{top} {rest}", komi=-10), Player(playouts=1000, seed=1)
+    assert player.dead_stones(board) == dead
+    assert dead or player.choose(board, cleanup=True) == "pass"
+
+
+def test_white_plays_against_any_handicap():
+    assert Player(playouts=300, seed=1).choose(Board(9, 0.5, 9)) not in ("pass", "resign")
 
 
 def test_a_lost_game_is_resigned_but_not_early():

@@ -34,7 +34,7 @@ def test_real_files():
         (r"(;SZ[9]C[x\\];B[cc];W[gg])", (9, 2, 1, 1)),
         (r"(;SZ[9]C[x\];B[cc];W[gg])", (9, 1, 0, 1)),
         ("(;SZ[9]HA[3]AB[cc]AB[gg]AB[cg];W[ee])", (9, 1, 3, 1)),
-        ("From: me (a mail)\n(;SZ[9]KM[];B[ee]) and more (", (9, 1, 1, 0)),
+        ("From (Ann[3d]):\n(;SZ[9]KM[];b[ee]) and more (", (9, 1, 1, 0)),
         ("(SZ[5:5]AB[aa:bc];AE[bb];W[tt];B[])", (5, 2, 5, 0)),
         ("(;(;B[aa](;W[bb])(;W[aa]))(;B[cc]))(;SZ[9])", (19, 2, 1, 1)),
         ("(;SiZe[9];Black[aa];Black[bb];White[cc])", (9, 3, 2, 1)),
@@ -117,6 +117,11 @@ def test_what_is_written_reads_back_here_and_in_sgfmill():
             theirs.play(*move, colour)
     stones = {vertices(7)[7 * r + c]: colour for colour, (r, c) in theirs.list_occupied_points()}
     assert stones == {x: board[x][0] for x in vertices(7) if board[x]}
+
+
+def test_what_is_doubtful_gets_a_warning():
+    large, stray = GameRecord.from_text("(;KM[200];B[aa]);W[bb])").warnings
+    assert "very large" in large and "more nodes follow" in stray
 
 
 def test_a_position_has_the_colour_of_its_move():

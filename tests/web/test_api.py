@@ -215,9 +215,9 @@ def round_trip(client, path):
 
 def test_a_game_is_saved_as_it_was_opened(client):
     round_trip(client, DOCS / "sample.gcg")
-    form = {"cgp": f"{EMPTY} / 0/0 0", "place": "1A DOG", "scores": [5, 6]}
+    form = {"cgp": f"{EMPTY} / 0/0 0", "place": "1A DOG", "rack": "DJ", "scores": [5, 6]}
     cgp = client.post("/api/scrabble/position", json=form).json()["cgp"]
-    assert cgp.startswith("DOG12/") and cgp.endswith(" 5/6 0")
+    assert cgp.startswith("DOG12/") and cgp.endswith(" J/ 5/6 0")
 
 
 @needs_shared

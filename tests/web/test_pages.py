@@ -89,7 +89,16 @@ def test_a_real_game_is_entered_and_saved(page):
     page.fill("#move", "1A DOG")
     page.press("#move", "Enter")
     expect(page.get_by_role("alert")).to_contain_text("touches no tile")
+    button(page, "First").click()
+    expect(page.locator(".square.tile")).to_have_count(0)
+    for field, text in ("rack", "ACTEEIO"), ("recorded", "13"), ("move", "8G CAT"):
+        page.fill(f"#{field}", text)
+    page.press("#move", "Enter")
+    expect(page.locator("#sheet li").first).to_contain_text("+13")
+    page.fill("#rack", "SXABCDE")
+    expect(page.locator(".rack .tile")).to_have_count(7)
     record = GameRecord(saved(page, "Save GCG"))
+    assert [x.rack for x in record.events[:2]] == ["ACEEIOT", "ABCDESX"]
     assert [x.kind for x in record.events] == [
         "play",
         "play",
@@ -98,7 +107,21 @@ def test_a_real_game_is_entered_and_saved(page):
         "play",
         "challenge",
     ]
-    assert record.scores == (12, 13) and "recorded as 12, and comes to 10" in record.warnings[0]
+    assert record.scores == (13, 13) and "recorded as 13, and comes to 10" in record.warnings[0]
+
+
+def test_the_last_rack_is_all_that_is_left(page):
+    record = GameRecord(DOCS / "sample.gcg")
+    out = next(x for x in record.events if x.kind == "out")
+    page.goto(f"/#cgp={quote(record.position(record.turns - 1).cgp)}")
+    for number, event in enumerate([x for x in record.events if x.turn][-2:], 1):
+        expect(page.locator("#unseen")).not_to_be_empty()
+        page.fill("#move", event.move)
+        page.press("#move", "Enter")
+        expect(page.locator("#sheet li")).to_have_count(number)
+    page.get_by_text("Names, scores").click()
+    page.locator("#extra button").click()
+    expect(page.locator("#sheet li").last).to_contain_text(f"{out.move}+{out.score}")
 
 
 def test_searches_stream_and_stop(page, client):
@@ -156,6 +179,9 @@ def test_a_whole_game_verifies_across_a_crash(page, server):
     server.kill()
     server.start()
     page.reload()
+    page.route("**/bot", lambda route: route.abort("connectionrefused"), times=1)
+    play(page, f"- {state()['position']['rack'][-2:].lower()}")
+    button(page, "Try again").click()
     while (game := state())["next"] != "over":
         play(
             page,

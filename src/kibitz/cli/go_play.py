@@ -12,7 +12,7 @@ from click.core import ParameterSource
 
 from kibitz.cli import go_options, go_view, options, output
 from kibitz.core import files
-from kibitz.core.errors import InputError
+from kibitz.core.errors import InputError, printable
 
 if TYPE_CHECKING:
     from kibitz.go import Board, Player
@@ -67,6 +67,8 @@ def play(
         record = go_options.record_of(resume)
         colour = colour or {BOT: "white", PERSON: "black"}.get(record.names[0], record.board.mover)
         game = Sitting(record.board, colour_of(colour))
+        ended = f"That game ended {printable(record.result)}; this goes on from its last move."
+        output.notify([ended] * bool(record.result))
         # Another program's file has variations and comments, which saving would lose.
         ours = game.record().to_sgf().encode()
         if not save and resume != "-" and files.read_bytes(resume, LARGEST_FILE, "a game") == ours:

@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from kibitz.core.interrupts import interruptible
 from kibitz.core.progress import now_and_then
 from kibitz.fair import Source
 from kibitz.fair.seeded import fresh_seed, seed_key
 from kibitz.go.board import Board
-from kibitz.go.points import PASS, RESIGN, other
+from kibitz.go.points import COLOURS, PASS, RESIGN, other
 from kibitz.go.search import weights
 from kibitz.go.search.ending import Ending, ending
 from kibitz.go.search.options import USUAL_PLAYOUTS, Options, check_budget
@@ -92,7 +92,10 @@ class Player(Options):
         search.run(min(most, _GLANCE), seconds, bool)
         end, sign = ending(board, search.ownership()), 1 if board.mover == "black" else -1
         prisoners = cleanup and any(board[point] != board.mover for point in end.dead)
-        if _is_finished(board, end) and not prisoners and search.playouts >= _GLANCE:
+        # Under a large handicap all may seem lost from the start, and yet there is a game to play.
+        fresh = len(board.stones(board.mover)) < board.size - 3
+        must_play = prisoners or (fresh and not board.passes and not self._is_late(board))
+        if _is_finished(board, end) and not must_play and search.playouts >= _GLANCE:
             waiting = board.set_up(mover=other(board.mover))
             self._begun(waiting, waiting.legal_moves(), 0).run(_GLANCE, seconds, bool)
             if (reply := ending(board, search.ownership())).dead == end.dead and _is_finished(
@@ -102,7 +105,7 @@ class Player(Options):
             search.begin(board, moves, passes)
         # Only a guided tree sees that a pass lets the enemy end the game as it stands.
         ahead = sign * board.score() > 0
-        if prisoners or not (self.search == "guided" or (ahead and board.passes)):
+        if must_play or not (self.search == "guided" or (ahead and board.passes)):
             search.restrict(moves[:-1])
         offer = now_and_then(update, search.analysis)
 
@@ -115,25 +118,24 @@ class Player(Options):
         best = search.analysis(1)
         if update:
             update(search.analysis())
-        if cleanup and ahead and board.passes and best.win < 0.5:
+        if cleanup and ahead and (board.passes or prisoners) and best.win < 0.5:
             return PASS
         hopeless = best.win < self.resign and search.playouts >= _TO_RESIGN
         return RESIGN if hopeless and self._is_late(board) else best.best
 
     def dead_stones(self, board: Board) -> list[str]:
-        """For `Board.score`, at the end of a game."""
-        return self._ending(board).dead
+        """For `Board.score`, at the end of a game.
 
-    def _ending(self, board: Board) -> Ending:
-        """Each colour moves first in half of the playouts, so who passed last does not matter."""
-        judge = replace(self, search="flat", expand=1e30, amaf="none", memory=1, seed=0)
-        judge.mercy = 0
-        judge.policy, judge.eyes, judge.threads = "learned", "standard", 1
+        Two searches play for points. Each colour starts one, so who passed last does not matter.
+        """
+        judge = Player(
+            weights=self.weights, greed=1, network_share=0, nakade=100, mercy=0, memory=8, seed=0
+        )
         halves = [
             judge.analyze(board.set_up(mover=mover), playouts=_TO_COUNT // 2).ownership.values()
-            for mover in (board.mover, other(board.mover))
+            for mover in COLOURS
         ]
-        return ending(board, [(x + y) / 2 for x, y in zip(*halves, strict=True)])
+        return ending(board, [(x + y) / 2 for x, y in zip(*halves, strict=True)]).dead
 
     def _budget(
         self, moves: list[str], playouts: int | None, time: float | None, clock: float | None = None

@@ -66,7 +66,7 @@ def star_points(size: int, count: int) -> list[str]:
     if not 2 <= count <= most:
         room = f"from 2 to {most} stones" if most else "no stones"
         raise InputError(f"a fixed handicap on {size}x{size} has {room}, not {count}")
-    low = 2 if size < 12 else 3
+    low = 2 if size < 13 else 3
     middle, high = size // 2, size - 1 - low
     corners = [(low, low), (high, high), (high, low), (low, high)]
     sides = [(middle, low), (middle, high), (low, middle), (high, middle)]

@@ -38,8 +38,9 @@ class GameRecord:
         return record
 
     def _read(self, data: bytes, name: str) -> None:
-        line = nodes.main_line(encoding.decode(data, name), name)
+        line, warnings = nodes.main_line(encoding.decode(data, name), name)
         self.board, self.warnings = reading.replay(line, name)
+        self.warnings += warnings
         self.names = reading.first(line, "PB"), reading.first(line, "PW")
         self.result = reading.first(line, "RE")
 

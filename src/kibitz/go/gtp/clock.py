@@ -9,6 +9,10 @@ _SHORTEST = 0.01
 _FEWEST_MOVES_LEFT = 15
 
 
+def _less_lag(seconds: float) -> float:
+    return max(_SHORTEST, seconds - _LAG, seconds / 2)
+
+
 @dataclass
 class Clock:
     """One player's: `main` seconds, then `stones` moves in each `period`."""
@@ -44,8 +48,8 @@ class Clock:
         if self._left < 0:
             return _SHORTEST
         if self._stones_left:
-            return max(_SHORTEST, self._left / self._stones_left - _LAG)
+            return _less_lag(self._left / self._stones_left)
         empty = board.size**2 - len(board.stones("black")) - len(board.stones("white"))
         moves = max(_FEWEST_MOVES_LEFT, empty / 4)
         overtime = self.period / self.stones if self.stones else 0
-        return max(_SHORTEST, self._left / moves + overtime - _LAG)
+        return _less_lag(self._left / moves + overtime)

@@ -21,6 +21,7 @@ from kibitz.go.points import (
     RESIGN,
     Colour,
     IllegalMoveError,
+    checked_komi,
     colour_of,
     place_of,
     star_points,
@@ -56,6 +57,7 @@ class Session:
         self._settings: Clock | None = None
         self._clocks: dict[Colour, Clock] = {}
         self._periods = False  # whether time_left counts Japanese periods, in place of stones
+        self._komi, self._compensating = self._board.komi, False
         self.over = False
 
     def run(self, name: str, words: list[str]) -> str:
@@ -98,7 +100,7 @@ class Session:
     def boardsize(self, size: str) -> None:
         if not 2 <= integer(size) <= LARGEST:
             raise Refusal("unacceptable size", f"the board's size is from 2 to {LARGEST}")
-        self._board = Board(int(size), self._board.komi)
+        self._board = Board(int(size), self._komi)
         self._reset_clocks()
 
     @_command()
@@ -107,7 +109,9 @@ class Session:
 
     @_command()
     def komi(self, komi: str) -> None:
-        self._board = self._board.with_komi(number(komi))
+        checked = checked_komi(number(komi))
+        self._board = self._board.with_komi(checked + round(self._board.komi - self._komi))
+        self._komi = checked
 
     @_command()
     def fixed_handicap(self, stones: str) -> str:
@@ -144,7 +148,8 @@ class Session:
         try:
             if not 2 <= len({place_of(x, self._board.size) for x in points}) == len(points):
                 raise InputError("a handicap is two or more different points")
-            self._board = Board(self._board.size, self._board.komi).set_up(points, mover="white")
+            komi = self._komi + len(points) * self._compensating
+            self._board = Board(self._board.size, komi).set_up(points, mover="white")
         except InputError as error:
             raise Refusal("bad vertex list", error) from None
 
@@ -254,6 +259,7 @@ class Session:
         except InputError as error:
             raise Refusal("cannot load file", error) from None
         self._board = record.position(before and min(before, len(record.board.moves) + 1))
+        self._komi = self._board.komi
 
     @_command("kgs-game_over")
     def game_over(self) -> None:
@@ -261,7 +267,8 @@ class Session:
 
     @_command("kgs-rules")
     def rules(self, rules: str) -> None:
-        """Whichever they are, it counts by area."""
+        """Whichever they are, it counts by area. Chinese ones give a point for a handicap stone."""
+        self._compensating = rules.lower() == "chinese"
 
     @_command("lz-analyze")
     def analyze(self, *colour_and_interval: str) -> None:

@@ -70,6 +70,9 @@ class Shapes:
             if stone and not self.holds(stone):
                 if self.count + board.weight[stone] > LARGEST_NAKADE:
                     return False
+                other = board.liberty(stone, point)
+                if other != PASS and board.pattern(other, board.mover) & 15 == 15:
+                    return False  # it has an eye of its own, as in a seki
                 for _ in range(board.weight[stone]):
                     self.add(stone)
                     stone = board.following[stone]

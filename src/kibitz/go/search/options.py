@@ -48,6 +48,7 @@ class Options:
     punish: float = 0.5
     eyes: str = "standard"
     eye_limit: int = 2
+    nakade: float = 1
     mercy: float = 0.08
 
     choice: str = "uniform"
@@ -82,6 +83,7 @@ class Options:
         for name, (least, most) in {
             "slope": (0, 1e6), "exploration": (0, 1000), "rave_exploration": (0, 1000),
             "equivalence": (0, 1e9), "expand": (0, 1e30), "temperature": (0.01, 100),
+            "nakade": (0, 1e4),
         }.items():  # fmt: skip
             value = getattr(self, name)
             if not isinstance(value, int | float) or not least <= value <= most:

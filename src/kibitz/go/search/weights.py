@@ -14,6 +14,7 @@ from kibitz.core.files import MEGABYTE, PathLike, read_bytes
 
 # As the kernels lay them out.
 PLAYOUT_WEIGHTS = 145_472
+_VITAL = slice(143_360, 145_408)
 CHANNELS = 32
 LAYER = 289 * CHANNELS
 HEADS = 4
@@ -25,6 +26,15 @@ _FORMAT = tables.Format("go-weights", 1)
 class Weights(NamedTuple):
     playouts: "memoryview[float]"
     network: "memoryview[float]"
+
+
+def playout_table(weights: Weights, nakade: float) -> "memoryview[float]":
+    """With the weights of vital points multiplied."""
+    if nakade == 1:
+        return weights.playouts
+    table = array("f", weights.playouts)
+    table[_VITAL] = array("f", (nakade * weight for weight in table[_VITAL]))
+    return memoryview(table).cast("B").cast("f")
 
 
 def save(weights: Weights, path: PathLike) -> None:

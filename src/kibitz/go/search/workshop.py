@@ -62,9 +62,8 @@ class Workshop:
         )
         learned = None
         if policy == "learned":
-            learned = self.kernels.Learned(
-                self.size, stream, weights.load(options.weights).playouts
-            )
+            table = weights.playout_table(weights.load(options.weights), options.nakade)
+            learned = self.kernels.Learned(self.size, stream, table)
         return classic, learned
 
     def worker(self, tree: "Tree", seed: int) -> "Worker":

@@ -9,10 +9,13 @@ from kibitz.core.errors import FileFormatError, quoted
 
 Node = dict[str, list[str]]
 # Some servers leave out the first semicolon.
-_START = re.compile(r"\(\s*(?:;|(?=[A-Z][A-Za-z]*\s*\[))")
+_START = re.compile(r"\(\s*;|\A\s*\((?=\s*[A-Z][A-Za-z]*\s*\[)")
+_SMALL_MOVE = re.compile(r";\s*[bw]\[")  # sgfmill drops the lower-case letters of a name
 
 
-def main_line(text: str, name: str) -> list[Node]:
+def main_line(text: str, name: str) -> tuple[list[Node], list[str]]:
+    """With warnings."""
+    text = _SMALL_MOVE.sub(lambda move: move[0].upper(), text)
     if not (start := _START.search(text)):
         raise FileFormatError(f"{name}: this is not an SGF file, which starts with (;")
     data = f"(;{text[start.end() :]}".encode()
@@ -37,11 +40,12 @@ def main_line(text: str, name: str) -> list[Node]:
     while tree.children:
         tree = tree.children[0]
         sequence += tree.sequence
+    stray = data[end:].lstrip().startswith(b";")
     return [
         {key: [sgf_grammar.simpletext_value(x).decode().strip() for x in values]
          for key, values in node.items()}
         for node in sequence
-    ]  # fmt: skip
+    ], ["a bracket ends the game, but more nodes follow it"] * stray  # fmt: skip
 
 
 def _first_misfit(tokens: list[tuple[str, bytes]]) -> int:

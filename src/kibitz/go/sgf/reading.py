@@ -10,7 +10,8 @@ from kibitz.go.points import COLOURS, PASS, checked_size, vertices
 from kibitz.go.sgf.nodes import Node
 
 MOST_NODES = 5000
-_FOX_KOMI = {325: 6.5, 375: 7.5, 650: 6.5, 750: 7.5}  # in hundredths of a stone, or of a point
+# Fox writes hundredths of a stone, or of a point.
+_FOX_KOMI = {275: 5.5, 325: 6.5, 375: 7.5, 550: 5.5, 650: 6.5, 750: 7.5}
 
 
 def replay(nodes: list[Node], name: str) -> tuple[Board, list[str]]:
@@ -54,7 +55,9 @@ def _komi(nodes: list[Node], warnings: list[str]) -> float:
     except ValueError:
         komi = math.nan
     if abs(komi) <= 1000:
-        return _FOX_KOMI.get(int(komi), komi)
+        komi = _FOX_KOMI.get(int(komi), komi)
+        warnings += [f"its komi, {komi:g}, is very large"] * (abs(komi) >= 100)
+        return komi
     found = f"its komi, {quoted(text)}, is not a number" if text else "it gives no komi"
     warnings.append(f"{found}, so {usual:g} is used")
     return usual

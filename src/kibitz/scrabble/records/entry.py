@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from kibitz.core.errors import InputError
+from kibitz.core.errors import InputError, whole_number
 from kibitz.scrabble.formats import cgp, gcg
 from kibitz.scrabble.formats.cgp import Record
 from kibitz.scrabble.position import referee
@@ -99,6 +99,9 @@ class Sheet:
         """A rack that is not full may lack the tiles that are used."""
         rack, move = cgp.read_rack(entry.rack, self._codec), entry.move or "-"
         if move[0] == "-" and move[1:].isdecimal():
+            whole_number(
+                "the number of tiles exchanged", int(move[1:]), 1, 99 if entry.stood else RACK_SIZE
+            )
             outcome = referee.Outcome(self._board, b"", 0, [], b"", move)
             rack_after = b""
         else:
@@ -127,7 +130,7 @@ class Sheet:
         if any(self._start.board) or any(self._start.scores):
             return None
         names = " ".join(names[0].split()), " ".join(names[1].split())
-        nicks, header = gcg.nicknames(names), [f"#lexicon {lexicon}"]
+        nicks, header = gcg.nicknames(names), [f"#lexicon {'_'.join(lexicon.split())}"]
         lines = [
             gcg.Line(nicks[x.seat], x.kind, x.rack, x.move, x.score or 0, total, 0,
                      list(map(gcg.note, x.notes)))
@@ -140,8 +143,11 @@ class Sheet:
 def edited(position: Position, place: str, scores: tuple[int, int] | None) -> Position:
     """With a word put on the board outside any turn, or with other scores."""
     record = record_of(position)
-    board = referee.place(place, record.board, position.rules)[0].board if place else record.board
-    changed = record._replace(board=board, scores=scores or record.scores)
+    if place:
+        outcome = referee.place(place, record.board, position.rules)[0]
+        racks = without(record.racks[0], outcome.used), record.racks[1]
+        record = record._replace(board=outcome.board, racks=racks)
+    changed = record._replace(scores=scores or record.scores)
     return checked_position(
         changed._replace(operations=cgp.lasting(record.operations)), position.rules
     )

@@ -10,7 +10,8 @@ from pydantic import Field
 from kibitz import scrabble
 from kibitz.scrabble.engine.engine import usual_rules
 from kibitz.scrabble.formats import gcg
-from kibitz.scrabble.position.position import check_playable
+from kibitz.scrabble.position import referee
+from kibitz.scrabble.position.position import check_playable, record_of
 from kibitz.scrabble.records import entry
 from kibitz.scrabble.records.record import read_record
 from kibitz.scrabble.solver.solve import situation
@@ -65,6 +66,7 @@ class Line(Form):
 
 class Sheet(At):
     names: tuple[Short, Short] = ("Player 1", "Player 2")
+    played_with: Short | None = Field(None, description="The GCG's word list, if it is not kept")
     lines: list[Line] = Field(max_length=500)
 
 
@@ -92,10 +94,12 @@ def analyse_position(form: Edit) -> dict[str, Any]:
 
 @router.post("/score")
 def score_move(form: Trial) -> dict[str, Any]:
-    """Its `score`, `words` and `invalid` ones; or the `fault` that makes it no move yet."""
+    """The `move` as GCG writes it, its `score`, `words` and `invalid` ones; or its `fault`."""
     engine, position, _ = engines.read_position(form.cgp, form.lexicon)
     try:
-        return asdict(engine.score(position.with_rack(""), form.move)) | {"fault": None}
+        position = position.with_rack("")
+        written = referee.judge(form.move, record_of(position), position.rules).text
+        return asdict(engine.score(position, form.move)) | {"move": written, "fault": None}
     except (scrabble.IllegalMoveError, scrabble.MoveSyntaxError) as error:
         return {"fault": str(error)}
 
@@ -131,7 +135,10 @@ def play_sheet(form: Sheet) -> dict[str, Any]:
     """The `rows` that some lines make from a position, and their `gcg` if the board began empty."""
     engine, start, _ = engines.read_position(form.cgp, form.lexicon)
     sheet = entry.Sheet(start, [entry.Entry(**line.model_dump()) for line in form.lines])
-    return {"rows": _rows(sheet), "gcg": sheet.to_gcg(form.names, engine.lexicon.name)}
+    return {
+        "rows": _rows(sheet),
+        "gcg": sheet.to_gcg(form.names, form.played_with or engine.lexicon.name),
+    }
 
 
 @router.post("/gcg")
@@ -140,6 +147,7 @@ def read_gcg(form: GameFile) -> dict[str, Any]:
     source = engines.source_of(form.lexicon)
     record = read_record(form.file.data, form.file.label, {}, usual_rules(source))
     named = sources.spelled_like(record.lexicon) if record.lexicon else None
+    lacking = record.lexicon[:100] if record.lexicon and not named else None
     start, entries = record.position(1), entry.entries_of(record)
     return {
         "cgp": start.cgp,
@@ -147,7 +155,8 @@ def read_gcg(form: GameFile) -> dict[str, Any]:
         "rows": _rows(entry.Sheet(start, entries)),
         "names": [name[:100] for name in record.names],
         "lexicon": named and named.name,
-        "warnings": record.warnings,
+        "played_with": lacking,
+        "warnings": [f"the word list {lacking} is not kept here"] * bool(lacking) + record.warnings,
     }
 
 

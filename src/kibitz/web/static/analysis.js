@@ -1,13 +1,14 @@
 import { Plays } from "./analysis-plays.js";
 import { api } from "./api.js";
-import { $, el, fill, guarded, isTyping, refill, stepper, valuesOf } from "./dom.js";
+import { $, ask, confirmation, el, fill, guarded, isTyping, note, refill, stepper, valuesOf } from "./dom.js";
 import { copy, download, upload, whenOpened } from "./files.js";
 import { lexiconPicker } from "./lexicons.js";
-import { boardOf, lineName } from "./notation.js";
+import { FULL_RACK, boardOf, lineName, tilesOf } from "./notation.js";
 import { lineCells, moveEntry, showPlayers, showUnseen } from "./scrabble-panels.js";
 import { Variations } from "./variations.js";
 
 const LOST_CHALLENGE = "#unsuccessful-challenge";
+const TURNS = ["play", "exchange", "pass"];
 const MOST_UNDONE = 200;
 
 let tree = Variations.from(null);
@@ -26,20 +27,30 @@ function change(place, action, undoable = true) {
     const position = await api("/scrabble/position", { cgp: node.cgp, lexicon: next.lexicon, ...edits });
     next.nodes[next.at] = { ...node, cgp: position.cgp };
     next.lexicon = position.lexicon;
+    const following = next.nodes[node.next]?.line;
+    if (edits?.rack !== undefined && TURNS.includes(following?.kind)) following.rack = position.rack;
     if (undoable && tree.node.cgp) earlier.push(tree);
     earlier.splice(0, earlier.length - MOST_UNDONE);
     tree = next;
+    const focused = document.activeElement;
     show(position);
+    if (!focused.checkVisibility()) $("engine").focus({ preventScroll: true });
   }));
   return queue;
 }
 
 const look = (action) => change($("game"), action, false);
-const sheet = (of, lines) => api("/scrabble/sheet", { cgp: of.nodes[0].cgp, lexicon: of.lexicon, names: of.names, lines });
+const linesOf = (of, path) => path.map((index) => of.nodes[index].line);
+const sheet = ({ nodes, lexicon, names, played_with }, lines) => api("/scrabble/sheet", { cgp: nodes[0].cgp, lexicon, names, played_with, lines });
 
 async function addLine(next, line) {
-  const { rows } = await sheet(next, [...next.path().map((index) => next.nodes[index].line), line]);
+  const { rows } = await sheet(next, [...linesOf(next, next.path()), line]);
   next.add(rows.at(-1));
+  if (next.node.total === rows.at(-1).total) return;
+  for (const path of next.ends(next.at).map((end) => next.path(end))) {
+    const amended = await sheet(next, linesOf(next, path));
+    path.forEach((index, n) => Object.assign(next.nodes[index], amended.rows[n]));
+  }
 }
 
 async function play(next, line) {
@@ -49,7 +60,9 @@ async function play(next, line) {
 }
 
 // A new start, from the position in hand.
-function restart(next, edits) {
+async function restart(next, edits) {
+  const advice = note("To correct a score instead, step back and play that move again, with Scored as.");
+  if (next.nodes.length > 1 && !(await ask("Leave this score sheet, and start one from here?", advice, confirmation("Start anew")))) return next;
   const names = next.node.mover ? next.names.toReversed() : next.names;
   const fresh = Variations.from(next.node.cgp, { names, lexicon: next.lexicon });
   fresh.node.edits = edits;
@@ -75,7 +88,7 @@ function show(position) {
   const { seat, move: left } = $("extra").elements;
   fill(seat, tree.names.map((name, value) => el("option", { value }, name)));
   seat.value = 1 - mover;
-  left.value = position.bag ? "" : position.rack.length > position.unseen.length ? position.rack : position.unseen;
+  left.value = position.bag ? "" : position.rack + (tilesOf(position.rack + position.unseen).length > FULL_RACK ? "" : position.unseen);
   remember();
 }
 
@@ -98,7 +111,8 @@ function showSheet() {
 function remember() {
   const address = new URLSearchParams({ cgp: tree.node.cgp, lexicon: tree.lexicon });
   history.replaceState({ tree: { ...tree } }, "", `#${address}`);
-  if (tree.nodes.length > 1 || earlier.length) localStorage.analysis = JSON.stringify({ version: 1, tree });
+  sessionStorage.analysis = JSON.stringify({ version: 1, tree });
+  if (!tree.linked && (tree.nodes.length > 1 || earlier.length)) localStorage.analysis = sessionStorage.analysis;
 }
 
 async function recalled() {
@@ -106,14 +120,15 @@ async function recalled() {
   delete sessionStorage.handed;
   if (handed) return fromFile(new File([handed.gcg], "the game"), handed.turn);
   if (history.state?.tree) return new Variations(history.state.tree);
-  if (address.has("cgp")) return Variations.from(address.get("cgp"), { lexicon: address.get("lexicon") });
-  return localStorage.analysis && !tree.node.cgp ? new Variations(JSON.parse(localStorage.analysis).tree) : undefined;
+  if (address.has("cgp")) return Variations.from(address.get("cgp"), { lexicon: address.get("lexicon"), linked: true });
+  const kept = sessionStorage.analysis ?? localStorage.analysis;
+  return kept && !tree.node.cgp ? new Variations(JSON.parse(kept).tree) : undefined;
 }
 
 async function fromFile(file, turn = 1) {
   const game = await api("/scrabble/gcg", { file: await upload(file), lexicon: tree.lexicon });
   const opened = Variations.from(game.cgp, { ...game, lexicon: game.lexicon ?? tree.lexicon });
-  const turns = opened.nodes.filter((node) => ["play", "exchange", "pass"].includes(node.line?.kind));
+  const turns = opened.nodes.filter((node) => TURNS.includes(node.line?.kind));
   opened.visit(turns[turn - 1]?.parent ?? 0);
   board.position && board.clear();
   $("trial").textContent = game.warnings.length ? `In the file, ${game.warnings.slice(0, 3).join("; ")}.` : "";
@@ -154,7 +169,7 @@ $("undo").onclick = () => look(() => earlier.pop());
 $("fresh").onclick = () => change($("files"), (next) => Variations.from(null, { lexicon: next.lexicon }));
 $("link").onclick = guarded($("files"), () => copy(location.href, $("link")));
 $("save").onclick = guarded($("files"), async () => {
-  const { gcg } = await sheet(tree, tree.line().map((index) => tree.nodes[index].line));
+  const { gcg } = await sheet(tree, linesOf(tree, tree.line()));
   if (!gcg) throw new Error("a GCG starts from an empty board; copy this position's CGP or link instead");
   download("game.gcg", gcg);
 });
@@ -171,7 +186,10 @@ addEventListener("keydown", (event) => {
   if (event.key === "z" && (event.ctrlKey || event.metaKey) && !isTyping(event)) $("undo").click();
 });
 
-const menu = await lexiconPicker($("lists"), (name) => change($("files"), (next) => void (next.lexicon = name)));
+const menu = await lexiconPicker($("lists"), async (lexicon) => {
+  await change($("files"), (next) => Object.assign(next, { lexicon, played_with: null }));
+  menu.value = tree.lexicon.toLowerCase();
+});
 await change(table, recalled);
 if (!tree.node.cgp) {
   const problem = document.querySelector(".error");

@@ -2,6 +2,7 @@
 
 import { ask, confirmation, el, fill, guarded, note } from "./dom.js";
 
+export const CONFLICT = 409;
 const unreachable = (error) => {
   throw error.name === "AbortError" ? error : new Error("Kibitz does not answer. Is `kibitz serve` still running?");
 };

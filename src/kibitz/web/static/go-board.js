@@ -61,7 +61,7 @@ export class GoBoard {
 
   #grid() {
     const [end, lines] = [this.size - 1, [...Array(this.size).keys()]];
-    const low = this.size < 12 ? 2 : 3;
+    const low = this.size < 13 ? 2 : 3;
     const stars = this.size < 8 ? [] : [low, end - low, ...(this.size > 13 && end % 2 === 0 ? [end / 2] : [])];
     return [
       lines.flatMap((n) => [

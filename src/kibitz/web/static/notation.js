@@ -1,5 +1,6 @@
 // Tiles and moves, as GCG writes them. A square is "row,column", from 0.
 
+export const FULL_RACK = 7;
 export const tilesOf = (text) => (text.match(/\[.*?\]|./gu) ?? []).map((tile) => tile.replace(/[[\]]/g, ""));
 export const spelled = (tile) => ([...tile].length > 1 ? `[${tile}]` : tile);
 export const isBlank = (tile) => tile !== tile.toUpperCase();

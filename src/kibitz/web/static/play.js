@@ -1,11 +1,11 @@
-import { Task, api, idInAddress, showKept } from "./api.js";
+import { CONFLICT, Task, api, idInAddress, showKept } from "./api.js";
 import { $, ask, confirmation, el, fill, guarded, options, valuesOf } from "./dom.js";
 import { download, upload } from "./files.js";
 import { isBlank, placed, spelled, tilesOf } from "./notation.js";
 import { lineCells, moveEntry, showPlayers, showUnseen } from "./scrabble-panels.js";
 import { Seat, verdictOn } from "./seat.js";
 
-const CONFLICT = 409;
+const ELSEWHERE = "this game's secret is in the browser where it began, so it can go on only there";
 let game;
 let seat;
 let shownAt = 0;
@@ -34,29 +34,37 @@ async function follow(answer) {
     show();
     if (game.next === "over") return finish();
     if (game.next === "player") return;
-    if (!seat) throw new Error("this game's secret is in the browser where it began, so it can go on only there");
+    if (!seat) throw new Error(ELSEWHERE);
     game = game.next === "bot" ? await send("bot") : await send("links", { link: await seat.release(game.offer) });
   }
 }
 
 const act = (choose) => guarded(table, async () => {
-  if (busy || game.next !== "player") return;
+  if (busy || game?.next !== "player") return;
   busy = true;
   try {
     const text = await choose();
     if (!text) return;
-    if (!seat && text !== "resign") throw new Error("this game's secret is in the browser where it began, so it can go on only there");
-    const laid = [...placed(text)].filter(([key]) => !game.position.board[key.split(",")[0]]?.[key.split(",")[1]]);
-    const exchanged = text.startsWith("-") ? tilesOf(text.slice(1).toUpperCase()) : [];
-    seat?.ask(laid.map(([, tile]) => (isBlank(tile) ? "?" : tile)), exchanged);
+    if (!seat && text !== "resign") throw new Error(ELSEWHERE);
+    const laid = [...placed(text).values()].map((tile) => (isBlank(tile) ? "?" : tile));
+    seat?.ask(laid, text.startsWith("-") ? tilesOf(text.slice(1)) : []);
     const answer = await send("moves", { move: text });
     board.clear();
     await follow(answer);
     if (answer.stale) throw answer.stale;
   } finally {
     busy = false;
+    $("again").hidden = !["link", "bot"].includes(game?.next);
   }
 });
+
+// Typed text is put in GCG's form first, so that the seat and the host mean the same tiles.
+async function typedMove() {
+  if (/^(challenge|accept|resign)$/i.test(move())) return move().toLowerCase();
+  const found = await api("/scrabble/score", { cgp: game.position.cgp, lexicon: game.lexicon, move: move() });
+  if (found.fault) throw new Error(found.fault);
+  return found.move;
+}
 
 function status() {
   if (game.next === "over") return ["You lose.", "A tie.", "You win."][2 * Math.abs(game.seat - game.result)];
@@ -113,16 +121,16 @@ async function chooseExchange() {
 
 async function route() {
   const id = idInAddress();
-  [$("lobby").hidden, $("table").hidden, game] = [Boolean(id), !id, null];
-  if (!id) return showKept($("games"), "/scrabble/games");
-  const answer = await api(`/scrabble/games/${id}`);
+  const answer = id && (await api(`/scrabble/games/${id}`).catch((error) => (error.status === 404 ? null : Promise.reject(error))));
+  [$("lobby").hidden, $("table").hidden, $("again").hidden, game] = [Boolean(answer), !answer, true, null];
+  if (!answer) return showKept($("games"), "/scrabble/games");
   seat = await Seat.of(answer);
   $("verdict").textContent = "";
-  await follow(answer);
+  await follow(answer).finally(() => ($("again").hidden = !["link", "bot"].includes(game?.next)));
   if (board.position) board.clear();
 }
 
-$("entry").onsubmit = act(move);
+$("entry").onsubmit = act(typedMove);
 $("exchange").onclick = act(chooseExchange);
 for (const word of ["challenge", "accept"]) $(word).onclick = act(() => word);
 $("pass").onclick = act(async () => (await ask("Pass your turn?", confirmation("Pass"))) && "-");
@@ -149,5 +157,5 @@ fill(lexicon, options(lists));
 [bot.value, lexicon.value] = ["club", usual];
 bot.onchange = () => ($("about").textContent = bots[bot.value]);
 bot.onchange();
-onhashchange = () => guarded(idInAddress() ? $("state") : $("new"), route)();
+onhashchange = $("again").onclick = guarded($("main"), route);
 onhashchange();

@@ -1,11 +1,10 @@
 // A board and a rack, and the tiles that are being laid by typing, tapping or dragging.
 
 import { ask, el, fill } from "./dom.js";
-import { columnName, isBlank, moveOf, placed, tilesOf } from "./notation.js";
+import { FULL_RACK, columnName, isBlank, moveOf, placed, tilesOf } from "./notation.js";
 
 const PREMIUMS = { "'": "L2", '"': "L3", "^": "L4", "-": "W2", "=": "W3", "~": "W4", "#": "brick" };
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
-const FULL_RACK = 7;
 const HEAT_SHOWN = 0.03;
 
 export class ScrabbleBoard {
@@ -18,7 +17,7 @@ export class ScrabbleBoard {
   #cursor = null;
   #across = true;
 
-  // With no `onChange`, it is only a picture. `strict` keeps to the rack even when that is short.
+  // With no `onChange`, it is only a picture. `strict` lays only the rack's tiles.
   constructor(place, { onChange, onEnter, strict = false } = {}) {
     Object.assign(this, { onChange, onEnter, strict });
     this.grid = el("div", { class: "squares", role: "grid", "aria-label": "Board", tabindex: onChange ? 0 : null });
@@ -178,9 +177,9 @@ export class ScrabbleBoard {
       const at = left.indexOf(isBlank(tile) ? "?" : tile);
       if (at >= 0) left.splice(at, 1);
     }
-    const unknown = !this.strict && this.#rack.length < FULL_RACK;
-    const [plain, blank] = [letter, "?"].map((tile) => unknown || left.includes(tile));
-    if (plain || blank) this.#put(blank && (asBlank || !plain) ? letter.toLowerCase() : letter);
+    const whole = this.strict || this.#rack.length === FULL_RACK;
+    const blank = whole ? left.includes("?") && (asBlank || !left.includes(letter)) : asBlank;
+    if (blank || left.includes(letter) || !this.strict) this.#put(blank ? letter.toLowerCase() : letter);
   }
 
   #nextFree([row, column]) {

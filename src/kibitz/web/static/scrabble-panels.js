@@ -30,6 +30,7 @@ export function moveEntry(lexicon, strict) {
     let text = move === null ? "The tiles are not in one line." : "";
     if (/^\S+ \S/.test(move ?? "")) {
       const found = await api("/scrabble/score", { cgp: board.position.cgp, lexicon: lexicon(), move }).catch(() => ({ fault: "" }));
+      if (found.move && number === asked && document.activeElement === $("move")) board.lay(found.move);
       const words = found.words?.map((word) => (!strict && found.invalid.includes(word) ? `${word} (not a word)` : word));
       text = words ? `${counted(found.score, "point")}: ${words.join(", ")}` : found.fault.replace(/^move '.*?': (.*)/, "Not yet: $1.");
     }

@@ -1,10 +1,10 @@
 // The player's side of a verifiable deal. Its secret and receipts stay in this browser.
 
 import { Chain, checkHidden, checkSlip, hash, hex, same, verify } from "/protocol.js";
+import { FULL_RACK } from "./notation.js";
 
 const LINKS = 1000;
 const NAME = "player";
-const FULL_RACK = 7;
 
 function demand(condition, fault) {
   if (!condition) throw new Error(`the host broke the deal's protocol: ${fault}`);

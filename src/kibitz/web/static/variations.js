@@ -5,8 +5,8 @@ export class Variations {
     Object.assign(this, data);
   }
 
-  static from(cgp, { mover = 0, rows = [], names = ["Player 1", "Player 2"], lexicon = null } = {}) {
-    const tree = new Variations({ nodes: [{ parent: null, cgp, mover }], at: 0, names, lexicon });
+  static from(cgp, { mover = 0, rows = [], names = ["Player 1", "Player 2"], lexicon = null, played_with = null, linked = false } = {}) {
+    const tree = new Variations({ nodes: [{ parent: null, cgp, mover }], at: 0, names, lexicon, played_with, linked });
     rows.forEach((row) => tree.add(row));
     return tree;
   }
@@ -15,11 +15,11 @@ export class Variations {
     return this.nodes[this.at];
   }
 
-  // The same line again goes to the node that it made before.
+  // The same line again amends the node that it made before.
   add(row) {
-    const gist = ({ kind, seat, move, score }) => [kind, seat, move, score].join();
+    const gist = ({ kind, seat, move }) => [kind, seat, move].join();
     const twin = this.children(this.at).find((child) => gist(this.nodes[child].line) === gist(row.line));
-    if (twin) this.nodes[twin].line = row.line;
+    if (twin) this.nodes[twin].line = { ...row.line, notes: this.nodes[twin].line.notes };
     this.visit(twin ?? this.nodes.push({ ...row, parent: this.at }) - 1);
   }
 
@@ -30,6 +30,12 @@ export class Variations {
 
   children(index) {
     return [...this.nodes.keys()].filter((child) => this.nodes[child].parent === index);
+  }
+
+  // The last nodes of the lines that go through one.
+  ends(index) {
+    const children = this.children(index);
+    return children.length ? children.flatMap((child) => this.ends(child)) : [index];
   }
 
   // From the start to a node, without the start.

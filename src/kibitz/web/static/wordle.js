@@ -1,8 +1,8 @@
-import { Task, api, idInAddress } from "./api.js";
+import { CONFLICT, Task, api, idInAddress } from "./api.js";
 import { $, counted, el, fill, guarded, note, refill, table } from "./dom.js";
 import { copy } from "./files.js";
 
-const [LENGTH, TRIES, LISTED, CONFLICT] = [5, 6, 200, 409];
+const [LENGTH, TRIES, LISTED] = [5, 6, 200];
 const MARKS = { "-": "not in the word", Y: "elsewhere in the word", G: "in its place" };
 const NEXT_MARK = { "-": "Y", Y: "G", G: "-" };
 let game = null; // until the first guess, which starts one
