@@ -39,7 +39,10 @@ function change(place, action, undoable = true) {
   return queue;
 }
 
-const look = (action) => change($("game"), action, false);
+const look = (action) => {
+  board.clear();
+  return change($("game"), action, false);
+};
 const linesOf = (of, path) => path.map((index) => of.nodes[index].line);
 const sheet = ({ nodes, lexicon, names, played_with }, lines) => api("/scrabble/sheet", { cgp: nodes[0].cgp, lexicon, names, played_with, lines });
 

@@ -49,6 +49,7 @@ const act = (choose) => guarded(table, async () => {
     const laid = [...placed(text).values()].map((tile) => (isBlank(tile) ? "?" : tile));
     seat?.ask(laid, text.startsWith("-") ? tilesOf(text.slice(1)) : []);
     const answer = await send("moves", { move: text });
+    $("status").textContent = "Drawing…";
     board.clear();
     await follow(answer);
     if (answer.stale) throw answer.stale;
