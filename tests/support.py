@@ -55,3 +55,12 @@ def dawg(words, letters="ABCDEFGHIJKLMNOPQRSTUVWXYZ", version=1):
         flags = tile | last << 6 | (0 if version else ends << 5)
         data += child.to_bytes(3) + bytes([flags]) + (7 * ends * version).to_bytes(3)
     return data
+
+
+def klv(values, form="f", unit=1):
+    """From a plain trie, with the values in depth-first order."""
+    codes = {bytes("?ABC".index(x) for x in leave): value for leave, value in values.items()}
+    nodes = kwg_bytes(trie(codes))
+    numbers = [codes[leave] if unit == 1 else int(codes[leave] * unit) for leave in sorted(codes)]
+    tail = struct.pack(f"<I{len(numbers)}{form}", len(numbers), *numbers)
+    return struct.pack("<I", len(nodes) // 4) + nodes + tail

@@ -1,4 +1,3 @@
-import struct
 from itertools import combinations, combinations_with_replacement
 
 import pytest
@@ -7,7 +6,7 @@ from kibitz.core import FileFormatError, InputError
 from kibitz.scrabble import Engine, Leaves, Rules, TileSet
 from kibitz.scrabble.engine.usual_leaves import rule_of_thumb
 from kibitz.words import Lexicon
-from tests.support import CAT, cgp, kwg_bytes, trie
+from tests.support import CAT, cgp, klv
 
 TILES = TileSet({"?": (2, 0), "A": (3, 1), "B": (1, 3), "C": (6, 3)})
 LEAVES = [
@@ -16,15 +15,6 @@ LEAVES = [
     for leave in map("".join, combinations_with_replacement("?ABC", size))
     if all(leave.count(x) <= most for x, most in zip("?ABC", TILES.counts, strict=True))
 ]
-
-
-def klv(values, form="f", unit=1):
-    """From a plain trie, with the values in depth-first order."""
-    codes = {bytes("?ABC".index(x) for x in leave): value for leave, value in values.items()}
-    nodes = kwg_bytes(trie(codes))
-    numbers = [codes[leave] if unit == 1 else int(codes[leave] * unit) for leave in sorted(codes)]
-    tail = struct.pack(f"<I{len(numbers)}{form}", len(numbers), *numbers)
-    return struct.pack("<I", len(nodes) // 4) + nodes + tail
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kibitz.core.chances import Z95
+
 _ELO = 400 / math.log(10)
-_Z = 1.96
 _SHARES = np.linspace(0, 1, 5)
 _PRIOR = 0.25  # of a drawn pair, added to each pairing, which keeps every rating finite
 
@@ -54,6 +55,6 @@ def rate(
     scatter += expected * (1 - expected)  # one more pair, as uncertain as one can be
     origin = unit - (unit.mean(axis=0) if anchor is None else unit[players.index(anchor)])
     spread = origin @ inverse @ sides.T
-    widths = _Z * np.sqrt(spread**2 @ scatter)
+    widths = Z95 * np.sqrt(spread**2 @ scatter)
     elos = origin @ strengths
     return {x: (_ELO * float(elos[i]), _ELO * float(widths[i])) for i, x in enumerate(players)}

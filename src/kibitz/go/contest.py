@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
+from kibitz.core.chances import share_of
 from kibitz.core.errors import whole_number
 from kibitz.fair import Source
 from kibitz.go.board import USUAL_KOMI, Board, code_of, result_of, steps_of
@@ -27,8 +28,7 @@ class Duel:
             return self.mover
         if not self._board.over and len(self._board.moves) < 4 * self._board.size**2:
             return None
-        lead = self._board.score()
-        return (lead > 0) + (lead == 0) / 2
+        return share_of(self._board.score())
 
     def view(self) -> Board:
         return self._board

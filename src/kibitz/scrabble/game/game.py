@@ -10,6 +10,7 @@ from copy import copy
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from kibitz.core.chances import share_of
 from kibitz.core.errors import InputError, quoted, whole_number
 from kibitz.core.files import PathLike
 from kibitz.fair import Source
@@ -368,4 +369,4 @@ class Game:
         for seat, clock in enumerate(now.clocks):
             if clock < 0 and regulations.overtime_penalty:
                 self._note(seat, "time", "", -regulations.overtime_penalty * math.ceil(-clock / 60))
-        now.result = (1 + (now.scores[0] > now.scores[1]) - (now.scores[0] < now.scores[1])) / 2
+        now.result = share_of(now.scores[0] - now.scores[1])

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from kibitz.core import files, tables
+from kibitz.core.chances import share_of
 from kibitz.core.contest import File, Options, Played, Player
 from kibitz.core.errors import InputError, whole_number
 from kibitz.core.progress import silent
@@ -164,7 +165,7 @@ class Scrabble:
         share = (time.thread_time() - began) / max(1, sum(x[2] + x[3] for x in games))
         moves = codec(self.rules.tiles.alphabet).unmark(marked).split("\n\t")
         return [
-            Played((1 + (a > b) - (a < b)) / 2, (a, b), (a_time * share, b_time * share), text)
+            Played(share_of(a - b), (a, b), (a_time * share, b_time * share), text)
             for (a, b, a_time, b_time), text in zip(games, moves, strict=False)
         ]
 

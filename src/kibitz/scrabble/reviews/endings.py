@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from kibitz.core.chances import share_of
 from kibitz.core.executors import Stop
 from kibitz.scrabble.engine.engine import Engine
 from kibitz.scrabble.position.position import Position
@@ -46,7 +47,7 @@ def endgame(
         answer = EndgameSolver(prover, spot, scene.spread, LISTED).solve(None, False)
 
     def outcome(gain: int) -> float:
-        return (1 + (scene.spread + gain > 0) - (scene.spread + gain < 0)) / 2
+        return share_of(scene.spread + gain)
 
     cost = max(answer.value - value, 0) * (answer.moves[0].move != played.move.text)
     cost *= (proved and answer.proved) or cost >= _PLAIN_POINTS

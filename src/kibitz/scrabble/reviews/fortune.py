@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from kibitz.core.chances import Z95
 from kibitz.scrabble.reviews.results import Luck
 
-_Z95 = 1.96
 _ORDINARY = 0.35  # a share of players that is no news
 
 
@@ -80,7 +80,7 @@ class Tally:
 
 
 def _amount(actual: float, excess: float, variance: float) -> Amount:
-    expected, margin = actual - excess, _Z95 * math.sqrt(variance)
+    expected, margin = actual - excess, Z95 * math.sqrt(variance)
     return Amount(actual, expected, expected - margin, expected + margin)
 
 

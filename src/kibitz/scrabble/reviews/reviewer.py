@@ -7,6 +7,7 @@ from functools import partial
 from time import monotonic
 from typing import Any
 
+from kibitz.core.chances import share_of
 from kibitz.core.errors import duration
 from kibitz.core.executors import Stop
 from kibitz.core.files import PathLike
@@ -144,7 +145,7 @@ class Reviewer:
         steps, lead = self._replay.steps, sides[0].score - sides[1].score
         unseen = max(sum(self._record.rules.tiles.counts) - RACK_SIZE, 1)
         start = self._model.chance(0, unseen, on_turn=not steps or not steps[0].event.seat)
-        result = (1 + (lead > 0) - (lead < 0)) / 2
+        result = share_of(lead)
         if not self._record.finished:
             seat, win = (turns[-1].seat, turns[-1].win) if turns else (0, start)
             result = 1 - win if seat else win
@@ -166,7 +167,7 @@ class Reviewer:
         )
         if placed == step.held[0] and not step.bag:
             final = self._record.scores[event.seat] - self._record.scores[1 - event.seat]
-            win = (1 + (final > 0) - (final < 0)) / 2
+            win = share_of(final)
         turn = Turn(event.turn, event.seat, event.rack, event.move, event.score, scores, win)
         if self._choice.is_the_games:
             turn = replace(

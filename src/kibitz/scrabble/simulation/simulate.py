@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from time import monotonic
 
+from kibitz.core.chances import Z95
 from kibitz.core.errors import InputError, duration, quoted, whole_number
 from kibitz.core.executors import Stop
 from kibitz.core.files import PathLike
@@ -31,7 +32,6 @@ USUAL_TOP, USUAL_ROLLOUTS = 15, 5000
 MOST_CANDIDATES, MOST_PLIES, MOST_ROLLOUTS = 500, 30, 10**12
 _POLICY = Policy(sureness=3, first_look=64, least=math.inf, keep=2)
 _REPLY_DEALS = 2000
-_Z95 = 1.96
 
 
 def simulate(
@@ -108,7 +108,7 @@ def report(
     standings, moves = simulator.race.standings(), []
     for each in standings:
         move = rolling.candidates[each.candidate].move
-        margin = _Z95 * each.error if each.rollouts else 1
+        margin = Z95 * each.error if each.rollouts else 1
         win, low, high = (min(max(each.win + x, 0.0), 1.0) for x in (0, -margin, margin))
         dropped = each.rollouts < simulator.race.rollouts
         beaten = dropped or simulator.race.is_beaten(each, standings[0])

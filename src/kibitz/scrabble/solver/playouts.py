@@ -3,6 +3,7 @@
 import math
 from contextlib import suppress
 
+from kibitz.core.chances import share_of
 from kibitz.scrabble.rules.tiles import without
 from kibitz.scrabble.solver.guarantees import Scene, Table
 from kibitz.scrabble.solver.prover import UNBOUNDED, Narrowing, OverBudget
@@ -39,7 +40,7 @@ def win_chance(table: Table, scene: Scene, play: Play, world: World, budget: int
     """The endgame is proved if it takes no more than `budget` positions, and else guessed."""
     spread, sign, spot = _to_the_endgame(table, scene, play, world)
     if spot is None:
-        return (1 + (spread > 0) - (spread < 0)) / 2
+        return share_of(spread)
     if budget:
         with suppress(OverBudget):
             goals = -sign * spread, 1 - sign * spread  # for the side to move to tie, and to win
