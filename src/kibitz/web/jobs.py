@@ -49,6 +49,10 @@ class Job:
     def stop(self) -> bool:
         return self.stopping.is_set()
 
+    def has_got_somewhere(self) -> bool:
+        """A stage that has only begun may still find the input bad."""
+        return bool(self.latest or (self.stage and self.stage["done"]))
+
 
 class Jobs:
     def __init__(self, threads: int) -> None:
@@ -130,7 +134,7 @@ class _Stream(Response):
             return {"state": "stopped"} if ended.cancelled() else ended.result()
 
         for _ in range(round(_PATIENCE / _PULSE)):
-            if not (ended.done() or job.stage or job.latest):
+            if not (ended.done() or job.has_got_somewhere()):
                 await pause()
         if ended.done() and (last := outcome())["state"] == "failed":
             return await JSONResponse({"detail": last["detail"]}, last["status"])(
