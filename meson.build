@@ -35,6 +35,9 @@ if get_option('levels') == 'native'
   levels = level in levels ? {level: levels[level]} : {'v1': []}
 endif
 
+# Scrabble's seeded games must be the same in every build, so its floats are rounded alike.
+unfused = cc.get_supported_arguments('-ffp-contract=off')
+
 # One unit for each engine. Word tables are bound by memory, so one build serves.
 foreach package, builds : {'words': {'v1': []}, 'scrabble': levels, 'wordle': levels, 'go': levels}
   foreach level, flags : builds
@@ -49,7 +52,7 @@ foreach package, builds : {'words': {'v1': []}, 'scrabble': levels, 'wordle': le
     )
     py.extension_module(
       f'_@package@_@level@', unit,
-      c_args: flags,
+      c_args: flags + (package == 'scrabble' ? unfused : []),
       include_directories: 'src/kibitz/core/kernels',
       subdir: f'kibitz/@package@/kernels',
       install: true,

@@ -211,3 +211,12 @@ def test_the_arenas_games_export_and_their_luck_is_tested(kibitz, tmp_path):
         luck["games"] == 6 and 0 < luck["p_value"] <= 1 and luck["players"][1]["luck"]["draws"] > 50
     )
     assert "Blanks" in kibitz("scrabble", "luck", tmp_path / "games")
+def test_a_trained_evaluation_repeats_and_plays(kibitz, tmp_path):
+    paths = [tmp_path / f"{threads}.evaluation" for threads in (1, 2)]
+    for path in paths:
+        options = "--games", 2, "--seed", 1, "--threads", path.stem, "--json"
+        assert kibitz("scrabble", "train", "--output", path, *options)[0]["file"] == str(path)
+    assert paths[0].read_bytes() == paths[1].read_bytes()
+    players = "scrabble:quick", f"scrabble:quick,weights={paths[0]}"
+    match = kibitz("arena", "match", *players, "--games", 100, "--seed", 1, "--json")[0]
+    assert match["forfeits"] == [0, 0] and match["pairs"][2] < 50  # they play differently

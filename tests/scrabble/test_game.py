@@ -17,7 +17,7 @@ from kibitz.scrabble import (
     TileSet,
 )
 from kibitz.scrabble.players.contest import Scrabble
-from kibitz.scrabble.players.static import Greedy, Static
+from kibitz.scrabble.players.static import Greedy, Quick, Static
 from kibitz.words import Lexicon
 from tests.support import CAT, EMPTY, cgp
 
@@ -270,8 +270,9 @@ def test_a_move_whose_link_is_lost_can_only_be_made_again(engine, monkeypatch):
 
 
 @pytest.mark.parametrize("settings", [{}, {"exchange_limit": 1}, {"layout": "super"}])
-def test_the_kernel_plays_the_games_that_the_rules_give(settings):
-    contest, players = Scrabble(**settings), [Static(leave_weight=1.5), Greedy()]
+@pytest.mark.parametrize("second", [Greedy, Quick])
+def test_the_kernel_plays_the_games_that_the_rules_give(settings, second):
+    contest, players = Scrabble(**settings), [Static(leave_weight=1.5), second()]
     for player in players:
         player.begin(contest, None)
     for seats in players, players[::-1]:

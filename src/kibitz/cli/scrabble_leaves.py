@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from kibitz.scrabble import Engine
 
 _USUAL_TRAINING = 50_000
+_USUAL_FOR_EVALUATION = 3000
 _MOST_WITH_LEAVES = 100_000  # games for the win model
 
 
@@ -22,7 +23,10 @@ _MOST_WITH_LEAVES = 100_000  # games for the win model
 @click.option("--games", type=int, metavar="N", help=f"In all.  [default: {_USUAL_TRAINING}]")
 @click.option("--time", "seconds", type=float, metavar="S", help="Stop after this many seconds.")
 @click.option(
-    "--output", "file", metavar="FILE", help="Write a .leaves, .klv2, .csv or .wins file instead."
+    "--output",
+    "file",
+    metavar="FILE",
+    help="Write a .leaves, .klv2, .csv or .wins file instead; or an .evaluation for the quick bot.",
 )
 @click.option("--wins-only", is_flag=True, help="Learn just the win model, for the leaves in use.")
 @options.leaves
@@ -52,6 +56,11 @@ def train(
     from kibitz.scrabble.engine.leaves import check_suffix
     from kibitz.scrabble.engine.training import Training
 
+    if file and file.lower().endswith(".evaluation") and not wins_only:
+        if seconds is not None or scheduler is not None:
+            raise click.UsageError("an evaluation is learned with no --time or --scheduler")
+        engine = options.scrabble_setup(setup).engine()
+        return _train_evaluation(engine, games, file, seed, threads, as_json)
     if wins_only or (file or "").lower().endswith(".wins"):
         if seconds is not None or scheduler is not None:
             raise click.UsageError(
@@ -98,6 +107,34 @@ def train(
     )
     if stopped():
         sys.exit(output.INTERRUPTED)
+
+
+def _train_evaluation(
+    engine: "Engine",
+    games: int | None,
+    file: str,
+    seed: int | None,
+    threads: int | None,
+    as_json: bool,
+) -> None:
+    from kibitz.core import files, tables
+    from kibitz.fair.seeded import fresh_seed
+    from kibitz.scrabble.engine.evaluation import FORMAT
+    from kibitz.scrabble.simulation.evaluation_training import learn
+
+    files.check_writable(file)
+    games = _USUAL_FOR_EVALUATION if games is None else games
+    seed = fresh_seed() if seed is None else seed
+    with output.stoppable() as stopped, output.progress_bar() as progress:
+        if not (content := learn(engine, games, seed, threads, progress, stopped)):
+            sys.exit(output.INTERRUPTED)
+    tables.save(FORMAT, content, file)
+    output.report(
+        as_json,
+        {"games": games, "seed": seed, "file": file, "win_model": None},
+        f"Learned an evaluation from {output.counted(games, 'game')}; "
+        f"use it as scrabble:quick,weights={file}",
+    )
 
 
 def _train_wins(

@@ -101,4 +101,4 @@ def zero_fields(kernel: Any) -> None:
     """Give an object the zeroed numbers and arrays that a compiled one is born with."""
     for cls in type(kernel).__mro__[:-1]:
         for name, kind in cls.__annotations__.items():
-            setattr(kernel, name, defaultdict(int) if kind == Ints else 0)
+            setattr(kernel, name, defaultdict(int) if kind in (Ints, list[float]) else 0)

@@ -37,7 +37,7 @@ def list_moves(
 ) -> list[Moves]:
     with shop.bench() as bench:
         lister = shop.kernels.Lister(bench.search, leaves, *order)
-        return _answers(shop, lister.answer(b"".join(map(_task, positions))))
+        return answers_in(shop, lister.answer(b"".join(map(task_for, positions))))
 
 
 def list_on_threads(
@@ -45,7 +45,7 @@ def list_on_threads(
 ) -> Moves:
     """Threads share out the lines to find the spaces, then the word lengths to fill them."""
     threads = min(threads, LONGEST_WORD)
-    shares, task = range(threads), _task(position)
+    shares, task = range(threads), task_for(position)
     lengths = [sum(1 << n for n in range(x, LONGEST_WORD + 1, threads)) for x in shares]
     with shop.bench() as (spaces, search):
         searches = [search, *(shop.kernels.Search(spaces) for _ in shares[1:])]
@@ -53,13 +53,13 @@ def list_on_threads(
         listers[0].load(task)
         list(in_order(lambda x: spaces.find(x, threads), shares, threads))
         list(in_order(lambda x: listers[x].fill(task, lengths[x]), shares, threads))
-        return _answers(shop, listers[0].merge(searches[1:]))[0]
+        return answers_in(shop, listers[0].merge(searches[1:]))[0]
 
 
-def _task(position: Position) -> bytes:
+def task_for(position: Position) -> bytes:
     record = record_of(position)
     return b"%c%-7s%s" % (len(record.racks[0]), record.racks[0], record.board)
 
 
-def _answers(shop: Workshop, marked: bytearray) -> list[Moves]:
+def answers_in(shop: Workshop, marked: bytearray) -> list[Moves]:
     return list(map(Moves, codec(shop.rules.tiles.alphabet).unmark(marked).split("\n")[:-1]))

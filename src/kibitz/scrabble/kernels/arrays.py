@@ -18,3 +18,6 @@ SlotMerits: TypeAlias = list[int]
 
 # By space: 84 blocks, each of 8 sizes by 16 lanes.
 SpaceInts: TypeAlias = list[int]
+
+# By tile, by lane of one line, or by unit of a network.
+Reals: TypeAlias = list[float]

@@ -1,11 +1,12 @@
-"""Self-play for the arena: a seat may play for score, and each move is written down and timed."""
+"""Self-play for the arena: each seat ranks moves in its own way, and each is written and timed."""
 
 from cython import bint, cclass, cfunc, compiled, final, nogil, void
 
 if not compiled:
     from kibitz.core.kernels.machine import Masks, i32, i64, nanoseconds, u64
+    from kibitz.scrabble.kernels.evaluator import Evaluator
     from kibitz.scrabble.kernels.notation import LONGEST_ENTRY, Notation
-    from kibitz.scrabble.kernels.self_play import SelfPlay
+    from kibitz.scrabble.kernels.self_play import SEAT, SelfPlay
 
 
 @final
@@ -14,7 +15,18 @@ class RecordedPlay(SelfPlay):
     notation: Notation
     first_by_equity: bint
     second_by_equity: bint
+    first_evaluator: Evaluator
+    second_evaluator: Evaluator
+    evaluating: i32  # a bit for each seat
     spent: Masks  # by seat
+
+    def use_evaluator(self, seat: i32, evaluator: Evaluator) -> None:
+        """It must share this table's search."""
+        self.evaluating |= 1 << seat
+        if seat == 0:
+            self.first_evaluator = evaluator
+        else:
+            self.second_evaluator = evaluator
 
     def record(
         self, start: u64, stop: u64, by_equity: tuple[bool, bool]
@@ -44,7 +56,12 @@ class RecordedPlay(SelfPlay):
     @cfunc
     @nogil
     def choose(self, seat: i32, other_rack: i32) -> void:
-        if seat == 0:
+        if self.evaluating >> seat & 1:
+            if seat == 0:
+                self.evaluate(self.first_evaluator, seat)
+            else:
+                self.evaluate(self.second_evaluator, seat)
+        elif seat == 0:
             self.search.find_first(
                 self.first_leaves, self.bag.size, other_rack, self.first_by_equity
             )
@@ -55,3 +72,13 @@ class RecordedPlay(SelfPlay):
         if self.notation.make_room(LONGEST_ENTRY):
             self.notation.put_move(self.search.ranking.play(0))
             self.notation.put(ord("\n"))
+
+    @cfunc
+    @nogil
+    def evaluate(self, evaluator: Evaluator, seat: i32) -> void:
+        evaluator.forget_unseen()
+        for i in range(self.bag.size):
+            evaluator.unseen[self.bag.items[i]] += 1
+        for i in range(self.held[1 - seat]):
+            evaluator.unseen[self.racks[(1 - seat) * SEAT + i]] += 1
+        evaluator.rank(self.scores[seat] - self.scores[1 - seat])

@@ -6,6 +6,7 @@ from kibitz.scrabble.kernels.board import Board
 from kibitz.scrabble.kernels.board_text import read_board, set_holds
 from kibitz.scrabble.kernels.draws import Draws
 from kibitz.scrabble.kernels.endgame import Endgame
+from kibitz.scrabble.kernels.evaluator import Evaluator
 from kibitz.scrabble.kernels.learning import RackSampler, Tally
 from kibitz.scrabble.kernels.leave_table import LeaveTable, rank_steps
 from kibitz.scrabble.kernels.lister import Lister
@@ -23,7 +24,7 @@ from kibitz.words.kernels.graph import Graph
 from kibitz.words.kernels.index import Index
 
 __all__ = [
-    "Bag", "Board", "Draws", "Endgame", "Graph", "Index", "LeaveTable", "Lister",
+    "Bag", "Board", "Draws", "Endgame", "Evaluator", "Graph", "Index", "LeaveTable", "Lister",
     "OutcomeSampler", "RackSampler", "RecordedPlay", "Regrets", "Rollouts", "Runs", "Search",
     "SelfPlay", "Setting", "Spaces", "Stream", "Tally", "Transpositions", "rank_steps",
     "read_board", "set_holds",

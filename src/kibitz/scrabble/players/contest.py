@@ -20,7 +20,7 @@ from kibitz.scrabble.game.game import Game
 from kibitz.scrabble.game.regulations import Regulations, applied, shipped
 from kibitz.scrabble.players.champion import Champion
 from kibitz.scrabble.players.people import Beginner, Casual, Club, Expert
-from kibitz.scrabble.players.static import Greedy, Static
+from kibitz.scrabble.players.static import Greedy, Quick, Static
 from kibitz.scrabble.rules.catalogue import LAYOUTS, TILE_SETS
 from kibitz.scrabble.rules.rules import Rules, enough_for_a_game
 from kibitz.words import sources
@@ -40,6 +40,7 @@ class Scrabble:
 
     players: ClassVar[dict[str, type]] = {
         "champion": Champion,
+        "quick": Quick,
         "static": Static,
         "greedy": Greedy,
         "expert": Expert,
@@ -153,13 +154,17 @@ class Scrabble:
         """
         plain = replace(Regulations(), exchange_limit=self.regulations.exchange_limit)
         seats: list[Any] = [first, second]
-        simple = all(type(x) in (Static, Greedy) for x in seats)
+        simple = all(type(x) in (Static, Greedy, Quick) for x in seats)
         if self.regulations != plain or not simple or self._from_bag is not None:
             return None
         shop, began = workshop_of(self.engine), time.thread_time()
         values = [leave_tables.open_table(shop.kernels, x.engine.leaves) for x in seats]
         with shop.bench() as bench:
             table = shop.kernels.RecordedPlay(bench.search, new_bag(shop, seed), *values)
+            for seat, player in enumerate(seats):
+                if isinstance(player, Quick):
+                    evaluator = shop.kernels.Evaluator(bench.search, values[seat], player.weights)
+                    table.use_evaluator(seat, evaluator)
             by_equity = tuple(x.by == "equity" for x in seats)
             games, marked = table.record(streams.start, streams.stop, by_equity)
         share = (time.thread_time() - began) / max(1, sum(x[2] + x[3] for x in games))

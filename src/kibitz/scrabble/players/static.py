@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Literal
 from kibitz.core.errors import InputError
 from kibitz.scrabble.game.view import View
 from kibitz.scrabble.position.move import Move
+from kibitz.scrabble.position.position import Position
 
 if TYPE_CHECKING:
     from kibitz.scrabble.players.contest import Scrabble
@@ -31,7 +32,10 @@ class Static:
     def choose(self, view: View) -> Move | str:
         if any(word not in self.engine.lexicon for word in view.challengeable):
             return "challenge"
-        return self.engine.moves(view.position, 1, by=self.by)[0]
+        return self._best(view.position)
+
+    def _best(self, position: Position) -> Move:
+        return self.engine.moves(position, 1, by=self.by)[0]
 
 
 class Greedy(Static):
@@ -41,3 +45,18 @@ class Greedy(Static):
 
     def __init__(self) -> None:
         super().__init__()
+
+
+class Quick(Static):
+    """Adds to equity what a play opens and blocks, given the score and the unseen tiles."""
+
+    def __init__(self, weights: Path | None = None) -> None:
+        from kibitz.scrabble.engine.evaluation import load_weights
+
+        super().__init__()
+        self.weights = load_weights(weights)
+
+    def _best(self, position: Position) -> Move:
+        from kibitz.scrabble.engine.evaluation import evaluated
+
+        return evaluated(self.engine, position, self.weights)[0]

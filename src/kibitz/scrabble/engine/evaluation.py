@@ -1,0 +1,53 @@
+"""The board-aware evaluation: its weights, and the moves that they rank."""
+
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kibitz.core import files, tables
+from kibitz.core.errors import FileFormatError
+from kibitz.scrabble.engine.engine import Engine, suited, table_of, workshop_of
+from kibitz.scrabble.engine.listing import answers_in, task_for
+from kibitz.scrabble.position.move import Moves
+from kibitz.scrabble.position.position import Position, record_of
+from kibitz.scrabble.position.referee import unseen_tiles
+
+FORMAT = tables.Format("evaluation", 1)
+MOST_RANKED, INPUTS, HIDDEN = 16, 92, 32  # as in kernels/evaluator.py
+_SHIPPED = Path(__file__).parent / "data" / "enable.evaluation"
+_LARGEST_WEIGHT = 1e6
+_FARTHEST = 10**6  # a lead beyond this is taken as this
+
+
+def load_weights(path: files.PathLike | None = None) -> "memoryview[float]":
+    """By default, those that ship. They name no letter, so any tile set may use them."""
+    path = _SHIPPED if path is None else path
+    content = tables.parse(FORMAT, files.read_bytes(path, files.MEGABYTE, "weights"), str(path))
+    data = content.arrays.get("weights", b"")
+    sound = len(data) == 4 * (INPUTS + 2) * HIDDEN
+    if not (sound and np.all(abs(weights := np.frombuffer(data, "<f4")) < _LARGEST_WEIGHT)):
+        raise FileFormatError(f"{path}: the evaluation is damaged")
+    return weights.astype(float).data.cast("B").cast("d")
+
+
+def evaluated(engine: Engine, position: Position, weights: "memoryview[float]") -> Moves:
+    """The likely moves, best first. Each one's `equity` is its evaluation."""
+    engine, position = suited(engine, position)
+    shop = workshop_of(engine)
+    with shop.bench() as bench:
+        evaluator = shop.kernels.Evaluator(bench.search, table_of(engine), weights)
+        return answers_in(shop, evaluator.answer(*_question(position)))[0]
+
+
+def inputs_for(engine: Engine, position: Position) -> NDArray[np.float64]:
+    """A row for each of those moves, in the order of their equity."""
+    shop, unused = workshop_of(engine), memoryview(bytearray(8)).cast("d")
+    with shop.bench() as bench:
+        evaluator = shop.kernels.Evaluator(bench.search, table_of(engine), unused)
+        return np.frombuffer(b"".join(evaluator.describe(*_question(position)))).reshape(-1, INPUTS)
+
+
+def _question(position: Position) -> tuple[bytes, bytes, float]:
+    lead = min(max(position.scores[0] - position.scores[1], -_FARTHEST), _FARTHEST)
+    return task_for(position), unseen_tiles(record_of(position), position.rules), lead

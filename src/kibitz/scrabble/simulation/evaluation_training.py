@@ -1,0 +1,127 @@
+"""Fit the board-aware evaluation to short simulations of positions from static self-play.
+
+Only the differences between one position's moves are fitted. They share their deals, so a few
+rollouts of each say much, and nothing is spent on learning who is winning.
+"""
+
+from collections.abc import Sequence
+from contextlib import closing
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kibitz.core import tables
+from kibitz.core.errors import InputError, whole_number
+from kibitz.core.executors import Stop
+from kibitz.core.parallel import in_order, thread_count
+from kibitz.core.progress import Progress
+from kibitz.fair import SeededSource
+from kibitz.scrabble.engine.engine import Engine
+from kibitz.scrabble.engine.evaluation import HIDDEN, INPUTS, MOST_RANKED, inputs_for
+from kibitz.scrabble.game.game import Game
+from kibitz.scrabble.position.position import Position
+from kibitz.scrabble.simulation.rolling import Rolling, candidate
+from kibitz.scrabble.simulation.wins import WinModel, model_for
+from kibitz.scrabble.solver.spots import Moving
+
+MOST_GAMES = 20_000  # which take 3 GB
+Singles = NDArray[np.float32]
+_DEALS, _PLIES = 12, 2
+_NUDGE = 25  # points: `Rolling.noise` is what so many do to the chance of winning
+_POINT = 0.0005  # of a win: what a point is worth for its own sake, as in a decided game
+_EPOCHS, _BATCH, _RATE, _DECAY = 30, 128, 0.01, 0.1
+_OUTPUT = 5  # points, for one unit of the network's output while it learns
+
+
+class Lesson(NamedTuple):
+    """One position. Rows past its last move are zero."""
+
+    inputs: Singles
+    changes: Singles  # the points that each move's equity lacks, give or take a constant
+    weights: Singles  # what a point is worth here, in wins
+
+
+def learn(
+    engine: Engine, games: int, seed: int, threads: int | None, progress: Progress, stop: Stop
+) -> tables.Tables | None:
+    """None if it is stopped."""
+    whole_number("games", games, 1, MOST_GAMES)
+    model, lessons = model_for(engine, None)[0], list[Lesson]()
+    played = in_order(lambda n: _play(engine, model, seed, n), range(games), thread_count(threads))
+    with closing(played):
+        for done, more in enumerate(played, 1):
+            if stop():
+                return None
+            lessons += more
+            progress("Simulating", done, games)
+    if not lessons:
+        raise InputError("no turn of these games had a choice of moves to learn from")
+    if (weights := fit(lessons, seed, progress, stop)) is None:
+        return None
+    facts = {"games": games, "seed": seed, "lexicon": engine.lexicon.name}
+    return tables.Tables(facts, {"weights": memoryview(weights.astype("<f4").tobytes())})
+
+
+def _play(engine: Engine, model: WinModel, seed: int, number: int) -> list[Lesson]:
+    game, seeds = Game(engine, source=SeededSource(seed, number)), SeededSource(seed + 1, number)
+    lessons = []
+    while not game.over:
+        position = game.view().position
+        if len(inputs := inputs_for(engine, position)) > 1:
+            lessons.append(_study(engine, model, position, inputs, seeds.below(1 << 32)))
+        game.play(engine.best(position))
+    return lessons
+
+
+def _study(
+    engine: Engine, model: WinModel, position: Position, inputs: NDArray[np.float64], seed: int
+) -> Lesson:
+    moves, moving = engine.moves(position, len(inputs)), Moving(position.rules)
+    listed = [candidate(move, position, moving) for move in moves]
+    with Rolling(engine, position, listed, {b"": 1}, model, seed) as rolling:
+        results = rolling.run(range(_DEALS if rolling.bag else 1), np.arange(len(moves)), _PLIES)
+        wins, points = (x.mean(0) for x in rolling.values(results))
+        slope = rolling.noise() / _NUDGE + _POINT
+    changes = (wins + _POINT * points) / slope - [move.equity for move in moves]
+    parts = inputs, changes, np.full(len(moves), slope)
+    padded = [np.zeros((MOST_RANKED, *part.shape[1:]), np.float32) for part in parts]
+    for whole, part in zip(padded, parts, strict=True):
+        whole[: len(part)] = part
+    return Lesson(*padded)
+
+
+def fit(lessons: Sequence[Lesson], seed: int, progress: Progress, stop: Stop) -> Singles | None:
+    """Least squares by Adam. The weights are as the kernel takes them."""
+    chance = np.random.default_rng(seed % (1 << 64))
+    sample = np.concatenate([x.inputs[x.weights > 0] for x in lessons[:5000]])
+    centre, scale = sample.mean(0), sample.std(0) + np.float32(0.01)
+    weights = chance.normal(0, 0.5 / INPUTS**0.5, (INPUTS + 2, HIDDEN)).astype(np.float32)
+    mean, square = np.zeros_like(weights), np.zeros_like(weights)
+    steps = _EPOCHS * len(lessons) // _BATCH + 1
+    for step in range(1, steps + 1):
+        if stop():
+            return None
+        batch = [lessons[n] for n in chance.integers(len(lessons), size=_BATCH)]
+        inputs, *rest = map(np.stack, zip(*batch, strict=True))
+        slopes = loss_slopes(weights, Lesson((inputs - centre) / scale, *rest))
+        mean += 0.1 * (slopes - mean)
+        square += 0.01 * (slopes**2 - square)
+        change = mean / (np.sqrt(square / (1 - 0.99**step)) + 1e-12)
+        weights -= _RATE * (1 - step / (steps + 1)) * (change + _DECAY * weights)
+        progress("Fitting", step, steps)
+    weights[:INPUTS] /= scale[:, None]
+    weights[INPUTS] -= centre @ weights[:INPUTS]
+    weights[INPUTS + 1] *= _OUTPUT
+    return weights
+
+
+def loss_slopes(weights: Singles, batch: Lesson) -> Singles:
+    """Of half the weighted square of each move's error, less its position's mean error."""
+    inputs = batch.inputs.reshape(-1, INPUTS)
+    hidden = np.maximum(inputs @ weights[:INPUTS] + weights[INPUTS], 0)
+    errors = (hidden @ weights[INPUTS + 1]).reshape(batch.changes.shape) - batch.changes / _OUTPUT
+    errors -= np.average(errors, 1, batch.weights)[:, None]
+    errors = (errors * batch.weights).ravel()
+    back = errors[:, None] * weights[INPUTS + 1] * (hidden > 0)
+    return np.vstack([inputs.T @ back, back.sum(0), errors @ hidden])
