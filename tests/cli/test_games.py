@@ -211,6 +211,8 @@ def test_the_arenas_games_export_and_their_luck_is_tested(kibitz, tmp_path):
         luck["games"] == 6 and 0 < luck["p_value"] <= 1 and luck["players"][1]["luck"]["draws"] > 50
     )
     assert "Blanks" in kibitz("scrabble", "luck", tmp_path / "games")
+
+
 def test_a_trained_evaluation_repeats_and_plays(kibitz, tmp_path):
     paths = [tmp_path / f"{threads}.evaluation" for threads in (1, 2)]
     for path in paths:

@@ -68,6 +68,11 @@ def find(spec: Spec, *, is_game: bool | None) -> Entry:
         return Entry(spec.name, script, found["version"], found["summary"], options, game)
     if spec.name.startswith(specs.ENGINE) and not is_game:
         return Entry(spec.name, specs.ENGINE, "", "Another Go engine, through GTP.", {}, "go")
+    if spec.name.startswith(specs.MAGPIE) and not is_game:
+        from kibitz.scrabble.players.magpie import Magpie
+
+        options = specs.options_of(Magpie)
+        return Entry(spec.name, specs.MAGPIE, "", summary(Magpie), options, "scrabble")
     game = spec.name.partition(":")[0]
     entries = _entries_of(game) if game in games() else installed_entries()
     known = {entry.name: entry for entry in entries if is_game != (":" in entry.name)}
@@ -104,6 +109,10 @@ def try_player(spec: Spec, entry: Entry, game: Recipe, contest: Any) -> Entry:
 
         return entry._replace(version=version_of(spec.name))
     try:
+        if entry.code == specs.MAGPIE:
+            from kibitz.arena.magpie_seat import checked_version
+
+            return entry._replace(version=checked_version(recipe, contest))
         player = recipe.build()
         if hasattr(player, "begin"):
             player.begin(contest, SeededSource(0))
@@ -132,6 +141,8 @@ def _recipe(spec: Spec, entry: Entry, options: Any, game: Recipe | None) -> Reci
         code = entry.code.fingerprint
     elif entry.code == specs.ENGINE:
         code = spec.name + entry.version
+    elif entry.code == specs.MAGPIE:
+        code = entry.version + package_fingerprint("kibitz")
     else:
         code = entry.code + package_fingerprint(entry.code.partition(":")[0].partition(".")[0])
     mark = fingerprint(code, digests(options), game and game.fingerprint)

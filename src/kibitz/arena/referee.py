@@ -12,6 +12,7 @@ from kibitz.arena.bots import BotFailure
 from kibitz.arena.recipes import Recipe
 from kibitz.arena.scripts import Script
 from kibitz.arena.seats import Seat, end_idle_bots, seat_for
+from kibitz.arena.specs import MAGPIE
 from kibitz.core.contest import Played, State
 from kibitz.core.errors import InputError, printable
 from kibitz.core.executors import Stop, Stopped
@@ -59,7 +60,7 @@ class Pairs:
 
     def _all_at_once(self, contest: Any, numbers: range) -> list[Pair] | None:
         if not hasattr(contest, "play_many") or any(
-            isinstance(x.code, Script) for x in self.players
+            isinstance(x.code, Script) or x.code == MAGPIE for x in self.players
         ):
             return None
         a, b = (recipe.build() for recipe in self.players)

@@ -1,6 +1,7 @@
 """A player at the table: an installed one in this process, or a user's bot in its own."""
 
 import os
+import sys
 import threading
 from collections.abc import Callable
 from typing import Any, Protocol, TypeVar
@@ -8,7 +9,7 @@ from typing import Any, Protocol, TypeVar
 from kibitz.arena.bots import BotFailure, BotProcess
 from kibitz.arena.recipes import Recipe
 from kibitz.arena.scripts import Script
-from kibitz.arena.specs import ENGINE
+from kibitz.arena.specs import ENGINE, MAGPIE
 from kibitz.core.executors import Stop
 from kibitz.core.parallel import cpu_time
 from kibitz.fair import SeededSource
@@ -96,6 +97,10 @@ def seat_for(player: Recipe, game: Recipe, contest: Any, stop: Stop) -> Seat:
         from kibitz.arena.engines import EngineSeat
 
         return EngineSeat(player.spec, contest, stop)
+    if player.code == MAGPIE:
+        from kibitz.arena.magpie_seat import MagpieSeat
+
+        return MagpieSeat(player, game, contest, stop)
     return LocalSeat(player, contest)
 
 
@@ -112,3 +117,5 @@ def end_idle_bots() -> None:
     with _idle_lock:
         while _idle:
             _idle.pop().close()
+    if magpies := sys.modules.get("kibitz.arena.magpie_seat"):
+        magpies.end_idle()

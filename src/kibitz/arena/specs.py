@@ -14,6 +14,7 @@ from kibitz.core.contest import File
 from kibitz.core.errors import InputError, quoted, suggestion
 
 ENGINE = "gtp:"  # all that follows is a command line
+MAGPIE = "magpie:"  # then its folder, and any options
 _FROM_FILE = re.compile(r"python:(.+?):([^\W\d]\w*)(?=,|$)")
 _KINDS = {int: "int", float: "float", bool: "bool", str: "text", Path: "file"}
 _NAMES = {"int": "a whole number", "float": "a number", "bool": "true or false"}

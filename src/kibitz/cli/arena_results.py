@@ -50,7 +50,9 @@ def players(spec: str | None, as_json: bool) -> None:
         given = {name: option._asdict() for name, option in entry.options.items()}
         facts = {"spec": entry.name, "summary": entry.summary, "options": given}
         listed["games" if is_game else "players"].append(facts)
-    lines += ["python:FILE:CLASS  Your own bot."] * (spec is None)
+    if spec is None:
+        lines += ["gtp:COMMAND  Another Go engine.", "magpie:FOLDER  MAGPIE, as built there."]
+        lines += ["python:FILE:CLASS  Your own bot."]
     output.report(as_json, listed, "\n".join(lines))
 
 

@@ -9,6 +9,7 @@ import sys
 import threading
 import time
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import IO
 
 from kibitz.core.executors import Stop, Stopped
@@ -25,7 +26,8 @@ class Child:
         self,
         command: Sequence[str],
         environment: Mapping[str, str] = {},
-        errors: IO[bytes] | None = None,
+        errors: IO[bytes] | int | None = None,
+        folder: Path | None = None,
     ) -> None:
         self.cpu = 0.0  # seconds, known once it is closed
         self._lines: queue.Queue[bytes] = queue.Queue(_MOST_WAITING)
@@ -34,10 +36,12 @@ class Child:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=errors,
+            cwd=folder,
             env={**os.environ, **environment},
             start_new_session=True,  # Ctrl-C is no fault of its own
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
+        self.pid = self._process.pid
         self._listener = threading.Thread(target=self._listen, daemon=True)
         self._listener.start()
 
