@@ -93,9 +93,8 @@ def _in_full(bot: str) -> str:
     from kibitz.arena import specs
 
     spec = specs.parse(bot if ":" in bot.partition(",")[0] else f"scrabble:{bot}")
-    return str(
-        spec.with_options({x: _absolute(x, y) for x, y in spec.options.items() if x == "leaves"})
-    )
+    paths = {x: _absolute(x, y) for x, y in spec.options.items() if x in ("leaves", "weights")}
+    return str(spec.with_options(paths))
 
 
 def _folder() -> Path:
