@@ -16,12 +16,13 @@ if TYPE_CHECKING:
     from kibitz.words.kernels.index import Index
 
 # Raise the version when the tables change, or the way in which a list is read.
-FORMAT = Format("word-tables", 1)
+FORMAT = Format("word-tables", 2)
 LONGEST_WORD = 21
 _ARC_REACH = 1 << 24
 _WIDEST_SPACING = 2
 _LETTERS_FOR_SPACING = 20_000_000  # a longer list is unlikely to fit without it
 _HASHED = ("masks", "shapes", "directory")
+_READ_AHEAD = 8  # bytes, as 16 letters of any word are read at once
 _RARE_SIZE = 9  # few plays are this long, so their completions may collide more
 
 
@@ -98,6 +99,7 @@ def _build_index(kernels: ModuleType, words: list[bytes], progress: Progress) ->
         masks += 1 << mask_bits
         buckets += (1 << bucket_bits) + 1
     entries = sum(len(group) * (8 + -(-size // 8) * 8) for size, group in enumerate(by_length))
+    entries += _READ_AHEAD
     sizes = zip((*_HASHED, "entries"), (4 * masks, 4 * buckets, 4 * buckets, entries), strict=True)
     arrays = {name: zeros(size) for name, size in sizes}
     facts: dict[str, Any] = {"regions": regions, "keys": [0, *map(_key, range(MOST_LETTERS))]}

@@ -1,4 +1,5 @@
 /* Intrinsics. machine.py says what each means. */
+#pragma once
 #include <stdint.h>
 #include <string.h>
 #include <time.h>

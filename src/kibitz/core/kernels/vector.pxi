@@ -11,3 +11,7 @@ cdef extern from "vector.h" nogil:
     Vector larger "k_larger"(Vector a, Vector b)
     i32 largest "k_largest"(Vector v)
     u64 bits_of "k_bits_of"(Vector mask)
+    u64 bits_above "k_bits_above"(Vector a, Vector b)
+    u64 bits_meeting "k_bits_meeting"(Vector a, Vector b)
+    Vector named_bits "k_named_bits"(U8View view, i64 at)
+    i32 list_bits "k_list_bits"(i32 *out, i32 at, u64 bits, i32 base)

@@ -48,3 +48,25 @@ def largest(v: Vector) -> int:
 def bits_of(mask: Vector) -> int:
     """A bit for each lane of a mask."""
     return mask & 1
+
+
+def bits_above(a: Vector, b: Vector) -> int:
+    return bits_of(above(a, b))
+
+
+def bits_meeting(a: Vector, b: Vector) -> int:
+    return bits_of(nonzero(a & b))
+
+
+def named_bits(view: bytes | memoryview, at: int) -> Vector:
+    """A lane for each byte from `at`, with one bit set: the byte's number, round a ring of 32."""
+    return 1 << (view[at] & 31)
+
+
+def list_bits(out: list[int], at: int, bits: int, base: int) -> int:
+    """Write `base` plus the place of each set bit from `at`, and return the end. To save a branch,
+    up to 16 more elements may be overwritten."""
+    while bits:
+        out[at] = base + (bits & -bits).bit_length() - 1
+        at, bits = at + 1, bits & (bits - 1)
+    return at

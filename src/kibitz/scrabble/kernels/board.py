@@ -12,6 +12,7 @@ if not compiled:
     from kibitz.core.kernels.machine import (
         ConstI32,
         Ints,
+        Masks,
         U8View,
         bit,
         copy_from,
@@ -41,6 +42,7 @@ if not compiled:
         LETTERS_AFTER,
         LETTERS_BEFORE,
         Runs,
+        digested,
     )
     from kibitz.scrabble.kernels.setting import Setting
 
@@ -57,6 +59,7 @@ class Board:
     points: i32  # of all its tiles
     changed: u64  # a bit for each line
     occupied: Ints  # by line, a bit for each square
+    digest: Masks  # by line, of all that was done to it: lines with the same one are alike
     letter: SquareInts  # 0 on a free square
     cross_letters: SquareMasks  # on a filled square, its own letter
     cross_points: SquareInts
@@ -91,7 +94,7 @@ class Board:
         self.tile_count = self.points = 0
         self.changed = bit(LINES) - 1
         for line in range(LINES):
-            self.occupied[line] = 0
+            self.occupied[line], self.digest[line] = 0, digested(1, 2 * line)
             end: i32 = line * STRIDE + self.setting.length[line]
             for square in range(line * STRIDE, end + 1 if self.setting.length[line] else end):
                 self.letter[square] = self.face[square] = 0
@@ -109,7 +112,7 @@ class Board:
         while lines:
             line = lowest(lines)
             lines &= lines - 1
-            self.occupied[line] = earlier.occupied[line]
+            self.occupied[line], self.digest[line] = earlier.occupied[line], earlier.digest[line]
             self.copy_squares(earlier, line * STRIDE)
             if self.setting.length[line] >= HALF_LINE:
                 self.copy_squares(earlier, line * STRIDE + HALF_LINE)
@@ -165,6 +168,7 @@ class Board:
     @nogil
     def fill_square(self, square: i32, tile: i32) -> void:
         self.letter[square], self.face[square] = tile & ~AS_BLANK, self.setting.values[tile]
+        self.note(square, tile, 0)
         self.cross_letters[square] = bit(tile & ~AS_BLANK)
         self.after_run[square] = self.before_run[square] = self.setting.alphabet
 
@@ -236,6 +240,14 @@ class Board:
         self.cross_letters[square] = letters & self.setting.usable[square]
         self.cross_points[square] = points
         self.changed |= bit(crossing_line(line, place))
+        self.note(square, 128 + points, letters)
+
+    @cfunc
+    @inline
+    @nogil
+    def note(self, square: u64, number: u64, letters: u64) -> void:
+        digest = digested(self.digest[square // STRIDE], number << 16 | square)
+        self.digest[square // STRIDE] = digested(digest, letters)
 
     @cfunc
     @inline

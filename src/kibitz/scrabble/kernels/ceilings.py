@@ -27,7 +27,8 @@ if not compiled:
         WIDTH,
         Vector,
         above,
-        bits_of,
+        bits_above,
+        bits_meeting,
         choose,
         larger,
         largest,
@@ -50,6 +51,13 @@ TABLED_PREMIUM = declare(ConstI32, 3)  # best gains are tabled for word premiums
 NO_LETTER = declare(ConstI32, 0)
 ONE_LETTER = declare(ConstI32, 3)
 MORE_LETTERS = declare(ConstI32, 6)
+
+
+@cfunc
+@inline
+@nogil
+def size_of_space(space: i32) -> i32:
+    return RACK_SIZE - (space & (BLOCK_SPACES - 1)) // BLOCK
 
 
 @final
@@ -141,12 +149,31 @@ class Ceilings:
     @cfunc
     @inline
     @nogil
+    def lane_of(self, space: u32) -> i32:
+        return self.first_lane[space // BLOCK_SPACES] + space % BLOCK
+
+    @cfunc
+    @inline
+    @nogil
+    def existing(self, half: i32) -> u64:
+        """Which of half a block's spaces exist, and take no more tiles than the rack has."""
+        spaces: u64 = 0
+        for i in range(64 // WIDTH):
+            space: i32 = 64 * half + i * WIDTH
+            size: i32 = 1 << size_of_space(space) & ((2 << self.rack.size) - 1)
+            sizes = load(self.spaces.sizes, self.lane_of(space))
+            spaces |= bits_meeting(sizes, spread(size)) << i * WIDTH
+        return spaces
+
+    @cfunc
+    @inline
+    @nogil
     def reaching(self, first: i32, floor: i32) -> u64:
         """Which of 64 spaces may reach the floor."""
         spaces: u64 = 0
         for i in range(64 // WIDTH):
             ceilings = load(self.ceiling, first + i * WIDTH)
-            spaces |= bits_of(above(ceilings, spread(floor - 1))) << i * WIDTH
+            spaces |= bits_above(ceilings, spread(floor - 1)) << i * WIDTH
         return spaces
 
     @cfunc
@@ -258,6 +285,6 @@ class Ceilings:
                 store(self.points, space, points)
                 store(self.premium, space, premium)
                 loose = above(through, spread(1))
-                self.loose[space >> 6] |= bits_of(loose) << (space & 63)
+                self.loose[space >> 6] |= bits_above(through, spread(1)) << (space & 63)
                 highest = larger(highest, choose(loose, highest, ceiling))
         return largest(highest)

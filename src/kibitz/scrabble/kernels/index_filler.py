@@ -1,12 +1,12 @@
-"""Fill a space from the anagram index, one subset of the rack at a time.
+"""Fill spaces from the anagram index.
 
-The board's letters and the subset make a key. Blanks add nothing to it: the completions of the
-other letters say what a blank could be. A subset has two blanks at most.
+A *task* is a space and a subset of the rack, whose letters make a key. Blanks add nothing to it:
+the completions of the other letters say what a blank could be. A subset has two blanks at most.
 
-Each step reads a table at random, and would wait for memory. So keys queue up, and pass through
-the steps together, each step asking ahead for what the next one reads:
+Each step reads a table at random, and keeps an unpredictable few. So tasks pass through the steps
+in batches: a step asks ahead for what the next one reads, and drops a task without a branch.
 
-    keys short of a letter -> completions -> whole keys -> shapes -> directory -> words
+    tasks -> keys short of a letter -> completions -> whole keys -> shapes -> entries -> words
 """
 
 from cython import bint, cclass, cfunc, compiled, declare, final, inline, nogil, void
@@ -17,7 +17,6 @@ if not compiled:
         bit,
         i32,
         i64,
-        lowest,
         popcount,
         prefetch,
         u32,
@@ -25,200 +24,235 @@ if not compiled:
         wrap64,
         zero_fields,
     )
+    from kibitz.core.kernels.vector import WIDTH, bits_meeting, list_bits, load, named_bits
     from kibitz.scrabble.kernels.arrays import SlotBits, SlotInts, SlotMasks
-    from kibitz.scrabble.kernels.play import AS_BLANK, BLANK, STRIDE, tile_field
+    from kibitz.scrabble.kernels.play import STRIDE
     from kibitz.scrabble.kernels.rack import Rack
     from kibitz.scrabble.kernels.scorer import Scorer
-    from kibitz.scrabble.kernels.setting import Setting
     from kibitz.scrabble.kernels.spaces import Spaces
     from kibitz.words.kernels.index import Index, entry_size, shape_from, unfolded
 
 BATCH = declare(ConstI32, 48)  # longer queues hide more waiting, but raise the floor later
 QUEUE_ROOM = declare(ConstI32, 512)
+RING = declare(ConstI32, 1023)
+SCREENED = declare(ConstI32, 16)  # of a word's letters
 
-# What a queued key stands for: lane, size, subset, and the letters of the blanks.
-SIZE_AT = declare(ConstI32, 11)
-SUBSET_AT = declare(ConstI32, 16)
-BLANK_AT = declare(ConstI32, 24)
-OTHER_BLANK_AT = declare(ConstI32, 32)
+# A task: the subset (at first, its slot), the lane, and the letters of the blanks.
+LANE_AT = declare(ConstI32, 8)
+BLANK_AT = declare(ConstI32, 19)
+OTHER_BLANK_AT = declare(ConstI32, 25)
+
+
+@cfunc
+@inline
+@nogil
+def lane_in(task: i32) -> i32:
+    return (task & ((1 << BLANK_AT) - 1)) >> LANE_AT
 
 
 @final
 @cclass
 class IndexFiller:
-    setting: Setting
     index: Index
     spaces: Spaces
     rack: Rack
     scorer: Scorer
-    subset: i32
+    screen_is_exact: bint
 
-    short: i32  # how many keys lack a letter
+    plains: i32  # how many tasks without a blank have not begun
+    plain: SlotInts
+    blankeds: i32
+    blanked: SlotInts
+
+    shorts: i32  # how many keys lack a letter
     short_key: SlotMasks
-    short_task: SlotMasks
+    short_task: SlotInts
     short_length: SlotInts
-    short_shape: SlotBits
+    completed: SlotInts  # one of those, times 64, and a letter for it
 
-    queued: i32
+    queued: i32  # how many keys are whole
     key: SlotMasks
-    task: SlotMasks
-    bucket: SlotInts
+    task: SlotInts
+    length: SlotInts
+    square: SlotInts  # where the word starts
     shape: SlotBits  # of the board's letters
+    bucket: SlotInts
+    entry: SlotInts  # the next to try
+
+    ring: SlotInts  # the keys that have entries left
+    found_task: SlotInts
+    found_entry: SlotInts
 
     def __init__(self, scorer: Scorer) -> None:
         zero_fields(self)
-        self.setting, self.index = scorer.setting, scorer.rack.index
-        self.spaces, self.rack, self.scorer = scorer.spaces, scorer.rack, scorer
+        self.index, self.spaces = scorer.index, scorer.spaces
+        self.rack, self.scorer = scorer.rack, scorer
+        longest = max(scorer.setting.rows, scorer.setting.columns)
+        self.screen_is_exact = longest <= SCREENED and not scorer.setting.alphabet >> 32
 
     @cfunc
     @inline
     @nogil
-    def fill(self, slots: u64) -> void:
-        """Queue the plays of the selected space that use one of these slots."""
-        lane, size, length = self.scorer.lane, self.scorer.size, self.scorer.length
-        board_key = wrap64(self.spaces.key_before[lane + size + 1] - self.spaces.key_before[lane])
-        shape = self.spaces.shape_before[lane + size + 1] ^ self.spaces.shape_before[lane]
-        shape = shape_from(shape, self.scorer.start)
-        first = self.rack.first_slot[size]
-        blanked: u64 = slots & self.rack.holding_any(size, self.rack.blanks)
-        slots ^= blanked
-        while slots:
-            subset = self.rack.subset_in[first + lowest(slots)]
-            slots &= slots - 1
-            task: u64 = lane | size << SIZE_AT | subset << SUBSET_AT
-            self.queue(wrap64(board_key + self.rack.key[subset]), length, shape, task)
-        while blanked:
-            subset = self.rack.subset_in[first + lowest(blanked)]
-            blanked &= blanked - 1
-            key = wrap64(board_key + self.rack.key[subset])
-            task = lane | size << SIZE_AT | subset << SUBSET_AT
-            if popcount(subset & self.rack.blanks) == 1:
-                self.queue_short(key, length, shape, task)
-                continue
-            for letter in range(1, popcount(self.setting.alphabet) + 1):
-                with_letter: u64 = task | letter * bit(OTHER_BLANK_AT)
-                self.queue_short(wrap64(key + self.index.keys[letter]), length, shape, with_letter)
-            if self.short > QUEUE_ROOM:
-                self.flush()
-        if self.queued + self.short >= BATCH:
+    def fill(self, lane: i32, size: i32, slots: u64) -> void:
+        """Queue the plays of a space that use one of these slots."""
+        first: i32 = lane << LANE_AT | self.rack.first_slot[size]
+        if self.rack.blanks:
+            blanked: u64 = slots & self.rack.holding_any(size, self.rack.blanks)
+            self.blankeds = list_bits(self.blanked, self.blankeds, blanked, first)
+            slots ^= blanked
+        self.plains = list_bits(self.plain, self.plains, slots, first)
+        if self.plains + self.blankeds >= BATCH:
             self.flush()
 
     @cfunc
     @nogil
     def flush(self) -> void:
-        """Record the plays of all that is queued. This selects other spaces."""
-        for i in range(self.short):
-            key, length, task = self.short_key[i], self.short_length[i], self.short_task[i]
-            letters: u64 = unfolded(self.index.completions(key, length - 1)) & self.setting.alphabet
-            letters &= ~(bit(task >> OTHER_BLANK_AT) - 1)  # each pair of letters once
-            while letters:
-                letter = lowest(letters)
-                letters &= letters - 1
-                whole_key = wrap64(key + self.index.keys[letter])
-                self.queue(whole_key, length, self.short_shape[i], task | letter << BLANK_AT)
-            if self.queued > QUEUE_ROOM:
-                self.look_up()
-        self.short = 0
+        """Record the plays of all that is queued."""
+        for i in range(self.blankeds):
+            self.queue_blanked(self.with_subset(self.blanked[i]))
+        for i in range(self.plains):
+            task = self.with_subset(self.plain[i])
+            self.queue(task, self.key_of(task), i + self.queued)
+        self.queued += self.plains
+        self.plains = self.blankeds = 0
+        self.complete()
         self.look_up()
 
     @cfunc
     @inline
     @nogil
-    def queue_short(self, key: u64, length: i32, shape: u32, task: u64) -> void:
-        at = self.short
-        self.short += 1
-        self.short_key[at], self.short_task[at] = key, task
-        self.short_length[at], self.short_shape[at] = length, shape
-        prefetch(self.index.masks[self.index.mask_slot(key, length - 1)])
+    def with_subset(self, task: i32) -> i32:
+        return task & -(1 << LANE_AT) | self.rack.subset_in[task & ((1 << LANE_AT) - 1)]
 
     @cfunc
     @inline
     @nogil
-    def queue(self, key: u64, length: i32, shape: u32, task: u64) -> void:
-        at, bucket = self.queued, self.index.bucket(key, length)
-        self.queued += 1
-        self.key[at], self.task[at], self.bucket[at], self.shape[at] = key, task, bucket, shape
+    def key_of(self, task: i32) -> u64:
+        lane = lane_in(task)
+        before = self.spaces.key_before[lane]
+        after = self.spaces.key_before[lane + popcount(task & 127) + 1]
+        return wrap64(after - before + self.rack.key[task & 127])
+
+    @cfunc
+    @inline
+    @nogil
+    def queue_blanked(self, task: i32) -> void:
+        key, length = self.key_of(task), self.spaces.length_of(lane_in(task), popcount(task & 127))
+        if popcount(task & self.rack.blanks) == 1:
+            self.queue_short(task, key, length)
+            return
+        for letter in range(1, popcount(self.scorer.setting.alphabet) + 1):
+            with_letter = wrap64(key + self.index.keys[letter])
+            self.queue_short(task | letter << OTHER_BLANK_AT, with_letter, length)
+        if self.shorts > QUEUE_ROOM:
+            self.complete()
+            self.look_up()
+
+    @cfunc
+    @inline
+    @nogil
+    def queue_short(self, task: i32, key: u64, length: i32) -> void:
+        at = self.shorts
+        self.shorts += 1
+        self.short_key[at], self.short_task[at], self.short_length[at] = key, task, length
+        prefetch(self.index.masks[self.index.mask_slot(key, length - 1)])
+
+    @cfunc
+    @nogil
+    def complete(self) -> void:
+        count: i32 = 0
+        for i in range(self.shorts):
+            letters = unfolded(self.index.completions(self.short_key[i], self.short_length[i] - 1))
+            letters &= self.scorer.setting.alphabet
+            letters &= ~(bit(self.short_task[i] >> OTHER_BLANK_AT) - 1)  # each pair once
+            count = list_bits(self.completed, count, letters, 64 * i)
+            if count > QUEUE_ROOM:
+                self.queue_completed(count)
+                self.look_up()
+                count = 0
+        self.queue_completed(count)
+        self.shorts = 0
+
+    @cfunc
+    @inline
+    @nogil
+    def queue_completed(self, count: i32) -> void:
+        for i in range(count):
+            short: i32 = self.completed[i] >> 6
+            letter: i32 = self.completed[i] & 63
+            key = wrap64(self.short_key[short] + self.index.keys[letter])
+            self.queue(self.short_task[short] | letter << BLANK_AT, key, i + self.queued)
+        self.queued += count
+
+    @cfunc
+    @inline
+    @nogil
+    def queue(self, task: i32, key: u64, at: i32) -> void:
+        lane, size = lane_in(task), popcount(task & 127)
+        start, length = self.spaces.begin[lane], self.spaces.length_of(lane, size)
+        bucket = self.index.bucket(key, length)
         prefetch(self.index.shapes[bucket])
+        shape: u32 = self.spaces.shape_before[lane + size + 1] ^ self.spaces.shape_before[lane]
+        self.key[at], self.task[at], self.length[at] = key, task, length
+        self.square[at] = (lane & -STRIDE) + start
+        self.shape[at], self.bucket[at] = shape_from(shape, start), bucket
 
     @cfunc
     @nogil
     def look_up(self) -> void:
         kept: i32 = 0
         for i in range(self.queued):
-            bucket = self.bucket[i]
-            self.key[kept], self.task[kept], self.bucket[kept] = self.key[i], self.task[i], bucket
-            kept += self.index.may_hold(bucket, self.shape[i])
+            self.ring[kept] = i
+            kept += self.index.may_hold(self.bucket[i], self.shape[i])
         self.queued = 0
         for i in range(kept):
-            prefetch(self.index.entries[self.index.directory[self.bucket[i]]])
-        for i in range(kept):
-            self.try_words(self.key[i], self.bucket[i], self.task[i])
+            entry = self.index.directory[self.bucket[self.ring[i]]]
+            self.entry[self.ring[i]] = entry
+            prefetch(self.index.entries[entry])
+        self.try_entries(kept)
 
     @cfunc
     @inline
     @nogil
-    def try_words(self, key: u64, bucket: i64, task: u64) -> void:
-        self.scorer.select(task & ((1 << SIZE_AT) - 1), task >> SIZE_AT & 7)
-        entry: i64 = self.index.directory[bucket]
-        end: i64 = self.index.directory[bucket + 1]
-        while entry < end:
-            if (self.index.entries[entry] == key) & self.fits(entry):
-                self.subset = task >> SUBSET_AT & 127
-                self.place(entry, task >> BLANK_AT & 63, task >> OTHER_BLANK_AT)
-            entry += entry_size(self.scorer.length)
+    def try_entries(self, tail: i32) -> void:
+        """Each key tries one entry, and goes to the back of the ring if it has more."""
+        head: i32 = 0
+        found: i32 = 0
+        while head < tail:
+            i = self.ring[head & RING]
+            head += 1
+            entry: i64 = self.entry[i]
+            self.found_task[found], self.found_entry[found] = self.task[i], entry
+            same: bint = self.index.entries[entry] == self.key[i]
+            found += same & self.passes_screen(entry, self.square[i], self.length[i])
+            entry += entry_size(self.length[i])
+            self.entry[i], self.ring[tail & RING] = entry, i
+            tail += entry < self.index.directory[self.bucket[i] + 1]
+            if found == QUEUE_ROOM:
+                self.record_found(found)
+                found = 0
+        self.record_found(found)
 
     @cfunc
     @inline
     @nogil
-    def fits(self, entry: i64) -> bint:
-        first: i32 = self.scorer.line * STRIDE + self.scorer.start
-        limited: u64 = self.spaces.limited[self.scorer.line] >> self.scorer.start
-        limited &= bit(self.scorer.length) - 1
-        fits: u64 = 1
-        while limited:
-            place = lowest(limited)
-            limited &= limited - 1
-            fits &= self.spaces.letters[first + place] >> self.index.letter(entry, place)
-        return fits != 0
+    def passes_screen(self, entry: i64, square: i32, length: i32) -> bint:
+        """Whether a word's first letters, folded, fit their squares."""
+        fitting: u64 = -1 << length
+        for i in range(SCREENED // WIDTH):
+            letters = named_bits(self.index.spelling, 8 * (entry + 1) + i * WIDTH)
+            allowed = load(self.spaces.folded_letters, square + i * WIDTH)
+            fitting |= bits_meeting(letters, allowed) << i * WIDTH
+        return not ~fitting & (bit(SCREENED) - 1)
 
     @cfunc
     @nogil
-    def place(self, entry: i64, blank: i32, other_blank: i32) -> void:
-        """Record a word once for each choice of squares for its blanks."""
-        self.scorer.price()
-        play, score = self.scorer.play, self.scorer.fixed
-        squares: i32 = 0  # where each blank could lie
-        other_squares: i32 = 0
-        for i in range(self.scorer.size):
-            letter = self.index.letter(entry, self.scorer.offset[i])
-            play |= tile_field(letter, i)
-            score += self.setting.values[letter] * self.scorer.factor[i]
-            squares |= (letter == blank) << i
-            other_squares |= (letter == other_blank) << i
-        if not blank:
-            self.scorer.record(play, score, self.subset)
-        while squares:
-            i = lowest(squares)
-            squares &= squares - 1
-            blanked: u64 = play | tile_field(AS_BLANK, i)
-            reduced: i32 = score - self.loss(blank, i)
-            if not other_blank:
-                self.scorer.record(blanked, reduced, self.subset)
-            others: i32 = squares if other_blank == blank else other_squares
-            while others:
-                j = lowest(others)
-                others &= others - 1
-                self.scorer.record(
-                    blanked | tile_field(AS_BLANK, j),
-                    reduced - self.loss(other_blank, j),
-                    self.subset,
-                )
-
-    @cfunc
-    @inline
-    @nogil
-    def loss(self, letter: i32, number: i32) -> i32:
-        """The points lost by using a blank for a letter on this free square."""
-        return (self.setting.values[letter] - self.setting.values[BLANK]) * self.scorer.factor[
-            number
-        ]
+    def record_found(self, count: i32) -> void:
+        for i in range(count):
+            task, entry = self.found_task[i], self.found_entry[i]
+            lane, size = lane_in(task), popcount(task & 127)
+            if not i or (lane != self.scorer.lane) | (size != self.scorer.size):
+                self.scorer.select(lane, size)
+            if self.screen_is_exact or self.scorer.fits(entry):
+                blank, other_blank = task >> BLANK_AT & 63, task >> OTHER_BLANK_AT
+                self.scorer.record_word(entry, task & 127, blank, other_blank)

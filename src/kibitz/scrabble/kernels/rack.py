@@ -21,15 +21,7 @@ if not compiled:
         wrap64,
         zero_fields,
     )
-    from kibitz.core.kernels.vector import (
-        WIDTH,
-        Vector,
-        above,
-        bits_of,
-        load,
-        nonzero,
-        spread,
-    )
+    from kibitz.core.kernels.vector import WIDTH, Vector, bits_above, bits_meeting, load, spread
     from kibitz.scrabble.kernels.arrays import SlotBits, SlotInts, SlotMasks
     from kibitz.scrabble.kernels.leave_table import LeaveTable
     from kibitz.scrabble.kernels.play import BLANK, NEVER, POINT, RACK_SIZE, rack_tile, tile_of
@@ -111,7 +103,7 @@ class Rack:
         for i in range((MOST_SLOTS + WIDTH - 1) // WIDTH):
             at: i32 = self.first_slot[size] + i * WIDTH
             gain: Vector = load(self.slot_face, at) * premium + load(self.slot_worth, at)
-            slots |= bits_of(above(gain, spread(least - 1))) << i * WIDTH
+            slots |= bits_above(gain, spread(least - 1)) << i * WIDTH
         return slots & self.distinct[size]
 
     @cfunc
@@ -122,7 +114,7 @@ class Rack:
         slots: u64 = 0
         for i in range((MOST_SLOTS + WIDTH - 1) // WIDTH):
             completions = load(self.completions, self.first_slot[size] + i * WIDTH)
-            slots |= bits_of(nonzero(completions & spread(letters))) << i * WIDTH
+            slots |= bits_meeting(completions, spread(letters)) << i * WIDTH
         return slots & self.distinct[size]
 
     @cfunc

@@ -38,7 +38,7 @@ if not compiled:
         rack_tile,
         tile_of,
     )
-    from kibitz.scrabble.kernels.responder import Responder
+    from kibitz.scrabble.kernels.responder import Findings, Responder
     from kibitz.scrabble.kernels.self_play import SEAT
     from kibitz.scrabble.kernels.spaces import Spaces
 
@@ -84,8 +84,10 @@ class Rollouts:
         self.start = Board(self.board.setting, self.board.runs)
         self.start.load(board, 0)
         self.board.load(board, 0)
-        self.first_reply, self.second_reply = Responder(spaces, leaves), Responder(spaces, leaves)
-        self.later_reply = Responder(spaces, leaves)
+        findings = Findings(spaces)
+        self.first_reply = Responder(findings, leaves)
+        self.second_reply = Responder(findings, leaves)
+        self.later_reply = Responder(findings, leaves)
 
     def set_unseen(self, pool: U8View, holdings: U8View, bounds: U32View, scoreless: i32) -> None:
         self.pool, self.holdings, self.bounds = pool, holdings, bounds
@@ -191,11 +193,9 @@ class Rollouts:
     @nogil
     def place_tiles(self) -> void:
         if kind_of(self.play) == PLACEMENT:
-            stale = self.board.changed
             self.board.changed = 0
             self.board.make(self.play)
             self.differing |= self.board.changed
-            self.board.changed = self.board.changed | stale
 
     @cfunc
     @nogil
@@ -204,7 +204,7 @@ class Rollouts:
         bag: i32 = self.back - self.front
         other_rack: i32 = 0 if bag else self.points_held(1 - seat)
         responder.hold(self.racks, seat * SEAT, self.held[seat], bag, other_rack)
-        responder.respond(self.differing)
+        responder.respond()
         self.play, self.score = responder.ranking.play(0), responder.ranking.score(0)
         kept = responder.search.rack.kept_after(self.play)
         self.kept_value[seat], self.held[seat] = responder.search.rack.kept[kept], 0

@@ -40,6 +40,13 @@ RECORD_SIZE = declare(ConstI32, 8)
 RUN_MIXER = declare(ConstU64, 0xD6E8FEB86659FD93)
 
 
+@cfunc
+@inline
+@nogil
+def digested(digest: u64, more: u64) -> u64:
+    return wrap64((digest ^ digest >> 29 ^ more) * RUN_MIXER)
+
+
 @final
 @cclass
 class Runs:
@@ -62,7 +69,7 @@ class Runs:
         """Make `fact` answer for the run `word[1 : length + 1]`."""
         digest: u64 = 1
         for place in range(1, length + 1):
-            digest = wrap64((digest ^ digest >> 29 ^ self.index.keys[self.word[place]]) * RUN_MIXER)
+            digest = digested(digest, self.index.keys[self.word[place]])
         self.record = digest >> 32 & (len(self.memory) - RECORD_SIZE)
         if self.fact(RUN_HASH) != digest:
             self.memory[self.record + RUN_HASH] = digest

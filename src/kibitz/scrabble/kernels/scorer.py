@@ -3,26 +3,30 @@
 from cython import bint, cclass, cfunc, compiled, final, inline, nogil, void
 
 if not compiled:
-    from kibitz.core.kernels.machine import Ints, i32, i64, u64, zero_fields
+    from kibitz.core.kernels.machine import Ints, i32, i64, lowest, u64, zero_fields
     from kibitz.scrabble.kernels.play import (
         AS_BLANK,
+        BLANK,
         PLACEMENT,
         POINT,
         RACK_SIZE,
         STRIDE,
         empty_play,
+        tile_field,
         tile_of,
     )
     from kibitz.scrabble.kernels.rack import Rack
     from kibitz.scrabble.kernels.ranking import Ranking
     from kibitz.scrabble.kernels.setting import Setting
     from kibitz.scrabble.kernels.spaces import Spaces
+    from kibitz.words.kernels.index import Index
 
 
 @final
 @cclass
 class Scorer:
     setting: Setting
+    index: Index
     spaces: Spaces
     rack: Rack
     ranking: Ranking
@@ -43,6 +47,7 @@ class Scorer:
     def __init__(self, spaces: Spaces, rack: Rack, ranking: Ranking) -> None:
         zero_fields(self)
         self.setting, self.spaces, self.rack, self.ranking = rack.setting, spaces, rack, ranking
+        self.index = rack.index
 
     @cfunc
     @inline
@@ -50,7 +55,7 @@ class Scorer:
     def select(self, lane: i32, size: i32) -> void:
         self.lane, self.size, self.line = lane, size, lane // STRIDE
         self.start = self.spaces.begin[lane]
-        self.length = self.spaces.place(lane + size) - self.start
+        self.length = self.spaces.length_of(lane, size)
         self.priced = False
 
     @cfunc
@@ -73,6 +78,57 @@ class Scorer:
             self.factor[i] = (
                 premium * (1 + self.spaces.letter_extra[lane]) + self.spaces.cross_factor[lane]
             )
+
+    @cfunc
+    @nogil
+    def fits(self, entry: i64) -> bint:
+        first: i32 = self.line * STRIDE + self.start
+        fits: u64 = 1
+        for place in range(self.length):
+            fits &= self.spaces.letters[first + place] >> self.index.letter(entry, place)
+        return fits != 0
+
+    @cfunc
+    @nogil
+    def record_word(self, entry: i64, subset: i32, blank: i32, other_blank: i32) -> void:
+        """Record an entry of the index once for each choice of squares for its blanks."""
+        self.price()
+        play, score = self.play, self.fixed
+        squares: i32 = 0  # where each blank could lie
+        other_squares: i32 = 0
+        for i in range(self.size):
+            letter = self.index.letter(entry, self.offset[i])
+            play |= tile_field(letter, i)
+            score += self.setting.values[letter] * self.factor[i]
+            squares |= (letter == blank) << i
+            other_squares |= (letter == other_blank) << i
+        if not blank:
+            self.record(play, score, subset)
+        while squares:
+            i = lowest(squares)
+            squares &= squares - 1
+            blanked: u64 = play | tile_field(AS_BLANK, i)
+            reduced: i32 = score - self.loss(blank, i)
+            if not other_blank:
+                self.record(blanked, reduced, subset)
+            others: i32 = squares if other_blank == blank else other_squares
+            while others:
+                j = lowest(others)
+                others &= others - 1
+                self.record(
+                    blanked | tile_field(AS_BLANK, j),
+                    reduced - self.loss(other_blank, j),
+                    subset,
+                )
+
+    @cfunc
+    @inline
+    @nogil
+    def loss(self, letter: i32, number: i32) -> i32:
+        """The points lost by using a blank for a letter on this free square."""
+        return (self.setting.values[letter] - self.setting.values[BLANK]) * self.factor[
+            number
+        ]
 
     @cfunc
     @inline

@@ -26,7 +26,9 @@ if not compiled:
         wrap64,
         zero_fields,
     )
-    from kibitz.scrabble.kernels.ceilings import BLOCK, BLOCK_SPACES, Ceilings
+    from kibitz.core.kernels.vector import list_bits
+    from kibitz.scrabble.kernels.arrays import SpaceInts
+    from kibitz.scrabble.kernels.ceilings import Ceilings, size_of_space
     from kibitz.scrabble.kernels.graph_filler import GraphFiller
     from kibitz.scrabble.kernels.index_filler import IndexFiller
     from kibitz.scrabble.kernels.leave_table import LeaveTable
@@ -40,11 +42,11 @@ if not compiled:
         empty_play,
         tile_field,
     )
-    from kibitz.scrabble.kernels.rack import Rack
+    from kibitz.scrabble.kernels.rack import SUBSETS, Rack
     from kibitz.scrabble.kernels.ranking import Ranking
     from kibitz.scrabble.kernels.scorer import Scorer
     from kibitz.scrabble.kernels.setting import Setting
-    from kibitz.scrabble.kernels.spaces import Spaces
+    from kibitz.scrabble.kernels.spaces import Spaces, when
     from kibitz.words.kernels.index import IS_WORD
 
 PASS_EQUITY = declare(ConstI32, -1000)  # while there are tiles to draw, a last resort
@@ -66,6 +68,7 @@ class Search:
     counting: bint
     with_graph: bint
     lengths: i32  # a bit for each word length to find; bit 0 is for exchanges and the pass
+    listed: SpaceInts  # the spaces to open
 
     def __init__(self, spaces: Spaces) -> None:
         zero_fields(self)
@@ -163,13 +166,12 @@ class Search:
     @cfunc
     @nogil
     def open_everything(self) -> void:
-        for block in range(self.ceilings.blocks):
-            first = self.ceilings.first_lane[block]
-            for lane in range(first, first + BLOCK):
-                sizes: i32 = self.spaces.sizes[lane] & ((2 << self.rack.size) - 1)
-                while sizes:
-                    self.open_space(lane, lowest(sizes), self.rack.distinct[lowest(sizes)])
-                    sizes &= sizes - 1
+        count: i32 = 0
+        for half in range(2 * self.ceilings.blocks):
+            count = list_bits(self.listed, count, self.ceilings.existing(half), 64 * half)
+        for i in range(count):
+            size = size_of_space(self.listed[i])
+            self.open_space(self.ceilings.lane_of(self.listed[i]), size, self.rack.distinct[size])
 
     @cfunc
     @nogil
@@ -177,40 +179,40 @@ class Search:
         self.ceilings.work_out()
         block = self.ceilings.take_highest(self.ranking.floor)
         while block >= 0:
-            for half in range(2 * block, 2 * block + 2):
-                self.open_half_block(half, wrap64(~self.ceilings.loose[half]))
+            self.open_halves(2 * block, 2 * block + 2, wrap64(-1))
             block = self.ceilings.take_highest(self.ranking.floor)
         self.index_filler.flush()
-        for half in range(2 * self.ceilings.blocks):
-            self.open_half_block(half, self.ceilings.loose[half])
+        self.open_halves(0, 2 * self.ceilings.blocks, 0)
 
     @cfunc
     @nogil
-    def open_half_block(self, half: i32, chosen: u64) -> void:
-        first: i32 = 64 * half
-        block: i32 = half >> 1
-        reaching: u64 = chosen & self.ceilings.reaching(first, self.ranking.floor)
-        while reaching:
-            space: i32 = first + lowest(reaching)
-            reaching &= reaching - 1
-            size: i32 = RACK_SIZE - space % BLOCK_SPACES // BLOCK
+    def open_halves(self, first: i32, end: i32, tight: u64) -> void:
+        """In some halves of blocks, the loose spaces; or if `tight` is all ones, the others."""
+        count: i32 = 0
+        for half in range(first, end):
+            reaching = self.ceilings.reaching(64 * half, self.ranking.floor)
+            reaching &= self.ceilings.loose[half] ^ tight
+            count = list_bits(self.listed, count, reaching, 64 * half)
+        for i in range(count):
+            space = self.listed[i]
+            size = size_of_space(space)
             needed: i32 = self.ranking.floor - self.ceilings.points[space]
             worthwhile = self.rack.gaining(size, self.ceilings.premium[space], needed)
-            self.open_space(self.ceilings.first_lane[block] + space % BLOCK, size, worthwhile)
+            self.open_space(self.ceilings.lane_of(space), size, worthwhile)
 
     @cfunc
     @inline
     @nogil
     def open_space(self, lane: i32, size: i32, slots: u64) -> void:
-        self.scorer.select(lane, size)
-        if not self.lengths >> self.scorer.length & 1:
+        if not self.lengths >> self.spaces.length_of(lane, size) & 1:
             return
         slots &= self.spelling_slots(lane, size)
         if self.setting.use_virtual_filling:
             slots &= self.fitting_slots(lane, size)
         if not self.with_graph:
-            self.index_filler.fill(slots)
+            self.index_filler.fill(lane, size, slots)
         elif slots:
+            self.scorer.select(lane, size)
             self.graph_filler.fill()
 
     @cfunc
@@ -218,10 +220,10 @@ class Search:
     @nogil
     def spelling_slots(self, lane: i32, size: i32) -> u64:
         """With one board letter or none, the rack already knows which subsets make words."""
-        through: i32 = self.scorer.length - size
+        through: i32 = self.spaces.length_of(lane, size) - size
         letter: u32 = self.spaces.letters_before[lane + size + 1] ^ self.spaces.letters_before[lane]
-        slots = self.rack.completed_by(size, letter if through else IS_WORD)
-        return slots if through <= 1 else self.rack.distinct[size]
+        slots = self.rack.completed_by(size, letter | IS_WORD & when(through == 0))
+        return slots | self.rack.distinct[size] & when(through > 1)
 
     @cfunc
     @inline
@@ -230,5 +232,6 @@ class Search:
         """Virtual filling: the subsets that hold, for each square, a tile that fits it."""
         slots = self.rack.distinct[size]
         for i in range(RACK_SIZE):
-            slots &= self.rack.holding_any(size, self.ceilings.fitting[lane + min(i, size - 1)])
+            beyond: i32 = (size - 1 - i) >> 31 & (SUBSETS - 1)  # `min` compiles to a branch
+            slots &= self.rack.holding_any(size, self.ceilings.fitting[lane + i] | beyond)
         return slots

@@ -53,12 +53,12 @@ class Spaces:
     index: Index
 
     lanes: Ints  # by line: how many lanes, from the first, hold all its spaces
-    limited: Ints  # by line: a bit for each square that is filled or conditional
     letters: SquareMasks  # by square: what a word in this line may have there
+    folded_letters: SquareBits
 
     # By lane.
     sizes: SquareInts  # bit n is set if a space of size n starts here
-    lane_letters: SquareBits  # `letters`, folded
+    lane_letters: SquareBits  # `folded_letters` again
     word_premium: SquareInts
     letter_extra: SquareInts  # what the letter premium adds, in tile values
     cross_factor: SquareInts  # how many times the cross word counts a tile here
@@ -106,6 +106,13 @@ class Spaces:
         return self.begin[lane + 1] - 1
 
     @cfunc
+    @inline
+    @nogil
+    def length_of(self, lane: i32, size: i32) -> i32:
+        """Of a space's words."""
+        return self.place(lane + size) - self.begin[lane]
+
+    @cfunc
     @nogil
     def lay_out(self, line: i32) -> void:
         self.lay_out_between(line, 0, self.setting.length[line])
@@ -151,7 +158,6 @@ class Spaces:
         self.begin[base] = start
         free: i32 = ~self.board.occupied[line]
         lane: i32 = base
-        limited: u64 = 0
         points: i32 = 0
         key: u64 = 0
         seen: u32 = 0
@@ -172,9 +178,7 @@ class Spaces:
             letters: u64 = self.board.cross_letters[square]
             letters &= self.board.after_run[square] & self.board.before_run[square]
             self.pack_lane(lane, square, letters)
-            limited |= min(letters ^ self.setting.alphabet, 1) << place
             lane += is_free
-        self.limited[line] = limited
         for spare in range(lane - 1, base + STRIDE):
             self.sizes[spare] = 0
             self.word_premium[spare] = 1
@@ -188,7 +192,7 @@ class Spaces:
         word_premium = self.setting.word_premium[square]
         crossings: i32 = word_premium & when(self.board.cross_points[square] != NO_CROSS_WORD)
         self.letters[square] = letters
-        self.lane_letters[lane] = folded(letters)
+        self.lane_letters[lane] = self.folded_letters[square] = folded(letters)
         self.word_premium[lane] = word_premium
         self.letter_extra[lane] = letter_premium - 1
         self.cross_factor[lane] = crossings * letter_premium

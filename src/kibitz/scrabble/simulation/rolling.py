@@ -87,10 +87,11 @@ class Rolling:
     ) -> NDArray[np.int64]:
         """The results, by deal and chosen candidate."""
         out = np.empty((len(deals), len(chosen), REPLY_SCORE + 1), np.int64)
-        rows = self._rows[chosen].ravel()
+        order = np.argsort(self._rows[chosen, 2], kind="stable")  # one leave's racks come together
+        rows = self._rows[chosen[order]].ravel()
         with self.kernel() as kernel:
             kernel.run(deals.start, len(deals), _words(rows), plies, low_bag, _words(out))
-        return out
+        return out[:, order.argsort()]
 
     def values(self, results: NDArray[np.int64]) -> tuple[Floats, Floats]:
         """Each rollout's chance of winning, and its equity."""
