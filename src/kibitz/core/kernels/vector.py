@@ -58,7 +58,7 @@ def bits_meeting(a: Vector, b: Vector) -> int:
     return bits_of(nonzero(a & b))
 
 
-def named_bits(view: bytes | memoryview, at: int) -> Vector:
+def named_bits(view: bytes | bytearray | memoryview, at: int) -> Vector:
     """A lane for each byte from `at`, with one bit set: the byte's number, round a ring of 32."""
     return 1 << (view[at] & 31)
 

@@ -2,9 +2,9 @@
 ctypedef i32 SquareInts[1408]
 ctypedef u32 SquareBits[1408]
 ctypedef u64 SquareMasks[1408]
-ctypedef i32 SlotInts[1024]
-ctypedef u32 SlotBits[1024]
-ctypedef u64 SlotMasks[1024]
-ctypedef i64 SlotMerits[1024]
+# Not a power of two, so that one place in several arrays does not compete for a line of the cache.
+ctypedef i32 SlotInts[1104]
+ctypedef u32 SlotBits[1104]
+ctypedef u64 SlotMasks[1104]
 ctypedef i32 SpaceInts[10752]
 ctypedef f64 Reals[64]

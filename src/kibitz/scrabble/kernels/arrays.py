@@ -10,11 +10,10 @@ SquareInts: TypeAlias = list[int]
 SquareBits: TypeAlias = list[int]
 SquareMasks: TypeAlias = list[int]
 
-# A few rows of a rack's subsets.
+# A few rows of a rack's subsets, or a queue of up to 1,024.
 SlotInts: TypeAlias = list[int]
 SlotBits: TypeAlias = list[int]
 SlotMasks: TypeAlias = list[int]
-SlotMerits: TypeAlias = list[int]
 
 # By space: 84 blocks, each of 8 sizes by 16 lanes.
 SpaceInts: TypeAlias = list[int]

@@ -126,9 +126,7 @@ class Scorer:
     @nogil
     def loss(self, letter: i32, number: i32) -> i32:
         """The points lost by using a blank for a letter on this free square."""
-        return (self.setting.values[letter] - self.setting.values[BLANK]) * self.factor[
-            number
-        ]
+        return (self.setting.values[letter] - self.setting.values[BLANK]) * self.factor[number]
 
     @cfunc
     @inline

@@ -87,13 +87,8 @@ class Spaces:
     @cfunc
     @nogil
     def refresh(self) -> void:
-        self.refresh_lines(self.board.changed)
-
-    @cfunc
-    @nogil
-    def refresh_lines(self, lines: u64) -> void:
-        lines &= self.board.changed
-        self.board.changed = self.board.changed ^ lines
+        lines: u64 = self.board.changed
+        self.board.changed = 0
         while lines:
             self.lay_out(lowest(lines))
             lines &= lines - 1
