@@ -84,7 +84,9 @@ class Requests:
             self.player.begin(self.contest, SeededSource(seed))
 
     def choose(self, view: object) -> str:
-        return str(self.player.choose(view))[:_LONGEST_TEXT]
+        if (move := self.player.choose(view)) is None:
+            raise InputError("choose returned None, and not a move")
+        return str(move)[:_LONGEST_TEXT]
 
     def check_files(self) -> str | None:
         """Tell of a file that the fingerprint lacks. Returns one that it has and that changed."""

@@ -105,17 +105,25 @@ class Run:
             with closing(self.executor.run(job, range(tally.pairs, pairs), self.stop)) as pieces:
                 for piece in pieces:
                     self.store.add(match, tally.pairs, piece, tally.take)
-                    self._report(tally, (a, b), stage, pairs, tuning)
+                    self._report(tally, match, (a, b), stage, pairs, tuning)
                     if tally.done:
                         break
         return tally.result((a.spec, b.spec), (a.fingerprint, b.fingerprint), seed, match)
 
     def _report(
-        self, tally: Tally, players: Sequence[Recipe], stage: str, pairs: int, tuning: bool
+        self,
+        tally: Tally,
+        match: int,
+        players: Sequence[Recipe],
+        stage: str,
+        pairs: int,
+        tuning: bool,
     ) -> None:
-        for side, reason in tally.first_forfeits.items():
+        for side, (number, reason) in tally.first_forfeits.items():
             name = players[side].spec
-            self._once("tuning" if tuning else name, f"{name} forfeited a game; it {reason}")
+            where = f"`kibitz arena show {match} {number}` shows it."
+            notice = f"{name} forfeited a game; it {reason.rstrip('.')}. {where}"
+            self._once("tuning" if tuning else name, notice)
         if not tuning:
             total = 2 * pairs if 2 * pairs < MOST_GAMES else 0
             self.progress(stage, 2 * tally.pairs, total)

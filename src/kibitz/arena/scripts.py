@@ -93,7 +93,9 @@ class Script:
             module = sys.modules.get(name) or _run(name, folder / self.main, main.content)
         cls = getattr(module, self.name, None)
         if not isinstance(cls, type):
-            own = [x for x, y in vars(module).items() if getattr(y, "__module__", "") == name]
+            own = [
+                x for x, y in vars(module).items() if isinstance(y, type) and y.__module__ == name
+            ]
             raise InputError(f"{self.main} has no class {self.name}{suggestion(self.name, own)}")
         return cls
 

@@ -46,6 +46,8 @@ class Option(NamedTuple):
 
 def parse(text: str) -> Spec:
     """A comma starts an option only before `name=`, so a file's name may hold one."""
+    if not isinstance(text, str):
+        raise InputError(f"a spec is text, such as python:FILE:CLASS, not {quoted(repr(text))}")
     text = text.strip()
     if not text.isprintable():
         raise InputError(f"the spec {quoted(text)} holds a character that cannot be printed")
@@ -53,7 +55,7 @@ def parse(text: str) -> Spec:
         return Spec(text, {})
     if match := _FROM_FILE.match(text):
         name = match[0]
-    elif text.startswith("python:"):
+    elif text.startswith("python:") or re.fullmatch(r"[^,=]+\.py(:\w+)?", text):
         raise InputError(f"{quoted(text)}: name a class in a file as python:FILE:CLASS")
     else:
         name = text.partition(",")[0]

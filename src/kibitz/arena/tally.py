@@ -1,5 +1,7 @@
 """A match's running totals."""
 
+from itertools import count
+
 from kibitz.arena import statistics
 from kibitz.arena.results import Match
 from kibitz.arena.statistics import Sprt
@@ -16,7 +18,7 @@ class Tally:
         self.pairs = 0
         self.counts = [0] * 5
         self.verdict: str | None = None
-        self.first_forfeits: dict[int, str] = {}  # by side
+        self.first_forfeits: dict[int, tuple[int, str]] = {}  # by side: the game, and the reason
         self._games = [0, 0, 0]  # losses, draws, wins
         self._cpu = [0.0, 0.0]
         self._forfeits = [0, 0]
@@ -34,11 +36,11 @@ class Tally:
         self.counts[sum(halves)] += 1
         self._cpu[self._flipped] += row[2]
         self._cpu[not self._flipped] += row[3]
-        for half, forfeit in zip(halves, row[4:], strict=True):
+        for number, half, forfeit in zip(count(2 * self.pairs - 1), halves, row[4:]):
             self._games[half] += 1
             if forfeit is not None:
                 self._forfeits[half // 2] += 1
-                self.first_forfeits.setdefault(half // 2, forfeit)
+                self.first_forfeits.setdefault(half // 2, (number, forfeit))
         if self._sprt:
             self.verdict = self._sprt.verdict(self.counts)
         return True

@@ -136,6 +136,10 @@ def match(
         f"{result.draws:,} drawn, {result.losses:,} lost. Match {result.id}, seed {result.seed}.",
         _verdict(result),
     ]
+    if forfeits := sum(result.forfeits):
+        lines.append(
+            f"That counts {output.counted(forfeits, 'game')} lost by forfeit, not by play."
+        )
     if bounds:
         low, high = (f"{x:+g}" for x in bounds)
         answer = {"high": f"{high}, not {low}", "low": f"{low}, not {high}"}.get(result.sprt or "")

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, redirect_stdout
+from contextlib import closing, contextmanager, redirect_stdout, suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import click
 
 from kibitz.cli import options, output
-from kibitz.core.errors import printable
+from kibitz.core.errors import InputError, printable
 
 if TYPE_CHECKING:
     from kibitz.arena.store import Store
@@ -24,8 +24,18 @@ def _store(db: str | None, *written: str | None) -> Iterator["Store"]:
     path = usual_database() if db is None else db
     for target in filter(None, written):
         options.check_not_an_input(target, path)
+        if _is_database(target):
+            raise InputError(f"{target} is a database, and would be lost; to read it, give --db")
     with closing(Store(path, create=False)) as store:
         yield store
+
+
+def _is_database(path: str) -> bool:
+    with suppress(OSError):
+        if Path(path).is_file():
+            with Path(path).open("rb") as file:
+                return file.read(16) == b"SQLite format 3\0"
+    return False
 
 
 @click.command()
@@ -58,7 +68,7 @@ def players(spec: str | None, as_json: bool) -> None:
 
 @click.command()
 @options.database
-@click.option("--html", "page", metavar="FILE", help="Write one page, with plots.")
+@click.option("--html", "--report", "page", metavar="FILE", help="Write one page, with plots.")
 @options.anchor
 @options.as_json
 def report(
@@ -106,6 +116,7 @@ def export(file: str, folder: str | None, db: str | None) -> None:
             sys.stdout.flush()
         elif file != "-":  # spreadsheets need the mark to read UTF-8
             write_atomically(file, chain([codecs.BOM_UTF8], csv_chunks(store)))
+            output.notice(f"Wrote {file}.")
 
 
 @click.command()

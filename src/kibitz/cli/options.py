@@ -76,10 +76,11 @@ rules = together(
 
 
 def rack_and_turn(command: _Command) -> _Command:
-    """For commands that take a POSITION. The turn reaches them as a keyword for `Setup`."""
+    """For commands that take a POSITION. All but the rack reach them as keywords for `Setup`."""
     rack = click.option("--rack", metavar="TILES", help="The mover's tiles; ? is a blank.")
     turn = click.option("--turn", type=int, metavar="N", help="Of a game, if POSITION is a GCG.")
-    return rack(turn(command))
+    scores = click.option("--scores", metavar="MINE/THEIRS", help="The mover's, then the other's.")
+    return rack(scores(turn(command)))
 
 
 def anchor(command: _Command) -> _Command:

@@ -18,7 +18,18 @@ from kibitz.cli.words import words
 from kibitz.core.errors import InputError
 
 
-@click.group(commands=[arena, fair, go, scrabble, serve, wordle, words])
+class _Root(click.Group):
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        """A command that was typed without its group is pointed to."""
+        found = super().get_command(ctx, cmd_name)
+        homes = [x for x, y in self.commands.items() if cmd_name in getattr(y, "commands", ())]
+        if found is None and homes and not ctx.resilient_parsing:
+            meant = " or ".join(f"'kibitz {home} {cmd_name}'" for home in homes)
+            ctx.fail(f"No such command {cmd_name!r}. Did you mean {meant}?")
+        return found
+
+
+@click.group(cls=_Root, commands=[arena, fair, go, scrabble, serve, wordle, words])
 @click.version_option(__version__, message="kibitz %(version)s")
 def kibitz() -> None:
     """Play and analyse games of skill and chance."""

@@ -30,7 +30,7 @@ def scrabble() -> None:
 
 
 @scrabble.command()
-@click.argument("position")
+@click.argument("position", required=False)
 @click.option("--top", type=int, metavar="N", help=f"How many moves.  [default: {_USUAL_TOP}]")
 @click.option("--all", "everything", is_flag=True, help="Every play and exchange, and the pass.")
 @click.option("--by", type=click.Choice(["equity", "score"]), default="equity", show_default=True)
@@ -43,7 +43,7 @@ def scrabble() -> None:
 @options.threads
 @options.as_json
 def moves(
-    position: str,
+    position: str | None,
     top: int | None,
     everything: bool,
     by: Literal["equity", "score"],
@@ -55,13 +55,16 @@ def moves(
 ) -> None:
     """Show the best moves of a position.
 
-    POSITION is a CGP, a file with a CGP on each line, or a grid of text with --rack.
+    POSITION is a CGP, a file with a CGP on each line, or a grid of text with --rack. With --rack
+    alone, the board is empty.
     """
     from kibitz.cli.scrabble_view import show_moves
 
     if everything and top is not None:
         raise click.UsageError("give --top or --all, not both")
     top = None if everything else whole_number("--top", _USUAL_TOP if top is None else top, 1)
+    if position is None and rack is None:
+        raise click.UsageError("give a POSITION, or --rack for the first move")
     pairs = options.scrabble_setup(setup).positions(position, rack)
     if not all(each.rack for _, each in pairs):
         output.notify(["With an empty rack the only move is the pass; --rack gives the tiles."])

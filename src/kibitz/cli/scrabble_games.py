@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from kibitz.cli import output
 from kibitz.cli.scrabble_setup import game_reader
-from kibitz.core.errors import InputError, printable, quoted
+from kibitz.core.errors import InputError, printable, quoted, suggestion
 from kibitz.scrabble import Engine, GameRecord, Rules, Season
 from kibitz.scrabble.engine.engine import assemble
 from kibitz.scrabble.engine.leaves import tables_of
@@ -20,6 +20,8 @@ from kibitz.scrabble.reviews.reviewer import Reviewer
 from kibitz.scrabble.reviews.season import PlayerSeason, known_as
 from kibitz.scrabble.simulation.wins import WinModel, digest_of, model_for
 from kibitz.words import sources
+
+_NAMES_TRIED = 30
 
 
 class Ready(NamedTuple):
@@ -70,6 +72,7 @@ class Games:
         self.failures, self.notes, self.aloud = 0, dict[str, None](), True
         self._read, self._given, self._seed = game_reader(**rules), rules["lexicon"], seed
         self._leaves, self._model = leaves, win_model and WinModel(win_model)
+        self._passed_over: dict[str, None] = {}  # nicknames, in case none is the player's
         self._engine = lru_cache(maxsize=8)(self._new_engine)
         self._source, self._seen = cache(sources.find), set[int]()
 
@@ -91,7 +94,8 @@ class Games:
     def players(self) -> list[PlayerSeason]:
         """The one that was asked for comes first."""
         if not self.season.games and self._player and self.failures < len(self.files):
-            raise InputError(f"no game has a player called {quoted(self._player)}")
+            hint = suggestion(self._player, list(self._passed_over)[:_NAMES_TRIED])
+            raise InputError(printable(f"no game has a player called {quoted(self._player)}{hint}"))
         return sorted(self.season.players(), key=lambda x: x.name != self._name_asked)
 
     def tell(self, note: str) -> None:
@@ -105,6 +109,7 @@ class Games:
         return self._player and known_as(self.season, self._player, self._player)
 
     def _is_wanted(self, record: GameRecord) -> bool:
+        self._passed_over.update(dict.fromkeys(record.players))
         names = (known_as(self.season, *x) for x in zip(record.players, record.names, strict=True))
         return self._player is None or any(x == self._name_asked for x in names)
 

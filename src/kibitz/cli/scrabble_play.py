@@ -74,7 +74,7 @@ def play(
     game = SavedGame(path, facts, lineup.contest.engine, lineup.contest.regulations)
     try:
         with closing(seat_for(lineup.players[0], lineup.game, lineup.contest, bool)) as seat:
-            Table(game, seat, lineup.contest, as_json).run()
+            Table(game, seat, lineup, as_json).run()
     finally:
         end_idle_bots()
         if not game.over:
@@ -112,6 +112,8 @@ def _new_game(
     for other in (_beside(path, f".{kind}") for kind in _RESULTS):
         if files.exists(other):
             raise InputError(f"{other} is there already, and the game's end would replace it")
+    if path.suffix.lower() == ".gcg":
+        output.notice(f"{path} is for --resume. At the end, the GCG is {_beside(path, '.gcg')}.")
     rules.setdefault("lexicon", default_name())
     names = [name.encode(errors="replace").decode(), bot.removeprefix("scrabble:")]
     return path, {

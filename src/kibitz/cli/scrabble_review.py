@@ -187,7 +187,9 @@ def _exit(games: "Games", stopped: bool) -> None:
 def _game_line(found: "Review") -> str:
     from kibitz.scrabble.reviews import wording
 
-    mistakes = " and ".join(str(x.mistakes) if x.luck else "?" for x in found.sides)
+    mistakes = " and ".join(
+        str(x.mistakes) if x.luck and x.judged else "unknown" for x in found.sides
+    )
     warned = f"; {output.counted(len(found.warnings), 'warning')}" * bool(found.warnings)
     return printable(f"{found.file}: {wording.title(found)}; {mistakes} mistakes{warned}")
 

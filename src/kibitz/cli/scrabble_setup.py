@@ -1,5 +1,6 @@
 """From a Scrabble command's options and POSITION to positions and their engines."""
 
+import re
 from collections.abc import Callable
 from functools import cache
 from typing import TYPE_CHECKING, Any
@@ -9,8 +10,8 @@ from kibitz.core import files, text
 from kibitz.core.errors import InputError, quoted
 from kibitz.scrabble import Engine, Layout, Position, PositionError, Rules, TileSet
 from kibitz.scrabble.engine.engine import assemble, usual_rules
-from kibitz.scrabble.formats import cgp, gcg
-from kibitz.scrabble.position.position import Reader, record_of
+from kibitz.scrabble.formats import cgp, gcg, grid
+from kibitz.scrabble.position.position import Reader, position_of, record_of
 from kibitz.scrabble.rules.rules import RACK_SIZE
 from kibitz.words import sources
 
@@ -27,6 +28,12 @@ def given_rules(values: dict[str, Any]) -> dict[str, Any]:
         if name in given:
             given[name] = kind.load(given[name])
     return given
+
+
+def _read_scores(given: str) -> tuple[int, int]:
+    if not (found := re.fullmatch(r"\s*(-?[0-9]{1,9})\s*[-/,: ]\s*(-?[0-9]{1,9})\s*", given)):
+        raise InputError(f"--scores is two numbers, as in 312/298, not {quoted(given)}")
+    return int(found[1]), int(found[2])
 
 
 def game_reader(lexicon: str | None, **rules: Any) -> Callable[[str], "GameRecord"]:
@@ -46,12 +53,15 @@ class Setup:
         lexicon: str | None,
         leaves: str | None = None,
         turn: int | None = None,
+        scores: str | None = None,
         *,
         quiet_leaves: bool,
         **rules: Any,
     ) -> None:
         """`quiet_leaves` is for commands that use no leave values, so a stand-in is no news."""
         self._leaves, self._turn, self._quiet_leaves = leaves, turn, quiet_leaves
+        self._scores = None if scores is None else _read_scores(scores)
+        self._unscored = False  # whether a position was read that has none
         self._source, self._chosen = sources.find(lexicon), lexicon is not None
         self._given = given_rules(rules)
         self._list_named = cache(self._find_list)
@@ -64,9 +74,30 @@ class Setup:
         return self._pair(None, None)[0]
 
     def positions(
-        self, argument: str, rack: str | None, check: Callable[[Position], object] = bool
+        self, argument: str | None, rack: str | None, check: Callable[[Position], object] = bool
     ) -> list[tuple[Engine, Position]]:
-        """All are read before any is answered, so bad input prints no results."""
+        """All are read before any is answered, so bad input prints no results. None is the empty
+        board."""
+        pairs = [self._pair(None, rack)] if argument is None else self._read(argument, rack, check)
+        if self._scores is None:
+            return pairs
+        return [
+            (engine, position_of(record_of(x)._replace(scores=self._scores), x.rules))
+            for engine, x in pairs
+        ]
+
+    def contested(
+        self, argument: str, rack: str | None, check: Callable[[Position], object]
+    ) -> list[tuple[Engine, Position]]:
+        """`positions`, for commands that say who wins."""
+        pairs = self.positions(argument, rack, check)
+        if self._unscored and self._scores is None:
+            output.notice("The position has no scores, so it is taken as level; give --scores.")
+        return pairs
+
+    def _read(
+        self, argument: str, rack: str | None, check: Callable[[Position], object]
+    ) -> list[tuple[Engine, Position]]:
         data, name = self._content(argument)
         if name and (name.lower().endswith(".gcg") or gcg.looks_like_gcg(gcg.decode(data, name))):
             return [self._turn_of_game(data, name, rack, check)]
@@ -76,9 +107,12 @@ class Setup:
         content = text.decode(data, name, "".join(letters)) if name else argument
         lines = [(n, line) for n, line in text.numbered_lines(content) if not line.startswith("#")]
         if "\n" in content.strip() and not any("/" in line for _, line in lines):
-            if rack is None:
+            self._unscored = grid.caption(content) is None
+            if rack is None and self._unscored:
                 raise PositionError(f"{name or 'POSITION'}: a grid needs --rack")
             lines = [(0, content)]
+        elif lines and len(lines[0][1].split()) == 1:
+            self._unscored = True
         if not lines:
             raise PositionError(f"{name or 'POSITION'}: no position is given")
         pairs = []

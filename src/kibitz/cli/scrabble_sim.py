@@ -154,7 +154,7 @@ def _answer_each(
         check_playable(each)
         known_tiles(each, opponent)
 
-    pairs, said = options.scrabble_setup(setup).positions(position, rack, check), set()
+    pairs, said = options.scrabble_setup(setup).contested(position, rack, check), set()
     limits = {"time": time, "rollouts": rollouts, "seed": seed, "threads": threads}
     known = {"opponent": opponent, "last": last, "model": win_model}
     with output.stoppable() as stopped:

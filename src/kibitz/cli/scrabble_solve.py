@@ -55,7 +55,7 @@ def solve(
     if win_only and (everything or top not in (None, 1)):
         raise click.UsageError("--win-only finds one move, so it does not go with --top or --all")
     top = None if everything else whole_number("--top", _USUAL_TOP if top is None else top, 1)
-    pairs = options.scrabble_setup(setup, quiet_leaves=True).positions(position, rack, situation)
+    pairs = options.scrabble_setup(setup, quiet_leaves=True).contested(position, rack, situation)
     settings: dict[str, Any] = {
         "time": time,
         "top": top,

@@ -2,11 +2,11 @@
 
 import sys
 from collections import Counter
-from typing import Any
 
 import click
 
 from kibitz.arena.bots import BotFailure
+from kibitz.arena.runner import Lineup
 from kibitz.arena.seats import Seat
 from kibitz.cli import output
 from kibitz.cli.scrabble_view import show_board
@@ -25,15 +25,15 @@ pass        also: challenge, accept, resign
 hint        the best moves, and their chances
 unseen      the tiles that you cannot see
 board       show it again; also: history
-quit        the game is saved after every move"""
+quit        also: save. The game is saved after every move"""
 _PATIENCE = 3600  # seconds
 _HINT_TIME = 1.0
 
 
 class Table:
-    def __init__(self, game: SavedGame, bot: Seat, contest: Any, aside: bool) -> None:
+    def __init__(self, game: SavedGame, bot: Seat, lineup: Lineup, aside: bool) -> None:
         """With `aside`, it talks on stderr."""
-        self._game, self._bot, self._contest, self._aside = game, bot, contest, aside
+        self._game, self._bot, self._lineup, self._aside = game, bot, lineup, aside
         self._me, self._names = (
             1 - game.facts["bot_seat"],
             list(map(printable, game.facts["names"])),
@@ -110,10 +110,10 @@ class Table:
         if not view.position.unseen:
             return "All that is left is to accept the play, or to challenge it."
         seen = [x.move for x in view.events[-1:] if x.kind in ("play", "exchange")]
-        settings = {"last": next(iter(seen), None), "model": self._contest.given_wins}
+        settings = {"last": next(iter(seen), None), "model": self._lineup.contest.given_wins}
         with output.stoppable() as stopped:
             choice = best(view.position, view.engine, time=_HINT_TIME, stop=stopped, **settings)
-        return "\n".join([*choice.notes, choice_text(choice)])
+        return "\n".join([*map(self._lineup.game.plainly, choice.notes), choice_text(choice)])
 
     def _show(self, view: View) -> None:
         position = view.position

@@ -109,8 +109,11 @@ def add(
     from kibitz.words.lexicon import USUAL_LENGTH, open_source
 
     source, tile_set = sources.from_file(file), TileSet.load(tiles or "english")
-    name = Path(file).stem if name is None else name
-    sources.check_name(name)
+    hint, name = ("; give one with --name", Path(file).stem) if name is None else ("", name)
+    try:
+        sources.check_name(name)
+    except InputError as error:
+        raise InputError(f"{error}{hint}") from None
     if not replace and (old := sources.named(name)) and old.digest != source.digest:
         raise InputError(f"another list is called {name}; choose another name, or add --replace")
     with output.building() as progress:

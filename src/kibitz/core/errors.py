@@ -27,6 +27,12 @@ def whole_number(name: str, value: object, least: int, most: int | None = None) 
     raise InputError(f"{name} must be a whole number {span}, not {value!r}")
 
 
+def expect(name: str, value: object, kind: type, example: str) -> None:
+    """For arguments that are easily swapped or mistaken."""
+    if not isinstance(value, kind):
+        raise InputError(f"{name} must be {example}, not {type(value).__name__}")
+
+
 def chance(name: str, value: object) -> float:
     """Return `value` if it is a number from 0 to 1; raise `InputError` if not."""
     if isinstance(value, Real) and not value < 0 and value <= 1:

@@ -21,6 +21,8 @@ class Bag(Generic[Item]):
     def __init__(self, items: Iterable[Item], source: Source | None = None) -> None:
         self._items = list(items)
         self._source = SystemSource() if source is None else source
+        if not hasattr(self._source, "below"):
+            raise InputError("a source needs a method below(limit), as SeededSource(seed) has")
 
     def draw(self, count: int = 1) -> list[Item]:
         if whole_number("the number to draw", count, 0) > len(self):

@@ -86,16 +86,28 @@ def json_items(line: str, fields: Sequence[str] = ()) -> list[str] | None:
     except (ValueError, RecursionError):
         return None
     if isinstance(value, dict):
-        arrays = [name for name, inner in value.items() if isinstance(inner, list)]
-        if set(fields).difference(arrays) or (not fields and len(arrays) != 1):
+        arrays = arrays_of(value)
+        outer = [name for name in arrays if name in value] or list(arrays)
+        if set(fields).difference(arrays) or (not fields and len(outer) != 1):
             found = ", ".join(map(quoted, arrays)) or "none"
             raise InputError(f"the object's arrays are {found}; name the deal's with --field")
-        value = [item for name in fields or arrays for item in value[name]]
+        value = [item for name in fields or outer for item in arrays[name]]
     if not isinstance(value, list):
         return None
     if list in map(type, value):
         raise InputError("an array holds arrays; write a deal as one flat array")
     return list(map(str, value))
+
+
+def arrays_of(fields: dict[str, object]) -> dict[str, list[object]]:
+    """By name; one in an inner object has a name such as "hands.ann"."""
+    arrays, waiting = {}, list(fields.items())
+    for name, value in waiting:
+        if isinstance(value, list):
+            arrays[name] = value
+        elif isinstance(value, dict):
+            waiting += [(f"{name}.{key}", inner) for key, inner in value.items()]
+    return arrays
 
 
 def spelled(item: str) -> str:

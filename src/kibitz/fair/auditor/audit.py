@@ -10,7 +10,7 @@ import numpy as np
 from scipy import special
 
 from kibitz.core import files
-from kibitz.core.errors import InputError, whole_number
+from kibitz.core.errors import InputError, expect, whole_number
 from kibitz.core.progress import Progress, silent
 from kibitz.fair.auditor import battery
 from kibitz.fair.auditor.deals import MOST_DEALS, Deals, clean, collect
@@ -112,6 +112,8 @@ def audit(
     a fresh copy of it, and returns the deal or shuffles in place. `fields` name the arrays that
     make up a deal, in a file of JSON objects.
     """
+    if deck is not None:
+        expect("the deck", deck, Iterable, "its items, such as range(52)")
     items = None if deck is None else list(deck)
     stated = None if items is None else list(map(clean, items))
     if isinstance(deals, str | os.PathLike):
@@ -153,7 +155,10 @@ def judge(deals: Deals, stated: list[str] | None, progress: Progress = silent) -
     notes = list(deals.notes)
     if not deck.known:
         if length == 1:
-            raise InputError(f"{deals.source}: too few single draws to show the deck; state it")
+            raise InputError(
+                f"{deals.source}: too few single draws to show the deck; state it, or if a line "
+                "holds several items, put spaces between them"
+            )
         notes.append(
             "The deals do not show what the deck holds, so only the order within each was tested. "
             "State the deck to test which items come, and for repeats."

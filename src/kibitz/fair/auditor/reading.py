@@ -67,6 +67,9 @@ def _rows(
     titles = {sample[i][1] for i in range(start) if not _counts_up(rows[i])}
     if start:
         notes.append(f"Took line {sample[start - 1][0]} and what is above it for a header.")
+    if not fields and (skipped := _inner_arrays(sample[-1][1] if sample else "")):
+        listed = ", ".join(map(quoted, skipped))
+        notes.append(f"Left out the arrays {listed}; name all that make the deal with --field.")
     labels = _label_columns(rows[start:], deck)
     if labels:
         listed = ", ".join(str(column + 1) for column in labels)
@@ -119,6 +122,14 @@ def _is_json(line: str) -> bool:
         return items.json_items(line) is not None
     except InputError:
         return True
+
+
+def _inner_arrays(line: str) -> list[str]:
+    """Those that an object's own array is taken in place of."""
+    with suppress(ValueError, RecursionError):
+        if isinstance(value := json.loads(line.rstrip(",")), dict):
+            return list(items.arrays_of(value))[1:]
+    return []
 
 
 def _printed_list(line: str) -> list[str]:

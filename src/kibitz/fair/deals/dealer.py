@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from copy import deepcopy
 from typing import Self
 
-from kibitz.core.errors import FileFormatError, quoted
+from kibitz.core.errors import FileFormatError, expect, quoted
 from kibitz.fair.deals import documents
 from kibitz.fair.deals.keys import HostKey, sign
 from kibitz.fair.deals.ledger import Ledger
@@ -36,6 +36,8 @@ class Dealer:
     def __init__(
         self, items: Iterable[str], seats: Mapping[str, str], key: HostKey, game: str | None = None
     ) -> None:
+        expect("seats", seats, Mapping, "a dictionary from names to commitments")
+        expect("the key", key, HostKey, "a HostKey, such as HostKey.open(FILE)")
         secret = secrets.token_hex(32)
         header = {
             "game": secrets.token_hex(8) if game is None else game,
@@ -169,6 +171,7 @@ class Dealer:
 
     @classmethod
     def restore(cls, state: documents.Document, key: HostKey) -> Self:
+        expect("the key", key, HostKey, "a HostKey, such as HostKey.open(FILE)")
         fields = deepcopy(documents.load(state, "dealer", _STATE))
         if fields["header"]["host_key"] != key.public:
             raise ProtocolError("this deal was begun with another host key")

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from os import PathLike
 from typing import Any
 
 from kibitz.core import files, text
@@ -42,6 +43,8 @@ def load(document: Document, kind: str, shape: Message | None = None) -> Message
 
 
 def _read(path: files.PathLike, kind: str) -> Any:
+    if str(path).lstrip().startswith('{"') or not isinstance(path, str | PathLike):
+        raise FileFormatError(f"the {kind} must be a dictionary, as from json.loads, or a path")
     data = files.read_bytes(path, LARGEST, f"a kibitz-{kind} file")
     return parse(data, str(path))
 

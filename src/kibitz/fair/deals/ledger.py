@@ -101,7 +101,11 @@ def spend(hand: Counter[str], receipt: Message, hidden: Message) -> None:
     spent = Counter(receipt["play"] + hidden["discard"] + hidden["exchange"])
     if lacking := spent - hand:
         who = "the table" if receipt["seat"] is None else quoted(receipt["seat"])
-        raise ProtocolError(f"{who} spends what it does not hold: {listed(lacking.elements())}")
+        split = all(len(x) == 1 for x in spent) and any(len(x) > 1 for x in hand)
+        hint = "; give items in a list, as a string is taken letter by letter" * split
+        raise ProtocolError(
+            f"{who} spends what it does not hold: {listed(lacking.elements())}{hint}"
+        )
     hand -= spent
 
 

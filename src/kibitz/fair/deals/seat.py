@@ -106,7 +106,10 @@ class Seat:
             check_hidden(receipt, hidden)
             spent = {**hidden, "play": receipt["play"]}
             if any(sorted(spent[part]) != sorted(self._asked[part]) for part in _MOVE):
-                raise ProtocolError(f"receipt {number} is not the move that this seat asked for")
+                hint = "; call ask() before a move that spends" * (not any(self._asked.values()))
+                raise ProtocolError(
+                    f"receipt {number} is not the move that this seat asked for{hint}"
+                )
         self._keep(receipt, hidden)
         return self._links[number]
 

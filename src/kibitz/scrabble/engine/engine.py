@@ -7,7 +7,7 @@ from operator import itemgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
-from kibitz.core.errors import whole_number
+from kibitz.core.errors import expect, whole_number
 from kibitz.core.executors import Threads
 from kibitz.core.files import PathLike
 from kibitz.core.parallel import batches, in_order, thread_count
@@ -226,6 +226,7 @@ def assemble(
 
 def suited(engine: Engine, position: Position | str | None) -> tuple[Engine, Position]:
     """A position as an engine reads it, and the engine for its rules. None is the empty board."""
+    expect("the engine", engine, Engine, "an Engine, such as Engine('enable')")
     return engine._suited_to(engine._reader.position(None) if position is None else position)
 
 

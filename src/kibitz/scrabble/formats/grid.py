@@ -9,6 +9,16 @@ from kibitz.words.alphabet import Codec
 
 _EMPTY = {*PREMIUMS, "_", "*", "+", "·"}
 _ROW_NUMBERS = re.compile(r"^\d+[\s|:]*|[\s|]*\d+$")
+_CAPTION = re.compile(
+    r"^\s*Rack (\S+), score (-?[0-9]{1,9}) to (-?[0-9]{1,9}), [0-9]+ in the bag", re.MULTILINE
+)
+
+
+def caption(text: str) -> tuple[str, tuple[int, int]] | None:
+    """The rack and the scores, from the line that is printed under a board."""
+    if not (found := _CAPTION.search(text)):
+        return None
+    return "" if found[1] == "unknown" else found[1], (int(found[2]), int(found[3]))
 
 
 def side(text: str) -> int:

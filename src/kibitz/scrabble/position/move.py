@@ -34,6 +34,15 @@ class Move:
         )
 
 
+class Playable:
+    """A search's finding. Like a `Move`, it can be given wherever a move's text is taken."""
+
+    move: str
+
+    def __str__(self) -> str:
+        return self.move
+
+
 class Moves(Sequence[Move]):
     """A position's moves, best first. They become objects only when they are looked at."""
 

@@ -158,9 +158,12 @@ class Reader:
             record = Record(bytes(rules.layout.rows * rules.layout.columns), (b"", b""))
         elif "\n" in text.strip():
             rules = self._rules("", grid.side(text))
-            record = Record(grid.read(text, rules.layout, codec(rules.tiles.alphabet)), (b"", b""))
+            board = grid.read(text, rules.layout, codec(rules.tiles.alphabet))
+            held, scores = grid.caption(text) or (None, (0, 0))
+            record, rack = Record(board, (b"", b""), scores), held if rack is None else rack
         else:
-            fields = cgp.split(text)
+            bare = rack is not None and len(text.split()) == 1
+            fields = cgp.split(f"{text} / 0/0 0" if bare else text)
             rules = self._rules(fields[4], fields[0].count("/") + 1)
             record = cgp.read(fields, rules.layout, codec(rules.tiles.alphabet))
         if rack is not None:

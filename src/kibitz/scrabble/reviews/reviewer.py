@@ -35,6 +35,7 @@ from kibitz.scrabble.solver.solve import leave_worth
 from kibitz.scrabble.solver.spots import Moving
 
 USUAL_TIME = 7.5  # seconds for a game
+_FEW_WORDS = 10  # that a list may lack, and still be in the game's language
 _LATE_SHARE = 2.5  # of the time, for a turn that a solver judges
 _TEACHING = ("missed bingo", "missed points", "poor leave")  # kinds whose best word is worth study
 
@@ -90,6 +91,12 @@ class Reviewer:
         self._model, self._notes = model_for(self._engine, model)
         upheld = (word for x in self._replay.steps if x.upheld for word in x.event.words)
         self._choice = doubted(choice, [x for x in upheld if x not in self._engine.lexicon])
+        played = {word for x in record.events if x.kind == "play" for word in x.words}
+        lacked = sum(word not in self._engine.lexicon for word in played)
+        self._foreign = not self._choice.is_the_games and lacked > max(len(played) / 2, _FEW_WORDS)
+        if self._foreign:
+            note = f"{choice.name} lacks most of the game's words, so no turn is judged."
+            self._notes = [*self._notes, note]
         self._moving, self._worth = Moving(record.rules), leave_worth(self._engine)
         # Each game samples afresh, or the errors of a season would add up.
         self._seed = int(fingerprint(hex(seed), [(x.rack, x.move) for x in record.events]), 16)
@@ -193,7 +200,7 @@ class Reviewer:
             )
 
     def _judged(self, turn: Turn, step: Step, judge: Judge, budget: Budget | None) -> Turn:
-        if not step.has_rack or step.used is None:
+        if self._foreign or not step.has_rack or step.used is None:
             return turn
         try:
             check_playable(position := self._record.position(turn.turn))

@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from kibitz.scrabble.position.move import Playable
 from kibitz.scrabble.solver.results import Endgame, PreEndgame
 
 
 @dataclass(frozen=True)
-class Reply:
+class Reply(Playable):
     move: str
     score: int
     chance: float
@@ -24,7 +25,7 @@ class Replies:
 
 
 @dataclass(frozen=True)
-class SimulatedMove:
+class SimulatedMove(Playable):
     move: str
     score: int
     leave: str
@@ -48,7 +49,7 @@ class Simulation:
 
 
 @dataclass(frozen=True)
-class Choice:
+class Choice(Playable):
     """`win` is None only for an endgame whose winner is not proved. `confidence` is a simulation's,
     1 for a proof, and None for a solver's estimate."""
 

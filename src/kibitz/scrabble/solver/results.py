@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 
+from kibitz.scrabble.position.move import Playable
+
 
 @dataclass(frozen=True)
-class EndgameMove:
+class EndgameMove(Playable):
     """`value` is the spread gained from here. `low` and `high` are proved; None is no bound."""
 
     move: str
@@ -36,7 +38,7 @@ class Draw:
 
 
 @dataclass(frozen=True)
-class PreEndgameMove:
+class PreEndgameMove(Playable):
     """`win` counts a tie as half. Unless it is `proved`, it is an estimate from `low` to `high`.
 
     A move that leaves tiles in the bag has no exact chance. What is proved of it is the most that

@@ -78,7 +78,9 @@ def situation(position: Position, rack_size: int = RACK_SIZE) -> tuple[Scene, Un
     bag = max(0, len(unseen) - rack_size)
     check_playable(position)
     if bag > FULLEST_BAG:
-        raise PositionError(f"the bag holds {bag} tiles, and the solver takes up to {FULLEST_BAG}")
+        raise PositionError(
+            f"the bag holds {bag} tiles, and the solver takes up to {FULLEST_BAG}; `best` takes any"
+        )
     scene = Scene(board, rack, scores[0] - scores[1], rules.scoreless_limit - zeros)
     return scene, Unseen(known, without(unseen, known), bag)
 
