@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from math import comb
+from math import comb, sqrt
 from time import monotonic
 
 from kibitz.core.errors import duration, whole_number
@@ -28,11 +28,13 @@ class Magpie:
         time: float = 0.25,
         plies: int = 2,
         late_plies: int = 6,
-        candidates: int = 15,
-        first_look: int = 30,
+        candidates: int | None = None,
+        first_look: int = 20,
         infer: bool = True,
     ) -> None:
         self._time, self._infer = duration("time", time), infer
+        if candidates is None:  # with too many for its time, it chooses worse than static play
+            candidates = min(max(round(14 * sqrt(time)), 3), 100)
         self._plies = (
             whole_number("plies", plies, 1, 25),
             whole_number("late_plies", late_plies, 1, 25),
