@@ -18,7 +18,7 @@ demo: install
 test: install .venv/tools-test
 	"$(BIN)/python" -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
-lint: install .venv/tools-lint
+lint: install .venv/tools-lint .venv/tools-test  # mypy reads the benchmarks, which use test tools
 	"$(BIN)/ruff" check
 	"$(BIN)/ruff" format --check
 	"$(BIN)/mypy"
