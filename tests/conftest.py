@@ -1,4 +1,5 @@
 import os
+import signal
 
 import pytest
 from hypothesis import settings
@@ -13,6 +14,12 @@ settings.load_profile("kibitz")
 def shared_home(tmp_path_factory):
     """Keep the tests away from the user's own lists, and build ENABLE's tables only once."""
     os.environ["KIBITZ_HOME"] = str(tmp_path_factory.mktemp("home"))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def ctrl_c():
+    """A shell's background job ignores Ctrl-C, so a test that waits for one would never end."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture

@@ -156,7 +156,7 @@ def test_bots_that_use_chance_repeat_at_any_thread_count(tmp_path):
         ("sleep", "ran out of time"),
         ("spin", "ran out of time"),
         ("illegal", r"moved illegally: cannot take =4 \x1b"),
-        ("nothing", "moved illegally: cannot take None"),
+        ("nothing", "crashed: choose returned None, and not a move"),
     ],
 )
 def test_a_faulty_bot_forfeits_and_the_match_goes_on(db, fault, reason):
