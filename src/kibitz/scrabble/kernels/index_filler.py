@@ -238,7 +238,7 @@ class IndexFiller:
     @nogil
     def passes_screen(self, entry: i64, square: i32, length: i32) -> bint:
         """Whether a word's first letters, folded, fit their squares."""
-        fitting: u64 = -1 << length
+        fitting: u64 = ~(bit(length) - 1)
         for i in range(SCREENED // WIDTH):
             letters = named_bits(self.index.spelling, 8 * (entry + 1) + i * WIDTH)
             allowed = load(self.spaces.folded_letters, square + i * WIDTH)
