@@ -65,7 +65,7 @@ class Store:
                 create or os.access(self.path.parent, os.W_OK) or files.exists(f"{path}-wal")
             )
             uri = self.path.absolute().as_uri() + "?immutable=1" * frozen
-            self._db = sqlite3.connect(uri, _PATIENCE, isolation_level=None, uri=True)
+            self._db = sqlite3.connect(uri, timeout=_PATIENCE, isolation_level=None, uri=True)
             try:
                 self._set_up(create)
             except BaseException:

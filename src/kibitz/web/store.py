@@ -60,7 +60,9 @@ class Store:
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.touch(0o600)  # it holds the secrets of deals
-            self._db = sqlite3.connect(path, 30, isolation_level=None, check_same_thread=False)
+            self._db = sqlite3.connect(
+                path, timeout=30, isolation_level=None, check_same_thread=False
+            )
         except (OSError, sqlite3.Error) as error:
             raise FileFormatError(f"{path}: {files.reason(error)}") from None
         try:
