@@ -29,7 +29,7 @@ endif
 if get_option('levels') == 'native'
   probe = cc.run(
     '#include "cpu.h"\nint main(void) { return cpu_level(); }',
-    include_directories: include_directories('src/kibitz/core'),
+    include_directories: include_directories('src/kibitz/core/native'),
   )
   level = 'v@0@'.format(probe.returncode())
   levels = level in levels ? {level: levels[level]} : {'v1': []}
@@ -60,5 +60,7 @@ foreach package, builds : {'words': {'v1': []}, 'scrabble': levels, 'wordle': le
   endforeach
 endforeach
 
-py.extension_module('_cpu', 'src/kibitz/core/_cpu.c', subdir: 'kibitz/core', install: true)
+py.extension_module(
+  '_cpu', 'src/kibitz/core/native/_cpu.c', subdir: 'kibitz/core/native', install: true,
+)
 install_subdir('src/kibitz', install_dir: py.get_install_dir())

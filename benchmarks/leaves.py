@@ -5,7 +5,7 @@ from itertools import chain
 from math import sqrt
 from statistics import fmean, stdev
 
-from kibitz.core.parallel import thread_count
+from kibitz.core.tasks.parallel import thread_count
 from kibitz.scrabble import Engine, Leaves
 from kibitz.scrabble.engine.engine import workshop_of
 from kibitz.scrabble.engine.self_play import play_games

@@ -10,7 +10,7 @@ from statistics import median
 from typing import NamedTuple
 
 from benchmarks.harness import KIBITZ, cost, game_positions, ratios
-from kibitz.core import builds
+from kibitz.core.native import builds
 from kibitz.scrabble import Engine, Position
 from kibitz.scrabble.engine.engine import assemble
 from kibitz.scrabble.engine.workshop import Techniques

@@ -14,7 +14,7 @@ import numpy as np
 
 from benchmarks.harness import KIBITZ, cost, game_positions, ratios
 from benchmarks.magpie import SET, Contest
-from kibitz.core.progress import silent
+from kibitz.core.tasks.progress import silent
 from kibitz.fair import SeededSource
 from kibitz.scrabble import Engine, Game, Position, WinModel, infer, simulate
 from kibitz.scrabble.engine.leaves import POINT

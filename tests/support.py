@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from kibitz.core import builds
+from kibitz.core.native import builds
 
 SHARED = Path(__file__).parents[2] / "shared" / "data"
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="../shared is absent")

@@ -1,6 +1,6 @@
 import pytest
 
-from kibitz.core.parallel import paced
+from kibitz.core.tasks.parallel import paced
 
 
 @pytest.mark.parametrize("threads", [1, 3])

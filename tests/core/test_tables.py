@@ -1,6 +1,7 @@
 import pytest
 
-from kibitz.core import FileFormatError, tables
+from kibitz.core import FileFormatError
+from kibitz.core.io import tables
 
 FORM = tables.Format("test", 1)
 CONTENT = tables.Tables({"n": 1}, {"a": memoryview(b"abc"), "b": memoryview(bytes(range(100)))})

@@ -3,9 +3,9 @@ import codecs
 import pytest
 
 from kibitz.core import FileFormatError
-from kibitz.core.files import read_bytes
-from kibitz.core.sheets import as_text
-from kibitz.core.text import decode
+from kibitz.core.io.files import read_bytes
+from kibitz.core.io.sheets import as_text
+from kibitz.core.io.text import decode
 
 TEXT = "żółć\nźle\n"
 

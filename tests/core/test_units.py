@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 import kibitz
-from kibitz.core import InputError, builds
+from kibitz.core import InputError
+from kibitz.core.native import builds
 
 ROOT = Path(kibitz.__file__).parent
 

@@ -6,7 +6,8 @@ from itertools import permutations, product
 
 import pytest
 
-from kibitz.core import InputError, builds
+from kibitz.core import InputError
+from kibitz.core.native import builds
 from kibitz.fair import Bag, FixedBag, SeededSource, TooFewItemsError, audit, shuffle
 from kibitz.fair.seeded import seed_key
 from tests.support import BUILDS, COMPILED

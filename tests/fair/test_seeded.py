@@ -2,7 +2,7 @@ from collections import Counter
 
 import pytest
 
-from kibitz.core import builds
+from kibitz.core.native import builds
 from kibitz.fair import SeededSource
 from kibitz.fair.seeded import seed_key
 from tests.support import BUILDS

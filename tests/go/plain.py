@@ -2,7 +2,7 @@
 
 import random
 
-from kibitz.core import builds
+from kibitz.core.native import builds
 from kibitz.go import Board
 from kibitz.go.points import PASS, other, vertices
 from kibitz.go.search.options import Options

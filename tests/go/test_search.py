@@ -6,7 +6,7 @@ from collections import defaultdict
 
 import pytest
 
-from kibitz.core import tables
+from kibitz.core.io import tables
 from kibitz.go import Board
 from kibitz.go.points import PASS
 from kibitz.go.search.search import Node

@@ -5,7 +5,8 @@ from math import prod
 import numpy as np
 import pytest
 
-from kibitz.core import FileFormatError, tables
+from kibitz.core import FileFormatError
+from kibitz.core.io import tables
 from kibitz.scrabble import Position, Rules
 from kibitz.scrabble.engine.engine import assemble
 from kibitz.scrabble.engine.evaluation import (

@@ -5,7 +5,8 @@ from math import inf
 
 import pytest
 
-from kibitz.core import InputError, builds
+from kibitz.core import InputError
+from kibitz.core.native import builds
 from kibitz.wordle import WordLists, hint, review, solve
 from kibitz.wordle.solver.leaders import Leaders
 from kibitz.wordle.solver.searcher import EXACT, NO_WAY, Node, Searcher

@@ -6,8 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kibitz.core import InputError, builds
-from kibitz.core.progress import silent
+from kibitz.core import InputError
+from kibitz.core.native import builds
+from kibitz.core.tasks.progress import silent
 from kibitz.words import Alphabet, LetterError, Lexicon, sources
 from kibitz.words.lexicon import tables_of
 from kibitz.words.word_tables import build_graph, open_graph

@@ -16,9 +16,9 @@ from kibitz.arena.specs import Spec
 from kibitz.arena.statistics import Sprt, check_anchor
 from kibitz.arena.store import Store
 from kibitz.core.errors import InputError, quoted, suggestion, whole_number
-from kibitz.core.files import PathLike
-from kibitz.core.parallel import thread_count
-from kibitz.core.progress import Progress, silent
+from kibitz.core.io.files import PathLike
+from kibitz.core.tasks.parallel import thread_count
+from kibitz.core.tasks.progress import Progress, silent
 from kibitz.fair.seeded import seed_key
 
 _FEWEST_TO_TUNE = 100

@@ -11,9 +11,9 @@ import time
 from typing import Any, Self
 
 from kibitz.arena.scripts import changed
-from kibitz.core.children import Child
 from kibitz.core.errors import InputError
-from kibitz.core.executors import Stop
+from kibitz.core.tasks.children import Child
+from kibitz.core.tasks.executors import Stop
 
 SET_UP_TIME = 120  # seconds
 _BY_VALUE = (int, float, str, bytes, tuple, list, dict, set, frozenset, type(None))

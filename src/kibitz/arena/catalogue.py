@@ -12,8 +12,8 @@ from kibitz.arena.bots import BotProcess
 from kibitz.arena.recipes import Recipe, digests, installed
 from kibitz.arena.scripts import Script
 from kibitz.arena.specs import Option, Spec
-from kibitz.core import files
 from kibitz.core.errors import InputError, quoted, suggestion
+from kibitz.core.io import files
 from kibitz.core.versions import fingerprint, package_fingerprint
 from kibitz.fair import SeededSource
 

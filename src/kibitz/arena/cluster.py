@@ -15,8 +15,8 @@ from typing import Any, TypeVar
 
 from kibitz import __version__
 from kibitz.core.errors import InputError, quoted
-from kibitz.core.executors import Executor, Job, Stop, Threads
-from kibitz.core.parallel import Pieces
+from kibitz.core.tasks.executors import Executor, Job, Stop, Threads
+from kibitz.core.tasks.parallel import Pieces
 from kibitz.core.versions import package_fingerprint
 
 _Result = TypeVar("_Result")

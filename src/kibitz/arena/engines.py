@@ -7,8 +7,8 @@ from typing import Any
 from kibitz.arena.bots import BotFailure
 from kibitz.arena.specs import ENGINE
 from kibitz.core.errors import InputError, quoted
-from kibitz.core.executors import Stop
-from kibitz.core.files import exists, open_file
+from kibitz.core.io.files import exists, open_file
+from kibitz.core.tasks.executors import Stop
 from kibitz.go.gtp.client import EngineFailure, command_line
 from kibitz.go.gtp.opponent import Opponent
 

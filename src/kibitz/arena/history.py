@@ -18,8 +18,8 @@ from kibitz.arena.statistics import check_anchor
 from kibitz.arena.store import Store
 from kibitz.arena.tally import Tally
 from kibitz.core.errors import InputError, quoted, suggestion
-from kibitz.core.parallel import batches
-from kibitz.core.sheets import as_text
+from kibitz.core.io.sheets import as_text
+from kibitz.core.tasks.parallel import batches
 
 _PLAYERS = """matches m JOIN players a ON a.id = m.a JOIN players b ON b.id = m.b
 JOIN conditions c ON c.id = m.conditions"""

@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING
 
 from kibitz.arena.ladder import Difference, Ladder
 from kibitz.arena.report import Table, duration, elo_range
-from kibitz.core import pages
-from kibitz.core.files import PathLike
+from kibitz.core.io.files import PathLike
+from kibitz.reports import pages
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

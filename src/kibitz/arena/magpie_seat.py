@@ -7,7 +7,7 @@ from typing import Any
 from kibitz.arena import specs
 from kibitz.arena.bots import BotFailure
 from kibitz.arena.recipes import Recipe
-from kibitz.core.executors import Stop
+from kibitz.core.tasks.executors import Stop
 from kibitz.scrabble.players.magpie import Magpie
 from kibitz.scrabble.players.magpie_console import Console, MagpieFailure, version_in
 

@@ -7,9 +7,9 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from kibitz.arena.scripts import Script, put
-from kibitz.core import files
 from kibitz.core.contest import File
 from kibitz.core.errors import InputError
+from kibitz.core.io import files
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from kibitz.arena.seats import Seat, end_idle_bots, seat_for
 from kibitz.arena.specs import MAGPIE
 from kibitz.core.contest import Played, State
 from kibitz.core.errors import InputError, printable
-from kibitz.core.executors import Stop, Stopped
+from kibitz.core.tasks.executors import Stop, Stopped
 from kibitz.core.versions import fingerprint
 from kibitz.fair import SeededSource
 

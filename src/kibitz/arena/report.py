@@ -9,8 +9,8 @@ from kibitz.arena.history import Section
 from kibitz.arena.results import Match, Rating
 from kibitz.arena.store import Store
 from kibitz.arena.tally import Tally
-from kibitz.core import pages
-from kibitz.core.files import PathLike
+from kibitz.core.io.files import PathLike
+from kibitz.reports import pages
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -13,8 +13,8 @@ from kibitz.arena.statistics import Sprt
 from kibitz.arena.store import Store
 from kibitz.arena.tally import Tally
 from kibitz.core.errors import InputError, whole_number
-from kibitz.core.executors import Executor, Stop
-from kibitz.core.progress import Progress
+from kibitz.core.tasks.executors import Executor, Stop
+from kibitz.core.tasks.progress import Progress
 from kibitz.core.versions import fingerprint
 from kibitz.fair.seeded import fresh_seed
 

@@ -14,9 +14,9 @@ from pathlib import Path, PurePosixPath
 from types import ModuleType
 from typing import Any, Self
 
-from kibitz.core import files
 from kibitz.core.contest import File
 from kibitz.core.errors import InputError, suggestion
+from kibitz.core.io import files
 from kibitz.core.versions import fingerprint
 
 _INSTALLED = {"site-packages", "dist-packages", "__pycache__"}

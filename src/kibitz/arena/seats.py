@@ -10,8 +10,8 @@ from kibitz.arena.bots import BotFailure, BotProcess
 from kibitz.arena.recipes import Recipe
 from kibitz.arena.scripts import Script
 from kibitz.arena.specs import ENGINE, MAGPIE
-from kibitz.core.executors import Stop
-from kibitz.core.parallel import cpu_time
+from kibitz.core.tasks.executors import Stop
+from kibitz.core.tasks.parallel import cpu_time
 from kibitz.fair import SeededSource
 
 _Result = TypeVar("_Result")

@@ -17,9 +17,9 @@ from typing import Any
 
 from kibitz.arena.recipes import Recipe, digests
 from kibitz.arena.scripts import Script
-from kibitz.core import files
 from kibitz.core.contest import File, Played
 from kibitz.core.errors import FileFormatError
+from kibitz.core.io import files
 from kibitz.core.versions import fingerprint
 
 VERSION = 1

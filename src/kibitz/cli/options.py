@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from kibitz.core import files, text
 from kibitz.core.errors import InputError
+from kibitz.core.io import files, text
 
 if TYPE_CHECKING:
-    from kibitz.cli.scrabble_setup import Setup
+    from kibitz.cli.scrabble.setup import Setup
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
@@ -91,7 +91,7 @@ def anchor(command: _Command) -> _Command:
 
 
 def scrabble_setup(given: dict[str, Any], quiet_leaves: bool = False) -> "Setup":
-    from kibitz.cli.scrabble_setup import Setup
+    from kibitz.cli.scrabble.setup import Setup
 
     return Setup(quiet_leaves=quiet_leaves, **given)
 

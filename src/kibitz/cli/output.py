@@ -12,7 +12,7 @@ from typing import Any
 import click
 
 from kibitz.core.errors import printable
-from kibitz.core.progress import Progress, silent
+from kibitz.core.tasks.progress import Progress, silent
 
 NEGATIVE = 1
 BAD_INPUT = 2

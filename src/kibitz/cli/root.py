@@ -7,14 +7,14 @@ import sys
 import click
 
 from kibitz import __version__
-from kibitz.cli.arena import arena
-from kibitz.cli.fair import fair
-from kibitz.cli.go import go
+from kibitz.cli.arena.commands import arena
+from kibitz.cli.fair.commands import fair
+from kibitz.cli.go.commands import go
 from kibitz.cli.output import BAD_INPUT, INTERRUPTED
-from kibitz.cli.scrabble import scrabble
+from kibitz.cli.scrabble.commands import scrabble
 from kibitz.cli.serve import serve
-from kibitz.cli.wordle import wordle
-from kibitz.cli.words import words
+from kibitz.cli.wordle.commands import wordle
+from kibitz.cli.words.commands import words
 from kibitz.core.errors import InputError
 
 

@@ -11,7 +11,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
-from kibitz.core.files import MEGABYTE, PathLike, read_bytes
+from kibitz.core.io.files import MEGABYTE, PathLike, read_bytes
 
 LARGEST_FILE = 200 * MEGABYTE
 

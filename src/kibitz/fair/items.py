@@ -5,8 +5,8 @@ import json
 import re
 from collections.abc import Sequence
 
-from kibitz.core import files, text
 from kibitz.core.errors import InputError, quoted
+from kibitz.core.io import files, text
 
 MOST_ITEMS = 1_000_000
 CARDS = [rank + suit for suit in "SHDC" for rank in "A23456789TJQK"]

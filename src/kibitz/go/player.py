@@ -4,8 +4,8 @@ import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from kibitz.core.interrupts import interruptible
-from kibitz.core.progress import now_and_then
+from kibitz.core.tasks.interrupts import interruptible
+from kibitz.core.tasks.progress import now_and_then
 from kibitz.fair import Source
 from kibitz.fair.seeded import fresh_seed, seed_key
 from kibitz.go.board import Board

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Self
 
-from kibitz.core import files
 from kibitz.core.errors import whole_number
+from kibitz.core.io import files
 from kibitz.go.board import Board, before_move
 from kibitz.go.sgf import encoding, nodes, reading, writing
 

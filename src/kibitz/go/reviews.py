@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from kibitz.core.progress import Progress, silent
+from kibitz.core.tasks.progress import Progress, silent
 from kibitz.go.board import Board, before_move
 from kibitz.go.player import Player
 from kibitz.go.points import Colour

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from kibitz.core.errors import whole_number
-from kibitz.core.parallel import paced, thread_count
-from kibitz.core.progress import Progress, silent
+from kibitz.core.tasks.parallel import paced, thread_count
+from kibitz.core.tasks.progress import Progress, silent
 from kibitz.fair.seeded import fresh_seed, seed_key
 from kibitz.go.board import Board
 from kibitz.go.search.options import MOST_PLAYOUTS, Options

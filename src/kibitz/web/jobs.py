@@ -14,7 +14,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.types import Receive, Scope, Send
 
 from kibitz.core.errors import InputError, printable
-from kibitz.core.executors import Stopped
+from kibitz.core.tasks.executors import Stopped
 
 RUNNING, WAITING = 4, 28
 _PULSE = 0.15  # seconds

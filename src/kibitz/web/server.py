@@ -10,9 +10,9 @@ from contextlib import closing, suppress
 import uvicorn
 
 from kibitz.arena.catalogue import usual_database
-from kibitz.core import files
 from kibitz.core.errors import InputError, quoted, whole_number
-from kibitz.core.parallel import thread_count
+from kibitz.core.io import files
+from kibitz.core.tasks.parallel import thread_count
 from kibitz.web import engines
 from kibitz.web.app import create_app
 from kibitz.web.jobs import Jobs

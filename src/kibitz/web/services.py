@@ -5,7 +5,7 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 
-from kibitz.core.files import PathLike
+from kibitz.core.io.files import PathLike
 from kibitz.web.jobs import Jobs
 from kibitz.web.store import Store
 

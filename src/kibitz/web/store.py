@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
 
-from kibitz.core import files
 from kibitz.core.errors import FileFormatError, InputError
+from kibitz.core.io import files
 
 Kind = Literal["scrabble", "go", "wordle", "review"]
 VERSION = 1

@@ -7,9 +7,9 @@ from time import monotonic
 from typing import Literal
 
 from kibitz.core.errors import InputError, duration, whole_number
-from kibitz.core.executors import Stop, Stopped
-from kibitz.core.interrupts import interruptible
-from kibitz.core.parallel import thread_count
+from kibitz.core.tasks.executors import Stop, Stopped
+from kibitz.core.tasks.interrupts import interruptible
+from kibitz.core.tasks.parallel import thread_count
 from kibitz.wordle.clues import Clue
 from kibitz.wordle.game import MOST_TRIES, USUAL_TRIES
 from kibitz.wordle.knowledge import Knowledge, check_agreement, fitting, knowledge, roughly_fitting

@@ -8,8 +8,8 @@ from functools import cache
 from pathlib import Path
 from string import ascii_lowercase
 
-from kibitz.core import files
 from kibitz.core.errors import FileFormatError, InputError, whole_number
+from kibitz.core.io import files
 from kibitz.wordle.clues import LONGEST, SHORTEST
 from kibitz.words import sources
 from kibitz.words.alphabet import Alphabet, codec

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from time import monotonic
 
 from kibitz.core.errors import duration
-from kibitz.core.executors import Stop, Stopped
-from kibitz.core.interrupts import interruptible
-from kibitz.core.parallel import thread_count
+from kibitz.core.tasks.executors import Stop, Stopped
+from kibitz.core.tasks.interrupts import interruptible
+from kibitz.core.tasks.parallel import thread_count
 from kibitz.wordle.game import MOST_TRIES, USUAL_TRIES, Game
 from kibitz.wordle.hints import Advice
 from kibitz.wordle.knowledge import fitting, knowledge

@@ -6,10 +6,11 @@ from collections.abc import Iterable, Iterator
 from html import escape
 from typing import NamedTuple, Self
 
-from kibitz.core import builds, tables
 from kibitz.core.errors import InputError, whole_number
-from kibitz.core.files import PathLike
-from kibitz.core.progress import Progress, silent
+from kibitz.core.io import tables
+from kibitz.core.io.files import PathLike
+from kibitz.core.native import builds
+from kibitz.core.tasks.progress import Progress, silent
 from kibitz.words import sources, word_tables
 from kibitz.words.alphabet import Alphabet, LetterError, codec
 from kibitz.words.pattern import Pattern

@@ -11,10 +11,10 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from kibitz.core import files, tables
 from kibitz.core.errors import FileFormatError, InputError, quoted
-from kibitz.core.files import MEGABYTE, PathLike
-from kibitz.core.text import decode, looks_like_text
+from kibitz.core.io import files, tables
+from kibitz.core.io.files import MEGABYTE, PathLike
+from kibitz.core.io.text import decode, looks_like_text
 from kibitz.words.alphabet import Alphabet, codec
 from kibitz.words.wordlist import WordList, sift
 

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from kibitz.core.errors import quoted
-from kibitz.core.text import numbered_lines
+from kibitz.core.io.text import numbered_lines
 from kibitz.words.alphabet import Codec, capitals
 from kibitz.words.wordlist import Entries, on_line
 

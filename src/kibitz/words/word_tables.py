@@ -4,10 +4,10 @@ import hashlib
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
-from kibitz.core import builds
 from kibitz.core.errors import InputError
-from kibitz.core.progress import Progress
-from kibitz.core.tables import Format, Tables, zeros
+from kibitz.core.io.tables import Format, Tables, zeros
+from kibitz.core.native import builds
+from kibitz.core.tasks.progress import Progress
 from kibitz.words.alphabet import MOST_LETTERS, Alphabet
 from kibitz.words.wordlist import WordList
 

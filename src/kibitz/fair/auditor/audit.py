@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from scipy import special
 
-from kibitz.core import files
 from kibitz.core.errors import InputError, expect, whole_number
-from kibitz.core.progress import Progress, silent
+from kibitz.core.io import files
+from kibitz.core.tasks.progress import Progress, silent
 from kibitz.fair.auditor import battery
 from kibitz.fair.auditor.deals import MOST_DEALS, Deals, clean, collect
 from kibitz.fair.auditor.deck import Deck, find_deck

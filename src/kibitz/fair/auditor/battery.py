@@ -7,7 +7,7 @@ from typing import Protocol
 import numpy as np
 
 from kibitz.core.errors import quoted
-from kibitz.core.progress import Progress
+from kibitz.core.tasks.progress import Progress
 from kibitz.fair.auditor import laws
 from kibitz.fair.auditor.company import Hands, Neighbours, PlacePairs, Twins
 from kibitz.fair.auditor.deals import Deals

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from kibitz.core import text
 from kibitz.core.errors import FileFormatError, InputError, quoted
+from kibitz.core.io import text
 
 LARGEST_DECK = 1000
 MOST_DEALS = 5_000_000

@@ -10,9 +10,9 @@ from contextlib import suppress
 from io import BufferedReader
 from itertools import chain, islice, pairwise
 
-from kibitz.core import text
 from kibitz.core.errors import FileFormatError, InputError, quoted
-from kibitz.core.files import reason
+from kibitz.core.io import text
+from kibitz.core.io.files import reason
 from kibitz.fair import items
 from kibitz.fair.auditor.deals import Deals, clean, collect, spelling
 

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from kibitz.core import pages
-from kibitz.core.files import PathLike
+from kibitz.core.io.files import PathLike
 from kibitz.fair.auditor.places import Places
+from kibitz.reports import pages
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from os import PathLike
 from typing import Any
 
-from kibitz.core import files, text
 from kibitz.core.errors import FileFormatError, quoted
+from kibitz.core.io import files, text
 from kibitz.fair.deals.messages import VERSION, Message, ProtocolError, check_shape
 
 LARGEST = 50 * files.MEGABYTE

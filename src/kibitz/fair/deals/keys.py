@@ -8,7 +8,7 @@ from typing import Self
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 
-from kibitz.core import files
+from kibitz.core.io import files
 from kibitz.fair.deals import documents
 from kibitz.fair.deals.messages import (
     HASH,

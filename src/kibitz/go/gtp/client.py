@@ -7,9 +7,9 @@ import tempfile
 import time
 from typing import Self
 
-from kibitz.core.children import Child
 from kibitz.core.errors import InputError, quoted
-from kibitz.core.executors import Stop
+from kibitz.core.tasks.children import Child
+from kibitz.core.tasks.executors import Stop
 
 _LONGEST_REPLY = 1 << 20
 _REPLY = re.compile(r"([=?])\d*\s*(.*)", re.DOTALL)

@@ -1,6 +1,6 @@
 """Another engine as a player, for one game."""
 
-from kibitz.core.executors import Stop
+from kibitz.core.tasks.executors import Stop
 from kibitz.go.board import Board, steps_of
 from kibitz.go.gtp.client import Client, EngineFailure
 from kibitz.go.points import vertices

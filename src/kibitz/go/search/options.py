@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from kibitz.core.errors import InputError, chance, duration, quoted, suggestion, whole_number
-from kibitz.core.parallel import thread_count
+from kibitz.core.tasks.parallel import thread_count
 
 # The first three are in the order of the kernels' constants.
 POLICIES = ("light", "punish", "atari", "mogo", "mogo_swapped", "learned")

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from kibitz.core import tables
 from kibitz.core.errors import InputError
-from kibitz.core.files import MEGABYTE
-from kibitz.core.parallel import delegated
+from kibitz.core.io import tables
+from kibitz.core.io.files import MEGABYTE
+from kibitz.core.tasks.parallel import delegated
 from kibitz.go.board import Board, steps_of
 from kibitz.go.points import vertices
 from kibitz.go.search.options import Options

@@ -8,9 +8,9 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from kibitz.core import tables
 from kibitz.core.errors import FileFormatError
-from kibitz.core.files import MEGABYTE, PathLike, read_bytes
+from kibitz.core.io import tables
+from kibitz.core.io.files import MEGABYTE, PathLike, read_bytes
 
 # As the kernels lay them out.
 PLAYOUT_WEIGHTS = 145_472

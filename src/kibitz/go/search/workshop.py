@@ -3,7 +3,7 @@
 from functools import cache
 from typing import TYPE_CHECKING
 
-from kibitz.core import builds
+from kibitz.core.native import builds
 from kibitz.fair.seeded import seed_key
 from kibitz.go import grid
 from kibitz.go.board import Board, code_of, steps_of

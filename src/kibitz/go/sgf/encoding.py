@@ -7,7 +7,7 @@ import codecs
 import re
 from contextlib import suppress
 
-from kibitz.core import text
+from kibitz.core.io import text
 
 _NAMED = re.compile(rb"(?<![A-Za-z])CA\s*\[\s*([\w.:-]{1,30})\s*\]")
 _WIDER = {"gb2312": "gb18030", "gbk": "gb18030", "shift_jis": "cp932", "euc_kr": "cp949"}

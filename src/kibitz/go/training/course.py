@@ -8,11 +8,11 @@ from pathlib import Path
 
 import numpy as np
 
-from kibitz.core import files
 from kibitz.core.errors import FileFormatError, InputError, whole_number
-from kibitz.core.executors import Stop
-from kibitz.core.parallel import in_order, thread_count
-from kibitz.core.progress import Progress, silent
+from kibitz.core.io import files
+from kibitz.core.tasks.executors import Stop
+from kibitz.core.tasks.parallel import in_order, thread_count
+from kibitz.core.tasks.progress import Progress, silent
 from kibitz.core.versions import fingerprint
 from kibitz.go.player import Player
 from kibitz.go.points import checked_size

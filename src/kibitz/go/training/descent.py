@@ -7,10 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
-from kibitz.core import tables
 from kibitz.core.errors import FileFormatError
-from kibitz.core.executors import Stop, Stopped
-from kibitz.core.progress import Progress
+from kibitz.core.io import tables
+from kibitz.core.tasks.executors import Stop, Stopped
+from kibitz.core.tasks.progress import Progress
 from kibitz.go.training.examples import Examples
 from kibitz.go.training.lessons import Floats
 from kibitz.go.training.student import LEAD, Losses, Parameters, batch_of, gradient

@@ -6,9 +6,9 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from kibitz.core import tables
-from kibitz.core.executors import Stop, Stopped
-from kibitz.core.files import PathLike
+from kibitz.core.io import tables
+from kibitz.core.io.files import PathLike
+from kibitz.core.tasks.executors import Stop, Stopped
 from kibitz.go.points import COLOURS, PASS, Colour, vertices
 
 Floats = NDArray[np.float32]

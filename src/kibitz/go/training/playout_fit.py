@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from kibitz.core.executors import Stop, Stopped
-from kibitz.core.progress import Progress
+from kibitz.core.tasks.executors import Stop, Stopped
+from kibitz.core.tasks.progress import Progress
 from kibitz.go.search.weights import PLAYOUT_WEIGHTS
 from kibitz.go.training.examples import Examples
 from kibitz.go.training.lessons import Floats

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from kibitz.core import builds
+from kibitz.core.native import builds
 from kibitz.go.search.weights import CHANNELS, HEADS, LAYER
 from kibitz.go.training.examples import Examples
 from kibitz.go.training.lessons import Floats

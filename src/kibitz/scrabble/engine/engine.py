@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from kibitz.core.errors import expect, whole_number
-from kibitz.core.executors import Threads
-from kibitz.core.files import PathLike
-from kibitz.core.parallel import batches, in_order, thread_count
-from kibitz.core.progress import Progress, silent
+from kibitz.core.io.files import PathLike
+from kibitz.core.tasks.executors import Threads
+from kibitz.core.tasks.parallel import batches, in_order, thread_count
+from kibitz.core.tasks.progress import Progress, silent
 from kibitz.fair.seeded import fresh_seed
 from kibitz.scrabble.engine.leaves import Leaves, open_table
 from kibitz.scrabble.engine.listing import Order, checked_order, list_moves, list_on_threads

@@ -5,8 +5,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from kibitz.core import files, tables
 from kibitz.core.errors import FileFormatError
+from kibitz.core.io import files, tables
 from kibitz.scrabble.engine.engine import Engine, suited, table_of, workshop_of
 from kibitz.scrabble.engine.listing import answers_in, task_for
 from kibitz.scrabble.position.move import Moves

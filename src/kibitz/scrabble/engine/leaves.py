@@ -8,10 +8,11 @@ from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING
 
-from kibitz.core import builds, files, tables
 from kibitz.core.errors import FileFormatError, InputError, quoted
-from kibitz.core.files import MEGABYTE, PathLike
-from kibitz.core.text import looks_like_text
+from kibitz.core.io import files, tables
+from kibitz.core.io.files import MEGABYTE, PathLike
+from kibitz.core.io.text import looks_like_text
+from kibitz.core.native import builds
 from kibitz.scrabble.formats import leave_files
 from kibitz.scrabble.formats.leave_files import LARGEST_VALUE, LONGEST_LEAVE
 from kibitz.scrabble.rules.tiles import TileSet

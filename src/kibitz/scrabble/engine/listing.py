@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from kibitz.core.errors import InputError, whole_number
-from kibitz.core.parallel import in_order
+from kibitz.core.tasks.parallel import in_order
 from kibitz.scrabble.engine.workshop import Workshop
 from kibitz.scrabble.position.move import Moves
 from kibitz.scrabble.position.position import Position, record_of

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from kibitz.core import tables
-from kibitz.core.executors import Stop
-from kibitz.core.progress import silent
+from kibitz.core.io import tables
+from kibitz.core.tasks.executors import Stop
+from kibitz.core.tasks.progress import silent
 from kibitz.fair.seeded import seed_key
 from kibitz.scrabble.engine import leaves
 from kibitz.scrabble.engine.self_play import new_bag

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
-from kibitz.core.parallel import paced
-from kibitz.core.progress import Progress
+from kibitz.core.tasks.parallel import paced
+from kibitz.core.tasks.progress import Progress
 from kibitz.fair.seeded import seed_key
 from kibitz.scrabble.engine.leaves import Leaves, open_table
 from kibitz.scrabble.engine.workshop import Workshop

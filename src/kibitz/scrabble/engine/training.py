@@ -10,10 +10,10 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from kibitz.core import files, tables
 from kibitz.core.errors import FileFormatError, InputError, whole_number
-from kibitz.core.executors import Executor, Stop
-from kibitz.core.progress import Progress
+from kibitz.core.io import files, tables
+from kibitz.core.tasks.executors import Executor, Stop
+from kibitz.core.tasks.progress import Progress
 from kibitz.fair.seeded import fresh_seed
 from kibitz.scrabble.engine import leaves
 from kibitz.scrabble.engine.sampling import Sampling

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from operator import mul
 from pathlib import Path
 
-from kibitz.core import files, tables
+from kibitz.core.io import files, tables
 from kibitz.scrabble.engine.leaves import FORMAT, Leaves, from_tables, tabulate
 from kibitz.scrabble.rules.tiles import TileSet
 from kibitz.words.lexicon import Lexicon, tables_of

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, NamedTuple
 
-from kibitz.core import builds
-from kibitz.core.tables import zeros
+from kibitz.core.io.tables import zeros
+from kibitz.core.native import builds
 from kibitz.scrabble.rules.layout import PREMIUMS, Layout, is_mirrored
 from kibitz.scrabble.rules.rules import Rules
 from kibitz.words.lexicon import Lexicon, tables_of

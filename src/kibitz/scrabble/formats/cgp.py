@@ -4,8 +4,8 @@ import re
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from kibitz.core import builds
 from kibitz.core.errors import quoted
+from kibitz.core.native import builds
 from kibitz.scrabble.errors import PositionError
 from kibitz.scrabble.rules.catalogue import LAYOUTS, TILE_SETS
 from kibitz.scrabble.rules.layout import Layout, is_super, square_name

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
-from kibitz.core import text
 from kibitz.core.errors import FileFormatError, quoted
+from kibitz.core.io import text
 from kibitz.scrabble.formats.move_text import read_start
 
 Kind = Literal["play", "exchange", "pass", "withdrawn", "challenge", "out", "rack", "time"]

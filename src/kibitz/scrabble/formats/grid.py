@@ -2,7 +2,7 @@
 
 import re
 
-from kibitz.core.text import numbered_lines
+from kibitz.core.io.text import numbered_lines
 from kibitz.scrabble.errors import PositionError
 from kibitz.scrabble.rules.layout import LARGEST_SIDE, PREMIUMS, Layout, square_name
 from kibitz.words.alphabet import Codec

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 
 from kibitz.core.errors import FileFormatError, InputError, quoted
-from kibitz.core.sheets import read_sheet
-from kibitz.core.text import decode
+from kibitz.core.io.sheets import read_sheet
+from kibitz.core.io.text import decode
 from kibitz.scrabble.formats.cgp import read_rack
 from kibitz.words.alphabet import Codec
 from kibitz.words.node_files import ENDS_WORD, LAST, TILE_SHIFT, spell_out

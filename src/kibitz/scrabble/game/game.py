@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from kibitz.core.chances import share_of
 from kibitz.core.errors import InputError, quoted, whole_number
-from kibitz.core.files import PathLike
+from kibitz.core.io.files import PathLike
 from kibitz.fair import Source
 from kibitz.scrabble.engine.engine import Engine, suited
 from kibitz.scrabble.errors import IllegalMoveError

@@ -7,8 +7,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Self
 
-from kibitz.core import files, text
 from kibitz.core.errors import InputError, quoted, suggestion, whole_number
+from kibitz.core.io import files, text
 from kibitz.scrabble.errors import RulesError
 from kibitz.scrabble.rules.rules import Rules
 

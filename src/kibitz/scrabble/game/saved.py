@@ -7,8 +7,8 @@ draws that the deal has already made.
 from pathlib import Path
 from typing import Any
 
-from kibitz.core import files
 from kibitz.core.errors import FileFormatError, InputError
+from kibitz.core.io import files
 from kibitz.fair import Dealer, HostKey, Seat, SeededSource
 from kibitz.fair.deals import documents
 from kibitz.fair.deals.keys import secret_of

@@ -6,7 +6,7 @@ from time import monotonic
 from typing import TYPE_CHECKING
 
 from kibitz.core.errors import InputError, duration, whole_number
-from kibitz.core.parallel import thread_count
+from kibitz.core.tasks.parallel import thread_count
 from kibitz.fair import Source
 from kibitz.scrabble.game.view import View
 from kibitz.scrabble.solver.spots import Moving

@@ -6,11 +6,11 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from kibitz.core import files, tables
 from kibitz.core.chances import share_of
 from kibitz.core.contest import File, Options, Played, Player
 from kibitz.core.errors import InputError, whole_number
-from kibitz.core.progress import silent
+from kibitz.core.io import files, tables
+from kibitz.core.tasks.progress import silent
 from kibitz.fair import Source
 from kibitz.scrabble.engine import leaves as leave_tables
 from kibitz.scrabble.engine.engine import Engine, assemble, usual_rules, workshop_of

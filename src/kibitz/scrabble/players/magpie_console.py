@@ -8,10 +8,10 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from kibitz.core import files
-from kibitz.core.children import Child
 from kibitz.core.errors import InputError, quoted
-from kibitz.core.executors import Stop
+from kibitz.core.io import files
+from kibitz.core.tasks.children import Child
+from kibitz.core.tasks.executors import Stop
 from kibitz.scrabble.engine.engine import Engine
 from kibitz.scrabble.engine.leaves import tables_of
 from kibitz.scrabble.engine.usual_leaves import pairing

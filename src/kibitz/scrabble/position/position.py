@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any, Self
 
-from kibitz.core import builds
 from kibitz.core.errors import quoted
+from kibitz.core.native import builds
 from kibitz.scrabble.errors import PositionError, RulesError
 from kibitz.scrabble.formats import cgp, grid
 from kibitz.scrabble.formats.cgp import Record

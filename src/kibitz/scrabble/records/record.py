@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, Self
 
-from kibitz.core import files
 from kibitz.core.errors import InputError, whole_number
+from kibitz.core.io import files
 from kibitz.scrabble.errors import PositionError
 from kibitz.scrabble.formats import gcg
 from kibitz.scrabble.formats.cgp import Record

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from kibitz.core.chances import share_of
-from kibitz.core.executors import Stop
+from kibitz.core.tasks.executors import Stop
 from kibitz.scrabble.engine.engine import Engine
 from kibitz.scrabble.position.position import Position
 from kibitz.scrabble.reviews.results import Method, Option

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kibitz.core.executors import Stop
+from kibitz.core.tasks.executors import Stop
 from kibitz.scrabble.engine.engine import Engine
 from kibitz.scrabble.position.move import Move
 from kibitz.scrabble.position.position import Position, record_of

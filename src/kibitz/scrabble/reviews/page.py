@@ -6,8 +6,8 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from kibitz.core import pages
-from kibitz.core.pages import Html
+from kibitz.reports import pages
+from kibitz.reports.pages import Html
 from kibitz.scrabble.reviews import wording
 from kibitz.scrabble.reviews.results import Review, as_fields
 from kibitz.scrabble.reviews.season import PlayerSeason

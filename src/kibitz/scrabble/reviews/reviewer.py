@@ -9,11 +9,11 @@ from typing import Any
 
 from kibitz.core.chances import share_of
 from kibitz.core.errors import duration
-from kibitz.core.executors import Stop
-from kibitz.core.files import PathLike
-from kibitz.core.interrupts import interruptible
-from kibitz.core.parallel import thread_count
-from kibitz.core.progress import Progress, silent
+from kibitz.core.io.files import PathLike
+from kibitz.core.tasks.executors import Stop
+from kibitz.core.tasks.interrupts import interruptible
+from kibitz.core.tasks.parallel import thread_count
+from kibitz.core.tasks.progress import Progress, silent
 from kibitz.core.versions import fingerprint
 from kibitz.scrabble.engine.engine import Engine, suited
 from kibitz.scrabble.errors import PositionError, RulesError

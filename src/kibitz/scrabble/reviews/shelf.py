@@ -6,9 +6,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
-from kibitz.core import files, tables
 from kibitz.core.errors import FileFormatError
-from kibitz.core.executors import Stop
+from kibitz.core.io import files, tables
+from kibitz.core.tasks.executors import Stop
 from kibitz.core.versions import fingerprint, package_fingerprint
 from kibitz.scrabble.reviews.results import Review, as_fields, from_fields
 

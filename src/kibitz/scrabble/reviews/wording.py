@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from kibitz.core.errors import printable
-from kibitz.core.sheets import as_text
+from kibitz.core.io.sheets import as_text
 from kibitz.scrabble.reviews.fortune import Amount
 from kibitz.scrabble.reviews.results import Review, Turn
 from kibitz.scrabble.reviews.season import PlayerSeason

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from kibitz.core.errors import quoted
-from kibitz.core.files import MEGABYTE, PathLike, exists
-from kibitz.core.text import read_text
+from kibitz.core.io.files import MEGABYTE, PathLike, exists
+from kibitz.core.io.text import read_text
 from kibitz.scrabble.errors import RulesError
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Self
 
 from kibitz.core.errors import quoted
-from kibitz.core.files import PathLike
+from kibitz.core.io.files import PathLike
 from kibitz.scrabble.errors import RulesError
 from kibitz.scrabble.rules.catalogue import LAYOUTS
 

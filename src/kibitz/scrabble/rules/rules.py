@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from math import prod
 
 from kibitz.core.errors import InputError, whole_number
-from kibitz.core.files import PathLike
+from kibitz.core.io.files import PathLike
 from kibitz.scrabble.errors import RulesError
 from kibitz.scrabble.rules.drawing import board_html
 from kibitz.scrabble.rules.layout import PREMIUMS, Layout, is_super

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from typing import Self
 
 from kibitz.core.errors import InputError, quoted, whole_number
-from kibitz.core.files import PathLike
-from kibitz.core.sheets import read_sheet
+from kibitz.core.io.files import PathLike
+from kibitz.core.io.sheets import read_sheet
 from kibitz.scrabble.errors import RulesError
 from kibitz.scrabble.rules.catalogue import TILE_SETS
 from kibitz.words.alphabet import Alphabet, capitals

@@ -11,11 +11,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from kibitz.core import tables
 from kibitz.core.errors import InputError, whole_number
-from kibitz.core.executors import Stop
-from kibitz.core.parallel import in_order, thread_count
-from kibitz.core.progress import Progress
+from kibitz.core.io import tables
+from kibitz.core.tasks.executors import Stop
+from kibitz.core.tasks.parallel import in_order, thread_count
+from kibitz.core.tasks.progress import Progress
 from kibitz.fair import SeededSource
 from kibitz.scrabble.engine.engine import Engine
 from kibitz.scrabble.engine.evaluation import HIDDEN, INPUTS, MOST_RANKED, inputs_for

@@ -15,10 +15,10 @@ from typing import Any
 import numpy as np
 
 from kibitz.core.errors import InputError, quoted, whole_number
-from kibitz.core.executors import Stop
-from kibitz.core.interrupts import interruptible
-from kibitz.core.parallel import batches, in_order, thread_count
-from kibitz.core.progress import Progress, silent
+from kibitz.core.tasks.executors import Stop
+from kibitz.core.tasks.interrupts import interruptible
+from kibitz.core.tasks.parallel import batches, in_order, thread_count
+from kibitz.core.tasks.progress import Progress, silent
 from kibitz.fair.seeded import fresh_seed
 from kibitz.scrabble.engine.engine import Engine, suited
 from kibitz.scrabble.errors import PositionError

@@ -7,11 +7,11 @@ from time import monotonic
 
 from kibitz.core.chances import Z95
 from kibitz.core.errors import InputError, duration, quoted, whole_number
-from kibitz.core.executors import Stop
-from kibitz.core.files import PathLike
-from kibitz.core.interrupts import interruptible
-from kibitz.core.parallel import thread_count
-from kibitz.core.progress import now_and_then
+from kibitz.core.io.files import PathLike
+from kibitz.core.tasks.executors import Stop
+from kibitz.core.tasks.interrupts import interruptible
+from kibitz.core.tasks.parallel import thread_count
+from kibitz.core.tasks.progress import now_and_then
 from kibitz.fair.seeded import fresh_seed
 from kibitz.scrabble.engine.engine import Engine, suited
 from kibitz.scrabble.errors import IllegalMoveError

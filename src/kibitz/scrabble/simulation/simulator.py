@@ -14,8 +14,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from kibitz.core.executors import Stop
-from kibitz.core.parallel import in_order
+from kibitz.core.tasks.executors import Stop
+from kibitz.core.tasks.parallel import in_order
 from kibitz.scrabble.simulation.race import Race
 from kibitz.scrabble.simulation.rolling import Rolling
 

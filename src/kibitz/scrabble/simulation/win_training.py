@@ -5,11 +5,11 @@ from contextlib import closing
 import numpy as np
 from numpy.typing import NDArray
 
-from kibitz.core import tables
 from kibitz.core.errors import whole_number
-from kibitz.core.executors import Stop
-from kibitz.core.parallel import paced, thread_count
-from kibitz.core.progress import Progress
+from kibitz.core.io import tables
+from kibitz.core.tasks.executors import Stop
+from kibitz.core.tasks.parallel import paced, thread_count
+from kibitz.core.tasks.progress import Progress
 from kibitz.fair.seeded import fresh_seed
 from kibitz.scrabble.engine.engine import Engine, table_of, workshop_of
 from kibitz.scrabble.engine.leaves import POINT

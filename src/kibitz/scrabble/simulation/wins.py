@@ -12,9 +12,9 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from kibitz.core import files, tables
 from kibitz.core.errors import FileFormatError, InputError, whole_number
-from kibitz.core.progress import Progress, silent
+from kibitz.core.io import files, tables
+from kibitz.core.tasks.progress import Progress, silent
 from kibitz.scrabble.engine.engine import Engine
 from kibitz.scrabble.engine.usual_leaves import has_shipped, trained_path
 from kibitz.scrabble.errors import RulesError

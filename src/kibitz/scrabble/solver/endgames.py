@@ -9,9 +9,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
-from kibitz.core.executors import Stopped
-from kibitz.core.parallel import in_order
-from kibitz.core.progress import now_and_then
+from kibitz.core.tasks.executors import Stopped
+from kibitz.core.tasks.parallel import in_order
+from kibitz.core.tasks.progress import now_and_then
 from kibitz.scrabble.rules.tiles import without
 from kibitz.scrabble.solver.prover import (
     MOST_BANS,

@@ -14,9 +14,9 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
 
-from kibitz.core.executors import Stopped
-from kibitz.core.parallel import in_order
-from kibitz.core.progress import now_and_then
+from kibitz.core.tasks.executors import Stopped
+from kibitz.core.tasks.parallel import in_order
+from kibitz.core.tasks.progress import now_and_then
 from kibitz.scrabble.solver import playouts
 from kibitz.scrabble.solver.guarantees import WIN, Guarantee, Scene, Table, best_of
 from kibitz.scrabble.solver.prover import OverBudget

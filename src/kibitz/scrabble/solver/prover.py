@@ -10,9 +10,9 @@ from itertools import count
 from typing import TYPE_CHECKING, Self
 
 from kibitz.core.errors import whole_number
-from kibitz.core.executors import Stop, Stopped
-from kibitz.core.parallel import delegated
-from kibitz.core.tables import zeros
+from kibitz.core.io.tables import zeros
+from kibitz.core.tasks.executors import Stop, Stopped
+from kibitz.core.tasks.parallel import delegated
 from kibitz.scrabble.engine.engine import Engine, workshop_of
 from kibitz.scrabble.engine.leaves import open_table
 from kibitz.scrabble.solver.spots import Moving, Play, Spot

@@ -6,9 +6,9 @@ from functools import cache
 from typing import Any
 
 from kibitz.core.errors import duration, whole_number
-from kibitz.core.executors import Stop
-from kibitz.core.interrupts import interruptible
-from kibitz.core.parallel import thread_count
+from kibitz.core.tasks.executors import Stop
+from kibitz.core.tasks.interrupts import interruptible
+from kibitz.core.tasks.parallel import thread_count
 from kibitz.scrabble.engine.engine import Engine, suited, workshop_of
 from kibitz.scrabble.engine.leaves import POINT, open_table
 from kibitz.scrabble.errors import PositionError

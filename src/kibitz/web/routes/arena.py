@@ -9,8 +9,8 @@ from pydantic import Field
 
 from kibitz.arena import Arena, catalogue, history, report
 from kibitz.arena.store import Store
-from kibitz.core import files
 from kibitz.core.errors import InputError, quoted, suggestion
+from kibitz.core.io import files
 from kibitz.fair.seeded import fresh_seed
 from kibitz.web.forms import Form, Short
 from kibitz.web.jobs import STREAMED, Job

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Response
 from pydantic import Field
 
 from kibitz.core.errors import InputError, quoted, suggestion
-from kibitz.core.progress import silent
+from kibitz.core.tasks.progress import silent
 from kibitz.scrabble import TileSet
 from kibitz.scrabble.rules.catalogue import TILE_SETS
 from kibitz.web import engines

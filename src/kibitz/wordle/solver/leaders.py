@@ -4,8 +4,8 @@ import threading
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from kibitz.core.executors import Stop
-from kibitz.core.parallel import in_order
+from kibitz.core.tasks.executors import Stop
+from kibitz.core.tasks.parallel import in_order
 from kibitz.wordle.solver.searcher import EXACT, NO_WAY, Node, Searcher, checked
 
 

@@ -4,8 +4,8 @@ import time
 from contextlib import suppress
 from typing import Any
 
-from kibitz.core import files, tables
 from kibitz.core.errors import FileFormatError
+from kibitz.core.io import files, tables
 from kibitz.core.versions import fingerprint
 from kibitz.wordle.solver.leaders import Leader, Leaders
 

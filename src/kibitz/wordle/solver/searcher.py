@@ -7,10 +7,10 @@ from contextlib import contextmanager
 from string import ascii_lowercase
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from kibitz.core import builds
 from kibitz.core.errors import InputError, whole_number
-from kibitz.core.executors import Stop, Stopped
-from kibitz.core.tables import zeros
+from kibitz.core.io.tables import zeros
+from kibitz.core.native import builds
+from kibitz.core.tasks.executors import Stop, Stopped
 from kibitz.wordle.clues import GREEN, Clue, demands, marks
 
 if TYPE_CHECKING:

@@ -8,10 +8,10 @@ from itertools import count
 from time import monotonic
 
 from kibitz.core.errors import InputError, duration, quoted, whole_number
-from kibitz.core.executors import Stop, Stopped
-from kibitz.core.interrupts import interruptible
-from kibitz.core.parallel import in_order, thread_count
-from kibitz.core.progress import Progress, silent
+from kibitz.core.tasks.executors import Stop, Stopped
+from kibitz.core.tasks.interrupts import interruptible
+from kibitz.core.tasks.parallel import in_order, thread_count
+from kibitz.core.tasks.progress import Progress, silent
 from kibitz.wordle.clues import plain_word
 from kibitz.wordle.game import MOST_TRIES, USUAL_TRIES
 from kibitz.wordle.lists import WordLists, checked_lists

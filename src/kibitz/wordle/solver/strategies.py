@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from kibitz.core.executors import Stop
+from kibitz.core.tasks.executors import Stop
 from kibitz.wordle.solver.searcher import EXACT, NO_WAY, Node, Searcher, checked
 
 

@@ -1,0 +1,1 @@
+"""`kibitz arena`. The group and its short commands are in `commands`."""

@@ -1,0 +1,1 @@
+"""`kibitz fair`. The group and its short commands are in `commands`."""

@@ -1,0 +1,1 @@
+"""`kibitz go`. The group and its short commands are in `commands`."""

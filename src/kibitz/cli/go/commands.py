@@ -1,0 +1,140 @@
+"""`kibitz go`: the engine, and the commands that are short."""
+
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import click
+
+from kibitz.cli import options, output
+from kibitz.cli.go import options as go_options
+from kibitz.cli.go.analyze import analyze
+from kibitz.cli.go.ladder import ladder
+from kibitz.cli.go.play import play
+from kibitz.core.errors import InputError, printable, quoted
+
+
+@click.group(commands=[analyze, ladder, play])
+def go() -> None:
+    """Play and analyse Go, with area scoring."""
+
+
+@go.command()
+@go_options.player
+def gtp(**given: Any) -> None:
+    """Be an engine for Sabaki, GoGui, KGS or CGOS.
+
+    With a clock and no budget, it thinks for as long as the clock allows.
+    """
+    from kibitz.go.gtp.lines import lines_of
+    from kibitz.go.gtp.server import Server
+
+    server = Server(go_options.player_of(**given), lambda x: click.echo(x, nl=False), output.notice)
+    # Not sys.stdin, whose lock Python takes at exit, while a thread may still be reading.
+    server.serve(lines_of(open(sys.stdin.fileno(), "rb", closefd=False)) if sys.stdin else [])  # noqa: SIM115
+
+
+@go.command()
+@click.argument("file")
+@options.as_json
+def replay(file: str, as_json: bool) -> None:
+    """Check the main line of an SGF file's first game, and show its last position."""
+    record = go_options.record_of(file)
+    board, black, white = record.board, *(len(record.board.stones(x)) for x in "bw")
+    fields = {"size": board.size, "moves": len(board.moves), "black": black, "white": white}
+    lines = [
+        f"{printable(record.names[0]) or 'Black'} (X) against "
+        f"{printable(record.names[1]) or 'White'} (O), with komi {board.komi:g}."
+        + f" Result: {printable(record.result)}"
+        * bool(record.result),
+        f"\n{board}\n",
+        f"After {output.counted(len(board.moves), 'move')}, Black has "
+        f"{output.counted(black, 'stone')} on the board and White has {white}.",
+    ]
+    output.report(as_json, fields, "\n".join(lines))
+
+
+@go.command()
+@go_options.size(9)
+@click.option("--count", default=100_000, metavar="K", help="[default: 100000]")
+@click.option(
+    "--policy",
+    default="light",
+    metavar="NAME",
+    help="light, punish, atari, mogo, mogo_swapped or learned.  [default: light]",
+)
+@click.option(
+    "--eyes",
+    default="standard",
+    metavar="NAME",
+    help="standard, solid, shared, each, atari or diagonals.  [default: standard]",
+)
+@go_options.komi
+@options.seed
+@options.threads
+@options.as_json
+def playouts(size: int, count: int, komi: float, as_json: bool, **given: Any) -> None:
+    """Play games out from the empty board, with no search."""
+    from kibitz.go import Board, sampling
+
+    with output.stoppable() as stop, output.progress_bar() as progress:
+        found = sampling.playouts(Board(size, komi), count, progress=progress, stop=stop, **given)
+    text = (
+        f"{output.counted(found.playouts, 'playout')} averaged {found.mean_moves:.2f} moves, "
+        f"and Black won {found.black_wins:.2%}. Seed {found.seed}."
+    )
+    output.report(as_json, asdict(found), text)
+    if found.playouts < count:
+        sys.exit(output.INTERRUPTED)
+
+
+@go.command()
+@click.option("--out", default="go.weights", metavar="FILE", help="[default: go.weights]")
+@click.option("--teacher", metavar="gtp:COMMAND", help="KataGo.  [default: its own searches]")
+@click.option("--start", metavar="FILE", help="[default: the shipped weights; none with a teacher]")
+@click.option("--positions", default=20_000, metavar="N", help="To learn from.  [default: 20000]")
+@click.option("--steps", default=4000, metavar="N", help="For the network.  [default: 4000]")
+@click.option(
+    "--size", "sizes", type=int, multiple=True, metavar="N", help="Repeat it to mix.  [default: 9]"
+)
+@click.option("--playouts", default=1000, metavar="N", help="In its searches.  [default: 1000]")
+@click.option("--seed", default=1, metavar="N", help="[default: 1]")
+@options.threads
+@options.as_json
+def train(
+    out: str,
+    teacher: str | None,
+    start: str | None,
+    sizes: tuple[int, ...],
+    threads: int | None,
+    as_json: bool,
+    **given: Any,
+) -> None:
+    """Learn weights for the playouts and the network. After a stop, the same command resumes."""
+    from kibitz.arena.specs import ENGINE
+    from kibitz.core.tasks.executors import Stopped
+    from kibitz.go.training.course import Course
+
+    if teacher is not None and not teacher.startswith(ENGINE):
+        raise InputError(f"a teacher is {ENGINE}COMMAND, not {quoted(teacher)}")
+    options.check_not_an_input(out, start)
+    course = Course(
+        sizes=sizes or (9,),
+        teacher=teacher and teacher.removeprefix(ENGINE),
+        start=Path(start) if start else None,
+        **given,
+    )
+    try:
+        with output.stoppable() as stop, output.progress_bar() as progress:
+            losses = course.run(out, None, threads, progress, stop)
+    except Stopped:
+        output.notice("Stopped early. The same command resumes.")
+        sys.exit(output.INTERRUPTED)
+    rows = [(f"{size}x{size}", *(f"{x:.3f}" for x in found)) for size, found in losses.items()]
+    lines = [
+        output.table(("Loss, held out", "Move", "Ownership", "Win", "Lead"), rows),
+        f"To use them: go:default,weights={printable(out)}",
+    ]
+    fields = {"out": out, "losses": {size: found._asdict() for size, found in losses.items()}}
+    output.report(as_json, fields, "\n".join(lines))

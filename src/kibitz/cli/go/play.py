@@ -1,0 +1,146 @@
+"""`kibitz go play`: a game in the terminal."""
+
+import shlex
+import sys
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+from click.core import ParameterSource
+
+from kibitz.cli import options, output
+from kibitz.cli.go import options as go_options
+from kibitz.cli.go import view as go_view
+from kibitz.core.errors import InputError, printable
+from kibitz.core.io import files
+
+if TYPE_CHECKING:
+    from kibitz.go import Board, Player
+    from kibitz.go.sitting import Sitting
+
+_HELP = """\
+D4       play there; also: pass, resign
+undo     take back your last move
+hint     the best moves, and their chances
+score    who is likely to own each point
+board    show it again
+quit     the game is saved after every move"""
+
+
+@click.command()
+@go_options.size(9)
+@click.option("--komi", type=float, metavar="K", help="[default: 7.5; 0.5 with a handicap]")
+@click.option("--handicap", default=0, metavar="N", help="Black's stones.  [default: 0]")
+@click.option(
+    "--colour", "--color", type=click.Choice(["black", "white"]), help="Yours.  [default: black]"
+)
+@click.option("--save", metavar="FILE", help="An SGF.  [default: one in Kibitz's data folder]")
+@click.option("--resume", metavar="FILE", help="Go on from the end of any SGF.")
+@go_options.player
+@options.as_json
+def play(
+    size: int,
+    komi: float | None,
+    handicap: int,
+    colour: str | None,
+    save: str | None,
+    resume: str | None,
+    as_json: bool,
+    **given: Any,
+) -> None:
+    """Play against Kibitz. The game is saved after every move; type help for the commands."""
+    from kibitz.go import Board
+    from kibitz.go.points import colour_of
+    from kibitz.go.record import LARGEST_FILE
+    from kibitz.go.sitting import BOT, PERSON, Sitting
+
+    player, path = go_options.player_of(**given), Path(save) if save else _new_path()
+    if files.exists(path):
+        raise InputError(f"{path} is there already; take it up with --resume, or name another")
+    if resume is None:
+        board = Board(size, (0.5 if handicap else 7.5) if komi is None else komi, handicap)
+        game = Sitting(board, colour_of(colour or "black"))
+    else:
+        source = click.get_current_context().get_parameter_source
+        if ParameterSource.COMMANDLINE in map(source, ("size", "komi", "handicap")):
+            raise click.UsageError("a game that is resumed keeps its size, komi and handicap")
+        record = go_options.record_of(resume)
+        colour = colour or {BOT: "white", PERSON: "black"}.get(record.names[0], record.board.mover)
+        game = Sitting(record.board, colour_of(colour))
+        ended = f"That game ended {printable(record.result)}; this goes on from its last move."
+        output.notify([ended] * bool(record.result))
+        # Another program's file has variations and comments, which saving would lose.
+        ours = game.record().to_sgf().encode()
+        if not save and resume != "-" and files.read_bytes(resume, LARGEST_FILE, "a game") == ours:
+            path = Path(resume)
+    table = _Table(game, player, path, as_json)
+    table.save()
+    try:
+        table.run()
+    finally:
+        more = f" To go on: kibitz go play --resume {shlex.quote(str(path))}" * (not game.result)
+        output.notice(f"\nThe game is saved as {path}.{more}")
+    if as_json:
+        fields = {"result": game.result or None, "moves": len(game.board.moves), "sgf": str(path)}
+        output.report(True, fields, "")
+
+
+def _new_path() -> Path:
+    stamp = f"{time.strftime('%Y-%m-%d-%H%M%S')}-{time.time_ns() // 10**6 % 1000:03}"
+    return files.data_folder() / "games" / f"{stamp}.sgf"
+
+
+@dataclass
+class _Table:
+    game: "Sitting"
+    bot: "Player"
+    path: Path
+    aside: bool  # whether it talks on stderr
+
+    def run(self) -> None:
+        """Until the game is over, or the player leaves."""
+        game, sign = self.game, "XO"[self.game.colour == "white"]
+        self._say(f"You are {game.colour.title()}, {sign}. Type a move, such as D4; or help.")
+        while not game.result:
+            if game.is_persons_turn:
+                if not self._my_turn():
+                    return
+            elif move := game.reply(self.bot):
+                self._say("Kibitz resigns." if move == "resign" else f"Kibitz plays {move}.")
+            self.save()
+        self._say(f"\n{game.board.draw(dict.fromkeys(game.dead, '#'))}")
+        won = game.result[0] == game.colour[0].upper()
+        verdict = "A draw" if game.result == "0" else "You win" if won else "You lose"
+        self._say("# is dead. " * bool(game.dead) + f"{verdict}: {game.result}.")
+
+    def save(self) -> None:
+        files.write_atomically(self.path, [self.game.record().to_sgf().encode()])
+
+    def _say(self, text: str) -> None:
+        click.echo(text, err=self.aside)
+
+    def _my_turn(self) -> bool:
+        self._say(f"\n{self.game.board}")
+        while True:
+            click.echo("> ", nl=False, err=self.aside)
+            word = (line := sys.stdin.readline() if sys.stdin else "").strip().lower()
+            if not line or word in ("quit", "exit", "save", "q"):
+                return False
+            if word in ("help", "?", "", "hint", "score", "board"):
+                self._say(self._answer(word, self.game.board))
+                continue
+            try:
+                self.game.play(word)
+                return True
+            except InputError as error:
+                self._say(f"That will not do: {error}.")
+
+    def _answer(self, word: str, board: "Board") -> str:
+        if word == "hint":
+            return go_view.candidates(self.bot.analyze(board), 5)
+        if word == "score":
+            found = self.bot.analyze(board)
+            return f"{go_view.ownership(board, found)}\nAbout {go_view.lead(found.lead)}."
+        return str(board) if word == "board" else _HELP

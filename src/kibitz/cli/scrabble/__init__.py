@@ -1,0 +1,1 @@
+"""`kibitz scrabble`. The group and its short commands are in `commands`."""

@@ -1,0 +1,150 @@
+"""`kibitz scrabble`: find and score moves, and play games."""
+
+import sys
+import time
+from itertools import groupby
+from operator import itemgetter
+from typing import Any, Literal
+
+import click
+
+from kibitz.cli import options, output
+from kibitz.cli.scrabble.leaves import leave_values, train
+from kibitz.cli.scrabble.play import play
+from kibitz.cli.scrabble.replay import replay
+from kibitz.cli.scrabble.review import luck, review
+from kibitz.cli.scrabble.sim import best, infer, sim
+from kibitz.cli.scrabble.solve import solve
+from kibitz.core.errors import whole_number
+
+_USUAL_TOP = 10
+
+
+@click.group(commands=[train, leave_values, solve, sim, infer, best, play, replay, review, luck])
+def scrabble() -> None:
+    """Find, score and simulate Scrabble moves, and play games.
+
+    POSITION is a CGP, a file with a CGP on each line, a grid of text with --rack, or a GCG with
+    --turn. "-" reads standard input.
+    """
+
+
+@scrabble.command()
+@click.argument("position", required=False)
+@click.option("--top", type=int, metavar="N", help=f"How many moves.  [default: {_USUAL_TOP}]")
+@click.option("--all", "everything", is_flag=True, help="Every play and exchange, and the pass.")
+@click.option("--by", type=click.Choice(["equity", "score"]), default="equity", show_default=True)
+@click.option(
+    "--no-count", is_flag=True, help="Do not count the plays: faster, for many positions."
+)
+@options.rack_and_turn
+@options.rules
+@options.leaves
+@options.threads
+@options.as_json
+def moves(
+    position: str | None,
+    top: int | None,
+    everything: bool,
+    by: Literal["equity", "score"],
+    no_count: bool,
+    rack: str | None,
+    threads: int | None,
+    as_json: bool,
+    **setup: Any,
+) -> None:
+    """Show the best moves of a position.
+
+    POSITION is a CGP, a file with a CGP on each line, or a grid of text with --rack. With --rack
+    alone, the board is empty.
+    """
+    from kibitz.cli.scrabble.view import show_moves
+
+    if everything and top is not None:
+        raise click.UsageError("give --top or --all, not both")
+    top = None if everything else whole_number("--top", _USUAL_TOP if top is None else top, 1)
+    if position is None and rack is None:
+        raise click.UsageError("give a POSITION, or --rack for the first move")
+    pairs = options.scrabble_setup(setup).positions(position, rack)
+    if not all(each.rack for _, each in pairs):
+        output.notify(["With an empty rack the only move is the pass; --rack gives the tiles."])
+    for engine, group in groupby(pairs, itemgetter(0)):
+        positions = [each for _, each in group]
+        if len(positions) == 1:
+            split = 1 if threads is None else threads
+            found = iter(
+                [engine.moves(positions[0], top, by=by, count=not no_count, threads=split)]
+            )
+        else:
+            found = engine.batch(positions, top, by=by, count=not no_count, threads=threads)
+        for each, ranked in zip(positions, found, strict=True):
+            if as_json:
+                sys.stdout.write(ranked.to_json() + "\n")
+            else:
+                click.echo(show_moves(each, ranked) + "\n" * (len(pairs) > 1))
+    sys.stdout.flush()
+
+
+# An exchange, such as -QV, looks like an option.
+@scrabble.command(context_settings={"ignore_unknown_options": True})
+@click.argument("position")
+@click.argument("move", nargs=-1, required=True)
+@options.rack_and_turn
+@options.rules
+@options.as_json
+def score(
+    position: str, move: tuple[str, ...], rack: str | None, as_json: bool, **setup: Any
+) -> None:
+    """Score a move and check its words. Exits with 1 if one is not in the list.
+
+    Write '8G CAT' across, 'H7 B.D' or 'H7 BAD' down, '-QV' to exchange and '-' to pass. Lower
+    case is a blank. With an empty rack, any tile that is off the board may be played.
+    """
+    from dataclasses import asdict
+
+    if unknown := [part for part in move if part.startswith("--") and part != "--"]:
+        raise click.NoSuchOption(unknown[0])
+    text = " ".join(move)
+    pairs = options.scrabble_setup(setup, quiet_leaves=True).positions(position, rack)
+    results = [(engine.score(each, text), engine.lexicon.name) for engine, each in pairs]
+    for result, lexicon in results:
+        sentence = f"{text} scores {result.score}"
+        sentence += f", making {', '.join(result.words)}." if result.words else "."
+        sentence += f" Not in {lexicon}: {', '.join(result.invalid)}." * bool(result.invalid)
+        output.report(as_json, asdict(result), sentence)
+    if any(result.invalid for result, _ in results):
+        sys.exit(output.NEGATIVE)
+
+
+@scrabble.command()
+@click.option("--games", type=int, default=1000, show_default=True, metavar="N")
+@options.seed
+@options.threads
+@options.rules
+@options.leaves
+@options.as_json
+def autoplay(
+    games: int, seed: int | None, threads: int | None, as_json: bool, **setup: Any
+) -> None:
+    """Play whole games of best static play, and report the totals."""
+    from dataclasses import asdict
+
+    from kibitz.scrabble.engine.engine import autoplay_totals
+
+    engine = options.scrabble_setup(setup).engine()
+    with output.stoppable() as stopped, output.progress_bar() as progress:
+        start = time.perf_counter()
+        for totals in autoplay_totals(engine, games, seed, threads, progress):  # noqa: B007
+            if stopped():
+                break
+        seconds = time.perf_counter() - start
+    output.report(
+        as_json,
+        asdict(totals),
+        f"{output.counted(totals.games, 'game')} in {seconds:.2f} s: "
+        f"{totals.games / seconds:,.0f} games and {totals.turns / seconds:,.0f} moves a second.\n"
+        f"A game took {totals.turns / totals.games:.1f} turns, and a player scored "
+        f"{totals.mean_score:.1f}. Seed {totals.seed}, signature {totals.signature}.",
+    )
+    if totals.games < games:
+        sys.exit(output.INTERRUPTED)

@@ -1,0 +1,147 @@
+"""From a command's files and folders to games that are ready for review."""
+
+import hashlib
+import os
+import re
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from kibitz.cli import output
+from kibitz.cli.scrabble.setup import game_reader
+from kibitz.core.errors import InputError, printable, quoted, suggestion
+from kibitz.scrabble import Engine, GameRecord, Rules, Season
+from kibitz.scrabble.engine.engine import assemble
+from kibitz.scrabble.engine.leaves import tables_of
+from kibitz.scrabble.engine.usual_leaves import pairing
+from kibitz.scrabble.reviews.lists import choose_list
+from kibitz.scrabble.reviews.reviewer import Reviewer
+from kibitz.scrabble.reviews.season import PlayerSeason, known_as
+from kibitz.scrabble.simulation.wins import WinModel, digest_of, model_for
+from kibitz.words import sources
+
+_NAMES_TRIED = 30
+
+
+class Ready(NamedTuple):
+    file: str
+    record: GameRecord
+    reviewer: Reviewer
+    subject: object  # all that its review depends on, but for the effort
+
+
+def gcg_files(paths: Sequence[str]) -> list[str]:
+    """A folder's are in the order of their names, with 2 before 10."""
+
+    def order(path: Path) -> list[object]:
+        return [
+            int(x) if n % 2 else x for n, x in enumerate(re.split("([0-9]+)", str(path).lower()))
+        ]
+
+    found = []
+    for given in paths:
+        if not os.path.isdir(given):  # noqa: PTH112
+            found.append(given)
+            continue
+        inside = [
+            x for x in Path(given).rglob("*.[gG][cC][gG]") if x.is_file() and x.name[:2] != "._"
+        ]
+        found += [str(x) for x in sorted(inside, key=order)] or [given]
+    return list({os.path.realpath(x): x for x in found}.values())
+
+
+class Games:
+    """A file that cannot be used is named, and the rest go on."""
+
+    def __init__(
+        self,
+        paths: Sequence[str],
+        player: Sequence[str],
+        alias: Sequence[str],
+        seed: int,
+        leaves: str | None,
+        win_model: str | None,
+        **rules: Any,
+    ) -> None:
+        if bad := [x for x in alias if not all(x.partition("="))]:
+            raise InputError(f"--alias {quoted(bad[0])}: write it as OTHER=NAME")
+        self._player = player[0] if player else None
+        aliases = dict.fromkeys(player, self._player or "") | dict(x.split("=", 1) for x in alias)
+        self.season, self.files = Season(aliases), gcg_files(paths)
+        self.failures, self.notes, self.aloud = 0, dict[str, None](), True
+        self._read, self._given, self._seed = game_reader(**rules), rules["lexicon"], seed
+        self._leaves, self._model = leaves, win_model and WinModel(win_model)
+        self._passed_over: dict[str, None] = {}  # nicknames, in case none is the player's
+        self._engine = lru_cache(maxsize=8)(self._new_engine)
+        self._source, self._seen = cache(sources.find), set[int]()
+
+    def ready(self, seen: Callable[[], None]) -> Iterator[Ready]:
+        """`seen` is called for each file that is passed over."""
+        for file in self.files:
+            try:
+                if os.path.isdir(file):  # noqa: PTH112
+                    raise InputError("the folder has no .gcg file")
+                if self._is_wanted(record := self._read(file)):
+                    yield self._prepared(file, record)
+                    continue
+            except InputError as error:
+                self.failures += 1
+                place = "" if str(error).startswith(file) else f"{file}: "
+                output.notice(printable(f"Error: {place}{error}"))
+            seen()
+
+    def players(self) -> list[PlayerSeason]:
+        """The one that was asked for comes first."""
+        if not self.season.games and self._player and self.failures < len(self.files):
+            hint = suggestion(self._player, list(self._passed_over)[:_NAMES_TRIED])
+            raise InputError(printable(f"no game has a player called {quoted(self._player)}{hint}"))
+        return sorted(self.season.players(), key=lambda x: x.name != self._name_asked)
+
+    def tell(self, note: str) -> None:
+        if note not in self.notes:
+            self.notes[note] = None
+            if self.aloud:
+                output.notice(printable(note))
+
+    @property
+    def _name_asked(self) -> str | None:
+        return self._player and known_as(self.season, self._player, self._player)
+
+    def _is_wanted(self, record: GameRecord) -> bool:
+        self._passed_over.update(dict.fromkeys(record.players))
+        names = (known_as(self.season, *x) for x in zip(record.players, record.names, strict=True))
+        return self._player is None or any(x == self._name_asked for x in names)
+
+    def _prepared(self, file: str, record: GameRecord) -> Ready:
+        mark = hash((record.names, *((x.rack, x.move) for x in record.events if x.kind == "play")))
+        if mark in self._seen and record.turns:
+            self.tell(
+                "Some games are there more than once, which makes luck look surer than it is."
+            )
+        self._seen.add(mark)
+        choice = choose_list(record, self._given)
+        engine, model, data = self._engine(choice.name, record.rules)
+        for note in choice.notes:
+            self.tell(note)
+        reviewer = Reviewer(record, engine, choice, model, self._seed)
+        return Ready(
+            file,
+            record,
+            reviewer,
+            [record.to_gcg(), record.warnings, choice, data, hex(self._seed)],
+        )
+
+    def _new_engine(self, name: str, rules: Rules) -> tuple[Engine, WinModel | None, object]:
+        with output.building() as progress:
+            engine = assemble(self._source(name), rules, self._leaves, progress)
+        model, notes = model_for(engine, self._model or None)
+        for note in *engine.notes, *notes:
+            self.tell(note)
+        leaves = hashlib.sha256(tables_of(engine.leaves).arrays["values"]).hexdigest()
+        settings = rules.layout.squares, rules.bingo_bonus, rules.exchange_limit
+        return (
+            engine,
+            None if notes else model,
+            [pairing(engine.lexicon, rules.tiles), leaves, digest_of(model), settings],
+        )

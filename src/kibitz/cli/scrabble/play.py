@@ -1,0 +1,176 @@
+"""`kibitz scrabble play`: a game against a bot."""
+
+import shlex
+import sys
+import time
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from kibitz.cli import options, output
+from kibitz.core.errors import InputError, quoted
+from kibitz.core.io import files
+
+if TYPE_CHECKING:
+    from kibitz.scrabble.game.saved import SavedGame
+
+_USUAL_BOT = "scrabble:club"
+_LATEST = "\0"
+_SUFFIX = ".game"
+_RESULTS = ("gcg", "record.json", "receipts.json")
+_RULES = ("void", "single", "double", "triple", "5pt", "10pt")
+
+
+@click.command()
+@click.option("--bot", metavar="SPEC", help=f"See `kibitz arena players`.  [default: {_USUAL_BOT}]")
+@click.option("--name", help="Yours, for the score sheet.  [default: Player]")
+@click.option("--first", type=click.Choice(["me", "bot"]), help="[default: me]")
+@click.option("--challenge", type=click.Choice(_RULES), help="[default: void, with no phonies]")
+@click.option("--regulations", metavar="NAME|FILE", help="A national variation.")
+@click.option("--save", metavar="FILE", help="[default: one in Kibitz's data folder]")
+@click.option(
+    "--resume",
+    is_flag=False,
+    flag_value=_LATEST,
+    metavar="[FILE]",
+    help="Take up a saved game; by default, the latest.",
+)
+@click.option(
+    "--seed", type=int, help="Deal from this, to repeat a game. It is then not verifiable."
+)
+@options.rules
+@options.as_json
+def play(
+    bot: str | None,
+    name: str | None,
+    first: str | None,
+    save: str | None,
+    resume: str | None,
+    seed: int | None,
+    as_json: bool,
+    **rules: Any,
+) -> None:
+    """Play a game against a bot. It is saved after every move; type help for the commands."""
+    from kibitz.arena import specs
+    from kibitz.arena.runner import Lineup
+    from kibitz.arena.seats import end_idle_bots, seat_for
+    from kibitz.cli.scrabble.table import Table
+    from kibitz.scrabble.game.saved import SavedGame
+
+    given = {x: _absolute(x, y) for x, y in rules.items() if y is not None}
+    bot = bot and _in_full(bot)
+    if resume is None:
+        path, facts = _new_game(
+            save, bot or _USUAL_BOT, name or "Player", first or "me", seed, given
+        )
+    elif given or save or name or first or seed is not None:
+        raise click.UsageError("a game that is resumed keeps all but its --bot")
+    else:
+        path, facts = _old_game(resume, bot)
+    lineup = Lineup(specs.parse(facts["game"]), [specs.parse(facts["bot"])])
+    output.notify(map(lineup.game.plainly, lineup.contest.notes))
+    game = SavedGame(path, facts, lineup.contest.engine, lineup.contest.regulations)
+    try:
+        with closing(seat_for(lineup.players[0], lineup.game, lineup.contest, bool)) as seat:
+            Table(game, seat, lineup, as_json).run()
+    finally:
+        end_idle_bots()
+        if not game.over:
+            command = f"kibitz scrabble play --resume {shlex.quote(str(path))}"
+            output.notice(f"\nThe game is saved. To go on: {command}")
+    _report(game, as_json)
+
+
+def _absolute(option: str, value: object) -> object:
+    """So that the game can be resumed from any folder."""
+    is_file = isinstance(value, str) and option != "challenge" and Path(value).is_file()
+    return Path(str(value)).resolve() if is_file else value
+
+
+def _in_full(bot: str) -> str:
+    from kibitz.arena import specs
+
+    spec = specs.parse(bot if ":" in bot.partition(",")[0] else f"scrabble:{bot}")
+    paths = {x: _absolute(x, y) for x, y in spec.options.items() if x in ("leaves", "weights")}
+    return str(spec.with_options(paths))
+
+
+def _folder() -> Path:
+    return files.data_folder() / "games"
+
+
+def _new_game(
+    save: str | None, bot: str, name: str, first: str, seed: int | None, rules: dict[str, object]
+) -> tuple[Path, dict[str, Any]]:
+    from kibitz.words.sources import default_name
+
+    stamp = f"{time.strftime('%Y-%m-%d-%H%M%S')}-{time.time_ns() // 10**6 % 1000:03}"
+    if files.exists(path := _folder() / f"{stamp}{_SUFFIX}" if save is None else Path(save)):
+        raise InputError(f"{path} is there already; take it up with --resume, or name another")
+    for other in (_beside(path, f".{kind}") for kind in _RESULTS):
+        if files.exists(other):
+            raise InputError(f"{other} is there already, and the game's end would replace it")
+    if path.suffix.lower() == ".gcg":
+        output.notice(f"{path} is for --resume. At the end, the GCG is {_beside(path, '.gcg')}.")
+    rules.setdefault("lexicon", default_name())
+    names = [name.encode(errors="replace").decode(), bot.removeprefix("scrabble:")]
+    return path, {
+        "game": ",".join(["scrabble", *(f"{x}={y}" for x, y in rules.items())]),
+        "bot": bot,
+        "names": names if first == "me" else names[::-1],
+        "bot_seat": int(first == "me"),
+        "seed": None if seed is None else str(seed),
+        "moves": [],
+        "deal": None,
+    }
+
+
+def _old_game(resume: str, bot: str | None) -> tuple[Path, dict[str, Any]]:
+    from kibitz.scrabble.game.saved import read_saved
+
+    path = Path(resume)
+    if resume == _LATEST:
+        unfinished = [x for x in _folder().glob(f"*{_SUFFIX}") if not _beside(x, ".gcg").exists()]
+        if not unfinished:
+            raise InputError(f"{_folder()} has no unfinished game; name a file after --resume")
+        path = max(unfinished, key=lambda x: x.stat().st_mtime)
+    facts = read_saved(path)
+    if facts["game"].partition(",")[0] != "scrabble":
+        raise InputError(f"{path}: the saved game is damaged")
+    if bot is None and not facts["bot"].startswith("scrabble:"):
+        raise InputError(f"a saved game never runs a file; give --bot {quoted(facts['bot'])} again")
+    return path, facts | {"bot": bot or facts["bot"]}
+
+
+def _beside(path: Path, suffix: str) -> Path:
+    return path.with_name(path.name.removesuffix(_SUFFIX) + suffix)
+
+
+def _report(game: "SavedGame", as_json: bool) -> None:
+    from kibitz.fair import verify
+    from kibitz.fair.deals.messages import canonical
+
+    me, written = 1 - game.facts["bot_seat"], dict[str, str]()
+    lines, verified = [], None
+    if game.over:
+        contents = {"gcg": game.to_gcg(game.facts["names"]).encode()}
+        if game.seats:
+            record, receipts = game.record(), game.seats[me].receipts()
+            contents |= {"record.json": canonical(record), "receipts.json": canonical(receipts)}
+            verified = bool(verify(record, receipts))
+        for kind, content in contents.items():
+            files.write_atomically(path := _beside(game.path, f".{kind}"), [content])
+            written[kind.removesuffix(".json")] = str(path)
+        lines.append(f"To review it: kibitz scrabble review {shlex.quote(written['gcg'])}")
+    if verified is not None:
+        lines.append(f"The deal {'verifies' if verified else 'does NOT verify'}. To check it:")
+        check = ["kibitz", "fair", "verify", written["record"], "--receipts", written["receipts"]]
+        lines.append(f"  {shlex.join(check)}")
+    fields = {"players": game.facts["names"], "scores": game.scores, "over": game.over}
+    fields |= {"result": game.result, "verified": verified, "file": str(game.path), **written}
+    if as_json or lines:
+        output.report(as_json, fields, "\n".join(lines))
+    if verified is False:
+        sys.exit(output.NEGATIVE)

@@ -1,0 +1,80 @@
+"""`kibitz scrabble replay`: show a recorded game."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from kibitz.cli import options, output
+from kibitz.core.errors import printable
+from kibitz.core.io import files
+
+if TYPE_CHECKING:
+    from kibitz.scrabble import GameRecord, RecordedEvent
+
+_NO_MOVE = ("out", "rack", "time", "challenge", "withdrawn")
+
+
+@click.command()
+@click.argument("file")
+@click.option("--turn", type=int, metavar="N", help="Show the position before this turn.")
+@click.option("--output", "target", metavar="FILE", help="Write the game as a tidy GCG.")
+@options.rules
+@options.as_json
+def replay(file: str, turn: int | None, target: str | None, as_json: bool, **rules: Any) -> None:
+    """Show a game from a GCG file, and check its scores. It needs no word list."""
+    from kibitz.cli.scrabble.setup import game_reader
+    from kibitz.cli.scrabble.view import show_position
+
+    record = game_reader(**rules)(file)
+    output.notify(printable(f"{file}, {warning}") for warning in record.warnings)
+    fields = {
+        "players": record.players,
+        "events": len(record.events),
+        "scores": record.scores,
+        "warnings": record.warnings,
+        "names": record.names,
+        "lexicon": record.lexicon,
+        "tiles": record.rules.tiles.name,
+        "turns": record.turns,
+        "finished": record.finished,
+        "moves": list(map(asdict, record.events)),
+    }
+    if turn is None:
+        state = "Final score" if record.finished else "Unfinished"
+        score = ", ".join(f"{x} {y}" for x, y in zip(record.names, record.scores, strict=True))
+        text = f"{record}\n\n{_sheet(record, record.events)}\n\n{state}: {printable(score)}"
+    else:
+        position, events = record.position(turn), [x for x in record.events if x.turn == turn]
+        fields |= {"turn": turn, "cgp": position.cgp}
+        notes = [printable(line) for x in events for y in x.notes for line in y.splitlines()]
+        played = [_sheet(record, events), *notes, ""] if events else []
+        text = "\n".join([show_position(position), "", *played, printable(position.cgp)])
+    if target is not None:
+        options.check_not_an_input(target, file)
+        files.write_atomically(target, [record.to_gcg().encode()])
+        text = f"Wrote {target}."
+    output.report(as_json, fields, text)
+
+
+def _sheet(record: "GameRecord", events: "Sequence[RecordedEvent]") -> str:
+    rows = [
+        (
+            str(x.turn or ""),
+            record.players[x.seat],
+            x.rack,
+            f"{x.kind} {x.move}".strip()
+            if x.kind in _NO_MOVE
+            else "pass"
+            if x.kind == "pass"
+            else x.move,
+            f"{x.score:+}",
+            str(x.total),
+            "" if x.computed in (None, x.score) else f"comes to {x.computed:+}",
+        )
+        for x in events
+    ]
+    return output.table(
+        ("Turn", "Player", "Rack", "Move", "Score", "Total", ""), rows, (1, 2, 3, 6)
+    )

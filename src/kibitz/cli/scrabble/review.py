@@ -1,0 +1,227 @@
+"""`kibitz scrabble review` and `luck`."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from kibitz.cli import options, output
+from kibitz.core.errors import printable
+from kibitz.core.tasks.executors import Stop
+from kibitz.core.tasks.progress import Progress
+
+if TYPE_CHECKING:
+    from kibitz.cli.scrabble.games import Games, Ready
+    from kibitz.scrabble import Review
+    from kibitz.scrabble.reviews.season import PlayerSeason
+
+_PLAYERS_SHOWN, _WORDS_SHOWN = 20, 30
+
+
+_of_games = options.together(
+    click.argument("paths", metavar="FILE_OR_FOLDER...", nargs=-1, required=True),
+    click.option(
+        "--player",
+        multiple=True,
+        metavar="NAME",
+        help="Only their games. Give it again for other nicknames.",
+    ),
+    click.option("--alias", multiple=True, metavar="OTHER=NAME", help="Merge two names."),
+    click.option("--seed", default=0, help="For the sampling.  [default: 0]"),
+    options.rules,
+    options.leaves,
+    options.win_model,
+    options.threads,
+    options.as_json,
+)
+
+
+@click.command()
+@click.option(
+    "--time", type=float, metavar="S", help="For each game; 0 is --static.  [default: 7.5]"
+)
+@click.option("--rollouts", type=int, metavar="N", help="For each move, in place of a time.")
+@click.option("--static", is_flag=True, help="Judge by static equity, at once.")
+@click.option(
+    "--report",
+    "reports",
+    multiple=True,
+    metavar="FILE",
+    help="Write a page; or a .csv; or for one game, a .gcg.",
+)
+@click.option(
+    "--annotate", metavar="FOLDER", help="Write each game there, with the findings as notes."
+)
+@_of_games
+def review(
+    time: float | None,
+    rollouts: int | None,
+    static: bool,
+    reports: tuple[str, ...],
+    annotate: str | None,
+    threads: int | None,
+    as_json: bool,
+    **given: Any,
+) -> None:
+    """Find the mistakes in GCG games, and tell skill from luck.
+
+    A game that has been reviewed in the same way is not worked out again, so a run that was stopped
+    goes on from where it was.
+    """
+    from kibitz.cli.scrabble.games import Games
+    from kibitz.cli.scrabble.reports import Reports
+    from kibitz.core.tasks.parallel import thread_count
+    from kibitz.core.tasks.progress import silent
+    from kibitz.scrabble.reviews.results import as_fields
+    from kibitz.scrabble.reviews.reviewer import limits
+    from kibitz.scrabble.reviews.shelf import kept_or_made
+
+    if static and (time or rollouts is not None):
+        raise click.UsageError("--static takes no --time and no --rollouts")
+    games, threads = Games(**given), thread_count(threads)
+    seconds, deals = limits(0 if static else time, rollouts)
+    alone = len(games.files) == 1
+    games.aloud = as_json or not alone  # a single game has its notes at the top
+
+    def work(game: "Ready") -> "Review":
+        def make() -> "Review":
+            return game.reviewer.review(
+                seconds, deals, threads, progress if alone else silent, stopped
+            )
+
+        subject = game.subject, seconds, deals
+        return kept_or_made(game.file, subject, make, stopped) if seconds else make()
+
+    with closing(Reports(reports, annotate, games.files)) as written, output.stoppable() as stopped:
+        with output.progress_bar() as progress:
+            for game, found in _each(
+                games, work, 1 if seconds else threads, silent if alone else progress, stopped
+            ):
+                written.add(game.record, found)
+                text = (
+                    ""
+                    if as_json
+                    else _game_text(found, games.notes)
+                    if alone
+                    else _game_line(found)
+                )
+                output.report(as_json, as_fields(found), text)
+        players = games.players()
+        if players and not alone:
+            fields = {"games": games.season.games, "failed": games.failures}
+            output.report(
+                as_json, fields | {"players": list(map(asdict, players))}, _season_text(players)
+            )
+        if players:
+            output.notify(f"Wrote {x}." for x in written.finish(players, games.notes))
+    _exit(games, stopped())
+
+
+@click.command()
+@_of_games
+def luck(threads: int | None, as_json: bool, **given: Any) -> None:
+    """Say how lucky the draws in GCG games were, and test whether they favour either player."""
+    from kibitz.cli.scrabble.games import Games
+    from kibitz.core.tasks.parallel import thread_count
+
+    games = Games(**given)
+    with output.stoppable() as stopped, output.progress_bar() as progress:
+        for _ in _each(
+            games, lambda x: x.reviewer.luck_alone(), thread_count(threads), progress, stopped
+        ):
+            pass
+    if players := games.players():
+        tested = next((x.luck for x in players if x.luck), None)
+        fields = {
+            "games": games.season.games,
+            "failed": games.failures,
+            "p_value": tested and tested.p_value,
+            "players": [
+                {"name": x.name, "games": x.games, "luck": x.luck and asdict(x.luck)}
+                for x in players
+            ],
+        }
+        shown = players[: 2 if len(players) == 2 and not given["player"] else 1]
+        text = "\n\n".join(
+            f"{printable(x.name)}, {output.counted(x.games, 'game')}\n\n{_luck_text(x)}"
+            for x in shown
+        )
+        output.report(as_json, fields, text)
+    _exit(games, stopped())
+
+
+def _each(
+    games: "Games",
+    work: Callable[["Ready"], "Review"],
+    threads: int,
+    progress: Progress,
+    stopped: Stop,
+) -> Iterator[tuple["Ready", "Review"]]:
+    from itertools import count
+
+    from kibitz.core.tasks.parallel import in_order
+
+    done = count(1)
+
+    def seen() -> None:
+        progress("Games", next(done), len(games.files))
+
+    progress("Games", 0, len(games.files))
+    with closing(in_order(lambda game: (game, work(game)), games.ready(seen), threads)) as results:
+        for game, found in results:
+            games.season.add(found)
+            yield game, found
+            seen()
+            if stopped():
+                return
+
+
+def _exit(games: "Games", stopped: bool) -> None:
+    if stopped or games.failures:
+        sys.exit(output.INTERRUPTED if stopped else output.BAD_INPUT)
+
+
+def _game_line(found: "Review") -> str:
+    from kibitz.scrabble.reviews import wording
+
+    mistakes = " and ".join(
+        str(x.mistakes) if x.luck and x.judged else "unknown" for x in found.sides
+    )
+    warned = f"; {output.counted(len(found.warnings), 'warning')}" * bool(found.warnings)
+    return printable(f"{found.file}: {wording.title(found)}; {mistakes} mistakes{warned}")
+
+
+def _game_text(found: "Review", notes: Iterable[str]) -> str:
+    from kibitz.scrabble.reviews import wording
+
+    table = output.table(*wording.turns_table(found), (1, 2, 3, 6, 9))
+    words = ", ".join(x.missed_word for x in found.turns if x.missed_word)
+    top = [
+        wording.title(found),
+        *dict.fromkeys([*notes, *found.notes]),
+        *(f"Warning, {x}" for x in found.warnings),
+    ]
+    bottom = [wording.split_sentence(found), *[f"Words to study: {words}."] * bool(words)]
+    return "\n".join([*map(printable, top), "", table, "", *map(printable, bottom)])
+
+
+def _season_text(players: Sequence["PlayerSeason"]) -> str:
+    from kibitz.scrabble.reviews import wording
+
+    player = players[0]
+    parts = ["", output.table(*wording.players_table(players[:_PLAYERS_SHOWN]))]
+    parts.append(f"{printable(player.name)}. {wording.mistakes_sentence(player)}")
+    if player.costliest:
+        parts.append(output.table(*wording.costliest_table(player), (0, 2, 3, 4, 7)))
+        parts.append(wording.words_sentence(player, _WORDS_SHOWN))
+    return "\n\n".join([*parts, _luck_text(player)])[1:]
+
+
+def _luck_text(player: "PlayerSeason") -> str:
+    from kibitz.scrabble.reviews import wording
+
+    table = [output.table(*wording.luck_table(player)), ""] if player.luck else []
+    return "\n".join([*table, *map(printable, wording.luck_sentences(player))])

@@ -1,0 +1,1 @@
+"""`kibitz wordle`. The group and its short commands are in `commands`."""

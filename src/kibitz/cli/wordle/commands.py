@@ -1,0 +1,214 @@
+"""`kibitz wordle`: play, get hints, solve and review."""
+
+import json
+import sys
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from kibitz.cli import options, output
+from kibitz.core.io import files
+
+if TYPE_CHECKING:
+    from datetime import datetime
+
+    from kibitz.wordle import WordLists
+
+_LEVELS = click.Choice(["simple", "intermediate", "best"])
+
+
+@click.group()
+def wordle() -> None:
+    """Play Wordle, get hints, and find the best play."""
+
+
+_settings = options.together(
+    click.option("--hard", is_flag=True, help="Greens stay put, and revealed letters are used."),
+    click.option(
+        "--tries",
+        default=6,
+        metavar="N",
+        show_default=True,
+        help="How many guesses a game has.",
+    ),
+    click.option("--length", type=int, metavar="N", help="4 to 8.  [default: the list's, or 5]"),
+    click.option("--answers", metavar="FILE", help="[default: common words]"),
+    click.option("--guesses", metavar="FILE", help="Besides the answers.  [default: ENABLE]"),
+    options.as_json,
+)
+
+
+def _lists(answers: str | None, guesses: str | None, length: int | None) -> "WordLists":
+    from kibitz.wordle import WordLists
+
+    lists = WordLists(answers, guesses, length)
+    output.notify(lists.notes)
+    return lists
+
+
+@wordle.command()
+@click.option("--answer", metavar="WORD", help="[default: one at random]")
+@click.option("--daily", is_flag=True, help="Today's answer, the same for everyone.")
+@click.option(
+    "--date", type=click.DateTime(["%Y-%m-%d"]), metavar="YYYY-MM-DD", help="Another day's."
+)
+@click.option("--any-word", is_flag=True, help="Guesses need not be words.")
+@options.seed
+@_settings
+def play(
+    answer: str | None,
+    daily: bool,
+    date: "datetime | None",
+    any_word: bool,
+    seed: int | None,
+    hard: bool,
+    tries: int,
+    as_json: bool,
+    **words: Any,
+) -> None:
+    """Play a game. Type a guess; or hint, hint simple, hint intermediate, or give up."""
+    from kibitz.cli.wordle.view import converse
+    from kibitz.fair import SeededSource
+    from kibitz.wordle import Game
+
+    if (answer is not None) + bool(daily or date) + (seed is not None) > 1:
+        raise click.UsageError("give one of --answer, --daily and --seed")
+    if answer and not (words["length"] or words["answers"] or words["guesses"]):
+        words["length"] = len(answer.strip())
+    lists, rules = _lists(**words), dict[str, Any](hard=hard, tries=tries, any_word=any_word)
+    if answer is not None:
+        game = Game(lists, answer, **rules)
+    elif daily or date:
+        game = Game.daily(lists, date.date() if date else None, **rules)
+    else:
+        game = Game.random(lists, None if seed is None else SeededSource(seed), **rules)
+    game, shown = converse(
+        game, lambda text, end="\n": click.echo(f"{text}{end}", nl=False, err=as_json)
+    )
+    fields = {"won": game.won, "answer": game.answer if shown else None, "grid": game.grid}
+    verdict = (
+        f"Found in {len(game.clues)}." if game.won else f"The answer was {game.answer.upper()}."
+    )
+    if shown or as_json:
+        output.report(
+            as_json,
+            fields | {"clues": list(map(str, game.clues))},
+            f"{verdict}\n\nKibitz Wordle {game.grid}",
+        )
+
+
+@wordle.command()
+@click.argument("clues", metavar="[WORD:COLOURS]...", nargs=-1)
+@click.option("--level", type=_LEVELS, default="best", show_default=True)
+@click.option("--explain", is_flag=True, help="Show what is known.")
+@click.option("--top", default=5, metavar="N", show_default=True, help="How many suggestions.")
+@click.option("--time", default=0.5, metavar="S", show_default=True, help="To look for them.")
+@options.threads
+@_settings
+def hint(
+    clues: tuple[str, ...],
+    explain: bool,
+    as_json: bool,
+    answers: str | None,
+    guesses: str | None,
+    length: int | None,
+    **settings: Any,
+) -> None:
+    """Show the answers that are left, and the best next guesses.
+
+    A clue is like party:-Y---, with G for green, Y for yellow and - for grey; or pasted squares.
+    """
+    from kibitz.cli.wordle.view import explanation, hint_text
+    from kibitz.wordle import hint
+
+    lists = _lists(answers, guesses, length)
+    with output.stoppable() as stopped:
+        found = hint(clues, lists, **settings, stop=stopped)
+    if as_json:
+        output.notify(found.notes)
+    text = "\n\n".join([explanation(found.known)] * explain + [hint_text(found)])
+    output.report(as_json, asdict(found), text)
+    if stopped():
+        sys.exit(output.INTERRUPTED)
+
+
+@wordle.command()
+@click.option("--opener", metavar="WORD", help="[default: find the best]")
+@click.option("--time", type=float, metavar="S", help="[default: until it is proved]")
+@click.option("--export", metavar="FILE", help="Write each answer's guesses, as JSON.")
+@click.option("--memory", default=1000, metavar="MB", show_default=True, help="A cap.")
+@options.threads
+@_settings
+def solve(
+    export: str | None,
+    as_json: bool,
+    answers: str | None,
+    guesses: str | None,
+    length: int | None,
+    **settings: Any,
+) -> None:
+    """Find the least total of guesses over all the answers. Exits with 1 if some cannot be found.
+
+    After Ctrl-C or --time, the same command goes on from where it was.
+    """
+    from kibitz.cli.wordle.view import solution_text
+    from kibitz.wordle import solve
+
+    if export is not None:
+        options.check_not_an_input(export, answers, guesses)
+        files.check_writable(export)
+    lists = _lists(answers, guesses, length)
+    with output.stoppable() as stopped, output.progress_bar() as progress:
+        found = solve(
+            lists, **settings, strategy=export is not None, progress=progress, stop=stopped
+        )
+    if export is not None and found.strategy:
+        facts = {"format": "kibitz-wordle-strategy", "version": 1, "total": found.total}
+        facts |= {name: settings[name] for name in ("hard", "tries")}
+        games = ",\n".join(f"{json.dumps(x)}: {json.dumps(y)}" for x, y in found.strategy.items())
+        files.write_atomically(
+            export, [f'{json.dumps(facts)[:-1]}, "games": {{\n{games}\n}}}}\n'.encode()]
+        )
+    elif export is not None:
+        cause = "the run was interrupted" if found.total else "no strategy was found"
+        output.notice(f"Nothing is written to {export}, as {cause}.")
+    fields = {name: value for name, value in vars(found).items() if name != "strategy"}
+    output.report(
+        as_json, fields, solution_text(found, settings["tries"], bool(settings["opener"]))
+    )
+    if stopped() or (found.proved and found.total is None):
+        sys.exit(output.INTERRUPTED if stopped() else output.NEGATIVE)
+
+
+@wordle.command()
+@click.argument("played", metavar="GUESS...", nargs=-1, required=True)
+@click.option("--answer", required=True, metavar="WORD")
+@click.option("--time", default=2.0, metavar="S", show_default=True, help="For each guess.")
+@options.threads
+@_settings
+def review(
+    played: tuple[str, ...],
+    answer: str,
+    as_json: bool,
+    answers: str | None,
+    guesses: str | None,
+    length: int | None,
+    **settings: Any,
+) -> None:
+    """Show what each guess cost against best play, and how lucky it was."""
+    from kibitz.cli.wordle.view import review_text
+    from kibitz.wordle import review
+
+    lists = _lists(
+        answers, guesses, length or (None if answers or guesses else len(answer.strip()))
+    )
+    with output.stoppable() as stopped:
+        found = review(played, answer, lists, **settings, stop=stopped)
+    strange = [x.guess for x in found if x.guess not in lists.guesses]
+    output.notify(
+        f"{word} is not in the word list; it is reviewed all the same." for word in strange
+    )
+    output.report(as_json, {"guesses": list(map(asdict, found))}, review_text(found))
+    if stopped():
+        sys.exit(output.INTERRUPTED)

@@ -1,0 +1,1 @@
+"""`kibitz words`. The group and its short commands are in `commands`."""

@@ -1,0 +1,1 @@
+"""Users' files and text, and the files that Kibitz stores."""

@@ -1,0 +1,1 @@
+"""Which build of the kernels this processor runs."""

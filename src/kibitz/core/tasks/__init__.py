@@ -1,0 +1,1 @@
+"""Long work: threads, child processes, progress and stopping."""
