@@ -7,7 +7,7 @@ from statistics import fmean, stdev
 
 from kibitz.core.tasks.parallel import thread_count
 from kibitz.scrabble import Engine, Leaves
-from kibitz.scrabble.engine.engine import workshop_of
+from kibitz.scrabble.engine.engine import backend_of
 from kibitz.scrabble.engine.self_play import play_games
 
 Z_95 = 1.96
@@ -16,7 +16,7 @@ Z_95 = 1.96
 def first_seat_spreads(
     engine: Engine, seats: tuple[Leaves, Leaves], bags: int, seed: int
 ) -> list[int]:
-    results = play_games(workshop_of(engine), seats, bags, seed, thread_count(None))
+    results = play_games(backend_of(engine), seats, bags, seed, thread_count(None))
     return [game.first_score - game.second_score for game in chain.from_iterable(results)]
 
 

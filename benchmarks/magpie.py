@@ -12,8 +12,8 @@ from typing import NamedTuple
 from benchmarks.harness import KIBITZ, cost, game_positions, ratios
 from kibitz.core.native import builds
 from kibitz.scrabble import Engine, Position
+from kibitz.scrabble.engine.backend import Techniques
 from kibitz.scrabble.engine.engine import assemble
-from kibitz.scrabble.engine.workshop import Techniques
 from kibitz.words import Lexicon
 
 LEXICON = "CEL_ENABLE"

@@ -6,8 +6,8 @@ from collections.abc import Callable
 
 from benchmarks.harness import game_positions, ratios
 from kibitz.scrabble import Engine, Position
+from kibitz.scrabble.engine.backend import Techniques
 from kibitz.scrabble.engine.engine import assemble
-from kibitz.scrabble.engine.workshop import Techniques
 
 VARIANTS = {
     "No affix flags": Techniques(affixes=False),

@@ -8,6 +8,7 @@ import pytest
 from kibitz.core import FileFormatError
 from kibitz.core.io import tables
 from kibitz.scrabble import Position, Rules
+from kibitz.scrabble.engine.backend import Techniques
 from kibitz.scrabble.engine.engine import assemble
 from kibitz.scrabble.engine.evaluation import (
     FORMAT,
@@ -17,7 +18,6 @@ from kibitz.scrabble.engine.evaluation import (
     inputs_for,
     load_weights,
 )
-from kibitz.scrabble.engine.workshop import Techniques
 from kibitz.scrabble.simulation.evaluation_training import Lesson, fit, loss_slopes
 from tests.scrabble.reference import LETTER_PREMIUM, WORD_PREMIUM
 from tests.scrabble.test_simulation import positions

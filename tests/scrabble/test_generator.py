@@ -7,8 +7,8 @@ from functools import cache
 import pytest
 
 from kibitz.scrabble import Engine, Layout, Position, Rules, TileSet
+from kibitz.scrabble.engine.backend import Techniques
 from kibitz.scrabble.engine.engine import assemble
-from kibitz.scrabble.engine.workshop import Techniques
 from kibitz.words import Lexicon
 from tests.scrabble.reference import placements
 from tests.support import BUILDS, COMPILED, SHARED, needs_shared

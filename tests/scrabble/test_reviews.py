@@ -8,7 +8,7 @@ import pytest
 from benchmarks.reviews import RiggedGame, played_out
 from kibitz.fair import SeededSource
 from kibitz.scrabble import Game, GameRecord, Regulations, Season, review
-from kibitz.scrabble.engine.engine import table_of, workshop_of
+from kibitz.scrabble.engine.engine import backend_of, table_of
 from kibitz.scrabble.position.position import record_of
 from kibitz.scrabble.reviews.results import as_fields, from_fields
 from kibitz.scrabble.solver.spots import Moving
@@ -121,16 +121,16 @@ def test_one_sides_racks(engine):
 
 
 def test_draws_are_valued_as_the_engine_values_them(engine):
-    shop, spell = workshop_of(engine), Moving(engine.rules).tiles
+    backend, spell = backend_of(engine), Moving(engine.rules).tiles
     for position in list(positions(engine, 3))[::3]:
         rack, pool = (
             record_of(position).racks[0],
             record_of(position.with_rack(position.unseen[:7])).racks[0],
         )
         out, kept = np.full((4, 10), -1, np.int32), len(rack) - 1
-        with shop.bench() as bench:
-            kernel = shop.kernels.Draws(
-                bench.search, table_of(engine), shop.kernels.Stream((1, 2, 3, 4))
+        with backend.workspace() as workspace:
+            kernel = backend.kernels.Draws(
+                workspace.search, table_of(engine), backend.kernels.Stream((1, 2, 3, 4))
             )
             kernel.compare(
                 record_of(position).board,

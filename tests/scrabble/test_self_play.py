@@ -5,9 +5,9 @@ import pytest
 from kibitz.core import InputError
 from kibitz.fair import SeededSource
 from kibitz.scrabble import Engine, Position, Rules, RulesError, TileSet
-from kibitz.scrabble.engine.engine import assemble, workshop_of
+from kibitz.scrabble.engine.backend import Techniques
+from kibitz.scrabble.engine.engine import assemble, backend_of
 from kibitz.scrabble.engine.self_play import play_games
-from kibitz.scrabble.engine.workshop import Techniques
 from kibitz.words import Lexicon
 from tests.support import BUILDS
 
@@ -52,7 +52,7 @@ def plain_game(engine, seed, number):
 @pytest.mark.parametrize("which", ["engine", "little"])
 def test_games_equal_those_played_move_by_move(request, which):
     engine = request.getfixturevalue(which)
-    batches = play_games(workshop_of(engine), (engine.leaves,) * 2, 30, 7, 2)
+    batches = play_games(backend_of(engine), (engine.leaves,) * 2, 30, 7, 2)
     results = [game for batch in batches for game in batch]
     assert [game[:3] for game in results] == [plain_game(engine, 7, number) for number in range(30)]
 
@@ -100,7 +100,7 @@ def test_training_learns_what_players_know(little):
     seats = learned, little.leaves
     wins = Counter()
     for order in 1, -1:
-        for results in play_games(workshop_of(little), seats[::order], 1000, 5, 2):
+        for results in play_games(backend_of(little), seats[::order], 1000, 5, 2):
             wins.update(order * (game[0] - game[1]) > 0 for game in results)
     assert wins[True] > wins[False]
 

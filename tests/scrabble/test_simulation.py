@@ -21,8 +21,8 @@ from kibitz.scrabble import (
     infer,
     simulate,
 )
+from kibitz.scrabble.engine.backend import Techniques
 from kibitz.scrabble.engine.engine import assemble
-from kibitz.scrabble.engine.workshop import Techniques
 from kibitz.scrabble.simulation.race import Race, Standing, confidence
 from kibitz.scrabble.simulation.rolling import BAG, GAIN, PLIES, THEIR_LEAVE, Rolling, candidate
 from kibitz.scrabble.simulation.trials import draws

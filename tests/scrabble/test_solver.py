@@ -8,8 +8,8 @@ import pytest
 
 from kibitz.core import InputError, Interrupted
 from kibitz.scrabble import Engine, Game, Layout, Position, PositionError, Rules, TileSet, solve
+from kibitz.scrabble.engine.backend import Techniques
 from kibitz.scrabble.engine.engine import assemble
-from kibitz.scrabble.engine.workshop import Techniques
 from kibitz.scrabble.solver.guarantees import Table
 from kibitz.scrabble.solver.preendgames import PreEndgameSolver
 from kibitz.scrabble.solver.prover import Prover

@@ -52,7 +52,7 @@ def train(
     """
     from kibitz.arena.cluster import executor_for
     from kibitz.scrabble.engine import usual_leaves
-    from kibitz.scrabble.engine.engine import assemble, source_of, workshop_of
+    from kibitz.scrabble.engine.engine import assemble, backend_of, source_of
     from kibitz.scrabble.engine.leaves import check_suffix
     from kibitz.scrabble.engine.training import Training
 
@@ -77,7 +77,7 @@ def train(
     path = usual_leaves.trained_path(*subject) if file is None else Path(file)
     check_suffix(path, engine.rules.tiles)
     checkpoint = path.with_name(f"{path.name}.training")
-    training = Training(workshop_of(engine), engine.lexicon, seed, checkpoint, source_of(engine))
+    training = Training(backend_of(engine), engine.lexicon, seed, checkpoint, source_of(engine))
     if training.games:
         output.notify([f"Going on from game {training.games:,}."])
     with (

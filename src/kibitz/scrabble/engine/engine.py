@@ -13,12 +13,12 @@ from kibitz.core.tasks.executors import Threads
 from kibitz.core.tasks.parallel import batches, in_order, thread_count
 from kibitz.core.tasks.progress import Progress, silent
 from kibitz.fair.seeded import fresh_seed
+from kibitz.scrabble.engine.backend import Backend, Techniques
 from kibitz.scrabble.engine.leaves import Leaves, open_table
 from kibitz.scrabble.engine.listing import Order, checked_order, list_moves, list_on_threads
 from kibitz.scrabble.engine.self_play import MOST_GAMES, Autoplay, running_totals
 from kibitz.scrabble.engine.training import Training
 from kibitz.scrabble.engine.usual_leaves import usual_leaves
-from kibitz.scrabble.engine.workshop import Techniques, Workshop
 from kibitz.scrabble.errors import RulesError
 from kibitz.scrabble.position import referee
 from kibitz.scrabble.position.move import Move, Moves, Scoring
@@ -31,7 +31,7 @@ from kibitz.words.alphabet import codec
 from kibitz.words.lexicon import Lexicon, holds, length_for, open_source
 
 if TYPE_CHECKING:
-    from kibitz.scrabble.kernels.leave_table import LeaveTable
+    from kibitz.scrabble.kernels.movegen.leave_table import LeaveTable
 
 _POSITIONS_PER_CALL = 128
 _LISTINGS_PER_CALL = 8  # of every play, which may take megabytes each
@@ -65,7 +65,7 @@ class Engine:
 
     @property
     def rules(self) -> Rules:
-        return self._shop.rules
+        return self._backend.rules
 
     @property
     def leaves(self) -> Leaves:
@@ -92,8 +92,10 @@ class Engine:
         """
         order, (engine, position) = checked_order(top, by, count), self._suited_to(position)
         if threads == 1:
-            return list_moves(engine._shop, engine._table, [position], order)[0]
-        return list_on_threads(engine._shop, engine._table, position, order, thread_count(threads))
+            return list_moves(engine._backend, engine._table, [position], order)[0]
+        return list_on_threads(
+            engine._backend, engine._table, position, order, thread_count(threads)
+        )
 
     def best(self, position: Position | str) -> Move:
         """The move of highest equity."""
@@ -147,7 +149,7 @@ class Engine:
     ) -> Leaves:
         """Learn leave values from nothing. A run goes on from its `checkpoint`, up to `games`."""
         path = None if checkpoint is None else Path(checkpoint)
-        return Training(self._shop, self._lexicon, seed, path).run(
+        return Training(self._backend, self._lexicon, seed, path).run(
             games, Threads(threads), progress
         )
 
@@ -183,8 +185,8 @@ class Engine:
         for part, other in ("lexicon", self._lexicon), ("leaves", self._leaves.tiles):
             if other.alphabet != tiles.alphabet:
                 raise RulesError(f"the {part} and the tiles {tiles.name} have different alphabets")
-        self._shop = Workshop(self._lexicon, rules, techniques)
-        self._table = open_table(self._shop.kernels, self._leaves)
+        self._backend = Backend(self._lexicon, rules, techniques)
+        self._table = open_table(self._backend.kernels, self._leaves)
 
     def _suited_to(self, position: Position | str) -> tuple["Engine", Position]:
         if not isinstance(position, Position):
@@ -200,12 +202,12 @@ class Engine:
         return self._others[rules], position
 
     def _has(self, rules: Rules) -> bool:
-        return rules is self._shop.rules or rules == self._shop.rules
+        return rules is self._backend.rules or rules == self._backend.rules
 
     def _answer(self, positions: list[Position | str], order: Order) -> list[Moves]:
         answers = []
         for engine, pairs in groupby(map(self._suited_to, positions), itemgetter(0)):
-            answers += list_moves(engine._shop, engine._table, [x for _, x in pairs], order)
+            answers += list_moves(engine._backend, engine._table, [x for _, x in pairs], order)
         return answers
 
 
@@ -230,8 +232,8 @@ def suited(engine: Engine, position: Position | str | None) -> tuple[Engine, Pos
     return engine._suited_to(engine._reader.position(None) if position is None else position)
 
 
-def workshop_of(engine: Engine) -> Workshop:
-    return engine._shop
+def backend_of(engine: Engine) -> Backend:
+    return engine._backend
 
 
 def table_of(engine: Engine) -> "LeaveTable":
@@ -251,7 +253,9 @@ def autoplay_totals(
         whole_number("games", games, 1, MOST_GAMES),
         fresh_seed() if seed is None else seed,
     )
-    return running_totals(engine._shop, engine.leaves, games, seed, thread_count(threads), progress)
+    return running_totals(
+        engine._backend, engine.leaves, games, seed, thread_count(threads), progress
+    )
 
 
 def usual_rules(words: Lexicon | sources.Source) -> dict[str, Any]:

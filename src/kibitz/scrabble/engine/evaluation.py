@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from kibitz.core.errors import FileFormatError
 from kibitz.core.io import files, tables
-from kibitz.scrabble.engine.engine import Engine, suited, table_of, workshop_of
+from kibitz.scrabble.engine.engine import Engine, backend_of, suited, table_of
 from kibitz.scrabble.engine.listing import answers_in, task_for
 from kibitz.scrabble.position.move import Moves
 from kibitz.scrabble.position.position import Position, record_of
@@ -34,17 +34,17 @@ def load_weights(path: files.PathLike | None = None) -> "memoryview[float]":
 def evaluated(engine: Engine, position: Position, weights: "memoryview[float]") -> Moves:
     """The likely moves, best first. Each one's `equity` is its evaluation."""
     engine, position = suited(engine, position)
-    shop = workshop_of(engine)
-    with shop.bench() as bench:
-        evaluator = shop.kernels.Evaluator(bench.search, table_of(engine), weights)
-        return answers_in(shop, evaluator.answer(*_question(position)))[0]
+    backend = backend_of(engine)
+    with backend.workspace() as workspace:
+        evaluator = backend.kernels.Evaluator(workspace.search, table_of(engine), weights)
+        return answers_in(backend, evaluator.answer(*_question(position)))[0]
 
 
 def inputs_for(engine: Engine, position: Position) -> NDArray[np.float64]:
     """A row for each of those moves, in the order of their equity."""
-    shop, unused = workshop_of(engine), memoryview(bytearray(8)).cast("d")
-    with shop.bench() as bench:
-        evaluator = shop.kernels.Evaluator(bench.search, table_of(engine), unused)
+    backend, unused = backend_of(engine), memoryview(bytearray(8)).cast("d")
+    with backend.workspace() as workspace:
+        evaluator = backend.kernels.Evaluator(workspace.search, table_of(engine), unused)
         return np.frombuffer(b"".join(evaluator.describe(*_question(position)))).reshape(-1, INPUTS)
 
 

@@ -19,7 +19,7 @@ from kibitz.scrabble.rules.tiles import TileSet
 from kibitz.words.alphabet import codec
 
 if TYPE_CHECKING:
-    from kibitz.scrabble.kernels.leave_table import LeaveTable
+    from kibitz.scrabble.kernels.movegen.leave_table import LeaveTable
 
 FORMAT = tables.Format("leaves", 1)
 POINT = 1000

@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from kibitz.core.errors import InputError, whole_number
 from kibitz.core.tasks.parallel import in_order
-from kibitz.scrabble.engine.workshop import Workshop
+from kibitz.scrabble.engine.backend import Backend
 from kibitz.scrabble.position.move import Moves
 from kibitz.scrabble.position.position import Position, record_of
 from kibitz.words.alphabet import codec
 from kibitz.words.word_tables import LONGEST_WORD
 
 if TYPE_CHECKING:
-    from kibitz.scrabble.kernels.leave_table import LeaveTable
+    from kibitz.scrabble.kernels.movegen.leave_table import LeaveTable
 
 _ALL = 1 << 62
 
@@ -33,27 +33,27 @@ def checked_order(top: int | None, by: str, count: bool) -> Order:
 
 
 def list_moves(
-    shop: Workshop, leaves: "LeaveTable", positions: Sequence[Position], order: Order
+    backend: Backend, leaves: "LeaveTable", positions: Sequence[Position], order: Order
 ) -> list[Moves]:
-    with shop.bench() as bench:
-        lister = shop.kernels.Lister(bench.search, leaves, *order)
-        return answers_in(shop, lister.answer(b"".join(map(task_for, positions))))
+    with backend.workspace() as workspace:
+        lister = backend.kernels.Lister(workspace.search, leaves, *order)
+        return answers_in(backend, lister.answer(b"".join(map(task_for, positions))))
 
 
 def list_on_threads(
-    shop: Workshop, leaves: "LeaveTable", position: Position, order: Order, threads: int
+    backend: Backend, leaves: "LeaveTable", position: Position, order: Order, threads: int
 ) -> Moves:
     """Threads share out the lines to find the spaces, then the word lengths to fill them."""
     threads = min(threads, LONGEST_WORD)
     shares, task = range(threads), task_for(position)
     lengths = [sum(1 << n for n in range(x, LONGEST_WORD + 1, threads)) for x in shares]
-    with shop.bench() as (spaces, search):
-        searches = [search, *(shop.kernels.Search(spaces) for _ in shares[1:])]
-        listers = [shop.kernels.Lister(each, leaves, *order) for each in searches]
+    with backend.workspace() as (spaces, search):
+        searches = [search, *(backend.kernels.Search(spaces) for _ in shares[1:])]
+        listers = [backend.kernels.Lister(each, leaves, *order) for each in searches]
         listers[0].load(task)
         list(in_order(lambda x: spaces.find(x, threads), shares, threads))
         list(in_order(lambda x: listers[x].fill(task, lengths[x]), shares, threads))
-        return answers_in(shop, listers[0].merge(searches[1:]))[0]
+        return answers_in(backend, listers[0].merge(searches[1:]))[0]
 
 
 def task_for(position: Position) -> bytes:
@@ -61,5 +61,5 @@ def task_for(position: Position) -> bytes:
     return b"%c%-7s%s" % (len(record.racks[0]), record.racks[0], record.board)
 
 
-def answers_in(shop: Workshop, marked: bytearray) -> list[Moves]:
-    return list(map(Moves, codec(shop.rules.tiles.alphabet).unmark(marked).split("\n")[:-1]))
+def answers_in(backend: Backend, marked: bytearray) -> list[Moves]:
+    return list(map(Moves, codec(backend.rules.tiles.alphabet).unmark(marked).split("\n")[:-1]))

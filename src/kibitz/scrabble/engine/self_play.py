@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from kibitz.core.tasks.parallel import paced
 from kibitz.core.tasks.progress import Progress
 from kibitz.fair.seeded import seed_key
+from kibitz.scrabble.engine.backend import Backend
 from kibitz.scrabble.engine.leaves import Leaves, open_table
-from kibitz.scrabble.engine.workshop import Workshop
 from kibitz.scrabble.rules.rules import enough_for_a_game
 from kibitz.scrabble.rules.tiles import from_counts
 
@@ -36,31 +36,31 @@ class GameResult(NamedTuple):
     signature: int
 
 
-def new_bag(shop: Workshop, seed: int) -> "Bag":
-    enough_for_a_game(shop.rules)
-    bag: Bag = shop.kernels.Bag(from_counts(shop.rules.tiles.counts), seed_key(seed))
+def new_bag(backend: Backend, seed: int) -> "Bag":
+    enough_for_a_game(backend.rules)
+    bag: Bag = backend.kernels.Bag(from_counts(backend.rules.tiles.counts), seed_key(seed))
     return bag
 
 
 def play_games(
-    shop: Workshop, seats: tuple[Leaves, Leaves], games: int, seed: int, threads: int
+    backend: Backend, seats: tuple[Leaves, Leaves], games: int, seed: int, threads: int
 ) -> Iterator[list[GameResult]]:
     """Results in order, a few at a time. Game n is dealt by stream n, whoever sits where."""
-    tables = [open_table(shop.kernels, leaves) for leaves in seats]
+    tables = [open_table(backend.kernels, leaves) for leaves in seats]
 
     def play(numbers: range) -> list[GameResult]:
-        with shop.bench() as bench:
-            table = shop.kernels.SelfPlay(bench.search, new_bag(shop, seed), *tables)
+        with backend.workspace() as workspace:
+            table = backend.kernels.SelfPlay(workspace.search, new_bag(backend, seed), *tables)
             return list(map(GameResult._make, table.play(numbers.start, numbers.stop)))
 
     return paced(play, range(games), threads)
 
 
 def running_totals(
-    shop: Workshop, leaves: Leaves, games: int, seed: int, threads: int, progress: Progress
+    backend: Backend, leaves: Leaves, games: int, seed: int, threads: int, progress: Progress
 ) -> Iterator[Autoplay]:
     played = turns = points = signature = 0
-    for results in play_games(shop, (leaves, leaves), games, seed, threads):
+    for results in play_games(backend, (leaves, leaves), games, seed, threads):
         first, second, more_turns, signatures = map(sum, zip(*results, strict=True))
         played, turns, points = played + len(results), turns + more_turns, points + first + second
         signature = (signature + signatures) % (1 << 32)

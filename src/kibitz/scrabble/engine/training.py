@@ -16,10 +16,10 @@ from kibitz.core.tasks.executors import Executor, Stop
 from kibitz.core.tasks.progress import Progress
 from kibitz.fair.seeded import fresh_seed
 from kibitz.scrabble.engine import leaves
+from kibitz.scrabble.engine.backend import Backend
 from kibitz.scrabble.engine.sampling import Sampling
 from kibitz.scrabble.engine.self_play import MOST_GAMES
 from kibitz.scrabble.engine.usual_leaves import pairing, rule_of_thumb
-from kibitz.scrabble.engine.workshop import Workshop
 from kibitz.scrabble.rules.rules import RACK_SIZE
 from kibitz.words.lexicon import Lexicon
 from kibitz.words.sources import Source
@@ -36,16 +36,16 @@ class Training:
 
     def __init__(
         self,
-        shop: Workshop,
+        backend: Backend,
         lexicon: Lexicon,
         seed: int | None,
         checkpoint: Path | None,
         source: Source | None = None,
     ) -> None:
         """Other machines need the lexicon's `source`."""
-        self._shop, self._checkpoint, self._source = shop, checkpoint, source
-        self._tiles, self._depth = shop.rules.tiles, leaves.deepest(shop.rules.tiles)
-        rules = shop.rules
+        self._backend, self._checkpoint, self._source = backend, checkpoint, source
+        self._tiles, self._depth = backend.rules.tiles, leaves.deepest(backend.rules.tiles)
+        rules = backend.rules
         settings = (rules.bingo_bonus, rules.exchange_limit, rules.scoreless_limit)
         subject = (
             pairing(lexicon, rules.tiles),
@@ -60,8 +60,8 @@ class Training:
         self._playing = rule_of_thumb(self._tiles)
         if checkpoint and files.exists(checkpoint):
             self._resume(checkpoint, seed)
-        ranks = leaves.open_table(shop.kernels, self._table(self._blank_values()))
-        self._tally = shop.kernels.Tally(ranks, self._totals.cast("d"), len(self._tiles.counts))
+        ranks = leaves.open_table(backend.kernels, self._table(self._blank_values()))
+        self._tally = backend.kernels.Tally(ranks, self._totals.cast("d"), len(self._tiles.counts))
 
     def run(
         self,
@@ -99,9 +99,9 @@ class Training:
         pool = (sum(self._tiles.counts) + 2 * RACK_SIZE) / 2  # tiles off the board, in mid-game
         while self.games < goal and not stop():
             round_end = _round_end(self.games)
-            playing = leaves.open_table(self._shop.kernels, self._playing)
+            playing = leaves.open_table(self._backend.kernels, self._playing)
             games = range(self.games, min(round_end, goal))
-            job = Sampling(self._shop, self._source, self._playing, self.seed)
+            job = Sampling(self._backend, self._source, self._playing, self.seed)
             for count, samples in executor.run(job, games, stop):
                 self._tally.add(memoryview(samples).cast("q"), playing, pool)
                 self.games += count

@@ -13,7 +13,7 @@ from kibitz.core.io import files, tables
 from kibitz.core.tasks.progress import silent
 from kibitz.fair import Source
 from kibitz.scrabble.engine import leaves as leave_tables
-from kibitz.scrabble.engine.engine import Engine, assemble, usual_rules, workshop_of
+from kibitz.scrabble.engine.engine import Engine, assemble, backend_of, usual_rules
 from kibitz.scrabble.engine.self_play import new_bag
 from kibitz.scrabble.engine.usual_leaves import has_shipped, trained_path, usual_leaves
 from kibitz.scrabble.game.game import Game
@@ -157,13 +157,15 @@ class Scrabble:
         simple = all(type(x) in (Static, Greedy, Quick) for x in seats)
         if self.regulations != plain or not simple or self._from_bag is not None:
             return None
-        shop, began = workshop_of(self.engine), time.thread_time()
-        values = [leave_tables.open_table(shop.kernels, x.engine.leaves) for x in seats]
-        with shop.bench() as bench:
-            table = shop.kernels.RecordedPlay(bench.search, new_bag(shop, seed), *values)
+        backend, began = backend_of(self.engine), time.thread_time()
+        values = [leave_tables.open_table(backend.kernels, x.engine.leaves) for x in seats]
+        with backend.workspace() as workspace:
+            table = backend.kernels.RecordedPlay(workspace.search, new_bag(backend, seed), *values)
             for seat, player in enumerate(seats):
                 if isinstance(player, Quick):
-                    evaluator = shop.kernels.Evaluator(bench.search, values[seat], player.weights)
+                    evaluator = backend.kernels.Evaluator(
+                        workspace.search, values[seat], player.weights
+                    )
                     table.use_evaluator(seat, evaluator)
             by_equity = tuple(x.by == "equity" for x in seats)
             games, marked = table.record(streams.start, streams.stop, by_equity)

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kibitz.fair.seeded import seed_key
-from kibitz.scrabble.engine.engine import Engine, table_of, workshop_of
+from kibitz.scrabble.engine.engine import Engine, backend_of, table_of
 from kibitz.scrabble.engine.leaves import POINT
 from kibitz.scrabble.position.referee import tiles_in_use
 from kibitz.scrabble.records.replay import Replay, Step
@@ -50,11 +50,11 @@ def luck_of(
     replay: Replay, seat: int, engine: Engine, model: WinModel, seed: int
 ) -> tuple[Luck, dict[int | None, float]]:
     """The totals; and by turn, the luck in win chance of the draw before it."""
-    draws, shop = list(_draws(replay, seat)), workshop_of(engine)
+    draws, backend = list(_draws(replay, seat)), backend_of(engine)
     rows = np.full((len(draws), 1 + _OTHER_DRAWS, 3 + RACK_SIZE), _NO_TILE, np.int32)
-    with shop.bench() as bench:
-        stream = shop.kernels.Stream(seed_key(seed))
-        kernel = shop.kernels.Draws(bench.search, table_of(engine), stream)
+    with backend.workspace() as workspace:
+        stream = backend.kernels.Stream(seed_key(seed))
+        kernel = backend.kernels.Draws(workspace.search, table_of(engine), stream)
         for (step, leave, drawn, pool, _), out in zip(draws, rows, strict=True):
             rack, number = leave + drawn, step.event.turn
             kernel.compare(

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kibitz.fair.seeded import seed_key
-from kibitz.scrabble.engine.engine import Engine, table_of, workshop_of
+from kibitz.scrabble.engine.engine import Engine, backend_of, table_of
 from kibitz.scrabble.engine.leaves import POINT
 from kibitz.scrabble.position.move import Move
 from kibitz.scrabble.position.position import Position, record_of
@@ -21,7 +21,7 @@ from kibitz.scrabble.simulation.wins import Floats, WinModel, chances, logistic
 from kibitz.scrabble.solver.spots import Moving, Play
 
 if TYPE_CHECKING:
-    from kibitz.scrabble.kernels.rollouts import Rollouts
+    from kibitz.scrabble.kernels.rollouts.rollouts import Rollouts
 
 LOW_BAG = 4  # with fewer tiles in the bag, a rollout goes on to the end
 Holdings = Mapping[bytes, float]
@@ -135,12 +135,12 @@ class Rolling:
         try:
             kernel = self._idle.pop()
         except IndexError:
-            shop = workshop_of(self._engine)
+            backend = backend_of(self._engine)
             spaces, stream = (
-                self._stack.enter_context(shop.bench()).spaces,
-                shop.kernels.Stream(self._key),
+                self._stack.enter_context(backend.workspace()).spaces,
+                backend.kernels.Stream(self._key),
             )
-            kernel = shop.kernels.Rollouts(
+            kernel = backend.kernels.Rollouts(
                 spaces, table_of(self._engine), stream, self.record.board
             )
             kernel.set_unseen(self._pool, self._holdings, self._bounds.data, self.record.zeros)

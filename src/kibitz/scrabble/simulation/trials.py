@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kibitz.fair.seeded import seed_key
-from kibitz.scrabble.engine.engine import Engine, table_of, workshop_of
+from kibitz.scrabble.engine.engine import Engine, backend_of, table_of
 from kibitz.scrabble.engine.leaves import POINT
 from kibitz.scrabble.errors import PositionError
 from kibitz.scrabble.position.position import record_of
@@ -36,7 +36,12 @@ class Trials:
     """Every leave if there are `most` or fewer, and else so many at random."""
 
     def __init__(self, engine: Engine, seen: Sighting, known: bytes, most: int) -> None:
-        self._engine, self._shop, self._seen, self._known = engine, workshop_of(engine), seen, known
+        self._engine, self._backend, self._seen, self._known = (
+            engine,
+            backend_of(engine),
+            seen,
+            known,
+        )
         pool = unseen_tiles(record_of(seen.position), engine.rules)
         self._pool = without(pool, seen.thrown_back)
         if without(known, self._pool):
@@ -58,8 +63,10 @@ class Trials:
         seen, out = self._seen, np.empty(len(trials), np.int32)
         racks = bytearray(b"".join(x.rack for x in trials))
         any_tiles = seen.hidden and not self._known
-        with self._shop.bench() as bench:
-            kernel = self._shop.kernels.Regrets(bench.search, table_of(self._engine), seen.board)
+        with self._backend.workspace() as workspace:
+            kernel = self._backend.kernels.Regrets(
+                workspace.search, table_of(self._engine), seen.board
+            )
             kernel.measure(racks, seen.kept, seen.score, seen.bag, any_tiles, out.data)
         leaves = (bytes(racks[at : at + seen.kept]) for at in range(0, len(racks), RACK_SIZE))
         rows = zip(leaves, trials, (out / POINT).tolist(), strict=True)
@@ -67,7 +74,7 @@ class Trials:
 
     def _sampled(self, seed: int) -> Iterator[Trial]:
         """Deal the rack that is held now. Any of its tiles are as likely to be the leave."""
-        seen, known, new_bag = self._seen, self._known, self._shop.kernels.Bag
+        seen, known, new_bag = self._seen, self._known, self._backend.kernels.Bag
         bag = new_bag(without(self._pool, known), seed_key(seed))
         places = new_bag(bytes(range(RACK_SIZE)), seed_key(seed)[::-1])
         for number in range(self.count):

@@ -11,14 +11,14 @@ from kibitz.core.tasks.executors import Stop
 from kibitz.core.tasks.parallel import paced, thread_count
 from kibitz.core.tasks.progress import Progress
 from kibitz.fair.seeded import fresh_seed
-from kibitz.scrabble.engine.engine import Engine, table_of, workshop_of
+from kibitz.scrabble.engine.engine import Engine, backend_of, table_of
 from kibitz.scrabble.engine.leaves import POINT
 from kibitz.scrabble.engine.self_play import new_bag
 from kibitz.scrabble.rules.rules import RACK_SIZE
 from kibitz.scrabble.simulation.wins import FEATURES, HEADS, Floats, identity, logistic
 
 MOST_GAMES = 500_000  # more would not change a chance by a tenth of a point
-_ROW = 5  # kernels/outcomes.py describes one
+_ROW = 5  # kernels/training/outcomes.py describes one
 _SCALES = np.array([1, 50, 50, 50])  # features are divided by these, so that weights are near 1
 _ROUGH = np.array([0, 1.2, 1.2, -1.2])  # the weights where there are no games
 _STIFFNESS = 10  # how firmly a row is tied to the next, times the square of the unseen tiles
@@ -29,13 +29,15 @@ def outcomes(
     engine: Engine, games: int, seed: int, threads: int, progress: Progress, stop: Stop
 ) -> NDArray[np.int32] | None:
     """None if it is stopped."""
-    shop, table = workshop_of(engine), table_of(engine)
+    backend, table = backend_of(engine), table_of(engine)
     room = _ROW * 2 * sum(engine.rules.tiles.counts)
 
     def play(numbers: range) -> tuple[int, NDArray[np.int32]]:
         rows, kept = np.empty(room, np.int32), []
-        with shop.bench() as bench:
-            sampler = shop.kernels.OutcomeSampler(bench.search, new_bag(shop, seed), table, table)
+        with backend.workspace() as workspace:
+            sampler = backend.kernels.OutcomeSampler(
+                workspace.search, new_bag(backend, seed), table, table
+            )
             for game in numbers:
                 kept.append(rows[: _ROW * sampler.sample(game, game + 1, rows)].copy())
         return numbers.stop, np.concatenate(kept)

@@ -13,12 +13,12 @@ from kibitz.core.errors import whole_number
 from kibitz.core.io.tables import zeros
 from kibitz.core.tasks.executors import Stop, Stopped
 from kibitz.core.tasks.parallel import delegated
-from kibitz.scrabble.engine.engine import Engine, workshop_of
+from kibitz.scrabble.engine.engine import Engine, backend_of
 from kibitz.scrabble.engine.leaves import open_table
 from kibitz.scrabble.solver.spots import Moving, Play, Spot
 
 if TYPE_CHECKING:
-    from kibitz.scrabble.kernels.endgame import Endgame
+    from kibitz.scrabble.kernels.endgame.negamax import Endgame
 
 THE_END = 99  # as a depth
 UNBOUNDED = 1 << 27
@@ -56,9 +56,9 @@ class Prover:
         table_bytes = (room - self.threads * _FOR_A_THREAD) * 10**6
         self.moving = Moving(engine.rules)
         self.deadline = time.monotonic() + (math.inf if seconds is None else seconds)
-        self._shop, self._stop = workshop_of(engine), stop
-        self._leaves = open_table(self._shop.kernels, engine.leaves)
-        self._table = self._shop.kernels.Transpositions(_reserved(table_bytes))
+        self._backend, self._stop = backend_of(engine), stop
+        self._leaves = open_table(self._backend.kernels, engine.leaves)
+        self._table = self._backend.kernels.Transpositions(_reserved(table_bytes))
         self._stack = ExitStack()
         self._kernels: list[Endgame] = []
         self._idle: list[tuple[Endgame, Spot | None]] = []
@@ -162,9 +162,9 @@ class Prover:
         try:
             kernel, held = self._idle.pop()
         except IndexError:
-            search = self._stack.enter_context(self._shop.bench()).search
+            search = self._stack.enter_context(self._backend.workspace()).search
             room = zeros(_LIST_ROOM).cast("Q"), zeros(_LIST_ROOM).cast("q")
-            kernel, held = self._shop.kernels.Endgame(search, self._leaves, *room), None
+            kernel, held = self._backend.kernels.Endgame(search, self._leaves, *room), None
             self._kernels.append(kernel)
         if held is None or held[:3] != spot[:3]:
             kernel.set_up(self._table, spot.board, spot.rack, spot.other)

@@ -9,7 +9,7 @@ from kibitz.core.errors import duration, whole_number
 from kibitz.core.tasks.executors import Stop
 from kibitz.core.tasks.interrupts import interruptible
 from kibitz.core.tasks.parallel import thread_count
-from kibitz.scrabble.engine.engine import Engine, suited, workshop_of
+from kibitz.scrabble.engine.engine import Engine, backend_of, suited
 from kibitz.scrabble.engine.leaves import POINT, open_table
 from kibitz.scrabble.errors import PositionError
 from kibitz.scrabble.formats.cgp import operations
@@ -86,7 +86,7 @@ def situation(position: Position, rack_size: int = RACK_SIZE) -> tuple[Scene, Un
 
 
 def leave_worth(engine: Engine) -> Callable[[bytes], float]:
-    table = open_table(workshop_of(engine).kernels, engine.leaves)
+    table = open_table(backend_of(engine).kernels, engine.leaves)
     return cache(lambda leave: table.value(leave) / POINT if len(leave) < RACK_SIZE else 0)
 
 

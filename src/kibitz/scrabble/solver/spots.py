@@ -1,4 +1,4 @@
-"""Positions and moves in the kernel's terms. kernels/play.py describes a move's 64 bits."""
+"""Positions and moves in the kernel's terms. kernels/board/play.py describes a move's 64 bits."""
 
 from typing import NamedTuple
 

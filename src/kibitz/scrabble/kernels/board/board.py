@@ -1,0 +1,261 @@
+"""The tiles on a board, and its pivots: the free squares beside them.
+
+A run of tiles leaves two marks. In its own line it limits the letters and the words that can
+reach it. In each line that crosses a square at its ends, it sets that square's cross-check and
+cross score. A play changes only the runs that it joins, and `changed` gathers the lines whose
+spaces must then be found again.
+"""
+
+from cython import bint, cclass, cfunc, compiled, declare, final, inline, nogil, void
+
+if not compiled:
+    from kibitz.core.kernels.machine import (
+        ConstI32,
+        Ints,
+        Masks,
+        U8View,
+        bit,
+        copy_from,
+        i32,
+        i64,
+        lowest,
+        u64,
+        zero_fields,
+    )
+    from kibitz.scrabble.kernels.arrays import SquareInts, SquareMasks
+    from kibitz.scrabble.kernels.board.config import GameConfig
+    from kibitz.scrabble.kernels.board.play import (
+        AS_BLANK,
+        LINES,
+        STRIDE,
+        crossing_line,
+        crossing_place,
+        line_of,
+        start_of,
+        tile_of,
+        twin,
+    )
+    from kibitz.scrabble.kernels.board.runs import (
+        AFFIXES,
+        ANY_AFFIX,
+        BACK_HOOKS,
+        FRONT_HOOKS,
+        LETTERS_AFTER,
+        LETTERS_BEFORE,
+        Runs,
+        digested,
+    )
+
+NO_CROSS_WORD = declare(ConstI32, -1)
+HALF_LINE = declare(ConstI32, 16)
+
+
+@final
+@cclass
+class Board:
+    config: GameConfig
+    runs: Runs
+    tile_count: i32
+    points: i32  # of all its tiles
+    changed: u64  # a bit for each line
+    occupied: Ints  # by line, a bit for each square
+    digest: Masks  # by line, of all that was done to it: lines with the same one are alike
+    letter: SquareInts  # 0 on a free square
+    cross_letters: SquareMasks  # on a filled square, its own letter
+    cross_points: SquareInts
+    face: SquareInts  # the points of the tile here
+    affixes: SquareInts  # of the run that ends just before this square
+    after_run: SquareMasks  # the letters that may follow that run
+    before_run: SquareMasks  # the letters that may come before the run that starts just after
+
+    def __init__(self, config: GameConfig, runs: Runs) -> None:
+        zero_fields(self)
+        self.config, self.runs = config, runs
+        self.clear()
+
+    @cfunc
+    @nogil
+    def load(self, tasks: U8View, at: i64) -> void:
+        """Set up the board that is given row by row from `at`."""
+        self.clear()
+        for row in range(self.config.rows):
+            first: i64 = at + row * self.config.columns
+            filled: i32 = 0
+            for column in range(self.config.columns):
+                filled |= min(tasks[first + column], 1) << column
+            while filled:
+                self.put(row, lowest(filled), tasks[first + lowest(filled)])
+                filled &= filled - 1
+        self.mark_every_run()
+
+    @cfunc
+    @nogil
+    def clear(self) -> void:
+        self.tile_count = self.points = 0
+        self.changed = bit(LINES) - 1
+        for line in range(LINES):
+            self.occupied[line], self.digest[line] = 0, digested(1, 2 * line)
+            end: i32 = line * STRIDE + self.config.length[line]
+            for square in range(line * STRIDE, end + 1 if self.config.length[line] else end):
+                self.letter[square] = self.face[square] = 0
+                self.cross_letters[square] = self.config.usable[square]
+                self.cross_points[square] = NO_CROSS_WORD
+                self.affixes[square] = ANY_AFFIX
+                self.after_run[square] = self.before_run[square] = self.config.alphabet
+
+    @cfunc
+    @nogil
+    def restore(self, earlier: "Board", lines: u64) -> void:
+        """Become a board that differs from this one only in some lines."""
+        self.tile_count, self.points = earlier.tile_count, earlier.points
+        self.changed |= lines
+        while lines:
+            line = lowest(lines)
+            lines &= lines - 1
+            self.occupied[line], self.digest[line] = earlier.occupied[line], earlier.digest[line]
+            self.copy_squares(earlier, line * STRIDE)
+            if self.config.length[line] >= HALF_LINE:
+                self.copy_squares(earlier, line * STRIDE + HALF_LINE)
+
+    @cfunc
+    @inline
+    @nogil
+    def copy_squares(self, other: "Board", first: i32) -> void:
+        copy_from(self.letter, other.letter, first, HALF_LINE)
+        copy_from(self.face, other.face, first, HALF_LINE)
+        copy_from(self.cross_points, other.cross_points, first, HALF_LINE)
+        copy_from(self.affixes, other.affixes, first, HALF_LINE)
+        copy_from(self.cross_letters, other.cross_letters, first, HALF_LINE)
+        copy_from(self.after_run, other.after_run, first, HALF_LINE)
+        copy_from(self.before_run, other.before_run, first, HALF_LINE)
+
+    @cfunc
+    @nogil
+    def make(self, play: u64) -> void:
+        line = line_of(play)
+        place = start_of(play)
+        if not self.tile_count:
+            self.changed = bit(LINES) - 1
+        placed: i32 = 0
+        number: i32 = 0
+        while tile_of(play, number):
+            place += lowest(~self.occupied[line] >> place)
+            self.put(line, place, tile_of(play, number))
+            placed |= 1 << place
+            number += 1
+        if not self.config.use_updates:
+            self.mark_every_run()
+            return
+        self.mark_run(line, start_of(play), True)
+        while placed:
+            crossing = crossing_line(line, lowest(placed))
+            placed &= placed - 1
+            self.mark_run(crossing, self.run_start(crossing, crossing_place(line)), True)
+
+    @cfunc
+    @inline
+    @nogil
+    def put(self, line: i32, place: i32, tile: i32) -> void:
+        self.fill_square(line * STRIDE + place, tile)
+        self.fill_square(twin(line, place), tile)
+        self.points += self.config.values[tile]
+        self.occupied[line] |= 1 << place
+        self.occupied[crossing_line(line, place)] |= 1 << crossing_place(line)
+        self.tile_count += 1
+
+    @cfunc
+    @inline
+    @nogil
+    def fill_square(self, square: i32, tile: i32) -> void:
+        self.letter[square], self.face[square] = tile & ~AS_BLANK, self.config.values[tile]
+        self.note(square, tile, 0)
+        self.cross_letters[square] = bit(tile & ~AS_BLANK)
+        self.after_run[square] = self.before_run[square] = self.config.alphabet
+
+    @cfunc
+    @inline
+    @nogil
+    def run_start(self, line: i32, place: i32) -> i32:
+        """Where the tiles just before `place` begin."""
+        while self.occupied[line] << 1 >> place & 1:
+            place -= 1
+        return place
+
+    @cfunc
+    @inline
+    @nogil
+    def run_end(self, line: i32, place: i32) -> i32:
+        """The first free square from `place` on."""
+        return place + lowest(~self.occupied[line] >> place)
+
+    @cfunc
+    @nogil
+    def mark_every_run(self) -> void:
+        self.changed = bit(LINES) - 1
+        for line in range(LINES):
+            starts: i32 = self.occupied[line] & ~(self.occupied[line] << 1)
+            while starts:
+                self.mark_run(line, lowest(starts), False)
+                starts &= starts - 1
+
+    @cfunc
+    @nogil
+    def mark_run(self, line: i32, start: i32, alone: bint) -> void:
+        """Unless the run is marked `alone`, the one before it has seen to a gap between them."""
+        end = self.run_end(line, start)
+        points = self.copy_letters(line, start, end, 1)
+        self.runs.look_up(end - start)
+        if self.config.use_affixes:
+            self.affixes[line * STRIDE + end] = self.runs.fact(AFFIXES)
+            self.after_run[line * STRIDE + end] = self.runs.fact(LETTERS_AFTER)
+            if start:
+                self.before_run[line * STRIDE + start - 1] = self.runs.fact(LETTERS_BEFORE)
+        self.changed |= bit(line)
+        if self.occupied[line] << 2 >> start & 1:
+            if alone:
+                self.mark_gap(line, start - 1, self.runs.fact(LETTERS_BEFORE))
+        elif start:
+            self.mark_pivot(line, start - 1, self.runs.fact(FRONT_HOOKS), points)
+        if self.occupied[line] >> (end + 1) & 1:
+            self.mark_gap(line, end, self.runs.fact(LETTERS_AFTER))
+        elif end < self.config.length[line]:
+            self.mark_pivot(line, end, self.runs.fact(BACK_HOOKS), points)
+
+    @cfunc
+    @nogil
+    def mark_gap(self, line: i32, gap: i32, candidates: u64) -> void:
+        """A pivot between two runs."""
+        start = self.run_start(line, gap)
+        end = self.run_end(line, gap + 1)
+        points = self.copy_letters(line, start, gap, 0)
+        points += self.copy_letters(line, gap + 1, end, gap + 1 - start)
+        letters: u64 = candidates and self.runs.gap_letters(end - start, gap - start, candidates)
+        self.mark_pivot(line, gap, letters, points)
+
+    @cfunc
+    @inline
+    @nogil
+    def mark_pivot(self, line: i32, place: i32, letters: u64, points: i32) -> void:
+        square = twin(line, place)
+        self.cross_letters[square] = letters & self.config.usable[square]
+        self.cross_points[square] = points
+        self.changed |= bit(crossing_line(line, place))
+        self.note(square, 128 + points, letters)
+
+    @cfunc
+    @inline
+    @nogil
+    def note(self, square: u64, number: u64, letters: u64) -> void:
+        digest = digested(self.digest[square // STRIDE], number << 16 | square)
+        self.digest[square // STRIDE] = digested(digest, letters)
+
+    @cfunc
+    @inline
+    @nogil
+    def copy_letters(self, line: i32, start: i32, end: i32, to: i32) -> i32:
+        """Hand some tiles' letters to `runs`, and return their points."""
+        points: i32 = 0
+        for place in range(start, end):
+            self.runs.word[to + place - start] = self.letter[line * STRIDE + place]
+            points += self.face[line * STRIDE + place]
+        return points

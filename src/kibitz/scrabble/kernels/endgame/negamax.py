@@ -1,0 +1,310 @@
+"""Can the mover gain at least so much, with the bag empty and both racks known?
+
+Every search asks that one question. The answer is a bound: a value that reaches the goal is one
+that the mover can be sure of, and any other is one that it cannot pass.
+
+1. Look in the table, and try its play before listing any.
+2. List the mover's plays, and go out if that is enough.
+3. List the opponent's. Drop each play that an out-play in hand already answers.
+4. Search the rest, likeliest first. A thread puts off a play that another is searching.
+5. Try the pass.
+
+Nothing but `depth` leaves a move out, so a search to `THE_END` is a proof.
+
+Any run of passes is cut to two. A player who passes a second time has the same choices as at the
+first, so later passes change no value.
+"""
+
+from typing import Any
+
+from cython import bint, cclass, cfunc, compiled, declare, final, gil, inline, nogil
+
+if not compiled:
+    from kibitz.core.kernels.machine import (
+        ConstI32,
+        I64Buffer,
+        U8View,
+        U64Buffer,
+        bit,
+        i32,
+        i64,
+        popcount,
+        u64,
+        wrap64,
+        zero_fields,
+    )
+    from kibitz.fair.kernels.stream import GOLDEN, SCRAMBLE_FIRST, scrambled
+    from kibitz.scrabble.kernels.board.board import Board
+    from kibitz.scrabble.kernels.board.play import LINES, RACK_SIZE, tile_of
+    from kibitz.scrabble.kernels.endgame.move_ordering import Agenda
+    from kibitz.scrabble.kernels.endgame.play_list import NO_LIST, PlayList, score_in, tiles_in
+    from kibitz.scrabble.kernels.endgame.transpositions import (
+        BUSY_SLOTS,
+        UNBOUNDED,
+        Entry,
+        Transpositions,
+    )
+    from kibitz.scrabble.kernels.endgame.undo_log import Journal
+    from kibitz.scrabble.kernels.movegen.leave_table import LeaveTable
+    from kibitz.scrabble.kernels.movegen.rack import SUBSETS
+    from kibitz.scrabble.kernels.movegen.search import EVERY_LENGTH, Search
+
+THE_END = declare(ConstI32, 99)
+NODES_PER_POLL = declare(ConstI32, 512)
+SHARED_FROM = declare(ConstI32, 6)  # tiles on both racks; smaller searches are not worth sharing
+
+
+@final
+@cclass
+class Endgame:
+    board: Board
+    static: Search
+    leaves: LeaveTable
+    journal: Journal
+    first: PlayList
+    second: PlayList
+    agenda: Agenda
+    entry: Entry
+
+    play: u64  # the move that reached the goal, in the search that last returned; 0 is the pass
+    score: i32
+    nodes: i64
+    patient: bint  # whether a first pass would leave the opponent one that does not end the game
+    sharing: bint
+    stopped: bint
+    poll: Any
+
+    def __init__(
+        self, static: Search, leaves: LeaveTable, plays: U64Buffer, items: I64Buffer
+    ) -> None:
+        """`items` is as long as `plays`."""
+        zero_fields(self)
+        self.static, self.leaves, self.board = static, leaves, static.spaces.board
+        self.journal, self.agenda, self.entry = (
+            Journal(self.board),
+            Agenda(self.board, items),
+            Entry(),
+        )
+        self.first = PlayList(static.spaces, self.journal, plays[: len(plays) // 2])
+        self.second = PlayList(static.spaces, self.journal, plays[len(plays) // 2 :])
+
+    def set_up(self, table: Transpositions, board: U8View, rack: U8View, other: U8View) -> None:
+        self.entry.table = table
+        self.journal.load(board)
+        self.first.hold(rack)
+        self.second.hold(other)
+
+    def plays(self) -> list[tuple[int, int]]:
+        """The mover's plays, each with its score."""
+        self.first.refresh()
+        if self.first.full:
+            raise MemoryError
+        places = range(self.first.start, self.first.end, 2)
+        return [(self.first.plays[at], score_in(self.first.plays[at + 1])) for at in places]
+
+    def static_play(self, bag: i32) -> tuple[int, int]:
+        """The mover's placement of best equity and its score, or else the pass."""
+        self.board.changed = bit(LINES) - 1
+        self.static.spaces.refresh()
+        self.static.rack.take(self.first.search.rack.tiles, 0, self.first.search.rack.size)
+        self.static.ranking.start(1, True)
+        self.static.counting, self.static.lengths = False, EVERY_LENGTH ^ 1
+        self.static.run(self.leaves, bag, self.second.points[self.second.rack])
+        if not self.static.ranking.count:
+            return 0, 0
+        return self.static.ranking.play(0), self.static.ranking.score(0)
+
+    def test(
+        self, goal: i32, depth: i32, passes: i32, banned: list[int], poll: Any, sharing: bint
+    ) -> Any:
+        """The bound, and the move and its score if that reaches the goal.
+
+        `passes` more would end the game. `poll` is called about every millisecond,
+        and must not raise; if it returns true, the answer is None.
+        """
+        self.poll, self.sharing, self.stopped = poll, sharing, False
+        self.patient, self.agenda.bans = passes > 2, len(banned)
+        last_pass: bint = passes == 1
+        if self.first.made == NO_LIST and self.first.rack == SUBSETS - 1 and not banned:
+            # A bingo is found far sooner than every play is listed.
+            play, score = self.static_play(0)
+            gain = score + 2 * self.second.points[self.second.rack]
+            if tile_of(play, RACK_SIZE - 1) and gain >= goal:
+                return gain, play, score
+        for i, play in enumerate(banned):
+            self.agenda.banned[i] = play
+        with nogil:
+            value = self.search(self.first, self.second, goal, depth, last_pass, True)
+        self.poll = None
+        if self.first.full or self.second.full:
+            raise MemoryError
+        return None if self.stopped else (value, self.play, self.score)
+
+    def counts(self) -> tuple[int, int]:
+        """The positions searched, and the entries added to tables, so far."""
+        return self.nodes, self.entry.stored
+
+    @cfunc
+    @nogil
+    def search(
+        self, mine: PlayList, theirs: PlayList, goal: i32, depth: i32, last_pass: bint, top: bint
+    ) -> i32:
+        self.nodes += 1
+        if not self.nodes % NODES_PER_POLL:
+            with gil:
+                self.stopped = self.poll() or mine.full or theirs.full
+        if self.stopped:
+            return 0
+        key = self.key(mine, theirs, depth, last_pass)
+        whole: bint = not (top and self.agenda.bans)  # the table knows nothing of bans
+        self.entry.find(key if whole else scrambled(key))
+        self.play, self.score = self.entry.play, self.entry.score
+        if self.entry.lower >= goal:
+            return self.entry.lower
+        if self.entry.upper < goal:
+            return self.entry.upper
+
+        nodes, queued = self.nodes, self.agenda.end
+        start, end, made = mine.start, mine.end, mine.made
+        their_start, their_end, their_made = theirs.start, theirs.end, theirs.made
+        value = self.best_move(mine, theirs, goal, depth, last_pass, top)
+        self.agenda.end = queued
+        if not top:  # the first lists serve the next test too
+            mine.start, mine.end, mine.made = start, end, made
+            theirs.start, theirs.end, theirs.made = their_start, their_end, their_made
+        if whole and not self.stopped:
+            self.entry.store(key, value, goal, self.play, self.score, self.nodes - nodes)
+        return value
+
+    @cfunc
+    @inline
+    @nogil
+    def key(self, mine: PlayList, theirs: PlayList, depth: i32, last_pass: bint) -> u64:
+        racks: u64 = wrap64(mine.hashes[mine.rack] * SCRAMBLE_FIRST + theirs.hashes[theirs.rack])
+        kind: u64 = 2 * depth + last_pass
+        return self.journal.hashes[self.journal.made] ^ wrap64(racks + kind * GOLDEN)
+
+    @cfunc
+    @inline
+    @nogil
+    def best_move(
+        self, mine: PlayList, theirs: PlayList, goal: i32, depth: i32, last_pass: bint, top: bint
+    ) -> i32:
+        best: i32 = -UNBOUNDED
+        tried: u64 = 0 if top or not depth else self.play
+        if tried:
+            best = self.value_of(
+                mine, theirs, tried, mine.facts_for(tried, self.score), goal, depth
+            )
+            if best >= goal:
+                return best
+
+        mine.refresh()
+        out = self.best_out(mine, top)
+        if out >= 0:
+            best = max(
+                best, self.value_of(mine, theirs, mine.plays[out], mine.plays[out + 1], goal, depth)
+            )
+            if best >= goal:
+                return best
+
+        theirs.refresh()
+        first = self.agenda.end
+        best = max(best, self.agenda.queue(mine, theirs, goal, tried, top))
+        # What the pass gains if it ends the game; or at most, if the opponent can go out.
+        passing: i32 = theirs.points[theirs.rack] - mine.points[mine.rack]
+        bounded: bint = self.agenda.threats.going_out and not last_pass
+        if bounded or (not depth and not last_pass and self.agenda.threats.count):
+            passing = -self.agenda.threats.reply(0) - 2 * mine.points[mine.rack]
+        if not depth:
+            return max(best, passing, self.agenda.best_guess)
+        may_pass: bint = not (top and self.agenda.is_banned(0))
+
+        if not (may_pass and last_pass and passing >= goal):
+            best = max(best, self.search_plays(mine, theirs, first, goal, depth))
+            if best >= goal or not may_pass:
+                return best
+            if not last_pass and (passing >= goal or not bounded):
+                passing = -self.search(
+                    theirs, mine, 1 - goal, deeper(depth), not (top and self.patient), False
+                )
+        self.play = self.score = 0
+        return max(best, passing)
+
+    @cfunc
+    @inline
+    @nogil
+    def search_plays(
+        self, mine: PlayList, theirs: PlayList, first: i32, goal: i32, depth: i32
+    ) -> i32:
+        """Those queued from `first` on. The ones put off wait in the room that the heap frees."""
+        best: i32 = -UNBOUNDED
+        end: i32 = self.agenda.end
+        put_off: i32 = end
+        sharing: bint = self.sharing and popcount(mine.rack) + popcount(theirs.rack) >= SHARED_FROM
+        for count in range(end - first, 0, -1):
+            at: i32 = self.agenda.pop(first, count)
+            mark: u64 = scrambled(mine.plays[at]) ^ self.journal.hashes[self.journal.made]
+            slot: i32 = mark & (BUSY_SLOTS - 1)
+            if sharing:
+                if count != end - first and self.entry.table.busy[slot] == mark:
+                    put_off -= 1
+                    self.agenda.items[put_off] = at
+                    continue
+                self.entry.table.busy[slot] = mark
+            best = max(
+                best, self.value_of(mine, theirs, mine.plays[at], mine.plays[at + 1], goal, depth)
+            )
+            if sharing:
+                self.entry.table.busy[slot] = 0
+            if best >= goal or self.stopped:
+                return best
+        for later in range(end - 1, put_off - 1, -1):
+            at = self.agenda.items[later]
+            best = max(
+                best, self.value_of(mine, theirs, mine.plays[at], mine.plays[at + 1], goal, depth)
+            )
+            if best >= goal or self.stopped:
+                break
+        return best
+
+    @cfunc
+    @nogil
+    def value_of(
+        self, mine: PlayList, theirs: PlayList, play: u64, facts: u64, goal: i32, depth: i32
+    ) -> i32:
+        rack = mine.rack
+        value: i32 = score_in(facts)
+        if tiles_in(facts) == rack:
+            value += 2 * theirs.points[theirs.rack]
+        else:
+            last_pass: bint = self.board.config.scoreless_limit == 1
+            mine.rack = mine.earliest[rack ^ tiles_in(facts)]
+            self.journal.prepare(play)
+            self.entry.expect(self.key(theirs, mine, deeper(depth), last_pass))
+            self.journal.make(play)
+            value -= self.search(theirs, mine, value + 1 - goal, deeper(depth), last_pass, False)
+            self.journal.undo(play)
+            mine.rack = rack
+        self.play, self.score = play, score_in(facts)
+        return value
+
+    @cfunc
+    @inline
+    @nogil
+    def best_out(self, mine: PlayList, top: bint) -> i32:
+        best: i32 = -1
+        highest: u64 = 0
+        for at in range(mine.start, mine.end, 2):
+            facts = mine.plays[at + 1]
+            better: bint = tiles_in(facts) == mine.rack and facts > highest
+            if better and not (top and self.agenda.is_banned(mine.plays[at])):
+                best, highest = at, facts
+        return best
+
+
+@cfunc
+@inline
+@nogil
+def deeper(depth: i32) -> i32:
+    return depth if depth == THE_END else depth - 1

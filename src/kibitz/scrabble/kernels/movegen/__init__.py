@@ -1,0 +1,1 @@
+"""Move generation: a rack's plays on a board, scored and ranked."""

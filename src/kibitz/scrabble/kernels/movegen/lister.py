@@ -1,0 +1,77 @@
+"""Rank the moves of some positions, and write the answers, all in one call.
+
+A task is a position in bytes: the rack's size, seven places for its tiles, then the board.
+"""
+
+from cython import bint, cclass, cfunc, compiled, declare, final, nogil, void
+
+if not compiled:
+    from kibitz.core.kernels.machine import ConstI32, U8View, i32, i64, zero_fields
+    from kibitz.scrabble.kernels.board.play import RACK_SIZE
+    from kibitz.scrabble.kernels.movegen.leave_table import LeaveTable
+    from kibitz.scrabble.kernels.movegen.notation import Notation
+    from kibitz.scrabble.kernels.movegen.search import EVERY_LENGTH, Search
+
+BOARD_AT = declare(ConstI32, 8)
+
+
+@final
+@cclass
+class Lister:
+    search: Search
+    notation: Notation
+    leaves: LeaveTable
+    wanted: i64
+    by_equity: bint
+    counted: bint  # whether to meet every placement, even if few are wanted
+
+    def __init__(
+        self, search: Search, leaves: LeaveTable, wanted: i64, by_equity: bint, counted: bint
+    ) -> None:
+        zero_fields(self)
+        self.search, self.notation, self.leaves = search, Notation(search), leaves
+        self.wanted, self.by_equity, self.counted = wanted, by_equity, counted
+
+    def answer(self, tasks: U8View) -> bytearray:
+        """A line of marked JSON for each task."""
+        size: i64 = BOARD_AT + self.search.config.rows * self.search.config.columns
+        with nogil:
+            for task in range(len(tasks) // size):
+                self.search.spaces.board.load(tasks, task * size + BOARD_AT)
+                self.search.spaces.refresh()
+                self.rank(tasks, task * size, EVERY_LENGTH)
+                self.notation.put_answer(self.counted)
+        return self.notation.written()
+
+    # The same in steps, for threads that share one position.
+
+    def load(self, task: U8View) -> None:
+        self.search.spaces.board.load(task, BOARD_AT)
+
+    def fill(self, task: U8View, lengths: i32) -> None:
+        with nogil:
+            self.rank(task, 0, lengths)
+            self.search.ranking.finish()
+
+    def merge(self, others: list[Search]) -> bytearray:
+        other: Search
+        for other in others:
+            self.search.absorb(other.ranking, other.scorer.placements)
+        with nogil:
+            self.notation.put_answer(self.counted)
+        return self.notation.written()
+
+    @cfunc
+    @nogil
+    def rank(self, tasks: U8View, at: i64, lengths: i32) -> void:
+        unseen: i32 = (
+            self.search.config.tile_count - self.search.spaces.board.tile_count - tasks[at]
+        )
+        unseen_points: i32 = self.search.config.points - self.search.spaces.board.points
+        self.search.rack.size = tasks[at]
+        for i in range(self.search.rack.size):
+            self.search.rack.tiles[i] = tasks[at + 1 + i]
+            unseen_points -= self.search.config.values[self.search.rack.tiles[i]]
+        self.search.ranking.start(self.wanted, self.by_equity)
+        self.search.lengths, self.search.counting = lengths, self.counted
+        self.search.run(self.leaves, max(unseen - RACK_SIZE, 0), unseen_points)

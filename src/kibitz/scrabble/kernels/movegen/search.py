@@ -1,0 +1,237 @@
+"""Find a rack's best moves, or all of them, in a board's play spaces.
+
+1. Value the rack's subsets.
+2. Offer the pass and the exchanges. The best of them is the first floor.
+3. Put a ceiling on every space. Take the spaces with tight ceilings first, block by block from
+   the highest down, as they raise the floor soonest; then take those with loose ones.
+4. In each space that reaches the floor, drop the subsets that cannot fill it or are worth too
+   little.
+5. Hand what is left to a filler. Each play that it finds may raise the floor.
+
+When every play is wanted or counted, there is no floor and step 3 takes every space.
+"""
+
+from cython import bint, cclass, cfunc, compiled, declare, final, inline, nogil, void
+
+if not compiled:
+    from kibitz.core.kernels.machine import (
+        ConstI32,
+        bit,
+        i32,
+        i64,
+        lowest,
+        popcount,
+        u32,
+        u64,
+        wrap64,
+        zero_fields,
+    )
+    from kibitz.core.kernels.vector import list_bits
+    from kibitz.scrabble.kernels.arrays import SpaceInts
+    from kibitz.scrabble.kernels.board.config import GameConfig
+    from kibitz.scrabble.kernels.board.play import (
+        AS_BLANK,
+        EXCHANGE,
+        LINES,
+        PASS,
+        POINT,
+        RACK_SIZE,
+        empty_play,
+        tile_field,
+    )
+    from kibitz.scrabble.kernels.board.spaces import Spaces, when
+    from kibitz.scrabble.kernels.movegen.ceilings import Ceilings, size_of_space
+    from kibitz.scrabble.kernels.movegen.graph_filler import GraphFiller
+    from kibitz.scrabble.kernels.movegen.index_filler import IndexFiller
+    from kibitz.scrabble.kernels.movegen.leave_table import LeaveTable
+    from kibitz.scrabble.kernels.movegen.rack import SUBSETS, Rack
+    from kibitz.scrabble.kernels.movegen.ranking import Ranking
+    from kibitz.scrabble.kernels.movegen.scorer import Scorer
+    from kibitz.words.kernels.index import IS_WORD
+
+PASS_EQUITY = declare(ConstI32, -1000)  # while there are tiles to draw, a last resort
+EVERY_LENGTH = declare(ConstI32, -1)
+
+
+@final
+@cclass
+class Search:
+    config: GameConfig
+    spaces: Spaces
+    rack: Rack
+    ceilings: Ceilings
+    ranking: Ranking
+    scorer: Scorer
+    index_filler: IndexFiller
+    graph_filler: GraphFiller
+
+    counting: bint
+    with_graph: bint
+    lengths: i32  # a bit for each word length to find; bit 0 is for exchanges and the pass
+    listed: SpaceInts  # the spaces to open
+
+    def __init__(self, spaces: Spaces) -> None:
+        zero_fields(self)
+        self.config, self.spaces = spaces.config, spaces
+        self.rack = Rack(spaces.config, spaces.index)
+        self.ceilings = Ceilings(spaces, self.rack)
+        self.ranking = Ranking()
+        self.scorer = Scorer(spaces, self.rack, self.ranking)
+        self.index_filler = IndexFiller(self.scorer)
+        self.graph_filler = GraphFiller(self.scorer)
+
+    @cfunc
+    @nogil
+    def find_best(self, leaves: LeaveTable, bag: i32, other_rack: i32) -> void:
+        """The one best move for the tiles in `rack`."""
+        self.find_first(leaves, bag, other_rack, True)
+
+    @cfunc
+    @nogil
+    def find_first(self, leaves: LeaveTable, bag: i32, other_rack: i32, by_equity: bint) -> void:
+        self.ranking.start(1, by_equity)
+        self.counting, self.lengths = False, EVERY_LENGTH
+        self.run(leaves, bag, other_rack)
+
+    @cfunc
+    @nogil
+    def absorb(self, other: Ranking, placements: i64) -> void:
+        """Add what another thread found for the same rack."""
+        self.scorer.placements += placements
+        self.ranking.out_of_memory |= other.out_of_memory
+        for rank in range(other.count):
+            self.ranking.add(other.moves[2 * rank], other.play(rank))
+
+    @cfunc
+    @nogil
+    def run(self, leaves: LeaveTable, bag: i32, other_rack: i32) -> void:
+        self.prepare(leaves, bag, other_rack)
+        if self.lengths & 1:
+            self.offer_turns_without_tiles(bag)
+        self.scorer.placements = 0
+        self.scan(bit(LINES) - 1)
+
+    @cfunc
+    @nogil
+    def prepare(self, leaves: LeaveTable, bag: i32, other_rack: i32) -> void:
+        """All that depends on the rack and not on the board."""
+        self.rack.add_up()
+        if bag:
+            self.rack.value_by(leaves)
+        else:
+            self.rack.value_for_the_end(other_rack)
+        self.rack.fill_slots(self.ranking.by_equity)
+        self.with_graph = popcount(self.rack.blanks) >= self.config.blanks_for_graph
+        if self.with_graph:
+            self.graph_filler.take_rack()
+        self.ceilings.take_rack()
+        self.ceilings.find_gains()
+
+    @cfunc
+    @nogil
+    def scan(self, lines: u64) -> void:
+        """Offer the plays in some lines."""
+        self.ceilings.fit_lines(lines)
+        if self.config.use_ceilings and not self.counting:
+            self.open_from_the_top()
+        else:
+            self.open_everything()
+        self.index_filler.flush()
+
+    @cfunc
+    @nogil
+    def offer_turns_without_tiles(self, bag: i32) -> void:
+        stuck: bint = not bag and self.rack.size != 0
+        equity: i32 = self.rack.leave_value(0) if stuck else PASS_EQUITY * POINT
+        self.ranking.offer(empty_play(PASS, 0, 0), 0, equity)
+        if bag < self.config.exchange_limit:
+            return
+        for size in range(min(bag, self.rack.size), 0, -1):
+            slots = self.rack.gaining(size, 0, self.ranking.floor)
+            while slots:
+                subset = self.rack.subset_in[self.rack.first_slot[size] + lowest(slots)]
+                slots &= slots - 1
+                self.ranking.offer(self.exchange_of(subset), 0, self.rack.leave_value(subset))
+
+    @cfunc
+    @inline
+    @nogil
+    def exchange_of(self, subset: i32) -> u64:
+        play = empty_play(EXCHANGE, 0, 0)
+        for number in range(popcount(subset)):
+            play |= tile_field(self.rack.tiles[lowest(subset)] or AS_BLANK, number)
+            subset &= subset - 1
+        return play
+
+    @cfunc
+    @nogil
+    def open_everything(self) -> void:
+        count: i32 = 0
+        for half in range(2 * self.ceilings.blocks):
+            count = list_bits(self.listed, count, self.ceilings.existing(half), 64 * half)
+        for i in range(count):
+            size = size_of_space(self.listed[i])
+            self.open_space(self.ceilings.lane_of(self.listed[i]), size, self.rack.distinct[size])
+
+    @cfunc
+    @nogil
+    def open_from_the_top(self) -> void:
+        self.ceilings.work_out()
+        block = self.ceilings.take_highest(self.ranking.floor)
+        while block >= 0:
+            self.open_halves(2 * block, 2 * block + 2, wrap64(-1))
+            block = self.ceilings.take_highest(self.ranking.floor)
+        self.index_filler.flush()
+        self.open_halves(0, 2 * self.ceilings.blocks, 0)
+
+    @cfunc
+    @nogil
+    def open_halves(self, first: i32, end: i32, tight: u64) -> void:
+        """In some halves of blocks, the loose spaces; or if `tight` is all ones, the others."""
+        count: i32 = 0
+        for half in range(first, end):
+            reaching = self.ceilings.reaching(64 * half, self.ranking.floor)
+            reaching &= self.ceilings.loose[half] ^ tight
+            count = list_bits(self.listed, count, reaching, 64 * half)
+        for i in range(count):
+            space = self.listed[i]
+            size = size_of_space(space)
+            needed: i32 = self.ranking.floor - self.ceilings.points[space]
+            worthwhile = self.rack.gaining(size, self.ceilings.premium[space], needed)
+            self.open_space(self.ceilings.lane_of(space), size, worthwhile)
+
+    @cfunc
+    @inline
+    @nogil
+    def open_space(self, lane: i32, size: i32, slots: u64) -> void:
+        if not self.lengths >> self.spaces.length_of(lane, size) & 1:
+            return
+        slots &= self.spelling_slots(lane, size)
+        if self.config.use_virtual_filling:
+            slots &= self.fitting_slots(lane, size)
+        if not self.with_graph:
+            self.index_filler.fill(lane, size, slots)
+        elif slots:
+            self.scorer.select(lane, size)
+            self.graph_filler.fill()
+
+    @cfunc
+    @inline
+    @nogil
+    def spelling_slots(self, lane: i32, size: i32) -> u64:
+        """With one board letter or none, the rack already knows which subsets make words."""
+        through: i32 = self.spaces.length_of(lane, size) - size
+        letter: u32 = self.spaces.letters_before[lane + size + 1] ^ self.spaces.letters_before[lane]
+        slots = self.rack.completed_by(size, letter | IS_WORD & when(through == 0))
+        return slots | self.rack.distinct[size] & when(through > 1)
+
+    @cfunc
+    @inline
+    @nogil
+    def fitting_slots(self, lane: i32, size: i32) -> u64:
+        """Virtual filling: the subsets that hold, for each square, a tile that fits it."""
+        slots = self.rack.distinct[size]
+        for i in range(RACK_SIZE):
+            beyond: i32 = (size - 1 - i) >> 31 & (SUBSETS - 1)  # `min` compiles to a branch
+            slots &= self.rack.holding_any(size, self.ceilings.fitting[lane + i] | beyond)
+        return slots

@@ -1,0 +1,1 @@
+"""Games that static bots play out, from the start or from a candidate move."""

@@ -1,0 +1,1 @@
+"""Self-play that gathers the samples from which leaves and the win model are fitted."""
