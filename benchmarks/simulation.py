@@ -22,9 +22,9 @@ from kibitz.scrabble.players.champion import Champion
 from kibitz.scrabble.players.contest import Scrabble
 from kibitz.scrabble.simulation.rolling import Rolling, candidate
 from kibitz.scrabble.simulation.simulator import Policy, Simulator
-from kibitz.scrabble.simulation.win_training import outcomes
 from kibitz.scrabble.simulation.wins import Floats, chances
 from kibitz.scrabble.solver.spots import Moving
+from kibitz.scrabble.training.wins import outcomes
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

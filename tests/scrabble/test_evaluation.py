@@ -18,7 +18,7 @@ from kibitz.scrabble.engine.evaluation import (
     inputs_for,
     load_weights,
 )
-from kibitz.scrabble.simulation.evaluation_training import Lesson, fit, loss_slopes
+from kibitz.scrabble.training.evaluation import Lesson, fit, loss_slopes
 from tests.scrabble.reference import LETTER_PREMIUM, WORD_PREMIUM
 from tests.scrabble.test_simulation import positions
 from tests.support import BUILDS, cgp

@@ -26,8 +26,8 @@ from kibitz.scrabble.engine.engine import assemble
 from kibitz.scrabble.simulation.race import Race, Standing, confidence
 from kibitz.scrabble.simulation.rolling import BAG, GAIN, PLIES, THEIR_LEAVE, Rolling, candidate
 from kibitz.scrabble.simulation.trials import draws
-from kibitz.scrabble.simulation.win_training import outcomes
 from kibitz.scrabble.solver.spots import Moving
+from kibitz.scrabble.training.wins import outcomes
 from kibitz.words import Lexicon
 from tests.scrabble.test_solver import FOUR, HARD, ONE, after_polls
 from tests.support import BUILDS, CAT, EMPTY, cgp

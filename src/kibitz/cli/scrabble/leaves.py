@@ -54,7 +54,7 @@ def train(
     from kibitz.scrabble.engine import usual_leaves
     from kibitz.scrabble.engine.engine import assemble, backend_of, source_of
     from kibitz.scrabble.engine.leaves import check_suffix
-    from kibitz.scrabble.engine.training import Training
+    from kibitz.scrabble.training.leaves import Training
 
     if file and file.lower().endswith(".evaluation") and not wins_only:
         if seconds is not None or scheduler is not None:
@@ -120,7 +120,7 @@ def _train_evaluation(
     from kibitz.core.io import files, tables
     from kibitz.fair.seeded import fresh_seed
     from kibitz.scrabble.engine.evaluation import FORMAT
-    from kibitz.scrabble.simulation.evaluation_training import learn
+    from kibitz.scrabble.training.evaluation import learn
 
     files.check_writable(file)
     games = _USUAL_FOR_EVALUATION if games is None else games
@@ -177,8 +177,8 @@ def _learn_wins(
     stopped: Callable[[], bool],
 ) -> Path | None:
     from kibitz.core.io import tables
-    from kibitz.scrabble.simulation.win_training import learn
     from kibitz.scrabble.simulation.wins import FORMAT
+    from kibitz.scrabble.training.wins import learn
 
     if content := learn(engine, games, seed, threads, progress, stopped):
         tables.save(FORMAT, content, path)

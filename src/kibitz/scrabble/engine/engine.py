@@ -17,7 +17,6 @@ from kibitz.scrabble.engine.backend import Backend, Techniques
 from kibitz.scrabble.engine.leaves import Leaves, open_table
 from kibitz.scrabble.engine.listing import Order, checked_order, list_moves, list_on_threads
 from kibitz.scrabble.engine.self_play import MOST_GAMES, Autoplay, running_totals
-from kibitz.scrabble.engine.training import Training
 from kibitz.scrabble.engine.usual_leaves import usual_leaves
 from kibitz.scrabble.errors import RulesError
 from kibitz.scrabble.position import referee
@@ -26,6 +25,7 @@ from kibitz.scrabble.position.position import Position, Reader, reader_for, reco
 from kibitz.scrabble.rules.catalogue import TILE_SETS
 from kibitz.scrabble.rules.rules import Rules
 from kibitz.scrabble.rules.tiles import TileSet
+from kibitz.scrabble.training.leaves import Training
 from kibitz.words import sources
 from kibitz.words.alphabet import codec
 from kibitz.words.lexicon import Lexicon, holds, length_for, open_source

@@ -7,7 +7,7 @@ leaves are known.
 
 import hashlib
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -18,12 +18,10 @@ from kibitz.core.tasks.progress import Progress, silent
 from kibitz.scrabble.engine.engine import Engine
 from kibitz.scrabble.engine.usual_leaves import has_shipped, trained_path
 from kibitz.scrabble.errors import RulesError
-from kibitz.scrabble.rules.tiles import TileSet
+from kibitz.scrabble.training.wins import FEATURES, HEADS, identity, learn
 
 FORMAT = tables.Format("win-model", 1)
 SUFFIX = ".wins"
-FEATURES = 4  # a constant, the lead, the leave of the player on turn, and the other's
-HEADS = 4  # a bit for each of those leaves that is known
 Floats = NDArray[np.float64]
 _SHIPPED = Path(__file__).parent / "data" / "enable.wins"
 _LARGEST_FILE = 10 * files.MEGABYTE
@@ -52,8 +50,6 @@ class WinModel:
         progress: Progress = silent,
     ) -> Self:
         """Learn from games of best static play, with an engine's words, rules and leaves."""
-        from kibitz.scrabble.simulation.win_training import learn
-
         model, content = cls.__new__(cls), learn(engine, games, seed, threads, progress, bool)
         assert content
         model._adopt(content, "the trained model")
@@ -115,11 +111,6 @@ def chances(
 def logistic(odds: ArrayLike) -> Floats:
     slope: Floats = np.tanh(np.asarray(odds, float) / 2)
     return (1 + slope) / 2
-
-
-def identity(tiles: TileSet) -> dict[str, Any]:
-    parts = {"letters": tiles.alphabet.letters, "counts": tiles.counts, "points": tiles.points}
-    return {name: list(part) for name, part in parts.items()}
 
 
 def digest_of(model: WinModel) -> str:

@@ -17,10 +17,10 @@ from kibitz.core.tasks.progress import Progress
 from kibitz.fair.seeded import fresh_seed
 from kibitz.scrabble.engine import leaves
 from kibitz.scrabble.engine.backend import Backend
-from kibitz.scrabble.engine.sampling import Sampling
 from kibitz.scrabble.engine.self_play import MOST_GAMES
 from kibitz.scrabble.engine.usual_leaves import pairing, rule_of_thumb
 from kibitz.scrabble.rules.rules import RACK_SIZE
+from kibitz.scrabble.training.sampling import Sampling
 from kibitz.words.lexicon import Lexicon
 from kibitz.words.sources import Source
 

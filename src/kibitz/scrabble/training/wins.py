@@ -1,6 +1,7 @@
 """Fit the win model to games of best static play."""
 
 from contextlib import closing
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,14 +16,22 @@ from kibitz.scrabble.engine.engine import Engine, backend_of, table_of
 from kibitz.scrabble.engine.leaves import POINT
 from kibitz.scrabble.engine.self_play import new_bag
 from kibitz.scrabble.rules.rules import RACK_SIZE
-from kibitz.scrabble.simulation.wins import FEATURES, HEADS, Floats, identity, logistic
+from kibitz.scrabble.rules.tiles import TileSet
 
+FEATURES = 4  # a constant, the lead, the leave of the player on turn, and the other's
+HEADS = 4  # a bit for each of those leaves that is known
+Floats = NDArray[np.float64]
 MOST_GAMES = 500_000  # more would not change a chance by a tenth of a point
 _ROW = 5  # kernels/training/outcomes.py describes one
 _SCALES = np.array([1, 50, 50, 50])  # features are divided by these, so that weights are near 1
 _ROUGH = np.array([0, 1.2, 1.2, -1.2])  # the weights where there are no games
 _STIFFNESS = 10  # how firmly a row is tied to the next, times the square of the unseen tiles
 _STEPS = 7
+
+
+def identity(tiles: TileSet) -> dict[str, Any]:
+    parts = {"letters": tiles.alphabet.letters, "counts": tiles.counts, "points": tiles.points}
+    return {name: list(part) for name, part in parts.items()}
 
 
 def outcomes(
@@ -81,12 +90,13 @@ def _newton_step(weights: Floats, groups: list[NDArray[np.int32]], used: Floats)
     """Of logistic regression, in which each row of weights is tied to its neighbours."""
     from scipy import sparse
     from scipy.sparse.linalg import spsolve
+    from scipy.special import expit
 
     slopes, curvatures = [], []
     for row, group in zip(weights, groups, strict=True):
         leaves = group[:, 2:4] / POINT
         features = np.column_stack([np.ones(len(group)), group[:, 0], leaves]) * used / _SCALES
-        chance = logistic(features @ row)
+        chance = expit(features @ row)
         slopes.append(features.T @ ((1 + np.sign(group[:, 4])) / 2 - chance) + _ROUGH - row)
         curvatures.append((features.T * chance * (1 - chance)) @ features + np.eye(FEATURES))
     count = len(groups)
