@@ -5,8 +5,8 @@ from itertools import combinations, product
 import numpy as np
 from numpy.typing import NDArray
 
-from kibitz.arena import ratings
-from kibitz.arena.statistics import Sprt, elo_estimate, expected_score
+from kibitz.arena.statistics import ratings
+from kibitz.arena.statistics.pairs import Sprt, elo_estimate, expected_score
 
 RUNS = 4000
 # The share of pairs that the deal decides, so that each wins once; and of games that are drawn.

@@ -7,8 +7,8 @@ from contextlib import closing
 
 import numpy as np
 
-from kibitz.arena.history import gcg_files
-from kibitz.arena.store import Store
+from kibitz.arena.storage.history import gcg_files
+from kibitz.arena.storage.store import Store
 from kibitz.core.chances import Z95, share_of
 from kibitz.scrabble import Endgame, Engine, GameRecord, Position, WinModel, solve
 from kibitz.scrabble.rules.rules import RACK_SIZE

@@ -9,8 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from kibitz.arena import Arena, history
-from kibitz.arena.store import Store
+from kibitz.arena import Arena
+from kibitz.arena.storage import history
+from kibitz.arena.storage.store import Store
 from kibitz.core import FileFormatError, InputError
 from tests.arena.support import (
     ERRING,

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy.optimize import minimize
 
-from kibitz.arena import ratings, statistics
-from kibitz.arena.statistics import Sprt, elo_estimate, expected_score
+from kibitz.arena.statistics import ratings
+from kibitz.arena.statistics.pairs import Sprt, elo_estimate, expected_score, misfit
 
 SHARES = np.linspace(0, 1, 5)
 
@@ -27,7 +27,7 @@ def test_the_misfit_is_that_of_the_best_fitting_distribution(counts, score):
     limits = {"type": "eq", "fun": lambda law: [law.sum() - 1, law @ SHARES - score]}
     best = minimize(loss, np.full(5, 0.2), bounds=[(1e-9, 1)] * 5, constraints=limits, tol=1e-12)
     expected = best.fun - loss(np.array(counts) / sum(counts))
-    assert statistics.misfit(counts, score) == pytest.approx(expected, abs=1e-4)
+    assert misfit(counts, score) == pytest.approx(expected, abs=1e-4)
 
 
 def test_a_long_match_has_the_usual_interval():

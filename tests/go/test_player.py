@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from kibitz.arena import Arena
-from kibitz.arena.ladder import GNU_GO_OPTIONS
+from kibitz.arena.ladder.rungs import GNU_GO_OPTIONS
 from kibitz.core.errors import InputError
 from kibitz.go import Board, Player, review
 from tests.go.plain import drawn

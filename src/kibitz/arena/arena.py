@@ -6,15 +6,14 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 
-from kibitz.arena import specs
-from kibitz.arena.catalogue import usual_database
-from kibitz.arena.cluster import executor_for
-from kibitz.arena.results import Match, Sweep, Tournament, Tuning
-from kibitz.arena.runner import MOST_GAMES, Lineup, Run, pairs_for
-from kibitz.arena.seats import end_idle_bots
-from kibitz.arena.specs import Spec
-from kibitz.arena.statistics import Sprt, check_anchor
-from kibitz.arena.store import Store
+from kibitz.arena.experiments.run import MOST_GAMES, Lineup, Run, pairs_for
+from kibitz.arena.players import specs
+from kibitz.arena.players.seats import end_idle_bots
+from kibitz.arena.players.specs import Spec
+from kibitz.arena.running.cluster import executor_for
+from kibitz.arena.statistics.pairs import Sprt, check_anchor
+from kibitz.arena.statistics.results import Match, Sweep, Tournament, Tuning
+from kibitz.arena.storage.store import Store, usual_database
 from kibitz.core.errors import InputError, quoted, suggestion, whole_number
 from kibitz.core.io.files import PathLike
 from kibitz.core.tasks.parallel import thread_count
@@ -76,7 +75,7 @@ class Arena:
         anchor_elo: float = 0,
     ) -> Tournament:
         """Every two players play `games`. Without an anchor, the mean rating is 0."""
-        from kibitz.arena.experiments import tournament
+        from kibitz.arena.experiments.tournament import tournament
 
         entrants, pairs = list(map(specs.parse, players)), pairs_for(games, self.notify)
         names = _distinct(list(map(str, entrants)), "a tournament", "players")
@@ -102,7 +101,7 @@ class Arena:
         seed: int | None = None,
     ) -> Sweep:
         """Each value of an option plays `games` against one opponent: by default, `player`."""
-        from kibitz.arena.experiments import sweep
+        from kibitz.arena.experiments.sweep import sweep
 
         texts, pairs = (
             _distinct(list(map(str, values)), "a sweep", "values"),
@@ -123,7 +122,7 @@ class Arena:
         seed: int | None = None,
     ) -> Tuning:
         """Improve numeric options, each between a low and a high value, in `games` all told."""
-        from kibitz.arena.experiments import tune
+        from kibitz.arena.experiments.tuning import tune
 
         spec = specs.parse(player)
         pairs = pairs_for(whole_number("games", games, _FEWEST_TO_TUNE), self.notify)

@@ -9,7 +9,7 @@ from contextlib import closing, suppress
 
 import uvicorn
 
-from kibitz.arena.catalogue import usual_database
+from kibitz.arena.storage.store import usual_database
 from kibitz.core.errors import InputError, quoted, whole_number
 from kibitz.core.io import files
 from kibitz.core.tasks.parallel import thread_count

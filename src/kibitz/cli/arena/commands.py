@@ -88,7 +88,7 @@ def _numbers(text: str, what: str) -> list[float]:
 
 
 def _verdict(result: "Match") -> str:
-    from kibitz.arena.report import elo_range
+    from kibitz.arena.storage.report import elo_range
 
     known = "stronger" if result.elo_low > 0 else "weaker" if result.elo_high < 0 else ""
     return f"Elo {result.elo:+.1f} (95%: {elo_range(result.elo_low, result.elo_high)}): " + (
@@ -114,7 +114,7 @@ def match(
     **given: Any,
 ) -> None:
     """Play A against B, in pairs of games with the seats swapped."""
-    from kibitz.arena.report import duration
+    from kibitz.arena.storage.report import duration
 
     bounds = None if sprt is None else _numbers(sprt, "--sprt")
     games = _USUAL_GAMES if games is None and bounds is None else games
@@ -162,7 +162,7 @@ def tournament(
     **given: Any,
 ) -> None:
     """Play all against all, and rate them together."""
-    from kibitz.arena.report import ratings_table
+    from kibitz.arena.storage.report import ratings_table
 
     with arena_of(given) as arena:
         result = arena.tournament(players, games, seed=seed, anchor=anchor, anchor_elo=anchor_elo)
@@ -192,7 +192,7 @@ def sweep(
     \b
       kibitz arena sweep scrabble:static leave_weight 0.5 1 1.5
     """
-    from kibitz.arena.report import elo_range
+    from kibitz.arena.storage.report import elo_range
 
     for unknown in (value for value in values if value.startswith("--")):
         raise click.NoSuchOption(unknown)

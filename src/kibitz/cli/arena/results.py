@@ -13,13 +13,12 @@ from kibitz.cli import options, output
 from kibitz.core.errors import InputError, printable
 
 if TYPE_CHECKING:
-    from kibitz.arena.store import Store
+    from kibitz.arena.storage.store import Store
 
 
 @contextmanager
 def _store(db: str | None, *written: str | None) -> Iterator["Store"]:
-    from kibitz.arena.catalogue import usual_database
-    from kibitz.arena.store import Store
+    from kibitz.arena.storage.store import Store, usual_database
 
     path = usual_database() if db is None else db
     for target in filter(None, written):
@@ -43,7 +42,7 @@ def _is_database(path: str) -> bool:
 @options.as_json
 def players(spec: str | None, as_json: bool) -> None:
     """List the games and players with their options; or those of one SPEC, such as your own bot."""
-    from kibitz.arena import catalogue, specs
+    from kibitz.arena.players import catalogue, specs
 
     entries = catalogue.installed_entries()
     if spec is not None:
@@ -75,7 +74,7 @@ def report(
     db: str | None, page: str | None, anchor: str | None, anchor_elo: float, as_json: bool
 ) -> None:
     """Rate everyone in the database, and list the matches."""
-    from kibitz.arena import history, report
+    from kibitz.arena.storage import history, report
 
     with _store(db, page) as store:
         sections = history.sections(store, anchor, anchor_elo)
@@ -101,7 +100,7 @@ def export(file: str, folder: str | None, db: str | None) -> None:
     import codecs
     from itertools import chain
 
-    from kibitz.arena.history import csv_chunks, gcg_files
+    from kibitz.arena.storage.history import csv_chunks, gcg_files
     from kibitz.core.io.files import write_atomically
 
     with _store(db, file) as store:
@@ -127,7 +126,7 @@ def export(file: str, folder: str | None, db: str | None) -> None:
 @options.as_json
 def show(match: int, number: int, db: str | None, spec: str | None, as_json: bool) -> None:
     """Show one game of a match again. Both are numbered from 1."""
-    from kibitz.arena import history
+    from kibitz.arena.storage import history
 
     with _store(db) as store, redirect_stdout(sys.stderr):
         game = history.game(store, match, number, spec)

@@ -112,7 +112,7 @@ def train(
     **given: Any,
 ) -> None:
     """Learn weights for the playouts and the network. After a stop, the same command resumes."""
-    from kibitz.arena.specs import ENGINE
+    from kibitz.arena.players.specs import ENGINE
     from kibitz.core.tasks.executors import Stopped
     from kibitz.go.training.course import Course
 

@@ -38,12 +38,13 @@ def ladder(
 
     In full it takes a CPU hour or two. After a stop, the same command resumes.
     """
-    from kibitz.arena import ladder, ladder_report
+    from kibitz.arena.ladder import report as ladder_report
+    from kibitz.arena.ladder import rungs
 
     options.check_not_an_input(out, given["db"])
     files.check_writable(out)
     with arena_of(given | {"game": "go", "timeout": 3600}) as arena:
-        result = ladder.ladder(arena, games, playouts, seed, _gnugo(gnugo), first)
+        result = rungs.ladder(arena, games, playouts, seed, _gnugo(gnugo), first)
     lines = [f"{output.table(*table, (0, 1))}\n" for table in ladder_report.tables(result)]
     if result.rungs:
         ladder_report.write(result, out)

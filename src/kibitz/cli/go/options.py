@@ -38,7 +38,7 @@ player = options.together(
 
 def player_of(spec: str, **given: object) -> "Player":
     """From the keywords that `player` adds."""
-    from kibitz.arena import catalogue, specs
+    from kibitz.arena.players import catalogue, specs
     from kibitz.core.tasks.parallel import thread_count
     from kibitz.go import Player
 

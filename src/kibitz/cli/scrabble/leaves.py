@@ -50,7 +50,7 @@ def train(
 
     A run that was stopped, or is given more games, goes on from where it was.
     """
-    from kibitz.arena.cluster import executor_for
+    from kibitz.arena.running.cluster import executor_for
     from kibitz.scrabble.engine import usual_leaves
     from kibitz.scrabble.engine.engine import assemble, backend_of, source_of
     from kibitz.scrabble.engine.leaves import check_suffix

@@ -53,9 +53,9 @@ def play(
     **rules: Any,
 ) -> None:
     """Play a game against a bot. It is saved after every move; type help for the commands."""
-    from kibitz.arena import specs
-    from kibitz.arena.runner import Lineup
-    from kibitz.arena.seats import end_idle_bots, seat_for
+    from kibitz.arena.experiments.run import Lineup
+    from kibitz.arena.players import specs
+    from kibitz.arena.players.seats import end_idle_bots, seat_for
     from kibitz.cli.scrabble.table import Table
     from kibitz.scrabble.game.saved import SavedGame
 
@@ -90,7 +90,7 @@ def _absolute(option: str, value: object) -> object:
 
 
 def _in_full(bot: str) -> str:
-    from kibitz.arena import specs
+    from kibitz.arena.players import specs
 
     spec = specs.parse(bot if ":" in bot.partition(",")[0] else f"scrabble:{bot}")
     paths = {x: _absolute(x, y) for x, y in spec.options.items() if x in ("leaves", "weights")}

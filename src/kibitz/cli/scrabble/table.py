@@ -5,9 +5,9 @@ from collections import Counter
 
 import click
 
-from kibitz.arena.bots import BotFailure
-from kibitz.arena.runner import Lineup
-from kibitz.arena.seats import Seat
+from kibitz.arena.experiments.run import Lineup
+from kibitz.arena.players.bots import BotFailure
+from kibitz.arena.players.seats import Seat
 from kibitz.cli import output
 from kibitz.cli.scrabble.view import show_board
 from kibitz.core.errors import InputError, printable

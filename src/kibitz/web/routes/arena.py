@@ -7,8 +7,10 @@ from typing import Any
 from fastapi import APIRouter, Response
 from pydantic import Field
 
-from kibitz.arena import Arena, catalogue, history, report
-from kibitz.arena.store import Store
+from kibitz.arena import Arena
+from kibitz.arena.players import catalogue
+from kibitz.arena.storage import history, report
+from kibitz.arena.storage.store import Store
 from kibitz.core.errors import InputError, quoted, suggestion
 from kibitz.core.io import files
 from kibitz.fair.seeded import fresh_seed

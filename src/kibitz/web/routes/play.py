@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter
 from pydantic import Field
 
-from kibitz.arena.catalogue import summary
+from kibitz.arena.players.catalogue import summary
 from kibitz.core.errors import InputError, quoted, suggestion
 from kibitz.fair import SystemSource
 from kibitz.scrabble import Regulations

@@ -2,10 +2,11 @@
 
 from itertools import count
 
-from kibitz.arena import statistics
-from kibitz.arena.results import Match
-from kibitz.arena.statistics import Sprt
-from kibitz.arena.store import PairRow
+from kibitz.arena.statistics.pairs import ELO_LIMIT, Sprt, elo_estimate, mean
+from kibitz.arena.statistics.results import Match
+
+# A's points in each game, each player's CPU, and each game's forfeit.
+PairRow = tuple[float, float, float, float, str | None, str | None]
 
 
 class Tally:
@@ -48,9 +49,9 @@ class Tally:
     def result(
         self, specs: tuple[str, str], fingerprints: tuple[str, str], seed: int, match: int
     ) -> Match:
-        score, elo = 0.5, (0.0, -statistics.ELO_LIMIT + 0.0, statistics.ELO_LIMIT + 0.0)
+        score, elo = 0.5, (0.0, -ELO_LIMIT + 0.0, ELO_LIMIT + 0.0)
         if self.pairs:
-            score, elo = statistics.mean(self.counts), statistics.elo_estimate(self.counts)
+            score, elo = mean(self.counts), elo_estimate(self.counts)
         losses, draws, wins = self._games
         return Match(
             2 * self.pairs,

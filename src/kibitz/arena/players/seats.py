@@ -6,10 +6,10 @@ import threading
 from collections.abc import Callable
 from typing import Any, Protocol, TypeVar
 
-from kibitz.arena.bots import BotFailure, BotProcess
-from kibitz.arena.recipes import Recipe
-from kibitz.arena.scripts import Script
-from kibitz.arena.specs import ENGINE, MAGPIE
+from kibitz.arena.players.bots import BotFailure, BotProcess
+from kibitz.arena.players.recipes import Recipe
+from kibitz.arena.players.scripts import Script
+from kibitz.arena.players.specs import ENGINE, MAGPIE
 from kibitz.core.tasks.executors import Stop
 from kibitz.core.tasks.parallel import cpu_time
 from kibitz.fair import SeededSource
@@ -94,11 +94,11 @@ def seat_for(player: Recipe, game: Recipe, contest: Any, stop: Stop) -> Seat:
     if isinstance(player.code, Script):
         return BotSeat(player, game, contest, stop)
     if player.code == ENGINE:
-        from kibitz.arena.engines import EngineSeat
+        from kibitz.arena.players.gtp_seat import EngineSeat
 
         return EngineSeat(player.spec, contest, stop)
     if player.code == MAGPIE:
-        from kibitz.arena.magpie_seat import MagpieSeat
+        from kibitz.arena.players.magpie_seat import MagpieSeat
 
         return MagpieSeat(player, game, contest, stop)
     return LocalSeat(player, contest)
@@ -117,5 +117,5 @@ def end_idle_bots() -> None:
     with _idle_lock:
         while _idle:
             _idle.pop().close()
-    if magpies := sys.modules.get("kibitz.arena.magpie_seat"):
+    if magpies := sys.modules.get("kibitz.arena.players.magpie_seat"):
         magpies.end_idle()

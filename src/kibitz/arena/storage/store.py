@@ -15,8 +15,9 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from kibitz.arena.recipes import Recipe, digests
-from kibitz.arena.scripts import Script
+from kibitz.arena.players.recipes import Recipe, digests
+from kibitz.arena.players.scripts import Script
+from kibitz.arena.statistics.tally import PairRow
 from kibitz.core.contest import File, Played
 from kibitz.core.errors import FileFormatError
 from kibitz.core.io import files
@@ -49,8 +50,10 @@ SELECT x.points, y.points, x.cpu_a + y.cpu_a, x.cpu_b + y.cpu_b, x.forfeit, y.fo
 FROM games x JOIN games y ON y.match = x.match AND y.number = x.number + 1
 WHERE x.match = ? AND x.number >= ? AND x.number % 2 = 1 ORDER BY x.number
 """
-# A's points in each game, each player's CPU, and each game's forfeit.
-PairRow = tuple[float, float, float, float, str | None, str | None]
+
+
+def usual_database() -> Path:
+    return files.data_folder() / "arena.sqlite"
 
 
 class Store:

@@ -1,15 +1,12 @@
-"""Runs of many matches: tournaments, sweeps and tuning."""
+"""Improve a player's numeric options by play."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import combinations
+from collections.abc import Mapping, Sequence
 
-from kibitz.arena import statistics
-from kibitz.arena.recipes import Recipe
-from kibitz.arena.results import Match, Sweep, Tournament, Tuning
-from kibitz.arena.runner import Run, derived_seed, is_flipped
-from kibitz.arena.specs import Spec
-from kibitz.arena.standings import standings
+from kibitz.arena.experiments.run import Run, derived_seed
+from kibitz.arena.players.recipes import Recipe
+from kibitz.arena.players.specs import Spec
+from kibitz.arena.statistics.results import Tuning
 from kibitz.core.errors import InputError
 from kibitz.fair import SeededSource
 
@@ -17,50 +14,6 @@ _MOST_ROUNDS = 200
 _FEWEST_PAIRS = 4  # in a round
 _REACH = 0.2  # how far each side of a round stands from the middle, as a share of the range
 _FIRST_STEP = 0.15  # likewise
-
-
-def tournament(run: Run, pairs: int, seed: int, anchor: Recipe | None, elo: float) -> Tournament:
-    """Each pairing has its own seed, which depends on neither the order nor the other players."""
-    matches = [
-        run.match(a, b, pairs, derived_seed(seed, *sorted([a.spec, b.spec])), stage=f"Pairing {n}")
-        for n, (a, b) in enumerate(combinations(run.lineup.players, 2), 1)
-    ]
-    tables = standings(matches, (anchor.spec, anchor.fingerprint) if anchor else None, elo)
-    ratings = tables[0] if tables else []
-    return Tournament(ratings, matches, seed, all(match.finished for match in matches))
-
-
-def sweep(run: Run, option: str, values: list[str], pairs: int, seed: int) -> Sweep:
-    """Every value meets the opponent on the same deals, so values are compared pair by pair."""
-    *players, opponent = run.lineup.players
-    matches = [
-        run.match(player, opponent, pairs, seed, stage=f"Value {n}")
-        for n, player in enumerate(players, 1)
-    ]
-    if not all(match.finished for match in matches):
-        return Sweep(option, values, matches, None, [], seed, False)
-    best = max(matches, key=lambda match: match.score)
-    miss = 0.05 / math.comb(len(values), 2)  # the best was picked from all of them
-    as_good = [
-        value
-        for value, match in zip(values, matches, strict=True)
-        if match is not best and statistics.interval(_differences(run, best, match), miss)[0] <= 0.5
-    ]
-    return Sweep(option, values, matches, values[matches.index(best)], as_good, seed, True)
-
-
-def _differences(run: Run, first: Match, second: Match) -> list[int]:
-    """How often the first did worse or better on a pair, from -2 to +2 points."""
-
-    def halves(match: Match) -> Iterator[int]:
-        flipped = is_flipped((match.a, match.b), match.fingerprints)
-        for row in run.store.pairs(match.id):
-            yield abs(4 * flipped - round(2 * (row[0] + row[1])))
-
-    counts = [0] * 9
-    for _, x, y in zip(range(first.games // 2), halves(first), halves(second), strict=False):
-        counts[4 + x - y] += 1
-    return counts
 
 
 def tune(

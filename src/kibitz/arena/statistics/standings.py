@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from kibitz.arena import ratings
-from kibitz.arena.results import Match, Rating
+from kibitz.arena.statistics import ratings
+from kibitz.arena.statistics.results import Match, Rating
 
 Player = tuple[str, str]  # a spec and a fingerprint
 

@@ -13,11 +13,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from kibitz.arena import specs
-from kibitz.arena.bots import shared_objects
-from kibitz.arena.catalogue import summary
-from kibitz.arena.recipes import Recipe
-from kibitz.arena.scripts import Reading, Script
+import kibitz
+from kibitz.arena.players import specs
+from kibitz.arena.players.bots import shared_objects
+from kibitz.arena.players.catalogue import summary
+from kibitz.arena.players.recipes import Recipe
+from kibitz.arena.players.scripts import Reading, Script
 from kibitz.core.errors import InputError
 from kibitz.fair import SeededSource
 
@@ -128,7 +129,7 @@ def _cpu_of_children(pid: int) -> float:
 
 def _described(error: BaseException) -> str:
     """The error, and the last place in the bot's own code that it passed through."""
-    ours = (str(Path(__file__).parents[1]), str(Path(os.__file__).parent), "<")
+    ours = (str(Path(kibitz.__file__).parent), str(Path(os.__file__).parent), "<")
     frames = [
         x for x in traceback.extract_tb(error.__traceback__) if not x.filename.startswith(ours)
     ]

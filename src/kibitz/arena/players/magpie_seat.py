@@ -4,9 +4,9 @@ import threading
 from pathlib import Path
 from typing import Any
 
-from kibitz.arena import specs
-from kibitz.arena.bots import BotFailure
-from kibitz.arena.recipes import Recipe
+from kibitz.arena.players import specs
+from kibitz.arena.players.bots import BotFailure
+from kibitz.arena.players.recipes import Recipe
 from kibitz.core.tasks.executors import Stop
 from kibitz.scrabble.players.magpie import Magpie
 from kibitz.scrabble.players.magpie_console import Console, MagpieFailure, version_in

@@ -8,11 +8,11 @@ from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from kibitz.arena.bots import BotFailure
-from kibitz.arena.recipes import Recipe
-from kibitz.arena.scripts import Script
-from kibitz.arena.seats import Seat, end_idle_bots, seat_for
-from kibitz.arena.specs import MAGPIE
+from kibitz.arena.players.bots import BotFailure
+from kibitz.arena.players.recipes import Recipe
+from kibitz.arena.players.scripts import Script
+from kibitz.arena.players.seats import Seat, end_idle_bots, seat_for
+from kibitz.arena.players.specs import MAGPIE
 from kibitz.core.contest import Played, State
 from kibitz.core.errors import InputError, printable
 from kibitz.core.tasks.executors import Stop, Stopped

@@ -6,7 +6,7 @@ from importlib import import_module
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from kibitz.arena.scripts import Script, put
+from kibitz.arena.players.scripts import Script, put
 from kibitz.core.contest import File
 from kibitz.core.errors import InputError
 from kibitz.core.io import files

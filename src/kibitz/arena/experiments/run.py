@@ -4,14 +4,14 @@ from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 
-from kibitz.arena import catalogue, specs
-from kibitz.arena.recipes import Recipe
-from kibitz.arena.referee import Pairs, contest_of, game_errors
-from kibitz.arena.results import Match
-from kibitz.arena.specs import Spec
-from kibitz.arena.statistics import Sprt
-from kibitz.arena.store import Store
-from kibitz.arena.tally import Tally
+from kibitz.arena.players import catalogue, specs
+from kibitz.arena.players.recipes import Recipe
+from kibitz.arena.players.specs import Spec
+from kibitz.arena.running.referee import Pairs, contest_of, game_errors
+from kibitz.arena.statistics.pairs import Sprt
+from kibitz.arena.statistics.results import Match
+from kibitz.arena.statistics.tally import Tally
+from kibitz.arena.storage.store import Store
 from kibitz.core.errors import InputError, whole_number
 from kibitz.core.tasks.executors import Executor, Stop
 from kibitz.core.tasks.progress import Progress

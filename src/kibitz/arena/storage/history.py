@@ -9,14 +9,14 @@ from functools import lru_cache, partial
 from itertools import chain
 from typing import Any
 
-from kibitz.arena import catalogue, specs
-from kibitz.arena.recipes import Recipe
-from kibitz.arena.referee import game_errors, replay
-from kibitz.arena.results import Match, Rating
-from kibitz.arena.standings import sides, standings
-from kibitz.arena.statistics import check_anchor
-from kibitz.arena.store import Store
-from kibitz.arena.tally import Tally
+from kibitz.arena.players import catalogue, specs
+from kibitz.arena.players.recipes import Recipe
+from kibitz.arena.running.referee import game_errors, replay
+from kibitz.arena.statistics.pairs import check_anchor
+from kibitz.arena.statistics.results import Match, Rating
+from kibitz.arena.statistics.standings import sides, standings
+from kibitz.arena.statistics.tally import Tally
+from kibitz.arena.storage.store import Store
 from kibitz.core.errors import InputError, quoted, suggestion
 from kibitz.core.io.sheets import as_text
 from kibitz.core.tasks.parallel import batches

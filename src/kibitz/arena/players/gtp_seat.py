@@ -4,8 +4,8 @@ import hashlib
 import shutil
 from typing import Any
 
-from kibitz.arena.bots import BotFailure
-from kibitz.arena.specs import ENGINE
+from kibitz.arena.players.bots import BotFailure
+from kibitz.arena.players.specs import ENGINE
 from kibitz.core.errors import InputError, quoted
 from kibitz.core.io.files import exists, open_file
 from kibitz.core.tasks.executors import Stop

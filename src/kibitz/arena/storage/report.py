@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from kibitz.arena import statistics
-from kibitz.arena.history import Section
-from kibitz.arena.results import Match, Rating
-from kibitz.arena.store import Store
-from kibitz.arena.tally import Tally
+from kibitz.arena.statistics.pairs import ELO_LIMIT, elo_estimate
+from kibitz.arena.statistics.results import Match, Rating
+from kibitz.arena.statistics.tally import Tally
+from kibitz.arena.storage.history import Section
+from kibitz.arena.storage.store import Store
 from kibitz.core.io.files import PathLike
 from kibitz.reports import pages
 
@@ -21,8 +21,8 @@ Table = tuple[Sequence[str], list[Sequence[str]]]
 
 def elo_range(low: float, high: float) -> str:
     digits = int(high - low < 20)
-    ends = ("-∞" if low <= -statistics.ELO_LIMIT else f"{low:+.{digits}f}",
-            "+∞" if high == statistics.ELO_LIMIT else f"{high:+.{digits}f}")  # fmt: skip
+    ends = ("-∞" if low <= -ELO_LIMIT else f"{low:+.{digits}f}",
+            "+∞" if high == ELO_LIMIT else f"{high:+.{digits}f}")  # fmt: skip
     return " to ".join(ends)
 
 
@@ -105,7 +105,7 @@ def course(store: Store, match: Match) -> list[tuple[int, float, float, float]]:
     for row in store.pairs(match.id):
         tally.take(row)
         if tally.pairs >= due or 2 * tally.pairs == match.games:
-            points.append((2 * tally.pairs, *statistics.elo_estimate(tally.counts)))
+            points.append((2 * tally.pairs, *elo_estimate(tally.counts)))
             due = tally.pairs * 1.1
     return points
 

@@ -14,6 +14,7 @@ from pathlib import Path, PurePosixPath
 from types import ModuleType
 from typing import Any, Self
 
+import kibitz
 from kibitz.core.contest import File
 from kibitz.core.errors import InputError, suggestion
 from kibitz.core.io import files
@@ -145,7 +146,7 @@ class Reading:
         self._modules = set(sys.modules)
         self._opened: set[str] = set()
         self._places = folder, Path.cwd()
-        ours = Path(sys.prefix), Path(sys.base_prefix), Path(__file__).parents[1]
+        ours = Path(sys.prefix), Path(sys.base_prefix), Path(kibitz.__file__).parent
         apart = (path.resolve() for path in (*ours, files.cache_folder(), files.data_folder()))
         self._apart = [path for path in apart if not folder.is_relative_to(path)]
         sys.addaudithook(self._note)

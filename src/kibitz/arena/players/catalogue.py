@@ -7,13 +7,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from kibitz import __version__
-from kibitz.arena import specs
-from kibitz.arena.bots import BotProcess
-from kibitz.arena.recipes import Recipe, digests, installed
-from kibitz.arena.scripts import Script
-from kibitz.arena.specs import Option, Spec
+from kibitz.arena.players import specs
+from kibitz.arena.players.bots import BotProcess
+from kibitz.arena.players.recipes import Recipe, digests, installed
+from kibitz.arena.players.scripts import Script
+from kibitz.arena.players.specs import Option, Spec
 from kibitz.core.errors import InputError, quoted, suggestion
-from kibitz.core.io import files
 from kibitz.core.versions import fingerprint, package_fingerprint
 from kibitz.fair import SeededSource
 
@@ -105,12 +104,12 @@ def try_player(spec: Spec, entry: Entry, game: Recipe, contest: Any) -> Entry:
             read = probe.require(recipe.spec, "rehearse", game, recipe)
         return entry._replace(code=entry.code.reading(read))
     if entry.code == specs.ENGINE:
-        from kibitz.arena.engines import version_of
+        from kibitz.arena.players.gtp_seat import version_of
 
         return entry._replace(version=version_of(spec.name))
     try:
         if entry.code == specs.MAGPIE:
-            from kibitz.arena.magpie_seat import checked_version
+            from kibitz.arena.players.magpie_seat import checked_version
 
             return entry._replace(version=checked_version(recipe, contest))
         player = recipe.build()
@@ -147,7 +146,3 @@ def _recipe(spec: Spec, entry: Entry, options: Any, game: Recipe | None) -> Reci
         code = entry.code + package_fingerprint(entry.code.partition(":")[0].partition(".")[0])
     mark = fingerprint(code, digests(options), game and game.fingerprint)
     return Recipe(str(spec), entry.code, entry.version, options, mark)
-
-
-def usual_database() -> Path:
-    return files.data_folder() / "arena.sqlite"

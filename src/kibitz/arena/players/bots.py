@@ -10,7 +10,7 @@ import sys
 import time
 from typing import Any, Self
 
-from kibitz.arena.scripts import changed
+from kibitz.arena.players.scripts import changed
 from kibitz.core.errors import InputError
 from kibitz.core.tasks.children import Child
 from kibitz.core.tasks.executors import Stop
@@ -33,7 +33,7 @@ class BotProcess:
     def __init__(self) -> None:
         self.cpu = 0.0  # seconds, up to its last reply or its end
         self.holds: object = None  # for its user to note what is loaded
-        command = [sys.executable, "-P", "-m", "kibitz.arena.bot_process"]
+        command = [sys.executable, "-P", "-m", "kibitz.arena.players.bot_process"]
         try:
             self._child = Child(command, {"PYTHONHASHSEED": "0"})  # sets iterate alike in every run
         except OSError as error:

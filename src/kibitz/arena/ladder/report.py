@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from kibitz.arena.ladder import Difference, Ladder
-from kibitz.arena.report import Table, duration, elo_range
+from kibitz.arena.ladder.rungs import Difference, Ladder
+from kibitz.arena.storage.report import Table, duration, elo_range
 from kibitz.core.io.files import PathLike
 from kibitz.reports import pages
 

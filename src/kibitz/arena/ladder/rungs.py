@@ -1,15 +1,15 @@
-"""Fluke's ladder: a Go program's ideas, one at a time, rated afresh. docs/go-ladder.md has more."""
+"""The ladder's players, and the matches that rate them. docs/go-ladder.md has the method."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from kibitz.arena import specs
 from kibitz.arena.arena import Arena
-from kibitz.arena.results import Match
-from kibitz.arena.runner import derived_seed
-from kibitz.arena.standings import Player, sides, standings
+from kibitz.arena.experiments.run import derived_seed
+from kibitz.arena.players import specs
+from kibitz.arena.statistics.results import Match
+from kibitz.arena.statistics.standings import Player, sides, standings
 from kibitz.core.errors import whole_number
 
 GNU_GO_OPTIONS = "--mode gtp --level 10 --chinese-rules --positional-superko --capture-all-dead"

@@ -1,0 +1,1 @@
+"""Fluke's ladder: a Go program's ideas, one at a time, rated afresh."""

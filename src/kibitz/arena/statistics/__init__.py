@@ -1,0 +1,1 @@
+"""From results to Elo: intervals, the sequential test and ratings."""

@@ -1,0 +1,1 @@
+"""The database of games, and what is read back from it."""
