@@ -1,3 +1,4 @@
+import itertools
 import pickle
 import random
 from collections import Counter
@@ -271,16 +272,20 @@ def test_a_move_whose_link_is_lost_can_only_be_made_again(engine, monkeypatch):
 
 @pytest.mark.parametrize("settings", [{}, {"exchange_limit": 1}, {"layout": "super"}])
 @pytest.mark.parametrize("second", [Greedy, Quick])
-def test_the_kernel_plays_the_games_that_the_rules_give(settings, second):
+def test_the_kernel_plays_the_games_that_the_rules_give(settings, second, monkeypatch):
+    monkeypatch.setattr("time.thread_time", itertools.count(100, 6).__next__)
     contest, players = Scrabble(**settings), [Static(leave_weight=1.5), second()]
     for player in players:
         player.begin(contest, None)
     for seats in players, players[::-1]:
-        for number, quick in enumerate(contest.play_many(*seats, 9, range(3, 11)), 3):
+        played = contest.play_many(*seats, 9, range(3, 11))
+        # The call's CPU time, here always 6 s, is all shared out, and every seat has a part.
+        shares = [seconds for quick in played for seconds in quick.cpu]
+        assert sum(shares) == pytest.approx(6) and min(shares) > 0 and len(set(shares)) > 2
+        for number, quick in enumerate(played, 3):
             game, moves = contest.start(SeededSource(9, number)), []
             while not game.over:
                 moves.append(str(seats[game.mover].choose(game.view())))
                 game.play(moves[-1])
             assert (quick.result, quick.scores) == (game.result, game.scores)
             assert quick.moves.split("\n") == moves == [x.move for x in game.events[: len(moves)]]
-            assert min(quick.cpu) >= 0
