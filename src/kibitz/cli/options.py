@@ -2,12 +2,11 @@
 
 import sys
 from collections.abc import Callable
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from kibitz.core.errors import InputError
+from kibitz.cli import writing
 from kibitz.core.io import files, text
 
 if TYPE_CHECKING:
@@ -43,7 +42,9 @@ scheduler = click.option(
     "--scheduler", metavar="ADDRESS", help="Run on a Dask cluster that you trust."
 )
 database = click.option(
-    "--db", metavar="FILE", help="The results, in SQLite.  [default: one in Kibitz's data folder]"
+    "--db",
+    type=writing.STORE,
+    help="The results, in SQLite.  [default: one in Kibitz's data folder]",
 )
 
 
@@ -107,9 +108,3 @@ def bytes_of(file: str, limit: int, what: str) -> tuple[bytes, str]:
 def text_of(file: str, limit: int, what: str) -> tuple[str, str]:
     data, name = bytes_of(file, limit, what)
     return text.decode(data, name), name
-
-
-def check_not_an_input(target: str, *inputs: files.PathLike | None) -> None:
-    for path in filter(None, inputs):
-        if files.exists(target) and files.exists(path) and Path(target).samefile(path):
-            raise InputError(f"{target} is also an input; name another file to write")

@@ -110,6 +110,15 @@ def game(store: Store, match: int, number: int, spec: str | None = None) -> dict
     return facts | {"shown": str(state) if draws_itself else None}
 
 
+def gcg_names(store: Store) -> Iterator[str]:
+    """Every name that `gcg_files` may give."""
+    return (_gcg_name(*row) for row in store.rows("SELECT match, number FROM games"))
+
+
+def _gcg_name(match: int, number: int) -> str:
+    return f"{match}-{number:06}.gcg"
+
+
 def gcg_files(store: Store) -> Iterator[tuple[str, str]]:
     """A name and the content for each stored game that can write itself as GCG."""
     contests = lru_cache(maxsize=1)(partial(_contest, store))
@@ -121,7 +130,7 @@ def gcg_files(store: Store) -> Iterator[tuple[str, str]]:
             state = contest and replay(contest, int(seed), (number - 1) // 2, moves)
         if hasattr(state, "to_gcg"):
             names = (a, b + " (B)" * (a == b))[:: 1 if number % 2 else -1]
-            yield f"{match}-{number:06}.gcg", state.to_gcg(names)
+            yield _gcg_name(match, number), state.to_gcg(names)
 
 
 def _contest(store: Store, rules: str, options: str, spec: str | None) -> Any:

@@ -2,39 +2,29 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, redirect_stdout, suppress
+from contextlib import closing, contextmanager, redirect_stdout
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from kibitz.cli import options, output
-from kibitz.core.errors import InputError, printable
+from kibitz.cli import options, output, writing
+from kibitz.core.errors import printable
 
 if TYPE_CHECKING:
     from kibitz.arena.storage.store import Store
 
+_READ_WITH_DB = "to read a database give --db, and otherwise "
+
 
 @contextmanager
-def _store(db: str | None, *written: str | None) -> Iterator["Store"]:
+def _store(db: str | None) -> Iterator["Store"]:
     from kibitz.arena.storage.store import Store, usual_database
 
     path = usual_database() if db is None else db
-    for target in filter(None, written):
-        options.check_not_an_input(target, path)
-        if _is_database(target):
-            raise InputError(f"{target} is a database, and would be lost; to read it, give --db")
     with closing(Store(path, create=False)) as store:
         yield store
-
-
-def _is_database(path: str) -> bool:
-    with suppress(OSError):
-        if Path(path).is_file():
-            with Path(path).open("rb") as file:
-                return file.read(16) == b"SQLite format 3\0"
-    return False
 
 
 @click.command()
@@ -65,9 +55,15 @@ def players(spec: str | None, as_json: bool) -> None:
     output.report(as_json, listed, "\n".join(lines))
 
 
-@click.command()
+@click.command(cls=writing.Command)
 @options.database
-@click.option("--html", "--report", "page", metavar="FILE", help="Write one page, with plots.")
+@click.option(
+    "--html",
+    "--report",
+    "page",
+    type=writing.Output(_READ_WITH_DB),
+    help="Write one page, with plots.",
+)
 @options.anchor
 @options.as_json
 def report(
@@ -76,7 +72,7 @@ def report(
     """Rate everyone in the database, and list the matches."""
     from kibitz.arena.storage import history, report
 
-    with _store(db, page) as store:
+    with _store(db) as store:
         sections = history.sections(store, anchor, anchor_elo)
         if page is not None:
             report.write_page(page, store, sections)
@@ -91,20 +87,28 @@ def report(
     )
 
 
-@click.command()
-@click.argument("file", default="-")
-@click.option("--gcg", "folder", metavar="FOLDER", help="Write a file for each game of Scrabble.")
+@click.command(cls=writing.Command)
+@click.argument("file", default="-", type=writing.Output(_READ_WITH_DB, dash=True))
+@click.option(
+    "--gcg",
+    "folder",
+    type=writing.CLAIMED,
+    metavar="FOLDER",
+    help="Write a file for each game of Scrabble.",
+)
 @options.database
 def export(file: str, folder: str | None, db: str | None) -> None:
     """Write a line of CSV for each game, to FILE or to standard output; or the games as GCG."""
     import codecs
     from itertools import chain
 
-    from kibitz.arena.storage.history import csv_chunks, gcg_files
+    from kibitz.arena.storage.history import csv_chunks, gcg_files, gcg_names
     from kibitz.core.io.files import write_atomically
 
-    with _store(db, file) as store:
+    with _store(db) as store:
         if folder is not None:
+            for name in gcg_names(store):
+                writing.outputs().claim(Path(folder, name))
             count = 0
             for name, content in gcg_files(store):
                 write_atomically(Path(folder, name), [content.encode()])

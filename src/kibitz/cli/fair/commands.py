@@ -8,7 +8,7 @@ from typing import cast
 
 import click
 
-from kibitz.cli import options, output
+from kibitz.cli import options, output, writing
 from kibitz.cli.fair.odds import odds, streak
 from kibitz.core.errors import InputError, printable, quoted, whole_number
 from kibitz.core.io import files
@@ -73,7 +73,7 @@ def shuffle(
         output.report(as_json, {"deal": deal}, " ".join(deal))
 
 
-@fair.command()
+@fair.command(cls=writing.Command)
 @click.argument("file")
 @click.option(
     "--deck",
@@ -88,7 +88,7 @@ def shuffle(
     multiple=True,
     help="Which arrays of a JSON object make a deal.",
 )
-@click.option("--report", "page", metavar="FILE", help="Write an HTML page with a heat map.")
+@click.option("--report", "page", type=writing.OUTPUT, help="Write an HTML page with a heat map.")
 @click.option("--all", "show_all", is_flag=True, help="List every test.")
 @options.as_json
 def audit(
@@ -108,8 +108,6 @@ def audit(
     from kibitz.fair.auditor.reading import read_deals
 
     stated = None if deck is None else list(map(clean, _deck(deck)))
-    if page is not None:
-        options.check_not_an_input(page, file, deck)
     if file == "-" and sys.stdin:
         deals = read_deals(cast(BufferedReader, sys.stdin.buffer), "standard input", stated, fields)
     else:
@@ -198,7 +196,7 @@ def _summary(items: list[str]) -> str:
 
 
 @fair.command()
-@click.argument("file")
+@click.argument("file", type=writing.STORE)
 @options.as_json
 def key(file: str, as_json: bool) -> None:
     """Print the public key of the host's key in FILE, which is made if it is not there."""

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from kibitz.cli import options, output
+from kibitz.cli import options, output, writing
 from kibitz.cli.go import options as go_options
 from kibitz.cli.go import view as go_view
 from kibitz.core.errors import whole_number
@@ -18,14 +18,16 @@ if TYPE_CHECKING:
 _FOR_EACH_MOVE = 2000
 
 
-@click.command()
+@click.command(cls=writing.Command)
 @click.argument("file")
 @click.option(
     "--move", type=int, metavar="N", help="The position before this move; 0 is the last position."
 )
 @click.option("--top", default=10, metavar="N", help="Moves, or mistakes, to list.  [default: 10]")
 @click.option("--komi", type=float, metavar="K", help="[default: the file's]")
-@click.option("--sgf", metavar="FILE", help="Write the whole game with the review as comments.")
+@click.option(
+    "--sgf", type=writing.OUTPUT, help="Write the whole game with the review as comments."
+)
 @go_options.player
 @options.as_json
 def analyze(
@@ -49,9 +51,6 @@ def analyze(
         if sgf:
             raise click.UsageError("--sgf is for the moves of a whole game")
         return _position(record.position(move or None), player, top, as_json)
-    if sgf:
-        options.check_not_an_input(sgf, file)
-        files.check_writable(sgf)
     if not (player.playouts or player.time or player.per_legal_move):
         player.playouts = _FOR_EACH_MOVE
     return _game(record, player, top, sgf, as_json)

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from kibitz.cli import options, output
+from kibitz.cli import options, output, writing
 from kibitz.cli.go import options as go_options
 from kibitz.cli.go.analyze import analyze
 from kibitz.cli.go.ladder import ladder
@@ -89,8 +89,8 @@ def playouts(size: int, count: int, komi: float, as_json: bool, **given: Any) ->
         sys.exit(output.INTERRUPTED)
 
 
-@go.command()
-@click.option("--out", default="go.weights", metavar="FILE", help="[default: go.weights]")
+@go.command(cls=writing.Command)
+@click.option("--out", default="go.weights", type=writing.OUTPUT, help="[default: go.weights]")
 @click.option("--teacher", metavar="gtp:COMMAND", help="KataGo.  [default: its own searches]")
 @click.option("--start", metavar="FILE", help="[default: the shipped weights; none with a teacher]")
 @click.option("--positions", default=20_000, metavar="N", help="To learn from.  [default: 20000]")
@@ -118,7 +118,6 @@ def train(
 
     if teacher is not None and not teacher.startswith(ENGINE):
         raise InputError(f"a teacher is {ENGINE}COMMAND, not {quoted(teacher)}")
-    options.check_not_an_input(out, start)
     course = Course(
         sizes=sizes or (9,),
         teacher=teacher and teacher.removeprefix(ENGINE),

@@ -7,18 +7,17 @@ from typing import Any
 
 import click
 
-from kibitz.cli import options, output
+from kibitz.cli import options, output, writing
 from kibitz.cli.arena.commands import arena_of, finish
 from kibitz.core.errors import InputError, quoted
-from kibitz.core.io import files
 
 
-@click.command()
+@click.command(cls=writing.Command)
 @click.option("--games", default=200, metavar="N", help="For each rung.  [default: 200]")
 @click.option("--playouts", default=10_000, metavar="N", help="For each move.  [default: 10000]")
 @click.option("--first", is_flag=True, help="Fluke's first versions, in place of its later ones.")
 @click.option("--gnugo", metavar="FILE|none", help="The anchor.  [default: the one installed]")
-@click.option("--out", default="ladder.html", metavar="FILE", help="[default: ladder.html]")
+@click.option("--out", default="ladder.html", type=writing.OUTPUT, help="[default: ladder.html]")
 @click.option("--seed", default=1, metavar="N", help="[default: 1]")
 @options.database
 @options.threads
@@ -41,8 +40,6 @@ def ladder(
     from kibitz.arena.ladder import report as ladder_report
     from kibitz.arena.ladder import rungs
 
-    options.check_not_an_input(out, given["db"])
-    files.check_writable(out)
     with arena_of(given | {"game": "go", "timeout": 3600}) as arena:
         result = rungs.ladder(arena, games, playouts, seed, _gnugo(gnugo), first)
     lines = [f"{output.table(*table, (0, 1))}\n" for table in ladder_report.tables(result)]

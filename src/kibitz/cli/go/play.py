@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 from click.core import ParameterSource
 
-from kibitz.cli import options, output
+from kibitz.cli import options, output, writing
 from kibitz.cli.go import options as go_options
 from kibitz.cli.go import view as go_view
 from kibitz.core.errors import InputError, printable
@@ -29,14 +29,16 @@ board    show it again
 quit     the game is saved after every move"""
 
 
-@click.command()
+@click.command(cls=writing.Command)
 @go_options.size(9)
 @click.option("--komi", type=float, metavar="K", help="[default: 7.5; 0.5 with a handicap]")
 @click.option("--handicap", default=0, metavar="N", help="Black's stones.  [default: 0]")
 @click.option(
     "--colour", "--color", type=click.Choice(["black", "white"]), help="Yours.  [default: black]"
 )
-@click.option("--save", metavar="FILE", help="An SGF.  [default: one in Kibitz's data folder]")
+@click.option(
+    "--save", type=writing.CLAIMED, help="An SGF.  [default: one in Kibitz's data folder]"
+)
 @click.option("--resume", metavar="FILE", help="Go on from the end of any SGF.")
 @go_options.player
 @options.as_json
@@ -57,8 +59,7 @@ def play(
     from kibitz.go.sitting import BOT, PERSON, Sitting
 
     player, path = go_options.player_of(**given), Path(save) if save else _new_path()
-    if files.exists(path):
-        raise InputError(f"{path} is there already; take it up with --resume, or name another")
+    writing.outputs().claim(path, exclusive=True, hint="take a game up with --resume, ")
     if resume is None:
         board = Board(size, (0.5 if handicap else 7.5) if komi is None else komi, handicap)
         game = Sitting(board, colour_of(colour or "black"))
@@ -74,7 +75,7 @@ def play(
         # Another program's file has variations and comments, which saving would lose.
         ours = game.record().to_sgf().encode()
         if not save and resume != "-" and files.read_bytes(resume, LARGEST_FILE, "a game") == ours:
-            path = Path(resume)
+            writing.outputs().claim(path := Path(resume), known=True, exclusive=True)
     table = _Table(game, player, path, as_json)
     table.save()
     try:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from kibitz.cli import options, output
+from kibitz.cli import options, output, writing
 from kibitz.core.tasks.progress import Progress
 
 if TYPE_CHECKING:
@@ -19,13 +19,26 @@ _USUAL_FOR_EVALUATION = 3000
 _MOST_WITH_LEAVES = 100_000  # games for the win model
 
 
-@click.command()
+def _has_checkpoint(path: Path) -> bool:
+    """Whether these are the leaves of a run that can be resumed."""
+    from kibitz.core.errors import FileFormatError
+    from kibitz.core.io import tables
+
+    try:
+        tables.load(tables.Format("leaves", 1), path)
+        tables.load(tables.Format("training", 1), f"{path}.training")
+    except FileFormatError:
+        return False
+    return True
+
+
+@click.command(cls=writing.Command)
 @click.option("--games", type=int, metavar="N", help=f"In all.  [default: {_USUAL_TRAINING}]")
 @click.option("--time", "seconds", type=float, metavar="S", help="Stop after this many seconds.")
 @click.option(
     "--output",
     "file",
-    metavar="FILE",
+    type=writing.Output(is_own=_has_checkpoint),
     help="Write a .leaves, .klv2, .csv or .wins file instead; or an .evaluation for the quick bot.",
 )
 @click.option("--wins-only", is_flag=True, help="Learn just the win model, for the leaves in use.")
@@ -117,12 +130,11 @@ def _train_evaluation(
     threads: int | None,
     as_json: bool,
 ) -> None:
-    from kibitz.core.io import files, tables
+    from kibitz.core.io import tables
     from kibitz.fair.seeded import fresh_seed
     from kibitz.scrabble.engine.evaluation import FORMAT
     from kibitz.scrabble.training.evaluation import learn
 
-    files.check_writable(file)
     games = _USUAL_FOR_EVALUATION if games is None else games
     seed = fresh_seed() if seed is None else seed
     with output.stoppable() as stopped, output.progress_bar() as progress:
@@ -185,10 +197,10 @@ def _learn_wins(
     return content and path
 
 
-@click.command("leaves")
+@click.command("leaves", cls=writing.Command)
 @click.argument("asked", metavar="[LEAVE]...", nargs=-1)
 @click.option(
-    "--output", "file", metavar="FILE", help="Write all to a .leaves, .klv2 or .csv file."
+    "--output", "file", type=writing.OUTPUT, help="Write all to a .leaves, .klv2 or .csv file."
 )
 @options.lexicon
 @options.tiles

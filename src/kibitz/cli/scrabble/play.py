@@ -3,13 +3,14 @@
 import shlex
 import sys
 import time
+from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from kibitz.cli import options, output
+from kibitz.cli import options, output, writing
 from kibitz.core.errors import InputError, quoted
 from kibitz.core.io import files
 
@@ -23,13 +24,13 @@ _RESULTS = ("gcg", "record.json", "receipts.json")
 _RULES = ("void", "single", "double", "triple", "5pt", "10pt")
 
 
-@click.command()
+@click.command(cls=writing.Command)
 @click.option("--bot", metavar="SPEC", help=f"See `kibitz arena players`.  [default: {_USUAL_BOT}]")
 @click.option("--name", help="Yours, for the score sheet.  [default: Player]")
 @click.option("--first", type=click.Choice(["me", "bot"]), help="[default: me]")
 @click.option("--challenge", type=click.Choice(_RULES), help="[default: void, with no phonies]")
 @click.option("--regulations", metavar="NAME|FILE", help="A national variation.")
-@click.option("--save", metavar="FILE", help="[default: one in Kibitz's data folder]")
+@click.option("--save", type=writing.CLAIMED, help="[default: one in Kibitz's data folder]")
 @click.option(
     "--resume",
     is_flag=False,
@@ -72,6 +73,9 @@ def play(
     lineup = Lineup(specs.parse(facts["game"]), [specs.parse(facts["bot"])])
     output.notify(map(lineup.game.plainly, lineup.contest.notes))
     game = SavedGame(path, facts, lineup.contest.engine, lineup.contest.regulations)
+    # A game that had ended already keeps the files that it left, which may have been edited.
+    due = [x for x in _RESULTS if not (game.over and files.exists(_beside(path, f".{x}")))]
+    _claim_results(path, due)
     try:
         with closing(seat_for(lineup.players[0], lineup.game, lineup.contest, bool)) as seat:
             Table(game, seat, lineup, as_json).run()
@@ -80,7 +84,7 @@ def play(
         if not game.over:
             command = f"kibitz scrabble play --resume {shlex.quote(str(path))}"
             output.notice(f"\nThe game is saved. To go on: {command}")
-    _report(game, as_json)
+    _report(game, due, as_json)
 
 
 def _absolute(option: str, value: object) -> object:
@@ -107,11 +111,9 @@ def _new_game(
     from kibitz.words.sources import default_name
 
     stamp = f"{time.strftime('%Y-%m-%d-%H%M%S')}-{time.time_ns() // 10**6 % 1000:03}"
-    if files.exists(path := _folder() / f"{stamp}{_SUFFIX}" if save is None else Path(save)):
-        raise InputError(f"{path} is there already; take it up with --resume, or name another")
-    for other in (_beside(path, f".{kind}") for kind in _RESULTS):
-        if files.exists(other):
-            raise InputError(f"{other} is there already, and the game's end would replace it")
+    path = _folder() / f"{stamp}{_SUFFIX}" if save is None else Path(save)
+    writing.outputs().claim(path, exclusive=True, hint="take a game up with --resume, ")
+    _claim_results(path, _RESULTS)
     if path.suffix.lower() == ".gcg":
         output.notice(f"{path} is for --resume. At the end, the GCG is {_beside(path, '.gcg')}.")
     rules.setdefault("lexicon", default_name())
@@ -141,14 +143,20 @@ def _old_game(resume: str, bot: str | None) -> tuple[Path, dict[str, Any]]:
         raise InputError(f"{path}: the saved game is damaged")
     if bot is None and not facts["bot"].startswith("scrabble:"):
         raise InputError(f"a saved game never runs a file; give --bot {quoted(facts['bot'])} again")
+    writing.outputs().claim(path, known=True, exclusive=True)
     return path, facts | {"bot": bot or facts["bot"]}
+
+
+def _claim_results(path: Path, kinds: Sequence[str]) -> None:
+    for kind in kinds:
+        writing.outputs().claim(_beside(path, f".{kind}"), exclusive=True)
 
 
 def _beside(path: Path, suffix: str) -> Path:
     return path.with_name(path.name.removesuffix(_SUFFIX) + suffix)
 
 
-def _report(game: "SavedGame", as_json: bool) -> None:
+def _report(game: "SavedGame", due: list[str], as_json: bool) -> None:
     from kibitz.fair import verify
     from kibitz.fair.deals.messages import canonical
 
@@ -161,7 +169,9 @@ def _report(game: "SavedGame", as_json: bool) -> None:
             contents |= {"record.json": canonical(record), "receipts.json": canonical(receipts)}
             verified = bool(verify(record, receipts))
         for kind, content in contents.items():
-            files.write_atomically(path := _beside(game.path, f".{kind}"), [content])
+            path = _beside(game.path, f".{kind}")
+            if kind in due:
+                files.write_atomically(path, [content])
             written[kind.removesuffix(".json")] = str(path)
         lines.append(f"To review it: kibitz scrabble review {shlex.quote(written['gcg'])}")
     if verified is not None:

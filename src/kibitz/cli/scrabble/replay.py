@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from kibitz.cli import options, output
+from kibitz.cli import options, output, writing
 from kibitz.core.errors import printable
 from kibitz.core.io import files
 
@@ -16,10 +16,10 @@ if TYPE_CHECKING:
 _NO_MOVE = ("out", "rack", "time", "challenge", "withdrawn")
 
 
-@click.command()
+@click.command(cls=writing.Command)
 @click.argument("file")
 @click.option("--turn", type=int, metavar="N", help="Show the position before this turn.")
-@click.option("--output", "target", metavar="FILE", help="Write the game as a tidy GCG.")
+@click.option("--output", "target", type=writing.OUTPUT, help="Write the game as a tidy GCG.")
 @options.rules
 @options.as_json
 def replay(file: str, turn: int | None, target: str | None, as_json: bool, **rules: Any) -> None:
@@ -52,7 +52,6 @@ def replay(file: str, turn: int | None, target: str | None, as_json: bool, **rul
         played = [_sheet(record, events), *notes, ""] if events else []
         text = "\n".join([show_position(position), "", *played, printable(position.cgp)])
     if target is not None:
-        options.check_not_an_input(target, file)
         files.write_atomically(target, [record.to_gcg().encode()])
         text = f"Wrote {target}."
     output.report(as_json, fields, text)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 from pathlib import Path
 
-from kibitz.cli import options
+from kibitz.cli import writing
 from kibitz.core.errors import InputError
 from kibitz.core.io import files
 from kibitz.reports.pages import Html
@@ -18,19 +18,18 @@ from kibitz.scrabble.reviews.season import PlayerSeason
 class Reports:
     def __init__(self, paths: Sequence[str], folder: str | None, inputs: Sequence[str]) -> None:
         """What cannot be written is refused now, before the work."""
-        self._folder, self._names = folder, set[str]()
+        self._folder = folder
         self._kinds = {path: Path(path).suffix.lower() for path in paths}
         if ".gcg" in self._kinds.values() and len(inputs) > 1:
             raise InputError("a .gcg report holds one game; for many, use --annotate FOLDER")
         if not {".html", ".htm", ".csv", ".gcg", ""}.issuperset(self._kinds.values()):
             raise InputError("a report is an .html, a .csv or a .gcg file; for JSON, use --json")
-        for path in paths:
-            options.check_not_an_input(path, *inputs)
-            files.check_writable(path)
-        if folder is not None:
-            files.check_writable(Path(folder, "game.gcg"))
-            if Path(folder).resolve() in {Path(x).resolve().parent for x in inputs}:
-                raise InputError(f"{folder} holds the games themselves; name another folder")
+        rule = writing.outputs()
+        for path in inputs:  # those that were found in folders are new to it
+            rule.add_input(path)
+        self._copies = {} if folder is None else _copies(folder, inputs)
+        for target in *paths, *self._copies.values():
+            rule.claim(target)
         self._waiting = {path: tempfile.TemporaryFile() for path in paths}  # noqa: SIM115
 
     def add(self, record: GameRecord, review: Review) -> None:
@@ -42,11 +41,7 @@ class Reports:
             else:
                 waiting.write(f"{page.game_part(review)}\n".encode())
         if self._folder is not None:
-            name = Path(review.file).stem
-            while name.casefold() in self._names:
-                name += "+"
-            self._names.add(name.casefold())
-            files.write_atomically(Path(self._folder, f"{name}.gcg"), [_annotated(record, review)])
+            files.write_atomically(self._copies[review.file], [_annotated(record, review)])
 
     def finish(self, players: Sequence[PlayerSeason], notes: Iterable[str]) -> list[str]:
         """What was written."""
@@ -66,6 +61,20 @@ class Reports:
     def close(self) -> None:
         for waiting in self._waiting.values():
             waiting.close()
+
+
+def _copies(folder: str, inputs: Sequence[str]) -> dict[str, Path]:
+    """Where each game's annotated copy goes. Games that share a name are told apart by +."""
+    if Path(folder).resolve() in {Path(x).resolve().parent for x in inputs}:
+        raise InputError(f"{folder} holds the games themselves; name another folder")
+    copies, taken = {}, set[str]()
+    for file in inputs:
+        name = Path(file).stem
+        while name.casefold() in taken:
+            name += "+"
+        taken.add(name.casefold())
+        copies[file] = Path(folder, f"{name}.gcg")
+    return copies
 
 
 def _annotated(record: GameRecord, review: Review) -> bytes:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from kibitz.cli import options, output
+from kibitz.cli import options, output, writing
 from kibitz.core.errors import printable
 from kibitz.core.tasks.executors import Stop
 from kibitz.core.tasks.progress import Progress
@@ -39,7 +39,7 @@ _of_games = options.together(
 )
 
 
-@click.command()
+@click.command(cls=writing.Command)
 @click.option(
     "--time", type=float, metavar="S", help="For each game; 0 is --static.  [default: 7.5]"
 )
@@ -49,11 +49,14 @@ _of_games = options.together(
     "--report",
     "reports",
     multiple=True,
-    metavar="FILE",
+    type=writing.OUTPUT,
     help="Write a page; or a .csv; or for one game, a .gcg.",
 )
 @click.option(
-    "--annotate", metavar="FOLDER", help="Write each game there, with the findings as notes."
+    "--annotate",
+    type=writing.CLAIMED,
+    metavar="FOLDER",
+    help="Write each game there, with the findings as notes.",
 )
 @_of_games
 def review(

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from kibitz.cli import options, output
+from kibitz.cli import options, output, writing
 from kibitz.core.io import files
 
 if TYPE_CHECKING:
@@ -133,10 +133,10 @@ def hint(
         sys.exit(output.INTERRUPTED)
 
 
-@wordle.command()
+@wordle.command(cls=writing.Command)
 @click.option("--opener", metavar="WORD", help="[default: find the best]")
 @click.option("--time", type=float, metavar="S", help="[default: until it is proved]")
-@click.option("--export", metavar="FILE", help="Write each answer's guesses, as JSON.")
+@click.option("--export", type=writing.OUTPUT, help="Write each answer's guesses, as JSON.")
 @click.option("--memory", default=1000, metavar="MB", show_default=True, help="A cap.")
 @options.threads
 @_settings
@@ -155,9 +155,6 @@ def solve(
     from kibitz.cli.wordle.view import solution_text
     from kibitz.wordle import solve
 
-    if export is not None:
-        options.check_not_an_input(export, answers, guesses)
-        files.check_writable(export)
     lists = _lists(answers, guesses, length)
     with output.stoppable() as stopped, output.progress_bar() as progress:
         found = solve(

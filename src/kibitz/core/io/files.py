@@ -1,12 +1,12 @@
 """Read users' files within a size limit, and write files atomically."""
 
 import os
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
 from io import BufferedReader
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, Protocol
 
 from kibitz.core.errors import FileFormatError
 
@@ -14,8 +14,32 @@ MEGABYTE = 1_000_000
 PathLike = str | os.PathLike[str]
 
 
+class Guard(Protocol):
+    """Hears of each file that is read, and may take over a write. `outputs` has the command's."""
+
+    def add_input(self, path: PathLike) -> None: ...
+
+    def write(
+        self, path: PathLike, chunks: Iterable[bytes | memoryview], private: bool
+    ) -> bool: ...
+
+
+_guards: list[Guard] = []
+
+
+@contextmanager
+def guarded_by(guard: Guard) -> Iterator[None]:
+    _guards.append(guard)
+    try:
+        yield
+    finally:
+        _guards.remove(guard)
+
+
 def open_file(path: PathLike, what: str) -> BufferedReader:
     """Open a file that should hold `what`, such as "a word list"."""
+    for guard in _guards:
+        guard.add_input(path)
     try:
         return Path(path).open("rb")
     except (OSError, ValueError) as error:
@@ -53,25 +77,32 @@ def write_atomically(
 
     Only its owner can read a `private` file. Without `replace`, one that is there already stays.
     """
-    target = Path(path)
-    draft = target.parent / f".{os.urandom(8).hex()}.tmp"
-    opener = partial(os.open, mode=0o600 if private else 0o666)
     try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with open(draft, "xb", opener=opener) as file:
-                file.writelines(chunks)
-                file.flush()
-                os.fsync(file.fileno())
+        if any(guard.write(path, chunks, private) for guard in _guards):
+            return
+        with drafted(Path(path), chunks, private) as draft:
             if replace:
-                draft.replace(target)
+                draft.replace(path)
             else:
                 with suppress(FileExistsError):
-                    os.link(draft, target)
-        finally:
-            draft.unlink(missing_ok=True)
+                    os.link(draft, path)
     except OSError as error:
         raise FileFormatError(f"{path}: cannot write: {reason(error)}") from None
+
+
+@contextmanager
+def drafted(target: Path, chunks: Iterable[bytes | memoryview], private: bool) -> Iterator[Path]:
+    """A whole file beside `target`, which is deleted unless it is renamed."""
+    draft = target.parent / f".{os.urandom(8).hex()}.tmp"
+    target.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with open(draft, "xb", opener=partial(os.open, mode=0o600 if private else 0o666)) as file:
+            file.writelines(chunks)
+            file.flush()
+            os.fsync(file.fileno())
+        yield draft
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def check_writable(path: PathLike) -> None:
