@@ -235,7 +235,7 @@ def test_numbered_columns_are_no_unshuffled_deal(rng, write, first):
         ("".join(f"{x}\n" for x in "EEEATQ" * 30), "state it"),
         ("a a\n" * 30, "all the items are alike"),
         ("".join(f"x{n * 7919 % 10007}\n" for n in range(2000)), "over 1,000 different items"),
-        (b"a b\n\1\0\2\xff" * 9, "binary"),
+        (b"a b\n\1\0\0\2\xff" * 9, "binary"),
     ],
     ids=range(12),
 )

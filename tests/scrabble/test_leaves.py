@@ -55,7 +55,7 @@ def test_every_leave_survives_saving(write, tmp_path, suffix):
         ("a.csv", "A,1e9", "line 1: a value must"),
         ("a.csv", "A,1\nA,2", "line 2: A already has"),
         ("a.csv", "AAACCCC,1", "at most 6"),
-        ("a.csv", "leave,value", "no leaves"),
+        ("a.csv", "# leave,value", "no leaves"),
         ("a.klv2", klv({"A": float("inf")}), "leave A: a value must"),
         ("a.klv2", klv({"A": 1, "B": 2})[:-1], "cut short"),
         ("a.klv2", klv({"A": 1, "B": 2})[:-4], "cut short"),

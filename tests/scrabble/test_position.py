@@ -120,6 +120,7 @@ def test_a_damaged_cgp_is_refused_or_reads_back(start, cut, insert):
     ("name", "tiles", "points"),
     [
         ("english", 100, 187), ("french", 102, 197), ("german", 102, 202), ("spanish", 100, 192),
+        ("norwegian", 100, 202), ("swedish", 100, 194), ("dutch", 102, 230),
         ("polish", 100, 190), ("catalan", 100, 189), ("english_super", 200, 381),
     ],
 )  # fmt: skip

@@ -71,6 +71,11 @@ def test_files_as_editors_save_them(write, encoding, ending):
     assert gist(GameRecord(path)) == gist(read(SAMPLE))
 
 
+def test_a_name_from_windows(write):
+    data = "#player1 a Sean O’Hara\n#player2 b Bo\n>a: 8G CAT +10 10\n".encode("cp1252")
+    assert GameRecord(write("x.gcg", data)).names[0] == "Sean O’Hara"
+
+
 def test_mixed_encodings(write):
     data = HEAD.encode("latin-1") + ">a: 8G CAT +10 10\n#note žžžžžž\n".encode()
     record = GameRecord(write("game.gcg", data))

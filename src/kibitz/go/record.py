@@ -6,7 +6,7 @@ from typing import Self
 from kibitz.core.errors import whole_number
 from kibitz.core.io import files
 from kibitz.go.board import Board, before_move
-from kibitz.go.sgf import encoding, nodes, reading, writing
+from kibitz.go.sgf import nodes, reading, writing
 
 LARGEST_FILE = 10 * files.MEGABYTE
 
@@ -38,7 +38,7 @@ class GameRecord:
         return record
 
     def _read(self, data: bytes, name: str) -> None:
-        line, warnings = nodes.main_line(encoding.decode(data, name), name)
+        line, warnings = nodes.main_line(data, name)
         self.board, self.warnings = reading.replay(line, name)
         self.warnings += warnings
         self.names = reading.first(line, "PB"), reading.first(line, "PW")

@@ -12,6 +12,7 @@ from functools import cached_property
 from string import ascii_uppercase
 
 from kibitz.core.errors import InputError, quoted
+from kibitz.core.io.text import WESTERN
 
 MOST_LETTERS = 63
 BLANKED = 64
@@ -21,6 +22,15 @@ UNKNOWN = 127  # in bulk encoding, anything that is no letter
 _ADD_MARK = bytes(range(MARK, 256)) * 2
 _LONGEST_LETTER = 8
 _SPELLED_OUT = {"Œ": "OE", "Æ": "AE", "ẞ": "SS", "Ø": "O"}
+# An alphabet's files are in Unicode, or in the first family of code pages that has its letters.
+_CODE_PAGES = (
+    WESTERN,
+    ("cp1250", "iso8859-2", "cp852"),
+    ("cp1254", "cp857"),
+    ("cp1257", "iso8859-13"),
+    ("cp1251", "koi8-r", "cp866"),
+    ("cp1253", "iso8859-7"),
+)
 _BRACKETED = r"\[[^\[\]\n]+\]"
 
 
@@ -59,6 +69,13 @@ class Alphabet:
     def __len__(self) -> int:
         return len(self.letters)
 
+    @property
+    def code_pages(self) -> tuple[str, ...]:
+        """The encodings, other than Unicode, that files in these letters are saved in."""
+        letters = "".join(self.letters)
+        whole = (x for x in _CODE_PAGES if b"?" not in letters.encode(x[0], "replace"))
+        return next(whole, WESTERN)
+
     @cached_property
     def _codec(self) -> "Codec":
         return Codec(self)
@@ -77,6 +94,7 @@ class Codec:
 
     def __init__(self, alphabet: Alphabet) -> None:
         self.letters = alphabet.letters
+        self.code_pages = alphabet.code_pages
         self.codes = {letter: code for code, letter in enumerate(self.letters, 1)}
         self.characters = "".join(self.letters)
         self._long = sorted((x for x in self.letters if len(x) > 1), key=len, reverse=True)
@@ -202,6 +220,11 @@ class Codec:
         whole = [x for x in self._long if not all(part in self.codes for part in x)]
         choices = ([_BRACKETED, *map(re.escape, long), "."] for long in (self._long, whole))
         return [re.compile("|".join(each), re.IGNORECASE | re.DOTALL) for each in choices]
+
+
+def any_code_page() -> list[str]:
+    """For a file whose letters are not known yet."""
+    return [pages[0] for pages in _CODE_PAGES]
 
 
 def codec(alphabet: Alphabet) -> Codec:

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from kibitz.core.errors import FileFormatError, InputError, quoted
 from kibitz.core.io import files, tables
 from kibitz.core.io.files import MEGABYTE, PathLike
-from kibitz.core.io.text import decode, looks_like_text
+from kibitz.core.io.text import looks_like_text
 from kibitz.words.alphabet import Alphabet, codec
 from kibitz.words.wordlist import WordList, sift
 
@@ -44,7 +44,7 @@ class Source(NamedTuple):
 
         letters, data = codec(alphabet), self.content()
         if self.kind == "text":
-            entries = text_list.read_entries(decode(data, self.name, letters.characters), letters)
+            entries = text_list.read_entries(data, letters, self.name)
         else:
             reader = node_files.read_kwg if self.kind == "kwg" else node_files.read_dawg
             entries = reader(data, letters, self.name)

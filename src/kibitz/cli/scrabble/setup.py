@@ -103,8 +103,9 @@ class Setup:
             return [self._turn_of_game(data, name, rack, check)]
         if self._turn is not None:
             raise InputError("--turn needs a GCG file as the POSITION")
-        letters = self._list_named(None)[1].position(None).rules.tiles.alphabet.letters
-        content = text.decode(data, name, "".join(letters)) if name else argument
+        tiles = self._list_named(None)[1].position(None).rules.tiles
+        letters = "".join(tiles.alphabet.letters)
+        content = text.decode(data, name, tiles.code_pages, letters) if name else argument
         lines = [(n, line) for n, line in text.numbered_lines(content) if not line.startswith("#")]
         if "\n" in content.strip() and not any("/" in line for _, line in lines):
             self._unscored = grid.caption(content) is None

@@ -1,55 +1,117 @@
-"""Read a small table of names and numbers, as a spreadsheet or a person saves it."""
+"""Read rows of names and numbers, as a spreadsheet or a person saves them."""
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from kibitz.core.errors import FileFormatError
 from kibitz.core.io.text import numbered_lines
 
-# Words with a space between them, or the usual name of a first column.
-_HEADING = re.compile(r'"?(?:\w\w+ +\S|(?:letter|tile|upper|leave|rack)s?\b)', re.IGNORECASE)
-_NO_ROW = re.compile(r'#|```|"?sep=|[,;"\s]*+$')
-_NUMBER = re.compile(
-    r"(?:^|[,;\t])[ \"]*[-+\u2212]?[\d.,]*\d[\d.]*(?:e[-+]?\d+)?[ \"]*(?:$|[,;\t])"
+Line = tuple[int, str]  # after its line number, as `numbered_lines` gives it
+
+_DELIMITERS = ";\t,"  # the comma is last, as it may be a decimal one
+_SAMPLE = 2000  # lines
+_MOST_TITLES = 6
+_NO_ROW = re.compile(r'#|//|```|"?sep=|[-=_,;"\s]*+$')
+_TOKEN = re.compile(r'[^\s,;|"]+')
+_NUMBER = re.compile(r"[-+\u2212]?[\d.]*\d[\d.]*(?:e[-+]?\d+)?%?", re.IGNORECASE)
+_HEADING_WORD = re.compile(
+    r"\W*(?:word|list|wordlist|lexicon|dictionary|scrabble|edition|version|title|definition"
+    r"|meaning|rank|frequency|count|letter|tile|point|score|value|leave|rack|name|item|card|player"
+    r"|mot|liste|wort|wörter|wortliste|palabra|lista|słow[oa]|ord|woord|woorden)s?\W*",
+    re.IGNORECASE,
 )
 
 
-class Sheet(NamedTuple):
-    separator: str
+class Spreadsheet(NamedTuple):
+    separator: str  # a space stands for any white space
     headings: list[str]  # of the columns, in lower case; often none
     rows: Iterator[tuple[int, list[str]]]  # each after its line number
 
 
-def read_sheet(text: str, name: str) -> Sheet:
+def read_sheet(text: str, name: str) -> Spreadsheet:
     """Comments, empty rows, and titles and headings before the first row are left out."""
-    lines = [(n, x) for n, x in numbered_lines(text) if not _NO_ROW.match(x)]
-    last = [line for _, line in lines[-20:]]
-    separator = next((x for x in ";\t," if 2 * sum(x in line for line in last) >= len(last)), " ")
-    start = 0
-    while start < len(lines) and _is_heading(lines[start][1], separator):
-        start += 1
+    lines = content_lines(text)
+    start = count_titles(lines)
+    separator = separator_of([line for _, line in lines[start : start + _SAMPLE]])
 
-    def cells(number: int, line: str) -> list[str]:
-        if separator == " ":
-            return line.split()
+    def row(number: int, line: str) -> list[str]:
         try:
-            found = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+            return cells(line, separator)
         except csv.Error as error:
             raise FileFormatError(f"{name}, line {number}: {error}") from None
-        while found and not found[-1].strip():
-            found.pop()
-        return [cell.strip() for cell in found]
 
-    headings = [cell.lower() for cell in cells(*lines[start - 1])] if start else []
-    return Sheet(separator, headings, ((n, cells(n, line)) for n, line in lines[start:]))
+    headings = [cell.lower() for cell in row(*lines[start - 1])] if start else []
+    return Spreadsheet(separator, headings, ((n, row(n, line)) for n, line in lines[start:]))
 
 
-def _is_heading(line: str, separator: str) -> bool:
-    line = line[:200]
-    cells = line.replace(" ", "\t") if separator == " " else line
-    return bool(_HEADING.match(line)) and not _NUMBER.search(cells)
+def content_lines(text: str) -> list[Line]:
+    """The lines that are not blank, comments, rules or a spreadsheet's empty rows."""
+    return [(number, line) for number, line in numbered_lines(text) if not _NO_ROW.match(line)]
+
+
+def separator_of(lines: Sequence[str], delimiters: str = _DELIMITERS) -> str:
+    """The first delimiter that splits most of the lines, or else a space."""
+    for delimiter in delimiters:
+        rows = (cells(line[:1000], delimiter) for line in lines)
+        if 2 * sum(len(row) > 1 for row in rows) >= len(lines) > 0:
+            return delimiter
+    return " "
+
+
+def cells(line: str, separator: str) -> list[str]:
+    """A line's cells, without quotes, padding or empty ones at the end. Raises `csv.Error`."""
+    line = line.replace("\t", " ") if separator == " " else line
+    found = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+    while found and not found[-1].strip():
+        found.pop()
+    return [cell.strip() for cell in found]
+
+
+def count_titles(lines: Sequence[Line]) -> int:
+    """How many of the first lines are titles or a header: each is unlike the rows in two ways.
+
+    One way is not enough, as the first word of a list may be the only one with a definition.
+    """
+    rows = [_Shape.of(*line) for line in lines[:_SAMPLE]]
+    for count in range(min(_MOST_TITLES, len(rows) - 1), 0, -1):
+        if all(_oddities(row, rows[count - 1].number, rows[count:]) >= 2 for row in rows[:count]):
+            return count
+    return 0
+
+
+class _Shape(NamedTuple):
+    number: int  # of the line
+    words: list[str]
+    figures: int
+
+    @classmethod
+    def of(cls, number: int, line: str) -> "_Shape":
+        tokens = _TOKEN.findall(line[:200])
+        words = [token for token in tokens if not _NUMBER.fullmatch(token)]
+        return cls(number, words or [""], len(tokens) - len(words))
+
+    def case(self) -> tuple[bool, bool]:
+        return self.words[0].isupper(), self.words[0].islower()
+
+
+def _oddities(title: _Shape, last_title_line: int, rows: list[_Shape]) -> int:
+    headings = sum(bool(_HEADING_WORD.fullmatch(word)) for word in title.words)
+    if not headings and (title.figures >= len(title.words) or len(title.words[0]) < 2):
+        return 0  # a row, sound or not
+    if len(rows) < 4 and len(title.words) == 1 and not headings:
+        return 0  # too few rows to show what they are like
+    keys = [row.words[0].lower() for row in rows]
+    are_close = len(rows) == 1 or rows[1].number == rows[0].number + 1
+    signs = (
+        all(row.case() != title.case() for row in rows),
+        all(row.figures > title.figures for row in rows),
+        len(title.words) > 1 and all(len(row.words) == 1 for row in rows),
+        are_close and rows[0].number > last_title_line + 1,
+        len(keys) > 3 and title.words[0].lower() > keys[0] and keys == sorted(keys),
+    )
+    return sum(signs) + (headings if 2 * headings >= len(title.words) else 0)
 
 
 def as_text(cell: str) -> str:

@@ -1,6 +1,7 @@
 """Deals as one compact array."""
 
 import re
+import unicodedata
 from array import array
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -10,7 +11,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kibitz.core.errors import FileFormatError, InputError, quoted
-from kibitz.core.io import text
 
 LARGEST_DECK = 1000
 MOST_DEALS = 5_000_000
@@ -32,7 +32,7 @@ class Deals:
 
 def clean(item: object) -> str:
     """An item's name. A spreadsheet may have turned 7 into 7.0."""
-    return re.sub(r"^([0-9]+)\.0+$", r"\1", text.tidy(str(item)).strip())
+    return re.sub(r"^([0-9]+)\.0+$", r"\1", unicodedata.normalize("NFC", str(item)).strip())
 
 
 def spelling(name: str) -> str:

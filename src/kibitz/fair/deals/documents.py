@@ -61,7 +61,7 @@ def parse(data: bytes, path: str) -> Any:
         return int(value) if (value := float(digits)).is_integer() else value
 
     try:
-        content = text.decode(data, path, exact=True)
+        content = text.decode_exactly(data, path)
         found = json.loads(content, object_pairs_hook=once_each, parse_float=number)
         return found if isinstance(found, dict) else {}
     except json.JSONDecodeError as error:

@@ -6,15 +6,21 @@ from collections.abc import Iterable
 from sgfmill import sgf_grammar
 
 from kibitz.core.errors import FileFormatError, quoted
+from kibitz.core.io.text import decode_with_doubt
 
 Node = dict[str, list[str]]
+_ENCODING = re.compile(rb"(?<![A-Za-z])CA\s*\[\s*([\w.:-]{1,30})\s*\]")
+_CODE_PAGES = ("gb18030", "cp949", "cp932", "big5hkscs", "cp1252", "cp1251")
 # Some servers leave out the first semicolon.
 _START = re.compile(r"\(\s*;|\A\s*\((?=\s*[A-Z][A-Za-z]*\s*\[)")
 _SMALL_MOVE = re.compile(r";\s*[bw]\[")  # sgfmill drops the lower-case letters of a name
 
 
-def main_line(text: str, name: str) -> tuple[list[Node], list[str]]:
-    """With warnings."""
+def main_line(content: bytes, name: str) -> tuple[list[Node], list[str]]:
+    """With warnings. It is decoded first, as the second byte of a character may be a bracket."""
+    named = _ENCODING.search(content)
+    declared = named[1].decode() if named else None
+    text, doubt = decode_with_doubt(content, name, _CODE_PAGES, declared=declared, mixed=True)
     text = _SMALL_MOVE.sub(lambda move: move[0].upper(), text)
     if not (start := _START.search(text)):
         raise FileFormatError(f"{name}: this is not an SGF file, which starts with (;")
@@ -40,12 +46,14 @@ def main_line(text: str, name: str) -> tuple[list[Node], list[str]]:
     while tree.children:
         tree = tree.children[0]
         sequence += tree.sequence
-    stray = data[end:].lstrip().startswith(b";")
+    warnings = [doubt] if doubt else []
+    if data[end:].lstrip().startswith(b";"):
+        warnings.append("a bracket ends the game, but more nodes follow it")
     return [
         {key: [sgf_grammar.simpletext_value(x).decode().strip() for x in values]
          for key, values in node.items()}
         for node in sequence
-    ], ["a bracket ends the game, but more nodes follow it"] * stray  # fmt: skip
+    ], warnings  # fmt: skip
 
 
 def _first_misfit(tokens: list[tuple[str, bytes]]) -> int:

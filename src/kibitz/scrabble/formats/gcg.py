@@ -8,6 +8,7 @@ from typing import Literal
 from kibitz.core.errors import FileFormatError, quoted
 from kibitz.core.io import text
 from kibitz.scrabble.formats.move_text import read_start
+from kibitz.words.alphabet import Alphabet, codec
 
 Kind = Literal["play", "exchange", "pass", "withdrawn", "challenge", "out", "rack", "time"]
 LOST_CHALLENGE = "#unsuccessful-challenge"  # these two are notes: on the pass, and on the play
@@ -16,6 +17,7 @@ TURNS = ("play", "exchange", "pass")
 MOST_EVENTS = 2000
 _NUMBER = re.compile(r"(?:\+-|-\+|[-+])?[0-9]{1,7}")
 _PLAYER = re.compile(r"#player([0-9]{1,3})\b\s*(\S*)\s*(.*)", re.IGNORECASE)
+_ENCODING = re.compile(rb"#character-encoding[ \t]+([\w.:-]{1,30})")
 _LOOKS_LIKE = re.compile(r"^\s*(?:#player[12]\s|>[^\n]*:)", re.MULTILINE)
 _ACTIONS: dict[str, Kind] = {
     "-": "pass", "-0": "pass", "--": "withdrawn", "(challenge)": "challenge", "(time)": "time",
@@ -64,15 +66,14 @@ def values(pragmas: list[str], name: str) -> list[str]:
     return ["".join(rest).strip() for word, *rest in parts if word.lower() == name]
 
 
-def decode(data: bytes, name: str, letters: str = "") -> str:
-    """Whatever the file says of its encoding, as editors change that and keep the pragma. One that
-    several programs have written to may mix encodings, so then each line is taken by itself."""
-    try:
-        return text.decode(data, name, letters)
-    except FileFormatError:
-        if b"\0" in data:
-            raise
-    return "\n".join(text.tidy(x.decode("utf-8-sig", "surrogateescape")) for x in data.splitlines())
+def decode(data: bytes, name: str, alphabet: Alphabet | None = None) -> str:
+    """`alphabet` is that of the game's tiles, if they are known."""
+    letters, named = codec(alphabet or Alphabet()), _ENCODING.search(data)
+    declared = named[1].decode() if named else None
+    pages = [x for x in letters.code_pages if x.startswith(("cp125", "iso"))]  # not Mac or DOS
+    return text.decode_with_doubt(
+        data, name, pages, letters.characters, declared=declared, mixed=True
+    ).text
 
 
 def read(content: str, name: str) -> Sheet:

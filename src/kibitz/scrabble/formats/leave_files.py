@@ -80,7 +80,7 @@ def write_klv2(counts: Sequence[int], value: Callable[[bytes], float]) -> bytes:
 
 
 def read_csv(data: bytes, codec: Codec, name: str) -> Valued:
-    sheet = read_sheet(decode(data, name, codec.characters), name)
+    sheet = read_sheet(decode(data, name, codec.code_pages, codec.characters), name)
     decimal = "." if sheet.separator == "," else ","
     seen: dict[bytes, float] = {}
     for number, row in sheet.rows:

@@ -1,6 +1,5 @@
 """Find the rules that a GCG was played under: those given or named, or else those that fit."""
 
-import re
 from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any
@@ -9,25 +8,21 @@ from kibitz.core.errors import FileFormatError
 from kibitz.scrabble.errors import RulesError
 from kibitz.scrabble.formats import gcg
 from kibitz.scrabble.records.replay import Replay, seat_lines
-from kibitz.scrabble.rules.catalogue import LAYOUTS, TILE_SETS
+from kibitz.scrabble.rules.catalogue import LAYOUTS, TILE_SETS, tiles_for_list
 from kibitz.scrabble.rules.rules import Rules
-from kibitz.words.alphabet import capitals
+from kibitz.words.alphabet import Alphabet, capitals
 
-_LISTS = {
-    "polish": "osps",
-    "french": "fra|ods",
-    "german": "rd|deutsch",
-    "catalan": "disc",
-    "spanish": "fise|file",
-}
+_LIKELIEST_FIRST = (
+    "english", "polish", "french", "german", "catalan", "spanish", "norwegian", "swedish", "dutch",
+)  # fmt: skip
 _FITS = 0.2  # the share of plays that may be misscored, with no other rules tried
 _DOUBTFUL, _FEWEST_DOUBTS = 0.4, 3
-_Load = Callable[[str], gcg.Sheet]  # given the letters to expect
+_Load = Callable[[Alphabet | None], gcg.Sheet]  # given the letters to expect
 
 
 def replayed(load: _Load, name: str, given: Mapping[str, Any], usual: Mapping[str, Any]) -> Replay:
     """`given` arguments for `Rules` are certain, and `usual` ones are tried first."""
-    sheet, tried = load(""), list[Replay]()
+    sheet, tried = load(None), list[Replay]()
     certain = {**_named(sheet), **given}
     for guess in _guesses(sheet, usual):
         try:
@@ -36,8 +31,7 @@ def replayed(load: _Load, name: str, given: Mapping[str, Any], usual: Mapping[st
             if not tried:
                 raise
             continue
-        letters = "".join(rules.tiles.alphabet.letters)
-        sheet = load("" if letters.isascii() else letters)
+        sheet = load(rules.tiles.alphabet)
         tried.append(replay := Replay(sheet, rules, name, seat_lines(sheet, name)))
         if not replay.error and _doubts(replay) <= _FITS * _plays(replay):
             return replay
@@ -98,7 +92,8 @@ def _named(sheet: gcg.Sheet) -> dict[str, Any]:
 
 def _guesses(sheet: gcg.Sheet, usual: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
     lexicon = "".join(gcg.values(sheet.header, "lexicon")[:1]).lower()
-    yield from ({"tiles": tiles} for tiles, start in _LISTS.items() if re.match(start, lexicon))
+    if (tiles := tiles_for_list(lexicon)) and tiles != "english":
+        yield {"tiles": tiles}
     yield dict(usual)
-    yield from ({"tiles": tiles} for tiles in ("english", *_LISTS))
+    yield from ({"tiles": tiles} for tiles in _LIKELIEST_FIRST)
     yield {"layout": "super"}

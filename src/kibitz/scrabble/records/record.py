@@ -130,7 +130,7 @@ class GameRecord:
 
 def _read(data: bytes, name: str, given: Mapping[str, Any], usual: Mapping[str, Any]) -> Replay:
     return replayed(
-        lambda letters: gcg.read(gcg.decode(data, name, letters), name), name, given, usual
+        lambda alphabet: gcg.read(gcg.decode(data, name, alphabet), name), name, given, usual
     )
 
 

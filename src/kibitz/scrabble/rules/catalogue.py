@@ -1,5 +1,6 @@
 """Find a tile set or a layout: one that ships, by name, or else a user's file."""
 
+import re
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -8,6 +9,7 @@ from kibitz.core.errors import quoted
 from kibitz.core.io.files import MEGABYTE, PathLike, exists
 from kibitz.core.io.text import read_text
 from kibitz.scrabble.errors import RulesError
+from kibitz.words.alphabet import any_code_page
 
 
 class Catalogue(NamedTuple):
@@ -23,7 +25,7 @@ class Catalogue(NamedTuple):
         name = self.aliases.get(name.lower(), name.lower())
         return name if name in _files_in(self.folder) else None
 
-    def read(self, name_or_file: PathLike, letters: str = "") -> tuple[str, str]:
+    def read(self, name_or_file: PathLike) -> tuple[str, str]:
         """The text, and the name to call it by."""
         if isinstance(name_or_file, str):
             if name := self.shipped(name_or_file):
@@ -33,12 +35,39 @@ class Catalogue(NamedTuple):
                     f"no {self.what} or file is called {quoted(name_or_file)}; "
                     f"the {self.what}s are: {', '.join(self.names())}"
                 )
-        return read_text(name_or_file, MEGABYTE, f"a {self.what}", letters), str(name_or_file)
+        return read_text(name_or_file, MEGABYTE, f"a {self.what}", any_code_page()), str(
+            name_or_file
+        )
 
 
 @cache
 def _files_in(folder: str) -> dict[str, Path]:
     return {path.stem: path for path in (Path(__file__).parent / folder).iterdir()}
+
+
+# How the names of each language's tournament lists start.
+_LIST_NAMES = {
+    "english": "enable|csw|nwl|nswl|twl|otcwl|owl|ospd|sowpods|collins|cel|ecwl|wow",
+    "catalan": "disc",
+    "dutch": "dsw|swl|opentaal",
+    "french": "fra|ods",
+    "german": "rd|deutsch",
+    "norwegian": "nsf",
+    "polish": "osps",
+    "spanish": r"fise|file(?=[-_ ]?20)",
+    "swedish": "saol|ssf",
+}
+
+
+def tiles_for_list(name: str) -> str | None:
+    """The tile set that a well-known word list is played with.
+
+    >>> tiles_for_list("NSF23"), tiles_for_list("lists/OSPS49.kwg"), tiles_for_list("francis")
+    ('norwegian', 'polish', None)
+    """
+    stem = re.split(r"[/\\]", name.strip().lower())[-1]
+    found = (x for x, start in _LIST_NAMES.items() if re.match(f"(?:{start}|{x})(?![a-z])", stem))
+    return next(found, None)
 
 
 TILE_SETS = Catalogue("tile set", "tile_sets", {"super": "english_super"})

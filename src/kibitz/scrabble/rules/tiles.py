@@ -86,6 +86,11 @@ class TileSet:
                 vowels.append(tile)
         return cls(tiles, vowels, name)
 
+    @property
+    def code_pages(self) -> tuple[str, ...]:
+        """The encodings, other than Unicode, that files for these tiles are saved in."""
+        return self.alphabet.code_pages
+
     def __str__(self) -> str:
         """The set as `from_text` reads it."""
         rows = zip(("?", *self.alphabet.letters), self.counts, self.points, strict=True)
