@@ -30,13 +30,13 @@ CASES: dict[str, tuple[list[str], int, bool]] = {
 RUNS = {20: 2000, 100: 1000, 1000: 500, 20_000: 50}  # by the number of deals
 
 
-def fair_deals(chance: np.random.Generator, deck: list[str], count: int) -> list[list[str]]:
-    deals: list[list[str]] = chance.permuted(np.tile(deck, (count, 1)), axis=1).tolist()
+def fair_deals(rng: np.random.Generator, deck: list[str], count: int) -> list[list[str]]:
+    deals: list[list[str]] = rng.permuted(np.tile(deck, (count, 1)), axis=1).tolist()
     return deals
 
 
 def false_alarms(seed: int) -> None:
-    chance = np.random.default_rng(seed)
+    rng = np.random.default_rng(seed)
     print(
         "| Deals of | " + " | ".join(f"{x:,} deals, {n:,} audits" for x, n in RUNS.items()) + " |"
     )
@@ -44,7 +44,7 @@ def false_alarms(seed: int) -> None:
     for name, (deck, length, stated) in CASES.items():
         alarms = []
         for count, runs in RUNS.items():
-            samples = ([x[:length] for x in fair_deals(chance, deck, count)] for _ in range(runs))
+            samples = ([x[:length] for x in fair_deals(rng, deck, count)] for _ in range(runs))
             found = [audit(x, deck if stated else None).tests[0].p for x in samples]
             alarms.append(sum(p <= 0.001 for p in found))
             lowest += found
@@ -56,7 +56,7 @@ def false_alarms(seed: int) -> None:
 
 
 def a_million(seed: int) -> None:
-    chance = np.random.default_rng(seed)
+    rng = np.random.default_rng(seed)
     read = "import sys\nfor line in open(sys.argv[1]): line.split()"
     print("| A million deals of | Time | Memory | Time over that of splitting the lines |")
     for name in "100 items", "100 tiles":
@@ -64,7 +64,7 @@ def a_million(seed: int) -> None:
             path = Path(folder) / "deals.txt"
             with path.open("w") as file:
                 for _ in range(1000):
-                    deals = fair_deals(chance, CASES[name][0], 1000)
+                    deals = fair_deals(rng, CASES[name][0], 1000)
                     file.writelines(" ".join(deal) + "\n" for deal in deals)
             bare, used = (
                 cost([sys.executable, "-c", read, path]),

@@ -9,12 +9,13 @@ import pytest
 
 from kibitz.core import InputError
 from kibitz.fair import SeededSource, audit, broken
-from kibitz.fair.auditor import laws, reading
+from kibitz.fair.auditor import reading
 from kibitz.fair.auditor.audit import judge
-from kibitz.fair.auditor.battery import _number_copies
+from kibitz.fair.auditor.battery import distributions
+from kibitz.fair.auditor.battery.order import Order
+from kibitz.fair.auditor.battery.suite import _number_copies
 from kibitz.fair.auditor.deals import Deals
 from kibitz.fair.auditor.deck import Deck
-from kibitz.fair.auditor.order import Order
 from kibitz.fair.items import CARDS, parse_items
 from tests.fair import faults
 
@@ -146,20 +147,24 @@ def test_the_laws_equal_a_count_of_every_deal(size, length):
         "reversed successions": lambda x: sum(a == b + 1 for a, b in pairwise(x)),
         "rising sequences": lambda x: sum(x.index(a) > x.index(a + 1) for a in range(size - 1)),
     }
-    for name, law in order.laws.items():
-        counts = np.bincount(list(map(plain[name], deals)), minlength=len(law))
+    for name, pmf in order.nulls.items():
+        counts = np.bincount(list(map(plain[name], deals)), minlength=len(pmf))
         assert list(order.histograms[name]) == list(counts)
-        assert law * len(deals) == pytest.approx(counts)
+        assert pmf * len(deals) == pytest.approx(counts)
     assert order.inversions == sum(a > b for x in deals for a, b in combinations(x, 2))
 
 
 def test_the_bound_on_a_sum_is_a_bound_and_is_close():
-    law, sums = laws.descents(5), np.ones(1)
+    pmf, sums = distributions.descents(5), np.ones(1)
     for _ in range(30):
-        sums = np.convolve(sums, law)
+        sums = np.convolve(sums, pmf)
     for threes in range(8, 30):
         exact = 2 * sums[60 + threes :].sum()
-        assert exact <= laws.total(np.array([0, 0, 30 - threes, threes, 0]), law).p <= 15 * exact
+        assert (
+            exact
+            <= distributions.total(np.array([0, 0, 30 - threes, threes, 0]), pmf).p
+            <= 15 * exact
+        )
 
 
 def test_copies_are_told_apart_evenly(rng):

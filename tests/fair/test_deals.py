@@ -309,3 +309,24 @@ def test_the_published_vectors_hold():
     for case in json.loads((VECTORS / "wrong.json").read_text("utf-8")):
         result = verify(case["record"], VECTORS / "receipts.json")
         assert (result.verdict, result.step) == ("fail", case["step"]), case["fault"]
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"draw": True}, "step.receipt.draw must be a whole number, 0 or more, not 'True'"),
+        ({"draw": "5"}, "step.receipt.draw must be a whole number"),
+        ({"draw": 1 << 53}, "step.receipt.draw must be a whole number"),
+        ({"note": "\ud800"}, "step.receipt.note must be text"),
+        ({"seat": 1}, "step.receipt.seat must be text"),
+        ({"play": ["A", None]}, "step.receipt.play[1] must be text"),
+        ({"play": ("A",)}, "step.receipt.play must be a list"),
+        ({"hidden": "0" * 64 + "\n"}, "step.receipt.hidden must be 64 hex digits"),
+        ({"more\x1b": 1}, r"step.receipt has an unknown field, 'more\x1b'"),
+    ],
+    ids=range(9),
+)
+def test_a_field_of_the_wrong_shape_is_named(change, cause):
+    record = json.loads((VECTORS / "record.json").read_text("utf-8"))
+    record["steps"][0]["receipt"].update(change)
+    assert cause in verify(record).error

@@ -75,7 +75,7 @@ def series_chance(win_rate: float, wins: int, losses: int, *, or_worse: bool = F
     return float((binom.cdf if or_worse else binom.pmf)(wins, games, rate))
 
 
-def said(chance: float, sure: bool) -> str:
+def format_chance(chance: float, sure: bool) -> str:
     """Unless the outcome is `sure` either way, a chance of 0 or 1 has only been rounded to that."""
     if sure:
         return f"{chance:.0%}"

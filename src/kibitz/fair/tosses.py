@@ -46,9 +46,8 @@ def judge_tosses(sequence: str) -> Tosses:
     tests = [
         (
             min(shorter / 0.45, longer / 0.05),
-            f"The longest run is {longest:,}; a coin's is "
-            + (f"this short with chance {shorter:.2g}." if shorter < longer else "")
-            + (f"this long with chance {longer:.2g}." if shorter >= longer else ""),
+            f"The longest run is {longest:,}; a coin's is this "
+            f"{'short' if shorter < longer else 'long'} with chance {min(shorter, longer):.2g}.",
         ),
         (
             _two_sided(changes, flips - 1) / 0.35,

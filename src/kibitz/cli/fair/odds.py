@@ -23,10 +23,10 @@ def streak(sequence: tuple[str, ...], flips: int | None, run: int | None, as_jso
     SEQUENCE is H and T, or 1 and 0, or a file of them. One that looks made up exits with 1.
     """
     if not sequence and flips is not None and run is not None:
-        from kibitz.fair.odds import said, streak_chance
+        from kibitz.fair.odds import format_chance, streak_chance
 
         chance = streak_chance(flips, run)
-        text = said(chance, not 1 < run <= flips)
+        text = format_chance(chance, not 1 < run <= flips)
         sentence = f"{run:,} or more equal faces in a row, in {flips:,} tosses: {text}"
         return output.report(as_json, {"probability": chance}, sentence)
     if not sequence or flips is not None or run is not None:
@@ -94,18 +94,17 @@ def _tiles(
     bag: str | None = None,
     racks: int | None = None,
 ) -> tuple[dict[str, Any], str]:
-    from kibitz.fair.odds import at_least_once, said
+    from kibitz.fair.odds import at_least_once, format_chance
     from kibitz.scrabble import TileSet
     from kibitz.scrabble.rules.odds import tile_chance
 
     exact, event = tile_chance(TileSet.load(tiles), wanted, draw, any_of, seen, bag)
-    sentence = f"{event}: {said(float(exact), exact in (0, 1))}"
+    sentence = f"{event}: {format_chance(float(exact), exact in (0, 1))}"
     fields = {"probability": float(exact), "fraction": str(exact)}
     if racks is not None:
         fields["at_least_once"] = once = at_least_once(exact, whole_number("--racks", racks, 1))
-        sentence += (
-            f"\nAt least once in {output.counted(racks, 'rack')}: {said(once, exact in (0, 1))}"
-        )
+        sentence += f"\nAt least once in {output.counted(racks, 'rack')}: "
+        sentence += format_chance(once, exact in (0, 1))
     return fields, sentence
 
 
@@ -119,24 +118,24 @@ def _rate(text: str) -> float:
 def _losing_streak(
     win_rate: str, losing_streak: int, games: int | None = None
 ) -> tuple[dict[str, Any], str]:
-    from kibitz.fair.odds import losing_streak_chance, said
+    from kibitz.fair.odds import format_chance, losing_streak_chance
 
     whole_number("--losing-streak", losing_streak, 1)
     games = losing_streak if games is None else games
     chance = losing_streak_chance(_rate(win_rate), games, losing_streak)
-    text = said(chance, _rate(win_rate) in (0, 1) or losing_streak > games)
+    text = format_chance(chance, _rate(win_rate) in (0, 1) or losing_streak > games)
     sentence = f"{losing_streak:,} or more losses in a row, in {games:,} games: {text}"
     return {"probability": chance}, sentence
 
 
 def _series(win_rate: str, series: str) -> tuple[dict[str, Any], str]:
-    from kibitz.fair.odds import said, series_chance
+    from kibitz.fair.odds import format_chance, series_chance
 
     if not (score := re.fullmatch(r"([0-9]{1,9}) ?[-:\u2013] ?([0-9]{1,9})", series)):
         raise InputError(f"--series is wins and losses, such as 2-8, not {quoted(series)}")
     numbers = _rate(win_rate), int(score[1]), int(score[2])
     exactly, or_worse = series_chance(*numbers), series_chance(*numbers, or_worse=True)
     sure = numbers[0] in (0, 1)
-    sentence = f"{series} or worse: {said(or_worse, sure or not numbers[2])}\n"
-    sentence += f"Exactly {series}: {said(exactly, sure)}"
+    sentence = f"{series} or worse: {format_chance(or_worse, sure or not numbers[2])}\n"
+    sentence += f"Exactly {series}: {format_chance(exactly, sure)}"
     return {"probability": or_worse, "exactly": exactly}, sentence

@@ -12,31 +12,19 @@ from scipy import special
 from kibitz.core.errors import InputError, expect, whole_number
 from kibitz.core.io import files
 from kibitz.core.tasks.progress import Progress, silent
-from kibitz.fair.auditor import battery
+from kibitz.fair.auditor.battery import suite
+from kibitz.fair.auditor.battery.finding import Finding, Test
+from kibitz.fair.auditor.battery.places import Places
+from kibitz.fair.auditor.battery.repeats import expected_repeats, likeliest
 from kibitz.fair.auditor.deals import MOST_DEALS, Deals, clean, collect
 from kibitz.fair.auditor.deck import Deck, find_deck
 from kibitz.fair.auditor.diagnosis import diagnose
-from kibitz.fair.auditor.finding import Finding
-from kibitz.fair.auditor.places import Places
 from kibitz.fair.auditor.reading import read_deals
-from kibitz.fair.auditor.repeats import expected_repeats, likeliest
 
 FALSE_ALARMS = 0.001
 FEWEST_DEALS = 20
 _MOST_WORK = 500_000_000  # deals times the deck's size
 _POWER = 0.9
-
-
-@dataclass(frozen=True)
-class Test:
-    """`p` is already corrected for all the tests that were run."""
-
-    name: str
-    passed: bool
-    p: float
-    observed: float
-    expected: float
-    detail: str
 
 
 @dataclass(frozen=True)
@@ -91,7 +79,9 @@ class Audit:
         """One HTML file, with a heat map of items by places."""
         from kibitz.fair.auditor.report import write_report
 
-        write_report(path, self, self._names, self._places)
+        write_report(
+            path, [*str(self).split("\n"), *self.notes], self.tests, self._names, self._places
+        )
 
 
 def places_of(audit: Audit) -> Places | None:
@@ -165,36 +155,37 @@ def judge(deals: Deals, stated: list[str] | None, progress: Progress = silent) -
         )
     elif deck.how == "assumed":
         notes.append("If the deck holds copies, or items that never came, state it.")
-    impossible = battery.contents(deals, deck) if deck.known else None
-    views = (
-        [battery.View("", None, [impossible])] if impossible else battery.run(deals, deck, progress)
+    impossible = suite.contents(deals, deck) if deck.known else None
+    baselines = (
+        [suite.Baseline("", None, [impossible])] if impossible else suite.run(deals, deck, progress)
     )
-    tries = sum(len(view.findings) for view in views)
+    tries = sum(len(baseline.findings) for baseline in baselines)
 
     def failed(finding: Finding) -> bool:
-        return finding.surprise.among(tries).p <= FALSE_ALARMS
+        return finding.significance.among(tries).p <= FALSE_ALARMS
 
     ranked = sorted(
-        ((view, x) for view in views for x in view.findings), key=lambda x: x[1].surprise.rank
+        ((baseline, x) for baseline in baselines for x in baseline.findings),
+        key=lambda x: x[1].significance.rank,
     )
     tests = [
         Test(
-            x.name + f", from {view.start}" * bool(view.start),
+            x.name + f", from {baseline.start}" * bool(baseline.start),
             not failed(x),
-            x.surprise.among(tries).p,
-            float(x.surprise.observed),
-            float(x.surprise.expected),
+            x.significance.among(tries).p,
+            float(x.significance.observed),
+            float(x.significance.expected),
             x.detail[0].upper() + x.detail[1:],
         )
-        for view, x in ranked
+        for baseline, x in ranked
     ]
     verdict, bug, bias = "pass", None, None
     if not all(test.passed for test in tests):
-        verdict, (bug, evidence) = "fail", diagnose(views, failed)
+        verdict, (bug, evidence) = "fail", diagnose(baselines, failed)
         bias = next(
             test.detail for test, (_, x) in zip(tests, ranked, strict=True) if x is evidence
         )
-    places = views[0].places
+    places = baselines[0].places
     detectable = _detectable(deck, places, FALSE_ALARMS / tries)
     return Audit(
         verdict,

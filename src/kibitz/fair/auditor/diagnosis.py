@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from kibitz.fair.auditor.battery import FROM_PREVIOUS, View
-from kibitz.fair.auditor.finding import Finding
-from kibitz.fair.auditor.laws import Floats
-from kibitz.fair.auditor.places import Places
+from kibitz.fair.auditor.battery.distributions import Floats
+from kibitz.fair.auditor.battery.finding import Finding
+from kibitz.fair.auditor.battery.places import Places
+from kibitz.fair.auditor.battery.suite import FROM_PREVIOUS, Baseline
 
 _LARGEST_MODEL = 210  # a model's table takes time as the cube of the deck
 _EXPLAINED = 0.8  # of a table's unevenness beyond chance
@@ -48,38 +48,46 @@ _LOOPS: dict[str, Callable[[int, int], Floats]] = {
 }
 
 
-def diagnose(views: list[View], failed: Callable[[Finding], bool]) -> tuple[str, Finding]:
+def diagnose(baselines: list[Baseline], failed: Callable[[Finding], bool]) -> tuple[str, Finding]:
     """The likely bug, and the finding that shows it best."""
-    suspects = [(view, x) for view in views for x in view.findings if failed(x)]
+    suspects = [(baseline, x) for baseline in baselines for x in baseline.findings if failed(x)]
     for _, finding in suspects:
-        if finding.name == "frequencies" and not finding.surprise.observed:
+        if finding.name == "frequencies" and not finding.significance.observed:
             return finding.bug, finding
     # Deals that repeat make every other count too uneven, so they come first.
-    repeats = [pair for pair in suspects if pair[1].name == "repeats" and pair[1].surprise.z > 0]
-    view, finding = min(suspects, key=lambda pair: -abs(pair[1].surprise.z))
-    bug = _from_table(view.places, one_spot=finding.name != "regions")
-    if view.start and (plain := _from_table(views[0].places, one_spot=False)):
-        view, bug = views[0], plain
+    repeats = [
+        pair for pair in suspects if pair[1].name == "repeats" and pair[1].significance.z > 0
+    ]
+    baseline, finding = min(suspects, key=lambda pair: -abs(pair[1].significance.z))
+    bug = _from_table(baseline.places, one_spot=finding.name != "regions")
+    if baseline.start and (plain := _from_table(baselines[0].places, one_spot=False)):
+        baseline, bug = baselines[0], plain
     if bug is None and repeats:
-        view, finding = repeats[0]
+        baseline, finding = repeats[0]
     elif bug is not None:
-        finding = next(x for x in view.findings if x.name == "places")
+        finding = next(x for x in baseline.findings if x.name == "places")
         finding = (
-            finding if failed(finding) else max(view.findings, key=lambda x: abs(x.surprise.z))
+            finding
+            if failed(finding)
+            else max(baseline.findings, key=lambda x: abs(x.significance.z))
         )
-    bug = bug or finding.bug + _how_much(finding, view)
-    if view.start == FROM_PREVIOUS and finding.name not in ("steps", "echoes"):
+    bug = bug or finding.bug + _how_much(finding, baseline)
+    if baseline.start == FROM_PREVIOUS and finding.name not in ("steps", "echoes"):
         bug += ", judging each deal from the one before"
     return bug, finding
 
 
-def _how_much(finding: Finding, view: View) -> str:
+def _how_much(finding: Finding, baseline: Baseline) -> str:
     """A shuffle into `piles` shifts either count by about n * n / 12 / piles."""
-    surprise = finding.surprise
-    if surprise.cell or view.places is None or finding.name not in ("descents", "rising sequences"):
+    significance = finding.significance
+    if (
+        significance.cell
+        or baseline.places is None
+        or finding.name not in ("descents", "rising sequences")
+    ):
         return ""
-    piles = view.places.length**2 / 12 / abs(surprise.observed - surprise.expected)
-    if piles < 2 * view.places.length:
+    piles = baseline.places.length**2 / 12 / abs(significance.observed - significance.expected)
+    if piles < 2 * baseline.places.length:
         return ""
     if finding.name == "descents":
         return f" (like about {float(f'{piles:.1g}'):,.0f} different keys)"

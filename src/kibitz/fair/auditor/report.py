@@ -6,21 +6,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kibitz.core.io.files import PathLike
-from kibitz.fair.auditor.places import Places
+from kibitz.fair.auditor.battery.finding import Test
+from kibitz.fair.auditor.battery.places import Places
 from kibitz.reports import pages
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-    from kibitz.fair.auditor.audit import Audit
-
 _MOST_LABELS = 60
 _FULL_COLOUR = 6  # standard deviations
 
 
-def write_report(path: PathLike, audit: "Audit", names: list[str], places: Places | None) -> None:
-    title, *lines = str(audit).split("\n")
-    parts = [pages.paragraph(line) for line in lines + audit.notes]
+def write_report(
+    path: PathLike, summary: list[str], tests: list[Test], names: list[str], places: Places | None
+) -> None:
+    """The first line of `summary` is the title."""
+    title, *lines = summary
+    parts = [pages.paragraph(line) for line in lines]
     if places is not None:
         parts += [
             pages.heading("Items by place"),
@@ -30,7 +32,7 @@ def write_report(path: PathLike, audit: "Audit", names: list[str], places: Place
             ),
             _heat_map(names, places),
         ]
-    rows = [(x.name, "pass" if x.passed else "FAIL", f"{x.p:.2g}", x.detail) for x in audit.tests]
+    rows = [(x.name, "pass" if x.passed else "FAIL", f"{x.p:.2g}", x.detail) for x in tests]
     parts += [
         pages.heading("Tests"),
         pages.paragraph("Each p is corrected for all the tests. One of 0.001 or less fails."),

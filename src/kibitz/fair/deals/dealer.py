@@ -6,24 +6,18 @@ from copy import deepcopy
 from typing import Self
 
 from kibitz.core.errors import FileFormatError, expect, quoted
-from kibitz.fair.deals import documents
+from kibitz.fair.deals import documents, schema
 from kibitz.fair.deals.keys import HostKey, sign
 from kibitz.fair.deals.ledger import Ledger
-from kibitz.fair.deals.messages import (
-    HASH,
-    HEADER,
-    HIDDEN,
-    RECEIPT,
-    STEP,
-    Message,
-    ProtocolError,
-    check_shape,
-    digest,
-    keyed,
-    unsigned,
-)
+from kibitz.fair.deals.messages import Message, ProtocolError, digest, keyed, unsigned
+from kibitz.fair.deals.schema import check_shape
 
-_STATE = {"header": HEADER, "secret": HASH, "steps": [STEP], "finished": int}
+
+class _State(schema.Model):
+    header: schema.Header
+    secret: schema.Hash
+    steps: schema.List[schema.Step]
+    finished: schema.Count
 
 
 class Dealer:
@@ -46,7 +40,7 @@ class Dealer:
             "seats": [{"name": name, "commitment": end} for name, end in seats.items()],
             "items": list(items),
         }
-        check_shape(header, unsigned(HEADER), "header")
+        check_shape(header, schema.HeaderBody, "header")
         self._start(sign(key, "header", header), secret, key)
 
     def _start(self, header: Message, secret: str, key: HostKey) -> None:
@@ -90,7 +84,7 @@ class Dealer:
         number = len(self._steps) + 1
         salt = keyed(self._secret, "salt", number)
         hidden = {"salt": salt, "discard": list(discard), "exchange": list(exchange)}
-        check_shape(hidden, HIDDEN, "the move")
+        check_shape(hidden, schema.Hidden, "the move")
         receipt = {
             "number": number,
             "previous": self._ledger.chain.previous,
@@ -102,7 +96,7 @@ class Dealer:
             "draw": draw,
             "hidden": digest("hidden", hidden),
         }
-        check_shape(receipt, unsigned(RECEIPT), "the move")
+        check_shape(receipt, schema.ReceiptBody, "the move")
         self._fix(sign(self._key, "receipt", receipt), hidden)
         return self.waiting
 
@@ -172,7 +166,7 @@ class Dealer:
     @classmethod
     def restore(cls, state: documents.Document, key: HostKey) -> Self:
         expect("the key", key, HostKey, "a HostKey, such as HostKey.open(FILE)")
-        fields = deepcopy(documents.load(state, "dealer", _STATE))
+        fields = deepcopy(documents.load(state, "dealer", _State))
         if fields["header"]["host_key"] != key.public:
             raise ProtocolError("this deal was begun with another host key")
         dealer = cls.__new__(cls)

@@ -7,7 +7,8 @@ from typing import Any
 
 from kibitz.core.errors import FileFormatError, quoted
 from kibitz.core.io import files, text
-from kibitz.fair.deals.messages import VERSION, Message, ProtocolError, check_shape
+from kibitz.fair.deals.messages import VERSION, Message, ProtocolError
+from kibitz.fair.deals.schema import Model, check_shape
 
 LARGEST = 50 * files.MEGABYTE
 Document = Mapping[str, Any] | files.PathLike
@@ -23,7 +24,7 @@ def name_of(document: Document, kind: str) -> str:
     return f"the {kind}" if isinstance(document, Mapping) else str(document)
 
 
-def load(document: Document, kind: str, shape: Message | None = None) -> Message:
+def load(document: Document, kind: str, shape: type[Model] | None = None) -> Message:
     """A document's fields, less its format and version. It is an object, or the path of one."""
     name = name_of(document, kind)
     found = document if isinstance(document, Mapping) else _read(document, kind)

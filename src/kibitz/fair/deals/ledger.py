@@ -6,26 +6,17 @@ from itertools import count
 
 from kibitz.core.errors import quoted
 from kibitz.fair.bag import Bag
+from kibitz.fair.deals import schema
 from kibitz.fair.deals.keys import check_signed
-from kibitz.fair.deals.messages import (
-    HASH,
-    HEADER,
-    HIDDEN,
-    RECEIPT,
-    Message,
-    ProtocolError,
-    check_shape,
-    digest,
-    keyed,
-    unsigned,
-)
+from kibitz.fair.deals.messages import Message, ProtocolError, digest, keyed, unsigned
+from kibitz.fair.deals.schema import check_shape
 
 
 class Chain:
     """The public side of a deal. `check` changes nothing; `add` follows it."""
 
     def __init__(self, header: Message) -> None:
-        check_signed(header, HEADER, "header", None)
+        check_signed(header, schema.Header, "header", None)
         self.links = {seat["name"]: seat["commitment"] for seat in header["seats"]}
         if not self.links:
             raise ProtocolError("a deal needs at least one seat")
@@ -37,7 +28,7 @@ class Chain:
         self.left = len(header["items"])
 
     def check(self, receipt: Message) -> None:
-        check_signed(receipt, RECEIPT, "receipt", self.host_key)
+        check_signed(receipt, schema.Receipt, "receipt", self.host_key)
         if receipt["number"] != self.number + 1:
             raise ProtocolError(f"receipt {receipt['number']} is where {self.number + 1} is due")
         if receipt["previous"] != self.previous:
@@ -77,7 +68,7 @@ class Ledger:
         if len(links) != len(chain.links):
             raise ProtocolError(f"{len(chain.links)} links are needed, and there are {len(links)}")
         for (seat, last), link in zip(chain.links.items(), links, strict=True):
-            check_shape(link, HASH, f"the link of {quoted(seat)}")
+            check_shape(link, schema.Hash, f"the link of {quoted(seat)}")
             if digest("link", link) != last:
                 raise ProtocolError(f"the link of {quoted(seat)} is not the next in its chain")
         chain.links = dict(zip(chain.links, links, strict=True))
@@ -89,7 +80,7 @@ class Ledger:
 
 
 def check_hidden(receipt: Message, hidden: Message) -> None:
-    check_shape(hidden, HIDDEN, "hidden")
+    check_shape(hidden, schema.Hidden, "hidden")
     if digest("hidden", hidden) != receipt["hidden"]:
         raise ProtocolError("the hidden parts are not those that the receipt fixed")
     if any(len(hidden[part]) != receipt[part] for part in ("discard", "exchange")):
@@ -102,7 +93,7 @@ def spend(hand: Counter[str], receipt: Message, hidden: Message) -> None:
     if lacking := spent - hand:
         who = "the table" if receipt["seat"] is None else quoted(receipt["seat"])
         split = all(len(x) == 1 for x in spent) and any(len(x) > 1 for x in hand)
-        hint = "; give items in a list, as a string is taken letter by letter" * split
+        hint = "; give items in a list, as a string is taken letter by letter" if split else ""
         raise ProtocolError(
             f"{who} spends what it does not hold: {listed(lacking.elements())}{hint}"
         )

@@ -1,15 +1,13 @@
-"""The protocol's messages: their exact shapes, and the bytes that are hashed and signed."""
+"""The protocol's messages: the bytes that are hashed and signed."""
 
 import hashlib
 import hmac
 import json
-import re
 from typing import Any
 
-from kibitz.core.errors import InputError, quoted
+from kibitz.core.errors import InputError
 
 VERSION = 1
-MOST_ITEMS = 100_000
 Message = dict[str, Any]
 
 
@@ -37,69 +35,3 @@ def keyed(key: str, label: str, value: object) -> str:
 
 def unsigned(message: Message) -> Message:
     return {name: value for name, value in message.items() if name != "signature"}
-
-
-# A shape is a pattern for a string, `int`, `None`, a tuple of alternatives, `[shape]` for a list,
-# or a dictionary of shapes. `object` is anything, for a part that is checked later.
-HASH = re.compile(r"[0-9a-f]{64}")
-TEXT = re.compile(r"[^\ud800-\udfff]*")
-_SIGNATURE = re.compile(r"[0-9a-f]{128}")
-_DESCRIPTIONS = {
-    HASH: "64 hex digits in lower case",
-    _SIGNATURE: "128 hex digits in lower case",
-    TEXT: "text",
-    int: "a whole number, 0 or more",
-    None: "null",
-}
-HEADER = {
-    "game": TEXT,
-    "host_key": HASH,
-    "commitment": HASH,
-    "seats": [{"name": TEXT, "commitment": HASH}],
-    "items": [TEXT],
-    "signature": _SIGNATURE,
-}
-RECEIPT = {
-    "number": int,
-    "previous": HASH,
-    "seat": (TEXT, None),
-    "note": TEXT,
-    "play": [TEXT],
-    "discard": int,
-    "exchange": int,
-    "draw": int,
-    "hidden": HASH,
-    "signature": _SIGNATURE,
-}
-HIDDEN = {"salt": HASH, "discard": [TEXT], "exchange": [TEXT]}
-SLIP = {"number": int, "receipt": HASH, "items": [TEXT], "signature": _SIGNATURE}
-STEP = {"receipt": RECEIPT, "hidden": HIDDEN, "links": ([HASH], None), "drawn": ([TEXT], None)}
-ENDING = {"previous": HASH, "drawn": int, "secret": HASH, "signature": _SIGNATURE}
-
-
-def check_shape(value: Any, shape: Any, name: str) -> None:
-    if isinstance(shape, tuple):
-        if value is not None:
-            check_shape(value, shape[0], name)
-    elif isinstance(shape, dict):
-        if not isinstance(value, dict):
-            raise ProtocolError(f"{name} must be an object")
-        for field in value.keys() - shape.keys():
-            raise ProtocolError(f"{name} has an unknown field, {quoted(str(field))}")
-        for field, inner in shape.items():
-            if field not in value:
-                raise ProtocolError(f"{name} has no field {field!r}")
-            check_shape(value[field], inner, f"{name}.{field}")
-    elif isinstance(shape, list):
-        if not isinstance(value, list) or len(value) > MOST_ITEMS:
-            raise ProtocolError(f"{name} must be a list of at most {MOST_ITEMS:,}")
-        for index, item in enumerate(value):
-            check_shape(item, shape[0], f"{name}[{index}]")
-    elif not _fits(value, shape):
-        raise ProtocolError(f"{name} must be {_DESCRIPTIONS[shape]}, not {quoted(str(value))}")
-
-
-def _fits(value: object, shape: Any) -> bool:
-    if shape is int:
-        return type(value) is int and 0 <= value < 1 << 53
-    return shape is object or (isinstance(value, str) and bool(shape.fullmatch(value)))

@@ -7,28 +7,26 @@ from copy import deepcopy
 from typing import Self
 
 from kibitz.core.errors import FileFormatError, quoted, whole_number
-from kibitz.fair.deals import documents
+from kibitz.fair.deals import documents, schema
 from kibitz.fair.deals.keys import check_signed
 from kibitz.fair.deals.ledger import Chain, check_hidden, spend
-from kibitz.fair.deals.messages import (
-    HASH,
-    HEADER,
-    HIDDEN,
-    MOST_ITEMS,
-    RECEIPT,
-    SLIP,
-    TEXT,
-    Message,
-    ProtocolError,
-    check_shape,
-    digest,
-    unsigned,
-)
+from kibitz.fair.deals.messages import Message, ProtocolError, digest, unsigned
+from kibitz.fair.deals.schema import check_shape
 
-_MOVE = {"play": [TEXT], "discard": [TEXT], "exchange": [TEXT]}
-_OFFER = {"receipt": RECEIPT, "hidden": (HIDDEN, None)}
-RECEIPTS = {"seat": TEXT, "header": HEADER, "moves": [{**_OFFER, "slip": (SLIP, None)}]}
-_STATE = {**RECEIPTS, "header": (HEADER, None), "secret": HASH, "links": int, "asked": _MOVE}
+
+class _Move(schema.Model):
+    play: schema.List[schema.Text]
+    discard: schema.List[schema.Text]
+    exchange: schema.List[schema.Text]
+
+
+class _State(schema.Model):
+    seat: schema.Text
+    header: schema.Header | None
+    moves: schema.List[schema.KeptMove]
+    secret: schema.Hash
+    links: schema.Count
+    asked: _Move
 
 
 class Seat:
@@ -38,13 +36,13 @@ class Seat:
     """
 
     def __init__(self, name: str, moves: int = 1000) -> None:
-        check_shape(name, TEXT, "a seat's name")
+        check_shape(name, schema.Text, "a seat's name")
         self._start(name, secrets.token_hex(32), moves)
 
     def _start(self, name: str, secret: str, moves: int) -> None:
         self.name = name
         self._links = [secret]
-        for _ in range(whole_number("the number of moves", moves, 1, MOST_ITEMS)):
+        for _ in range(whole_number("the number of moves", moves, 1, schema.MOST_ITEMS)):
             self._links.append(digest("link", self._links[-1]))
         self._links.reverse()  # each is released after its own hash
         self._header: Message | None = None
@@ -82,7 +80,7 @@ class Seat:
     ) -> Message:
         """Say what this seat's next move spends. Returns those keywords, for `Dealer.fix`."""
         move = {"play": list(play), "discard": list(discard), "exchange": list(exchange)}
-        check_shape(move, _MOVE, "the move")
+        check_shape(move, _Move, "the move")
         self._asked = move
         return deepcopy(move)
 
@@ -94,7 +92,7 @@ class Seat:
         """
         if self._header is None:
             raise ProtocolError("this seat has not joined a deal")
-        check_shape(message, _OFFER, "the message")
+        check_shape(message, schema.Offer, "the message")
         receipt, hidden = message["receipt"], message["hidden"]
         number: int = receipt["number"]
         if 0 < number <= len(self._moves) and receipt == self._moves[number - 1]["receipt"]:
@@ -105,8 +103,8 @@ class Seat:
         if receipt["seat"] == self.name:
             check_hidden(receipt, hidden)
             spent = {**hidden, "play": receipt["play"]}
-            if any(sorted(spent[part]) != sorted(self._asked[part]) for part in _MOVE):
-                hint = "; call ask() before a move that spends" * (not any(self._asked.values()))
+            if any(sorted(spent[part]) != sorted(self._asked[part]) for part in self._asked):
+                hint = "" if any(self._asked.values()) else "; call ask() before a move that spends"
                 raise ProtocolError(
                     f"receipt {number} is not the move that this seat asked for{hint}"
                 )
@@ -122,7 +120,7 @@ class Seat:
 
     def take(self, slip: Message) -> list[str]:
         """Check and keep the slip for this seat's draw, or the table's. Returns its items."""
-        check_shape(slip, SLIP, "slip")
+        check_shape(slip, schema.Slip, "slip")
         if not 0 < slip["number"] <= len(self._moves):
             raise ProtocolError(f"this seat holds no receipt {slip['number']}")
         move = self._moves[slip["number"] - 1]
@@ -154,7 +152,7 @@ class Seat:
 
     @classmethod
     def restore(cls, state: documents.Document) -> Self:
-        fields = documents.load(state, "seat", _STATE)
+        fields = documents.load(state, "seat", _State)
         seat = cls.__new__(cls)
         try:
             seat._start(fields["seat"], fields["secret"], fields["links"])
@@ -176,7 +174,7 @@ class Seat:
 
 
 def check_slip(slip: Message, receipt: Message, host_key: str) -> None:
-    check_signed(slip, SLIP, "slip", host_key)
+    check_signed(slip, schema.Slip, "slip", host_key)
     if (slip["number"], slip["receipt"]) != (
         receipt["number"],
         digest("receipt", unsigned(receipt)),

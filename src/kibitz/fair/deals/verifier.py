@@ -5,21 +5,12 @@ from dataclasses import dataclass, field
 from os import PathLike
 
 from kibitz.core.errors import FileFormatError, InputError, quoted
-from kibitz.fair.deals import documents
+from kibitz.fair.deals import documents, schema
 from kibitz.fair.deals.keys import check_signed
 from kibitz.fair.deals.ledger import Chain, Ledger, listed
-from kibitz.fair.deals.messages import (
-    ENDING,
-    HASH,
-    STEP,
-    Message,
-    ProtocolError,
-    check_shape,
-    digest,
-)
-from kibitz.fair.deals.seat import RECEIPTS, check_slip
-
-_RECORD = {"header": object, "steps": [object], "ending": object}
+from kibitz.fair.deals.messages import Message, ProtocolError, digest
+from kibitz.fair.deals.schema import check_shape
+from kibitz.fair.deals.seat import check_slip
 
 
 @dataclass
@@ -52,7 +43,9 @@ def verify(
     """
     fields = documents.load(record, "record")
     given = [receipts] if isinstance(receipts, Mapping | str | PathLike) else receipts
-    if host_key is not None and not HASH.fullmatch(host_key := str(host_key).strip().lower()):
+    if host_key is not None and not schema.HASH.fullmatch(
+        host_key := str(host_key).strip().lower()
+    ):
         raise InputError(f"a host's key is 64 hex digits, not {quoted(host_key)}")
     replay = _Replay([_load_receipts(document, host_key) for document in given])
     try:
@@ -65,7 +58,7 @@ def verify(
 
 def _load_receipts(document: documents.Document, host_key: str | None) -> Message:
     """Receipts are evidence only if the host signed them, so a player cannot frame a known host."""
-    held = documents.load(document, "receipts", RECEIPTS)
+    held = documents.load(document, "receipts", schema.Receipts)
     try:
         chain = Chain(held["header"])
         if host_key not in (None, chain.host_key):
@@ -90,12 +83,12 @@ class _Replay:
         self.step, self.place = 0, "the top level"
 
     def run(self, record: Message, host_key: str | None) -> None:
-        check_shape(record, _RECORD, "record")
+        check_shape(record, schema.Record, "record")
         header, steps, ending = record["header"], record["steps"], record["ending"]
         self.place = "the header"
         self._header(header, host_key)
         self.place = "the secret"
-        check_shape(ending, ENDING, "ending")
+        check_shape(ending, schema.Ending, "ending")
         if digest("secret", ending["secret"]) != header["commitment"]:
             raise ProtocolError("it is not the one that the host committed to")
         ledger = Ledger(header, ending["secret"])
@@ -108,7 +101,7 @@ class _Replay:
             if len(player["moves"]) > len(steps):
                 raise ProtocolError(f"it is missing, but {quoted(player['seat'])} has its receipt")
         self.place = f"the ending, after step {len(steps)}"
-        check_signed(ending, ENDING, "ending", header["host_key"])
+        check_signed(ending, schema.Ending, "ending", header["host_key"])
         if (ending["previous"], ending["drawn"]) != (ledger.chain.previous, self.result.steps):
             raise ProtocolError(f"the host signed for other steps, {ending['drawn']} drawn in all")
         self._say_what_is_unchecked(host_key)
@@ -122,16 +115,18 @@ class _Replay:
             raise ProtocolError(f"it is signed with another key, {header['host_key']}")
         for player in self.held:
             if differing := [x for x in header if header[x] != player["header"][x]]:
-                raise ProtocolError(
+                message = (
                     f"it is not the one that {quoted(player['seat'])} was given; "
                     f"they differ in {', '.join(differing)}"
-                    + ". Are they of the same game?" * ("game" in differing)
-                    + ". Only the host's published key can show which is real"
-                    * ("host_key" in differing)
                 )
+                if "host_key" in differing:
+                    message += ". Only the host's published key can show which is real"
+                if "game" in differing:
+                    message += ". Check that they are of the same game"
+                raise ProtocolError(message)
 
     def _step(self, ledger: Ledger, step: Message, is_last: bool) -> None:
-        check_shape(step, STEP, "step")
+        check_shape(step, schema.Step, "step")
         ledger.fix(step["receipt"], step["hidden"])
         if step["links"] is None:
             if not is_last or step["drawn"] is not None:
@@ -147,7 +142,8 @@ class _Replay:
                 raise ProtocolError(f"the record draws {stated}, but {listed(drawn)} was due")
         for player in self.held:
             self._compare(step, player)
-        self.result.steps += step["links"] is not None
+        if step["links"] is not None:
+            self.result.steps += 1
 
     def _compare(self, step: Message, player: Message) -> None:
         who = quoted(player["seat"])

@@ -12,7 +12,8 @@ from kibitz.core.io import files
 from kibitz.fair import Dealer, HostKey, Seat, SeededSource
 from kibitz.fair.deals import documents
 from kibitz.fair.deals.keys import secret_of
-from kibitz.fair.deals.messages import TEXT, canonical
+from kibitz.fair.deals.messages import canonical
+from kibitz.fair.deals.schema import Count, List, Model, Text
 from kibitz.scrabble.engine.engine import Engine
 from kibitz.scrabble.game.game import Game
 from kibitz.scrabble.game.regulations import Regulations
@@ -20,20 +21,27 @@ from kibitz.scrabble.game.supply import DealSupply
 from kibitz.scrabble.position.move import Move
 
 _KIND = "scrabble-game"
-_SHAPE = {
-    "game": TEXT,  # these two are specs
-    "bot": TEXT,
-    "names": [TEXT],
-    "bot_seat": int,
-    "seed": (TEXT, None),
-    "moves": [TEXT],
-    "deal": ({"key": TEXT, "dealer": object, "seats": [object]}, None),
-}
 _MOST_MOVES = 3000
 
 
+class _Deal(Model):
+    key: Text
+    dealer: Any
+    seats: List[Any]
+
+
+class _Facts(Model):
+    game: Text  # these two are specs
+    bot: Text
+    names: List[Text]
+    bot_seat: Count
+    seed: Text | None
+    moves: List[Text]
+    deal: _Deal | None
+
+
 def read_saved(path: files.PathLike) -> dict[str, Any]:
-    facts = documents.load(path, _KIND, _SHAPE)
+    facts = documents.load(path, _KIND, _Facts)
     if len(facts["names"]) != 2 or facts["bot_seat"] > 1:
         raise FileFormatError(f"{path}: the saved game is damaged")
     return facts

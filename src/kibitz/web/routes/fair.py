@@ -134,4 +134,4 @@ def series_odds(form: Series) -> dict[str, Any]:
 
 
 def _odds(event: str, chance: float, sure: bool) -> dict[str, Any]:
-    return {"probability": chance, "sentence": f"{event}: {odds.said(chance, sure)}"}
+    return {"probability": chance, "sentence": f"{event}: {odds.format_chance(chance, sure)}"}

@@ -8,14 +8,14 @@ import numpy as np
 
 from kibitz.core.errors import quoted
 from kibitz.core.tasks.progress import Progress
-from kibitz.fair.auditor import laws
-from kibitz.fair.auditor.company import Hands, Neighbours, PlacePairs, Twins
+from kibitz.fair.auditor.battery import distributions
+from kibitz.fair.auditor.battery.cooccurrence import Hands, Neighbours, PlacePairs, Twins
+from kibitz.fair.auditor.battery.finding import Finding, times
+from kibitz.fair.auditor.battery.order import Order
+from kibitz.fair.auditor.battery.places import Places, count_into
+from kibitz.fair.auditor.battery.repeats import Openings, Repeats
 from kibitz.fair.auditor.deals import Deals
 from kibitz.fair.auditor.deck import Deck, Integers, pieces, tally_rows
-from kibitz.fair.auditor.finding import Finding, times
-from kibitz.fair.auditor.order import Order
-from kibitz.fair.auditor.places import Places, count_into
-from kibitz.fair.auditor.repeats import Openings, Repeats
 
 FROM_PREVIOUS = "the previous deal"
 _LAGS = range(2, 9)
@@ -28,7 +28,7 @@ class _Tally(Protocol):
 
 
 @dataclass
-class View:
+class Baseline:
     """The findings about the deals, measured from one starting order."""
 
     start: str  # empty for the deck's own
@@ -55,13 +55,13 @@ def contents(deals: Deals, deck: Deck) -> Finding | None:
         return None
     return Finding(
         "contents",
-        laws.Surprise(0.0, np.inf, wrong, 0),
+        distributions.Significance(0.0, np.inf, wrong, 0),
         f"{wrong:,} of the deals cannot come from the deck: {detail}.",
         "items are lost, doubled or drawn with replacement, unless the deck is not as described",
     )
 
 
-def run(deals: Deals, deck: Deck, progress: Progress) -> list[View]:
+def run(deals: Deals, deck: Deck, progress: Progress) -> list[Baseline]:
     shape = count, length = deals.kinds.shape[0], deals.kinds.shape[1]
     size = len(deck) if deck.known else length
     names = [quoted(name) for name in deck.names]
@@ -75,10 +75,10 @@ def run(deals: Deals, deck: Deck, progress: Progress) -> list[View]:
         by_order += [Neighbours(deck, length), Openings(size, shape)] if length > 1 else []
     others = [(*other, Order(size, length)) for other in deck.other_orders() if length > 1]
     serial = _Serial(size, shape)
-    chance = np.random.default_rng(0)
+    rng = np.random.default_rng(0)
     for rows in pieces(count, max(size, len(names))):
         kinds = deals.kinds[rows]
-        orders = _number_copies(kinds, deck, chance)
+        orders = _number_copies(kinds, deck, rng)
         for tally in by_kind:
             tally.add(kinds)
         for tally in (*by_order, *[serial] * deck.known):
@@ -86,14 +86,16 @@ def run(deals: Deals, deck: Deck, progress: Progress) -> list[View]:
         for _, starts, tally in others:
             tally.add(starts[orders])
         progress("Testing", rows.stop, count)
-    views = [View("", places, [x for tally in by_kind + by_order for x in tally.findings()])]
-    views += [View(start, None, list(tally.findings())) for start, _, tally in others]
+    baselines = [
+        Baseline("", places, [x for tally in by_kind + by_order for x in tally.findings()])
+    ]
+    baselines += [Baseline(start, None, list(tally.findings())) for start, _, tally in others]
     if deck.known:
-        views.append(View(FROM_PREVIOUS, serial.places, list(serial.findings())))
-    return views
+        baselines.append(Baseline(FROM_PREVIOUS, serial.places, list(serial.findings())))
+    return baselines
 
 
-def _number_copies(kinds: Integers, deck: Deck, chance: np.random.Generator) -> Integers:
+def _number_copies(kinds: Integers, deck: Deck, rng: np.random.Generator) -> Integers:
     """Number each item by its starting place, telling the copies of a kind apart at random.
 
     Fair deals of any deck thus become uniformly random arrangements of distinct numbers. With an
@@ -101,7 +103,7 @@ def _number_copies(kinds: Integers, deck: Deck, chance: np.random.Generator) -> 
     """
 
     def sorted_with_random_ties(rows: Integers) -> Integers:
-        noise = chance.integers(1 << 32, size=(len(kinds), rows.shape[-1]))
+        noise = rng.integers(1 << 32, size=(len(kinds), rows.shape[-1]))
         return np.argsort(rows.astype(np.int64) << 32 | noise, axis=1)
 
     if deck.distinct:
@@ -163,11 +165,13 @@ class _Serial:
             for finding in tally.findings():
                 whole = self.length == self.size
                 yield finding if whole else replace(finding, bug="each deal depends on the last")
-        worst = laws.extreme(self.echoes, self.deals + 1 - np.array(_LAGS)[:, None], 1 / self.size)
+        worst = distributions.extreme(
+            self.echoes, self.deals + 1 - np.array(_LAGS)[:, None], 1 / self.size
+        )
         lag, place = _LAGS[worst.cell[0]], worst.cell[1] + 1
         detail = f"Place {place} has the item that it had {lag} deals before {times(worst)}."
         yield Finding("echoes", worst, detail, "each deal depends on earlier ones")
-        worst = laws.extreme(self.steps, self.deals, 1 / self.size)
+        worst = distributions.extreme(self.steps, self.deals, 1 / self.size)
         step, place = worst.cell
         detail = f"The item at place {place + 1} is {step} further on in the deck {times(worst)}."
         yield Finding(

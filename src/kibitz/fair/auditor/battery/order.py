@@ -1,16 +1,16 @@
 """Tests of what is left of the starting order.
 
 Items are numbered by where they start, so a fair deal is a uniformly random arrangement of
-numbers, and each statistic has a known law.
+numbers, and each statistic has a known distribution.
 """
 
 from collections.abc import Iterator
 
 import numpy as np
 
-from kibitz.fair.auditor import laws
+from kibitz.fair.auditor.battery import distributions
+from kibitz.fair.auditor.battery.finding import Finding, strongest, times
 from kibitz.fair.auditor.deck import Integers
-from kibitz.fair.auditor.finding import Finding, strongest, times
 
 # What each statistic counts in a deal, and what too few and too many mean.
 _MEANINGS = {
@@ -62,15 +62,15 @@ def inversions(orders: Integers) -> Integers:
 class Order:
     def __init__(self, size: int, length: int) -> None:
         self.length = length
-        self.laws = {
-            "descents": laws.descents(length),
-            "fixed points": laws.matches(length, size),
-            "successions": laws.matches(length - 1, size),
-            "reversed successions": laws.matches(length - 1, size),
+        self.nulls = {
+            "descents": distributions.descents(length),
+            "fixed points": distributions.matches(length, size),
+            "successions": distributions.matches(length - 1, size),
+            "reversed successions": distributions.matches(length - 1, size),
         }
         if length == size:
-            self.laws["rising sequences"] = laws.descents(length)
-        self.histograms = {name: np.zeros(len(law), int) for name, law in self.laws.items()}
+            self.nulls["rising sequences"] = distributions.descents(length)
+        self.histograms = {name: np.zeros(len(pmf), int) for name, pmf in self.nulls.items()}
         self.deals = self.inversions = self.odd = 0
 
     def add(self, orders: Integers) -> None:
@@ -81,7 +81,7 @@ class Order:
             "successions": steps == 1,
             "reversed successions": steps == -1,
         }
-        if "rising sequences" in self.laws:
+        if "rising sequences" in self.nulls:
             hits["rising sequences"] = np.diff(inverse(orders), axis=1) < 0
         for name, histogram in self.histograms.items():
             counts = np.minimum(np.count_nonzero(hits[name], axis=1), len(histogram) - 1)
@@ -92,11 +92,11 @@ class Order:
         self.odd += int((counts & 1).sum())
 
     def findings(self) -> Iterator[Finding]:
-        for name in self.laws:
+        for name in self.nulls:
             yield from strongest(self._statistic(name))
         n = self.length
         variance = n * (n - 1) * (2 * n + 5) / 72 / self.deals
-        found = laws.sub_gaussian(self.inversions / self.deals, n * (n - 1) / 4, variance)
+        found = distributions.sub_gaussian(self.inversions / self.deals, n * (n - 1) / 4, variance)
         yield Finding(
             "inversions",
             found,
@@ -104,16 +104,16 @@ class Order:
             "against 50% expected.",
             "the deals lean toward their starting order, or its reverse",
         )
-        found = laws.extreme(self.odd, self.deals, 0.5)
+        found = distributions.extreme(self.odd, self.deals, 0.5)
         detail = f"A deal is an odd number of swaps from the start {times(found)}."
         yield Finding("parity", found, detail, "a fixed count of swaps")
 
     def _statistic(self, name: str) -> Iterator[Finding]:
         counted, *bugs = _MEANINGS[name]
-        mean = laws.total(self.histograms[name], self.laws[name])
+        mean = distributions.total(self.histograms[name], self.nulls[name])
         detail = f"A deal averages {mean.observed:.3f} {counted}, against {mean.expected:.3f}."
         yield Finding(name, mean, detail, bugs[mean.z > 0])
-        end = laws.tails(self.histograms[name], self.laws[name])
+        end = distributions.tails(self.histograms[name], self.nulls[name])
         high, value = end.cell
         detail = f"A deal has {value} or {'more' if high else 'fewer'} {counted} {times(end)}."
         rare = end.observed < 0.1 * self.deals and end.expected < 1e-4 * end.observed

@@ -7,10 +7,11 @@ from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import optimize
 
-from kibitz.fair.auditor import laws
+from kibitz.fair.auditor.battery import distributions
+from kibitz.fair.auditor.battery.finding import Finding, strongest, times
 from kibitz.fair.auditor.deck import Integers
-from kibitz.fair.auditor.finding import Finding, strongest, times
 
 _DAY = 86_400_000
 _RARE = 0.01  # repeats expected in a part of the deals that is worth a look of its own
@@ -73,12 +74,16 @@ class Repeats:
         different = 1 + np.count_nonzero(np.diff(np.sort(prints)))
         repeats, expected = self.deals - int(different), expected_repeats(self.deals, chance)
         if not self.distinct and len(run.places) < self.size:  # some runs are likelier than others
-            found = laws.poisson(repeats, math.comb(self.deals, 2) * chance, upper_only=True)
+            found = distributions.poisson(
+                repeats, math.comb(self.deals, 2) * chance, upper_only=True
+            )
         elif self.deals * chance <= 1:
-            found = laws.poisson(repeats, expected)
+            found = distributions.poisson(repeats, expected)
         else:  # the deals that never came say the same thing more sharply
             possible = round(1 / chance)
-            found = laws.poisson(possible - int(different), possible * (1 - chance) ** self.deals)
+            found = distributions.poisson(
+                possible - int(different), possible * (1 - chance) ** self.deals
+            )
             found = replace(found, observed=repeats, expected=expected)
         bug = "deals that were seen before are avoided"
         if found.z > 0 and repeats:
@@ -90,10 +95,8 @@ def _why(prints: NDArray[np.uint64], repeats: int) -> str:
     deals, in_a_row = len(prints), (prints[1:] == prints[:-1]).sum()
     if repeats > 1 and np.unique(prints, return_counts=True)[1].max() > 1 + 0.9 * repeats:
         return "one deal keeps coming back: a fixed seed, or a deck that is sometimes not shuffled"
-    low, high = 0.0, 64.0
-    for _ in range(40):
-        bits = (low + high) / 2
-        low, high = (bits, high) if expected_repeats(deals, 2**-bits) > repeats else (low, bits)
+    # One seed would make every deal but one a repeat, and 64 bits would make none.
+    bits = optimize.brentq(lambda x: expected_repeats(deals, 2**-x) - repeats, 1e-9, 64)
     if 2 * in_a_row > repeats and bits > 2:
         return "a seed from a clock that ticks more slowly than the deals, or a deal logged twice"
     if bits < 12:
@@ -111,7 +114,7 @@ class Openings:
         fits = (
             n
             for n in range(length + 1)
-            if math.perm(size, min(n, 12)) * laws.FULL_CELL <= self.deals
+            if math.perm(size, min(n, 12)) * distributions.FULL_CELL <= self.deals
         )
         self.few = max(fits, default=0)
         self.possible = math.perm(size, self.few)
@@ -126,7 +129,7 @@ class Openings:
         counts = np.unique(self.prints.all(), return_counts=True)[1]
         expected = self.deals / self.possible
         statistic = float((counts.astype(float) ** 2).sum()) / expected - self.deals
-        found = laws.chi_square(max(0, statistic), self.possible - 1)
+        found = distributions.chi_square(max(0, statistic), self.possible - 1)
         yield Finding(
             "openings",
             found,

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from kibitz.core.errors import quoted
-from kibitz.fair.auditor import laws
+from kibitz.fair.auditor.battery import distributions
+from kibitz.fair.auditor.battery.finding import Finding, strongest, times
+from kibitz.fair.auditor.battery.places import count_into
 from kibitz.fair.auditor.deck import Deck, Integers, tally_rows
-from kibitz.fair.auditor.finding import Finding, strongest, times
-from kibitz.fair.auditor.places import count_into
 
 _WIDEST_GAP = 4  # one player's next card, at a table of four
 _HANDS = (2, 5, 7, 13)
@@ -38,19 +38,24 @@ class Neighbours:
     def findings(self) -> Iterator[Finding]:
         size, pairs = len(self.deck), ~np.eye(len(self.deck), dtype=bool)
         rates = (self.length - np.array(self.gaps))[:, None, None] * pairs / pairs.sum()
-        worst = laws.extreme(self.tables, self.deals, rates)
+        worst = distributions.extreme(self.tables, self.deals, rates)
         first, second = (quoted(self.deck.names[self.deck.order[x]]) for x in worst.cell[1:])
         where = f"{worst.cell[0] + 1} places after" if worst.cell[0] else "just after"
         detail = f"{second} comes {where} {first} {times(worst)}."
         yield Finding("neighbours", worst, detail, "some items stick together, or are kept apart")
         expected = self.deals / size
-        if size == self.length > 4 and expected >= laws.FULL_CELL:
+        if size == self.length > 4 and expected >= distributions.FULL_CELL:
             # This counts the neighbours that two deals share, so successions give its variance.
             statistic = float(((self.tables[0][pairs] - expected) ** 2).sum()) / expected
-            law, values = laws.matches(size - 1, size), np.arange(laws.MOST_MATCHES + 1)
+            pmf, values = (
+                distributions.matches(size - 1, size),
+                np.arange(distributions.MOST_MATCHES + 1),
+            )
             mean = (size - 1) ** 2
-            variance = 2 * size**2 * float(law @ values**2 - (law @ values) ** 2)
-            found = laws.chi_square(statistic * 2 * mean / variance, 2 * mean**2 / variance)
+            variance = 2 * size**2 * float(pmf @ values**2 - (pmf @ values) ** 2)
+            found = distributions.chi_square(
+                statistic * 2 * mean / variance, 2 * mean**2 / variance
+            )
             detail = f"Neighbours are {statistic / mean:,.2f} times as uneven as chance makes them."
             yield Finding("neighbour spread", found, detail, "each item hints at the next")
 
@@ -78,7 +83,9 @@ class Twins:
             self.sums[name] += real.sum(), other.sum(), ((real - other) ** 2).sum()
 
     def findings(self) -> list[Finding]:
-        found = {name: laws.sub_gaussian(*map(float, sums)) for name, sums in self.sums.items()}
+        found = {
+            name: distributions.sub_gaussian(*map(float, sums)) for name, sums in self.sums.items()
+        }
         return strongest(
             Finding(
                 "twins",
@@ -111,7 +118,7 @@ class PlacePairs:
     def _family(self, name: str) -> Finding:
         sizes, size = np.bincount(self.families[name], self.deck.counts), len(self.deck)
         rate = float(sizes @ (sizes - 1)) / size / (size - 1)
-        worst = laws.extreme(
+        worst = distributions.extreme(
             self.alike[name], self.deals, rate * np.tri(len(self.alike[name]), k=-1)
         )
         later, earlier = (place + 1 for place in worst.cell)
@@ -152,7 +159,7 @@ class Hands:
         first, second = np.triu_indices(len(copies), 1)
         a, b = copies[first], copies[second]
         rates = 1 - absent[a] - absent[b] + absent[a + b]
-        worst = laws.extreme(self.together[index][first, second], self.deals, rates)
+        worst = distributions.extreme(self.together[index][first, second], self.deals, rates)
         one, other = (quoted(self.deck.names[x[worst.cell]]) for x in (first, second))
         detail = f"The first {size} hold both {one} and {other} {times(worst)}."
         return Finding("hand pairs", worst, detail, "some items are dealt together, or kept apart")
@@ -160,8 +167,8 @@ class Hands:
     def _groups(self, index: int) -> Finding:
         size = self.sizes[index]
         copies = (self.deck.counts @ self.members).astype(int).tolist()
-        rates = [laws.hypergeometric(len(self.deck), x, size) for x in copies]
-        worst = laws.extreme(self.held[index, :, : size + 1], self.deals, rates)
+        rates = [distributions.hypergeometric(len(self.deck), x, size) for x in copies]
+        worst = distributions.extreme(self.held[index, :, : size + 1], self.deals, rates)
         group, count = list(self.deck.groups)[worst.cell[0]], worst.cell[1]
         detail = f"The first {size} hold exactly {count} of {group} {times(worst)}."
         return Finding("hand balance", worst, detail, "hands are balanced, stacked or dealt again")

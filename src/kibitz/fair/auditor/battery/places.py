@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from kibitz.fair.auditor import laws
+from kibitz.fair.auditor.battery import distributions
+from kibitz.fair.auditor.battery.finding import Finding, strongest, times
 from kibitz.fair.auditor.deck import Integers
-from kibitz.fair.auditor.finding import Finding, strongest, times
 
 _PERIODS = 8
 _MOST_PLAYERS = 4
@@ -54,15 +54,15 @@ class Places:
         return table
 
     @property
-    def rates(self) -> laws.Floats:
+    def rates(self) -> distributions.Floats:
         """The chance of each kind at any one place."""
         weights = self.table.sum(axis=1) if self.copies is None else self.copies
-        rates: laws.Floats = weights / weights.sum()
+        rates: distributions.Floats = weights / weights.sum()
         return rates
 
     def findings(self) -> Iterator[Finding]:
         table, rates = self.table, self.rates
-        worst = laws.extreme(table, self.deals, rates[:, None])
+        worst = distributions.extreme(table, self.deals, rates[:, None])
         yield Finding(
             "places",
             worst,
@@ -77,16 +77,16 @@ class Places:
             if self.length < self.copies.sum():
                 yield from strongest(self._frequencies(table.sum(axis=1), rates, self.copies))
 
-    def _spread(self, table: Integers, rates: laws.Floats) -> Iterator[Finding]:
+    def _spread(self, table: Integers, rates: distributions.Floats) -> Iterator[Finding]:
         """Many small biases at once. A deal without replacement scales the usual statistic."""
         expected = self.deals * rates[:, None]
-        if expected.min() < laws.FULL_CELL:
+        if expected.min() < distributions.FULL_CELL:
             return
         size = self.length if self.copies is None else int(self.copies.sum())
         squares = (table - table.mean(axis=1, keepdims=True)) ** 2 / expected
         freedom = (len(rates) - 1) * (self.length - 1)
         statistic = float(squares.sum()) * (size - 1) / size
-        found = laws.chi_square(statistic, freedom, upper_only=self.copies is None)
+        found = distributions.chi_square(statistic, freedom, upper_only=self.copies is None)
         bias = math.sqrt(max(0, statistic - freedom) / (self.deals * self.length))
         yield Finding(
             "spread",
@@ -96,7 +96,7 @@ class Places:
             "many items favour some places" if found.z > 0 else "the deals are evened out",
         )
 
-    def _regions(self, table: Integers, rates: laws.Floats) -> Finding:
+    def _regions(self, table: Integers, rates: distributions.Floats) -> Finding:
         """Runs and groups of kinds, in the first so many places or in one player's share."""
         kinds, places = len(self.names), np.arange(self.length)
         rows = np.vstack([np.eye(kinds), np.tri(kinds)[1:-1], *self.groups.values()])
@@ -114,7 +114,9 @@ class Places:
             copies = (rows @ self.copies)[:, None]
             trials = self.deals * np.minimum(copies, width)
             rate = np.maximum(copies, width) / self.copies.sum()
-        worst = laws.extreme(rows @ table @ columns, trials, np.where(rate > 1 - 1e-12, 1, rate))
+        worst = distributions.extreme(
+            rows @ table @ columns, trials, np.where(rate > 1 - 1e-12, 1, rate)
+        )
         return Finding(
             "regions",
             worst,
@@ -122,31 +124,31 @@ class Places:
             "some items are steered early, late, or to one player",
         )
 
-    def _periods(self, rates: laws.Floats) -> Iterator[Finding]:
+    def _periods(self, rates: distributions.Floats) -> Iterator[Finding]:
         parts = self.parts.reshape(_PERIODS, 2, -1, self.length)
         tables = {f"part {n + 1} of {_PERIODS}": parts[n].sum(axis=0) for n in range(_PERIODS)}
         tables["the odd deals"], tables["the even deals"] = parts.sum(axis=0)
         for name, table in tables.items():
             deals = int(table[:, 0].sum())
-            worst = laws.extreme(table, deals, rates[:, None])
+            worst = distributions.extreme(table, deals, rates[:, None])
             kind, place = self.names[worst.cell[0]], worst.cell[1] + 1
             detail = f"In {name}, place {place} has {kind} {times(worst)}."
             yield Finding("periods", worst, detail, "a bias that comes and goes")
 
     def _frequencies(
-        self, seen: Integers, rates: laws.Floats, copies: Integers
+        self, seen: Integers, rates: distributions.Floats, copies: Integers
     ) -> Iterator[Finding]:
         size = int(copies.sum())
         trials = self.deals * np.minimum(copies, self.length)
-        worst = laws.extreme(seen, trials, np.maximum(copies, self.length) / size)
+        worst = distributions.extreme(seen, trials, np.maximum(copies, self.length) / size)
         name = self.names[worst.cell[0]]
         bug = "some items come too often" if worst.observed else f"{name} never appears"
         yield Finding("frequencies", worst, f"{name} is drawn {times(worst)}.", bug)
         expected = self.deals * self.length * rates
         shrink = (size - self.length) / (size - 1)
-        if expected.min() * shrink >= laws.FULL_CELL and worst.observed:
+        if expected.min() * shrink >= distributions.FULL_CELL and worst.observed:
             statistic = float(((seen - expected) ** 2 / expected).sum()) / shrink
-            found = laws.chi_square(statistic, len(rates) - 1)
+            found = distributions.chi_square(statistic, len(rates) - 1)
             ratio = statistic / found.expected
             detail = f"The items' totals are {ratio:,.2f} times as uneven as chance makes them."
             yield Finding("frequencies", found, detail, bug if found.z > 0 else "evened-out draws")

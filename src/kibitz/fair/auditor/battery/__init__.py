@@ -1,0 +1,1 @@
+"""The statistical tests. `suite` runs those that suit the deals."""
