@@ -177,6 +177,18 @@ def test_a_bad_line_is_named(kibitz, write):
     assert "positions, line 3: rack '!'" in kibitz.err
 
 
+@pytest.mark.parametrize(
+    "command",
+    [
+        *("words check", "words add", "scrabble moves", "scrabble replay", "scrabble review"),
+        *("go replay", "go analyze", "fair shuffle", "fair audit", "wordle hint", "arena match"),
+    ],
+)
+def test_commands_that_read_text_take_an_encoding(kibitz, command):
+    kibitz(*command.split(), "--encoding", "klingon", code=2)
+    assert "'klingon' is not an encoding" in kibitz.err
+
+
 def test_help_loads_no_engine():
     script = "import sys, kibitz.cli; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()

@@ -46,10 +46,43 @@ def test_tolerance(text, expected):
     assert counts(GameRecord.from_text(text)) == expected
 
 
-@pytest.mark.parametrize(("text", "komi"), [("6,5", 6.5), ("375", 7.5), ("", 7.5), ("nan", 7.5)])
-def test_komi(text, komi):
-    record = GameRecord.from_text(f"(;KM[{text}])")
-    assert (record.board.komi, bool(record.warnings)) == (komi, text in ("", "nan"))
+@pytest.mark.parametrize(
+    ("root", "komi", "warns"),
+    [
+        ("KM[6,5]", 6.5, False),
+        ("KM[375]", 7.5, False),
+        ("KM[3.75]", 7.5, False),
+        ("KM[0]", 0, False),
+        ("KM[]", 7.5, True),
+        ("KM[nan]", 7.5, True),
+        ("RU[Japanese]", 6.5, True),
+        ("KO[5.5]", 5.5, False),
+        ("KO[黒5目半]", 5.5, False),
+        ("AP[GNU Go]AP[foxwq]KM[50]HA[1]", 0.5, False),
+        ("AP[foxwq]KM[250]", 2.5, False),
+        ("AP[foxwq]KM[350]RU[Chinese]", 7, False),
+        ("AP[foxwq]KM[0]HA[0]RU[Chinese]", 7.5, True),
+        ("AP[foxwq]KM[0]HA[1]", 0, False),
+    ],
+)
+def test_komi(root, komi, warns):
+    record = GameRecord.from_text(f"(;{root})")
+    assert (record.board.komi, bool(record.warnings)) == (komi, warns)
+
+
+@pytest.mark.parametrize(
+    ("text", "black", "warns"),
+    [
+        ("HA[4];W[ee]", 4, True),
+        ("HD[3];W[ee];B[aa]", 4, True),
+        ("HA[2];B[aa];B[bb];W[ee]", 2, False),
+        ("HA[2];AB[aa][bb];W[ee]", 2, False),
+        ("HA[12];W[ee]", 0, True),
+    ],
+)
+def test_a_handicap_is_placed_if_the_file_leaves_it_out(text, black, warns):
+    record = GameRecord.from_text(f"(;SZ[9]KM[0.5]{text})")
+    assert (len(record.board.stones("black")), bool(record.warnings)) == (black, warns)
 
 
 @pytest.mark.parametrize(

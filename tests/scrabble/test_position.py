@@ -65,6 +65,21 @@ def test_grids(gap, numbered):
     assert Position("\n".join(rows), rack="s") == Position(cgp(CAT, "S/"))
 
 
+@pytest.mark.parametrize("layout", ["standard", "super"])
+@pytest.mark.parametrize("colour", ["{}", "\x1b[31m{}\x1b[0m"])
+def test_a_board_that_another_engine_printed(layout, colour):
+    squares = [list(row.replace(".", " ")) for row in Layout.load(layout).squares]
+    middle = len(squares) // 2
+    squares[middle][middle - 1 : middle + 2] = "DoG"
+    rows = [f"{n:2}|{colour.format(' '.join(row))} |" for n, row in enumerate(squares, 1)]
+    rows[3] += "   A A B 12"
+    top = ["   A B C D E F G H      -> Ann Lee   EIRST?   31", "   ------       Bo        8"]
+    position = Position("\n".join(top + rows))
+    row = f"{middle - 1}DoG{middle - 1}"
+    board = "/".join(row if n == middle else str(len(rows)) for n in range(len(rows)))
+    assert position == Position(f"{board} ?EIRST/ 31/8 0")
+
+
 def test_after_a_move_it_is_the_other_turn():
     position = Position(f"{EMPTY} ACSTX/QV 5/7 3 lm pass;").after("8G CAT")
     assert position.cgp == f"{CAT} QV/SX 7/15 0"
@@ -138,6 +153,11 @@ def test_tile_sets(name, tiles, points):
         "?\t?\t2\t0\t0\nA\ta\t9\t1\t1\nCH\tch\t1\t5\t0\n",
         "sep=;\n?;2.0;0.0;0.0\nA;9.0;1.0;1.0\nCH;1.0;5.0;0.0\n",
         "Club tiles 2026\nletter,points,count,vowel\n?,0,2,FALSE\n,,,\nA,1,9,TRUE\nCH,5,1,FALSE\n",
+        "Tile,Pts,Qty\nA,1,9\nCH,5,1\n?,0,2\n",
+        "Anzahl;Buchstabe;Punkte\n2;?;0\n9;A;1\n1;CH;5\n",
+        "Kirjain,Pisteet,Kpl\n?,0,2\nA,1,9\nCH,5,1\n",
+        "?,0,2\nA,1,9\nCH,5,1\n",
+        "?\t?\t2\t0\t0\t0\t0\nA\ta\t9\t1\t1\t0\t0\n[CH]\t[ch]\t1\t5\t0\t1\t1\t0\n",
         "?,?,2,0,0\nA,a,9,1,1,Ａ,ａ\nCH,ch,1,5,0\n",
         "# Quackle\nA\ta\t1\t9\t1\n|CH|\t|ch|\t5\t1\t0\nblank\t0\t2\n",
         'letter;count;points\r\n"?";2;0\r\na; 9; 1\r\nch;1;5;;\r\n',
@@ -152,6 +172,7 @@ def test_tile_files(write, text):
     [
         ("A,9,1\nA,1,1", "line 2: A is listed twice"),
         ("A,9,1\nB,x,1", "line 2: expected"),
+        ("Kirjain,Pisteet,Kpl\nA,1,9", "which column is which"),
         ("A,,1,1", "line 1: expected"),
         ("?,n/a,0,0\nA,1,1", "line 1: expected"),
         ("A,1,1,maybe", "line 1: expected"),

@@ -1,3 +1,4 @@
+import json
 import random
 
 import pytest
@@ -25,6 +26,14 @@ LINES = "\n".join(WORDS)
         "AT in the place of\n" + "\n".join(WORDS[1:]),
         "WORD a unit of language\n"
         + "\n".join(f"{word} a thing" for word in WORDS if word != "WORD"),
+        "\n".join(f"{900 - n} {word}" for n, word in enumerate(WORDS)),
+        "\n".join(f"{n}. {word}" for n, word in enumerate(WORDS)),
+        "Rank;Word;Count\n" + "\n".join(f"{n};{word};7" for n, word in enumerate(WORDS)),
+        "alphagram,word\n" + "\n".join(f"{''.join(sorted(word))},{word}" for word in WORDS),
+        "word,frequency\n" + "\n".join(f"{word.lower()},5" for word in WORDS[::-1]),
+        "term\toccurrences\n" + "\n".join(f"{word.lower()}\t5" for word in WORDS[::-1]),
+        ", ".join(WORDS),
+        json.dumps(WORDS),
         "# my own\n" + LINES,
         "Collins Scrabble Words (2019). 279,496 words. Words only.\n\n" + LINES,
         "ENABLE WORD LIST\n" + LINES,
@@ -74,6 +83,37 @@ def test_accents_map_to_tiles(write, tiles, text, letters):
     assert found == [letters.replace(" ", "")]
 
 
+def test_spanish_lists_write_digits_for_the_long_tiles(write):
+    path = write("list.txt", "123\nco1e\n2uvia\nca3o\n")
+    lexicon = Lexicon(path, alphabet=TileSet.load("spanish").alphabet)
+    assert list(lexicon) == ["CARRO", "COCHE", "LLUVIA"] and lexicon.match("????") == [
+        "CARRO",
+        "COCHE",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("tiles", "text", "encodings"),
+    [
+        ("french", "ÉTÉ ÉLÈVE ÇA", "cp1252 mac-roman cp850"),
+        ("german", "ÄRGER ÖL ÜBEL", "cp1252 mac-roman cp850"),
+        ("norwegian", "BLÅ ØL VÆR", "cp1252 mac-roman cp850"),
+        ("polish", "SĄD ŚWIT ŹLE", "cp1250 iso8859-2 cp852"),
+    ],
+)
+def test_short_lists_in_their_languages_code_pages(write, tiles, text, encodings):
+    alphabet = TileSet.load(tiles).alphabet
+    expected = list(Lexicon.from_words(text.split(), alphabet=alphabet))
+    for encoding in encodings.split():
+        path = write("list.txt", text.replace(" ", "\n").encode(encoding))
+        assert list(Lexicon(path, alphabet=alphabet)) == expected, encoding
+
+
+def test_a_dawgs_letter_is_never_read_as_another(write):
+    lexicon = Lexicon(write("a.dawg", dawg(["ÅL", "LA"], "ALÅ")), alphabet=Alphabet())
+    assert list(lexicon) == ["LA"] and "letters Å" in lexicon.notes[0]
+
+
 def test_more_words_on_a_line_are_mentioned(write):
     (note,) = Lexicon(write("list.txt", "cat dog\nemu\nfox,gnu\n")).notes
     assert "2 had more (first on line 1: 'cat dog')" in note
@@ -107,10 +147,10 @@ def test_every_truncation_is_refused(write, name):
 
 @pytest.mark.parametrize("name", GRAPHS)
 def test_damage_gives_words_or_a_clear_error(write, name):
-    chance, refused = random.Random(1), 0
+    generator, refused = random.Random(1), 0
     for _ in range(150):
         data = bytearray(GRAPHS[name])
-        data[chance.randrange(len(data))] = chance.choice([0, 1, 5, 64, 255])
+        data[generator.randrange(len(data))] = generator.choice([0, 1, 5, 64, 255])
         try:
             assert len(Lexicon(write(name, bytes(data)))) > 0
         except FileFormatError:

@@ -14,19 +14,48 @@ if TYPE_CHECKING:
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
+
+def together(*options: Callable[[Any], Any]) -> Callable[[_Command], _Command]:
+    """Several options as one, in the order of the help."""
+
+    def add(command: _Command) -> _Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return add
+
+
 as_json = click.option(
     "--json", "as_json", is_flag=True, help="Print each result as a line of JSON."
 )
-lexicon = click.option(
-    "--lexicon",
-    metavar="NAME|FILE",
-    help="A kept word list, or a text, KWG or .dawg file.  [default: your usual list]",
+
+
+def _assume_encoding(ctx: click.Context, _: click.Parameter, name: str | None) -> None:
+    if name is not None:
+        ctx.with_resource(text.assuming(name))
+
+
+encoding = click.option(
+    "--encoding",
+    metavar="NAME",
+    expose_value=False,
+    callback=_assume_encoding,
+    help="Of files that are not Unicode, such as cp1250.  [default: detected]",
+)
+lexicon = together(
+    click.option(
+        "--lexicon",
+        metavar="NAME|FILE",
+        help="A kept word list, or a text, KWG or .dawg file.  [default: your usual list]",
+    ),
+    encoding,
 )
 tiles = click.option(
     "--tiles",
     metavar="NAME|FILE",
-    help="english, french, german, spanish, polish, catalan, english_super, or a file."
-    "  [default: the word list's, or english]",
+    help="english, catalan, dutch, french, german, norwegian, polish, spanish, swedish, "
+    "english_super, or a file.  [default: the word list's, or english]",
 )
 leaves = click.option(
     "--leaves",
@@ -46,17 +75,6 @@ database = click.option(
     type=writing.STORE,
     help="The results, in SQLite.  [default: one in Kibitz's data folder]",
 )
-
-
-def together(*options: Callable[[Any], Any]) -> Callable[[_Command], _Command]:
-    """Several options as one, in the order of the help."""
-
-    def add(command: _Command) -> _Command:
-        for option in reversed(options):
-            command = option(command)
-        return command
-
-    return add
 
 
 # The word list and the rules. They reach the command as keywords for `Setup`.

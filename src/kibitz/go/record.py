@@ -41,8 +41,8 @@ class GameRecord:
         line, warnings = nodes.main_line(data, name)
         self.board, self.warnings = reading.replay(line, name)
         self.warnings += warnings
-        self.names = reading.first(line, "PB"), reading.first(line, "PW")
-        self.result = reading.first(line, "RE")
+        self.names = nodes.first(line, "PB"), nodes.first(line, "PW")
+        self.result = nodes.first(line, "RE")
 
     def position(self, move: int | None = None) -> Board:
         """The board before a move, which is counted from 1; by default, after the last one."""

@@ -31,6 +31,7 @@ _CODE_PAGES = (
     ("cp1251", "koi8-r", "cp866"),
     ("cp1253", "iso8859-7"),
 )
+_SPANISH_DIGITS = {"1": "CH", "2": "LL", "3": "RR"}
 _BRACKETED = r"\[[^\[\]\n]+\]"
 
 
@@ -96,6 +97,8 @@ class Codec:
         self.letters = alphabet.letters
         self.code_pages = alphabet.code_pages
         self.codes = {letter: code for code, letter in enumerate(self.letters, 1)}
+        is_spanish = all(x in self.codes for x in _SPANISH_DIGITS.values())
+        self.digits = _SPANISH_DIGITS if is_spanish else {}  # that word lists write for tiles
         self.characters = "".join(self.letters)
         self._long = sorted((x for x in self.letters if len(x) > 1), key=len, reverse=True)
         self._plain = dict(enumerate(("?", *self.letters)))

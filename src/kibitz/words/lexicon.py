@@ -159,7 +159,8 @@ class Lexicon:
             words = source.read(self._alphabet, longest)
             return word_tables.compile_tables(words, self._alphabet, progress)
 
-        key = repr((source.digest, source.kind, self._alphabet.letters, longest)).encode()
+        how = self._alphabet.letters, longest, source.kept, list(source.notes)
+        key = repr((source.digest, source.kind, *how)).encode()
         digest = hashlib.sha256(key).hexdigest()[:32]
         self._tables = tables.cached(word_tables.FORMAT, digest, build)
 

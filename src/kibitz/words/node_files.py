@@ -7,8 +7,8 @@ is spelled out, because a few nodes can hold a cycle or billions of words.
 import struct
 from collections.abc import Sequence
 
-from kibitz.core.errors import FileFormatError, quoted
-from kibitz.words.alphabet import UNKNOWN, Codec, LetterError
+from kibitz.core.errors import FileFormatError, printable, quoted
+from kibitz.words.alphabet import UNKNOWN, Codec, capitals
 from kibitz.words.wordlist import MOST_WORDS, Entries
 
 # KWG's node. A .dawg's nodes are put in this form too.
@@ -77,13 +77,29 @@ def read_kwg(data: bytes, codec: Codec, name: str) -> Entries:
     return Entries(words, lambda index: quoted(codec.plain(words[index])), [note])
 
 
+def dawg_letters(data: bytes) -> list[str]:
+    """The letters in a .dawg's header. Version 0 has none."""
+    size = data[_DAWG_ALPHABET_AT] if data[0] == 1 and len(data) > _DAWG_ALPHABET_AT else 0
+    spellings = data[_DAWG_ALPHABET_AT + 1 :].split(b" ", size)[:-1]
+    return [capitals(spelling.decode("utf-8", "replace")).strip("|") for spelling in spellings]
+
+
+def missing_letters(letters: list[str], codec: Codec) -> list[str]:
+    """A note, if some of a .dawg's letters are on no tile. They are never read as other letters."""
+    if not (missing := [x for x in letters if _code(x, codec) == UNKNOWN]):
+        return []
+    return [
+        f"These tiles lack the list's letters {printable(' '.join(missing))}, so the words with "
+        "them are left out; --tiles names another set."
+    ]
+
+
 def read_dawg(data: bytes, codec: Codec, name: str) -> Entries:
     if has_header := data[0] == 1:
-        size = data[_DAWG_ALPHABET_AT] if len(data) > _DAWG_ALPHABET_AT else 0
-        *spellings, body = data[_DAWG_ALPHABET_AT + 1 :].split(b" ", size)
-        if not size or len(spellings) < size:
+        letters = dawg_letters(data)
+        if not letters or len(letters) < data[_DAWG_ALPHABET_AT]:
             raise FileFormatError(f"{name}: the .dawg is cut short in its header")
-        letters = [spelling.decode("utf-8", "replace") for spelling in spellings]
+        body = data[_DAWG_ALPHABET_AT + 1 :].split(b" ", len(letters))[-1]
     elif data[0] == 0:
         letters, body = list(codec.letters), data
     else:
@@ -97,19 +113,20 @@ def read_dawg(data: bytes, codec: Codec, name: str) -> Entries:
         letter, ends = (flags & 63, any(playability)) if has_header else (flags & 31, flags & 32)
         node = min(int.from_bytes(child), CHILD) | letter << TILE_SHIFT
         nodes.append(node | (LAST if flags & 64 else 0) | (ENDS_WORD if ends else 0))
-    spelled = [word.decode("latin-1") for word in spell_out(nodes, name)]
-    if (highest := ord(max(map(max, spelled), default="\0"))) >= len(letters):
-        raise FileFormatError(f"{name}: the .dawg uses letter {highest + 1} of {len(letters)}")
-    codes = [_codes(letter, codec) for letter in letters]
-    words = [word.translate(codes).encode("latin-1") for word in spelled]
-    return Entries(words, lambda index: quoted(spelled[index].translate(letters)), [])
+    numbered = spell_out(nodes, name)
+    used = sorted(set(b"".join(numbered)))
+    if used and used[-1] >= len(letters):
+        raise FileFormatError(f"{name}: the .dawg uses letter {used[-1] + 1} of {len(letters)}")
+    codes = bytes(_code(letter, codec) for letter in letters).ljust(256)
+    return Entries(
+        [word.translate(codes) for word in numbered],
+        lambda index: quoted("".join(letters[x] for x in numbered[index])),
+        missing_letters([letters[x] for x in used], codec),
+    )
 
 
-def _codes(letter: str, codec: Codec) -> str:
-    try:
-        return codec.word(letter).decode("latin-1")
-    except LetterError:
-        return chr(UNKNOWN)
+def _code(letter: str, codec: Codec) -> int:
+    return codec.codes.get(codec.digits.get(letter, letter), UNKNOWN)
 
 
 def _siblings(nodes: Sequence[int], first: int, name: str) -> list[tuple[bytes, int, int]]:

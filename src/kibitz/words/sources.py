@@ -1,29 +1,21 @@
-"""Where word lists come from: the one that ships, those that a user keeps, and files.
-
-A kept list holds the user's file unchanged, so nothing is lost by reading it with the wrong
-tiles or for a small board.
-"""
+"""Where word lists come from: the one that ships, those that a user keeps, and files."""
 
 import hashlib
 import re
-import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from kibitz.core.errors import FileFormatError, InputError, quoted
-from kibitz.core.io import files, tables
+from kibitz.core.errors import InputError, quoted
+from kibitz.core.io import files, text
 from kibitz.core.io.files import MEGABYTE, PathLike
-from kibitz.core.io.text import looks_like_text
-from kibitz.words.alphabet import Alphabet, codec
+from kibitz.words import store
+from kibitz.words.alphabet import Alphabet, LetterError, codec
 from kibitz.words.wordlist import WordList, sift
 
 ENABLE = "enable"
 LARGEST_FILE = 100 * MEGABYTE
-
-_KEPT = tables.Format("word-list", 1)
-_DEFAULT = tables.Format("default-word-list", 1)
-_NAME = re.compile(r"\w[\w.+-]{0,63}")
 
 
 class Source(NamedTuple):
@@ -32,22 +24,27 @@ class Source(NamedTuple):
     digest: str  # of the content, which is read only if the cache lacks it
     content: Callable[[], bytes]
     kept: bool = False
-    alphabet: Alphabet = Alphabet()
+    alphabet: Alphabet = Alphabet()  # that it was kept with, or that a .dawg names
     tiles: Sequence[str] = ()  # the name and text of the tile set that it was kept with
+    notes: Sequence[str] = ()  # of a kept list: what was left out of its file
+    cautions: Sequence[str] = ()  # of a kept list: what the user has yet to mend
 
     def notices(self, notes: list[str]) -> list[str]:
         """The notes to show at each use. A kept list showed its own when it was added."""
-        return [] if self.kept else [f"{self.name}: {note}" for note in notes]
+        return [f"{self.name}: {note}" for note in (self.cautions if self.kept else notes)]
 
     def read(self, alphabet: Alphabet, longest: int) -> WordList:
         from kibitz.words import node_files, text_list
 
         letters, data = codec(alphabet), self.content()
-        if self.kind == "text":
-            entries = text_list.read_entries(data, letters, self.name)
-        else:
+        if self.kind != "text":
             reader = node_files.read_kwg if self.kind == "kwg" else node_files.read_dawg
             entries = reader(data, letters, self.name)
+        elif self.kept:
+            entries = text_list.spell(data.decode(), letters, list(self.notes))
+        else:
+            words, notes = text_list.bare_words(data, letters, self.name)
+            entries = text_list.spell(words, letters, notes)
         return sift(entries, longest, self.name)
 
 
@@ -58,7 +55,7 @@ def find(name_or_file: PathLike | None) -> Source:
     if isinstance(name_or_file, str):
         if source := named(name_or_file):
             return source
-        if _NAME.fullmatch(name_or_file) and not files.exists(name_or_file):
+        if store.NAME.fullmatch(name_or_file) and not files.exists(name_or_file):
             raise unknown(name_or_file, "word list or file")
     return from_file(name_or_file)
 
@@ -73,18 +70,8 @@ def unknown(name: str, what: str = "word list") -> InputError:
 def named(name: str) -> Source | None:
     if name.lower() == ENABLE:
         return Source(ENABLE, "text", "enable-1", _enable, kept=True)
-    if not _NAME.fullmatch(name) or not files.exists(_path(name)):
-        return None
-    facts, arrays = tables.load(_KEPT, _path(name))
-    return Source(
-        facts["name"],
-        facts["kind"],
-        facts["digest"],
-        lambda: zlib.decompress(arrays["content"]),
-        kept=True,
-        alphabet=Alphabet(facts["letters"]),
-        tiles=facts["tiles"],
-    )
+    kept = store.load(name)
+    return _from_kept(kept) if kept else None
 
 
 def spelled_like(name: str) -> Source | None:
@@ -103,19 +90,34 @@ def from_file(path: PathLike) -> Source:
     return from_bytes(files.read_bytes(path, LARGEST_FILE, "a word list"), str(path))
 
 
+def original(name: str) -> Source | None:
+    """The file that a list was kept from, with the list's tiles if they fit it."""
+    if not (kept := store.load(name)):
+        return None
+    file = from_bytes(kept.file(), f"{kept.name}.{kept.kind}")._replace(name=kept.name)
+    return file if kept.cautions and kept.kind == "dawg" else file._replace(tiles=kept.tiles)
+
+
 def from_bytes(data: bytes, name: str) -> Source:
-    kind = Path(name).suffix.lower()[1:]
+    from kibitz.words.node_files import dawg_letters
+
+    kind, alphabet = Path(name).suffix.lower()[1:], Alphabet()
     if kind not in ("kwg", "dawg"):
-        kind = "text" if looks_like_text(data) else _binary_kind(data)
-    return Source(name, kind, hashlib.sha256(data).hexdigest(), lambda: data)
+        kind = "text" if text.looks_like_text(data) else _binary_kind(data)
+    if kind == "text" and text.stated_encoding.get():
+        data = text.decode(data, name).encode()  # so that any process reads it alike
+    if kind == "dawg":
+        with suppress(LetterError):
+            alphabet = Alphabet(dawg_letters(data))
+    return Source(name, kind, hashlib.sha256(data).hexdigest(), lambda: data, alphabet=alphabet)
 
 
 def names() -> list[str]:
-    return [ENABLE, *sorted(path.stem for path in _folder().glob("*.words"))]
+    return [ENABLE, *store.names()]
 
 
 def check_name(name: str) -> None:
-    if not _NAME.fullmatch(name):
+    if not store.NAME.fullmatch(name):
         raise InputError(
             f"{quoted(name)} cannot name a word list; use up to 64 letters, digits and . _ + -"
         )
@@ -125,46 +127,68 @@ def check_name(name: str) -> None:
         )
 
 
-def keep(source: Source, name: str, alphabet: Alphabet, tiles: Sequence[str]) -> None:
+def check_free(name: str, file: Source, replace: bool = False) -> None:
+    """The same file may be kept again under its name, as with other tiles."""
     check_name(name)
-    facts = {
-        "name": name,
-        "kind": source.kind,
-        "digest": source.digest,
-        "letters": alphabet.letters,
-        "tiles": tiles,
-    }
-    content = memoryview(zlib.compress(source.content(), 1))
-    tables.save(_KEPT, tables.Tables(facts, {"content": content}), _path(name))
+    if not replace and store.file_digest(name) not in (None, file.digest):
+        raise InputError(
+            f"another list is called {name}; choose another name, or give `words add` --replace"
+        )
+
+
+@contextmanager
+def keeping(
+    file: Source,
+    name: str,
+    alphabet: Alphabet,
+    tiles: Sequence[str],
+    replace: bool = False,
+    as_default: bool = False,
+) -> Iterator[Source]:
+    """Gives the list as it will be kept, to be tried out. It is kept if the block ends well."""
+    check_free(name, file, replace)
+    kept = store.prepare(file.name, file.kind, file.content(), alphabet, tiles)._replace(name=name)
+    yield _from_kept(kept)
+    with store.lock():
+        check_free(name, file, replace)
+        store.save(kept)
+        if as_default:
+            store.set_default(name)
 
 
 def remove(name: str) -> None:
     check_name(name)
-    if not files.exists(_path(name)):
-        raise unknown(name)
-    try:
-        _path(name).unlink()
-    except OSError as error:
-        raise FileFormatError(f"cannot remove the list {name}: {files.reason(error)}") from None
-    if default_name().lower() == name.lower():
-        set_default(ENABLE)
+    with store.lock():
+        if not store.has(name):
+            raise unknown(name)
+        if default_name().lower() == name.lower():
+            store.set_default(ENABLE)
+        store.delete(name)
 
 
 def default_name() -> str:
-    path = _folder() / "default"
-    return str(tables.load(_DEFAULT, path).facts["name"]) if files.exists(path) else ENABLE
+    return store.default_name() or ENABLE
 
 
 def set_default(name: str) -> None:
-    tables.save(_DEFAULT, tables.Tables({"name": name}, {}), _folder() / "default")
+    with store.lock():
+        if name.lower() != ENABLE and not store.has(name):
+            raise unknown(name)
+        store.set_default(name)
 
 
-def _folder() -> Path:
-    return files.data_folder() / "lexicons"
-
-
-def _path(name: str) -> Path:
-    return _folder() / f"{name.lower()}.words"
+def _from_kept(kept: store.KeptList) -> Source:
+    return Source(
+        kept.name,
+        kept.kind,
+        kept.digest,
+        kept.content,
+        kept=True,
+        alphabet=Alphabet(kept.letters),
+        tiles=kept.tiles,
+        notes=kept.notes,
+        cautions=kept.cautions,
+    )
 
 
 def _binary_kind(data: bytes) -> str:

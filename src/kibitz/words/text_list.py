@@ -1,54 +1,86 @@
-"""Read a word list in plain text: one word a line, perhaps with a definition after it."""
+"""Read a word list in plain text. `bare_words` finds the words, and `spell` puts them in tiles."""
 
+import csv
 import re
 
-from kibitz.core.errors import quoted
-from kibitz.core.io.sheets import content_lines, count_titles
+from kibitz.core.errors import FileFormatError, quoted
+from kibitz.core.io import sheets
 from kibitz.core.io.text import decode_with_doubt
 from kibitz.words.alphabet import Codec, capitals
 from kibitz.words.wordlist import Entries, on_line
 
 _ENDS_WORD = '",;:=/('
 _SYMBOLS = "#+$*"  # word-study programs put these after a word, to say which lists have it
-_SAMPLE = 20_000
+_RANK = r'[^\S\n]*+"?[-+]?\d[\d.]*+[%):]?(?:[^\S\n]|[",;|])++'
+_WORD_COLUMN = re.compile(r"(?:word|mot|wort|palabra|paraula|słowo|ord|woord)s?", re.IGNORECASE)
+_COMMONEST_ACCENT = "É"  # it tells the Western code pages apart where no tile has an accent
+_SAMPLE = 20_000  # characters
 
 
-def read_entries(data: bytes, codec: Codec, name: str) -> Entries:
-    text, doubt = decode_with_doubt(data, name, codec.code_pages, codec.characters)
+def bare_words(data: bytes, codec: Codec, name: str) -> tuple[str, list[str]]:
+    """Each word alone on the line where it stood, and notes on what was left out."""
+    letters = codec.characters + _COMMONEST_ACCENT
+    text, doubt = decode_with_doubt(data, name, codec.code_pages, letters)
     notes = [f"{doubt[0].upper()}{doubt[1:]}."] if doubt else []
-    # A bar splits the letters of a word only where some letters are long.
-    ends = re.escape(_ENDS_WORD + "|" * (len(codec.characters) == len(codec.letters)))
-    entry = re.compile(rf'^(?:[^\S\n]|")*+([^\s{ends}]*+)(.*)', re.MULTILINE)
-    start = content_lines(text if len(text) < _SAMPLE else text[:_SAMPLE].rpartition("\n")[0])
-    if titles := start[: count_titles(start)]:
+    if "\n" not in text.strip():  # all on one line, perhaps as a JSON array
+        text = re.sub(r'^\s*\[\s*"|"\s*\]\s*$|["\s]*+[,;\s]["\s]*+', "\n", text.strip()).strip()
+    lines = sheets.content_lines(text if len(text) < _SAMPLE else text[:_SAMPLE].rsplit("\n", 1)[0])
+    if titles := lines[: sheets.count_titles(lines)]:
         notes.append(f"Skipped the title {on_line(titles[0][0] - 1, titles[0][1])}.")
-        last = titles[-1][0]
+        last, header = titles[-1]
         text = "\n" * last + "".join(text.split("\n", last)[last:])
-    if re.search(rf"[^\S\n]|[{ends}{re.escape(_SYMBOLS)}]", text):
-        lines = entry.findall(text)
-        text = "\n".join([_bare(word) for word, _ in lines])
-        cut = [i for i, (word, rest) in enumerate(lines) if _bare(word) and _says_more(rest)]
-        if cut:
-            first = on_line(cut[0], "".join(lines[cut[0]]))
-            notes.append(
-                f"Only the first word of a line counts; {len(cut):,} had more (first {first})."
-            )
-    words, folds = codec.lines(capitals(text))
+        text = _word_column(text, header, name)
+    rows = [line for _, line in lines[len(titles) :]]
+    if 2 * sum(bool(re.match(_RANK, row)) for row in rows) > len(rows):
+        text = re.sub(f"^(?:{_RANK})++", "", text, flags=re.MULTILINE)
+    # A bar splits the letters of a word only where some letters are long.
+    ends = _ENDS_WORD if len(codec.characters) > len(codec.letters) else _ENDS_WORD + "|"
+    if re.search(rf"[^\S\n]|[{re.escape(ends + _SYMBOLS)}]", text):
+        text = _first_words(text, ends, notes)
+    return text, notes
+
+
+def spell(text: str, codec: Codec, notes: list[str]) -> Entries:
+    """The entries of what `bare_words` gave."""
+    spelled = capitals(text)
+    if any(digit in spelled for digit in codec.digits):
+        spelled = re.sub(r"(?m)^\d+$", "?", spelled)  # a number is still no word
+        spelled = spelled.translate({ord(x): f"[{y}]" for x, y in codec.digits.items()})
+    words, folds = codec.lines(spelled)
     if folds:
         pairs = ", ".join(f"{x.replace('ẞ', 'ß')} as {plain}" for x, plain in folds.items())
-        notes.append(f"Accents without a tile of their own were read plain: {pairs}.")
+        notes = [*notes, f"Accents without a tile of their own were read plain: {pairs}."]
     return Entries(words, lambda index: on_line(index, text.split("\n", index + 1)[index]), notes)
 
 
 def word_entries(words: list[str], codec: Codec) -> Entries:
     """Words that a program gave: there is no title, and no definitions."""
-    codes, _ = codec.lines(capitals("\n".join(word.strip().replace("\n", " ") for word in words)))
-    return Entries(codes, lambda index: quoted(words[index]), [])
+    text = "\n".join(word.strip().replace("\n", " ") for word in words)
+    return Entries(spell(text, codec, []).words, lambda index: quoted(words[index]), [])
 
 
-def _bare(word: str) -> str:
-    return "" if word.startswith("#") else word.rstrip(_SYMBOLS)
+def _word_column(text: str, header: str, name: str) -> str:
+    """If the header names a column of words that is not the first, only that one."""
+    try:
+        separator = sheets.separator_of([header])
+        names = sheets.cells(header, separator) if separator != " " else []
+        column = next((i for i, x in enumerate(names) if _WORD_COLUMN.fullmatch(x)), 0)
+        if not column:
+            return text
+        rows = (sheets.cells(line, separator) for line in text.split("\n"))
+        return "\n".join("".join(row[column : column + 1]) for row in rows)
+    except csv.Error as error:
+        raise FileFormatError(f"{name}: {error}") from None
 
 
-def _says_more(rest: str) -> bool:
-    return any(map(str.isalnum, rest))
+def _first_words(text: str, ends: str, notes: list[str]) -> str:
+    entry = re.compile(rf'^(?:[^\S\n]|")*+([^\s{re.escape(ends)}]*+)(.*)', re.MULTILINE)
+    lines = entry.findall(text)
+    words = ["" if word.startswith("#") else word.rstrip(_SYMBOLS) for word, _ in lines]
+    cut = [i for i, (_, rest) in enumerate(lines) if words[i] and any(map(str.isalnum, rest))]
+    if cut:
+        first = on_line(cut[0], "".join(lines[cut[0]]))
+        notes.append(
+            f"Only the first word of a line counts; {len(cut):,} had more (first {first})."
+        )
+    return "\n".join(words)

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from kibitz.words.kernels.index import Index
 
 # Raise the version when the tables change, or the way in which a list is read.
-FORMAT = Format("word-tables", 2)
+FORMAT = Format("word-tables", 3)
 LONGEST_WORD = 21
 _ARC_REACH = 1 << 24
 _WIDEST_SPACING = 2

@@ -27,6 +27,7 @@ def fair() -> None:
 @click.option("--count", type=int, default=1, metavar="K", help="How many deals.  [default: 1]")
 @click.option("--method", default="fisher-yates", metavar="M", help="[default: fisher-yates]")
 @click.option("--seed", type=int, help="For simulation only.  [default: the system's randomness]")
+@options.encoding
 @options.as_json
 def shuffle(
     file: str | None, size: int | None, count: int, method: str, seed: int | None, as_json: bool
@@ -90,6 +91,7 @@ def shuffle(
 )
 @click.option("--report", "page", type=writing.OUTPUT, help="Write an HTML page with a heat map.")
 @click.option("--all", "show_all", is_flag=True, help="List every test.")
+@options.encoding
 @options.as_json
 def audit(
     file: str,

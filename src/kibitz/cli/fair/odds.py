@@ -16,6 +16,7 @@ from kibitz.core.io import files
 @click.argument("sequence", nargs=-1)
 @click.option("--flips", type=int, metavar="N", help="How many tosses.")
 @click.option("--run", type=int, metavar="K", help="The run of equal faces.")
+@options.encoding
 @options.as_json
 def streak(sequence: tuple[str, ...], flips: int | None, run: int | None, as_json: bool) -> None:
     """The chance of a run in some coin tosses; or whether a SEQUENCE looks tossed or made up.

@@ -29,6 +29,7 @@ _FOR_EACH_MOVE = 2000
     "--sgf", type=writing.OUTPUT, help="Write the whole game with the review as comments."
 )
 @go_options.player
+@options.encoding
 @options.as_json
 def analyze(
     file: str,

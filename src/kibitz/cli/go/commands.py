@@ -37,6 +37,7 @@ def gtp(**given: Any) -> None:
 
 @go.command()
 @click.argument("file")
+@options.encoding
 @options.as_json
 def replay(file: str, as_json: bool) -> None:
     """Check the main line of an SGF file's first game, and show its last position."""

@@ -41,6 +41,7 @@ quit     the game is saved after every move"""
 )
 @click.option("--resume", metavar="FILE", help="Go on from the end of any SGF.")
 @go_options.player
+@options.encoding
 @options.as_json
 def play(
     size: int,

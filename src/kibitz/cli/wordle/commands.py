@@ -35,6 +35,7 @@ _settings = options.together(
     click.option("--length", type=int, metavar="N", help="4 to 8.  [default: the list's, or 5]"),
     click.option("--answers", metavar="FILE", help="[default: common words]"),
     click.option("--guesses", metavar="FILE", help="Besides the answers.  [default: ENABLE]"),
+    options.encoding,
     options.as_json,
 )
 

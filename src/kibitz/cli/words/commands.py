@@ -8,6 +8,7 @@ import click
 
 from kibitz.cli import options, output
 from kibitz.core.errors import InputError
+from kibitz.core.io import files
 
 if TYPE_CHECKING:
     from kibitz.words import Lexicon
@@ -88,7 +89,8 @@ def hooks(word: str, lexicon: str | None, tiles: str | None, as_json: bool) -> N
         f"Before {word}: {' '.join(front) or 'none'}",
         f"After {word}: {' '.join(back) or 'none'}",
     ]
-    lines += [f"{word} itself is not in {found.name}"] * (not valid)
+    if not valid:
+        lines.append(f"{word} itself is not in {found.name}")
     fields = {"word": word, "valid": valid, "front": front, "back": back}
     output.report(as_json, fields, "\n".join(lines))
 
@@ -99,34 +101,40 @@ def hooks(word: str, lexicon: str | None, tiles: str | None, as_json: bool) -> N
 @click.option("--default", "as_default", is_flag=True, help="Make it your usual list.")
 @click.option("--replace", is_flag=True, help="Replace another list that has this name.")
 @options.tiles
+@options.encoding
 @options.as_json
 def add(
     file: str, name: str | None, as_default: bool, replace: bool, tiles: str | None, as_json: bool
 ) -> None:
-    """Keep a word list: a text file, a KWG or a Quackle .dawg."""
-    from kibitz.scrabble import TileSet
-    from kibitz.words import sources
-    from kibitz.words.lexicon import USUAL_LENGTH, open_source
+    """Keep a word list: a text file, a KWG or a Quackle .dawg.
 
-    source, tile_set = sources.from_file(file), TileSet.load(tiles or "english")
+    FILE may be the name of a kept list, to read it again with other --tiles or --encoding.
+    """
+    from kibitz.scrabble import TileSet
+    from kibitz.scrabble.rules.list_tiles import keep_list
+    from kibitz.words import sources
+
+    again = None if files.exists(file) else sources.original(file)
+    source, given = again or sources.from_file(file), None if tiles is None else TileSet.load(tiles)
+    if again and name is None:
+        name, replace = again.name, True
     hint, name = ("; give one with --name", Path(file).stem) if name is None else ("", name)
     try:
         sources.check_name(name)
     except InputError as error:
         raise InputError(f"{error}{hint}") from None
-    if not replace and (old := sources.named(name)) and old.digest != source.digest:
-        raise InputError(f"another list is called {name}; choose another name, or add --replace")
     with output.building() as progress:
-        found = open_source(source, tile_set.alphabet, USUAL_LENGTH, progress)
-    sources.keep(source, name, tile_set.alphabet, (Path(tile_set.name).name, str(tile_set)))
-    if as_default:
-        sources.set_default(name)
+        found, tile_set = keep_list(
+            source, name, given, progress, replace=replace, as_default=as_default
+        )
     output.notify(found.notes)
     use = "It is now your usual list." if as_default else f"Use it with --lexicon {name}."
+    fields = {"name": name, "words": len(found), "skipped": found.skipped, "notes": found.notes}
     output.report(
         as_json,
-        {"name": name, "words": len(found), "skipped": found.skipped, "notes": found.notes},
-        f"Kept {output.counted(len(found), 'word')} as {name}. {use}",
+        fields | {"tiles": tile_set.name},
+        f"Kept {output.counted(len(found), 'word')} as {name}, with the tiles {tile_set.name}. "
+        + use,
     )
 
 
@@ -137,7 +145,7 @@ def list_lexicons(as_json: bool) -> None:
     from kibitz.words import sources
 
     names, usual = sources.names(), sources.default_name().lower()
-    text = "\n".join(name + " (your usual list)" * (name == usual) for name in names)
+    text = "\n".join(f"{name} (your usual list)" if name == usual else name for name in names)
     output.report(as_json, {"lists": names, "default": usual}, text)
 
 
@@ -147,8 +155,6 @@ def default(name: str) -> None:
     """Make a kept list your usual one."""
     from kibitz.words import sources
 
-    if not sources.named(name):
-        raise sources.unknown(name)
     sources.set_default(name)
 
 
@@ -171,6 +177,10 @@ def _open(name: str | None, tiles: str | None, length: int) -> "Lexicon":
         from kibitz.scrabble import TileSet
 
         alphabet = TileSet.load(tiles).alphabet
+    elif not source.kept:
+        from kibitz.scrabble.rules.list_tiles import own_tiles
+
+        alphabet = own.alphabet if (own := own_tiles(source)) else None
     with output.building() as progress:
         found = open_source(source, alphabet, length_for(length), progress)
     output.notify(source.notices(found.notes))

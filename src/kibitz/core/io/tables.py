@@ -56,8 +56,8 @@ def serialise(form: Format, tables: Tables) -> list[bytes | memoryview]:
     return [_PREFIX.pack(MAGIC, checksum, len(header)), *chunks]
 
 
-def parse(form: Format, data: bytes | mmap.mmap, name: str) -> Tables:
-    """Check a file's bytes, and return views of them."""
+def parse(form: Format, data: bytes | mmap.mmap, name: str, oldest: int | None = None) -> Tables:
+    """Check a file's bytes, and return views of them. Versions from `oldest` on are taken."""
     view = memoryview(data)
     if len(view) < _PREFIX.size or view[: len(MAGIC)] != MAGIC:
         raise FileFormatError(f"{name}: not a Kibitz {form.kind} file")
@@ -73,7 +73,7 @@ def parse(form: Format, data: bytes | mmap.mmap, name: str) -> Tables:
         raise damaged from None
     if found.kind != form.kind:
         raise FileFormatError(f"{name}: this is a {found.kind} file, not a {form.kind} file")
-    if found.version != form.version:
+    if found.version not in range(oldest or form.version, form.version + 1):
         raise FileFormatError(
             f"{name}: {form.kind} format {found.version} needs a newer Kibitz; "
             f"this one reads format {form.version}"
@@ -85,14 +85,14 @@ def save(form: Format, tables: Tables, path: PathLike) -> None:
     write_atomically(path, serialise(form, tables))
 
 
-def load(form: Format, path: PathLike) -> Tables:
+def load(form: Format, path: PathLike, oldest: int | None = None) -> Tables:
     """Map a file into memory, and check it."""
     try:
         with Path(path).open("rb") as file:
             data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
     except (OSError, ValueError) as error:
         raise FileFormatError(f"{path}: cannot read {form.kind}: {reason(error)}") from None
-    return parse(form, data, str(path))
+    return parse(form, data, str(path), oldest)
 
 
 def cached(form: Format, key: str, build: Callable[[], Tables]) -> Tables:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from kibitz.core.errors import FileFormatError, InputError, quoted
 from kibitz.core.io.files import PathLike, read_bytes
 
-WESTERN = ("cp1252", "mac-roman", "cp850")
+WESTERN = ("cp1252", "iso8859-15", "mac-roman", "cp850")
 """Code pages are given to the readers below with the commonest first."""
 
 _UNICODE = (

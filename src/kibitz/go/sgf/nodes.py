@@ -56,6 +56,10 @@ def main_line(content: bytes, name: str) -> tuple[list[Node], list[str]]:
     ], warnings  # fmt: skip
 
 
+def first(nodes: list[Node], key: str) -> str:
+    return next((node[key][0] for node in nodes if key in node), "")
+
+
 def _first_misfit(tokens: list[tuple[str, bytes]]) -> int:
     """sgfmill does not say where a name lacks its value, or a value its name."""
     kinds = "".join(kind for kind, _ in tokens)

@@ -1,17 +1,15 @@
 """Replay the nodes of a game on a board."""
 
-import math
 import re
 from collections.abc import Iterator
 
 from kibitz.core.errors import FileFormatError, InputError, quoted
-from kibitz.go.board import USUAL_KOMI, Board
-from kibitz.go.points import COLOURS, PASS, checked_size, vertices
-from kibitz.go.sgf.nodes import Node
+from kibitz.go.board import Board
+from kibitz.go.points import COLOURS, PASS, checked_size, star_points, vertices
+from kibitz.go.sgf.komi import komi_of
+from kibitz.go.sgf.nodes import Node, first
 
 MOST_NODES = 5000
-# Fox writes hundredths of a stone, or of a point.
-_FOX_KOMI = {275: 5.5, 325: 6.5, 375: 7.5, 550: 5.5, 650: 6.5, 750: 7.5}
 
 
 def replay(nodes: list[Node], name: str) -> tuple[Board, list[str]]:
@@ -23,7 +21,11 @@ def replay(nodes: list[Node], name: str) -> tuple[Board, list[str]]:
             raise InputError(f"the main line has more than {MOST_NODES:,} nodes")
         if (game := first(nodes, "GM")) not in ("", "1"):
             raise InputError(f"this is not a game of Go, as GM is {quoted(game)}")
-        board = Board(_size(first(nodes, "SZ")), _komi(nodes, warnings))
+        stated = first(nodes, "HA") or first(nodes[:1], "HD")
+        handicap = int(stated) if re.fullmatch("[0-9]{1,3}", stated) else 0
+        board = Board(_size(first(nodes, "SZ")), komi_of(nodes, handicap, warnings))
+        if handicap > 1 and not _places_handicap(nodes):
+            board = _with_handicap(board, handicap, warnings)
         for node in nodes:
             place = f"{name}, set-up " + (f"after move {number}" if number else "stones")
             board = _set_up(board, node, at_start=not number)
@@ -37,30 +39,27 @@ def replay(nodes: list[Node], name: str) -> tuple[Board, list[str]]:
     return board, warnings
 
 
-def first(nodes: list[Node], key: str) -> str:
-    return next((node[key][0] for node in nodes if key in node), "")
-
-
 def _size(text: str) -> int:
     if not (match := re.fullmatch(r"([0-9]{1,9})(\s*:\s*\1)?", text or "19")):
         raise InputError(f"the board must be a square, and SZ is {quoted(text)}")
     return checked_size(int(match[1]))
 
 
-def _komi(nodes: list[Node], warnings: list[str]) -> float:
-    text, handicap = first(nodes, "KM"), first(nodes, "HA") not in ("", "0")
-    usual = 0.5 if handicap else USUAL_KOMI
+def _places_handicap(nodes: list[Node]) -> bool:
+    """Whether Black's stones are set up, or played, before White's first move."""
+    keys = (key for node in nodes for key in ("AB", "B", "W") if key in node)
+    return next(keys, "W") != "W"
+
+
+def _with_handicap(board: Board, handicap: int, warnings: list[str]) -> Board:
+    cause = f"it gives a handicap of {handicap} but places no stones"
     try:
-        komi = float(text.replace(",", "."))
-    except ValueError:
-        komi = math.nan
-    if abs(komi) <= 1000:
-        komi = _FOX_KOMI.get(int(komi), komi)
-        warnings += [f"its komi, {komi:g}, is very large"] * (abs(komi) >= 100)
-        return komi
-    found = f"its komi, {quoted(text)}, is not a number" if text else "it gives no komi"
-    warnings.append(f"{found}, so {usual:g} is used")
-    return usual
+        points = star_points(board.size, handicap)
+    except InputError:
+        warnings.append(f"{cause}, and there are no usual points for them")
+        return board
+    warnings.append(f"{cause}, so they were put on the usual points, {' '.join(points)}")
+    return board.set_up(black=points, mover="white")
 
 
 def _set_up(board: Board, node: Node, at_start: bool) -> Board:

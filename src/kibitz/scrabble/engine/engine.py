@@ -23,6 +23,7 @@ from kibitz.scrabble.position import referee
 from kibitz.scrabble.position.move import Move, Moves, Scoring
 from kibitz.scrabble.position.position import Position, Reader, reader_for, record_of
 from kibitz.scrabble.rules.catalogue import TILE_SETS
+from kibitz.scrabble.rules.list_tiles import own_tiles
 from kibitz.scrabble.rules.rules import Rules
 from kibitz.scrabble.rules.tiles import TileSet
 from kibitz.scrabble.training.leaves import Training
@@ -261,8 +262,8 @@ def autoplay_totals(
 def usual_rules(words: Lexicon | sources.Source) -> dict[str, Any]:
     """The arguments for `Rules` that a word list implies. `Rules` fits English to a board."""
     if isinstance(words, Lexicon):
-        sets: Iterable[TileSet] = map(TileSet.load, ["english", *TILE_SETS.names()])
+        sets = map(TileSet.load, ["english", *TILE_SETS.names()])
+        tiles = next((each for each in sets if each.alphabet == words.alphabet), None)
     else:
-        sets = [TileSet.from_text(words.tiles[1], words.tiles[0])] if words.tiles else []
-    tiles = next((each for each in sets if each.alphabet == words.alphabet), None)
+        tiles = own_tiles(words)
     return {} if tiles is None or tiles == TileSet.load("english") else {"tiles": tiles}

@@ -7,7 +7,7 @@ from typing import Self
 
 from kibitz.core.errors import InputError, quoted, whole_number
 from kibitz.core.io.files import PathLike
-from kibitz.core.io.sheets import read_sheet
+from kibitz.core.io.sheets import Spreadsheet, read_sheet
 from kibitz.scrabble.errors import RulesError
 from kibitz.scrabble.rules.catalogue import TILE_SETS
 from kibitz.words.alphabet import Alphabet, capitals
@@ -16,12 +16,20 @@ MOST_COPIES = 250
 MOST_POINTS = 1000
 _USUAL_VOWELS = "AEIOU"
 _YES = ("1", "true", "yes")
-_POINTS = ("point", "score", "value")
-_COUNTS = ("count", "number", "quantity", "freq")
-# The letter, perhaps its lower case, two numbers, perhaps a vowel flag and forms for display.
+_BLANKS = ("?", "blank", "_", "*")
+_HEADINGS = {  # how the name of each column may start
+    "letter": r"letter|lettre|letra|litera|buchstabe|boksta|char|tile$",
+    "count": r"count|number|num$|quanti|qty|freq|amount|copies|anzahl|nombre|cantidad|antal"
+    r"|aantal|liczba|ilość",
+    "points": r"point|pts?$|score|val|worth|punk|wert|punt|poen|poän|waarde|wartość",
+    "vowel": r"vowel|is.?vowel",
+}
+# The letter, perhaps its lower case, two numbers, perhaps a vowel flag and what MAGPIE and
+# wolges add: forms for display, and other spellings.
 _WHOLE = r"(-?\d{1,9}(?:\.\d{1,9})?(?:e\+?0?\d)?)"  # as a spreadsheet may write it
+_MORE = r"(?:,\D*|,\d,.*\d.*)?"
 _ROW = re.compile(
-    rf"([^,]+),(?:([^,\d]+),)?{_WHOLE},{_WHOLE}(?:,([01]|true|false|yes|no)(?:\.0+)?(?:,\D*)?)?",
+    rf"([^,]+),(?:([^,\d]+),)?{_WHOLE},{_WHOLE}(?:,([01]|true|false|yes|no)(?:\.0+)?{_MORE})?",
     re.IGNORECASE,
 )
 
@@ -60,7 +68,7 @@ class TileSet:
 
     @classmethod
     def load(cls, name_or_file: PathLike) -> Self:
-        """A set that ships, such as "french", or a file of Macondo's, MAGPIE's or Quackle's."""
+        """A set that ships, such as "french", or a file of the usual engines."""
         return cls.from_text(*TILE_SETS.read(name_or_file))
 
     @classmethod
@@ -68,12 +76,7 @@ class TileSet:
         """Read lines of `letter,count,points,vowel`, or another form that `load` takes."""
         tiles: dict[str, tuple[int, int]] = {}
         vowels = []
-        sheet = read_sheet(text, name)
-        rows = list(sheet.rows)
-        # Quackle's files have no commas, name the blank, and put the points before the count.
-        points_first = sheet.separator.isspace() and any(row[0] == "blank" for _, row in rows)
-        if named := [x for x in sheet.headings if x.startswith(_POINTS + _COUNTS)]:
-            points_first = named[0].startswith(_POINTS)
+        rows, points_first = _rows(read_sheet(text, name), name)
         for number, row in rows:
             try:
                 tile, count, points, is_vowel = _tile(row, points_first)
@@ -116,6 +119,34 @@ def _check_tile(tile: str, count: int, points: int) -> None:
     whole_number(f"the points of {tile}", points, 0, MOST_POINTS)
 
 
+def _rows(sheet: Spreadsheet, name: str) -> tuple[list[tuple[int, list[str]]], bool]:
+    """The rows with the letter first, and whether their points come before their counts."""
+    rows = list(sheet.rows)
+    at = {
+        column: index
+        for column, start in _HEADINGS.items()
+        for index, heading in reversed(list(enumerate(sheet.headings)))
+        if re.match(start, heading)
+    }
+    is_header = bool(rows) and len(sheet.headings) == max(len(row) for _, row in rows)
+    if is_header and "count" in at and "points" in at:
+        order = [at.get("letter", 0), *(at[x] for x in ("count", "points", "vowel") if x in at)]
+        return [(n, [row[i] for i in order if i < len(row)]) for n, row in rows], False
+    # The blank is worth nothing. Quackle's files name it, and put the points first.
+    for _, (letter, *rest) in rows:
+        numbers = [float(x) for x in rest if re.fullmatch(_WHOLE, x)][:2]
+        if letter.lower() in _BLANKS and numbers.count(0) == 1:
+            return rows, numbers[0] == 0
+        if letter == "blank" and sheet.separator.isspace():
+            return rows, True
+    if is_header and not at.keys() & {"count", "points"}:
+        raise RulesError(
+            f"{name}: the header {quoted(','.join(sheet.headings))} does not say which column is "
+            "which; call them letter, count and points"
+        )
+    return rows, is_header and (at.get("points") == 1 or at.get("count") == 2)
+
+
 def _tile(row: list[str], points_first: bool) -> tuple[str, int, int, bool]:
     match = _ROW.fullmatch(",".join(row))
     if not match or len(match[2] or "") > len(match[1]) + 1:
@@ -124,7 +155,7 @@ def _tile(row: list[str], points_first: bool) -> tuple[str, int, int, bool]:
     if float(first) % 1 or float(second) % 1:
         raise RulesError(f"the count and the points must be whole numbers, not {first}, {second}")
     count, points = (int(float(x)) for x in ((second, first) if points_first else (first, second)))
-    tile = "?" if letter.lower() in ("?", "blank") else Alphabet([letter]).letters[0]
+    tile = "?" if letter.lower() in _BLANKS else Alphabet([letter]).letters[0]
     if lower_case and lower_case.strip("[]|") != tile.lower():
         raise RulesError(f"a blank {tile} is written {tile.lower()}, not {quoted(lower_case)}")
     _check_tile(tile, count, points)

@@ -10,6 +10,7 @@ from kibitz.core.errors import InputError, quoted, suggestion
 from kibitz.core.tasks.progress import silent
 from kibitz.scrabble import TileSet
 from kibitz.scrabble.rules.catalogue import TILE_SETS
+from kibitz.scrabble.rules.list_tiles import keep_list
 from kibitz.web import engines
 from kibitz.web.forms import Form, ListName, Short, Upload
 from kibitz.web.jobs import STREAMED, Job
@@ -24,7 +25,7 @@ _LISTED = 2000
 class NewList(Form):
     file: Upload = Field(description="Text, KWG or a Quackle .dawg")
     name: Short
-    tiles: Short = "english"
+    tiles: Short | None = Field(None, description="By default, what its letters or name imply")
     default: bool = False
 
 
@@ -53,16 +54,12 @@ def list_lexicons() -> dict[str, Any]:
 @router.post("/lexicons", **STREAMED)
 def add_lexicon(form: NewList, using: Using) -> Response:
     """The result is its `name`, how many `words` it has, and `notes` on what was skipped."""
-    source, tiles = sources.from_bytes(form.file.data, form.file.label), shipped_tiles(form.tiles)
-    sources.check_name(form.name)
-    if (old := sources.named(form.name)) and old.digest != source.digest:
-        raise InputError(f"another list is called {form.name}; choose another name")
+    source = sources.from_bytes(form.file.data, form.file.label)
+    tiles = shipped_tiles(form.tiles) if form.tiles else None
+    sources.check_free(form.name, source)
 
     def work(job: Job) -> dict[str, Any]:
-        found = open_source(source, tiles.alphabet, USUAL_LENGTH, job.strict_progress)
-        sources.keep(source, form.name, tiles.alphabet, (tiles.name, str(tiles)))
-        if form.default:
-            sources.set_default(form.name)
+        found, _ = keep_list(source, form.name, tiles, job.strict_progress, as_default=form.default)
         return {"name": form.name.lower(), "words": len(found), "notes": found.notes}
 
     return using.jobs.start(work)

@@ -11,7 +11,7 @@ export async function lexiconPicker(place, choose) {
   const [file, name, tiles] = [
     el("input", { type: "file" }),
     el("input", { name: "name", size: 8, required: "" }),
-    el("select", { name: "tiles" }, options(known.tiles)),
+    el("select", { name: "tiles" }, el("option", { value: "" }, "the list’s own"), options(known.tiles)),
   ];
   const chosen = el("span", {}, "Choose a file");
   const form = el("form", { class: "row" },
@@ -21,7 +21,7 @@ export async function lexiconPicker(place, choose) {
   const outcome = el("p", { class: "note", role: "status" });
   const adding = el("details", {}, el("summary", {}, "Add a word list"), note("Text, KWG or a Quackle .dawg."), form, outcome);
   const task = new Task(adding);
-  [menu.value, tiles.value] = [known.default, "english"];
+  menu.value = known.default;
   file.onchange = () => {
     chosen.textContent = file.files[0]?.name.slice(0, 30) ?? "Choose a file";
     name.value = file.files[0]?.name.replace(/\.\w+$/, "").replace(/[^\w.+-]+/g, "_") ?? "";
