@@ -177,6 +177,6 @@ def test_bad_arguments(engine):
 def test_notebook_drawings(engine):
     position = Position(cgp(CAT, "S/"))
     assert position._repr_html_().count("<td") == engine.rules._repr_html_().count("<td") == 225
-    assert "8G ...S" in engine.moves(position, None)._repr_html_()
+    assert "8G (CAT)S" in engine.moves(position, None)._repr_html_()
     assert "scores" in engine.best(position)._repr_html_()
     assert "168,551" in engine.lexicon._repr_html_()

@@ -2,13 +2,16 @@
 
 import json
 import random
+from dataclasses import astuple
 from functools import cache
 
 import pytest
 
-from kibitz.scrabble import Engine, Layout, Position, Rules, TileSet
+from kibitz.scrabble import Engine, Layout, Move, Position, Rules, TileSet
 from kibitz.scrabble.engine.backend import Techniques
 from kibitz.scrabble.engine.engine import assemble
+from kibitz.scrabble.position.move import move_of, play_of
+from kibitz.scrabble.position.position import record_of
 from kibitz.words import Lexicon
 from tests.scrabble.reference import placements
 from tests.support import BUILDS, COMPILED, SHARED, needs_shared
@@ -81,6 +84,19 @@ def tiles_put_down(position, move):
     )
 
 
+def squares_of(position, move):
+    """Where the tiles go, from the move's fields alone."""
+    if move.kind != "play":
+        return frozenset()
+    board = position.board
+    if move.across:
+        line = [(move.row, column) for column in range(move.column, len(board[0]))]
+    else:
+        line = [(row, move.column) for row in range(move.row, len(board))]
+    free = [(row, column) for row, column in line if not board[row][column]]
+    return frozenset(zip(free, move.tiles, strict=False))
+
+
 @pytest.mark.parametrize("seed", range(120))
 def test_every_build_and_filler_agrees_with_the_reference(seed):
     lexicon, position, expected = random_case(seed)
@@ -90,10 +106,17 @@ def test_every_build_and_filler_agrees_with_the_reference(seed):
     assert moves.plays == len(plays) == len(expected)
     assert {tiles_put_down(position, move): move.score for move in plays} == expected
     assert [move.equity for move in moves] == sorted((move.equity for move in moves), reverse=True)
-    for move in moves[:20]:
+    for move in moves[:12]:
         scoring = engine.score(position, move)
         assert (scoring.score, scoring.invalid) == (move.score, ())
         assert position.after(move).opponent_rack == move.leave
+        assert position.after(move.display) == position.after(move)
+        assert squares_of(position, move) == tiles_put_down(position, move)
+        assert astuple(Move(*astuple(move)[:4]))[:-1] == astuple(move)[:-1]
+        record, play = record_of(position), play_of(move, position.rules)
+        assert astuple(move_of(play, move.equity, record, position.rules)) == astuple(move)
+    written = [tuple(each.values()) for each in json.loads(moves.to_json())["moves"]]
+    assert written == [(move.text, move.score, move.leave, move.equity) for move in moves]
 
     by_score = engine.moves(position, None, by="score")
     assert [move.score for move in by_score] == sorted((move.score for move in moves), reverse=True)

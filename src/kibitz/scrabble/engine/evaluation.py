@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from kibitz.core.errors import FileFormatError
 from kibitz.core.io import files, tables
 from kibitz.scrabble.engine.engine import Engine, backend_of, suited, table_of
-from kibitz.scrabble.engine.listing import answers_in, task_for
+from kibitz.scrabble.engine.listing import task_for
 from kibitz.scrabble.position.move import Moves
 from kibitz.scrabble.position.position import Position, record_of
 from kibitz.scrabble.position.referee import unseen_tiles
@@ -37,7 +37,8 @@ def evaluated(engine: Engine, position: Position, weights: "memoryview[float]") 
     backend = backend_of(engine)
     with backend.workspace() as workspace:
         evaluator = backend.kernels.Evaluator(workspace.search, table_of(engine), weights)
-        return answers_in(backend, evaluator.answer(*_question(position)))[0]
+        [(_, records)] = evaluator.answer(*_question(position))
+    return Moves(records, None, record_of(position), position.rules)
 
 
 def inputs_for(engine: Engine, position: Position) -> NDArray[np.float64]:

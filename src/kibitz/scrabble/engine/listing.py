@@ -8,7 +8,6 @@ from kibitz.core.tasks.parallel import in_order
 from kibitz.scrabble.engine.backend import Backend
 from kibitz.scrabble.position.move import Moves
 from kibitz.scrabble.position.position import Position, record_of
-from kibitz.words.alphabet import codec
 from kibitz.words.word_tables import LONGEST_WORD
 
 if TYPE_CHECKING:
@@ -37,7 +36,11 @@ def list_moves(
 ) -> list[Moves]:
     with backend.workspace() as workspace:
         lister = backend.kernels.Lister(workspace.search, leaves, *order)
-        return answers_in(backend, lister.answer(b"".join(map(task_for, positions))))
+        answers = lister.answer(b"".join(map(task_for, positions)))
+    return [
+        Moves(records, placements if order.counted else None, record_of(position), position.rules)
+        for position, (placements, records) in zip(positions, answers, strict=True)
+    ]
 
 
 def list_on_threads(
@@ -53,13 +56,12 @@ def list_on_threads(
         listers[0].load(task)
         list(in_order(lambda x: spaces.find(x, threads), shares, threads))
         list(in_order(lambda x: listers[x].fill(task, lengths[x]), shares, threads))
-        return answers_in(backend, listers[0].merge(searches[1:]))[0]
+        [(placements, records)] = listers[0].merge(searches[1:])
+    return Moves(
+        records, placements if order.counted else None, record_of(position), position.rules
+    )
 
 
 def task_for(position: Position) -> bytes:
     record = record_of(position)
     return b"%c%-7s%s" % (len(record.racks[0]), record.racks[0], record.board)
-
-
-def answers_in(backend: Backend, marked: bytearray) -> list[Moves]:
-    return list(map(Moves, codec(backend.rules.tiles.alphabet).unmark(marked).split("\n")[:-1]))

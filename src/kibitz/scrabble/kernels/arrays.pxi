@@ -8,3 +8,8 @@ ctypedef u32 SlotBits[1104]
 ctypedef u64 SlotMasks[1104]
 ctypedef i32 SpaceInts[10752]
 ctypedef f64 Reals[64]
+ctypedef const char* Ascii
+cdef extern from "string.h" nogil:
+    i32 length_of_text "strlen"(Ascii text)
+cdef extern from "Python.h":
+    int set_field "PyObject_GenericSetAttr"(object target, object name, object value) except -1

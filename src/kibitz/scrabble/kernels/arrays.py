@@ -20,3 +20,10 @@ SpaceInts: TypeAlias = list[int]
 
 # By tile, by lane of one line, or by unit of a network.
 Reals: TypeAlias = list[float]
+
+# A literal, whose length the compiler knows.
+Ascii: TypeAlias = bytes
+length_of_text = len
+
+# Fills in a frozen dataclass, far sooner than its `__init__` does.
+set_field = object.__setattr__

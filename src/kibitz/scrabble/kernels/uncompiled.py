@@ -14,6 +14,7 @@ from kibitz.scrabble.kernels.evaluation.evaluator import Evaluator
 from kibitz.scrabble.kernels.evaluation.regrets import Regrets
 from kibitz.scrabble.kernels.movegen.leave_table import LeaveTable, rank_steps
 from kibitz.scrabble.kernels.movegen.lister import Lister
+from kibitz.scrabble.kernels.movegen.notation import Notation
 from kibitz.scrabble.kernels.movegen.search import Search
 from kibitz.scrabble.kernels.rollouts.recorded_play import RecordedPlay
 from kibitz.scrabble.kernels.rollouts.rollouts import Rollouts
@@ -25,7 +26,7 @@ from kibitz.words.kernels.index import Index
 
 __all__ = [
     "Bag", "Board", "Draws", "Endgame", "Evaluator", "GameConfig", "Graph", "Index", "LeaveTable",
-    "Lister", "OutcomeSampler", "RackSampler", "RecordedPlay", "Regrets", "Rollouts", "Runs",
-    "Search", "SelfPlay", "Spaces", "Stream", "Tally", "Transpositions", "rank_steps",
+    "Lister", "Notation", "OutcomeSampler", "RackSampler", "RecordedPlay", "Regrets", "Rollouts",
+    "Runs", "Search", "SelfPlay", "Spaces", "Stream", "Tally", "Transpositions", "rank_steps",
     "read_board", "set_holds",
 ]  # fmt: skip

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, ClassVar
 from kibitz.fair import Source
 from kibitz.scrabble.game.view import View
 from kibitz.scrabble.players.vocabulary import rarity
-from kibitz.scrabble.position.move import Move
+from kibitz.scrabble.position.move import Move, play_of
 from kibitz.scrabble.position.position import record_of
 from kibitz.scrabble.solver.spots import Moving
 
@@ -37,7 +37,7 @@ class _Person:
             for move in moves[considered:]:
                 if move.kind != "play":
                     return move
-                play = moving.read(move.text, move.score)
+                play = play_of(move, moving.rules)
                 words = moving.words(board, play)
                 if all(
                     len(x) <= self.studied or rarity(x, lexicon) <= self.vocabulary for x in words

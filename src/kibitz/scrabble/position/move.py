@@ -1,37 +1,79 @@
 """What the engine says about moves."""
 
-import json
+import re
+from array import array
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Literal, overload
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING, Literal, overload
 
+from kibitz.core.native import builds
+from kibitz.scrabble.formats import move_text
+from kibitz.scrabble.formats.cgp import Record
+from kibitz.scrabble.position.packed import Play, pack
 from kibitz.scrabble.rules.drawing import tiles_html
+from kibitz.scrabble.rules.rules import Rules
+from kibitz.words.alphabet import BLANKED, Codec, codec
 
-_SHOWN = 50
+if TYPE_CHECKING:
+    from kibitz.scrabble.kernels.movegen.notation import Notation
+
+_SHOWN = 50  # moves, in a notebook
+_RECORD_BYTES = 24  # kernels/movegen/move_list.py describes a record
+_TILE = re.compile(r"\[(.+?)\]|([^.])")
 
 
 @dataclass(frozen=True, slots=True)
 class Move:
-    """A move in GCG's notation, which `str` gives too, with what it scores and keeps."""
+    """A play, an exchange or the pass, with what it scores and keeps.
+
+    `text` is in GCG's notation, `8D UP.OOT`, which `str` gives too. `display` is the form that
+    people read, `8D UP(R)OOT`.
+
+    `row` and `column` count from 0, and say where a play's main word starts, even if a tile
+    lies there already. They and `across` are None for an exchange and for the pass. `tiles` are
+    those that leave the rack: a play's in the order of its word, with a blank in lower case, and
+    an exchange's with a blank as "?". The pass has none.
+
+    >>> move = Move("H7 B.d", 5, "EIRST", 30.5)
+    >>> move.row, move.column, move.across, move.tiles
+    (6, 7, False, ('B', 'd'))
+    """
 
     text: str
     score: int
     leave: str
     equity: float
+    row: int | None = field(default=None, repr=False, compare=False)
+    column: int | None = field(default=None, repr=False, compare=False)
+    across: bool | None = field(default=None, repr=False, compare=False)
+    tiles: tuple[str, ...] = field(default=(), repr=False, compare=False)
+    display: str = field(default="", repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        """A move that is rebuilt from its repr has only its text to go by, and keeps its dots."""
+        if self.display:
+            return
+        square, _, word = self.text.removeprefix("-").rpartition(" ")
+        row, column, across = move_text.read_start(square) or (None, None, None)
+        tiles = tuple(long or short for long, short in _TILE.findall(word))
+        parts = {"row": row, "column": column, "across": across, "tiles": tiles}
+        for name, value in (parts | {"display": self.text}).items():
+            object.__setattr__(self, name, value)
 
     @property
     def kind(self) -> Literal["play", "exchange", "pass"]:
-        return "pass" if self.text == "-" else "exchange" if self.text[0] == "-" else "play"
+        if self.row is not None:
+            return "play"
+        return "exchange" if self.tiles else "pass"
 
     def __str__(self) -> str:
         return self.text
 
     def _repr_html_(self) -> str:
         leave = tiles_html(self.leave) if self.leave else "nothing"
-        return (
-            f"{tiles_html(self.text)} scores {self.score}, keeps {leave}: equity {self.equity:.1f}"
-        )
+        move = tiles_html(self.display)
+        return f"{move} scores {self.score}, keeps {leave}: equity {self.equity:.1f}"
 
 
 class Playable:
@@ -46,18 +88,21 @@ class Playable:
 class Moves(Sequence[Move]):
     """A position's moves, best first. They become objects only when they are looked at."""
 
-    def __init__(self, answer: str) -> None:
-        self._answer = answer
+    def __init__(self, records: bytes, plays: int | None, position: Record, rules: Rules) -> None:
+        self._records, self._plays = records, plays
+        self._board, self._columns = position.board, rules.layout.columns
+        self._rack, self._alphabet = position.racks[0], rules.tiles.alphabet
 
     @property
     def plays(self) -> int | None:
         """How many placements the position has in all, or None if they were not counted."""
-        count = self._answer[len('{"plays": ') : self._answer.index(",")]
-        return None if count == "null" else int(count)
+        return self._plays
 
     def to_json(self) -> str:
         """What `kibitz scrabble moves --json` prints."""
-        return self._answer
+        plays = -1 if self._plays is None else self._plays
+        marked = self._notation().json(memoryview(self._records).cast("q"), plays)
+        return codec(self._alphabet).unmark(marked)
 
     @overload
     def __getitem__(self, index: int) -> Move: ...
@@ -70,7 +115,7 @@ class Moves(Sequence[Move]):
         return iter(self._moves)
 
     def __len__(self) -> int:
-        return len(self._moves)
+        return len(self._records) // _RECORD_BYTES
 
     def __str__(self) -> str:
         rows = [("", "Move", "Score", "Leave", "Equity"), *self._rows(len(self))]
@@ -79,25 +124,32 @@ class Moves(Sequence[Move]):
         return "\n".join(form.format(*row) for row in rows)
 
     def __repr__(self) -> str:
-        return f"<Moves: {', '.join(map(str, self[:3]))}{', ...' * (len(self) > 3)} ({len(self)})>"
+        more = ", ..." if len(self) > 3 else ""
+        return f"<Moves: {', '.join(map(str, self[:3]))}{more} ({len(self)})>"
 
     def _repr_html_(self) -> str:
         rows = "".join(
             "<td>".join(["<tr>", n, tiles_html(text), score, leave and tiles_html(leave), equity])
             for n, text, score, leave, equity in self._rows(_SHOWN)
         )
-        more = f"<tr><td><td>and {len(self) - _SHOWN:,} more" * (len(self) > _SHOWN)
+        more = f"<tr><td><td>and {len(self) - _SHOWN:,} more" if len(self) > _SHOWN else ""
         return f"<table><tr><th><th>Move<th>Score<th>Leave<th>Equity{rows}{more}</table>"
 
     def _rows(self, count: int) -> list[tuple[str, str, str, str, str]]:
         return [
-            (str(rank), move.text, str(move.score), move.leave, f"{move.equity:.1f}")
+            (str(rank), move.display, str(move.score), move.leave, f"{move.equity:.1f}")
             for rank, move in enumerate(self[:count], 1)
         ]
 
     @cached_property
     def _moves(self) -> tuple[Move, ...]:
-        return tuple(Move(*fields.values()) for fields in json.loads(self._answer)["moves"])
+        records, letters = memoryview(self._records).cast("q"), codec(self._alphabet)
+        return tuple(self._notation().unpack(records, Move, letters.unmark, _spellings(letters)))
+
+    def _notation(self) -> "Notation":
+        kernels = builds.load("scrabble")
+        notation: Notation = kernels.Notation(self._board, self._columns, self._rack)
+        return notation
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,3 +159,27 @@ class Scoring:
     score: int
     words: tuple[str, ...]
     invalid: tuple[str, ...]
+
+
+# For Kibitz's own packages.
+
+
+def play_of(move: Move, rules: Rules) -> Play:
+    """A legal move, packed for a kernel."""
+    tiles = bytes(map(_spellings(codec(rules.tiles.alphabet)).index, move.tiles))
+    if move.row is None or move.column is None:
+        return pack(None, tiles, move.score)
+    return pack(move_text.Start(move.row, move.column, bool(move.across)), tiles, move.score)
+
+
+def move_of(play: Play, equity: float, position: Record, rules: Rules) -> Move:
+    """A packed move that fits a position's board, unpacked."""
+    [move] = Moves(array("q", [*play, 0]).tobytes(), None, position, rules)
+    return replace(move, equity=equity)
+
+
+@lru_cache(maxsize=16)
+def _spellings(letters: Codec) -> list[str]:
+    """Each tile's text, by its code."""
+    natural = ["?", *letters.letters, *[""] * BLANKED][:BLANKED]
+    return [*natural, *map(str.lower, natural)]

@@ -4,10 +4,11 @@ from collections import Counter
 
 import numpy as np
 
+from kibitz.scrabble.position.packed import Play
 from kibitz.scrabble.rules.rules import RACK_SIZE
 from kibitz.scrabble.simulation.results import Replies, Reply
 from kibitz.scrabble.simulation.rolling import PLIES, REPLY, Rolling
-from kibitz.scrabble.solver.spots import Moving, Play
+from kibitz.scrabble.solver.spots import Moving
 
 _LISTED = 10
 

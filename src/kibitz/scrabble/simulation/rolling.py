@@ -12,13 +12,14 @@ from numpy.typing import NDArray
 from kibitz.fair.seeded import seed_key
 from kibitz.scrabble.engine.engine import Engine, backend_of, table_of
 from kibitz.scrabble.engine.leaves import POINT
-from kibitz.scrabble.position.move import Move
+from kibitz.scrabble.position.move import Move, play_of
+from kibitz.scrabble.position.packed import Play
 from kibitz.scrabble.position.position import Position, record_of
 from kibitz.scrabble.position.referee import unseen_tiles
 from kibitz.scrabble.rules.rules import RACK_SIZE
 from kibitz.scrabble.rules.tiles import without
 from kibitz.scrabble.simulation.wins import Floats, WinModel, chances, logistic
-from kibitz.scrabble.solver.spots import Moving, Play
+from kibitz.scrabble.solver.spots import Moving
 
 if TYPE_CHECKING:
     from kibitz.scrabble.kernels.rollouts.rollouts import Rollouts
@@ -40,7 +41,7 @@ class Candidate(NamedTuple):
 
 
 def candidate(move: Move, position: Position, moving: Moving) -> Candidate:
-    play = moving.read(move.text, move.score)
+    play = play_of(move, moving.rules)
     return Candidate(move, play, without(record_of(position).racks[0], play.used))
 
 

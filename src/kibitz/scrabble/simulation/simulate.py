@@ -16,7 +16,7 @@ from kibitz.fair.seeded import fresh_seed
 from kibitz.scrabble.engine.engine import Engine, suited
 from kibitz.scrabble.errors import IllegalMoveError
 from kibitz.scrabble.position import referee
-from kibitz.scrabble.position.move import Move
+from kibitz.scrabble.position.move import Move, move_of
 from kibitz.scrabble.position.position import Position, check_playable, record_of
 from kibitz.scrabble.simulation.inference import Inference, looking_back
 from kibitz.scrabble.simulation.race import confidence
@@ -123,8 +123,8 @@ def checked_move(engine: Engine, position: Position, move: Move | str) -> Move:
     """A move as the engine lists it, whether or not its words are good."""
     outcome = referee.judge(str(move), record_of(position), position.rules)
     worth = leave_worth(engine)(outcome.leave) if position.bag_size else 0
-    leave = Moving(position.rules).tiles(outcome.leave)
-    return Move(outcome.text, outcome.score, leave, outcome.score + worth)
+    play = Moving(position.rules).read(outcome.text, outcome.score)
+    return move_of(play, outcome.score + worth, record_of(position), position.rules)
 
 
 def _listed(

@@ -12,6 +12,7 @@ from functools import partial
 from kibitz.core.tasks.executors import Stopped
 from kibitz.core.tasks.parallel import in_order
 from kibitz.core.tasks.progress import now_and_then
+from kibitz.scrabble.position.packed import PASS, Play
 from kibitz.scrabble.rules.tiles import without
 from kibitz.scrabble.solver.prover import (
     MOST_BANS,
@@ -22,7 +23,7 @@ from kibitz.scrabble.solver.prover import (
     Prover,
 )
 from kibitz.scrabble.solver.results import Endgame, EndgameMove
-from kibitz.scrabble.solver.spots import PASS, Play, Spot
+from kibitz.scrabble.solver.spots import Spot
 
 _FIRST_BUDGET = 500_000  # positions
 _ESTIMATES_SHARE = 8

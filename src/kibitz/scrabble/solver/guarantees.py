@@ -15,9 +15,10 @@ from functools import partial
 from operator import ge, mul
 from typing import NamedTuple
 
+from kibitz.scrabble.position.packed import PASS, Play
 from kibitz.scrabble.rules.tiles import without
 from kibitz.scrabble.solver.prover import OverBudget, Prover
-from kibitz.scrabble.solver.spots import PASS, Play, Spot, joined
+from kibitz.scrabble.solver.spots import Spot, joined
 from kibitz.scrabble.solver.worlds import World
 
 WIN = 2

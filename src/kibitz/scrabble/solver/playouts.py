@@ -4,10 +4,11 @@ import math
 from contextlib import suppress
 
 from kibitz.core.chances import share_of
+from kibitz.scrabble.position.packed import Play
 from kibitz.scrabble.rules.tiles import without
 from kibitz.scrabble.solver.guarantees import Scene, Table
 from kibitz.scrabble.solver.prover import UNBOUNDED, Narrowing, OverBudget
-from kibitz.scrabble.solver.spots import Play, Spot, joined
+from kibitz.scrabble.solver.spots import Spot, joined
 from kibitz.scrabble.solver.worlds import World
 
 _GUESS_ERROR = 8  # points: the scale of a logistic curve

@@ -17,11 +17,11 @@ from itertools import islice
 from kibitz.core.tasks.executors import Stopped
 from kibitz.core.tasks.parallel import in_order
 from kibitz.core.tasks.progress import now_and_then
+from kibitz.scrabble.position.packed import PASS, Play
 from kibitz.scrabble.solver import playouts
 from kibitz.scrabble.solver.guarantees import WIN, Guarantee, Scene, Table, best_of
 from kibitz.scrabble.solver.prover import OverBudget
 from kibitz.scrabble.solver.results import Draw, PreEndgame, PreEndgameMove
-from kibitz.scrabble.solver.spots import PASS, Play
 from kibitz.scrabble.solver.worlds import Unseen, World
 
 ALWAYS_PROVED = 2  # tiles in the bag

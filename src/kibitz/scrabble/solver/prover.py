@@ -15,7 +15,8 @@ from kibitz.core.tasks.executors import Stop, Stopped
 from kibitz.core.tasks.parallel import delegated
 from kibitz.scrabble.engine.engine import Engine, backend_of
 from kibitz.scrabble.engine.leaves import open_table
-from kibitz.scrabble.solver.spots import Moving, Play, Spot
+from kibitz.scrabble.position.packed import Play
+from kibitz.scrabble.solver.spots import Moving, Spot
 
 if TYPE_CHECKING:
     from kibitz.scrabble.kernels.endgame.negamax import Endgame

@@ -1,37 +1,13 @@
-"""Positions and moves in the kernel's terms. kernels/board/play.py describes a move's 64 bits."""
+"""Positions and moves in the kernel's terms."""
 
 from typing import NamedTuple
 
 from kibitz.scrabble.formats import move_text
-from kibitz.scrabble.position.referee import tiles_in_use
-from kibitz.scrabble.rules.layout import LARGEST_SIDE, square_name
-from kibitz.scrabble.rules.rules import RACK_SIZE, Rules
+from kibitz.scrabble.position.packed import Play, pack
+from kibitz.scrabble.rules.layout import square_name
+from kibitz.scrabble.rules.rules import Rules
 from kibitz.scrabble.rules.tiles import without
-from kibitz.words.alphabet import BLANKED, codec
-
-_EXCHANGE, _PLACEMENT = 1, 2
-
-
-class Play(NamedTuple):
-    code: int
-    score: int
-
-    @property
-    def tiles(self) -> bytes:
-        """As they lie on the board."""
-        return bytes([self.code >> 7 * n & 127 for n in range(RACK_SIZE)]).rstrip(b"\0")
-
-    @property
-    def is_placement(self) -> bool:
-        return self.code >> 60 == _PLACEMENT
-
-    @property
-    def used(self) -> bytes:
-        """As they were on the rack."""
-        return tiles_in_use(self.tiles)
-
-
-PASS = Play(0, 0)
+from kibitz.words.alphabet import codec
 
 
 class Spot(NamedTuple):
@@ -80,13 +56,7 @@ class Moving:
 
     def read(self, text: str, score: int) -> Play:
         """A legal move, written as the engine writes it."""
-        start, tiles = move_text.read(text, self._codec)
-        if start is None:
-            code, tiles = (_EXCHANGE << 60 if tiles else 0), bytes(x or BLANKED for x in tiles)
-        else:
-            line, place = start[:2] if start.across else (LARGEST_SIDE + start.column, start.row)
-            code, tiles = _PLACEMENT << 60 | line << 54 | place << 49, tiles.replace(b"\0", b"")
-        return Play(code | sum(tile << 7 * n for n, tile in enumerate(tiles)), score)
+        return pack(*move_text.read(text, self._codec), score)
 
     def after(self, spot: Spot, play: Play) -> tuple[int, Spot | None]:
         """With no bag: what a move gains, and the opponent's spot if the game goes on."""
@@ -115,8 +85,8 @@ class Moving:
 
     def _line(self, play: Play) -> range:
         """The squares from the word's start to the edge."""
-        line, start = play.code >> 54 & 63, play.code >> 49 & 31
+        row, column, across = play.start
         rows, columns = self.rules.layout.rows, self.rules.layout.columns
-        if line < LARGEST_SIDE:
-            return range(line * columns + start, (line + 1) * columns)
-        return range(start * columns + line - LARGEST_SIDE, rows * columns, columns)
+        if across:
+            return range(row * columns + column, (row + 1) * columns)
+        return range(row * columns + column, rows * columns, columns)

@@ -36,7 +36,7 @@ if not compiled:
     from kibitz.scrabble.kernels.evaluation.openness import GROUPS, KINDS_OF_TILE, Prospects
     from kibitz.scrabble.kernels.movegen.leave_table import LeaveTable
     from kibitz.scrabble.kernels.movegen.lister import BOARD_AT
-    from kibitz.scrabble.kernels.movegen.notation import Notation
+    from kibitz.scrabble.kernels.movegen.move_list import MoveList
     from kibitz.scrabble.kernels.movegen.search import EVERY_LENGTH, Search
     from kibitz.words.kernels.index import IS_WORD
 
@@ -80,14 +80,14 @@ class Evaluator:
         self.mine, self.theirs = Prospects(search.spaces), Prospects(search.spaces)
         self.inputs = memoryview(bytearray(8 * INPUTS)).cast("d")
 
-    def answer(self, task: U8View, unseen: U8View, lead: f64) -> bytearray:
+    def answer(self, task: U8View, unseen: U8View, lead: f64) -> list[tuple[int, bytes]]:
         """As a `Lister`'s, with the evaluation in the place of the equity."""
-        notation = Notation(self.search)
+        moves = MoveList()
         with nogil:
             self.take(task, unseen)
             self.rank(lead)
-            notation.put_answer(False)
-        return notation.written()
+            moves.append(self.search.ranking, 0)
+        return moves.searches()
 
     def describe(self, task: U8View, unseen: U8View, lead: f64) -> list[bytes]:
         """The inputs of each move that would be ranked, in the order of equity."""

@@ -1,4 +1,4 @@
-"""Rank the moves of some positions, and write the answers, all in one call.
+"""Rank the moves of some positions, all in one call.
 
 A task is a position in bytes: the rack's size, seven places for its tiles, then the board.
 """
@@ -9,7 +9,7 @@ if not compiled:
     from kibitz.core.kernels.machine import ConstI32, U8View, i32, i64, zero_fields
     from kibitz.scrabble.kernels.board.play import RACK_SIZE
     from kibitz.scrabble.kernels.movegen.leave_table import LeaveTable
-    from kibitz.scrabble.kernels.movegen.notation import Notation
+    from kibitz.scrabble.kernels.movegen.move_list import MoveList
     from kibitz.scrabble.kernels.movegen.search import EVERY_LENGTH, Search
 
 BOARD_AT = declare(ConstI32, 8)
@@ -19,7 +19,7 @@ BOARD_AT = declare(ConstI32, 8)
 @cclass
 class Lister:
     search: Search
-    notation: Notation
+    moves: MoveList
     leaves: LeaveTable
     wanted: i64
     by_equity: bint
@@ -29,19 +29,19 @@ class Lister:
         self, search: Search, leaves: LeaveTable, wanted: i64, by_equity: bint, counted: bint
     ) -> None:
         zero_fields(self)
-        self.search, self.notation, self.leaves = search, Notation(search), leaves
+        self.search, self.moves, self.leaves = search, MoveList(), leaves
         self.wanted, self.by_equity, self.counted = wanted, by_equity, counted
 
-    def answer(self, tasks: U8View) -> bytearray:
-        """A line of marked JSON for each task."""
+    def answer(self, tasks: U8View) -> list[tuple[int, bytes]]:
+        """For each task, how many placements were met, and the records of the best moves."""
         size: i64 = BOARD_AT + self.search.config.rows * self.search.config.columns
         with nogil:
             for task in range(len(tasks) // size):
                 self.search.spaces.board.load(tasks, task * size + BOARD_AT)
                 self.search.spaces.refresh()
                 self.rank(tasks, task * size, EVERY_LENGTH)
-                self.notation.put_answer(self.counted)
-        return self.notation.written()
+                self.moves.append(self.search.ranking, self.search.scorer.placements)
+        return self.moves.searches()
 
     # The same in steps, for threads that share one position.
 
@@ -53,13 +53,13 @@ class Lister:
             self.rank(task, 0, lengths)
             self.search.ranking.finish()
 
-    def merge(self, others: list[Search]) -> bytearray:
+    def merge(self, others: list[Search]) -> list[tuple[int, bytes]]:
         other: Search
         for other in others:
             self.search.absorb(other.ranking, other.scorer.placements)
         with nogil:
-            self.notation.put_answer(self.counted)
-        return self.notation.written()
+            self.moves.append(self.search.ranking, self.search.scorer.placements)
+        return self.moves.searches()
 
     @cfunc
     @nogil

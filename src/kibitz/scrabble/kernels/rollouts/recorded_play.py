@@ -33,7 +33,7 @@ class RecordedPlay(SelfPlay):
     ) -> tuple[list[tuple[int, int, int, int]], bytearray]:
         """Each game's scores and nanoseconds by seat; and the marked moves, with a tab after each
         game and a new line after each move."""
-        self.notation = Notation(self.search)
+        self.notation = Notation(b"", 1, b"")  # it is shown the board with each move
         self.first_by_equity, self.second_by_equity = by_equity
         results = []
         for game in range(start, stop):
@@ -70,7 +70,7 @@ class RecordedPlay(SelfPlay):
                 self.second_leaves, self.bag.size, other_rack, self.second_by_equity
             )
         if self.notation.make_room(LONGEST_ENTRY):
-            self.notation.put_move(self.search.ranking.play(0))
+            self.notation.put_move(self.search.ranking.play(0), self.board.letter, True)
             self.notation.put(ord("\n"))
 
     @cfunc
