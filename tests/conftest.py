@@ -1,9 +1,12 @@
+import json
 import os
 import signal
+import sys
 
 import pytest
 from hypothesis import settings
 
+from kibitz.cli import main
 from kibitz.scrabble import Engine
 
 settings.register_profile("kibitz", derandomize=True, deadline=None, database=None, max_examples=60)
@@ -47,3 +50,16 @@ def write(tmp_path):
         return path
 
     return write
+
+
+@pytest.fixture
+def kibitz(monkeypatch, capsys):
+    def run(*arguments, code=0):
+        monkeypatch.setattr(sys, "argv", ["kibitz", *map(str, arguments)])
+        with pytest.raises(SystemExit) as exit_:
+            main()
+        out, run.err = capsys.readouterr()
+        assert (exit_.value.code or 0) == code, run.err
+        return [json.loads(line) for line in out.splitlines()] if "--json" in arguments else out
+
+    return run

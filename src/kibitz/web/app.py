@@ -1,5 +1,6 @@
 """The pages, the API, and the one place where errors become responses."""
 
+import mimetypes
 from typing import Any
 
 from fastapi import FastAPI, Request
@@ -15,6 +16,8 @@ from kibitz.web.guard import Guard
 from kibitz.web.routes import analysis, arena, fair, go, jobs, play, reviews, wordle, words
 from kibitz.web.services import Services
 
+_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+
 
 def create_app(services: Services, token: str | None) -> Guard:
     app = FastAPI(title="Kibitz", version=__version__, docs_url=None, redoc_url=None)
@@ -25,6 +28,9 @@ def create_app(services: Services, token: str | None) -> Guard:
     for part in analysis, play, reviews, words, go, wordle, fair, arena, jobs:
         app.include_router(part.router, prefix="/api", responses=refusals)
     app.include_router(site.router, include_in_schema=False)
+    # Windows's registry may call these plain text, and a browser would then refuse them.
+    for suffix, media_type in _TYPES.items():
+        mimetypes.add_type(media_type, suffix)
     app.mount("/static", StaticFiles(directory=site.FOLDER / "static"))
 
     @app.exception_handler(InputError)

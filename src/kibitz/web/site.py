@@ -1,13 +1,14 @@
 """The pages. Each is a fragment in one frame, with one script; none holds a user's text."""
 
-import base64
-import hashlib
 import re
 from collections.abc import Callable
 from pathlib import Path
 
 from fastapi import APIRouter
 from fastapi.responses import HTMLResponse, Response
+
+from kibitz.reports.pages import source_hash
+from kibitz.reports.templating import template
 
 FOLDER = Path(__file__).parent
 PAGES = {
@@ -17,18 +18,12 @@ PAGES = {
 router = APIRouter()
 
 
-def _text(name: str) -> str:
-    return (FOLDER / "pages" / f"{name}.html").read_text("utf-8")
+def _verifier() -> str:
+    return (FOLDER / "pages" / "verifier.html").read_text("utf-8")
 
 
 def _page(name: str) -> Callable[[], HTMLResponse]:
-    links = "".join(
-        f'<a href="{path}"' + ' aria-current="page"' * (page == name) + f">{page.title()}</a>"
-        for path, page in PAGES.items()
-    )
-    return lambda: HTMLResponse(
-        _text("frame").format(name=name, title=name.title(), links=links, content=_text(name))
-    )
+    return lambda: HTMLResponse(template("web/pages/frame.html").render(name=name, pages=PAGES))
 
 
 for _path, _name in PAGES.items():
@@ -36,7 +31,7 @@ for _path, _name in PAGES.items():
 
 
 def _inline(tag: str) -> list[str]:
-    return re.findall(f"<{tag}>(.*?)</{tag}>", _text("verifier"), re.DOTALL)
+    return re.findall(f"<{tag}>(.*?)</{tag}>", _verifier(), re.DOTALL)
 
 
 @router.get("/verifier.html")
@@ -44,16 +39,15 @@ def verifier() -> HTMLResponse:
     """It stands alone, so its own scripts and style are allowed by their hashes."""
     policy = "default-src 'none'; img-src data:; base-uri 'none'; form-action 'none'"
     for tag in "script", "style":
-        digests = (base64.b64encode(hashlib.sha256(x.encode()).digest()) for x in _inline(tag))
-        policy += f"; {tag}-src " + " ".join(f"'sha256-{x.decode()}'" for x in digests)
+        policy += f"; {tag}-src " + " ".join(f"'{source_hash(x)}'" for x in _inline(tag))
     headers = {"content-security-policy": f"{policy}; frame-ancestors 'none'"}
-    return HTMLResponse(_text("verifier"), headers=headers)
+    return HTMLResponse(_verifier(), headers=headers)
 
 
 @router.get("/protocol.js")
 def protocol() -> Response:
     """The verifier's first script, which the Play page shares."""
-    names = "body, Chain, checkHidden, checkSlip, hash, hex, same, verify"
+    names = "body, Chain, checkBrowser, checkHidden, checkSlip, hash, hex, same, verify"
     return Response(
         f"{_inline('script')[0]}\nexport {{ {names} }};\n", media_type="text/javascript"
     )

@@ -3,7 +3,6 @@
 import hashlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from html import escape
 from typing import NamedTuple, Self
 
 from kibitz.core.errors import InputError, whole_number
@@ -106,8 +105,10 @@ class Lexicon:
         return f"<Lexicon {self._name}: {len(self):,} words>"
 
     def _repr_html_(self) -> str:
+        from markupsafe import Markup
+
         letters = " ".join(self._alphabet.letters)
-        return f"<b>{escape(self._name)}</b>: {len(self):,} words over {escape(letters)}"
+        return Markup("<b>{}</b>: {:,} words over {}").format(self._name, len(self), letters)
 
     def anagram(self, letters: str, *, sub: bool = False) -> list[str]:
         """The words that use all the letters, or with `sub` any of them. `?` is a blank.

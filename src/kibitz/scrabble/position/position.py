@@ -11,7 +11,7 @@ from kibitz.scrabble.formats import cgp, grid
 from kibitz.scrabble.formats.cgp import Record
 from kibitz.scrabble.position import referee
 from kibitz.scrabble.position.move import Move
-from kibitz.scrabble.rules.drawing import board_html, board_text, tiles_html
+from kibitz.scrabble.rules.drawing import board_html, board_text, html
 from kibitz.scrabble.rules.layout import BRICK, LARGEST_SIDE, square_name
 from kibitz.scrabble.rules.rules import Rules
 from kibitz.words.alphabet import codec
@@ -115,8 +115,7 @@ class Position:
 
     def _repr_html_(self) -> str:
         board = board_html(self._rules.layout, self._rules.tiles, self._record.board)
-        scores = f"{self.scores[0]} to {self.scores[1]}"
-        return f"{board}<p>{tiles_html(self.rack)} {scores}, {self.bag_size} in the bag</p>"
+        return html("position", board, self.rack, self.scores, self.bag_size)
 
     def _text(self, tiles: bytes) -> str:
         return codec(self._rules.tiles.alphabet).exact(tiles)

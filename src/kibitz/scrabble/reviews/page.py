@@ -1,8 +1,6 @@
 """The report: one HTML file. page.js draws the games from the JSON in it."""
 
-import json
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -23,38 +21,26 @@ def game_part(review: Review) -> Html:
     fields = as_fields(review)
     fields |= {"title": wording.title(review), "sentence": wording.split_sentence(review)}
     fields["file"] = Path(review.file).name
-    content = json.dumps(fields, separators=(",", ":")).replace("<", "\\u003c")
-    return Html(f'<script type="application/json" class="game">{content}</script>')
+    return pages.data("game", fields)
 
 
 def chunks(
     games: Iterable[Html], players: Sequence[PlayerSeason], notes: Iterable[str]
 ) -> Iterator[bytes]:
-    parts = chain(
-        (pages.paragraph(note, "note") for note in notes),
-        [Html((_FOLDER / "page.html").read_text("utf-8"))],
-        _season(players),
-        games,
+    script, style = (Html((_FOLDER / f"page.{x}").read_text("utf-8")) for x in ("js", "css"))
+    return pages.chunks(
+        "scrabble/reviews/page.html",
+        title="Kibitz review",
+        notes=notes,
+        players=players,
+        in_detail=[x for x in players if x.judged][:_IN_DETAIL],
+        games=games,
+        wording=wording,
+        accuracy_plot=_accuracy_plot,
+        style=style,
+        script=script,
+        script_hash=pages.source_hash(script),
     )
-    script, style = ((_FOLDER / f"page.{kind}").read_text("utf-8") for kind in ("js", "css"))
-    return pages.chunks("Kibitz review", parts, script, style)
-
-
-def _season(players: Sequence[PlayerSeason]) -> Iterator[Html]:
-    yield pages.heading("Players")
-    yield pages.table(*wording.players_table(players))
-    for player in [x for x in players if x.judged][:_IN_DETAIL]:
-        yield pages.heading(player.name)
-        yield pages.paragraph(wording.mistakes_sentence(player))
-        if player.trend:
-            yield _accuracy_plot(player)
-        if player.costliest:
-            table = pages.table(*wording.costliest_table(player))
-            yield Html(f'<section class="costliest">{table}</section>')
-            yield pages.paragraph(wording.words_sentence(player))
-        if player.luck:
-            yield pages.table(*wording.luck_table(player))
-        yield from map(pages.paragraph, wording.luck_sentences(player))
 
 
 def _accuracy_plot(player: PlayerSeason) -> Html:

@@ -1,21 +1,14 @@
 """Draw a board as text or as HTML."""
 
 from collections.abc import Callable
-from html import escape
 
+from kibitz.reports.templating import macros
 from kibitz.scrabble.rules.layout import Layout
 from kibitz.scrabble.rules.tiles import TileSet
 from kibitz.words.alphabet import BLANKED, codec
 
 Painter = Callable[[str, int], str]
 """Styles the text of the square with this index."""
-
-_COLOURS = {
-    ".": "#e9e4d4", "'": "#bcdff1", '"': "#4f9fd1", "^": "#2a6496",
-    "-": "#f4c2c2", "=": "#e2604f", "~": "#a4281c", "#": "#444",
-}  # fmt: skip
-_CELL = "width:26px;height:26px;padding:0;text-align:center;font:14px sans-serif"
-_TILE = "background:#f5cf87;color:#222;font-weight:bold"
 
 
 def board_text(layout: Layout, tiles: TileSet, board: bytes, paint: Painter | None = None) -> str:
@@ -34,24 +27,25 @@ def board_text(layout: Layout, tiles: TileSet, board: bytes, paint: Painter | No
 
 def board_html(layout: Layout, tiles: TileSet, board: bytes) -> str:
     plain = codec(tiles.alphabet).plain
-    rows = ["".join(f'<th style="{_CELL}">{x}</th>' for x in ["", *_column_names(layout)])]
-    for row, squares in enumerate(layout.squares):
-        cells = [f'<th style="{_CELL}">{row + 1}</th>']
-        for column, square in enumerate(squares):
-            tile = board[row * layout.columns + column]
-            style, text = f"background:{_COLOURS[square]}", "★" * ((row, column) == layout.start)
-            if tile:
-                points = tiles.points[0 if tile & BLANKED else tile]
-                style = _TILE
-                text = f'{escape(plain(bytes([tile])))}<sub style="font-size:8px">{points}</sub>'
-            cells.append(f'<td style="{_CELL};border:1px solid #fff;{style}">{text}</td>')
-        rows.append("".join(cells))
-    body = "".join(f"<tr>{row}</tr>" for row in rows)
-    return f'<table style="border-collapse:collapse">{body}</table>'
+    placed = {
+        divmod(index, layout.columns): (
+            plain(bytes([tile])),
+            tiles.points[0 if tile & BLANKED else tile],
+        )
+        for index, tile in enumerate(board)
+        if tile
+    }
+    return html("board", layout, _column_names(layout), placed)
+
+
+def html(macro: str, *values: object) -> str:
+    """What one of the macros in drawing.html makes of the values."""
+    drawn: str = getattr(macros("scrabble/rules/drawing.html"), macro)(*values)
+    return drawn
 
 
 def tiles_html(text: str) -> str:
-    return f'<span style="{_TILE};padding:2px 6px;letter-spacing:2px">{escape(text)}</span>'
+    return str(html("tiles", text))
 
 
 def _column_names(layout: Layout) -> list[str]:

@@ -1,6 +1,6 @@
 // The player's side of a verifiable deal. Its secret and receipts stay in this browser.
 
-import { Chain, checkHidden, checkSlip, hash, hex, same, verify } from "/protocol.js";
+import { Chain, checkBrowser, checkHidden, checkSlip, hash, hex, same, verify } from "/protocol.js";
 import { FULL_RACK } from "./notation.js";
 
 const LINKS = 1000;
@@ -21,7 +21,7 @@ function without(hand, items) {
 
 export class Seat {
   static async #from(secret) {
-    if (!crypto.subtle) throw new Error("the browser keeps its cryptography from plain HTTP; use HTTPS, or an SSH tunnel");
+    await checkBrowser();
     const links = [secret];
     while (links.length <= LINKS) links.push(await hash("link", links.at(-1)));
     return Object.assign(new Seat(), { links: links.reverse() });
