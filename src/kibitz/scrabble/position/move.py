@@ -11,7 +11,7 @@ from kibitz.core.native import builds
 from kibitz.scrabble.formats import move_text
 from kibitz.scrabble.formats.cgp import Record
 from kibitz.scrabble.position.packed import Play, pack
-from kibitz.scrabble.rules.drawing import tiles_html
+from kibitz.scrabble.rules.drawing import html
 from kibitz.scrabble.rules.rules import Rules
 from kibitz.words.alphabet import BLANKED, Codec, codec
 
@@ -71,9 +71,7 @@ class Move:
         return self.text
 
     def _repr_html_(self) -> str:
-        leave = tiles_html(self.leave) if self.leave else "nothing"
-        move = tiles_html(self.display)
-        return f"{move} scores {self.score}, keeps {leave}: equity {self.equity:.1f}"
+        return html("move", self)
 
 
 class Playable:
@@ -128,12 +126,7 @@ class Moves(Sequence[Move]):
         return f"<Moves: {', '.join(map(str, self[:3]))}{more} ({len(self)})>"
 
     def _repr_html_(self) -> str:
-        rows = "".join(
-            "<td>".join(["<tr>", n, tiles_html(text), score, leave and tiles_html(leave), equity])
-            for n, text, score, leave, equity in self._rows(_SHOWN)
-        )
-        more = f"<tr><td><td>and {len(self) - _SHOWN:,} more" if len(self) > _SHOWN else ""
-        return f"<table><tr><th><th>Move<th>Score<th>Leave<th>Equity{rows}{more}</table>"
+        return html("moves", self._rows(_SHOWN), len(self) - _SHOWN)
 
     def _rows(self, count: int) -> list[tuple[str, str, str, str, str]]:
         return [

@@ -44,9 +44,5 @@ def html(macro: str, *values: object) -> str:
     return drawn
 
 
-def tiles_html(text: str) -> str:
-    return str(html("tiles", text))
-
-
 def _column_names(layout: Layout) -> list[str]:
     return [chr(ord("A") + column) for column in range(layout.columns)]
