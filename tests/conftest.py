@@ -2,15 +2,39 @@ import json
 import os
 import signal
 import sys
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
 from kibitz.cli import main
+from kibitz.core.native import builds
 from kibitz.scrabble import Engine
 
 settings.register_profile("kibitz", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("kibitz")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--built-in", metavar="FOLDER", help="Fail unless the kernels come from here.")
+
+
+def pytest_configure(config):
+    """An editable install comes before PYTHONPATH, and would be tested in another build's place."""
+    if folder := config.getoption("--built-in"):
+        for package in "words", "scrabble", "wordle", "go":
+            if not Path(file := builds.load(package).__file__).is_relative_to(folder):
+                raise pytest.UsageError(f"the kernels in use are {file}, not those in {folder}")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if hasattr(item, "callspec") and item.callspec.params.get("build") == builds.UNCOMPILED:
+            item.add_marker("uncompiled")
+            item.add_marker("slow")
+        if {"server", "browser"} & set(item.fixturenames):
+            item.add_marker("slow")
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -16,6 +16,8 @@ from kibitz.go.gtp.server import Server
 from kibitz.words import Lexicon
 from tests.support import CAT, dawg, klv, kwg
 
+pytestmark = pytest.mark.sanitized
+
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", 60))
 DOCS = Path(__file__).parents[1] / "docs"
 WORDS = ["AA", "AB", "ABA", "BAA", "CAB", "CABS", "ZAS"]

@@ -12,6 +12,8 @@ from kibitz.fair import Bag, FixedBag, SeededSource, TooFewItemsError, audit, sh
 from kibitz.fair.seeded import seed_key
 from tests.support import BUILDS, COMPILED
 
+pytestmark = pytest.mark.sanitized
+
 
 class Script:
     def __init__(self, choices):

@@ -7,6 +7,8 @@ from kibitz.fair import SeededSource
 from kibitz.fair.seeded import seed_key
 from tests.support import BUILDS
 
+pytestmark = pytest.mark.sanitized
+
 
 def test_the_generator_is_xoshiro256_star_star():
     source = SeededSource(0)

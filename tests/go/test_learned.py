@@ -23,6 +23,8 @@ from tests.go.plain import (
     shop_for,
 )  # fmt: skip
 
+pytestmark = pytest.mark.sanitized
+
 CONTACTS, FAR, REASONS = 65_536, 70_656, 141_312
 LAST_LIBERTY, INTO_LADDER, VITAL = 4, 32, 2048
 LADDERED = 1 << 22

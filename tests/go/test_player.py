@@ -37,12 +37,14 @@ def test_the_tree_is_kept_for_the_next_move(reuse):
     assert sum(x.visits for x in elsewhere.candidates) == 1000
 
 
+@pytest.mark.sanitized
 def test_threads_share_one_tree():
     found = Player(playouts=3000, threads=3).analyze(drawn(NAKADE))
     assert (found.best, found.playouts) == ("B1", 3000)
     assert found.candidates[0].visits > 1500
 
 
+@pytest.mark.sanitized
 @pytest.mark.parametrize("size", [2, 3, 4, 6])
 def test_games_are_played_to_their_end(size):
     player, board = Player(playouts=300, seed=1, resign=0, cleanup=True), Board(size, 0.5)

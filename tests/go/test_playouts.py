@@ -55,6 +55,7 @@ def test_the_kernels_board_follows_the_rules(build, size, every):
             assert stones.state() == expected == shop.stones(board).state()
 
 
+@pytest.mark.sanitized
 @pytest.mark.parametrize("build", BUILDS)
 @pytest.mark.parametrize("policy", POLICIES)
 def test_playouts_are_legal_games_and_are_counted_by_area(build, policy):
@@ -90,6 +91,7 @@ def is_ko(board, move):
     return not played(board, move) and played(board.play(PASS).play(PASS), move)
 
 
+@pytest.mark.sanitized
 @pytest.mark.parametrize("build", BUILDS)
 @pytest.mark.parametrize(("size", "count"), [(2, 20), (4, 20), (7, 2)])
 def test_playouts_in_lanes_are_the_plain_ones(build, size, count):

@@ -180,6 +180,7 @@ def test_packing_keeps_the_visited_branches_whole(build):
     assert {line: node.visits for line, node in walk(tree, shop.names)} == halved
 
 
+@pytest.mark.sanitized
 @pytest.mark.parametrize("build", BUILDS)
 def test_a_full_tree_goes_on_searching(build):
     _, tree, worker = begun(Board(4), build, nodes=100, search="uct")

@@ -17,6 +17,8 @@ from kibitz.scrabble import (
 from kibitz.words import Lexicon
 from tests.support import CAT, EMPTY, cgp
 
+pytestmark = pytest.mark.sanitized
+
 
 def small(*words, rules=None):
     rules = rules or Rules()

@@ -124,6 +124,7 @@ def test_a_win_by_going_out_is_taken(engine):
     assert chosen[0] == "" != chosen[1]
 
 
+@pytest.mark.sanitized
 @pytest.mark.parametrize("racks", ["/", "Q/", "??VVWWQ/"])
 def test_odd_racks_and_scores(engine, racks):
     position = Position(cgp(racks=racks).replace("0/0", "-99999/99999"))
@@ -131,6 +132,7 @@ def test_odd_racks_and_scores(engine, racks):
     assert engine.best(position).text in texts
 
 
+@pytest.mark.sanitized
 def test_another_board(engine):
     large = assemble(engine.lexicon, Rules(layout="super"))
     for position in islice(positions(large, 1), 0, None, 9):

@@ -270,6 +270,7 @@ def test_a_move_whose_link_is_lost_can_only_be_made_again(engine, monkeypatch):
     assert len(game.events) == 1 and "".join(seats[0].hand) == game.racks[0]
 
 
+@pytest.mark.sanitized
 @pytest.mark.parametrize("settings", [{}, {"exchange_limit": 1}, {"layout": "super"}])
 @pytest.mark.parametrize("second", [Greedy, Quick])
 def test_the_kernel_plays_the_games_that_the_rules_give(settings, second, monkeypatch):

@@ -16,6 +16,8 @@ from kibitz.words import Lexicon
 from tests.scrabble.reference import placements
 from tests.support import BUILDS, COMPILED, SHARED, needs_shared
 
+pytestmark = [pytest.mark.sanitized, pytest.mark.no_vectors]
+
 MANY_LETTERS = [*"ABCDEFGHIJKLMNOPQRSTUVWXYZАБВГДЕЖЗИКЛМНОПРСТУФХЦЧШЩЪЫЬЭЮЯΓΔΘΛΞΠ"]
 VARIANTS = [
     {"blanks_for_graph": 3},

@@ -8,6 +8,8 @@ from kibitz.scrabble.engine.usual_leaves import rule_of_thumb
 from kibitz.words import Lexicon
 from tests.support import CAT, cgp, klv
 
+pytestmark = pytest.mark.sanitized
+
 TILES = TileSet({"?": (2, 0), "A": (3, 1), "B": (1, 3), "C": (6, 3)})
 LEAVES = [
     leave

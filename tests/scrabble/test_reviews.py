@@ -113,6 +113,7 @@ def test_what_the_player_could_not_know_changes_nothing(engine):
     assert replace(one, luck=0) == replace(other, luck=0)
 
 
+@pytest.mark.sanitized
 def test_one_sides_racks(engine):
     text = played_out(engine, Game(engine, source=SeededSource(1))).to_gcg("AB")
     found = review(GameRecord.from_text(re.sub(r">B: \S+ ", ">B: ", text)), engine, time=0)

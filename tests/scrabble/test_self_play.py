@@ -64,6 +64,8 @@ def test_a_seed_repeats_on_any_threads(engine):
     assert engine.autoplay(300, seed=2).signature != run.signature
 
 
+@pytest.mark.no_vectors
+@pytest.mark.sanitized
 def test_the_signature(engine):
     """This changes with the shipped leaves, the order of moves or the deal: never for speed."""
     assert engine.autoplay(200, seed=1).signature == 3552925226
@@ -76,6 +78,7 @@ def test_every_build_plays_the_same_game(little):
     assert len({engine.autoplay(2, seed=3) for engine in engines}) == 1
 
 
+@pytest.mark.sanitized
 def test_six_scoreless_turns_end_a_game():
     tiles = TileSet({"A": (20, 2), "B": (0, 1)})
     engine = Engine(Lexicon.from_words(["AB"], alphabet=tiles.alphabet), Rules(tiles))
@@ -119,6 +122,7 @@ def test_training_does_not_depend_on_threads_or_stops(little, tmp_path):
         little.train(600, seed=5, checkpoint=tmp_path / "run")
 
 
+@pytest.mark.sanitized
 def test_every_build_learns_the_same(little):
     engines = [
         assemble(little.lexicon, little.rules, techniques=Techniques(build=x)) for x in BUILDS

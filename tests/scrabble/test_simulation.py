@@ -102,6 +102,7 @@ def test_rollouts_equal_plain_play(engine, build, layout):
     assert compared > (2 if slow else 300)
 
 
+@pytest.mark.sanitized
 def test_a_rollout_does_not_depend_on_the_others(engine):
     """Exchanges too, which this rack invites."""
     with rolling_for(engine, Position(cgp(CAT, "IIUUVVW/")), 12) as rolling:
@@ -283,6 +284,7 @@ def test_a_play_may_be_on_the_board_or_not_and_in_the_cgp(engine):
         simulate(MIDDLE, engine, opponent=found[0])
 
 
+@pytest.mark.sanitized
 def test_an_exchange_of_one_suggests_a_bingo(engine):
     found = infer(MIDDLE, "-1", engine, racks=5000, seed=1)
     assert all(len(x.leave) == 6 for x in found.leaves)
@@ -335,6 +337,7 @@ def test_moves_that_cannot_have_been_made(engine, move, cause):
 # The win model
 
 
+@pytest.mark.sanitized
 def test_outcomes_are_those_of_the_games(engine):
     rows = outcomes(engine, 1, 3, 1, lambda *_: None, bool).tolist()
     game = Game(engine, source=SeededSource(3))

@@ -106,6 +106,7 @@ def test_endgames_equal_an_exhaustive_search(seed):
     check_endgames(seed, 300, 6)
 
 
+@pytest.mark.sanitized
 @pytest.mark.parametrize("build", BUILDS)
 def test_every_build_solves_endgames(build):
     check_endgames(9, 10 if build == "python" else 60, 5, build)
@@ -163,6 +164,7 @@ def test_small_endings(racks, zeros, value):
     assert answer.proved and answer.value == value == replayed(engine, position, answer.line)
 
 
+@pytest.mark.sanitized
 def test_three_blanks_and_a_wide_board():
     layout = Layout(["." * 21, "'" * 21], (0, 17))
     lexicon = Lexicon.from_words(["AB", "BA", "CAB", "ABC"], alphabet=ALPHABET)
@@ -203,6 +205,7 @@ def after_polls(polls):
     return lambda: next(calls) >= polls
 
 
+@pytest.mark.sanitized
 def test_an_answer_that_is_cut_short_is_honest(engine, monkeypatch):
     monkeypatch.setattr("kibitz.scrabble.solver.endgames._FIRST_BUDGET", 5000)
     updates = []

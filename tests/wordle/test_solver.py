@@ -29,6 +29,8 @@ def little(seed):
     return WordLists(answers, others), chance.random() < 0.5, chance.choice([1, 2, 3, 3, 4, 4, 6])
 
 
+@pytest.mark.no_vectors
+@pytest.mark.sanitized
 @pytest.mark.parametrize("build", BUILDS)
 @pytest.mark.parametrize("length", [4, 5, 6, 8])
 def test_the_table_of_colours(build, length):
@@ -59,6 +61,8 @@ def test_totals_equal_an_exhaustive_search(build):
     assert 0.3 < possible / count < 0.9
 
 
+@pytest.mark.no_vectors
+@pytest.mark.sanitized
 @pytest.mark.parametrize("large", [300, 3])
 def test_solve_and_its_strategies(monkeypatch, large):
     monkeypatch.setattr("kibitz.wordle.solver.solve._LARGE", large)

@@ -13,6 +13,8 @@ from kibitz.words import Alphabet, LetterError, Lexicon, sources
 from kibitz.words.lexicon import tables_of
 from kibitz.words.word_tables import build_graph, open_graph
 
+pytestmark = pytest.mark.sanitized
+
 word_sets = st.sets(st.text("ABCD", min_size=2, max_size=7), min_size=1, max_size=40)
 
 
