@@ -30,6 +30,11 @@ class Cluster:
             while set(client.run(os.getpid).values()) != {worker.pid for worker in self.workers}:
                 self._pause()
 
+    def add_restarting_worker(self) -> None:
+        """One that a nanny starts again whenever it dies, by a fork, which is quick."""
+        method = {"DASK_DISTRIBUTED__WORKER__MULTIPROCESSING_METHOD": "forkserver"}
+        self.workers.append(self._start("worker", self.address, "--nthreads", "1", **method))
+
     def kill_worker(self, index: int) -> None:
         worker = self.workers.pop(index)
         worker.kill()

@@ -1,8 +1,10 @@
 """A game and bots from outside Kibitz, which the tests load by their specs."""
 
 import ctypes
+import errno
 import os
 import random
+import signal
 import sys
 import time
 
@@ -47,6 +49,13 @@ class Erring:
         return best or random.randint(1, min(3, sticks))
 
 
+def full_disk():
+    try:
+        raise OSError(errno.ENOSPC, "No space left on device")
+    except OSError:
+        raise RuntimeError("cannot write my log") from None
+
+
 class Faulty:
     """Goes wrong only before a pile of eleven or more."""
 
@@ -68,6 +77,9 @@ class Faulty:
             "input": input,
             "illegal": lambda: "=4\n\x1b",
             "nothing": lambda: None,
+            "memory": lambda: bytearray(1 << 60),
+            "disk": full_disk,
+            "killed": lambda: os.kill(os.getpid(), signal.SIGKILL),  # as the system would
         }[self.fault]()
 
 

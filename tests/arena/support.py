@@ -12,7 +12,7 @@ NIM, ERRING = f"{OUTSIDE}:Nim", f"{OUTSIDE}:Erring"
 
 
 def rows(db, query):
-    with closing(sqlite3.connect(db)) as connection:
+    with closing(sqlite3.connect(db)) as connection, connection:
         return connection.execute(query).fetchall()
 
 

@@ -5,8 +5,8 @@ import random
 from kibitz.core.native import builds
 from kibitz.go import Board
 from kibitz.go.points import PASS, other, vertices
+from kibitz.go.search.backend import Backend
 from kibitz.go.search.options import Options
-from kibitz.go.search.workshop import Workshop
 
 BUILDS = [*builds.available("go"), builds.UNCOMPILED]
 SIDES = [(-1, 0), (0, -1), (0, 1), (1, 0)]
@@ -14,7 +14,7 @@ CORNERS = [(-1, -1), (-1, 1), (1, -1), (1, 1)]
 
 
 def shop_for(size, build=None, **options):
-    return Workshop(Options(**options), size, build)
+    return Backend(Options(**options), size, build)
 
 
 def drawn(picture, mover="black", komi=7.5):

@@ -32,8 +32,8 @@ LADDERED = 1 << 22
 
 def described(board, build=None):
     """Each move's places in the table, and that of "elsewhere"."""
-    shop, rows = shop_for(board.size, build), array("i", [-1] * 4 * board.size**2)
-    elsewhere = shop.policy(1).describe(shop.stones(board), memoryview(rows))
+    backend, rows = shop_for(board.size, build), array("i", [-1] * 4 * board.size**2)
+    elsewhere = backend.policy(1).describe(backend.stones(board), memoryview(rows))
     places = {x: rows[4 * at : 4 * at + 4] for at, x in enumerate(vertices(board.size))}
     return {x: [y for y in row if y >= 0] for x, row in places.items() if row[0] >= 0}, elsewhere
 
@@ -44,8 +44,8 @@ def reasons(board, reason):
 
 
 def planes(board, build=None):
-    shop, bits = shop_for(board.size, build), array("i", [0] * board.size**2)
-    shop.kernels.Planes(board.size).describe(shop.stones(board), memoryview(bits))
+    backend, bits = shop_for(board.size, build), array("i", [0] * board.size**2)
+    backend.kernels.Planes(board.size).describe(backend.stones(board), memoryview(bits))
     return dict(zip(vertices(board.size), bits, strict=True))
 
 
@@ -74,10 +74,12 @@ def test_features_say_what_is_on_the_board(build):
 def test_near_moves_are_drawn_by_their_weights():
     table = weights.load().playouts
     for board in islice(random_game(7, 2), 8, 50, 10):
-        (moves, elsewhere), shop = described(board), shop_for(7)
+        (moves, elsewhere), backend = described(board), shop_for(7)
         odds = {x: prod(table[at] for at in row) for x, row in moves.items() if len(row) == 4}
         total = sum(odds.values()) + table[elsewhere]
-        seen = Counter(shop.names[x] for x in shop.policy(1).sample(shop.stones(board), 20_000))
+        seen = Counter(
+            backend.names[x] for x in backend.policy(1).sample(backend.stones(board), 20_000)
+        )
         assert set(seen) <= set(moves)
         for move, weight in odds.items():
             assert seen[move] / 20_000 == pytest.approx(weight / total, abs=0.015)
@@ -122,5 +124,5 @@ def test_a_ladder_is_broken_by_the_stones_in_its_way(build):
 
 
 def test_with_only_eyes_left_it_passes():
-    board, shop = drawn(".X. XXX .X."), shop_for(3)
-    assert {shop.names[x] for x in shop.policy(1).sample(shop.stones(board), 20)} == {PASS}
+    board, backend = drawn(".X. XXX .X."), shop_for(3)
+    assert {backend.names[x] for x in backend.policy(1).sample(backend.stones(board), 20)} == {PASS}

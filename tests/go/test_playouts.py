@@ -40,11 +40,11 @@ def test_a_seed_repeats_on_any_threads():
 @pytest.mark.parametrize("build", BUILDS)
 @pytest.mark.parametrize(("size", "every"), [(2, 1), (3, 1), (6, 2), (7, 5), (9, 9), (19, 150)])
 def test_the_kernels_board_follows_the_rules(build, size, every):
-    shop = shop_for(size, build)
-    stones = shop.stones(Board(size))
+    backend = shop_for(size, build)
+    stones = backend.stones(Board(size))
     for number, board in enumerate(random_game(size, size)):
         if number:
-            stones.move(shop.points[board.moves[-1][1]])
+            stones.move(backend.points[board.moves[-1][1]])
         if number % every == 0:
             expected = [
                 (1 + (board[x] == "white"), len(chain(board, x)), len(liberties(board, x)), False)
@@ -52,7 +52,7 @@ def test_the_kernels_board_follows_the_rules(build, size, every):
                 else (0, 0, 99, bool(played(board, x)))
                 for x in vertices(size)
             ]
-            assert stones.state() == expected == shop.stones(board).state()
+            assert stones.state() == expected == backend.stones(board).state()
 
 
 @pytest.mark.sanitized
@@ -60,12 +60,12 @@ def test_the_kernels_board_follows_the_rules(build, size, every):
 @pytest.mark.parametrize("policy", POLICIES)
 def test_playouts_are_legal_games_and_are_counted_by_area(build, policy):
     for size in (2, 5, 9) + (13, 19) * (build != "python"):
-        shop = shop_for(size, build, policy=policy)
-        kernel = shop.playouts(size)
-        kernel.many(shop.stones(board := Board(size, 0)), 0, 0, 1)
+        backend = shop_for(size, build, policy=policy)
+        kernel = backend.playouts(size)
+        kernel.many(backend.stones(board := Board(size, 0)), 0, 0, 1)
         moves, score = kernel.latest()
         for move in moves:
-            board = board.play(shop.names[move], superko=False)
+            board = board.play(backend.names[move], superko=False)
         assert score == board.score()
         assert board.over or len(moves) == 3 * size * size + 20
 
@@ -95,13 +95,13 @@ def is_ko(board, move):
 @pytest.mark.parametrize("build", BUILDS)
 @pytest.mark.parametrize(("size", "count"), [(2, 20), (4, 20), (7, 2)])
 def test_playouts_in_lanes_are_the_plain_ones(build, size, count):
-    shop, start, ends = shop_for(size, build), Board(size, 0), []
+    backend, start, ends = shop_for(size, build), Board(size, 0), []
     for number in range(count):
         stream = PlainStream((1, 2, 3, 4))
         stream.start(number)
         ends.append(plain_light_playout(start, [stream.below(1 << 30) for _ in range(3)]))
-    kernel = shop.kernels.Abreast(shop.stones(start), shop.kernels.Stream((1, 2, 3, 4)))
-    assert kernel.many(shop.stones(start), 0, 0, count) == (
+    kernel = backend.kernels.Abreast(backend.stones(start), backend.kernels.Stream((1, 2, 3, 4)))
+    assert kernel.many(backend.stones(start), 0, 0, count) == (
         sum(len(x.moves) for x in ends),
         sum(x.score() > 0 for x in ends),
         sum(x.score() == 0 for x in ends),
@@ -109,8 +109,8 @@ def test_playouts_in_lanes_are_the_plain_ones(build, size, count):
 
 
 def choices(board, count, **options):
-    shop = shop_for(board.size, **options)
-    return Counter(shop.names[x] for x in shop.policy(1).sample(shop.stones(board), count))
+    backend = shop_for(board.size, **options)
+    return Counter(backend.names[x] for x in backend.policy(1).sample(backend.stones(board), count))
 
 
 @pytest.mark.parametrize("rule", EYES)

@@ -96,11 +96,11 @@ def peace_of(board):
 
 
 def begun(board, build=None, nodes=20_000, **options):
-    shop = shop_for(board.size, build, **options)
-    tree = shop.kernels.Tree(tables.zeros(48 * nodes))
-    worker = shop.worker(tree, 1)
-    worker.begin(shop.stones(board), board.komi, 0, memoryview(bytearray(8 * 432)).cast("q"))
-    return shop, tree, worker
+    backend = shop_for(board.size, build, **options)
+    tree = backend.kernels.Tree(tables.zeros(48 * nodes))
+    worker = backend.worker(tree, 1)
+    worker.begin(backend.stones(board), board.komi, 0, memoryview(bytearray(8 * 432)).cast("q"))
+    return backend, tree, worker
 
 
 def walk(tree, names, index=0, line=()):
@@ -126,16 +126,16 @@ def walk(tree, names, index=0, line=()):
     ids=lambda options: "-".join(map(str, options.values())),
 )
 def test_statistics_and_choices(build, options):
-    shop, tree, worker = begun(START, build, **options)
-    plain, chance = PlainTree(shop.options, START), random.Random(1)
+    backend, tree, worker = begun(START, build, **options)
+    plain, chance = PlainTree(backend.options, START), random.Random(1)
     for _ in range(90):
-        line = tuple(shop.names[point] for point in worker.scripted_descent())
+        line = tuple(backend.names[point] for point in worker.scripted_descent())
         end = scripted(plain.check_descent(line), chance)
         moves = [move for _, move in end.moves]
         black_won = chance.random() < (0.9 if line[0] in ("C1", "D2") else 0.3)
-        worker.scripted_playout([shop.points[move] for move in moves[len(line) :]], black_won)
+        worker.scripted_playout([backend.points[move] for move in moves[len(line) :]], black_won)
         plain.update(line, moves, peace_of(end), black_won)
-    nodes = dict(walk(tree, shop.names))
+    nodes = dict(walk(tree, backend.names))
     assert set(nodes) == {(), *((*x, y) for x, moves in plain.children.items() for y in moves)}
     assert (max(map(len, nodes)) > 1) == (options["search"] in ("uct", "rave"))
     for line, node in nodes.items():
@@ -153,31 +153,31 @@ def test_statistics_and_choices(build, options):
     ],
 )
 def test_flat_search_draws_moves_by_their_weights(choice, weight):
-    shop, tree, worker = begun(Board(2), search="flat", choice=choice)
+    backend, tree, worker = begun(Board(2), search="flat", choice=choice)
     rates = {"A1": 0.9, "B1": 0.7, "A2": 0.5, "B2": 0.5, PASS: 0.4}
     for _ in range(30_000):
-        worker.scripted_playout([], rates[shop.names[worker.scripted_descent()[0]]])
+        worker.scripted_playout([], rates[backend.names[worker.scripted_descent()[0]]])
     total = sum(map(weight, rates.values()))
-    for line, node in list(walk(tree, shop.names))[1:]:
+    for line, node in list(walk(tree, backend.names))[1:]:
         assert node.visits / 30_000 == pytest.approx(weight(rates[line[0]]) / total, abs=0.012)
 
 
 @pytest.mark.parametrize("build", BUILDS)
 def test_packing_keeps_the_visited_branches_whole(build):
-    shop, tree, worker = begun(Board(4), build, search="rave")
+    backend, tree, worker = begun(Board(4), build, search="rave")
     tree.allow(300)
     assert worker.run(0) == 300
-    before, room = dict(walk(tree, shop.names)), tree.room()
+    before, room = dict(walk(tree, backend.names)), tree.room()
     tree.pack(5, 1)
     kept = {x: y for x, y in before.items() if not x or before[x[:-1]].visits >= 5}
-    assert dict(walk(tree, shop.names)) == kept != before
+    assert dict(walk(tree, backend.names)) == kept != before
     assert tree.room() - room == len(before) - len(kept)
 
     move = max((x for x in kept if len(x) == 1), key=lambda x: kept[x].visits)[0]
-    assert tree.advance(shop.points[move])
+    assert tree.advance(backend.points[move])
     tree.pack(0, 0.5)
     halved = {x[1:]: y.visits / 2 for x, y in kept.items() if x[:1] == (move,)}
-    assert {line: node.visits for line, node in walk(tree, shop.names)} == halved
+    assert {line: node.visits for line, node in walk(tree, backend.names)} == halved
 
 
 @pytest.mark.sanitized

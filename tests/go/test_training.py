@@ -73,11 +73,11 @@ def plain_network(parameters, bits, komi):
 
 @pytest.mark.parametrize("build", BUILDS)
 def test_the_kernel_runs_the_network_that_was_trained(build, lessons, parameters):
-    examples, shop, row = examples_of(lessons), shop_for(5, build), 9
-    stones = shop.stones(Board(5))
+    examples, backend, row = examples_of(lessons), shop_for(5, build), 9
+    stones = backend.stones(Board(5))
     for move in lessons.move[:row]:
-        stones.move(list(shop.points.values())[int(move)])
-    network = shop.kernels.Network(5, parameters.packed().data)
+        stones.move(list(backend.points.values())[int(move)])
+    network = backend.kernels.Network(5, parameters.packed().data)
     logits, win = plain_network(parameters, examples.planes[row], examples.komi[row])
     for _ in range(1 + (build != "python")):  # nothing is left over from the first
         found = network.verdict(stones, float(lessons.komi[row]), 0, 1)

@@ -8,19 +8,22 @@ from dataclasses import dataclass
 
 from kibitz.arena.experiments.run import MOST_GAMES, Lineup, Run, pairs_for
 from kibitz.arena.players import specs
+from kibitz.arena.players.bots import TimeLimits
 from kibitz.arena.players.seats import end_idle_bots
 from kibitz.arena.players.specs import Spec
 from kibitz.arena.running.cluster import executor_for
 from kibitz.arena.statistics.pairs import Sprt, check_anchor
 from kibitz.arena.statistics.results import Match, Sweep, Tournament, Tuning
 from kibitz.arena.storage.store import Store, usual_database
-from kibitz.core.errors import InputError, quoted, suggestion, whole_number
+from kibitz.core.errors import FileFormatError, InputError, quoted, suggestion, whole_number
 from kibitz.core.io.files import PathLike
+from kibitz.core.tasks.failures import MachineFailure, machine_failure
 from kibitz.core.tasks.parallel import thread_count
 from kibitz.core.tasks.progress import Progress, silent
 from kibitz.fair.seeded import seed_key
 
 _FEWEST_TO_TUNE = 100
+_NOTHING_LOST = "That game is not counted. The finished ones are kept, and the same command resumes"
 
 
 def _unheard(notice: str) -> None:
@@ -32,8 +35,9 @@ class Arena:
     """Plays games, and stores them in the database `db`. A call that is repeated resumes.
 
     `game` is a spec; without a name before its options, it is the players' game. `timeout` is the
-    seconds that a move may take. `scheduler` is a Dask cluster's address. `notify` is given
-    notices. Once `stop()` is true, a call returns what it has, with `finished` false.
+    seconds that a move may take, and `load_timeout` those that importing a bot may. `scheduler` is
+    a Dask cluster's address. `notify` is given notices. Once `stop()` is true, a call returns what
+    it has, with `finished` false.
     """
 
     db: PathLike | None = None
@@ -44,6 +48,7 @@ class Arena:
     progress: Progress = silent
     notify: Callable[[str], None] = _unheard
     stop: Callable[[], bool] = bool
+    load_timeout: float | None = None
 
     def match(
         self,
@@ -145,13 +150,14 @@ class Arena:
 
     @contextmanager
     def _run(self, players: list[Spec], seed: int | None) -> Iterator[Run]:
-        if self.timeout is not None and not 0 < self.timeout < math.inf:
-            raise InputError(f"the timeout must be a number of seconds above 0, not {self.timeout}")
+        for name, seconds in ("timeout", self.timeout), ("load timeout", self.load_timeout):
+            if seconds is not None and not 0 < seconds < math.inf:
+                raise InputError(f"the {name} must be a number of seconds above 0, not {seconds}")
         seed_key(seed or 0)
         thread_count(self.threads)
         nameless = re.match(r"[\w-]+=", self.game)
         game = specs.parse(f",{self.game}" if nameless else self.game)
-        lineup = Lineup(game, players)
+        lineup = Lineup(game, players, TimeLimits(self.timeout, self.load_timeout))
         for notice in getattr(lineup.contest, "notes", ()):
             self.notify(lineup.game.plainly(notice))
         with (
@@ -159,9 +165,12 @@ class Arena:
             closing(Store(usual_database() if self.db is None else self.db)) as store,
         ):
             try:
-                yield Run(
-                    lineup, store, executor, self.timeout, self.progress, self.notify, self.stop
-                )
+                yield Run(lineup, store, executor, self.progress, self.notify, self.stop)
+            except (InputError, MemoryError, OSError, RuntimeError) as error:
+                # The store has its own words for a full disk.
+                if isinstance(error, FileFormatError) or not (cause := machine_failure(error)):
+                    raise
+                raise MachineFailure(f"{cause.rstrip('.')}. {_NOTHING_LOST}") from error
             finally:
                 end_idle_bots()
 

@@ -1,6 +1,7 @@
 """Results go to stdout; notices, and progress on a terminal, go to stderr."""
 
 import json
+import re
 import shutil
 import signal
 import sys
@@ -20,7 +21,10 @@ INTERRUPTED = 130
 
 
 def report(as_json: bool, fields: dict[str, Any], text: str) -> None:
-    click.echo(json.dumps(fields, ensure_ascii=False) if as_json else text)
+    if as_json:  # `json` escapes only the first set of control characters
+        text = json.dumps(fields, ensure_ascii=False)
+        text = re.sub("[\x7f-\x9f]", lambda found: f"\\u{ord(found[0]):04x}", text)
+    click.echo(text)
 
 
 def notice(text: str) -> None:

@@ -17,7 +17,10 @@ LARGEST_FILE = 200 * MEGABYTE
 
 
 class Player(Protocol):
-    """A new one is made for each game. It may also have `begin(contest, source)`."""
+    """A new one is made for each game. It may also have `begin(contest, source)`.
+
+    An installed player's `choose` may take a keyword `stop`, and end early once `stop()` is true.
+    """
 
     def choose(self, view: Any) -> object:
         """A move, which `str` turns into text."""

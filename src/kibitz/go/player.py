@@ -63,7 +63,7 @@ class Player(Options):
         budget = self._budget(moves, playouts, time)
 
         def think(stopped: Callable[[], bool]) -> Analysis:
-            search = self._begun(board, moves, 0)
+            search = self._begun(board, moves, 0, budget[0])
             offer = now_and_then(update, search.analysis)
             search.run(*budget, lambda: offer() or stopped())
             return search.analysis()
@@ -88,7 +88,7 @@ class Player(Options):
         cleanup, moves = self.cleanup if cleanup is None else cleanup, board.legal_moves()
         most, seconds = self._budget(moves, playouts, time, clock)
         passes = int(cleanup and board.passes > 0)
-        search = self._begun(board, moves, passes)
+        search = self._begun(board, moves, passes, most)
         search.run(min(most, _GLANCE), seconds, bool)
         end, sign = ending(board, search.ownership()), 1 if board.mover == "black" else -1
         prisoners = cleanup and any(board[point] != board.mover for point in end.dead)
@@ -97,7 +97,8 @@ class Player(Options):
         must_play = prisoners or (fresh and not board.passes and not self._is_late(board))
         if _is_finished(board, end) and not must_play and search.playouts >= _GLANCE:
             waiting = board.set_up(mover=other(board.mover))
-            self._begun(waiting, waiting.legal_moves(), 0).run(_GLANCE, seconds, bool)
+            search.begin(waiting, waiting.legal_moves(), 0)
+            search.run(_GLANCE, seconds, bool)
             if (reply := ending(board, search.ownership())).dead == end.dead and _is_finished(
                 board, reply
             ):
@@ -148,10 +149,11 @@ class Player(Options):
         seconds = min(time or math.inf, clock or math.inf)
         return playouts or (math.inf if time or clock else USUAL_PLAYOUTS), seconds
 
-    def _begun(self, board: Board, moves: Iterable[str], passes: int) -> Search:
-        if not self._search or self._search.size != board.size:
+    def _begun(self, board: Board, moves: Iterable[str], passes: int, playouts: float) -> Search:
+        if not self._search or not self._search.suits(board.size, playouts):
+            room = math.inf if self._search else playouts  # a budget that varies gets it all
             self._search = None  # its memory is free before more is taken
-            self._search = Search(self, board.size, self._seed)
+            self._search = Search(self, board.size, self._seed, playouts=room)
         self._search.begin(board, moves, passes)
         return self._search
 

@@ -8,8 +8,8 @@ from kibitz.core.tasks.parallel import paced, thread_count
 from kibitz.core.tasks.progress import Progress, silent
 from kibitz.fair.seeded import fresh_seed, seed_key
 from kibitz.go.board import Board
+from kibitz.go.search.backend import Backend
 from kibitz.go.search.options import MOST_PLAYOUTS, Options
-from kibitz.go.search.workshop import Workshop
 
 _LARGEST_ABREAST = 11  # beyond which one board at a time is faster
 
@@ -37,12 +37,12 @@ def playouts(
     """The result depends on the seed, and not on the threads."""
     whole_number("the count", count, 1, MOST_PLAYOUTS)
     chosen = fresh_seed() if seed is None else seed
-    shop = Workshop(Options(policy=policy, eyes=eyes), board.size)
-    start, threads = shop.stones(board), thread_count(threads)
+    backend = Backend(Options(policy=policy, eyes=eyes), board.size)
+    start, threads = backend.stones(board), thread_count(threads)
     idle = [
-        shop.kernels.Abreast(start, shop.kernels.Stream(seed_key(chosen)))
+        backend.kernels.Abreast(start, backend.kernels.Stream(seed_key(chosen)))
         if (policy, eyes) == ("light", "standard") and board.size <= _LARGEST_ABREAST
-        else shop.playouts(chosen)
+        else backend.playouts(chosen)
         for _ in range(threads)
     ]
 

@@ -1,11 +1,11 @@
 """Wordle in the arena: both players get the same answer, and the fewer guesses win."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 from typing import ClassVar
 
 from kibitz.core.errors import InputError, quoted, whole_number
+from kibitz.core.tasks.executors import Stop
 from kibitz.fair import Source
 from kibitz.wordle.clues import Clue, plain_word
 from kibitz.wordle.game import MOST_TRIES, USUAL_TRIES, Game
@@ -70,18 +70,18 @@ class Random:
         if self._opener and self._opener not in contest.lists.guesses:
             raise InputError(f"the opener {quoted(self._opener)} is not in the word list")
 
-    def choose(self, view: View) -> str:
-        return self._opener if self._opener and not view.clues else self._next(view)
+    def choose(self, view: View, stop: Stop = bool) -> str:
+        return self._opener if self._opener and not view.clues else self._next(view, stop)
 
-    def _next(self, view: View) -> str:
+    def _next(self, view: View, stop: Stop) -> str:
         return view.candidates[self._source.below(len(view.candidates))]
 
 
 class Greedy(Random):
     """Makes the guess that splits the candidates best, and looks no further."""
 
-    def _next(self, view: View) -> str:
-        return self._contest.guess_for(view.clues, 0)
+    def _next(self, view: View, stop: Stop) -> str:
+        return self._contest.guess_for(view.clues, 0, stop)
 
 
 class Best(Random):
@@ -91,8 +91,8 @@ class Best(Random):
         super().__init__(opener)
         self._width = whole_number("width", width, 1, 100_000)
 
-    def _next(self, view: View) -> str:
-        return self._contest.guess_for(view.clues, self._width)
+    def _next(self, view: View, stop: Stop) -> str:
+        return self._contest.guess_for(view.clues, self._width, stop)
 
 
 class Wordle:
@@ -111,12 +111,18 @@ class Wordle:
         self.lists = WordLists(answers, guesses, length)
         self.notes, self._hard = self.lists.notes, hard
         self._tries = whole_number("tries", tries, 1, MOST_TRIES)
-        self.guess_for = lru_cache(_REMEMBERED)(self._guess_for)
+        self._guesses: dict[tuple[tuple[Clue, ...], int], str] = {}
 
     def start(self, source: Source) -> Duel:
         return Duel(Game.random(self.lists, source, hard=self._hard, tries=self._tries))
 
-    def _guess_for(self, clues: tuple[Clue, ...], width: int) -> str:
+    def guess_for(self, clues: tuple[Clue, ...], width: int, stop: Stop) -> str:
+        guess = self._guesses.get((clues, width)) or self._search(clues, width, stop)
+        if len(self._guesses) < _REMEMBERED:
+            self._guesses[clues, width] = guess
+        return guess
+
+    def _search(self, clues: tuple[Clue, ...], width: int, stop: Stop) -> str:
         """Each search starts afresh, so that no game depends on those before it."""
         candidates = fitting(self.lists.answers, knowledge(clues, self.lists.length))
         if len(candidates) <= 2 or len(clues) == self._tries - 1:
@@ -124,8 +130,8 @@ class Wordle:
         searcher = Searcher(candidates, self.lists.guesses, self._hard)
         searcher.make_room(min(len(candidates), 400))
         leaders = Leaders(
-            searcher, Node(tuple(range(len(candidates))), self._tries - len(clues), clues), bool
+            searcher, Node(tuple(range(len(candidates))), self._tries - len(clues), clues), stop
         )
         if width:
-            leaders.estimate(1, width, width, 1, bool)
+            leaders.estimate(1, width, width, 1, stop)
         return searcher.words[next(iter([x.guess for x in leaders.best(1)] or leaders.bounds))]

@@ -5,6 +5,7 @@ from contextlib import closing
 from dataclasses import dataclass
 
 from kibitz.arena.players import catalogue, specs
+from kibitz.arena.players.bots import USUAL_LIMITS, TimeLimits
 from kibitz.arena.players.recipes import Recipe
 from kibitz.arena.players.specs import Spec
 from kibitz.arena.running.referee import Pairs, contest_of, game_errors
@@ -24,9 +25,13 @@ MOST_GAMES = 10**12
 class Lineup:
     """The game and the players that some specs name, checked before anything is stored."""
 
-    def __init__(self, game: Spec, players: Sequence[Spec]) -> None:
+    def __init__(
+        self, game: Spec, players: Sequence[Spec], limits: TimeLimits = USUAL_LIMITS
+    ) -> None:
+        self.limits = limits
         entries = {
-            x.name: catalogue.find(x, is_game=False) for x in {x.name: x for x in players}.values()
+            x.name: catalogue.find(x, limits, is_game=False)
+            for x in {x.name: x for x in players}.values()
         }
         played = {entry.game for entry in entries.values() if entry.game}
         game = game._replace(name=game.name or min(played, default=catalogue.USUAL_GAME))
@@ -36,13 +41,15 @@ class Lineup:
         for spec in players:
             specs.values(spec, entries[spec.name].options)
         with game_errors(str(game)):
-            self.game, self.contest = catalogue.game_recipe(game)
+            self.game, self.contest = catalogue.game_recipe(game, limits)
         contest_of(self.game, self.contest)
         self.entries = entries
         self.players = [self.tried(spec) for spec in players]
 
     def tried(self, spec: Spec) -> Recipe:
-        entry = catalogue.try_player(spec, self.entries[spec.name], self.game, self.contest)
+        entry = catalogue.try_player(
+            spec, self.entries[spec.name], self.game, self.contest, self.limits
+        )
         return catalogue.player_recipe(spec, entry, self.game)
 
     def variant(self, spec: Spec, of: Recipe) -> Recipe:
@@ -56,7 +63,6 @@ class Run:
     lineup: Lineup
     store: Store
     executor: Executor
-    timeout: float | None
     progress: Progress
     notify: Callable[[str], None]
     stop: Stop
@@ -71,7 +77,7 @@ class Run:
                     f"rules. This one, {player.fingerprint[:8]}, is counted apart."
                 )
         self._command = fingerprint(
-            [(x.spec, x.fingerprint) for x in players], self.timeout, command, seed
+            [(x.spec, x.fingerprint) for x in players], self.lineup.limits.timeout, command, seed
         )
         self._told: set[str] = set()
         return self.store.seed_for(self._command, fresh_seed()) if seed is None else seed
@@ -93,7 +99,9 @@ class Run:
     ) -> Match:
         flipped = is_flipped((a.spec, b.spec), (a.fingerprint, b.fingerprint))
         players = (b, a) if flipped else (a, b)
-        match = self.store.match(self.lineup.game, self.timeout, players, seed, tuning)
+        match = self.store.match(
+            self.lineup.game, self.lineup.limits.timeout, players, seed, tuning
+        )
         tally = Tally(pairs, sprt, flipped)
         for row in self.store.pairs(match):
             if not tally.take(row):
@@ -101,7 +109,7 @@ class Run:
         if tally.pairs and not tuning:
             self._once("stored", f"{2 * tally.pairs:,} games of this match were stored already.")
         if not tally.done and not self.stop():
-            job = Pairs(self.lineup.game, players, seed, self.timeout)
+            job = Pairs(self.lineup.game, players, seed, self.lineup.limits)
             with closing(self.executor.run(job, range(tally.pairs, pairs), self.stop)) as pieces:
                 for piece in pieces:
                     self.store.add(match, tally.pairs, piece, tally.take)

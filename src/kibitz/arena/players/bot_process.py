@@ -19,7 +19,8 @@ from kibitz.arena.players.bots import shared_objects
 from kibitz.arena.players.catalogue import summary
 from kibitz.arena.players.recipes import Recipe
 from kibitz.arena.players.scripts import Reading, Script
-from kibitz.core.errors import InputError
+from kibitz.core.errors import InputError, printable
+from kibitz.core.tasks.failures import machine_failure
 from kibitz.fair import SeededSource
 
 _LONGEST_TEXT = 1000
@@ -43,17 +44,10 @@ class Requests:
             "files": reading.with_later_imports(),
             "options": specs.options_of(cls),
             "summary": summary(cls),
-            "version": str(getattr(cls, "version", "")),
+            "version": printable(str(getattr(cls, "version", ""))),
             "is_game": is_game,
-            "game": game if isinstance(game, str) else None,
+            "game": printable(game) if isinstance(game, str) else None,
         }
-
-    def rehearse(self, game: Recipe, player: Recipe) -> list[str]:
-        self.load(game, player)
-        reading, self.reading = self.reading, None
-        assert reading
-        self.begin(0)
-        return reading.with_later_imports()
 
     def load(self, game: Recipe | None, player: Recipe) -> None:
         script, self.recipe = player.code, player
@@ -78,6 +72,12 @@ class Requests:
         loaded = {vars(module).get("__file__") for module in list(sys.modules.values()) if module}
         self.watched = {x: _stamp(x) for x in self.known if str(x) not in loaded}
 
+    def rehearse(self) -> list[str]:
+        """Make the bot once, after `load`. Returns the files that it has read."""
+        assert self.reading
+        self.begin(0)
+        return self.reading.with_later_imports()
+
     def begin(self, seed: int) -> None:
         _seed(seed)
         self.player = self.recipe.build()
@@ -94,8 +94,9 @@ class Requests:
         for path in (self.reading.paths() if self.reading else set()) - self.known:
             self.known.add(path)
             print(
-                f"Warning: {self.recipe.spec} read {path} during play, so its fingerprint does "
-                "not cover that file. Read it when the bot is made."
+                f"Warning: {self.recipe.spec} read {printable(str(path))} during play, so its "
+                "fingerprint does not cover that file. "
+                "Read it when the bot is made."
             )
         return next((str(x) for x, stamp in self.watched.items() if _stamp(x) != stamp), None)
 
@@ -169,11 +170,18 @@ def main() -> None:
             return requests.shared[name]
 
     while incoming.peek(1):
-        name, *arguments = Reader(incoming).load()
+        name = None
         try:
+            name, *arguments = Reader(incoming).load()
             reply = {"value": getattr(requests, name)(*arguments)}
         except BaseException as error:
             reply = {"error": _described(error)}
+            if cause := machine_failure(error):
+                reply = {"machine_failure": cause}
+            elif name is None:
+                reply = {
+                    "machine_failure": f"it could not be sent its view: {type(error).__name__}"
+                }
         reply["cpu"] = _cpu()
         reply["changed"] = requests.check_files() if name in ("begin", "choose") else None
         replies.write(json.dumps(reply) + "\n")

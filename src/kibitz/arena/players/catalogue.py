@@ -8,16 +8,17 @@ from typing import Any, NamedTuple
 
 from kibitz import __version__
 from kibitz.arena.players import specs
-from kibitz.arena.players.bots import BotProcess
+from kibitz.arena.players.bots import USUAL_LIMITS, BotProcess, TimeLimits
 from kibitz.arena.players.recipes import Recipe, digests, installed
 from kibitz.arena.players.scripts import Script
 from kibitz.arena.players.specs import Option, Spec
-from kibitz.core.errors import InputError, quoted, suggestion
+from kibitz.core.errors import InputError, printable, quoted, suggestion
 from kibitz.core.versions import fingerprint, package_fingerprint
 from kibitz.fair import SeededSource
 
 USUAL_GAME = "scrabble"
 _GROUP = "kibitz.games"
+_LEAST_TO_REHEARSE = 5  # seconds
 
 
 class Entry(NamedTuple):
@@ -52,15 +53,15 @@ def _entries_of(game: str) -> list[Entry]:
 
 
 def summary(cls: type) -> str:
-    return inspect.cleandoc(cls.__doc__ or "").partition("\n")[0]
+    return printable(inspect.cleandoc(cls.__doc__ or "").partition("\n")[0])
 
 
-def find(spec: Spec, *, is_game: bool | None) -> Entry:
+def find(spec: Spec, limits: TimeLimits = USUAL_LIMITS, *, is_game: bool | None) -> Entry:
     """With `is_game` None, either a game or a player will do."""
     if named := spec.file_and_class:
         script = Script.at(Path(named[0]).expanduser(), named[1])
         with BotProcess() as probe:
-            found = probe.require(spec.name, "describe", script, is_game)
+            found = probe.require(spec.name, ("describe", script, is_game), limits.load)
         script = script.reading(found["files"])
         options = {name: Option(*fields) for name, fields in found["options"].items()}
         game = spec.name if found["is_game"] else found["game"]
@@ -82,9 +83,9 @@ def find(spec: Spec, *, is_game: bool | None) -> Entry:
     return known[spec.name]
 
 
-def game_recipe(spec: Spec) -> tuple[Recipe, Any]:
+def game_recipe(spec: Spec, limits: TimeLimits = USUAL_LIMITS) -> tuple[Recipe, Any]:
     """The recipe, and the game that it makes."""
-    entry = find(spec, is_game=True)
+    entry = find(spec, limits, is_game=True)
     options = specs.values(spec, entry.options)
     cls = entry.code.load() if isinstance(entry.code, Script) else installed(entry.code)
     if hasattr(cls, "pin"):
@@ -96,12 +97,13 @@ def game_recipe(spec: Spec) -> tuple[Recipe, Any]:
         raise recipe.refused(error) from None
 
 
-def try_player(spec: Spec, entry: Entry, game: Recipe, contest: Any) -> Entry:
+def try_player(spec: Spec, entry: Entry, game: Recipe, contest: Any, limits: TimeLimits) -> Entry:
     """Refuse a player that cannot be set up. A user's class may read more files in doing so."""
     recipe = player_recipe(spec, entry, game)
     if isinstance(entry.code, Script):
         with BotProcess() as probe:
-            read = probe.require(recipe.spec, "rehearse", game, recipe)
+            probe.require(recipe.spec, ("load", game, recipe), limits.load)
+            read = probe.require(recipe.spec, ("rehearse",), max(limits.move, _LEAST_TO_REHEARSE))
         return entry._replace(code=entry.code.reading(read))
     if entry.code == specs.ENGINE:
         from kibitz.arena.players.gtp_seat import version_of

@@ -8,7 +8,7 @@ from typing import Any
 
 from kibitz.arena.players.scripts import Script, put
 from kibitz.core.contest import File
-from kibitz.core.errors import InputError
+from kibitz.core.errors import InputError, printable
 from kibitz.core.io import files
 
 
@@ -20,6 +20,10 @@ class Recipe:
     options: Mapping[str, Any]  # each is a `File`, or fit for JSON
     fingerprint: str
     _built: dict[str, Any] = field(default_factory=dict, compare=False, repr=False)
+
+    @property
+    def is_built_in(self) -> bool:
+        return isinstance(self.code, str) and self.code.startswith("kibitz.")
 
     def build(self) -> Any:
         if not self._built:
@@ -37,7 +41,7 @@ class Recipe:
         return text
 
     def refused(self, error: Exception) -> InputError:
-        return InputError(f"{self.spec}: {self.plainly(error)}")
+        return InputError(f"{self.spec}: {printable(self.plainly(error))}")
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_built": {}}

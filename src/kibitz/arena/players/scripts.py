@@ -16,7 +16,7 @@ from typing import Any, Self
 
 import kibitz
 from kibitz.core.contest import File
-from kibitz.core.errors import InputError, suggestion
+from kibitz.core.errors import InputError, printable, suggestion
 from kibitz.core.io import files
 from kibitz.core.versions import fingerprint
 
@@ -102,12 +102,16 @@ class Script:
 
 
 def changed(path: object) -> InputError:
-    return InputError(f"{path} has changed since the run began, so this is another version")
+    return InputError(
+        f"{printable(str(path))} has changed since the run began, so this is another version"
+    )
 
 
 def _module_name(file: str) -> str:
     path = PurePosixPath(file)
-    return ".".join(path.with_suffix("").parts).removesuffix(".__init__") * (path.suffix == ".py")
+    if path.suffix != ".py":
+        return ""
+    return ".".join(path.with_suffix("").parts).removesuffix(".__init__")
 
 
 def _run(name: str, path: Path, source: bytes) -> ModuleType:

@@ -1,16 +1,18 @@
 """A player at the table: an installed one in this process, or a user's bot in its own."""
 
+import inspect
 import os
 import sys
 import threading
 from collections.abc import Callable
+from functools import cache
 from typing import Any, Protocol, TypeVar
 
-from kibitz.arena.players.bots import BotFailure, BotProcess
+from kibitz.arena.players.bots import USUAL_LIMITS, BotFailure, BotProcess, TimeLimits
 from kibitz.arena.players.recipes import Recipe
 from kibitz.arena.players.scripts import Script
 from kibitz.arena.players.specs import ENGINE, MAGPIE
-from kibitz.core.tasks.executors import Stop
+from kibitz.core.tasks.executors import Stop, Stopped
 from kibitz.core.tasks.parallel import cpu_time
 from kibitz.fair import SeededSource
 
@@ -35,8 +37,8 @@ class Seat(Protocol):
 
 
 class LocalSeat:
-    def __init__(self, recipe: Recipe, contest: Any) -> None:
-        self._recipe, self._contest = recipe, contest
+    def __init__(self, recipe: Recipe, contest: Any, stop: Stop) -> None:
+        self._recipe, self._contest, self._stop = recipe, contest, stop
         self.cpu = 0.0
 
     def begin(self, seed: int, seconds: float) -> None:
@@ -45,12 +47,18 @@ class LocalSeat:
             self._timed(lambda: self.player.begin(self._contest, SeededSource(seed)))
 
     def choose(self, view: Any, seconds: float) -> str:
-        return self._timed(lambda: str(self.player.choose(view)))
+        keywords = {"stop": self._stop} if _takes_stop(type(self.player).choose) else {}
+        move = self._timed(lambda: str(self.player.choose(view, **keywords)))
+        if self._stop():  # a search that was cut short is not this player's move
+            raise Stopped
+        return move
 
     def _timed(self, work: Callable[[], _Result]) -> _Result:
         began = cpu_time()
         try:
             return work()
+        except Stopped:
+            raise
         except Exception as error:
             raise BotFailure(f"crashed: {type(error).__name__}: {error}") from error
         finally:
@@ -60,14 +68,22 @@ class LocalSeat:
         """There is nothing to give back."""
 
 
+@cache
+def _takes_stop(choose: Callable[..., object]) -> bool:
+    return "stop" in inspect.signature(choose).parameters
+
+
 class BotSeat:
-    def __init__(self, recipe: Recipe, game: Recipe, contest: Any, stop: Stop) -> None:
+    def __init__(
+        self, recipe: Recipe, game: Recipe, contest: Any, stop: Stop, limits: TimeLimits
+    ) -> None:
         assert isinstance(recipe.code, Script)
         self._contest, self._stop = contest, stop
         code = game.fingerprint, recipe.code.fingerprint
         self._process = process = _idle_process(code) or BotProcess()
         if process.holds != (code, recipe.fingerprint):
-            process.require(recipe.spec, "load", None if process.holds else game, recipe, stop=stop)
+            request = "load", None if process.holds else game, recipe
+            process.require(recipe.spec, request, limits.load, stop)
             process.holds = code, recipe.fingerprint
         self._cpu_before = process.cpu
 
@@ -90,9 +106,11 @@ class BotSeat:
             process.close()
 
 
-def seat_for(player: Recipe, game: Recipe, contest: Any, stop: Stop) -> Seat:
+def seat_for(
+    player: Recipe, game: Recipe, contest: Any, stop: Stop, limits: TimeLimits = USUAL_LIMITS
+) -> Seat:
     if isinstance(player.code, Script):
-        return BotSeat(player, game, contest, stop)
+        return BotSeat(player, game, contest, stop, limits)
     if player.code == ENGINE:
         from kibitz.arena.players.gtp_seat import EngineSeat
 
@@ -101,7 +119,7 @@ def seat_for(player: Recipe, game: Recipe, contest: Any, stop: Stop) -> Seat:
         from kibitz.arena.players.magpie_seat import MagpieSeat
 
         return MagpieSeat(player, game, contest, stop)
-    return LocalSeat(player, contest)
+    return LocalSeat(player, contest, stop)
 
 
 def _idle_process(code: tuple[str, str]) -> BotProcess | None:

@@ -1,14 +1,15 @@
 """Play the games of a match. Pair n is two games on stream n of the seed, with seats swapped."""
 
+import math
 import pickle
 import threading
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
-from kibitz.arena.players.bots import BotFailure
+from kibitz.arena.players.bots import BotFailure, OutOfTime, TimeLimits
 from kibitz.arena.players.recipes import Recipe
 from kibitz.arena.players.scripts import Script
 from kibitz.arena.players.seats import Seat, end_idle_bots, seat_for
@@ -16,10 +17,11 @@ from kibitz.arena.players.specs import MAGPIE
 from kibitz.core.contest import Played, State
 from kibitz.core.errors import InputError, printable
 from kibitz.core.tasks.executors import Stop, Stopped
+from kibitz.core.tasks.failures import MachineFailure, machine_failure
+from kibitz.core.tasks.stopwatch import Stopwatch, running_stopwatch
 from kibitz.core.versions import fingerprint
 from kibitz.fair import SeededSource
 
-USUAL_TIMEOUT = 60  # seconds for a move, in a game with no clock
 _MOST_MOVES = 100_000
 _contests: dict[str, Any] = {}  # by fingerprint; the latest only
 _contests_lock = threading.Lock()
@@ -41,18 +43,17 @@ class Pairs:
     game: Recipe
     players: tuple[Recipe, Recipe]
     seed: int
-    timeout: float | None
+    limits: TimeLimits
 
     def __call__(self, numbers: range, stop: Stop) -> list[Pair]:
         contest = contest_of(self.game)
         with game_errors(self.game.spec):
             if quick := self._all_at_once(contest, numbers):
                 return quick
-            orders = self.players, self.players[::-1]
-            return [
-                (self._game(contest, orders[0], n, stop), self._game(contest, orders[1], n, stop))
-                for n in numbers
-            ]
+            a, b = self.players
+            with running_stopwatch() as stopwatch:
+                play = partial(self._game, contest, stop, stopwatch)
+                return [(play((a, b), n), play((b, a), n)) for n in numbers]
 
     @staticmethod
     def clean_up() -> None:
@@ -72,28 +73,31 @@ class Pairs:
             zip(firsts, contest.play_many(b, a, self.seed, numbers), strict=True)
         )
 
-    def _game(self, contest: Any, players: Sequence[Recipe], number: int, stop: Stop) -> Played:
+    def _game(
+        self, contest: Any, stop: Stop, stopwatch: Stopwatch, players: Sequence[Recipe], number: int
+    ) -> Played:
         state: State = contest.start(SeededSource(self.seed, number))
         moves: list[str] = []
         forfeit, mover = None, 0
         with ExitStack() as stack:
             seats = [
-                stack.enter_context(closing(seat_for(x, self.game, contest, stop))) for x in players
+                stack.enter_context(closing(seat_for(x, self.game, contest, stop, self.limits)))
+                for x in players
             ]
             try:
                 for mover, seat in enumerate(seats):
                     # A hash, so that a player's own seed says nothing of the deal.
                     seed = int(fingerprint("player", hex(self.seed), number, mover), 16)
-                    seat.begin(seed, self.timeout or USUAL_TIMEOUT)
+                    seat.begin(seed, self.limits.move)
                 while (result := state.result) is None:
                     if stop():
                         raise Stopped
                     if len(moves) == _MOST_MOVES:
                         raise InputError(f"a game has not ended after {_MOST_MOVES:,} moves")
                     mover = state.mover
-                    moves.append(self._turn(state, seats[mover]))
-            except BotFailure as failure:
-                result, forfeit = float(mover), printable(str(failure))
+                    moves.append(self._turn(state, players[mover], seats[mover], stopwatch))
+            except (BotFailure, MachineFailure) as failure:
+                result, forfeit = float(mover), _forfeit(players[mover], failure)
             cpu = seats[0].cpu, seats[1].cpu
         if result not in (0, 0.5, 1):
             raise InputError(f"a game's result is 0, 0.5 or 1, not {result!r}")
@@ -101,19 +105,31 @@ class Pairs:
         assert len(scores) == 2, "scores are a pair"
         return Played(float(result), scores, cpu, "\n".join(moves), forfeit)
 
-    def _turn(self, state: State, seat: Seat) -> str:
+    def _turn(self, state: State, player: Recipe, seat: Seat, stopwatch: Stopwatch) -> str:
         clock = getattr(state, "time_left", None)
-        allowed = min((x for x in (clock, self.timeout) if x is not None), default=USUAL_TIMEOUT)
-        view, began = state.view(), time.perf_counter()
+        # The usual limit is there to catch a hang, and is no rule of the game.
+        usual = math.inf if player.is_built_in else self.limits.move
+        allowed = min((x for x in (clock, self.limits.timeout) if x is not None), default=usual)
+        view, began = state.view(), stopwatch.read()
         move = printable(" ".join(seat.choose(view, allowed).split()))
-        seconds = round(time.perf_counter() - began, 4)
+        seconds = round(stopwatch.read() - began, 4)
         if seconds > allowed:
-            raise BotFailure(f"ran out of time: took {seconds:.3g} s of {allowed:.3g}")
+            raise OutOfTime(f"ran out of time: took {seconds:.3g} s of {allowed:.3g}")
         try:
             state.play(move, 0 if clock is None else seconds)
         except ValueError as error:
             raise BotFailure(f"moved illegally: {error}") from None
         return move if clock is None else f"{move}\t{seconds}"
+
+
+def _forfeit(player: Recipe, failure: Exception) -> str:
+    """The reason to store. Raises for a failure that says nothing of the player's strength."""
+    if cause := machine_failure(failure):
+        raise MachineFailure(f"{player.spec} could not play: {cause}") from None
+    reason = printable(str(failure))
+    if player.is_built_in and not isinstance(failure, OutOfTime):
+        raise MachineFailure(f"Kibitz's own player {player.spec} {reason}") from failure
+    return reason
 
 
 def replay(contest: Any, seed: int, pair: int, moves: str) -> State:
@@ -129,10 +145,12 @@ def game_errors(spec: str) -> Iterator[None]:
     """A fault in a game is neither player's, so it ends the match."""
     try:
         yield
-    except (Stopped, InputError, MemoryError):
+    except (Stopped, InputError):
         raise
     except Exception as error:
-        hint = "; a view must be fit to pickle" * isinstance(error, pickle.PicklingError)
-        raise InputError(
-            f"the game {spec} failed: {type(error).__name__}: {error}{hint}"
-        ) from error
+        if cause := machine_failure(error):
+            raise MachineFailure(cause) from None
+        cause = printable(f"{type(error).__name__}: {error}")
+        if isinstance(error, pickle.PicklingError):
+            cause += "; a view must be fit to pickle"
+        raise InputError(f"the game {spec} failed: {cause}") from error

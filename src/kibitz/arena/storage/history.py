@@ -17,7 +17,7 @@ from kibitz.arena.statistics.results import Match, Rating
 from kibitz.arena.statistics.standings import sides, standings
 from kibitz.arena.statistics.tally import Tally
 from kibitz.arena.storage.store import Store
-from kibitz.core.errors import InputError, quoted, suggestion
+from kibitz.core.errors import InputError, printable, quoted, suggestion
 from kibitz.core.io.sheets import as_text
 from kibitz.core.tasks.parallel import batches
 
@@ -75,7 +75,7 @@ def csv_chunks(store: Store) -> Iterator[bytes]:
     for batch in batches(rows, 1000):
         text = io.StringIO()
         csv.writer(text).writerows(
-            [as_text(x) if isinstance(x, str) else x for x in row] for row in batch
+            [as_text(printable(x)) if isinstance(x, str) else x for x in row] for row in batch
         )
         yield text.getvalue().encode()
 
@@ -129,7 +129,8 @@ def gcg_files(store: Store) -> Iterator[tuple[str, str]]:
             contest = contests(rules, options, None)
             state = contest and replay(contest, int(seed), (number - 1) // 2, moves)
         if hasattr(state, "to_gcg"):
-            names = (a, b + " (B)" * (a == b))[:: 1 if number % 2 else -1]
+            a, b = printable(a), printable(f"{b} (B)" if a == b else b)
+            names = (a, b) if number % 2 else (b, a)
             yield _gcg_name(match, number), state.to_gcg(names)
 
 

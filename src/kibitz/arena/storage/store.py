@@ -67,7 +67,7 @@ class Store:
             frozen = not (
                 create or os.access(self.path.parent, os.W_OK) or files.exists(f"{path}-wal")
             )
-            uri = self.path.absolute().as_uri() + "?immutable=1" * frozen
+            uri = self.path.absolute().as_uri() + ("?immutable=1" if frozen else "")
             self._db = sqlite3.connect(uri, timeout=_PATIENCE, isolation_level=None, uri=True)
             try:
                 self._set_up(create)
@@ -230,6 +230,7 @@ class Store:
             yield
         except (sqlite3.Error, OSError, zlib.error) as error:
             code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-            advice = ". Is the disk full? What was stored is safe, and the same command resumes"
-            full = code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
-            raise FileFormatError(f"{self.path}: {files.reason(error)}{advice * full}") from None
+            cause = files.reason(error)
+            if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
+                cause += ". Is the disk full? What was stored is safe, and the same command resumes"
+            raise FileFormatError(f"{self.path}: {cause}") from None

@@ -45,6 +45,12 @@ _playing = options.together(
         metavar="S",
         help="A slower move forfeits.  [default: 60, or the game's clock]",
     ),
+    click.option(
+        "--load-timeout",
+        type=float,
+        metavar="S",
+        help="For importing a bot's file.  [default: the timeout, but at least 15]",
+    ),
     options.threads,
     options.scheduler,
     options.rules,
@@ -207,7 +213,7 @@ def sweep(
             f"{x.score:.1%}",
             f"{x.elo:+.1f}",
             elo_range(x.elo_low, x.elo_high),
-            verdicts.get(value, "worse than the best" * result.finished),
+            verdicts.get(value, "worse than the best" if result.finished else ""),
         )
         for value, x in zip(result.values, result.matches, strict=True)
     ]

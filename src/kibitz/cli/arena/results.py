@@ -42,17 +42,18 @@ def players(spec: str | None, as_json: bool) -> None:
     lines = []
     for entry in entries:
         is_game = entry.name == entry.game
-        lines.append(f"{'--game ' * is_game}{entry.name}  {printable(entry.summary)}".rstrip())
+        label = f"--game {entry.name}" if is_game else entry.name
+        lines.append(f"{label}  {entry.summary}".rstrip())
         for name, (kind, default, required) in entry.options.items():
             note = " (required)" if required else "" if default is None else f" [{default}]"
-            lines.append(f"    {name}={kind.upper()}{printable(note)}")
+            lines.append(f"    {name}={kind.upper()}{note}")
         given = {name: option._asdict() for name, option in entry.options.items()}
         facts = {"spec": entry.name, "summary": entry.summary, "options": given}
         listed["games" if is_game else "players"].append(facts)
     if spec is None:
         lines += ["gtp:COMMAND  Another Go engine.", "magpie:FOLDER  MAGPIE, as built there."]
         lines += ["python:FILE:CLASS  Your own bot."]
-    output.report(as_json, listed, "\n".join(lines))
+    output.report(as_json, listed, "\n".join(map(printable, lines)))
 
 
 @click.command(cls=writing.Command)

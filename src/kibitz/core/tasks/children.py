@@ -8,13 +8,16 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import IO
 
 from kibitz.core.tasks.executors import Stop, Stopped
+from kibitz.core.tasks.failures import MachineFailure
+from kibitz.core.tasks.stopwatch import Stopwatch
 
 _POLL = 0.05  # seconds
+_TIME_TO_EXIT = 1  # once it has closed its pipes
 _LONGEST_LINE = 1 << 26
 _MOST_WAITING = 64  # lines; a program that babbles then blocks
 
@@ -63,17 +66,47 @@ class Child:
 
     def send(self, data: bytes) -> None:
         assert self._process.stdin
-        self._process.stdin.write(data)
-        self._process.stdin.flush()
+        try:
+            self._process.stdin.write(data)
+            self._process.stdin.flush()
+        except OSError:
+            self._check_not_killed(_TIME_TO_EXIT)
+            raise
 
-    def line(self, deadline: float, stop: Stop = bool) -> bytes:
-        """Empty once it has ended. Raises `TimeoutError` after a `time.monotonic` deadline."""
+    def lines(self, seconds: float, stop: Stop = bool) -> Iterator[bytes]:
+        """What it says, for so many seconds in all; then `TimeoutError`.
+
+        Raises `BrokenPipeError` once it has ended, or `MachineFailure` if it was killed.
+        """
+        stopwatch = Stopwatch()
         while not stop():
-            if time.monotonic() > deadline:
+            if stopwatch.read() > seconds:
+                self._check_not_killed(0)
                 raise TimeoutError
-            with contextlib.suppress(queue.Empty):
-                return self._lines.get(timeout=_POLL)
+            try:
+                line = self._lines.get(timeout=_POLL)
+            except queue.Empty:
+                continue
+            if not line:
+                self._check_not_killed(_TIME_TO_EXIT)
+                raise BrokenPipeError
+            yield line
         raise Stopped
+
+    def _check_not_killed(self, patience: float) -> None:
+        """A program that crashes gets other signals than these, which come from outside it."""
+        if sys.platform == "win32" or self._process.returncode is not None:
+            return
+        deadline = time.monotonic() + patience
+        while not self._reap(os.WNOHANG):
+            if time.monotonic() >= deadline:
+                return
+            time.sleep(_POLL / 10)
+        self._kill_group()
+        for kill in signal.SIGKILL, signal.SIGTERM, signal.SIGHUP:
+            if self._process.returncode in (-kill, 128 + kill):  # the second, through a shell
+                hint = ", as happens when memory runs out" if kill == signal.SIGKILL else ""
+                raise MachineFailure(f"its process was killed by {kill.name}{hint}")
 
     def close(self) -> None:
         """End it, and any processes that it started."""
@@ -83,15 +116,24 @@ class Child:
                 process.kill()
                 process.wait()
             else:
-                with contextlib.suppress(OSError):
-                    os.killpg(process.pid, signal.SIGKILL)
-                _, status, usage = os.wait4(process.pid, 0)
-                process.returncode = os.waitstatus_to_exitcode(status)
-                self.cpu = usage.ru_utime + usage.ru_stime
+                self._kill_group()
+                self._reap(0)
         with contextlib.suppress(OSError):
             assert process.stdin
             process.stdin.close()
         self._listener.join(1)
+
+    def _kill_group(self) -> None:
+        with contextlib.suppress(OSError):
+            os.killpg(self.pid, signal.SIGKILL)
+
+    def _reap(self, options: int) -> bool:
+        """Whether it has ended."""
+        pid, status, usage = os.wait4(self.pid, options)
+        if pid:
+            self._process.returncode = os.waitstatus_to_exitcode(status)
+            self.cpu = usage.ru_utime + usage.ru_stime
+        return bool(pid)
 
     @property
     def ending(self) -> str:

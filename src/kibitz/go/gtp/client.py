@@ -4,7 +4,6 @@ import os
 import re
 import shlex
 import tempfile
-import time
 from typing import Self
 
 from kibitz.core.errors import InputError, quoted
@@ -45,7 +44,7 @@ class Client:
         """After any failure but a refusal, the engine is gone."""
         try:
             self._child.send(f"{line}\n".encode())
-            sign, text = self._reply(time.monotonic() + seconds)
+            sign, text = self._reply(seconds)
         except TimeoutError:
             self.close()
             raise EngineFailure(f"ran out of time: no answer in {seconds:.3g} s") from None
@@ -60,18 +59,18 @@ class Client:
             raise EngineFailure(f"refused {quoted(line)}: {quoted(text)}")
         return text
 
-    def _reply(self, deadline: float) -> tuple[str, str]:
+    def _reply(self, seconds: float) -> tuple[str, str]:
         """What comes before a reply, such as a banner, is passed over."""
         reply = ""
-        while raw := self._child.line(deadline, self._stop):
-            line = raw.decode(errors="replace").strip()
+        lines = self._child.lines(seconds, self._stop)
+        while True:
+            line = next(lines).decode(errors="replace").strip()
             if not line and (match := _REPLY.fullmatch(reply.rstrip())):
                 return match[1], match[2]
             if reply or line.startswith(("=", "?")):
                 reply += f"{line}\n"
             if len(reply) > _LONGEST_REPLY:
                 raise EngineFailure("crashed: its reply does not end")
-        raise BrokenPipeError
 
     def _last_words(self) -> str:
         if self._errors.closed:

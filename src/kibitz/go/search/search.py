@@ -1,23 +1,27 @@
 """A tree, its threads and its memory. The kernels run in short rounds, and Python between them."""
 
+import math
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import fields
 from typing import NamedTuple
 
-from kibitz.core.errors import InputError
 from kibitz.core.io import tables
 from kibitz.core.io.files import MEGABYTE
+from kibitz.core.tasks.failures import MachineFailure
 from kibitz.core.tasks.parallel import delegated
 from kibitz.go.board import Board, steps_of
 from kibitz.go.points import vertices
+from kibitz.go.search.backend import Backend
 from kibitz.go.search.options import Options
 from kibitz.go.search.results import Analysis, Candidate
-from kibitz.go.search.workshop import Workshop
 
 _ROUND = 40_000  # a thread's playouts, times the points of the board
 _MOST_VISITS = 1 << 21  # beyond which a 32-bit float starts to lose parts of a win
 _LONGEST_LINE = 20
+_NODE_BYTES = 48
+_SEARCHES_KEPT = 4  # a tree that is reused has room for so many that expand at every playout
 
 
 class Node(NamedTuple):
@@ -32,25 +36,49 @@ class Node(NamedTuple):
 
 
 class Search:
-    def __init__(self, options: Options, size: int, seed: int, build: str | None = None) -> None:
-        self._options, self.size, self._shop = options, size, Workshop(options, size, build)
+    def __init__(
+        self,
+        options: Options,
+        size: int,
+        seed: int,
+        build: str | None = None,
+        playouts: float = math.inf,
+    ) -> None:
+        """The tree takes no more memory than searches of so many `playouts` could fill."""
+        # A copy, since a player that held its search and was held by it would not free the tree.
+        options = Options(**{x.name: getattr(options, x.name) for x in fields(Options)})
+        self._options, self.size, self._backend = options, size, Backend(options, size, build)
+        self._bytes = self._bytes_for(playouts)
         try:
-            self._tree = self._shop.kernels.Tree(tables.zeros(options.memory * MEGABYTE))
+            self._tree = self._backend.kernels.Tree(tables.zeros(self._bytes))
         except OSError:
-            raise InputError(f"there is not {options.memory:,} MB of memory for the tree") from None
-        self._workers = [self._shop.worker(self._tree, seed) for _ in range(options.threads)]
+            megabytes = math.ceil(self._bytes / MEGABYTE)
+            raise MachineFailure(f"there is not {megabytes:,} MB of memory for the tree") from None
+        self._workers = [self._backend.worker(self._tree, seed) for _ in range(options.threads)]
         self._room, self._streams = self._tree.room(), 0
         self._board: Board | None = None
         # Where playouts are spread evenly, or AMAF adds to visits, visits do not show the best.
         mixed = options.amaf in ("power", "capture", "all") and options.search in ("ucb1", "uct")
         self.by_visits = options.search != "flat" and not mixed
 
+    def _bytes_for(self, playouts: float) -> int:
+        """A playout adds at most one node's children, unless new nodes are expanded at once."""
+        options = self._options
+        if float(options.expand or 0) < 1:
+            return options.memory * MEGABYTE
+        searches = _SEARCHES_KEPT if options.reuse else 1.25  # a tree is pruned before it is full
+        nodes = searches * (playouts + 1000) * (self.size**2 + 1)
+        return int(min(nodes * _NODE_BYTES, options.memory * MEGABYTE))
+
+    def suits(self, size: int, playouts: float) -> bool:
+        return size == self.size and self._bytes_for(playouts) <= self._bytes
+
     def begin(self, board: Board, moves: Iterable[str], passes: int) -> None:
         """Choose among legal `moves`, after so many passes. Those that fill eyes are left out."""
         if not (self._options.reuse and self._follow(board, passes)):
             self._tree.forget()
         self._board, self._passes, self.playouts, self._began = board, passes, 0, time.monotonic()
-        root = self._shop.stones(board, passes)
+        root = self._backend.stones(board, passes)
         self._owners = [memoryview(bytearray(8 * 432)).cast("q") for _ in self._workers]
         for worker, owners in zip(self._workers, self._owners, strict=True):
             self._streams += 1
@@ -59,7 +87,7 @@ class Search:
 
     def restrict(self, moves: Iterable[str]) -> None:
         """If that leaves nothing, it leaves a pass."""
-        if not self._tree.restrict({self._shop.points[move] for move in moves}):
+        if not self._tree.restrict({self._backend.points[move] for move in moves}):
             self._tree.restrict({0})
 
     def _follow(self, board: Board, passes: int) -> bool:
@@ -73,7 +101,7 @@ class Search:
         for step in steps[len(known) :]:
             if not step.move or step.move[0] != mover or step.mover == mover:
                 return False
-            if not self._tree.advance(point := self._shop.points[step.move[1]]):
+            if not self._tree.advance(point := self._backend.points[step.move[1]]):
                 return False
             mover, passed = step.mover, 0 if point else passed + 1
         self._tree.pack(0, 1)
@@ -144,7 +172,7 @@ class Search:
 
     def ownership(self) -> list[float]:
         totals = [sum(column) for column in zip(*self._owners, strict=True)]
-        return [totals[self._shop.points[x]] / max(totals[0], 1) for x in vertices(self.size)]
+        return [totals[self._backend.points[x]] / max(totals[0], 1) for x in vertices(self.size)]
 
     def analysis(self, count: int = 400) -> Analysis:
         assert self._board
@@ -161,7 +189,7 @@ class Search:
 
     def _line(self, node: int) -> Iterator[str]:
         for _ in range(_LONGEST_LINE):
-            yield self._shop.names[self._node(node).move]
+            yield self._backend.names[self._node(node).move]
             below = self._ranked(node)
             if not below or self._node(node := below[0]).visits < 2:
                 return

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from kibitz.go.board import Board
 from kibitz.go.search import weights
+from kibitz.go.search.backend import Backend
 from kibitz.go.search.options import Options
-from kibitz.go.search.workshop import Workshop
 from kibitz.go.training.lessons import Floats, Lessons
 
 Ints = NDArray[np.int32]
@@ -37,15 +37,15 @@ class Examples(NamedTuple):
 
 def examples_of(lessons: Lessons) -> Examples:
     size, count = lessons.size, len(lessons.move)
-    shop = Workshop(Options(), size)
-    points, planes = list(shop.points.values()), shop.kernels.Planes(size)
+    backend = Backend(Options(), size)
+    points, planes = list(backend.points.values()), backend.kernels.Planes(size)
     unweighted = memoryview(bytearray(4 * weights.PLAYOUT_WEIGHTS)).cast("f")
-    learned = shop.kernels.Learned(size, shop.kernels.Stream((1, 2, 3, 4)), unweighted)
+    learned = backend.kernels.Learned(size, backend.kernels.Stream((1, 2, 3, 4)), unweighted)
     bits, elsewhere = np.zeros((count, size * size), np.int32), np.zeros(count, np.int32)
     places = np.full((count, 4 * size * size), -1, np.int32)
     for row, (number, move) in enumerate(zip(lessons.number, lessons.move, strict=True)):
         if number == 0 or row == 0:
-            stones = shop.stones(Board(size))
+            stones = backend.stones(Board(size))
         planes.describe(stones, bits[row].data)
         elsewhere[row] = learned.describe(stones, places[row].data)
         stones.move(points[int(move)])

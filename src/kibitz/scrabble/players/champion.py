@@ -6,6 +6,7 @@ from time import monotonic
 from typing import TYPE_CHECKING
 
 from kibitz.core.errors import InputError, duration, whole_number
+from kibitz.core.tasks.executors import Stop
 from kibitz.core.tasks.parallel import thread_count
 from kibitz.fair import Source
 from kibitz.scrabble.game.view import View
@@ -55,7 +56,7 @@ class Champion:
     def begin(self, contest: "Scrabble", source: Source) -> None:
         self._model, self._source = contest.wins, source
 
-    def choose(self, view: View) -> str:
+    def choose(self, view: View, stop: Stop = bool) -> str:
         from kibitz.scrabble.engine.engine import suited
         from kibitz.scrabble.simulation.best import Budget, Chooser
 
@@ -72,8 +73,8 @@ class Champion:
         seed, holdings = self._source.below(1 << 32), {b"": 1.0}
         if self._infer and not chooser.solves(position, budget):
             with suppress(InputError):  # a game that began from a position may have odd boards
-                holdings = {**self._holdings(view, budget.seconds * _INFERENCES_SHARE, seed)}
-        return chooser.choose(position, holdings, budget, seed).move
+                holdings = {**self._holdings(view, budget.seconds * _INFERENCES_SHARE, seed, stop)}
+        return chooser.choose(position, holdings, budget, seed, stop=stop).move
 
     def _seconds(self, view: View) -> float:
         if view.clocks is None:
@@ -81,7 +82,7 @@ class Champion:
         left, turns = view.clocks[0], view.position.bag_size / _TILES_A_ROUND + _SPARE_TURNS
         return min(self._time, left / turns + min(view.regulations.increment, left / 2))
 
-    def _holdings(self, view: View, seconds: float, seed: int) -> "Holdings":
+    def _holdings(self, view: View, seconds: float, seed: int, stop: Stop) -> "Holdings":
         from kibitz.scrabble.simulation.inference import MOST_RACKS, holdings_for, infer
 
         turns = [x for x in view.events if x.kind not in ("challenge", "penalty")]
@@ -98,6 +99,6 @@ class Champion:
             racks=min(max(round(seconds * _RACKS_A_SECOND), 200), MOST_RACKS // 10),
             seed=seed,
             threads=self._threads,
-            stop=lambda: monotonic() > deadline,
+            stop=lambda: stop() or monotonic() > deadline,
         )
         return holdings_for(view.position, inferred)

@@ -2,7 +2,7 @@
 
 import time
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -88,7 +88,7 @@ class Scrabble:
                 "This word list has no leave values, so others stand in; "
                 "`kibitz scrabble train` learns them."
             )
-        self.engine_with = lru_cache(maxsize=8)(self._engine_with)
+        self.engine_with = lru_cache(maxsize=8)(partial(_engine_with, self.engine))
         self.given_wins = win_model
         if win_model:
             self.wins  # noqa: B018
@@ -176,8 +176,9 @@ class Scrabble:
             for (a, b, a_time, b_time), text in zip(games, moves, strict=False)
         ]
 
-    def _engine_with(self, path: Path | None, weight: float) -> Engine:
-        if path is None and weight == 1:
-            return self.engine
-        leaves = self.engine.leaves if path is None else leave_tables.Leaves(path, self.rules.tiles)
-        return assemble(self.engine.lexicon, self.rules, leave_tables.scaled(leaves, weight))
+
+def _engine_with(engine: Engine, path: Path | None, weight: float) -> Engine:
+    if path is None and weight == 1:
+        return engine
+    leaves = engine.leaves if path is None else leave_tables.Leaves(path, engine.rules.tiles)
+    return assemble(engine.lexicon, engine.rules, leave_tables.scaled(leaves, weight))

@@ -108,13 +108,11 @@ class Console:
 
     def _exchange(self, commands: str, seconds: float) -> str:
         """Its errors come after a command's end, so a harmless command marks the end of both."""
-        deadline, said = time.monotonic() + seconds, list[str]()
+        lines, said = self._child.lines(seconds, self.stop), list[str]()
         try:
             self._child.send(f"{commands}\nversion\n".encode())
             while said[-1:] != ["finished version"]:
-                if not (line := self._child.line(deadline, self.stop)):
-                    raise BrokenPipeError
-                said.append(line.decode(errors="replace").rstrip())
+                said.append(next(lines).decode(errors="replace").rstrip())
         except TimeoutError:
             raise MagpieTimeout(f"ran out of time: no answer in {seconds:.3g} s") from None
         except OSError:

@@ -3,7 +3,7 @@
 import math
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from itertools import count
@@ -129,15 +129,21 @@ class Prover:
         errors: list[BaseException] = []
         recruits = self.threads - 1 if shared else 0
 
-        def search(poll: Callable[[], bool] | None = None) -> None:
+        # Not `search` again: a closure that names itself would keep the table until a collection.
+        def assist() -> None:
+            with self._kernel(spot) as kernel:
+                if not answers:
+                    answers.append(kernel.test(*arguments, lambda: bool(answers), shared))
+
+        def search() -> None:
             with self._kernel(spot) as kernel:
                 limit = kernel.counts()[0] + budget
 
-                def own_poll() -> bool:
+                def poll() -> bool:
                     nonlocal recruits
                     try:  # signal handlers run here, and may raise
                         for _ in range(recruits):
-                            self._helpers.submit(delegated(search), lambda: bool(answers))
+                            self._helpers.submit(delegated(assist))
                         recruits = 0
                         self._table.grow_to(sum(x.counts()[1] for x in self._kernels))
                         return bool(answers) or kernel.counts()[0] > limit or self.stopped
@@ -145,8 +151,7 @@ class Prover:
                         errors.append(error)
                         return True
 
-                if not answers:
-                    answers.append(kernel.test(*arguments, poll or own_poll, shared))
+                answers.append(kernel.test(*arguments, poll, shared))
 
         try:
             search()

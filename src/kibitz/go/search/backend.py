@@ -27,7 +27,7 @@ def kernel_points(size: int) -> dict[str, int]:
     return {name: at + at // size + size + 2 for at, name in enumerate(vertices(size))} | {PASS: 0}
 
 
-class Workshop:
+class Backend:
     def __init__(self, options: Options, size: int, build: str | None = None) -> None:
         self.kernels = builds.load("go", build)
         self.options, self.size, self.points = options, size, kernel_points(size)
@@ -42,7 +42,7 @@ class Workshop:
                 ko = self.points[vertices(self.size)[at]]
         recent = [self.points[step.move[1]] if step.move else 0 for step in steps[-2:]]
         stones: Stones = self.kernels.Stones(self.size)
-        stones.set_up(now, player, ko, recent[-1], recent[0] * (len(recent) > 1), passes)
+        stones.set_up(now, player, ko, recent[-1], recent[0] if len(recent) > 1 else 0, passes)
         return stones
 
     def policy(self, seed: int) -> "Classic | Learned":
