@@ -1,16 +1,24 @@
-"""Play one set of leave values against others: each bag twice, with the seats swapped."""
+"""Play a list's leave values against others: each bag twice, with the seats swapped.
+
+With --learn, ours are what the list learns by itself in an empty home, and that is timed.
+"""
 
 import argparse
+import os
+import time
 from itertools import chain
-from math import sqrt
+from math import log10, sqrt
 from statistics import fmean, stdev
+from tempfile import TemporaryDirectory
 
+from kibitz.core.chances import Z95, share_of
 from kibitz.core.tasks.parallel import thread_count
-from kibitz.scrabble import Engine, Leaves
+from kibitz.scrabble import Engine, Leaves, Rules
 from kibitz.scrabble.engine.engine import backend_of
 from kibitz.scrabble.engine.self_play import play_games
-
-Z_95 = 1.96
+from kibitz.scrabble.engine.stand_ins import stand_in
+from kibitz.scrabble.simulation.wins import model_for
+from kibitz.words import Lexicon
 
 
 def first_seat_spreads(
@@ -20,29 +28,60 @@ def first_seat_spreads(
     return [game.first_score - game.second_score for game in chain.from_iterable(results)]
 
 
-def share(spread: int) -> float:
-    return 1.0 if spread > 0 else 0.5 if spread == 0 else 0.0
+def elo(share: float) -> float:
+    return 400 * log10(share / (1 - share))
+
+
+def match(engine: Engine, rival: Leaves, bags: int, seed: int) -> str:
+    opening = first_seat_spreads(engine, (engine.leaves, rival), bags, seed)
+    replying = first_seat_spreads(engine, (rival, engine.leaves), bags, seed)
+    pairs = [(share_of(a) + share_of(-b)) / 2 for a, b in zip(opening, replying, strict=True)]
+    mean, margin = fmean(pairs), Z95 * stdev(pairs) / sqrt(bags)
+    return (
+        f"we win {mean:.2%} ({mean - margin:.2%} to {mean + margin:.2%}) of {2 * bags:,} games, "
+        f"which is {elo(mean):+.1f} Elo ({elo(mean - margin):+.1f} to {elo(mean + margin):+.1f}), "
+        f"by {(fmean(opening) - fmean(replying)) / 2:+.2f} points a game"
+    )
+
+
+def learned_afresh(lexicon: Lexicon, rules: Rules, home: str) -> Engine:
+    os.environ["KIBITZ_HOME"] = home
+    began = time.process_time()
+    engine = Engine(lexicon, rules)
+    between = time.process_time()
+    model_for(engine, None)
+    print(
+        f"Learning took {between - began:.1f} CPU seconds for the leaves, "
+        f"and {time.process_time() - between:.1f} for the win model.",
+        flush=True,
+    )
+    return engine
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("rivals", nargs="+", metavar="FILE", help="leave values to play against")
-    parser.add_argument("--ours", metavar="FILE", help="default: those that ship for ENABLE")
+    parser.add_argument("rivals", nargs="*", metavar="FILE", help="leave values to play against")
+    parser.add_argument("--lexicon", default="enable", help="a kept list or a file")
+    parser.add_argument("--tiles", default="english")
+    ours = parser.add_mutually_exclusive_group()
+    ours.add_argument("--ours", metavar="FILE", help="default: those in use for the list")
+    ours.add_argument("--learn", action="store_true", help="also plays the stand-in, briefly")
     parser.add_argument("--games", type=int, default=200_000)
     parser.add_argument("--seed", type=int, default=2026)
     args = parser.parse_args()
 
-    engine, bags = Engine("enable", leaves=args.ours), args.games // 2
-    for path in args.rivals:
-        rival = Leaves(path)
-        opening = first_seat_spreads(engine, (engine.leaves, rival), bags, args.seed)
-        replying = first_seat_spreads(engine, (rival, engine.leaves), bags, args.seed)
-        pairs = [(share(a) + share(-b)) / 2 for a, b in zip(opening, replying, strict=True)]
-        mean, margin = fmean(pairs), Z_95 * stdev(pairs) / sqrt(bags)
-        print(
-            f"{path}: we win {mean:.2%} ({mean - margin:.2%} to {mean + margin:.2%}) "
-            f"of {2 * bags:,} games, by {(fmean(opening) - fmean(replying)) / 2:+.2f} points a game"
-        )
+    rules, bags = Rules(args.tiles), args.games // 2
+    lexicon = Lexicon(args.lexicon, alphabet=rules.tiles.alphabet)
+    rivals = {path: Leaves(path, rules.tiles) for path in args.rivals}
+    with TemporaryDirectory(ignore_cleanup_errors=True) as home:
+        if args.learn:
+            engine = learned_afresh(lexicon, rules, home)
+            rival, _ = stand_in(lexicon, rules.tiles)
+            print(f"The stand-in: {match(engine, rival, max(2, bags // 10), args.seed)}")
+        else:
+            engine = Engine(lexicon, rules, args.ours)
+        for path, rival in rivals.items():
+            print(f"{path}: {match(engine, rival, bags, args.seed)}")
 
 
 if __name__ == "__main__":

@@ -97,7 +97,6 @@ def static_games(engine: Engine) -> Iterator[tuple[Game, list[tuple[Position, st
 def calibration(engine: Engine, picture: Path | None, games: int) -> None:
     """The model is asked before each turn, and a simulation about the move that was made."""
     rows = outcomes(engine, 40_000, SEED, 2, silent, bool)
-    assert rows is not None
     stated = chances(WinModel(), rows[:, 0], rows[:, 1], True, *(rows[:, 2:4].T / POINT))
     model = np.column_stack([stated, (1 + np.sign(rows[:, 4])) / 2, rows[:, 1] - 7])
     simulated: list[tuple[float, float, int]] = []

@@ -112,19 +112,10 @@ def little(write):
     return "--lexicon", write("list.txt", "at\nta\nas\nsat\ntat\ntats\nstat\n"), "--tiles", tiles
 
 
-def test_trained_leaves_are_kept_and_used(kibitz, home, little, tmp_path):
-    before = kibitz("scrabble", "leaves", "?", *little, "--json")
-    assert "rule of thumb" in kibitz.err
-    kibitz("scrabble", "train", "--games", 20, *little)
-    assert kibitz("scrabble", "train", "--games", 30, *little, "--json")[0]["games"] == 30
-    assert "from game 20" in kibitz.err
-    after = kibitz("scrabble", "leaves", "?", *little, "--json")
-    assert after != before and kibitz.err == ""
-    kibitz("scrabble", "leaves", "--output", tmp_path / "out.klv2", *little)
-    assert (
-        kibitz("scrabble", "leaves", "?", "--leaves", tmp_path / "out.klv2", *little, "--json")
-        == after
-    )
+def test_leaves_are_converted(kibitz, little, tmp_path):
+    show, path = ("scrabble", "leaves", "?", "AS", *little, "--json"), tmp_path / "out.klv2"
+    kibitz("scrabble", "leaves", "--output", path, *little)
+    assert kibitz(*show, "--leaves", path) == kibitz(*show)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs SIGINT")

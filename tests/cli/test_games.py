@@ -59,13 +59,11 @@ def test_bad_input(kibitz, arguments, cause):
     assert kibitz("scrabble", *arguments, code=2) == "" and cause in kibitz.err
 
 
-def test_a_win_model_is_trained_kept_and_checked(kibitz, home, write, tmp_path):
+def test_a_win_model_is_trained_and_checked(kibitz, home, write, tmp_path):
     words = ["--lexicon", write("words.txt", "OUI\nNON\nET\nTE\nES\nSE"), "--tiles", "french"]
     kibitz("scrabble", "sim", cgp(racks="EEST/"), *words, "--rollouts", 2)
     assert "has no win model" in kibitz.err
     (made,) = kibitz("scrabble", "train", *words, "--games", 5, "--json")
-    kibitz("scrabble", "sim", cgp(racks="EEST/"), *words, "--rollouts", 2)
-    assert not kibitz.err
     kibitz("scrabble", "sim", MIDDLE, *words[:2], "--win-model", made["win_model"], code=2)
     assert "another tile set" in kibitz.err
     kibitz("scrabble", "train", *words, "--games", 5, "--output", tmp_path / "x.wins")
@@ -213,11 +211,13 @@ def test_the_arenas_games_export_and_their_luck_is_tested(kibitz, tmp_path):
     assert "Blanks" in kibitz("scrabble", "luck", tmp_path / "games")
 
 
-def test_a_trained_evaluation_repeats_and_plays(kibitz, tmp_path):
+def test_a_trained_evaluation_repeats_and_plays(kibitz, tmp_path, monkeypatch):
+    monkeypatch.setattr("kibitz.scrabble.training.comparison.FIRST_LOOK", 20)
     paths = [tmp_path / f"{threads}.evaluation" for threads in (1, 2)]
     for path in paths:
         options = "--games", 2, "--seed", 1, "--threads", path.stem, "--json"
-        assert kibitz("scrabble", "train", "--output", path, *options)[0]["file"] == str(path)
+        [made] = kibitz("scrabble", "train", "--output", path, *options)
+        assert made["file"] == str(path) and "did not beat" in made["notes"][-1]
     assert paths[0].read_bytes() == paths[1].read_bytes()
     players = "scrabble:quick", f"scrabble:quick,weights={paths[0]}"
     match = kibitz("arena", "match", *players, "--games", 100, "--seed", 1, "--json")[0]

@@ -18,7 +18,7 @@ from kibitz.scrabble.engine.evaluation import (
     inputs_for,
     load_weights,
 )
-from kibitz.scrabble.training.evaluation import Lesson, fit, loss_slopes
+from kibitz.scrabble.training.evaluation import Example, fit, loss_gradient
 from tests.scrabble.reference import LETTER_PREMIUM, WORD_PREMIUM
 from tests.scrabble.test_simulation import positions
 from tests.support import BUILDS, cgp
@@ -146,24 +146,26 @@ def test_damaged_weights(tmp_path, data):
         load_weights(tmp_path / "x")
 
 
-def test_the_slopes_are_those_of_the_loss():
+def test_the_gradient_is_that_of_the_loss():
     chance = np.random.default_rng(1)
     weights, step = chance.normal(0, 0.1, (2, INPUTS + 2, HIDDEN))
-    batch = Lesson(chance.normal(size=(5, 16, INPUTS)), *chance.random((2, 5, 16)))
+    batch = Example(chance.normal(size=(5, 16, INPUTS)), *chance.random((2, 5, 16)))
 
     def loss(weights):
-        errors = network(weights, batch.inputs) - batch.changes / 5
+        errors = network(weights, batch.inputs) - batch.targets / 5
         means = (errors * batch.weights).sum(1) / batch.weights.sum(1)
         return (batch.weights * (errors - means[:, None]) ** 2).sum() / 2
 
     slope = (loss(weights + 1e-7 * step) - loss(weights - 1e-7 * step)) / 2e-7
-    assert (loss_slopes(weights, batch) * step).sum() == pytest.approx(slope, rel=1e-5)
+    assert (loss_gradient(weights, batch) * step).sum() == pytest.approx(slope, rel=1e-5)
 
 
 def test_a_fit_finds_what_differs_within_positions():
     chance = np.random.default_rng(1)
     inputs = chance.normal(10, 3, (1000, 16, INPUTS)).astype(np.float32)
     changes = abs(inputs[..., 3] - 10) + chance.normal(0, 50, (1000, 1))
-    lessons = list(map(Lesson, inputs, changes.astype(np.float32), np.ones((1000, 16), np.float32)))
-    errors = network(fit(lessons, 1, lambda *_: None, bool), inputs) - changes
+    examples = list(
+        map(Example, inputs, changes.astype(np.float32), np.ones((1000, 16), np.float32))
+    )
+    errors = network(fit(examples, 1, lambda *_: None, bool), inputs) - changes
     assert errors.std(1).mean() < 0.2 * changes.std(1).mean()

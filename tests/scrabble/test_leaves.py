@@ -4,7 +4,7 @@ import pytest
 
 from kibitz.core import FileFormatError, InputError
 from kibitz.scrabble import Engine, Leaves, Rules, TileSet
-from kibitz.scrabble.engine.usual_leaves import rule_of_thumb
+from kibitz.scrabble.engine.stand_ins import rule_of_thumb
 from kibitz.words import Lexicon
 from tests.support import CAT, cgp, klv
 

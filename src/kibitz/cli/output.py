@@ -7,13 +7,14 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from typing import Any
 
 import click
 
 from kibitz.core.errors import printable
-from kibitz.core.tasks.progress import Progress, silent
+from kibitz.core.tasks.progress import Progress
+from kibitz.core.tasks.progress import progress_bar as progress_bar
 
 NEGATIVE = 1
 BAD_INPUT = 2
@@ -61,33 +62,6 @@ def in_columns(words: list[str]) -> str:
     across = max(1, shutil.get_terminal_size().columns // width) if sys.stdout.isatty() else 1
     rows = (words[start : start + across] for start in range(0, len(words), across))
     return "\n".join("".join(word.ljust(width) for word in row).rstrip() for row in rows)
-
-
-@contextmanager
-def progress_bar() -> Iterator[Progress]:
-    """A bar that appears at the first report, so a quick run never loads Rich."""
-    if not sys.stderr.isatty():
-        yield silent
-        return
-    with ExitStack() as stack:
-        bars: list[Any] = []
-
-        def show(stage: str, done: int, total: int) -> None:
-            if not bars:
-                from rich.console import Console
-                from rich.progress import Progress as Bar
-
-                bar = Bar(console=Console(stderr=True), transient=True, redirect_stdout=False)
-                bars.append(stack.enter_context(bar))
-                bar.console.show_cursor()  # Ctrl-C may end the process with no clean-up
-            bar = bars[0]
-            if not bar.tasks or bar.tasks[0].description != stage:
-                for task in bar.task_ids:
-                    bar.remove_task(task)
-                bar.add_task(stage, total=total or None)
-            bar.update(bar.task_ids[0], completed=done)
-
-        yield show
 
 
 @contextmanager

@@ -148,12 +148,14 @@ class Lexicon:
 
     def _describe(self, name: str, alphabet: Alphabet, max_length: int) -> None:
         self._name, self._alphabet, self._codec = name, alphabet, codec(alphabet)
+        self._leaves: memoryview | None = None
         self._max_length = whole_number("max_length", max_length, 2, LONGEST_WORD)
 
     def _load(
         self, source: sources.Source, alphabet: Alphabet | None, longest: int, progress: Progress
     ) -> None:
         self._describe(source.name, alphabet or source.alphabet, longest)
+        self._leaves = source.leaves() if source.leaves else None
 
         def build() -> tables.Tables:
             progress("Reading the word list", 0, 1)
@@ -206,6 +208,11 @@ def length_for(needed: int) -> int:
 
 def holds(lexicon: Lexicon, word: bytes) -> bool:
     return bool(lexicon._find([1 << code for code in word]))
+
+
+def kept_leaves(lexicon: Lexicon) -> memoryview | None:
+    """The file of leave values that the user keeps with the list, if there is one."""
+    return lexicon._leaves
 
 
 def tables_of(lexicon: Lexicon) -> tables.Tables:

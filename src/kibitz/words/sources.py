@@ -28,6 +28,7 @@ class Source(NamedTuple):
     tiles: Sequence[str] = ()  # the name and text of the tile set that it was kept with
     notes: Sequence[str] = ()  # of a kept list: what was left out of its file
     cautions: Sequence[str] = ()  # of a kept list: what the user has yet to mend
+    leaves: Callable[[], memoryview | None] | None = None  # of a kept list: the user's own
 
     def notices(self, notes: list[str]) -> list[str]:
         """The notes to show at each use. A kept list showed its own when it was added."""
@@ -144,16 +145,25 @@ def keeping(
     tiles: Sequence[str],
     replace: bool = False,
     as_default: bool = False,
+    leaves: bytes | None = None,
 ) -> Iterator[Source]:
     """Gives the list as it will be kept, to be tried out. It is kept if the block ends well."""
     check_free(name, file, replace)
     kept = store.prepare(file.name, file.kind, file.content(), alphabet, tiles)._replace(name=name)
+    if leaves is None and store.has(name) and _is_kept_again(file, name):
+        leaves = store.leaves(name)
+    if leaves:
+        kept = kept._replace(arrays={**kept.arrays, "leaves": memoryview(leaves)})
     yield _from_kept(kept)
     with store.lock():
         check_free(name, file, replace)
         store.save(kept)
         if as_default:
             store.set_default(name)
+
+
+def _is_kept_again(file: Source, name: str) -> bool:
+    return file.name.lower() == name.lower() or file.digest == store.file_digest(name)
 
 
 def remove(name: str) -> None:
@@ -188,6 +198,7 @@ def _from_kept(kept: store.KeptList) -> Source:
         tiles=kept.tiles,
         notes=kept.notes,
         cautions=kept.cautions,
+        leaves=kept.leaves,
     )
 
 

@@ -31,7 +31,7 @@ class KeptList(NamedTuple):
     digest: str  # of `content`
     notes: list[str]  # on what the reader left out of the file
     cautions: list[str]  # from a migration, which had nobody to show them to
-    arrays: Mapping[str, memoryview]  # compressed: "file", and for text "words"
+    arrays: Mapping[str, memoryview]  # "file" and for text "words", compressed; any "leaves"
 
     def content(self) -> bytes:
         """The words in UTF-8, or the word graph."""
@@ -39,6 +39,10 @@ class KeptList(NamedTuple):
 
     def file(self) -> bytes:
         return zlib.decompress(self.arrays["file"])
+
+    def leaves(self) -> memoryview | None:
+        """The file of leave values that the user keeps with it, in Kibitz's own format."""
+        return self.arrays.get("leaves")
 
 
 def prepare(
@@ -100,6 +104,11 @@ def file_digest(name: str) -> str | None:
         return None
     facts = tables.load(_LIST, _path(name), oldest=1).facts
     return str(facts.get("file_digest", facts["digest"]))
+
+
+def leaves(name: str) -> bytes:
+    """A copy of those that a list is kept with, which is empty if there are none."""
+    return bytes(tables.load(_LIST, _path(name), oldest=1).arrays.get("leaves", b""))
 
 
 def lock() -> AbstractContextManager[None]:

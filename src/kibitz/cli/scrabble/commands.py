@@ -9,12 +9,13 @@ from typing import Any, Literal
 import click
 
 from kibitz.cli import options, output
-from kibitz.cli.scrabble.leaves import leave_values, train
+from kibitz.cli.scrabble.leaves import leave_values
 from kibitz.cli.scrabble.play import play
 from kibitz.cli.scrabble.replay import replay
 from kibitz.cli.scrabble.review import luck, review
 from kibitz.cli.scrabble.sim import best, infer, sim
 from kibitz.cli.scrabble.solve import solve
+from kibitz.cli.scrabble.train import train
 from kibitz.core.errors import whole_number
 
 _USUAL_TOP = 10

@@ -13,8 +13,7 @@ from kibitz.cli.scrabble.setup import game_reader
 from kibitz.core.errors import InputError, printable, quoted, suggestion
 from kibitz.scrabble import Engine, GameRecord, Rules, Season
 from kibitz.scrabble.engine.engine import assemble
-from kibitz.scrabble.engine.leaves import tables_of
-from kibitz.scrabble.engine.usual_leaves import pairing
+from kibitz.scrabble.engine.leaves import pairing, tables_of
 from kibitz.scrabble.reviews.lists import choose_list
 from kibitz.scrabble.reviews.reviewer import Reviewer
 from kibitz.scrabble.reviews.season import PlayerSeason, known_as

@@ -58,7 +58,7 @@ class Setup:
         quiet_leaves: bool,
         **rules: Any,
     ) -> None:
-        """`quiet_leaves` is for commands that use no leave values, so a stand-in is no news."""
+        """`quiet_leaves` is for commands that use no leave values, so none are learned."""
         self._leaves, self._turn, self._quiet_leaves = leaves, turn, quiet_leaves
         self._scores = None if scores is None else _read_scores(scores)
         self._unscored = False  # whether a position was read that has none
@@ -169,7 +169,8 @@ class Setup:
         key = source.name, id(rules)  # readers share equal rules; hashing them is slow
         if key not in self._engines:
             with output.building() as progress:
-                engine = assemble(source, rules, self._leaves, progress)
+                learn = not self._quiet_leaves
+                engine = assemble(source, rules, self._leaves, progress, learn=learn)
             self._engines[key] = engine
             notes = source.notices(engine.lexicon.notes) if self._quiet_leaves else engine.notes
             output.notify(note for note in notes if note not in self._said)

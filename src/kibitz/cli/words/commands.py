@@ -1,6 +1,7 @@
 """`kibitz words`: search word lists, and keep them."""
 
 import sys
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -100,18 +101,28 @@ def hooks(word: str, lexicon: str | None, tiles: str | None, as_json: bool) -> N
 @click.option("--name", help="What --lexicon will call it.  [default: the file's name]")
 @click.option("--default", "as_default", is_flag=True, help="Make it your usual list.")
 @click.option("--replace", is_flag=True, help="Replace another list that has this name.")
+@click.option("--leaves", metavar="FILE", help="Leave values to keep with it: CSV, KLV or KLV2.")
 @options.tiles
 @options.encoding
 @options.as_json
 def add(
-    file: str, name: str | None, as_default: bool, replace: bool, tiles: str | None, as_json: bool
+    file: str,
+    name: str | None,
+    as_default: bool,
+    replace: bool,
+    leaves: str | None,
+    tiles: str | None,
+    as_json: bool,
 ) -> None:
     """Keep a word list: a text file, a KWG or a Quackle .dawg.
 
     FILE may be the name of a kept list, to read it again with other --tiles or --encoding.
+    A list that needs leave values of its own learns them now, in about 20 CPU seconds.
     """
     from kibitz.scrabble import TileSet
+    from kibitz.scrabble.engine.usual_leaves import to_keep
     from kibitz.scrabble.rules.list_tiles import keep_list
+    from kibitz.scrabble.training.adoption import prepare
     from kibitz.words import sources
 
     again = None if files.exists(file) else sources.original(file)
@@ -123,13 +134,15 @@ def add(
         sources.check_name(name)
     except InputError as error:
         raise InputError(f"{error}{hint}") from None
+    values = None if leaves is None else partial(to_keep, leaves)
     with output.building() as progress:
         found, tile_set = keep_list(
-            source, name, given, progress, replace=replace, as_default=as_default
+            source, name, given, progress, replace=replace, as_default=as_default, leaves=values
         )
-    output.notify(found.notes)
+        notes = found.notes + prepare(found, tile_set, progress)
+    output.notify(notes)
     use = "It is now your usual list." if as_default else f"Use it with --lexicon {name}."
-    fields = {"name": name, "words": len(found), "skipped": found.skipped, "notes": found.notes}
+    fields = {"name": name, "words": len(found), "skipped": found.skipped, "notes": notes}
     output.report(
         as_json,
         fields | {"tiles": tile_set.name},

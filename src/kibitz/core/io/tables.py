@@ -56,7 +56,9 @@ def serialise(form: Format, tables: Tables) -> list[bytes | memoryview]:
     return [_PREFIX.pack(MAGIC, checksum, len(header)), *chunks]
 
 
-def parse(form: Format, data: bytes | mmap.mmap, name: str, oldest: int | None = None) -> Tables:
+def parse(
+    form: Format, data: bytes | memoryview | mmap.mmap, name: str, oldest: int | None = None
+) -> Tables:
     """Check a file's bytes, and return views of them. Versions from `oldest` on are taken."""
     view = memoryview(data)
     if len(view) < _PREFIX.size or view[: len(MAGIC)] != MAGIC:

@@ -43,7 +43,7 @@ class Engine:
 
     `lexicon` is a `Lexicon`, a list's name or a file; by default, the user's usual list. `rules`
     are the standard ones by default, with the tiles that the list was kept with. `leaves` are by
-    default the list's own, or else a stand-in that `notes` mentions.
+    default the list's own. A list that needs them learns them here, once, and tells `progress`.
 
     A position is a `Position` or a CGP string, whose `lex` is ignored. One that was made with
     `rules` is answered under those, as is one on another board; the rest take the engine's.
@@ -165,6 +165,7 @@ class Engine:
         leaves: Leaves | PathLike | None,
         progress: Progress,
         techniques: Techniques,
+        learn: bool = True,
     ) -> None:
         self._arguments = words, leaves, progress, techniques
         self._others: dict[Rules, Engine] = {}
@@ -180,7 +181,7 @@ class Engine:
             self._lexicon = open_source(words, tiles.alphabet, length_for(side), progress)
             self._notes += words.notices(self._lexicon.notes)
         if leaves is None:
-            leaves, notes = usual_leaves(self._lexicon, tiles)
+            leaves, notes = usual_leaves(self._lexicon, rules, progress, learn=learn)
             self._notes += notes
         self._leaves = leaves if isinstance(leaves, Leaves) else Leaves(leaves, tiles)
         for part, other in ("lexicon", self._lexicon), ("leaves", self._leaves.tiles):
@@ -221,9 +222,11 @@ def assemble(
     leaves: Leaves | PathLike | None = None,
     progress: Progress = silent,
     techniques: Techniques = Techniques(),  # noqa: B008
+    *,
+    learn: bool = True,
 ) -> Engine:
     engine = Engine.__new__(Engine)
-    engine._build(words, rules, leaves, progress, techniques)
+    engine._build(words, rules, leaves, progress, techniques, learn)
     return engine
 
 

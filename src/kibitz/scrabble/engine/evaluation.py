@@ -24,10 +24,14 @@ def load_weights(path: files.PathLike | None = None) -> "memoryview[float]":
     """By default, those that ship. They name no letter, so any tile set may use them."""
     path = _SHIPPED if path is None else path
     content = tables.parse(FORMAT, files.read_bytes(path, files.MEGABYTE, "weights"), str(path))
+    return weights_in(content, str(path))
+
+
+def weights_in(content: tables.Tables, name: str) -> "memoryview[float]":
     data = content.arrays.get("weights", b"")
     sound = len(data) == 4 * (INPUTS + 2) * HIDDEN
     if not (sound and np.all(abs(weights := np.frombuffer(data, "<f4")) < _LARGEST_WEIGHT)):
-        raise FileFormatError(f"{path}: the evaluation is damaged")
+        raise FileFormatError(f"{name}: the evaluation is damaged")
     return weights.astype(float).data.cast("B").cast("d")
 
 

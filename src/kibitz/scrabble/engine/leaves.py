@@ -3,10 +3,11 @@
 import hashlib
 from array import array
 from collections.abc import Iterable
+from functools import cached_property
 from math import comb
 from pathlib import Path
 from types import ModuleType
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from kibitz.core.errors import FileFormatError, InputError, quoted
 from kibitz.core.io import files, tables
@@ -15,8 +16,11 @@ from kibitz.core.io.text import looks_like_text
 from kibitz.core.native import builds
 from kibitz.scrabble.formats import leave_files
 from kibitz.scrabble.formats.leave_files import LARGEST_VALUE, LONGEST_LEAVE
+from kibitz.scrabble.rules.rules import Rules
 from kibitz.scrabble.rules.tiles import TileSet
 from kibitz.words.alphabet import codec
+from kibitz.words.lexicon import Lexicon
+from kibitz.words.lexicon import tables_of as word_tables_of
 
 if TYPE_CHECKING:
     from kibitz.scrabble.kernels.movegen.leave_table import LeaveTable
@@ -85,6 +89,10 @@ class Leaves:
     def __repr__(self) -> str:
         return f"<Leaves {self._name}>"
 
+    @cached_property
+    def _digest(self) -> str:
+        return hashlib.sha256(self._tables.arrays["values"]).hexdigest()
+
     def _adopt(self, content: tables.Tables, tiles: TileSet, name: str) -> None:
         self._tables, self._tiles, self._name = content, tiles, name
         facts, arrays = content
@@ -101,6 +109,28 @@ class Leaves:
 
 
 # For the engine's own use.
+
+
+def pairing(lexicon: Lexicon, tiles: TileSet) -> str:
+    """A key that depends on the words and the tiles, and not on what they are called."""
+    content = (word_tables_of(lexicon).facts["fingerprint"], tiles.counts, tiles.points)
+    return hashlib.sha256(repr(content).encode()).hexdigest()[:24]
+
+
+def identity(tiles: TileSet) -> dict[str, Any]:
+    """How a stored file names the tile set that it is for."""
+    parts = {"letters": tiles.alphabet.letters, "counts": tiles.counts, "points": tiles.points}
+    return {name: list(part) for name, part in parts.items()}
+
+
+def rules_key(rules: Rules) -> tuple[object, ...]:
+    """What, beside the words and the tiles, changes the games of self-play."""
+    settings = (rules.bingo_bonus, rules.exchange_limit, rules.scoreless_limit)
+    return rules.layout.squares, rules.layout.start, settings
+
+
+def digest_of(leaves: Leaves) -> str:
+    return leaves._digest
 
 
 def check_suffix(path: PathLike, tiles: TileSet) -> str:

@@ -1,83 +1,96 @@
-"""Choose the leaves for a word list and tile set, when the user names none."""
+"""Choose the leaves for a word list and its rules, when the user names none."""
 
 import hashlib
-from collections.abc import Iterator
-from operator import mul
 from pathlib import Path
 
 from kibitz.core.io import files, tables
-from kibitz.scrabble.engine.leaves import FORMAT, Leaves, from_tables, tabulate
+from kibitz.core.tasks.progress import Progress, silent
+from kibitz.scrabble.engine import stand_ins
+from kibitz.scrabble.engine.leaves import (
+    FORMAT,
+    Leaves,
+    from_tables,
+    identity,
+    pairing,
+    rules_key,
+    tables_of,
+)
+from kibitz.scrabble.rules.rules import Rules
 from kibitz.scrabble.rules.tiles import TileSet
-from kibitz.words.lexicon import Lexicon, tables_of
+from kibitz.words.lexicon import Lexicon, kept_leaves
 
-_SHIPPED = Path(__file__).parent / "data" / "enable.leaves.xz"
 _SHIPPED_FOR = "680818fadcf03872b7716728"  # the `pairing` of ENABLE and the English tiles
 
-# The rule of thumb, in points.
-_BLANK = 25.0
-_PER_POINT = -0.8  # for each point of a tile above the mean: dear tiles are hard to play
-_TWINS = -5.0
-_TWO_VOWELS = -2.5
-_TWO_CONSONANTS = -1.5
-_MIXED_PAIR = 2.0
+
+def usual_leaves(
+    lexicon: Lexicon, rules: Rules, progress: Progress = silent, *, learn: bool = True
+) -> tuple[Leaves, list[str]]:
+    """The leaves in use, and any notes on them. They are learned now if the list needs that.
+
+    Work that has no use for leave values passes `learn=False`, and never waits for them.
+    """
+    tiles = rules.tiles
+    if own := own_leaves(lexicon, tiles):
+        return own, []
+    if has_shipped(lexicon, tiles):
+        return stand_ins.shipped(tiles), []
+    if path := trained_file(lexicon, rules, ".leaves"):
+        return Leaves(path, tiles), []
+    if stand_ins.suits_shipped(lexicon, tiles):
+        return stand_ins.shipped(tiles), []
+    if learn and stand_ins.needs_learning(lexicon, tiles):
+        return _learned(lexicon, tiles, progress)
+    leaves, words = stand_ins.stand_in(lexicon, tiles)
+    return leaves, [
+        f"{lexicon.name} has no leave values for the tiles {tiles.name}, so {words} in; "
+        "`kibitz scrabble train` learns them."
+    ]
 
 
-def pairing(lexicon: Lexicon, tiles: TileSet) -> str:
-    """A key that depends on the words and the tiles, and not on what they are called."""
-    content = (tables_of(lexicon).facts["fingerprint"], tiles.counts, tiles.points)
-    return hashlib.sha256(repr(content).encode()).hexdigest()[:24]
+def to_keep(path: files.PathLike, tiles: TileSet) -> bytes:
+    """A user's leaves, checked, in the form in which they are kept with a word list."""
+    facts, arrays = tables_of(Leaves(path, tiles))
+    content = tables.Tables(facts | {"tiles": identity(tiles)}, arrays)
+    return b"".join(tables.serialise(FORMAT, content))
 
 
-def trained_path(lexicon: Lexicon, tiles: TileSet) -> Path:
-    return files.data_folder() / "leaves" / f"{pairing(lexicon, tiles)}.leaves"
+def own_leaves(lexicon: Lexicon, tiles: TileSet) -> Leaves | None:
+    """Those that the user keeps with the list, if they were kept for these tiles."""
+    if (data := kept_leaves(lexicon)) is None:
+        return None
+    name = f"kept with {lexicon.name}"
+    content = tables.parse(FORMAT, data, f"the leaves {name}")
+    return from_tables(content, tiles, name) if content.facts["tiles"] == identity(tiles) else None
 
 
 def has_shipped(lexicon: Lexicon, tiles: TileSet) -> bool:
     return pairing(lexicon, tiles) == _SHIPPED_FOR
 
 
-def usual_leaves(lexicon: Lexicon, tiles: TileSet) -> tuple[Leaves, list[str]]:
-    """Those that ship, or were trained here, or else a stand-in and a note that says so."""
-    if has_shipped(lexicon, tiles):
-        return _shipped(tiles), []
-    if files.exists(path := trained_path(lexicon, tiles)):
-        return Leaves(path, tiles), []
-    english = TileSet.load("english")
-    if (tiles.alphabet, tiles.points) == (english.alphabet, english.points):
-        leaves, stand_in = _shipped(tiles), "those learned for ENABLE on the standard set stand"
-    else:
-        leaves, stand_in = rule_of_thumb(tiles), "a rule of thumb stands"
-    return leaves, [
-        f"{lexicon.name} has no leave values for the tiles {tiles.name}, so {stand_in} in; "
-        "`kibitz scrabble train` learns them."
-    ]
+def general_path(lexicon: Lexicon, tiles: TileSet, suffix: str) -> Path:
+    return files.data_folder() / "leaves" / f"{pairing(lexicon, tiles)}{suffix}"
 
 
-def rule_of_thumb(tiles: TileSet) -> Leaves:
-    """Keep blanks and cheap tiles, mix vowels with consonants, and avoid twins."""
-    name = "rule of thumb"
-    return from_tables(tabulate(_singles_and_pairs(tiles), tiles, 2, name), tiles, name)
+def trained_path(lexicon: Lexicon, rules: Rules, suffix: str) -> Path:
+    """Where `train` puts values into use. Those for unusual rules are for those rules alone."""
+    standard = stand_ins.standard_rules(rules.tiles)
+    if standard and rules_key(rules) != rules_key(standard):
+        suffix = f"-{hashlib.sha256(repr(rules_key(rules)).encode()).hexdigest()[:12]}{suffix}"
+    return general_path(lexicon, rules.tiles, suffix)
 
 
-def _singles_and_pairs(tiles: TileSet) -> Iterator[tuple[bytes, float]]:
-    mean = sum(map(mul, tiles.counts, tiles.points)) / max(1, sum(tiles.counts))
-    singles = [_BLANK] + [_PER_POINT * (points - mean) for points in tiles.points[1:]]
-    vowels = [letter in tiles.vowels for letter in ("?", *tiles.alphabet.letters)]
-    for second, value in enumerate(singles):
-        yield bytes([second]), value
-        for first in range(second + 1):
-            balance = (_TWO_CONSONANTS, _MIXED_PAIR, _TWO_VOWELS)[vowels[first] + vowels[second]]
-            together = (balance if first and any(vowels) else 0) + _TWINS * (first == second)
-            yield bytes([first, second]), singles[first] + value + together
+def trained_file(lexicon: Lexicon, rules: Rules, suffix: str) -> Path | None:
+    """The one in use: that for these very rules, or else that for the standard ones."""
+    paths = trained_path(lexicon, rules, suffix), general_path(lexicon, rules.tiles, suffix)
+    return next(filter(files.exists, paths), None)
 
 
-def _shipped(tiles: TileSet) -> Leaves:
-    packed = _SHIPPED.read_bytes()
+def _learned(lexicon: Lexicon, tiles: TileSet, progress: Progress) -> tuple[Leaves, list[str]]:
+    from kibitz.scrabble.training import first_use
 
-    def unpack() -> tables.Tables:
-        import lzma
+    def learn(report: Progress) -> tables.Tables:
+        stand_in, _ = stand_ins.stand_in(lexicon, tiles)
+        return tables_of(first_use.first_leaves(lexicon, stand_in, report))
 
-        return tables.parse(FORMAT, lzma.decompress(packed), _SHIPPED.name)
-
-    key = hashlib.sha256(packed).hexdigest()[:32]
-    return from_tables(tables.cached(FORMAT, key, unpack), tiles, "enable")
+    content, notes = first_use.once(FORMAT, pairing(lexicon, tiles), learn, progress)
+    return from_tables(content, tiles, f"learned for {lexicon.name}"), notes

@@ -10,12 +10,12 @@ from kibitz.core.chances import share_of
 from kibitz.core.contest import File, Options, Played, Player
 from kibitz.core.errors import InputError, whole_number
 from kibitz.core.io import files, tables
-from kibitz.core.tasks.progress import silent
 from kibitz.fair import Source
 from kibitz.scrabble.engine import leaves as leave_tables
 from kibitz.scrabble.engine.engine import Engine, assemble, backend_of, usual_rules
 from kibitz.scrabble.engine.self_play import new_bag
-from kibitz.scrabble.engine.usual_leaves import has_shipped, trained_path, usual_leaves
+from kibitz.scrabble.engine.stand_ins import needs_learning
+from kibitz.scrabble.engine.usual_leaves import has_shipped, own_leaves, trained_file, usual_leaves
 from kibitz.scrabble.game.game import Game
 from kibitz.scrabble.game.regulations import Regulations, applied, shipped
 from kibitz.scrabble.players.champion import Champion
@@ -25,13 +25,13 @@ from kibitz.scrabble.rules.catalogue import LAYOUTS, TILE_SETS
 from kibitz.scrabble.rules.rules import Rules, enough_for_a_game
 from kibitz.words import sources
 from kibitz.words.alphabet import codec
-from kibitz.words.lexicon import length_for, open_source
 
 if TYPE_CHECKING:
     from kibitz.scrabble.simulation.wins import WinModel
 
 _MOST_DEALS = 1000
 _STAND_IN = "stand-in.leaves"
+_RULES = ("tiles", "layout", "bingo_bonus", "exchange_limit")
 _SUFFIXES = {"text": ".txt", "kwg": ".kwg", "dawg": ".dawg"}
 
 
@@ -90,8 +90,8 @@ class Scrabble:
             )
         self.engine_with = lru_cache(maxsize=8)(partial(_engine_with, self.engine))
         self.given_wins = win_model
-        if win_model:
-            self.wins  # noqa: B018
+        if win_model or needs_learning(self.engine.lexicon, self.rules.tiles):
+            self.wins  # noqa: B018 (now, and not on a player's clock)
 
     @cached_property
     def wins(self) -> "WinModel":
@@ -116,20 +116,13 @@ class Scrabble:
         if source.name != sources.ENABLE or not source.kept:
             name = (source.name if source.kept else Path(source.name).stem) + _SUFFIXES[source.kind]
             pinned["lexicon"] = File(name, source.content())
-        given = {name: options[name] for name in ("tiles", "layout") if name in options}
+        given = {name: options[name] for name in _RULES if options.get(name) is not None}
         rules = Rules(**usual_rules(source) | given)
         if "tiles" not in options and source.tiles:
             pinned["tiles"] = File(f"{Path(rules.tiles.name).stem}.csv", str(rules.tiles).encode())
-        side = length_for(max(rules.layout.rows, rules.layout.columns))
-        lexicon = open_source(source, rules.tiles.alphabet, side, silent)
-        if "leaves" not in options and not has_shipped(lexicon, rules.tiles):
-            values, stand_in = usual_leaves(lexicon, rules.tiles)
-            usual = leave_tables.tables_of(values)
-            content = b"".join(tables.serialise(leave_tables.FORMAT, usual))
-            pinned["leaves"] = File(_STAND_IN if stand_in else "usual.leaves", content)
-        trained = trained_path(lexicon, rules.tiles).with_suffix(".wins")
-        if not has_shipped(lexicon, rules.tiles) and files.exists(trained):
-            pinned.setdefault("win_model", File("usual.wins", File.read(trained, "wins").content))
+        engine = assemble(source, rules, options.get("leaves"), learn=False)
+        if own_leaves(engine.lexicon, rules.tiles) or not has_shipped(engine.lexicon, rules.tiles):
+            pinned = _learned_values(engine, options) | pinned
         return pinned
 
     def start(self, source: Source) -> Game:
@@ -182,3 +175,23 @@ def _engine_with(engine: Engine, path: Path | None, weight: float) -> Engine:
         return engine
     leaves = engine.leaves if path is None else leave_tables.Leaves(path, engine.rules.tiles)
     return assemble(engine.lexicon, engine.rules, leave_tables.scaled(leaves, weight))
+
+
+def _learned_values(engine: Engine, options: Options) -> dict[str, File]:
+    """Those that the options do not name. Any learning is done here, so that no worker does it."""
+    from kibitz.scrabble.simulation import wins
+
+    def file(name: str, form: tables.Format, content: tables.Tables) -> File:
+        return File(name, b"".join(tables.serialise(form, content)))
+
+    lexicon, rules, found = engine.lexicon, engine.rules, {}
+    if "leaves" not in options:
+        values, notes = usual_leaves(lexicon, rules)
+        name = _STAND_IN if notes and not needs_learning(lexicon, rules.tiles) else "usual.leaves"
+        found["leaves"] = file(name, leave_tables.FORMAT, leave_tables.tables_of(values))
+        engine = assemble(lexicon, rules, values)
+    is_trained = trained_file(lexicon, rules, wins.SUFFIX)
+    if "win_model" not in options and (is_trained or needs_learning(lexicon, rules.tiles)):
+        model, _ = wins.model_for(engine, None)
+        found["win_model"] = file("usual.wins", wins.FORMAT, wins.tables_of(model))
+    return found

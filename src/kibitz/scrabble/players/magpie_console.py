@@ -13,8 +13,7 @@ from kibitz.core.io import files
 from kibitz.core.tasks.children import Child
 from kibitz.core.tasks.executors import Stop
 from kibitz.scrabble.engine.engine import Engine
-from kibitz.scrabble.engine.leaves import tables_of
-from kibitz.scrabble.engine.usual_leaves import pairing
+from kibitz.scrabble.engine.leaves import pairing, tables_of
 from kibitz.scrabble.rules.rules import Rules
 
 _LEXICON = "CEL_KIBITZ"  # the prefix tells it the language

@@ -1,5 +1,6 @@
 """The tiles that a word list is played with, and keeping a list with them."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from kibitz.core.errors import InputError
@@ -32,8 +33,12 @@ def keep_list(
     *,
     replace: bool = False,
     as_default: bool = False,
+    leaves: Callable[[TileSet], bytes] | None = None,
 ) -> tuple[Lexicon, TileSet]:
-    """Keep a file's words under a name, once they have been read and their tables built."""
+    """Keep a file's words under a name, once they have been read and their tables built.
+
+    `leaves` reads and checks leave values to keep with them, once the tiles are known.
+    """
     tiles = tiles or own_tiles(source._replace(name=name)) or own_tiles(source)
     if tiles is None and source.alphabet != Alphabet():
         raise InputError(
@@ -42,5 +47,8 @@ def keep_list(
         )
     tiles = tiles or TileSet.load("english")
     described = Path(tiles.name).name, str(tiles)
-    with sources.keeping(source, name, tiles.alphabet, described, replace, as_default) as kept:
+    values = leaves(tiles) if leaves else None
+    with sources.keeping(
+        source, name, tiles.alphabet, described, replace, as_default, values
+    ) as kept:
         return open_source(kept, None, USUAL_LENGTH, progress), tiles

@@ -6,6 +6,7 @@ leaves are known.
 """
 
 import hashlib
+from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -15,10 +16,17 @@ from numpy.typing import ArrayLike, NDArray
 from kibitz.core.errors import FileFormatError, InputError, whole_number
 from kibitz.core.io import files, tables
 from kibitz.core.tasks.progress import Progress, silent
-from kibitz.scrabble.engine.engine import Engine
-from kibitz.scrabble.engine.usual_leaves import has_shipped, trained_path
+from kibitz.fair.seeded import fresh_seed
+from kibitz.scrabble.engine.engine import Engine, assemble
+from kibitz.scrabble.engine.leaves import digest_of as leaves_digest
+from kibitz.scrabble.engine.leaves import identity, pairing
+from kibitz.scrabble.engine.stand_ins import needs_learning, suits_shipped
+from kibitz.scrabble.engine.usual_leaves import has_shipped, trained_file
 from kibitz.scrabble.errors import RulesError
-from kibitz.scrabble.training.wins import FEATURES, HEADS, identity, learn
+from kibitz.scrabble.rules.rules import Rules
+from kibitz.scrabble.training import first_use
+from kibitz.scrabble.training.comparison import Effort
+from kibitz.scrabble.training.wins import FEATURES, HEADS, Forecast, held_out_test, learn
 
 FORMAT = tables.Format("win-model", 1)
 SUFFIX = ".wins"
@@ -50,9 +58,8 @@ class WinModel:
         progress: Progress = silent,
     ) -> Self:
         """Learn from games of best static play, with an engine's words, rules and leaves."""
-        model, content = cls.__new__(cls), learn(engine, games, seed, threads, progress, bool)
-        assert content
-        model._adopt(content, "the trained model")
+        seed, model = fresh_seed() if seed is None else seed, cls.__new__(cls)
+        model._adopt(learn(engine, games, seed, threads, progress, bool), "the trained model")
         return model
 
     def chance(
@@ -117,20 +124,36 @@ def digest_of(model: WinModel) -> str:
     return hashlib.sha256(model._weights.tobytes()).hexdigest()
 
 
-def trained_model_path(engine: Engine) -> Path:
-    return trained_path(engine.lexicon, engine.rules.tiles).with_suffix(SUFFIX)
+def from_tables(content: tables.Tables, name: str) -> WinModel:
+    model = WinModel.__new__(WinModel)
+    model._adopt(content, name)
+    return model
+
+
+def tables_of(model: WinModel) -> tables.Tables:
+    return model._tables
+
+
+def forecast_of(model: WinModel) -> Forecast:
+    return lambda lead, unseen, leave, other: chances(model, lead, unseen, True, leave, other)
 
 
 def model_for(
-    engine: Engine, given: WinModel | files.PathLike | None
+    engine: Engine, given: WinModel | files.PathLike | None, progress: Progress = silent
 ) -> tuple[WinModel, list[str]]:
-    """The one given, checked; or the usual one, with a note if that is a stand-in."""
-    tiles = engine.rules.tiles
-    if given is None and has_shipped(engine.lexicon, tiles):
+    """The one given, checked; or the one in use, which is learned now if the list needs that."""
+    lexicon, tiles = engine.lexicon, engine.rules.tiles
+    if given is None and has_shipped(lexicon, tiles):
         return WinModel(), []
-    if given is None and not files.exists(given := trained_model_path(engine)):
+    if given is None and not (given := trained_file(lexicon, engine.rules, SUFFIX)):
+        if suits_shipped(lexicon, tiles):
+            return WinModel(), []
+        if needs_learning(lexicon, tiles):
+            key = f"{pairing(lexicon, tiles)}-{leaves_digest(engine.leaves)[:16]}"
+            content, notes = first_use.once(FORMAT, key, partial(_first_model, engine), progress)
+            return from_tables(content, f"learned for {lexicon.name}"), notes
         return WinModel(), [
-            f"{engine.lexicon.name} has no win model for the tiles {tiles.name}, so ENABLE's "
+            f"{lexicon.name} has no win model for the tiles {tiles.name}, so ENABLE's "
             "stands in; `kibitz scrabble train --wins-only` learns one."
         ]
     model = given if isinstance(given, WinModel) else WinModel(given)
@@ -141,3 +164,15 @@ def model_for(
             f"({facts['name']!r}) than {tiles.name}"
         )
     return model, []
+
+
+def _first_model(asking: Engine, progress: Progress) -> tables.Tables:
+    """A new model if it beats ENABLE's, and otherwise ENABLE's, made out for these tiles."""
+    tiles = asking.rules.tiles
+    engine = assemble(asking.lexicon, Rules(tiles), asking.leaves)
+    games = first_use.scaled(first_use.WIN_GAMES, tiles)
+    new, old = WinModel.train(engine, games, seed=first_use.SEED + 2, progress=progress), WinModel()
+    effort = Effort(games, first_use.SEED + 3, None, progress)
+    if held_out_test(engine, forecast_of(new), forecast_of(old), effort).is_better:
+        return new._tables
+    return old._tables._replace(facts={"name": tiles.name, "tiles": identity(tiles)})

@@ -18,7 +18,7 @@ from kibitz.fair.seeded import fresh_seed
 from kibitz.scrabble.engine import leaves
 from kibitz.scrabble.engine.backend import Backend
 from kibitz.scrabble.engine.self_play import MOST_GAMES
-from kibitz.scrabble.engine.usual_leaves import pairing, rule_of_thumb
+from kibitz.scrabble.engine.stand_ins import rule_of_thumb
 from kibitz.scrabble.rules.rules import RACK_SIZE
 from kibitz.scrabble.training.sampling import Sampling
 from kibitz.words.lexicon import Lexicon
@@ -41,18 +41,13 @@ class Training:
         seed: int | None,
         checkpoint: Path | None,
         source: Source | None = None,
+        rounds: float = math.inf,
     ) -> None:
-        """Other machines need the lexicon's `source`."""
+        """Other machines need the lexicon's `source`. The last of the `rounds` has no end."""
+        self._rounds = rounds
         self._backend, self._checkpoint, self._source = backend, checkpoint, source
         self._tiles, self._depth = backend.rules.tiles, leaves.deepest(backend.rules.tiles)
-        rules = backend.rules
-        settings = (rules.bingo_bonus, rules.exchange_limit, rules.scoreless_limit)
-        subject = (
-            pairing(lexicon, rules.tiles),
-            rules.layout.squares,
-            rules.layout.start,
-            settings,
-        )
+        subject = (leaves.pairing(lexicon, self._tiles), *leaves.rules_key(backend.rules))
         self._subject = hashlib.sha256(repr(subject).encode()).hexdigest()
         self.seed = fresh_seed() if seed is None else seed
         self.games = 0
@@ -98,7 +93,7 @@ class Training:
         """Yields whenever the state is whole, and so can be saved."""
         pool = (sum(self._tiles.counts) + 2 * RACK_SIZE) / 2  # tiles off the board, in mid-game
         while self.games < goal and not stop():
-            round_end = _round_end(self.games)
+            round_end = _round_end(self.games, self._rounds)
             playing = leaves.open_table(self._backend.kernels, self._playing)
             games = range(self.games, min(round_end, goal))
             job = Sampling(self._backend, self._source, self._playing, self.seed)
@@ -147,9 +142,9 @@ class Training:
         self._playing = leaves.from_tables(content, self._tiles, str(path))
 
 
-def _round_end(games: int) -> int:
-    end = size = _FIRST_ROUND
+def _round_end(games: int, rounds: float) -> int:
+    end, size, number = _FIRST_ROUND, _FIRST_ROUND, 1
     while end <= games:
         size = int(size * _GROWTH)
-        end += size
-    return end
+        end, number = end + size, number + 1
+    return end if number < rounds else MOST_GAMES + 1

@@ -1,5 +1,6 @@
-"""Fit the win model to games of best static play."""
+"""Fit the win model to games of best static play, and compare two models on other games."""
 
+from collections.abc import Callable
 from contextlib import closing
 from typing import Any
 
@@ -8,103 +9,136 @@ from numpy.typing import NDArray
 
 from kibitz.core.errors import whole_number
 from kibitz.core.io import tables
-from kibitz.core.tasks.executors import Stop
+from kibitz.core.tasks.executors import Stop, Stopped
 from kibitz.core.tasks.parallel import paced, thread_count
 from kibitz.core.tasks.progress import Progress
-from kibitz.fair.seeded import fresh_seed
 from kibitz.scrabble.engine.engine import Engine, backend_of, table_of
-from kibitz.scrabble.engine.leaves import POINT
+from kibitz.scrabble.engine.leaves import POINT, identity
 from kibitz.scrabble.engine.self_play import new_bag
 from kibitz.scrabble.rules.rules import RACK_SIZE
-from kibitz.scrabble.rules.tiles import TileSet
+from kibitz.scrabble.training.comparison import Comparison, Effort, compare
 
 FEATURES = 4  # a constant, the lead, the leave of the player on turn, and the other's
 HEADS = 4  # a bit for each of those leaves that is known
-Floats = NDArray[np.float64]
 MOST_GAMES = 500_000  # more would not change a chance by a tenth of a point
-_ROW = 5  # kernels/training/outcomes.py describes one
+Floats = NDArray[np.float64]
+Rows = NDArray[np.int32]  # one for each turn, as the mover sees it, with these columns
+LEAD, UNSEEN, LEAVE, OTHER_LEAVE, FINAL_LEAD = range(_COLUMNS := 5)
+Forecast = Callable[[Floats, Rows, Floats | None, Floats | None], Floats]
+"""The mover's chances, from its lead, the unseen tiles, and each leave's value if it is known."""
+
 _SCALES = np.array([1, 50, 50, 50])  # features are divided by these, so that weights are near 1
 _ROUGH = np.array([0, 1.2, 1.2, -1.2])  # the weights where there are no games
 _STIFFNESS = 10  # how firmly a row is tied to the next, times the square of the unseen tiles
-_STEPS = 7
-
-
-def identity(tiles: TileSet) -> dict[str, Any]:
-    parts = {"letters": tiles.alphabet.letters, "counts": tiles.counts, "points": tiles.points}
-    return {name: list(part) for name, part in parts.items()}
+_LEAST_CHANCE = 1e-6  # so that one surprise cannot outweigh every other game
 
 
 def outcomes(
     engine: Engine, games: int, seed: int, threads: int, progress: Progress, stop: Stop
-) -> NDArray[np.int32] | None:
-    """None if it is stopped."""
-    backend, table = backend_of(engine), table_of(engine)
-    room = _ROW * 2 * sum(engine.rules.tiles.counts)
+) -> Rows:
+    """Raises `Stopped`."""
 
-    def play(numbers: range) -> tuple[int, NDArray[np.int32]]:
-        rows, kept = np.empty(room, np.int32), []
-        with backend.workspace() as workspace:
-            sampler = backend.kernels.OutcomeSampler(
-                workspace.search, new_bag(backend, seed), table, table
-            )
-            for game in numbers:
-                kept.append(rows[: _ROW * sampler.sample(game, game + 1, rows)].copy())
-        return numbers.stop, np.concatenate(kept)
+    def play(numbers: range) -> tuple[int, Rows]:
+        return numbers.stop, np.concatenate(_play(engine, seed, numbers))
 
     pieces = []
     with closing(paced(play, range(games), threads)) as results:
         for done, piece in results:
             if stop():
-                return None
+                raise Stopped
             pieces.append(piece)
             progress("Learning to tell who wins", done, games)
-    return np.concatenate(pieces).reshape(-1, _ROW)
+    return np.concatenate(pieces)
 
 
 def learn(
-    engine: Engine,
-    games: int,
-    seed: int | None,
-    threads: int | None,
-    progress: Progress,
-    stop: Stop,
-) -> tables.Tables | None:
+    engine: Engine, games: int, seed: int, threads: int | None, progress: Progress, stop: Stop
+) -> tables.Tables:
+    """Raises `Stopped`."""
     whole_number("games", games, 1, MOST_GAMES)
-    seed, tiles = fresh_seed() if seed is None else seed, engine.rules.tiles
-    if (rows := outcomes(engine, games, seed, thread_count(threads), progress, stop)) is None:
-        return None
-    groups = [rows[rows[:, 1] == n + 1] for n in range(sum(tiles.counts) - RACK_SIZE)]
-    heads = []
-    for head in range(HEADS):
-        weights, used = np.tile(_ROUGH, (len(groups), 1)), np.array([1, 1, head & 1, head >> 1])
-        for _ in range(_STEPS):
-            if stop():
-                return None
-            weights += _newton_step(weights, groups, used)
-        heads.append(weights * used / _SCALES)
+    rows, tiles = (
+        outcomes(engine, games, seed, thread_count(threads), progress, stop),
+        engine.rules.tiles,
+    )
+    groups = [rows[rows[:, UNSEEN] == n + 1] for n in range(sum(tiles.counts) - RACK_SIZE)]
+    heads = [_fit(groups, np.array([1, 1, head & 1, head >> 1]), stop) for head in range(HEADS)]
     facts = {"name": tiles.name, "tiles": identity(tiles), "games": games, "seed": seed}
     return tables.Tables(facts, {"weights": memoryview(np.array(heads, "<f4").tobytes())})
 
 
-def _newton_step(weights: Floats, groups: list[NDArray[np.int32]], used: Floats) -> Floats:
-    """Of logistic regression, in which each row of weights is tied to its neighbours."""
-    from scipy import sparse
-    from scipy.sparse.linalg import spsolve
-    from scipy.special import expit
+def held_out_test(engine: Engine, new: Forecast, old: Forecast, effort: Effort) -> Comparison:
+    """The gain is the fall in a game's total log loss. Its turns share a result, so a game counts
+    as one sample. `effort.seed` must not be the one that either model learned from."""
 
-    slopes, curvatures = [], []
-    for row, group in zip(weights, groups, strict=True):
-        leaves = group[:, 2:4] / POINT
-        features = np.column_stack([np.ones(len(group)), group[:, 0], leaves]) * used / _SCALES
-        chance = expit(features @ row)
-        slopes.append(features.T @ ((1 + np.sign(group[:, 4])) / 2 - chance) + _ROUGH - row)
-        curvatures.append((features.T * chance * (1 - chance)) @ features + np.eye(FEATURES))
-    count = len(groups)
+    def differences(numbers: range) -> list[float]:
+        games = _play(engine, effort.seed, numbers)
+        rows, game = np.concatenate(games), np.repeat(range(len(games)), list(map(len, games)))
+        gains = np.bincount(game, _log_loss(old, rows) - _log_loss(new, rows), len(games))
+        return list(map(float, gains))
+
+    return compare(differences, effort, "Testing the new win model against the old")
+
+
+def _play(engine: Engine, seed: int, numbers: range) -> list[Rows]:
+    backend, table = backend_of(engine), table_of(engine)
+    room = np.empty((2 * sum(engine.rules.tiles.counts), _COLUMNS), np.int32)
+    with backend.workspace() as workspace:
+        bag = new_bag(backend, seed)
+        sampler = backend.kernels.OutcomeSampler(workspace.search, bag, table, table)
+        return [room[: sampler.sample(game, game + 1, room.ravel())].copy() for game in numbers]
+
+
+def _results(rows: Rows) -> Floats:
+    signs: Floats = np.sign(rows[:, FINAL_LEAD].astype(float))
+    return (1 + signs) / 2
+
+
+def _log_loss(forecast: Forecast, rows: Rows) -> Floats:
+    """Of each turn, as the mean over the four choices of which leaves are known."""
+    lead, results = rows[:, LEAD].astype(float), _results(rows)
+    chances = np.array(
+        [
+            forecast(lead, rows[:, UNSEEN], leave, other)
+            for leave in (None, rows[:, LEAVE] / POINT)
+            for other in (None, rows[:, OTHER_LEAVE] / POINT)
+        ]
+    ).clip(_LEAST_CHANCE, 1 - _LEAST_CHANCE)
+    losses: Floats = -(results * np.log(chances) + (1 - results) * np.log1p(-chances)).mean(0)
+    return losses
+
+
+def _fit(groups: list[Rows], used: Floats, stop: Stop) -> Floats:
+    """Logistic regression for each number of unseen tiles, tied to those of its neighbours."""
+    from scipy import optimize, sparse, special
+
+    features = [
+        np.column_stack([np.ones(len(x)), x[:, LEAD], x[:, [LEAVE, OTHER_LEAVE]] / POINT])
+        * (used / _SCALES)
+        for x in groups
+    ]
+    results, count = list(map(_results, groups)), len(groups)
+    rough = np.tile(_ROUGH, count)
     steps = sparse.eye_array(count - 1, count, k=1) - sparse.eye_array(count - 1, count)
-    stiffness = sparse.diags_array(
-        _STIFFNESS * np.maximum(np.arange(1.0, count) - RACK_SIZE, 1) ** 2
-    )
-    ties = sparse.kron(steps.T @ stiffness @ steps, np.eye(FEATURES))
-    system = (sparse.block_diag([sparse.coo_array(x) for x in curvatures]) + ties).tocsc()
-    step: Floats = spsolve(system, np.ravel(slopes) - ties @ weights.ravel())
-    return step.reshape(-1, FEATURES)
+    stiffness = _STIFFNESS * np.maximum(np.arange(1.0, count) - RACK_SIZE, 1) ** 2
+    ties = sparse.kron(steps.T @ sparse.diags_array(stiffness) @ steps, np.eye(FEATURES)).tocsr()
+
+    def log_odds(weights: Floats) -> list[Floats]:
+        if stop():
+            raise Stopped
+        return list(map(np.matmul, features, weights.reshape(count, FEATURES)))
+
+    def loss_and_gradient(weights: Floats) -> tuple[float, Floats]:
+        parts = list(zip(features, results, log_odds(weights), strict=True))
+        loss = sum(np.logaddexp(0, odds).sum() - won @ odds for _, won, odds in parts)
+        gradient = np.concatenate([x.T @ (special.expit(odds) - won) for x, won, odds in parts])
+        drift, pull = weights - rough, ties @ weights
+        return loss + (drift @ drift + weights @ pull) / 2, gradient + drift + pull
+
+    def hessian(weights: Floats) -> Any:
+        pairs = zip(features, map(special.expit, log_odds(weights)), strict=True)
+        blocks = [sparse.coo_array((x.T * p * (1 - p)) @ x + np.eye(FEATURES)) for x, p in pairs]
+        return (sparse.block_diag(blocks) + ties).tocsr()
+
+    best = optimize.minimize(loss_and_gradient, rough, method="Newton-CG", jac=True, hess=hessian)
+    weights: Floats = best.x.reshape(count, FEATURES) * used / _SCALES
+    return weights

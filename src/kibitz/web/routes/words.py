@@ -11,6 +11,7 @@ from kibitz.core.tasks.progress import silent
 from kibitz.scrabble import TileSet
 from kibitz.scrabble.rules.catalogue import TILE_SETS
 from kibitz.scrabble.rules.list_tiles import keep_list
+from kibitz.scrabble.training.adoption import prepare
 from kibitz.web import engines
 from kibitz.web.forms import Form, ListName, Short, Upload
 from kibitz.web.jobs import STREAMED, Job
@@ -59,8 +60,11 @@ def add_lexicon(form: NewList, using: Using) -> Response:
     sources.check_free(form.name, source)
 
     def work(job: Job) -> dict[str, Any]:
-        found, _ = keep_list(source, form.name, tiles, job.strict_progress, as_default=form.default)
-        return {"name": form.name.lower(), "words": len(found), "notes": found.notes}
+        found, used = keep_list(
+            source, form.name, tiles, job.strict_progress, as_default=form.default
+        )
+        notes = found.notes + prepare(found, used, job.strict_progress)
+        return {"name": form.name.lower(), "words": len(found), "notes": notes}
 
     return using.jobs.start(work)
 

@@ -1,0 +1,103 @@
+"""Put learned values into use, but only when they have beaten the ones in use."""
+
+import filecmp
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from kibitz.core.errors import FileFormatError
+from kibitz.core.io import files, locks
+from kibitz.core.tasks.executors import Stopped
+from kibitz.core.tasks.progress import Progress
+from kibitz.scrabble.engine.engine import Engine, assemble, backend_of
+from kibitz.scrabble.engine.leaves import Leaves
+from kibitz.scrabble.engine.stand_ins import needs_learning
+from kibitz.scrabble.engine.usual_leaves import has_shipped, own_leaves, trained_path
+from kibitz.scrabble.rules.rules import Rules
+from kibitz.scrabble.rules.tiles import TileSet
+from kibitz.scrabble.simulation.wins import SUFFIX, WinModel, forecast_of, model_for
+from kibitz.scrabble.training.comparison import Comparison, Effort, leaves_match
+from kibitz.scrabble.training.wins import held_out_test
+from kibitz.words.lexicon import Lexicon
+
+
+class Verdict(NamedTuple):
+    """What became of trained values. They are in `file`, whether or not they are in use."""
+
+    file: Path
+    in_use: bool
+    comparison: Comparison | None  # None if it was stopped, or they were in use already
+
+
+def usual_engine(engine: Engine, effort: Effort) -> Engine:
+    """One with the same words and rules, and the leaves that are in use now. Raises `Stopped`."""
+    return assemble(engine.lexicon, engine.rules, progress=_stoppable(effort))
+
+
+def prepare(lexicon: Lexicon, tiles: TileSet, progress: Progress) -> list[str]:
+    """Learn whatever a list that has just been kept needs, and return any notes on that."""
+    if not needs_learning(lexicon, tiles):
+        return []
+    engine = assemble(lexicon, Rules(tiles), progress=progress)
+    return list(dict.fromkeys(engine.notes + model_for(engine, None, progress)[1]))
+
+
+def offer_leaves(engine: Engine, leaves: Leaves, effort: Effort) -> Verdict:
+    def compare() -> Comparison:
+        return leaves_match(backend_of(engine), leaves, usual_engine(engine, effort).leaves, effort)
+
+    subject = engine.lexicon, engine.rules.tiles
+    is_fixed = has_shipped(*subject) or own_leaves(*subject) is not None
+    return _offer(engine, ".leaves", leaves.save, compare, is_fixed, effort)
+
+
+def offer_win_model(engine: Engine, model: WinModel, effort: Effort) -> Verdict:
+    def compare() -> Comparison:
+        usual = usual_engine(engine, effort)
+        old, _ = model_for(usual, None, _stoppable(effort))
+        return held_out_test(usual, forecast_of(model), forecast_of(old), effort)
+
+    is_fixed = has_shipped(engine.lexicon, engine.rules.tiles)
+    return _offer(engine, SUFFIX, model.save, compare, is_fixed, effort)
+
+
+def _offer(
+    engine: Engine,
+    suffix: str,
+    save: Callable[[Path], None],
+    compare: Callable[[], Comparison],
+    is_fixed: bool,
+    effort: Effort,
+) -> Verdict:
+    """The lock keeps the values that were beaten in use until they are replaced."""
+    path = trained_path(engine.lexicon, engine.rules, suffix)
+    candidate = path.with_suffix(f".candidate{suffix}")
+    with locks.locked(
+        path.parent, path.name, partial(effort.progress, "Waiting for another run", 0, 0)
+    ):
+        save(candidate)
+        comparison = None
+        if is_fixed or not (files.exists(path) and filecmp.cmp(candidate, path, shallow=False)):
+            try:
+                comparison = compare()
+            except Stopped:
+                return Verdict(candidate, False, None)
+            if is_fixed or not comparison.is_better:
+                return Verdict(candidate, False, comparison)
+        try:
+            candidate.replace(path)
+        except OSError as error:
+            raise FileFormatError(f"{path}: cannot write: {files.reason(error)}") from None
+        return Verdict(path, True, comparison)
+
+
+def _stoppable(effort: Effort) -> Progress:
+    """For learning that takes no `stop`."""
+
+    def report(stage: str, done: int, total: int) -> None:
+        if effort.stop():
+            raise Stopped
+        effort.progress(stage, done, total)
+
+    return report
