@@ -20,27 +20,27 @@ def pair_law(elo: float, shared: float, draws: float) -> NDArray[np.float64]:
     return law
 
 
-def match_coverage(chance: np.random.Generator) -> None:
+def match_coverage(rng: np.random.Generator) -> None:
     sizes = 10, 25, 100, 1000, 10_000
     print("| Game | Lead | " + " | ".join(f"{2 * n:,} games" for n in sizes) + " |")
     for (name, game), elo in product(GAMES.items(), (10, 120)):
         cells = []
         for pairs in sizes:
-            samples = chance.multinomial(pairs, pair_law(elo, *game), RUNS)
+            samples = rng.multinomial(pairs, pair_law(elo, *game), RUNS)
             kinds, weights = np.unique(samples, axis=0, return_counts=True)
             covered = [low <= elo <= high for _, low, high in map(elo_estimate, kinds.tolist())]
             cells.append(f"{np.average(covered, weights=weights):.1%}")
         print(f"| {name} | {elo} | {' | '.join(cells)} |", flush=True)
 
 
-def rating_coverage(chance: np.random.Generator) -> None:
+def rating_coverage(rng: np.random.Generator) -> None:
     truth = np.array([-60, -20, 0, 15, 65])
     for (name, game), pairs in product(GAMES.items(), (10, 50, 500)):
         covered = []
         for _ in range(RUNS // 2):
             pairings = [
                 ratings.Pairing(
-                    a, b, chance.multinomial(pairs, pair_law(truth[a] - truth[b], *game)).tolist()
+                    a, b, rng.multinomial(pairs, pair_law(truth[a] - truth[b], *game)).tolist()
                 )
                 for a, b in combinations(range(5), 2)
             ]
@@ -51,7 +51,7 @@ def rating_coverage(chance: np.random.Generator) -> None:
         )
 
 
-def sprt_errors(chance: np.random.Generator) -> None:
+def sprt_errors(rng: np.random.Generator) -> None:
     print("| Game | Test | Wrong at LOW | Wrong at HIGH | Mean games |")
     for (name, game), test in product(GAMES.items(), (Sprt(0, 20), Sprt(0, 100))):
         errors, lengths = [], []
@@ -59,7 +59,7 @@ def sprt_errors(chance: np.random.Generator) -> None:
             verdicts = []
             for _ in range(RUNS // 4):
                 counts = [0] * 5
-                outcomes = iter(chance.choice(5, 30_000, p=pair_law(elo, *game)))
+                outcomes = iter(rng.choice(5, 30_000, p=pair_law(elo, *game)))
                 while not (verdict := test.verdict(counts)):
                     counts[next(outcomes)] += 1
                 verdicts.append(verdict)

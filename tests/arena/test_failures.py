@@ -44,7 +44,7 @@ def no_memory():
     ("owner", "name", "calls", "fault", "cause"),
     [
         (tables, "zeros", 5, no_memory, "memory"),
-        (go.Duel, "play", 60, lambda: bytearray(1 << 60), "memory ran out"),
+        (go.GoState, "play", 60, lambda: bytearray(1 << 60), "memory ran out"),
         (go.Random, "choose", 30, lambda: 1 / 0, "own player go:random crashed: ZeroDivision"),
         (go.Random, "choose", 30, lambda: "Z99", "own player go:random moved illegally"),
     ],

@@ -3,7 +3,7 @@ import pytest
 from scipy.optimize import minimize
 
 from kibitz.arena.statistics import ratings
-from kibitz.arena.statistics.pairs import Sprt, elo_estimate, expected_score, misfit
+from kibitz.arena.statistics.pairs import Sprt, elo_estimate, expected_score, log_likelihood
 
 SHARES = np.linspace(0, 1, 5)
 
@@ -20,14 +20,14 @@ def pair_law(score, shared):
     "counts", [[3, 1, 9, 2, 5], [0, 0, 12, 0, 0], [0, 0, 4, 0, 7], [0, 6, 0, 0, 0]]
 )
 @pytest.mark.parametrize("score", [0.2, 0.55, 0.9])
-def test_the_misfit_is_that_of_the_best_fitting_distribution(counts, score):
+def test_the_likelihood_is_that_of_the_best_fitting_distribution(counts, score):
     def loss(law):
         return -sum(n * np.log(p) for n, p in zip(counts, law, strict=True) if n)
 
     limits = {"type": "eq", "fun": lambda law: [law.sum() - 1, law @ SHARES - score]}
     best = minimize(loss, np.full(5, 0.2), bounds=[(1e-9, 1)] * 5, constraints=limits, tol=1e-12)
     expected = best.fun - loss(np.array(counts) / sum(counts))
-    assert misfit(counts, score) == pytest.approx(expected, abs=1e-4)
+    assert -log_likelihood(counts, score) == pytest.approx(expected, abs=1e-4)
 
 
 def test_a_long_match_has_the_usual_interval():
@@ -42,6 +42,7 @@ def test_sweeps_and_mirror_matches_give_finite_and_honest_numbers():
     elo, low, high = elo_estimate([0, 0, 0, 0, 10])
     assert 0 < low < elo < high == 2000
     assert elo_estimate([10, 0, 0, 0, 0]) == pytest.approx((-elo, -high, -low))
+    assert elo_estimate([0, 0, 0, 0, 10**7]) == (2000, 2000, 2000)
     elo, low, high = elo_estimate([0, 0, 50, 0, 0])
     assert elo == 0 and 5 < high < 30 and low == pytest.approx(-high)
 
@@ -57,11 +58,11 @@ def test_intervals_cover_the_truth(pairs, elo, shared):
 
 @pytest.mark.parametrize(("elo", "wrong"), [(0, "high"), (60, "low")])
 def test_the_sprt_keeps_its_error_rates(elo, wrong):
-    chance, test, verdicts = np.random.default_rng(2), Sprt(0, 60), []
+    rng, test, verdicts = np.random.default_rng(2), Sprt(0, 60), []
     for _ in range(200):
         counts, outcomes = (
             [0] * 5,
-            iter(chance.choice(5, 5000, p=pair_law(expected_score(elo), 0.4))),
+            iter(rng.choice(5, 5000, p=pair_law(expected_score(elo), 0.4))),
         )
         while not (verdict := test.verdict(counts)):
             counts[next(outcomes)] += 1
@@ -70,11 +71,11 @@ def test_the_sprt_keeps_its_error_rates(elo, wrong):
 
 
 def test_ratings_cover_the_truth_from_the_mean_and_from_an_anchor():
-    chance, truth, covered = np.random.default_rng(3), np.array([-90, 0, 20, 70]), []
+    rng, truth, covered = np.random.default_rng(3), np.array([-90, 0, 20, 70]), []
     for _ in range(300):
         pairings = [
             ratings.Pairing(
-                a, b, chance.multinomial(100, pair_law(expected_score(truth[a] - truth[b]), 0.4))
+                a, b, rng.multinomial(100, pair_law(expected_score(truth[a] - truth[b]), 0.4))
             )
             for a, b in [(0, 1), (1, 2), (2, 3), (3, 0), (1, 3)]
         ]

@@ -13,7 +13,7 @@ SIDES = [(-1, 0), (0, -1), (0, 1), (1, 0)]
 CORNERS = [(-1, -1), (-1, 1), (1, -1), (1, 1)]
 
 
-def shop_for(size, build=None, **options):
+def backend_for(size, build=None, **options):
     return Backend(Options(**options), size, build)
 
 
@@ -77,10 +77,10 @@ def playable(board, rule="standard"):
 
 def random_game(size, seed):
     """Each position of it."""
-    chance, board = random.Random(seed), Board(size)
+    rng, board = random.Random(seed), Board(size)
     while not board.over and len(board.moves) < 3 * size * size:
         yield board
         empty = [x for x in vertices(size) if not board[x]]
-        chance.shuffle(empty)
+        rng.shuffle(empty)
         moves = (x for x in empty if not is_eye(board, x) and played(board, x))
         board = played(board, next(moves, PASS))

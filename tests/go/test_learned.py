@@ -12,6 +12,7 @@ from kibitz.go.points import PASS, other, vertices
 from kibitz.go.search import weights
 from tests.go.plain import (
     BUILDS,
+    backend_for,
     chain,
     drawn,
     is_eye,
@@ -20,7 +21,6 @@ from tests.go.plain import (
     playable,
     played,
     random_game,
-    shop_for,
 )  # fmt: skip
 
 pytestmark = pytest.mark.sanitized
@@ -32,7 +32,7 @@ LADDERED = 1 << 22
 
 def described(board, build=None):
     """Each move's places in the table, and that of "elsewhere"."""
-    backend, rows = shop_for(board.size, build), array("i", [-1] * 4 * board.size**2)
+    backend, rows = backend_for(board.size, build), array("i", [-1] * 4 * board.size**2)
     elsewhere = backend.policy(1).describe(backend.stones(board), memoryview(rows))
     places = {x: rows[4 * at : 4 * at + 4] for at, x in enumerate(vertices(board.size))}
     return {x: [y for y in row if y >= 0] for x, row in places.items() if row[0] >= 0}, elsewhere
@@ -44,7 +44,7 @@ def reasons(board, reason):
 
 
 def planes(board, build=None):
-    backend, bits = shop_for(board.size, build), array("i", [0] * board.size**2)
+    backend, bits = backend_for(board.size, build), array("i", [0] * board.size**2)
     backend.kernels.Planes(board.size).describe(backend.stones(board), memoryview(bits))
     return dict(zip(vertices(board.size), bits, strict=True))
 
@@ -74,7 +74,7 @@ def test_features_say_what_is_on_the_board(build):
 def test_near_moves_are_drawn_by_their_weights():
     table = weights.load().playouts
     for board in islice(random_game(7, 2), 8, 50, 10):
-        (moves, elsewhere), backend = described(board), shop_for(7)
+        (moves, elsewhere), backend = described(board), backend_for(7)
         odds = {x: prod(table[at] for at in row) for x, row in moves.items() if len(row) == 4}
         total = sum(odds.values()) + table[elsewhere]
         seen = Counter(
@@ -124,5 +124,5 @@ def test_a_ladder_is_broken_by_the_stones_in_its_way(build):
 
 
 def test_with_only_eyes_left_it_passes():
-    board, backend = drawn(".X. XXX .X."), shop_for(3)
+    board, backend = drawn(".X. XXX .X."), backend_for(3)
     assert {backend.names[x] for x in backend.policy(1).sample(backend.stones(board), 20)} == {PASS}

@@ -13,6 +13,7 @@ from tests.go.plain import (
     BUILDS,
     CORNERS,
     SIDES,
+    backend_for,
     chain,
     drawn,
     is_eye,
@@ -21,7 +22,6 @@ from tests.go.plain import (
     playable,
     played,
     random_game,
-    shop_for,
 )  # fmt: skip
 
 
@@ -40,7 +40,7 @@ def test_a_seed_repeats_on_any_threads():
 @pytest.mark.parametrize("build", BUILDS)
 @pytest.mark.parametrize(("size", "every"), [(2, 1), (3, 1), (6, 2), (7, 5), (9, 9), (19, 150)])
 def test_the_kernels_board_follows_the_rules(build, size, every):
-    backend = shop_for(size, build)
+    backend = backend_for(size, build)
     stones = backend.stones(Board(size))
     for number, board in enumerate(random_game(size, size)):
         if number:
@@ -60,7 +60,7 @@ def test_the_kernels_board_follows_the_rules(build, size, every):
 @pytest.mark.parametrize("policy", POLICIES)
 def test_playouts_are_legal_games_and_are_counted_by_area(build, policy):
     for size in (2, 5, 9) + (13, 19) * (build != "python"):
-        backend = shop_for(size, build, policy=policy)
+        backend = backend_for(size, build, policy=policy)
         kernel = backend.playouts(size)
         kernel.many(backend.stones(board := Board(size, 0)), 0, 0, 1)
         moves, score = kernel.latest()
@@ -95,7 +95,7 @@ def is_ko(board, move):
 @pytest.mark.parametrize("build", BUILDS)
 @pytest.mark.parametrize(("size", "count"), [(2, 20), (4, 20), (7, 2)])
 def test_playouts_in_lanes_are_the_plain_ones(build, size, count):
-    backend, start, ends = shop_for(size, build), Board(size, 0), []
+    backend, start, ends = backend_for(size, build), Board(size, 0), []
     for number in range(count):
         stream = PlainStream((1, 2, 3, 4))
         stream.start(number)
@@ -109,7 +109,7 @@ def test_playouts_in_lanes_are_the_plain_ones(build, size, count):
 
 
 def choices(board, count, **options):
-    backend = shop_for(board.size, **options)
+    backend = backend_for(board.size, **options)
     return Counter(backend.names[x] for x in backend.policy(1).sample(backend.stones(board), count))
 
 

@@ -10,7 +10,7 @@ from kibitz.core.io import tables
 from kibitz.go import Board
 from kibitz.go.points import PASS
 from kibitz.go.search.search import Node
-from tests.go.plain import BUILDS, drawn, playable, played, shop_for
+from tests.go.plain import BUILDS, backend_for, drawn, playable, played
 
 START = drawn("..O.. .XO.. .XOX. .XO.. .....")
 
@@ -76,9 +76,9 @@ class PlainTree:
                 wins[*parent, x] += share * reward
 
 
-def scripted(board, chance):
-    for _ in range(chance.randrange(25)):
-        move = chance.choice([*board.legal_moves()])
+def scripted(board, rng):
+    for _ in range(rng.randrange(25)):
+        move = rng.choice([*board.legal_moves()])
         board = played(board, move) or board.play(PASS)
     return board
 
@@ -96,7 +96,7 @@ def peace_of(board):
 
 
 def begun(board, build=None, nodes=20_000, **options):
-    backend = shop_for(board.size, build, **options)
+    backend = backend_for(board.size, build, **options)
     tree = backend.kernels.Tree(tables.zeros(48 * nodes))
     worker = backend.worker(tree, 1)
     worker.begin(backend.stones(board), board.komi, 0, memoryview(bytearray(8 * 432)).cast("q"))
@@ -127,12 +127,12 @@ def walk(tree, names, index=0, line=()):
 )
 def test_statistics_and_choices(build, options):
     backend, tree, worker = begun(START, build, **options)
-    plain, chance = PlainTree(backend.options, START), random.Random(1)
+    plain, rng = PlainTree(backend.options, START), random.Random(1)
     for _ in range(90):
         line = tuple(backend.names[point] for point in worker.scripted_descent())
-        end = scripted(plain.check_descent(line), chance)
+        end = scripted(plain.check_descent(line), rng)
         moves = [move for _, move in end.moves]
-        black_won = chance.random() < (0.9 if line[0] in ("C1", "D2") else 0.3)
+        black_won = rng.random() < (0.9 if line[0] in ("C1", "D2") else 0.3)
         worker.scripted_playout([backend.points[move] for move in moves[len(line) :]], black_won)
         plain.update(line, moves, peace_of(end), black_won)
     nodes = dict(walk(tree, backend.names))

@@ -3,57 +3,57 @@ import pytest
 
 from kibitz.go import Board
 from kibitz.go.points import PASS, vertices
-from kibitz.go.training import student
+from kibitz.go.training import network
 from kibitz.go.training.examples import examples_of
-from kibitz.go.training.lessons import Verdict, take_lessons
-from tests.go.plain import BUILDS, shop_for
+from kibitz.go.training.games import Evaluation, play_games
+from tests.go.plain import BUILDS, backend_for
 
 
 class Whimsical:
     """A teacher with random opinions."""
 
-    chance = np.random.default_rng(1)
+    rng = np.random.default_rng(1)
 
     def begin(self, size):
         self.board = Board(size)
 
-    def judge(self, colour, komi):
+    def evaluate(self, colour, komi):
         legal = [x in self.board.legal_moves() for x in (*vertices(self.board.size), PASS)]
-        policy = self.chance.random(len(legal)) * legal
-        ownership = self.chance.uniform(-1, 1, len(legal) - 1)
-        return Verdict(policy / policy.sum(), ownership, self.chance.random(), ownership.sum())
+        policy = self.rng.random(len(legal)) * legal
+        ownership = self.rng.uniform(-1, 1, len(legal) - 1)
+        return Evaluation(policy / policy.sum(), ownership, self.rng.random(), ownership.sum())
 
     def play(self, colour, move):
         self.board = self.board.play(move)
 
 
 @pytest.fixture(scope="module")
-def lessons():
-    return take_lessons(Whimsical(), 5, 30, [1], bool)
+def games():
+    return play_games(Whimsical(), 5, 30, [1], bool)
 
 
 @pytest.fixture(scope="module")
 def parameters():
-    chance = np.random.default_rng(2)
-    fresh = student.Parameters.fresh(1, chance)
-    return student.Parameters(*(x + chance.normal(0, 0.04, x.shape).astype(x.dtype) for x in fresh))
+    rng = np.random.default_rng(2)
+    fresh = network.Parameters.fresh(1, rng)
+    return network.Parameters(*(x + rng.normal(0, 0.04, x.shape).astype(x.dtype) for x in fresh))
 
 
-def test_the_gradient_is_the_slope_of_the_loss(lessons, parameters):
-    batch = student.batch_of(examples_of(lessons), np.arange(8, 20), 5)
-    slopes = student.gradient(parameters, batch)[1]
-    for field, slope in enumerate(slopes):
-        for row in range(len(slope)):
-            way = np.zeros_like(slope)
-            way[row] = 3e-3 * slope[row] / np.linalg.norm(slope[row])
+def test_the_gradient_is_the_slope_of_the_loss(games, parameters):
+    batch = network.batch_of(examples_of(games), np.arange(8, 20), 5)
+    gradients = network.backpropagate(parameters, batch)[1]
+    for field, gradient in enumerate(gradients):
+        for row in range(len(gradient)):
+            way = np.zeros_like(gradient)
+            way[row] = 3e-3 * gradient[row] / np.linalg.norm(gradient[row])
             ends = [
                 [x + sign * way if n == field else x for n, x in enumerate(parameters)]
                 for sign in (1, -1)
             ]
             up, down = (
-                student.total(student.gradient(student.Parameters(*x), batch)[0]) for x in ends
+                network.total(network.backpropagate(network.Parameters(*x), batch)[0]) for x in ends
             )
-            assert (up - down) / 2 == pytest.approx((way * slope).sum(), rel=0.03)
+            assert (up - down) / 2 == pytest.approx((way * gradient).sum(), rel=0.03)
 
 
 def plain_network(parameters, bits, komi):
@@ -72,16 +72,16 @@ def plain_network(parameters, bits, komi):
 
 
 @pytest.mark.parametrize("build", BUILDS)
-def test_the_kernel_runs_the_network_that_was_trained(build, lessons, parameters):
-    examples, backend, row = examples_of(lessons), shop_for(5, build), 9
+def test_the_kernel_runs_the_network_that_was_trained(build, games, parameters):
+    examples, backend, row = examples_of(games), backend_for(5, build), 9
     stones = backend.stones(Board(5))
-    for move in lessons.move[:row]:
+    for move in games.move[:row]:
         stones.move(list(backend.points.values())[int(move)])
-    network = backend.kernels.Network(5, parameters.packed().data)
+    kernel = backend.kernels.Network(5, parameters.packed().data)
     logits, win = plain_network(parameters, examples.planes[row], examples.komi[row])
     for _ in range(1 + (build != "python")):  # nothing is left over from the first
-        found = network.verdict(stones, float(lessons.komi[row]), 0, 1)
+        found = kernel.verdict(stones, float(games.komi[row]), 0, 1)
         assert found == (pytest.approx(logits, abs=1e-4), pytest.approx(win, abs=1e-4))
-    losses = student.gradient(parameters, student.batch_of(examples, np.array([row]), 0))[0]
+    losses = network.backpropagate(parameters, network.batch_of(examples, np.array([row]), 0))[0]
     truth = examples.win[row]
     assert losses.win == pytest.approx(-truth * np.log(win) - (1 - truth) * np.log(1 - win), 1e-3)

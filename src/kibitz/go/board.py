@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from copy import copy
+from itertools import takewhile
 from typing import NamedTuple, Self
 
 from kibitz.core.errors import InputError, whole_number
@@ -60,8 +61,8 @@ class Board:
     @property
     def passes(self) -> int:
         """How many of the last two moves were passes in a row. At 2 the game is over."""
-        before, last = (bool(x.move and x.move[1] == PASS) for x in (self._steps[-2:] * 2)[-2:])
-        return last + (last and before)
+        latest_first = reversed(self._steps[-2:])
+        return len(list(takewhile(lambda x: x.move and x.move[1] == PASS, latest_first)))
 
     @property
     def over(self) -> bool:
@@ -146,7 +147,8 @@ class Board:
         for row in range(size):
             line = " "
             for at in range(row * size, (row + 1) * size):
-                sign = marks.get(names[at]) or (".+"[names[at] in stars] + "XO")[step.stones[at]]
+                empty = "+" if names[at] in stars else "."
+                sign = marks.get(names[at]) or (empty, "X", "O")[step.stones[at]]
                 is_last = step.move and step.move[1] == names[at]
                 line = f"{line[:-1]}({sign})" if is_last else f"{line}{sign} "
             lines.append(f"{row + 1:2}{line}{row + 1}")
@@ -195,4 +197,4 @@ def before_move(board: Board, number: int) -> Board:
 
 def result_of(lead: float) -> str:
     """Black's lead, as SGF and GTP write it."""
-    return f"{'BW'[lead < 0]}+{abs(lead):g}" if lead else "0"
+    return f"{'W' if lead < 0 else 'B'}+{abs(lead):g}" if lead else "0"

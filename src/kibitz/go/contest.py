@@ -12,7 +12,7 @@ from kibitz.go.player import Player
 from kibitz.go.points import COLOURS, PASS, RESIGN, vertices
 
 
-class Duel:
+class GoState:
     """Seat 0 is Black. A game that will not end is counted after four moves for each point."""
 
     def __init__(self, board: Board) -> None:
@@ -101,7 +101,7 @@ class Go:
         self.board = Board(size, komi, handicap)
         self._opening = whole_number("opening", opening, 0, size * size)
 
-    def start(self, source: Source) -> Duel:
+    def start(self, source: Source) -> GoState:
         board, size = self.board, self.board.size
         margin = min(2, (size - 2) // 2)
         lines = range(margin, size - margin)
@@ -109,4 +109,4 @@ class Go:
         for _ in range(self._opening):
             if moves := [move for move in board.legal_moves() if move in inner]:
                 board = board.play(moves[source.below(len(moves))])
-        return Duel(board)
+        return GoState(board)

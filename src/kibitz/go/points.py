@@ -37,7 +37,7 @@ def colour_of(text: str) -> Colour:
 
 
 def other(colour: Colour) -> Colour:
-    return COLOURS[colour == "black"]
+    return "white" if colour == "black" else "black"
 
 
 @cache
@@ -52,7 +52,7 @@ def place_of(move: str, size: int) -> int | None:
     if text == PASS.upper():
         return None
     if not (match := _VERTEX.fullmatch(text)):
-        hint = "; there is no column I" * text.startswith("I")
+        hint = "; there is no column I" if text.startswith("I") else ""
         raise IllegalMoveError(f"{quoted(str(move))} is not a point such as D4, or pass{hint}")
     row, column = int(match[2]) - 1, COLUMNS.find(match[1])
     if row >= size or not 0 <= column < size:
@@ -70,6 +70,6 @@ def star_points(size: int, count: int) -> list[str]:
     middle, high = size // 2, size - 1 - low
     corners = [(low, low), (high, high), (high, low), (low, high)]
     sides = [(middle, low), (middle, high), (low, middle), (high, middle)]
-    centre = [(middle, middle)] * (count > 4 and count % 2)
+    centre = [(middle, middle)] if count > 4 and count % 2 else []
     chosen = (corners + sides)[: count - len(centre)] + centre
     return [vertices(size)[row * size + column] for row, column in chosen]

@@ -69,6 +69,8 @@ class Run:
 
     def begin(self, seed: int | None, *command: object) -> int:
         """The seed. If none is given, an unfinished run of the same command is resumed."""
+        import scipy.optimize  # noqa: F401  (now, so that Ctrl-C does not wait for it)
+
         players = self.lineup.players
         for player in {x.spec: x for x in players}.values():
             if self.store.has_other_versions(player):

@@ -33,7 +33,8 @@ def _differences(run: Run, first: Match, second: Match) -> list[int]:
     def halves(match: Match) -> Iterator[int]:
         flipped = is_flipped((match.a, match.b), match.fingerprints)
         for row in run.store.pairs(match.id):
-            yield abs(4 * flipped - round(2 * (row[0] + row[1])))
+            won = round(2 * (row[0] + row[1]))
+            yield 4 - won if flipped else won
 
     counts = [0] * 9
     for _, x, y in zip(range(first.games // 2), halves(first), halves(second), strict=False):

@@ -43,7 +43,8 @@ def tune(
 
     point = [_start(spec.options.get(x, options[x].default), *ranges[x]) for x in ranges]
     reaches = [
-        max(_REACH, (options[x].kind == "int") / 2 / (y - z)) for x, (z, y) in ranges.items()
+        max(_REACH, 0.5 / (high - low)) if options[name].kind == "int" else _REACH
+        for name, (low, high) in ranges.items()
     ]
     missing = {
         x: y for x, y in values_at(point).items() if options[x].required and x not in spec.options
@@ -51,9 +52,9 @@ def tune(
     start = run.lineup.variant(spec.with_options(missing), code)
     checking = pairs // 5
     rounds = min(_MOST_ROUNDS, (pairs - checking) // _FEWEST_PAIRS, math.isqrt(pairs))
-    chance, visited, squares = SeededSource(derived_seed(seed, "nudges")), [point], 0.0
+    rng, visited, squares = SeededSource(derived_seed(seed, "nudges")), [point], 0.0
     for number in range(rounds):
-        nudges = [reach * (2 * chance.below(2) - 1) / (1 + number / rounds) for reach in reaches]
+        nudges = [reach * (2 * rng.below(2) - 1) / (1 + number / rounds) for reach in reaches]
         up, down = (
             player_at([x + sign * y for x, y in zip(point, nudges, strict=True)])
             for sign in (1, -1)

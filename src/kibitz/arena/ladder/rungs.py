@@ -1,5 +1,6 @@
 """The ladder's players, and the matches that rate them. docs/go-ladder.md has the method."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -102,7 +103,8 @@ def ladder(
     whole_number("playouts", playouts, 1)
     budget = f"per_legal_move={max(1, playouts // 10)}" if first else f"playouts={playouts}"
     steps = [x._replace(spec=f"{x.spec},{budget}") for x in (FIRST_STEPS if first else STEPS)]
-    steps += [Step(GNU_GO, f"{specs.ENGINE}{gnugo} {GNU_GO_OPTIONS}", 1800)] * bool(gnugo)
+    if gnugo:
+        steps.append(Step(GNU_GO, f"{specs.ENGINE}{gnugo} {GNU_GO_OPTIONS}", 1800))
     steps = [step._replace(spec=str(specs.parse(step.spec))) for step in steps]
     pairings = dict.fromkeys([*pairwise(steps), *zip(steps, steps[2:], strict=False)], games / 4)
     for low, high in [(0, 1), (0, 2), *([(-3, -2)] if gnugo else [(-2, -1), (-3, -1)])]:
@@ -110,7 +112,7 @@ def ladder(
 
     def play(a: str, b: str, count: float, stage: str) -> Match:
         staged = replace(arena, progress=lambda _, done, total: arena.progress(stage, done, total))
-        return staged.match(a, b, 2 * int(-(-count // 2)), seed=derived_seed(seed, a, b))
+        return staged.match(a, b, 2 * math.ceil(count / 2), seed=derived_seed(seed, a, b))
 
     matches = [
         play(a.spec, b.spec, count, f"{a.name} against {b.name}")

@@ -15,7 +15,8 @@ from kibitz.core.errors import InputError
 
 ELO_LIMIT = 2000  # stands for "no bound"
 SPRT_ERRORS = 0.05
-_STEPS = 50  # of a bisection
+_MARGIN = 1e-12
+_MOST_STEPS = 1000
 
 
 def expected_score(elo: float) -> float:
@@ -32,32 +33,47 @@ def mean(counts: Sequence[int]) -> float:
     return sum(i * count for i, count in enumerate(counts)) / (len(counts) - 1) / sum(counts)
 
 
-def misfit(counts: Sequence[int], score: float) -> float:
-    """How far the log-likelihood of this mean score falls below the best."""
+def log_likelihood(counts: Sequence[int], score: float) -> float:
+    """The empirical log-likelihood of a mean score, measured from that of the observed mean.
+
+    The best-fitting distribution divides each observed frequency by `1 + multiplier * offset`.
+    """
+    from scipy.optimize import brentq
+
     terms = [(n, i / (len(counts) - 1) - score) for i, n in enumerate(counts) if n]
-    low, high = -1 / (1 - score), 1 / score  # past these, a share would get a negative chance
-    for _ in range(_STEPS):
-        tilt = (low + high) / 2
-        rising = sum(n * offset / (1 + tilt * offset) for n, offset in terms) > 0
-        low, high = (tilt, high) if rising else (low, tilt)
-    return sum(n * math.log1p(tilt * offset) for n, offset in terms)
+
+    def derivative(multiplier: float) -> float:
+        return sum(n * offset / (1 + multiplier * offset) for n, offset in terms)
+
+    # Past these, some outcome would have a negative probability.
+    low, high = -(1 - _MARGIN) / (1 - score), (1 - _MARGIN) / score
+    if derivative(low) <= 0:
+        multiplier = low
+    elif derivative(high) >= 0:
+        multiplier = high
+    else:
+        multiplier = brentq(derivative, low, high, maxiter=_MOST_STEPS)
+    return -sum(n * math.log1p(multiplier * offset) for n, offset in terms)
 
 
 def interval(counts: Sequence[int], miss: float = 0.05) -> tuple[float, float]:
     """The mean scores that the pairs do not rule out."""
+    from scipy.optimize import brentq
+
     z = NormalDist().inv_cdf(1 - miss / 2)
     # Few pairs need a wider limit, much as Student's t is wider than the normal.
     limit = z * z / 2 * (1 + 1.5 / sum(counts))
-    ends = []
-    for outside in 0.0, 1.0:
-        inside = mean(counts)
-        for _ in range(_STEPS - 20 if inside != outside else 0):
-            middle = (inside + outside) / 2
-            inside, outside = (
-                (middle, outside) if misfit(counts, middle) < limit else (inside, middle)
-            )
-        ends.append(outside)
-    return ends[0], ends[1]
+
+    def room(score: float) -> float:
+        return log_likelihood(counts, score) + limit
+
+    least, most = expected_score(-ELO_LIMIT), expected_score(ELO_LIMIT)
+    middle = min(max(mean(counts), least), most)
+    if room(middle) <= 0:  # even the limit of the scale is ruled out
+        return (0.0, least) if middle == least else (most, 1.0)
+    low = brentq(room, least, middle) if room(least) < 0 else 0.0
+    high = brentq(room, middle, most) if room(most) < 0 else 1.0
+    return low, high
 
 
 def elo_estimate(counts: Sequence[int]) -> tuple[float, float, float]:
@@ -82,7 +98,8 @@ class Sprt(NamedTuple):
         return cls(*bounds)
 
     def log_ratio(self, counts: Sequence[int]) -> float:
-        return misfit(counts, expected_score(self.low)) - misfit(counts, expected_score(self.high))
+        low, high = (log_likelihood(counts, expected_score(elo)) for elo in self)
+        return high - low
 
     def verdict(self, counts: Sequence[int]) -> str | None:
         """ "high" or "low", once either is known. Long tests are looked at less often."""

@@ -5,9 +5,13 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import minimize
+from scipy.special import expit
 
 from kibitz.core.chances import Z95
 
+Floats = NDArray[np.float64]
 _ELO = 400 / math.log(10)
 _SHARES = np.linspace(0, 1, 5)
 _PRIOR = 0.25  # of a drawn pair, added to each pairing, which keeps every rating finite
@@ -43,14 +47,21 @@ def rate(
     sides = np.array([unit[players.index(x.a)] - unit[players.index(x.b)] for x in used])
     counts = np.array([x.counts for x in used], float)
     pairs, points = counts.sum(axis=1) + _PRIOR, counts @ _SHARES + _PRIOR / 2
-    strengths = np.zeros(len(players))
-    for _ in range(200):
-        expected = 1 / (1 + np.exp(-sides @ strengths))
-        inverse = np.linalg.pinv(sides.T * (pairs * expected * (1 - expected)) @ sides, 1e-11)
-        step = inverse @ sides.T @ (points - pairs * expected)
-        strengths += step / max(1, np.abs(step).max())
-        if np.abs(step).max() < 1e-10:
-            break
+
+    # Only differences matter, so half the square of the sum is added, to make the least unique.
+    def loss(strengths: Floats) -> tuple[float, Floats]:
+        leads = sides @ strengths
+        value = pairs @ np.logaddexp(0, leads) - points @ leads + strengths.sum() ** 2 / 2
+        return value, (pairs * expit(leads) - points) @ sides + strengths.sum()
+
+    def hessian(strengths: Floats) -> Floats:
+        expected = expit(sides @ strengths)
+        information: Floats = sides.T * (pairs * expected * (1 - expected)) @ sides
+        return information + 1
+
+    start = np.zeros(len(players))
+    strengths = minimize(loss, start, jac=True, hess=hessian, method="trust-exact", tol=1e-9).x
+    expected, inverse = expit(sides @ strengths), np.linalg.inv(hessian(strengths))
     scatter = (counts * (_SHARES - expected[:, None]) ** 2).sum(axis=1)
     scatter += expected * (1 - expected)  # one more pair, as uncertain as one can be
     origin = unit - (unit.mean(axis=0) if anchor is None else unit[players.index(anchor)])

@@ -25,8 +25,9 @@ def standings(
     tables = []
     for group in ratings.groups(pairings):
         fixed = next((index for index in group if players[index] == anchor), None)
+        origin = 0 if fixed is None else anchor_elo
         table = [
-            _rating(players[index], elo + anchor_elo * (fixed is not None), width, matches)
+            _rating(players[index], origin + elo, width, matches)
             for index, (elo, width) in ratings.rate(group, pairings, fixed).items()
         ]
         tables.append(sorted(table, key=lambda rating: -rating.elo))

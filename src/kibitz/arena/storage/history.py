@@ -2,12 +2,13 @@
 
 import csv
 import io
-import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from itertools import chain
 from typing import Any
+
+from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from kibitz.arena.players import catalogue, specs
 from kibitz.arena.players.recipes import Recipe
@@ -17,7 +18,7 @@ from kibitz.arena.statistics.results import Match, Rating
 from kibitz.arena.statistics.standings import sides, standings
 from kibitz.arena.statistics.tally import Tally
 from kibitz.arena.storage.store import Store
-from kibitz.core.errors import InputError, printable, quoted, suggestion
+from kibitz.core.errors import FileFormatError, InputError, printable, quoted, suggestion
 from kibitz.core.io.sheets import as_text
 from kibitz.core.tasks.parallel import batches
 
@@ -34,6 +35,13 @@ _GAME_COLUMNS = {
 _GAMES = (
     f"SELECT {', '.join(_GAME_COLUMNS.values())} FROM {_PLAYERS} JOIN games g ON g.match = m.id"
 )
+
+
+class _StoredFile(BaseModel):
+    sha256: str
+
+
+_OPTIONS = TypeAdapter(dict[str, _StoredFile | bool | int | float | str | None])
 
 
 @dataclass(frozen=True)
@@ -140,8 +148,11 @@ def _contest(store: Store, rules: str, options: str, spec: str | None) -> Any:
         return catalogue.game_recipe(specs.parse(spec))[1]
     if (stored := specs.parse(rules)).name not in catalogue.games():
         return None
-    values = json.loads(options).items()
-    given = {x: store.file(y["sha256"]) if isinstance(y, dict) else y for x, y in values}
+    try:
+        values = _OPTIONS.validate_json(options).items()
+    except ValidationError:
+        raise FileFormatError(f"{store.path}: the options of {quoted(rules)} are damaged") from None
+    given = {x: store.file(y.sha256) if isinstance(y, _StoredFile) else y for x, y in values}
     return Recipe("", catalogue.find(stored, is_game=True).code, "", given, "").build()
 
 

@@ -88,9 +88,10 @@ def _game(record: "GameRecord", player: "Player", top: int, sgf: str | None, as_
     if sgf:
         comments = {
             x.number: f"{x.colour.title()} wins {x.win:.0%}; about {go_view.lead(x.lead)}."
-            + f" {x.best} was better, at {x.best_win:.0%}." * (x.loss >= MISTAKE)
             for x in moves
         }
+        for x in mistakes:
+            comments[x.number] += f" {x.best} was better, at {x.best_win:.0%}."
         files.write_atomically(sgf, [record.to_sgf(comments).encode()])
     fields = {"moves": list(map(asdict, moves)), "mistakes": list(map(asdict, mistakes))}
     output.report(as_json, fields | {"finished": not stop()}, "\n".join(lines))

@@ -44,11 +44,10 @@ def replay(file: str, as_json: bool) -> None:
     record = go_options.record_of(file)
     board, black, white = record.board, *(len(record.board.stones(x)) for x in "bw")
     fields = {"size": board.size, "moves": len(board.moves), "black": black, "white": white}
+    result = f" Result: {printable(record.result)}" if record.result else ""
     lines = [
         f"{printable(record.names[0]) or 'Black'} (X) against "
-        f"{printable(record.names[1]) or 'White'} (O), with komi {board.komi:g}."
-        + f" Result: {printable(record.result)}"
-        * bool(record.result),
+        f"{printable(record.names[1]) or 'White'} (O), with komi {board.komi:g}.{result}",
         f"\n{board}\n",
         f"After {output.counted(len(board.moves), 'move')}, Black has "
         f"{output.counted(black, 'stone')} on the board and White has {white}.",
@@ -115,11 +114,11 @@ def train(
     """Learn weights for the playouts and the network. After a stop, the same command resumes."""
     from kibitz.arena.players.specs import ENGINE
     from kibitz.core.tasks.executors import Stopped
-    from kibitz.go.training.course import Course
+    from kibitz.go.training.pipeline import Training
 
     if teacher is not None and not teacher.startswith(ENGINE):
         raise InputError(f"a teacher is {ENGINE}COMMAND, not {quoted(teacher)}")
-    course = Course(
+    training = Training(
         sizes=sizes or (9,),
         teacher=teacher and teacher.removeprefix(ENGINE),
         start=Path(start) if start else None,
@@ -127,7 +126,7 @@ def train(
     )
     try:
         with output.stoppable() as stop, output.progress_bar() as progress:
-            losses = course.run(out, None, threads, progress, stop)
+            losses = training.run(out, None, threads, progress, stop)
     except Stopped:
         output.notice("Stopped early. The same command resumes.")
         sys.exit(output.INTERRUPTED)

@@ -18,7 +18,7 @@ from kibitz.core.io import files
 
 if TYPE_CHECKING:
     from kibitz.go import Board, Player
-    from kibitz.go.sitting import Sitting
+    from kibitz.go.human_game import HumanGame
 
 _HELP = """\
 D4       play there; also: pass, resign
@@ -55,34 +55,35 @@ def play(
 ) -> None:
     """Play against Kibitz. The game is saved after every move; type help for the commands."""
     from kibitz.go import Board
+    from kibitz.go.human_game import BOT, PERSON, HumanGame
     from kibitz.go.points import colour_of
     from kibitz.go.record import LARGEST_FILE
-    from kibitz.go.sitting import BOT, PERSON, Sitting
 
     player, path = go_options.player_of(**given), Path(save) if save else _new_path()
     writing.outputs().claim(path, exclusive=True, hint="take a game up with --resume, ")
     if resume is None:
         board = Board(size, (0.5 if handicap else 7.5) if komi is None else komi, handicap)
-        game = Sitting(board, colour_of(colour or "black"))
+        game = HumanGame(board, colour_of(colour or "black"))
     else:
         source = click.get_current_context().get_parameter_source
         if ParameterSource.COMMANDLINE in map(source, ("size", "komi", "handicap")):
             raise click.UsageError("a game that is resumed keeps its size, komi and handicap")
         record = go_options.record_of(resume)
         colour = colour or {BOT: "white", PERSON: "black"}.get(record.names[0], record.board.mover)
-        game = Sitting(record.board, colour_of(colour))
-        ended = f"That game ended {printable(record.result)}; this goes on from its last move."
-        output.notify([ended] * bool(record.result))
+        game = HumanGame(record.board, colour_of(colour))
+        if result := printable(record.result):
+            output.notice(f"That game ended {result}; this goes on from its last move.")
         # Another program's file has variations and comments, which saving would lose.
         ours = game.record().to_sgf().encode()
         if not save and resume != "-" and files.read_bytes(resume, LARGEST_FILE, "a game") == ours:
             writing.outputs().claim(path := Path(resume), known=True, exclusive=True)
-    table = _Table(game, player, path, as_json)
-    table.save()
+    terminal = _Terminal(game, player, path, as_json)
+    terminal.save()
     try:
-        table.run()
+        terminal.run()
     finally:
-        more = f" To go on: kibitz go play --resume {shlex.quote(str(path))}" * (not game.result)
+        resuming = f"kibitz go play --resume {shlex.quote(str(path))}"
+        more = "" if game.result else f" To go on: {resuming}"
         output.notice(f"\nThe game is saved as {path}.{more}")
     if as_json:
         fields = {"result": game.result or None, "moves": len(game.board.moves), "sgf": str(path)}
@@ -95,15 +96,15 @@ def _new_path() -> Path:
 
 
 @dataclass
-class _Table:
-    game: "Sitting"
+class _Terminal:
+    game: "HumanGame"
     bot: "Player"
     path: Path
     aside: bool  # whether it talks on stderr
 
     def run(self) -> None:
         """Until the game is over, or the player leaves."""
-        game, sign = self.game, "XO"[self.game.colour == "white"]
+        game, sign = self.game, "O" if self.game.colour == "white" else "X"
         self._say(f"You are {game.colour.title()}, {sign}. Type a move, such as D4; or help.")
         while not game.result:
             if game.is_persons_turn:
@@ -115,7 +116,8 @@ class _Table:
         self._say(f"\n{game.board.draw(dict.fromkeys(game.dead, '#'))}")
         won = game.result[0] == game.colour[0].upper()
         verdict = "A draw" if game.result == "0" else "You win" if won else "You lose"
-        self._say("# is dead. " * bool(game.dead) + f"{verdict}: {game.result}.")
+        legend = "# is dead. " if game.dead else ""
+        self._say(f"{legend}{verdict}: {game.result}.")
 
     def save(self) -> None:
         files.write_atomically(self.path, [self.game.record().to_sgf().encode()])

@@ -12,7 +12,7 @@ _LINE = 8
 
 
 def lead(points: float) -> str:
-    return f"{'BW'[points < 0]}+{abs(points):.1f}"
+    return f"{'W' if points < 0 else 'B'}+{abs(points):.1f}"
 
 
 def candidates(analysis: "Analysis", top: int) -> str:

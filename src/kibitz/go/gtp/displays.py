@@ -24,8 +24,11 @@ def leela_info(analysis: Analysis) -> str:
 
 def gogui_best_moves(analysis: Analysis) -> str:
     best = [x for x in analysis.candidates[:_SHOWN] if x.move != PASS]
-    lines = ["LABEL " + " ".join(f"{x.move} {x.win * 100:.0f}" for x in best)] * bool(best)
-    lines += [f"CIRCLE {analysis.best}"] * (analysis.best != PASS)
+    lines = []
+    if best:
+        lines.append("LABEL " + " ".join(f"{x.move} {x.win * 100:.0f}" for x in best))
+    if analysis.best != PASS:
+        lines.append(f"CIRCLE {analysis.best}")
     return "\n".join([*lines, f"TEXT {analysis.best} wins {analysis.win:.1%} for {analysis.mover}"])
 
 

@@ -48,7 +48,7 @@ def parse(line: str) -> Command | None:
 
 def integer(word: str, least: int = -(10**9)) -> int:
     if not re.fullmatch("[-+]?[0-9]{1,18}", word) or int(word) < least:
-        bound = f" of {least} or more" * (least >= 0)
+        bound = f" of {least} or more" if least >= 0 else ""
         raise InputError(f"syntax error: {quoted(word)} is not a whole number{bound}")
     return int(word)
 

@@ -52,7 +52,7 @@ class Server:
     def stream(self, line: str) -> None:
         opening = "" if self._streaming else f"={self._id}\n"
         self._streaming = True
-        self._write(opening + f"{line}\n" * bool(line))
+        self._write(f"{opening}{line}\n" if line else opening)
 
     def interrupted(self) -> bool:
         return not self._waiting.empty()

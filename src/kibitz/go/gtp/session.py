@@ -148,7 +148,7 @@ class Session:
         try:
             if not 2 <= len({place_of(x, self._board.size) for x in points}) == len(points):
                 raise InputError("a handicap is two or more different points")
-            komi = self._komi + len(points) * self._compensating
+            komi = self._komi + (len(points) if self._compensating else 0)
             self._board = Board(self._board.size, komi).set_up(points, mover="white")
         except InputError as error:
             raise Refusal("bad vertex list", error) from None

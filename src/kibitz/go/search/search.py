@@ -113,9 +113,9 @@ class Search:
 
     def run(self, playouts: float, seconds: float, enough: Callable[[], bool]) -> None:
         """Until there have been so many since `begin`, or `enough()`; but one at the least."""
-        with self._crew() as simulate:
+        with self._threads() as simulate:
             while self.playouts < playouts:
-                self._tidy()
+                self._prune()
                 most = _ROUND // self.size**2 * len(self._workers)
                 self._tree.allow(int(min(playouts - self.playouts, most)))
                 left = min(seconds - self.seconds, 1e6)
@@ -124,7 +124,7 @@ class Search:
                     break
 
     @contextmanager
-    def _crew(self) -> Iterator[Callable[[int], int]]:
+    def _threads(self) -> Iterator[Callable[[int], int]]:
         first, *others = self._workers
         if not others:
             yield first.run
@@ -139,7 +139,7 @@ class Search:
 
             yield simulate
 
-    def _tidy(self) -> None:
+    def _prune(self) -> None:
         """A full tree loses its least visited branches, until it is half full."""
         if self._node(0).visits > _MOST_VISITS:
             self._tree.pack(0, 0.5)
@@ -161,7 +161,9 @@ class Search:
     def _ranked(self, parent: int) -> list[int]:
         def merit(node: int) -> tuple[float, float]:
             _, visits, wins, *_ = self._tree.statistics(node)
-            return visits if self.by_visits else (wins + 1) / (visits + 2) * (visits > 0), wins
+            if self.by_visits or not visits:
+                return visits, wins
+            return (wins + 1) / (visits + 2), wins
 
         return sorted(self._tree.children(parent), key=merit, reverse=True)
 

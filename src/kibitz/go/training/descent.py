@@ -12,8 +12,8 @@ from kibitz.core.io import tables
 from kibitz.core.tasks.executors import Stop, Stopped
 from kibitz.core.tasks.progress import Progress
 from kibitz.go.training.examples import Examples
-from kibitz.go.training.lessons import Floats
-from kibitz.go.training.student import LEAD, Losses, Parameters, batch_of, gradient
+from kibitz.go.training.games import Floats
+from kibitz.go.training.network import LEAD, Losses, Parameters, backpropagate, batch_of
 
 _FORMAT = tables.Format("go-checkpoint", 1)
 _BATCH = 3300  # points; a layer of them stays in the cache
@@ -23,10 +23,10 @@ _SAVING = 30  # seconds
 
 
 def descend(
-    parameters: Parameters, sets: Sequence[Examples], steps: int, pace: float, seed: int,
+    parameters: Parameters, sets: Sequence[Examples], steps: int, rate_scale: float, seed: int,
     checkpoint: Path, progress: Progress, stop: Stop,
 ) -> None:  # fmt: skip
-    """In place, at `pace` times the usual rates. Each size gets steps by its share of positions."""
+    """In place. Each size of board gets steps by its share of the positions."""
     first, second = (Parameters(*map(np.zeros_like, parameters)) for _ in range(2))
     state, start = [*parameters, *first, *second], 0
     with suppress(FileFormatError):
@@ -43,26 +43,26 @@ def descend(
             due = time.monotonic() + _SAVING
             if stop():
                 raise Stopped
-        chance = np.random.default_rng([seed, step])
-        examples = sets[chance.choice(len(sets), p=counts / counts.sum())]
-        rows = chance.integers(len(examples.win), size=_BATCH // examples.size**2)
-        _, slopes = gradient(parameters, batch_of(examples, rows, step % 8))
-        rate = pace * min((step + 1) / _WARMING, 1, 1.3 * (1 - step / steps))
-        _step(parameters, slopes, first, second, rate, step + 1)
+        rng = np.random.default_rng([seed, step])
+        examples = sets[rng.choice(len(sets), p=counts / counts.sum())]
+        rows = rng.integers(len(examples.win), size=_BATCH // examples.size**2)
+        _, gradients = backpropagate(parameters, batch_of(examples, rows, step % 8))
+        rate = rate_scale * min((step + 1) / _WARMING, 1, 1.3 * (1 - step / steps))
+        _step(parameters, gradients, first, second, rate, step + 1)
         progress("Training the network", step + 1, steps)
 
 
 def _step(
-    parameters: Parameters, slopes: Parameters, first: Parameters, second: Parameters,
+    parameters: Parameters, gradients: Parameters, first: Parameters, second: Parameters,
     rate: float, number: int,
 ) -> None:  # fmt: skip
-    for mean, slope in zip(first, slopes, strict=True):
-        mean += (1 - _MOMENTUM) * (slope - mean)
-    ahead = first.kernels + (1 - _MOMENTUM) * (slopes.kernels - first.kernels)
+    for mean, gradient in zip(first, gradients, strict=True):
+        mean += (1 - _MOMENTUM) * (gradient - mean)
+    ahead = first.kernels + (1 - _MOMENTUM) * (gradients.kernels - first.kernels)
     parameters.kernels[...] -= rate * _RATE * (_orthogonal(ahead) + _DECAY * parameters.kernels)
-    _, *by_adam = zip(parameters, first, second, slopes, strict=True)
-    for values, mean, square, slope in by_adam:
-        square += 0.01 * (slope * slope - square)
+    _, *by_adam = zip(parameters, first, second, gradients, strict=True)
+    for values, mean, square, gradient in by_adam:
+        square += 0.01 * (gradient * gradient - square)
         change = rate * _ADAM_RATE * mean / (np.sqrt(square / (1 - 0.99**number)) + 1e-9)
         if values is parameters.heads:
             change[LEAD] /= 5  # it is summed over the board
@@ -82,10 +82,10 @@ def _orthogonal(matrices: Floats) -> Floats:
     return result
 
 
-def examine(parameters: Parameters, examples: Examples) -> Losses:
+def held_out_losses(parameters: Parameters, examples: Examples) -> Losses:
     """The losses, with the policy's given as its divergence from the teacher's."""
     pieces = np.array_split(np.arange(len(examples.win)), 1 + examples.planes.size // _BATCH)
-    found = [gradient(parameters, batch_of(examples, rows, 0))[0] for rows in pieces]
+    found = [backpropagate(parameters, batch_of(examples, rows, 0))[0] for rows in pieces]
     means = Losses(*map(float, np.mean(found, 0)))
     entropy = -(examples.policy * np.log(examples.policy + 1e-12)).sum(1).mean()
     return means._replace(policy=means.policy - float(entropy))

@@ -1,4 +1,4 @@
-"""Lessons as the kernels see them: from the mover's side, with each position's features."""
+"""Games as the kernels see them: from the mover's side, with each position's features."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from kibitz.go.board import Board
 from kibitz.go.search import weights
 from kibitz.go.search.backend import Backend
 from kibitz.go.search.options import Options
-from kibitz.go.training.lessons import Floats, Lessons
+from kibitz.go.training.games import Floats, Games
 
 Ints = NDArray[np.int32]
 
@@ -35,25 +35,25 @@ class Examples(NamedTuple):
         return round(float(self.planes.shape[1] ** 0.5))
 
 
-def examples_of(lessons: Lessons) -> Examples:
-    size, count = lessons.size, len(lessons.move)
+def examples_of(games: Games) -> Examples:
+    size, count = games.size, len(games.move)
     backend = Backend(Options(), size)
     points, planes = list(backend.points.values()), backend.kernels.Planes(size)
     unweighted = memoryview(bytearray(4 * weights.PLAYOUT_WEIGHTS)).cast("f")
     learned = backend.kernels.Learned(size, backend.kernels.Stream((1, 2, 3, 4)), unweighted)
     bits, elsewhere = np.zeros((count, size * size), np.int32), np.zeros(count, np.int32)
     places = np.full((count, 4 * size * size), -1, np.int32)
-    for row, (number, move) in enumerate(zip(lessons.number, lessons.move, strict=True)):
+    for row, (number, move) in enumerate(zip(games.number, games.move, strict=True)):
         if number == 0 or row == 0:
             stones = backend.stones(Board(size))
         planes.describe(stones, bits[row].data)
         elsewhere[row] = learned.describe(stones, places[row].data)
         stones.move(points[int(move)])
-    sign = np.where(lessons.number % 2, -1, 1).astype(np.float32)
-    win = np.where(sign > 0, lessons.win, 1 - lessons.win)
+    sign = np.where(games.number % 2, -1, 1).astype(np.float32)
+    win = np.where(sign > 0, games.win, 1 - games.win)
     return Examples(
-        bits, places, elsewhere, lessons.policy, lessons.ownership * sign[:, None],
-        -sign * lessons.komi, sign * (lessons.lead + lessons.komi), win,
+        bits, places, elsewhere, games.policy, games.ownership * sign[:, None],
+        -sign * games.komi, sign * (games.lead + games.komi), win,
     )  # fmt: skip
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from kibitz.go.gtp.client import Client, EngineFailure
 from kibitz.go.points import Colour
-from kibitz.go.training.lessons import Floats, Verdict
+from kibitz.go.training.games import Evaluation, Floats
 
 
 class OutsideTeacher:
@@ -16,7 +16,7 @@ class OutsideTeacher:
         self._client.ask(f"boardsize {size}")
         self._client.ask("clear_board")
 
-    def judge(self, colour: Colour, komi: float) -> Verdict:
+    def evaluate(self, colour: Colour, komi: float) -> Evaluation:
         self._client.ask(f"komi {komi:g}")
         words = self._client.ask("kata-raw-nn 0").split()
 
@@ -30,7 +30,7 @@ class OutsideTeacher:
         try:
             policy = np.append(grid("policy"), after("policyPass"))
             win, lead = after("whiteLoss")[0], -after("whiteLead")[0]
-            return Verdict(policy, -grid("whiteOwnership"), float(win), float(lead))
+            return Evaluation(policy, -grid("whiteOwnership"), float(win), float(lead))
         except (ValueError, IndexError):
             raise EngineFailure("its reply to kata-raw-nn is not as KataGo's") from None
 

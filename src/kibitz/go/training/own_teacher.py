@@ -5,7 +5,7 @@ import numpy as np
 from kibitz.go.board import Board
 from kibitz.go.player import Player
 from kibitz.go.points import PASS, Colour, vertices
-from kibitz.go.training.lessons import Verdict
+from kibitz.go.training.games import Evaluation
 
 
 class OwnTeacher:
@@ -15,7 +15,7 @@ class OwnTeacher:
     def begin(self, size: int) -> None:
         self._board = Board(size)
 
-    def judge(self, colour: Colour, komi: float) -> Verdict:
+    def evaluate(self, colour: Colour, komi: float) -> Evaluation:
         found = self._player.analyze(self._board.with_komi(komi))
         visits = {candidate.move: candidate.visits for candidate in found.candidates}
         policy = np.array(
@@ -23,7 +23,7 @@ class OwnTeacher:
         )
         ownership = np.array(list(found.ownership.values()), np.float32)
         win = found.win if colour == "black" else 1 - found.win
-        return Verdict(policy / policy.sum(), ownership, win, found.lead)
+        return Evaluation(policy / policy.sum(), ownership, win, found.lead)
 
     def play(self, colour: Colour, move: str) -> None:
         self._board = self._board.play(move, colour)

@@ -15,7 +15,7 @@ from kibitz.core.tasks.executors import Stop, Stopped
 from kibitz.core.tasks.progress import Progress
 from kibitz.go.search.weights import PLAYOUT_WEIGHTS
 from kibitz.go.training.examples import Examples
-from kibitz.go.training.lessons import Floats
+from kibitz.go.training.games import Floats
 
 # Places in the table, as in the kernels.
 _CONTACTS, _OUTCOMES, _FAR, _REASONS, _ELSEWHERE = 65_536, 69_632, 70_656, 141_312, 145_408
@@ -39,12 +39,12 @@ def fit(
     sets: Sequence[Examples], start: Floats | None, seed: int, progress: Progress, stop: Stop
 ) -> Floats:
     """`start` is a table to improve on."""
-    chance, ties = np.random.default_rng(seed), _ties()
+    rng, ties = np.random.default_rng(seed), _ties()
     batches = [
         choices_of(examples, rows)
         for examples in sets
         for rows in np.array_split(
-            chance.permutation(len(examples.win)), 1 + examples.planes.size // _BATCH
+            rng.permutation(len(examples.win)), 1 + examples.planes.size // _BATCH
         )
     ]
     base = np.zeros(_NOTHING + 1) if start is None else np.log(np.append(start, 1) + 1e-7)
@@ -57,7 +57,7 @@ def fit(
         logs[_NOTHING] = 0
         return logs.astype(np.float32)
 
-    order = np.concatenate([chance.permutation(len(batches)) for _ in range(_EPOCHS)])
+    order = np.concatenate([rng.permutation(len(batches)) for _ in range(_EPOCHS)])
     for step, number in enumerate(order):
         if stop():
             raise Stopped
@@ -65,9 +65,11 @@ def fit(
         wrong = chances(table(), batch) * np.bincount(batch.group, batch.mass)[batch.group]
         by_place = np.bincount(batch.places.ravel(), (wrong - batch.mass).repeat(4), len(ties))
         by_reason = by_place[_REASONS:_ELSEWHERE] @ bits
-        slopes = np.append(np.bincount(ties, by_place, len(ties)), by_reason) + _SHRINKING * values
-        squares += slopes * slopes
-        values -= _RATE * slopes / np.sqrt(squares)
+        gradients = (
+            np.append(np.bincount(ties, by_place, len(ties)), by_reason) + _SHRINKING * values
+        )
+        squares += gradients * gradients
+        values -= _RATE * gradients / np.sqrt(squares)
         progress("Fitting the playouts", step + 1, len(order))
     return _as_chances(table(), batches[number], _FAR_POWER if start is None else 1)
 

@@ -9,7 +9,7 @@ from pydantic import Field
 from kibitz.core.errors import InputError
 from kibitz.go import Analysis, Board, GameRecord, Player
 from kibitz.go.board import steps_of
-from kibitz.go.sitting import Sitting
+from kibitz.go.human_game import HumanGame
 from kibitz.web.forms import Form, Move, Seen, Short, Upload
 from kibitz.web.jobs import STREAMED, Job
 from kibitz.web.services import Services, Using
@@ -84,7 +84,7 @@ def list_go_games(using: Using) -> list[Listing]:
 
 @router.post("/games", status_code=201)
 def begin_go_game(form: NewGame, using: Using) -> dict[str, Any]:
-    game = Sitting(Board(form.size, form.komi, form.handicap), form.colour)
+    game = HumanGame(Board(form.size, form.komi, form.handicap), form.colour)
     return _shown(using.store.add("go", *_stored(game, form.playouts)), game)
 
 
@@ -124,20 +124,20 @@ def let_go_bot_move(id: str, form: Seen, using: Using) -> Response:
     return using.jobs.start(work)
 
 
-def _open(using: Services, id: str, revision: int | None) -> tuple[Kept, Sitting]:
+def _open(using: Services, id: str, revision: int | None) -> tuple[Kept, HumanGame]:
     kept = using.store.get("go", id, revision)
     record = GameRecord.from_text(kept.content["sgf"])
     dead = tuple(kept.content["dead"])
-    return kept, Sitting(record.board, kept.content["colour"], record.result, dead)
+    return kept, HumanGame(record.board, kept.content["colour"], record.result, dead)
 
 
-def _stored(game: Sitting, playouts: int) -> tuple[str, dict[str, Any]]:
+def _stored(game: HumanGame, playouts: int) -> tuple[str, dict[str, Any]]:
     size, outcome = game.board.size, game.result or f"{len(game.board.moves)} moves, unfinished"
     content = {"sgf": game.record().to_sgf(), "colour": game.colour, "dead": game.dead}
     return f"{size}x{size} as {game.colour.title()}: {outcome}", content | {"playouts": playouts}
 
 
-def _shown(kept: Kept, game: Sitting) -> dict[str, Any]:
+def _shown(kept: Kept, game: HumanGame) -> dict[str, Any]:
     due = "over" if game.result else "player" if game.is_persons_turn else "bot"
     fields = {"id": kept.id, "revision": kept.revision, "colour": game.colour, "dead": game.dead}
     return _line(game.record()) | fields | {"next": due}

@@ -1,4 +1,4 @@
-"""Training from end to end: take lessons, fit the playouts, and train the network."""
+"""Training from end to end: play games with a teacher, fit the playouts, and train the network."""
 
 import shutil
 from collections.abc import Sequence
@@ -17,25 +17,25 @@ from kibitz.core.versions import fingerprint
 from kibitz.go.player import Player
 from kibitz.go.points import checked_size
 from kibitz.go.search import weights
-from kibitz.go.training import descent, lessons, playout_fit
+from kibitz.go.training import descent, games, playout_fit
 from kibitz.go.training.examples import Examples, examples_of, joined
+from kibitz.go.training.network import Losses, Parameters
 from kibitz.go.training.outside_teacher import OutsideTeacher
 from kibitz.go.training.own_teacher import OwnTeacher
-from kibitz.go.training.student import Losses, Parameters
 
 _PART = 2000  # positions on a small board, and three quarters as many on a large one
 _HELD_OUT = 0.02
 _BLOCKS = 4
-_GENTLY = 0.1  # the pace, when there is something to spoil
+_FINE_TUNING = 0.1  # of the usual learning rate, for weights that are already trained
 
 
 @dataclass(frozen=True)
-class Course:
+class Training:
     """With no `teacher`, a GTP command, `start` or else the shipped weights teach and improve."""
 
     positions: int
     steps: int
-    sizes: Sequence[int]  # parts of the lessons take them in turn
+    sizes: Sequence[int]  # batches of games take them in turn
     teacher: str | None = None
     start: Path | None = None
     playouts: int = 1000  # of each of its own searches
@@ -58,32 +58,37 @@ class Course:
     ) -> dict[int, Losses]:
         """Returns the losses on positions that were held out, by size. Raises `Stopped`.
 
-        Work is kept in `folder`, so the same course resumes. One in the cache goes at the end.
+        Work is kept in `folder`, so the same run resumes. One in the cache goes at the end.
         """
         files.check_writable(out)
         known = weights.load(self.start) if self.start or not self.teacher else None
         origin = known and fingerprint(known.network.hex())
         name = fingerprint(self.teacher, origin, self.playouts, self.seed)[:16]
         work = (folder or files.cache_folder() / "go-training") / name
-        taught, held = [], []
+        training, held = [], []
         for examples in joined(self._examples(work, thread_count(threads), progress, stop)):
             cut = max(1, int(len(examples.win) * _HELD_OUT))
             held.append(examples.part(slice(cut)))
-            taught.append(examples.part(slice(cut, None)))
+            training.append(examples.part(slice(cut, None)))
         start = np.array(known.playouts, np.float32) if known else None
-        table = playout_fit.fit(taught, start, self.seed, progress, stop)
+        table = playout_fit.fit(training, start, self.seed, progress, stop)
         if known:
-            parameters, pace = Parameters.unpacked(np.array(known.network, np.float32)), _GENTLY
+            parameters, rate_scale = (
+                Parameters.unpacked(np.array(known.network, np.float32)),
+                _FINE_TUNING,
+            )
         else:
-            parameters, pace = Parameters.fresh(_BLOCKS, np.random.default_rng(self.seed)), 1
+            parameters, rate_scale = Parameters.fresh(_BLOCKS, np.random.default_rng(self.seed)), 1
         checkpoint = (
             work / f"{fingerprint(self.positions, self.steps, list(self.sizes))[:16]}.checkpoint"
         )
-        descent.descend(parameters, taught, self.steps, pace, self.seed, checkpoint, progress, stop)
+        descent.descend(
+            parameters, training, self.steps, rate_scale, self.seed, checkpoint, progress, stop
+        )
         weights.save(weights.Weights._make([table.data, parameters.packed().data]), out)
         if folder is None:
             shutil.rmtree(work, ignore_errors=True)
-        return {examples.size: descent.examine(parameters, examples) for examples in held}
+        return {examples.size: descent.held_out_losses(parameters, examples) for examples in held}
 
     def _examples(self, work: Path, threads: int, progress: Progress, stop: Stop) -> list[Examples]:
         parts, left = list[tuple[int, int, int]](), self.positions
@@ -95,19 +100,19 @@ class Course:
         def take(part: tuple[int, int, int]) -> Examples:
             (number, size, count), path = part, work / "{}-{}-{}.lessons".format(*part)
             with suppress(FileFormatError):
-                return examples_of(lessons.load(path))
+                return examples_of(games.load(path))
             with closing(self._teacher(number)) as teacher:
-                taken = lessons.take_lessons(teacher, size, count, (self.seed, number), stop)
-            lessons.save(taken, path)
-            return examples_of(lessons.load(path))
+                taken = games.play_games(teacher, size, count, (self.seed, number), stop)
+            games.save(taken, path)
+            return examples_of(games.load(path))
 
         found = []
         for examples in in_order(take, parts, threads):
             found.append(examples)
-            progress("Taking lessons", len(found), len(parts))
+            progress("Playing games", len(found), len(parts))
         return found
 
-    def _teacher(self, number: int) -> lessons.Teacher:
+    def _teacher(self, number: int) -> games.Teacher:
         if self.teacher:
             return OutsideTeacher(self.teacher)
         seed = self.seed << 32 | number

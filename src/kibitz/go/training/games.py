@@ -17,7 +17,7 @@ _STRAY = 0.06  # the share of moves that are taken from a flattened policy
 _KOMI_NOISE = 0.3  # times the board's size
 
 
-class Verdict(NamedTuple):
+class Evaluation(NamedTuple):
     """For Black. Points are in the order of `vertices`."""
 
     policy: Floats  # with the pass last; 0 for an illegal move
@@ -29,14 +29,14 @@ class Verdict(NamedTuple):
 class Teacher(Protocol):
     def begin(self, size: int) -> None: ...
 
-    def judge(self, colour: Colour, komi: float) -> Verdict: ...
+    def evaluate(self, colour: Colour, komi: float) -> Evaluation: ...
 
     def play(self, colour: Colour, move: str) -> None: ...
 
     def close(self) -> None: ...
 
 
-class Lessons(NamedTuple):
+class Games(NamedTuple):
     """A row for each position of some games on one size of board. Black starts each."""
 
     number: Floats  # of moves before it
@@ -52,14 +52,12 @@ class Lessons(NamedTuple):
         return round(float(self.ownership.shape[1] ** 0.5))
 
 
-def take_lessons(
-    teacher: Teacher, size: int, count: int, seed: Sequence[int], stop: Stop
-) -> Lessons:
+def play_games(teacher: Teacher, size: int, count: int, seed: Sequence[int], stop: Stop) -> Games:
     """Whole games, until there are `count` positions.
 
     Komi follows the lead, so that a game stays close and every move matters to its end.
     """
-    chance, names, rows = np.random.default_rng(seed), [*vertices(size), PASS], list[object]()
+    rng, names, rows = np.random.default_rng(seed), [*vertices(size), PASS], list[object]()
     while len(rows) < count:
         teacher.begin(size)
         komi, passes = 7.0, 0
@@ -67,28 +65,28 @@ def take_lessons(
             if stop():
                 raise Stopped
             colour = COLOURS[number % 2]
-            verdict = teacher.judge(colour, komi)
-            strays = number < size // 3 or chance.random() < _STRAY
-            weights = verdict.policy.astype(float) ** (0.4 if strays else 1)
-            move = chance.choice(len(names), p=weights / weights.sum())
-            rows.append((number, move, komi, verdict.win, verdict.lead, *verdict[:2]))
+            evaluation = teacher.evaluate(colour, komi)
+            strays = number < size // 3 or rng.random() < _STRAY
+            weights = evaluation.policy.astype(float) ** (0.4 if strays else 1)
+            move = rng.choice(len(names), p=weights / weights.sum())
+            rows.append((number, move, komi, evaluation.win, evaluation.lead, *evaluation[:2]))
             passes = passes + 1 if names[move] == PASS else 0
             if passes == 2:
                 break
             teacher.play(colour, names[move])
-            fair = komi + verdict.lead + chance.normal(0, _KOMI_NOISE * size)
+            fair = komi + evaluation.lead + rng.normal(0, _KOMI_NOISE * size)
             komi = float(
                 np.clip(round(2 * fair) / 2, -min(size * size, 150), min(size * size, 150))
             )
-    return Lessons(*(np.array(column, np.float32) for column in zip(*rows, strict=True)))
+    return Games(*(np.array(column, np.float32) for column in zip(*rows, strict=True)))
 
 
-def save(lessons: Lessons, path: PathLike) -> None:
-    arrays = {name: memoryview(x.astype("<f2").tobytes()) for name, x in lessons._asdict().items()}
-    tables.save(_FORMAT, tables.Tables({"count": len(lessons.move)}, arrays), path)
+def save(games: Games, path: PathLike) -> None:
+    arrays = {name: memoryview(x.astype("<f2").tobytes()) for name, x in games._asdict().items()}
+    tables.save(_FORMAT, tables.Tables({"count": len(games.move)}, arrays), path)
 
 
-def load(path: PathLike) -> Lessons:
+def load(path: PathLike) -> Games:
     facts, arrays = tables.load(_FORMAT, path)
-    columns = [np.frombuffer(arrays[name], "<f2").astype(np.float32) for name in Lessons._fields]
-    return Lessons(*columns[:-2], *(x.reshape(facts["count"], -1) for x in columns[-2:]))
+    columns = [np.frombuffer(arrays[name], "<f2").astype(np.float32) for name in Games._fields]
+    return Games(*columns[:-2], *(x.reshape(facts["count"], -1) for x in columns[-2:]))

@@ -13,7 +13,7 @@ PERSON, BOT = "Player", "Kibitz"
 
 
 @dataclass
-class Sitting:
+class HumanGame:
     board: Board
     colour: Colour  # the person's
     result: str = ""

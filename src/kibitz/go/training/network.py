@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from kibitz.core.native import builds
 from kibitz.go.search.weights import CHANNELS, HEADS, LAYER
 from kibitz.go.training.examples import Examples
-from kibitz.go.training.lessons import Floats
+from kibitz.go.training.games import Floats
 
 POLICY, PASSING, SHARPNESS, LEAD, OWNERSHIP = range(5)  # the last is used only in training
 _OWNERSHIP_WEIGHT = 3
@@ -22,10 +22,10 @@ class Parameters(NamedTuple):
     heads: Floats
 
     @classmethod
-    def fresh(cls, blocks: int, chance: np.random.Generator) -> "Parameters":
+    def fresh(cls, blocks: int, rng: np.random.Generator) -> "Parameters":
         """Each block starts by doing nothing, so that no normalisation is needed."""
         shape = 1 + 2 * blocks, 9 * CHANNELS, CHANNELS
-        kernels = chance.normal(0, (2 / shape[1]) ** 0.5, shape).astype(np.float32)
+        kernels = rng.normal(0, (2 / shape[1]) ** 0.5, shape).astype(np.float32)
         kernels[2::2] = 0
         return cls(kernels, *(np.zeros((n, CHANNELS), np.float32) for n in (shape[0], HEADS + 1)))
 
@@ -60,7 +60,7 @@ def batch_of(examples: Examples, rows: NDArray[np.int64], symmetry: int) -> Exam
     )
 
 
-def gradient(parameters: Parameters, batch: Examples) -> tuple[Losses, Parameters]:
+def backpropagate(parameters: Parameters, batch: Examples) -> tuple[Losses, Parameters]:
     """The boards lie end to end, with a border between, so that one convolution does them all."""
     kernels, stride, count = builds.load("go"), batch.size + 1, len(batch.win)
     inside = np.flatnonzero(np.tile(np.pad(np.ones((stride - 1,) * 2), (1, 0)).ravel(), count))
@@ -77,13 +77,13 @@ def gradient(parameters: Parameters, batch: Examples) -> tuple[Losses, Parameter
 
     features = values[-1][inside]
     outputs = (features @ parameters.heads.T).reshape(count, batch.size**2, -1)
-    losses, slopes = _judge(outputs, batch)
-    slopes = slopes.reshape(len(inside), -1)
-    slopes /= count
+    losses, gradients = _losses(outputs, batch)
+    gradients = gradients.reshape(len(inside), -1)
+    gradients /= count
     result = Parameters._make(map(np.zeros_like, parameters))
-    result.heads[...] = slopes.T @ features
+    result.heads[...] = gradients.T @ features
     errors, ones = np.zeros_like(mask), np.ones(len(mask), np.float32)
-    errors[inside] = slopes @ parameters.heads
+    errors[inside] = gradients @ parameters.heads
     for layer in reversed(range(len(parameters.biases))):
         errors *= values[layer + 1] > 0
         result.biases[layer] = ones @ errors
@@ -101,24 +101,24 @@ def gradient(parameters: Parameters, batch: Examples) -> tuple[Losses, Parameter
 
 
 def total(losses: Losses) -> float:
-    """What `gradient` is the gradient of."""
+    """The loss that `backpropagate` differentiates."""
     return float(np.dot(losses, (1, _OWNERSHIP_WEIGHT, _WIN_WEIGHT, _LEAD_WEIGHT)))
 
 
-def _judge(outputs: Floats, batch: Examples) -> tuple[Losses, Floats]:
-    """`outputs` are by position, point and head, and so are the slopes."""
-    area, means, slopes = batch.size**2, outputs.mean(1), np.empty_like(outputs)
+def _losses(outputs: Floats, batch: Examples) -> tuple[Losses, Floats]:
+    """`outputs` are by position, point and head, and so are the gradients."""
+    area, means, gradients = batch.size**2, outputs.mean(1), np.empty_like(outputs)
     occupied = batch.planes & 0x1FE != 0
     logits = np.hstack([outputs[..., POLICY] - 1e4 * occupied, means[:, [PASSING]]])
     logits -= logits.max(1, keepdims=True)
     logits -= np.log(np.exp(logits).sum(1, keepdims=True))
     wrong = np.exp(logits) * batch.policy.sum(1, keepdims=True) - batch.policy
-    slopes[..., POLICY], slopes[..., PASSING] = wrong[:, :-1], wrong[:, -1:] / area
+    gradients[..., POLICY], gradients[..., PASSING] = wrong[:, :-1], wrong[:, -1:] / area
 
     ownership, wrong = _cross_entropy(
         outputs[..., OWNERSHIP], (1 + batch.ownership) * np.float32(0.5)
     )
-    slopes[..., OWNERSHIP] = wrong * _OWNERSHIP_WEIGHT / area
+    gradients[..., OWNERSHIP] = wrong * _OWNERSHIP_WEIGHT / area
 
     lead = means[:, LEAD] * area
     sharpness = np.exp(np.minimum(means[:, SHARPNESS], 5)) / batch.size
@@ -126,11 +126,11 @@ def _judge(outputs: Floats, batch: Examples) -> tuple[Losses, Floats]:
     win, wrong = _cross_entropy(odds, batch.win)
     miss = (lead - batch.lead) * 2 / batch.size
     pull = np.clip(miss, -1, 1)
-    slopes[..., SHARPNESS] = (_WIN_WEIGHT * wrong * odds / area)[:, None]
+    gradients[..., SHARPNESS] = (_WIN_WEIGHT * wrong * odds / area)[:, None]
     by_lead = _WIN_WEIGHT * wrong * sharpness + _LEAD_WEIGHT * pull * 2 / batch.size
-    slopes[..., LEAD] = by_lead[:, None]
+    gradients[..., LEAD] = by_lead[:, None]
     policy = float(-(batch.policy * logits).sum(1).mean())
-    return Losses(policy, ownership, win, float((pull * (miss - pull / 2)).mean())), slopes
+    return Losses(policy, ownership, win, float((pull * (miss - pull / 2)).mean())), gradients
 
 
 def _cross_entropy(logits: Floats, truth: Floats) -> tuple[float, Floats]:
