@@ -76,7 +76,7 @@ def main() -> None:
     with TemporaryDirectory(ignore_cleanup_errors=True) as home:
         if args.learn:
             engine = learned_afresh(lexicon, rules, home)
-            rival, _ = stand_in(lexicon, rules.tiles)
+            rival = stand_in(lexicon, rules.tiles)
             print(f"The stand-in: {match(engine, rival, max(2, bags // 10), args.seed)}")
         else:
             engine = Engine(lexicon, rules, args.ours)

@@ -1,5 +1,6 @@
 """What a list learns by itself, what `train` puts into use, and a user's own leaves."""
 
+import shutil
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -14,8 +15,9 @@ from kibitz.scrabble.engine.leaves import digest_of
 from kibitz.scrabble.players.contest import Scrabble
 from kibitz.scrabble.simulation.wins import model_for
 from kibitz.scrabble.training import first_use
+from kibitz.scrabble.training.adoption import prepare_kept
 from kibitz.scrabble.training.leaves import Training
-from kibitz.words import Lexicon
+from kibitz.words import Lexicon, sources
 from tests.support import cgp
 
 # The Q is cheap and in no word, so the rule of thumb is wrong to keep it.
@@ -65,6 +67,14 @@ def test_a_list_learns_once_when_it_is_kept(kibitz, files, runs):
     assert model_for(engine, None, lambda *_: pytest.fail("it learned again"))[1] == []
     kibitz("scrabble", "best", cgp(racks="AEEQSTT/"), "--lexicon", "little", "--rollouts", 2)
     assert (len(runs), engine.notes, kibitz.err) == (1, [], "")
+
+
+def test_a_page_has_a_list_from_before_learn_with_progress(kibitz, files, runs, home):
+    kibitz("words", "add", files[0], "--tiles", files[1])
+    shutil.rmtree(home / "cache")
+    stages = set()
+    assert prepare_kept(sources.named("little"), lambda stage, *_: stages.add(stage)) == []
+    assert {"Learning leave values for little, once", "Learning to tell who wins"} <= stages
 
 
 def test_the_result_depends_on_neither_the_threads_nor_the_rules(files, runs, home, monkeypatch):

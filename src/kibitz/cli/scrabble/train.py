@@ -27,10 +27,12 @@ def _has_checkpoint(path: Path) -> bool:
     """Whether these are the leaves of a run that can be resumed."""
     from kibitz.core.errors import FileFormatError
     from kibitz.core.io import tables
+    from kibitz.scrabble.engine.leaves import FORMAT
+    from kibitz.scrabble.training import checkpoints
 
     try:
-        tables.load(tables.Format("leaves", 1), path)
-        tables.load(tables.Format("training", 1), f"{path}.training")
+        tables.load(FORMAT, path)
+        checkpoints.load(Path(f"{path}.training"))
     except FileFormatError:
         return False
     return True

@@ -148,7 +148,8 @@ def table_size(tiles: TileSet, depth: int) -> int:
 
 def deepest(tiles: TileSet) -> int:
     """The longest leaves that can all be tabled: 6 tiles, or 5 with over 43 letters."""
-    return LONGEST_LEAVE - (table_size(tiles, LONGEST_LEAVE) > _LARGEST_TABLE)
+    is_too_large = table_size(tiles, LONGEST_LEAVE) > _LARGEST_TABLE
+    return LONGEST_LEAVE - 1 if is_too_large else LONGEST_LEAVE
 
 
 def as_tables(values: memoryview, tiles: TileSet, depth: int) -> tables.Tables:

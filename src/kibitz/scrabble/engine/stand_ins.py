@@ -29,9 +29,8 @@ _ENOUGH_OF_SAMPLE = 30
 _BLANK = 25.0
 _PER_POINT = -0.8  # for each point of a tile above the mean: dear tiles are hard to play
 _TWINS = -5.0
-_TWO_VOWELS = -2.5
-_TWO_CONSONANTS = -1.5
-_MIXED_PAIR = 2.0
+_BALANCE = {(True, True): -2.5, (False, False): -1.5, (True, False): 2.0, (False, True): 2.0}
+"""For a pair of tiles, by whether each is a vowel."""
 
 
 def is_like_enable(lexicon: Lexicon) -> bool:
@@ -63,12 +62,12 @@ def standard_rules(tiles: TileSet) -> Rules | None:
         return None
 
 
-def stand_in(lexicon: Lexicon, tiles: TileSet) -> tuple[Leaves, str]:
-    """The best leaves that need no learning, and what to call them in a sentence."""
+def stand_in(lexicon: Lexicon, tiles: TileSet) -> Leaves:
+    """The best leaves that need no learning."""
     has_english_letters = tiles.alphabet == _english().alphabet
     if has_english_letters and (tiles.points == _english().points or is_like_enable(lexicon)):
-        return shipped(tiles), "those learned for ENABLE on the standard set stand"
-    return rule_of_thumb(tiles), "a rule of thumb stands"
+        return shipped(tiles)
+    return rule_of_thumb(tiles)
 
 
 def shipped(tiles: TileSet) -> Leaves:
@@ -96,8 +95,9 @@ def _singles_and_pairs(tiles: TileSet) -> Iterator[tuple[bytes, float]]:
     for second, value in enumerate(singles):
         yield bytes([second]), value
         for first in range(second + 1):
-            balance = (_TWO_CONSONANTS, _MIXED_PAIR, _TWO_VOWELS)[vowels[first] + vowels[second]]
-            together = (balance if first and any(vowels) else 0) + _TWINS * (first == second)
+            together = _TWINS if first == second else 0
+            if first and any(vowels):  # the blank, which is 0, is neither vowel nor consonant
+                together += _BALANCE[vowels[first], vowels[second]]
             yield bytes([first, second]), singles[first] + value + together
 
 

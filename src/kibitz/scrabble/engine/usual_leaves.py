@@ -18,6 +18,7 @@ from kibitz.scrabble.engine.leaves import (
 from kibitz.scrabble.rules.rules import Rules
 from kibitz.scrabble.rules.tiles import TileSet
 from kibitz.words.lexicon import Lexicon, kept_leaves
+from kibitz.words.sources import ENABLE
 
 _SHIPPED_FOR = "680818fadcf03872b7716728"  # the `pairing` of ENABLE and the English tiles
 
@@ -40,9 +41,10 @@ def usual_leaves(
         return stand_ins.shipped(tiles), []
     if learn and stand_ins.needs_learning(lexicon, tiles):
         return _learned(lexicon, tiles, progress)
-    leaves, words = stand_ins.stand_in(lexicon, tiles)
+    leaves = stand_ins.stand_in(lexicon, tiles)
+    others = "those learned for ENABLE stand" if leaves.name == ENABLE else "a rule of thumb stands"
     return leaves, [
-        f"{lexicon.name} has no leave values for the tiles {tiles.name}, so {words} in; "
+        f"{lexicon.name} has no leave values for the tiles {tiles.name}, so {others} in; "
         "`kibitz scrabble train` learns them."
     ]
 
@@ -89,7 +91,7 @@ def _learned(lexicon: Lexicon, tiles: TileSet, progress: Progress) -> tuple[Leav
     from kibitz.scrabble.training import first_use
 
     def learn(report: Progress) -> tables.Tables:
-        stand_in, _ = stand_ins.stand_in(lexicon, tiles)
+        stand_in = stand_ins.stand_in(lexicon, tiles)
         return tables_of(first_use.first_leaves(lexicon, stand_in, report))
 
     content, notes = first_use.once(FORMAT, pairing(lexicon, tiles), learn, progress)

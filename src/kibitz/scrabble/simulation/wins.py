@@ -26,7 +26,15 @@ from kibitz.scrabble.errors import RulesError
 from kibitz.scrabble.rules.rules import Rules
 from kibitz.scrabble.training import first_use
 from kibitz.scrabble.training.comparison import Effort
-from kibitz.scrabble.training.wins import FEATURES, HEADS, Forecast, held_out_test, learn
+from kibitz.scrabble.training.wins import (
+    FEATURES,
+    HEADS,
+    MOVERS_LEAVE,
+    OTHERS_LEAVE,
+    Forecast,
+    held_out_test,
+    learn,
+)
 
 FORMAT = tables.Format("win-model", 1)
 SUFFIX = ".wins"
@@ -103,9 +111,13 @@ def chances(
     other_leave: ArrayLike | None,
 ) -> Floats:
     """`WinModel.chance`, for arrays. Unless both leaves are given, `on_turn` is a single truth."""
-    known = [x is not None for x in (leave, other_leave)]
     mine, theirs = (np.asarray(0 if x is None else x) for x in (leave, other_leave))
-    head = HEADS - 1 if all(known) else known[not on_turn] + 2 * known[bool(on_turn)]
+    if leave is None and other_leave is None:
+        head = 0
+    elif leave is not None and other_leave is not None:
+        head = MOVERS_LEAVE | OTHERS_LEAVE
+    else:
+        head = MOVERS_LEAVE if (leave is not None) == bool(on_turn) else OTHERS_LEAVE
     unseen, most = np.asarray(unseen), model._weights.shape[1]
     weights, sign = model._weights[head, np.minimum(unseen, most) - 1], np.where(on_turn, 1, -1)
     odds = weights[..., 0] + weights[..., 1] * sign * np.asarray(spread)
@@ -116,8 +128,8 @@ def chances(
 
 
 def logistic(odds: ArrayLike) -> Floats:
-    slope: Floats = np.tanh(np.asarray(odds, float) / 2)
-    return (1 + slope) / 2
+    signed: Floats = np.tanh(np.asarray(odds, float) / 2)
+    return (1 + signed) / 2
 
 
 def digest_of(model: WinModel) -> str:

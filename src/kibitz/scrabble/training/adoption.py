@@ -14,12 +14,14 @@ from kibitz.scrabble.engine.engine import Engine, assemble, backend_of
 from kibitz.scrabble.engine.leaves import Leaves
 from kibitz.scrabble.engine.stand_ins import needs_learning
 from kibitz.scrabble.engine.usual_leaves import has_shipped, own_leaves, trained_path
+from kibitz.scrabble.rules.list_tiles import own_tiles
 from kibitz.scrabble.rules.rules import Rules
 from kibitz.scrabble.rules.tiles import TileSet
 from kibitz.scrabble.simulation.wins import SUFFIX, WinModel, forecast_of, model_for
 from kibitz.scrabble.training.comparison import Comparison, Effort, leaves_match
 from kibitz.scrabble.training.wins import held_out_test
-from kibitz.words.lexicon import Lexicon
+from kibitz.words.lexicon import USUAL_LENGTH, Lexicon, open_source
+from kibitz.words.sources import Source
 
 
 class Verdict(NamedTuple):
@@ -41,6 +43,12 @@ def prepare(lexicon: Lexicon, tiles: TileSet, progress: Progress) -> list[str]:
         return []
     engine = assemble(lexicon, Rules(tiles), progress=progress)
     return list(dict.fromkeys(engine.notes + model_for(engine, None, progress)[1]))
+
+
+def prepare_kept(source: Source, progress: Progress) -> list[str]:
+    """The same, for a list that was kept earlier."""
+    tiles = own_tiles(source) or TileSet.load("english")
+    return prepare(open_source(source, tiles.alphabet, USUAL_LENGTH, progress), tiles, progress)
 
 
 def offer_leaves(engine: Engine, leaves: Leaves, effort: Effort) -> Verdict:

@@ -14,7 +14,7 @@ from kibitz.core.errors import FileFormatError, InputError, whole_number
 from kibitz.core.io import files, tables
 from kibitz.core.tasks.executors import Executor, Stop
 from kibitz.core.tasks.progress import Progress
-from kibitz.fair.seeded import fresh_seed
+from kibitz.fair.seeded import fresh_seed, seed_key
 from kibitz.scrabble.engine import leaves
 from kibitz.scrabble.engine.backend import Backend
 from kibitz.scrabble.engine.self_play import MOST_GAMES
@@ -24,7 +24,6 @@ from kibitz.scrabble.training.sampling import Sampling
 from kibitz.words.lexicon import Lexicon
 from kibitz.words.sources import Source
 
-_CHECKPOINT = tables.Format("training", 1)
 _FIRST_ROUND = 200  # games
 _GROWTH = 1.5  # of the rounds
 _FADE = 0.5  # of the older racks' weight, at each new round
@@ -50,6 +49,7 @@ class Training:
         subject = (leaves.pairing(lexicon, self._tiles), *leaves.rules_key(backend.rules))
         self._subject = hashlib.sha256(repr(subject).encode()).hexdigest()
         self.seed = fresh_seed() if seed is None else seed
+        seed_key(self.seed)  # which checks it
         self.games = 0
         self._totals = tables.zeros(16 * leaves.table_size(self._tiles, self._depth))
         self._playing = rule_of_thumb(self._tiles)
@@ -120,25 +120,29 @@ class Training:
 
     def _save(self) -> None:
         if self._checkpoint:
+            from kibitz.scrabble.training import checkpoints  # Pydantic is slow to import
+
             facts, arrays = leaves.tables_of(self._playing)
-            facts = facts | {"subject": self._subject, "seed": self.seed, "games": self.games}
-            content = tables.Tables(facts, {**arrays, "totals": self._totals})
-            tables.save(_CHECKPOINT, content, self._checkpoint)
+            header = checkpoints.Header(
+                **facts, subject=self._subject, seed=int(self.seed), games=self.games
+            )
+            run = checkpoints.Checkpoint(header, arrays["values"], self._totals)
+            checkpoints.save(run, self._checkpoint)
 
     def _resume(self, path: Path, seed: int | None) -> None:
-        facts, arrays = tables.load(_CHECKPOINT, path)
-        if facts.get("subject") != self._subject or seed not in (None, facts.get("seed")):
+        from kibitz.scrabble.training import checkpoints
+
+        header, values, totals = checkpoints.load(path)
+        if header.subject != self._subject or seed not in (None, header.seed):
             raise InputError(
                 f"{path} holds a run with another word list, rules or seed; "
                 "remove it to start afresh, or train to another file"
             )
-        if len(arrays.get("totals", b"")) != len(self._totals):
+        if len(totals) != len(self._totals):
             raise FileFormatError(f"{path}: the training file is damaged")
-        self.seed, self.games = facts["seed"], facts["games"]
-        self._totals[:] = arrays["totals"]
+        self.seed, self.games, self._totals[:] = header.seed, header.games, totals
         # A copy, as Windows cannot replace a file that is still mapped.
-        values = memoryview(bytes(arrays["values"]))
-        content = leaves.as_tables(values, self._tiles, facts["depth"])
+        content = leaves.as_tables(memoryview(bytes(values)), self._tiles, header.depth)
         self._playing = leaves.from_tables(content, self._tiles, str(path))
 
 

@@ -19,11 +19,13 @@ from kibitz.scrabble.rules.rules import RACK_SIZE
 from kibitz.scrabble.training.comparison import Comparison, Effort, compare
 
 FEATURES = 4  # a constant, the lead, the leave of the player on turn, and the other's
-HEADS = 4  # a bit for each of those leaves that is known
+HEADS = 4  # sets of weights, numbered by the bits of the leaves that are known
+MOVERS_LEAVE, OTHERS_LEAVE = 1, 2
 MOST_GAMES = 500_000  # more would not change a chance by a tenth of a point
 Floats = NDArray[np.float64]
 Rows = NDArray[np.int32]  # one for each turn, as the mover sees it, with these columns
-LEAD, UNSEEN, LEAVE, OTHER_LEAVE, FINAL_LEAD = range(_COLUMNS := 5)
+LEAD, UNSEEN, LEAVE, OTHER_LEAVE, FINAL_LEAD = range(5)
+_COLUMNS = FINAL_LEAD + 1
 Forecast = Callable[[Floats, Rows, Floats | None, Floats | None], Floats]
 """The mover's chances, from its lead, the unseen tiles, and each leave's value if it is known."""
 
@@ -61,7 +63,7 @@ def learn(
         engine.rules.tiles,
     )
     groups = [rows[rows[:, UNSEEN] == n + 1] for n in range(sum(tiles.counts) - RACK_SIZE)]
-    heads = [_fit(groups, np.array([1, 1, head & 1, head >> 1]), stop) for head in range(HEADS)]
+    heads = [_fit(groups, head, stop) for head in range(HEADS)]
     facts = {"name": tiles.name, "tiles": identity(tiles), "games": games, "seed": seed}
     return tables.Tables(facts, {"weights": memoryview(np.array(heads, "<f4").tobytes())})
 
@@ -107,10 +109,11 @@ def _log_loss(forecast: Forecast, rows: Rows) -> Floats:
     return losses
 
 
-def _fit(groups: list[Rows], used: Floats, stop: Stop) -> Floats:
+def _fit(groups: list[Rows], head: int, stop: Stop) -> Floats:
     """Logistic regression for each number of unseen tiles, tied to those of its neighbours."""
     from scipy import optimize, sparse, special
 
+    used = np.array([True, True, bool(head & MOVERS_LEAVE), bool(head & OTHERS_LEAVE)])
     features = [
         np.column_stack([np.ones(len(x)), x[:, LEAD], x[:, [LEAVE, OTHER_LEAVE]] / POINT])
         * (used / _SCALES)

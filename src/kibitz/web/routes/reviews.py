@@ -15,6 +15,7 @@ from kibitz.scrabble.reviews.lists import choose_list
 from kibitz.scrabble.reviews.results import Review, as_fields, from_fields
 from kibitz.scrabble.reviews.reviewer import Reviewer, limits
 from kibitz.scrabble.reviews.season import PlayerSeason
+from kibitz.scrabble.training.adoption import prepare_kept
 from kibitz.web import engines
 from kibitz.web.forms import Form, ListName, Upload
 from kibitz.web.jobs import STREAMED, Job
@@ -47,7 +48,8 @@ def review_games(form: Games, using: Using) -> Response:
             job.progress(stage, number * total + done, len(form.files) * total)
 
         choice = choose_list(record, form.lexicon)
-        engine = engines.engine_for(engines.source_of(choice.name), record.rules)
+        prepare_kept(source := engines.source_of(choice.name), job.strict_progress)
+        engine = engines.engine_for(source, record.rules)
         reviewer = Reviewer(record, engine, choice, None, 0)
         return reviewer.review(seconds, deals, job.threads, progress, job.stop)
 

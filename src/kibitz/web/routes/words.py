@@ -11,7 +11,7 @@ from kibitz.core.tasks.progress import silent
 from kibitz.scrabble import TileSet
 from kibitz.scrabble.rules.catalogue import TILE_SETS
 from kibitz.scrabble.rules.list_tiles import keep_list
-from kibitz.scrabble.training.adoption import prepare
+from kibitz.scrabble.training.adoption import prepare, prepare_kept
 from kibitz.web import engines
 from kibitz.web.forms import Form, ListName, Short, Upload
 from kibitz.web.jobs import STREAMED, Job
@@ -28,6 +28,10 @@ class NewList(Form):
     name: Short
     tiles: Short | None = Field(None, description="By default, what its letters or name imply")
     default: bool = False
+
+
+class Choice(Form):
+    lexicon: ListName = None
 
 
 class Query(Form):
@@ -67,6 +71,13 @@ def add_lexicon(form: NewList, using: Using) -> Response:
         return {"name": form.name.lower(), "words": len(found), "notes": notes}
 
     return using.jobs.start(work)
+
+
+@router.post("/lexicons/prepare", **STREAMED)
+def prepare_lexicon(form: Choice, using: Using) -> Response:
+    """Learn what a list needs for play, if it has not yet. Other requests would do so unseen."""
+    source = engines.source_of(form.lexicon)
+    return using.jobs.start(lambda job: {"notes": prepare_kept(source, job.strict_progress)})
 
 
 @router.post("/words/check")

@@ -192,7 +192,7 @@ addEventListener("keydown", (event) => {
 const menu = await lexiconPicker($("lists"), async (lexicon) => {
   await change($("files"), (next) => Object.assign(next, { lexicon, played_with: null }));
   menu.value = tree.lexicon.toLowerCase();
-});
+}, { forPlay: true });
 await change(table, recalled);
 if (!tree.node.cgp) {
   const problem = document.querySelector(".error");

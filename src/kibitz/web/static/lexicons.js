@@ -4,10 +4,13 @@ import { Task, api } from "./api.js";
 import { counted, el, fill, guarded, note, options, valuesOf } from "./dom.js";
 import { upload } from "./files.js";
 
-// Returns the menu. `choose` is given a list's name.
-export async function lexiconPicker(place, choose) {
+// Has a list learn what it needs for play, with a progress bar. False if that is stopped.
+export const prepared = async (task, lexicon) => Boolean(await task.run("/lexicons/prepare", { lexicon }, "Preparing the word list"));
+
+// Returns the menu. `choose` is given a list's name; with `forPlay`, only once the list is prepared.
+export async function lexiconPicker(place, choose, { forPlay = false } = {}) {
   const known = await api("/lexicons");
-  const menu = el("select", { onchange: () => choose(menu.value) }, options(known.lists));
+  const menu = el("select", {}, options(known.lists));
   const [file, name, tiles] = [
     el("input", { type: "file" }),
     el("input", { name: "name", size: 8, required: "" }),
@@ -37,5 +40,13 @@ export async function lexiconPicker(place, choose) {
   });
   place.classList.add("fields");
   fill(place, el("label", {}, "Word list", menu), adding);
+  const preparing = new Task(place);
+  let before;
+  menu.onfocus = () => (before = menu.value);
+  menu.onchange = guarded(place, async () => {
+    const name = menu.value;
+    if (!forPlay || (await prepared(preparing, name))) await choose((before = name));
+    else menu.value = before ?? known.default;
+  });
   return menu;
 }

@@ -1,6 +1,7 @@
 import { CONFLICT, Task, api, idInAddress, showKept } from "./api.js";
 import { $, ask, confirmation, el, fill, guarded, options, valuesOf } from "./dom.js";
 import { download, upload } from "./files.js";
+import { prepared } from "./lexicons.js";
 import { isBlank, placed, spelled, tilesOf } from "./notation.js";
 import { lineCells, moveEntry, showPlayers, showUnseen } from "./scrabble-panels.js";
 import { Seat, verdictOn } from "./seat.js";
@@ -143,7 +144,9 @@ $("review").onclick = guarded($("state"), async () => {
   const made = await reviewing.run("/reviews", { files: [await upload(new File([game.gcg], "game.gcg"))] }, "Reviewing");
   if (made) location.assign(`/review#${made.id}`);
 });
+const preparing = new Task($("new"));
 $("new").onsubmit = guarded($("new"), async () => {
+  if (!(await prepared(preparing, $("new").elements.lexicon.value))) return;
   const fresh = await Seat.fresh();
   const begun = await api("/scrabble/games", { ...valuesOf($("new")), commitment: fresh.links[0] });
   await fresh.join(begun);
