@@ -153,11 +153,11 @@ def test_tile_sets(name, tiles, points):
         "?\t?\t2\t0\t0\nA\ta\t9\t1\t1\nCH\tch\t1\t5\t0\n",
         "sep=;\n?;2.0;0.0;0.0\nA;9.0;1.0;1.0\nCH;1.0;5.0;0.0\n",
         "Club tiles 2026\nletter,points,count,vowel\n?,0,2,FALSE\n,,,\nA,1,9,TRUE\nCH,5,1,FALSE\n",
-        "Tile,Pts,Qty\nA,1,9\nCH,5,1\n?,0,2\n",
+        "Tile,Pts,Qty\nA,1,9\nCH,5,1\n?,0,2\nTotal,6,12\n",
         "Anzahl;Buchstabe;Punkte\n2;?;0\n9;A;1\n1;CH;5\n",
         "Kirjain,Pisteet,Kpl\n?,0,2\nA,1,9\nCH,5,1\n",
         "?,0,2\nA,1,9\nCH,5,1\n",
-        "?\t?\t2\t0\t0\t0\t0\nA\ta\t9\t1\t1\t0\t0\n[CH]\t[ch]\t1\t5\t0\t1\t1\t0\n",
+        "?\t?\t2\t0\t0\t0\t0\nA\ta\t9\t1\t1\t0\t0\n[CH]\t[ch]\t1\t5\t0\t1 1\t0\n",
         "?,?,2,0,0\nA,a,9,1,1,Ａ,ａ\nCH,ch,1,5,0\n",
         "# Quackle\nA\ta\t1\t9\t1\n|CH|\t|ch|\t5\t1\t0\nblank\t0\t2\n",
         'letter;count;points\r\n"?";2;0\r\na; 9; 1\r\nch;1;5;;\r\n',
@@ -173,6 +173,7 @@ def test_tile_files(write, text):
         ("A,9,1\nA,1,1", "line 2: A is listed twice"),
         ("A,9,1\nB,x,1", "line 2: expected"),
         ("Kirjain,Pisteet,Kpl\nA,1,9", "which column is which"),
+        ("C,1,8\nČ,1,5".encode("cp1250"), "'È', but cp1250 gives 'Č'"),
         ("A,,1,1", "line 1: expected"),
         ("?,n/a,0,0\nA,1,1", "line 1: expected"),
         ("A,1,1,maybe", "line 1: expected"),
@@ -187,6 +188,13 @@ def test_tile_files(write, text):
 def test_bad_tile_files(write, text, message):
     with pytest.raises(RulesError, match=message):
         TileSet.load(write("tiles", text))
+
+
+@pytest.mark.parametrize("name", ["german", "spanish", "polish", "norwegian", "swedish"])
+def test_a_tile_file_in_a_code_page(write, name):
+    tiles = TileSet.load(name)
+    for page in tiles.code_pages[:2]:
+        assert TileSet.load(write("tiles", str(tiles).encode(page))) == tiles
 
 
 @pytest.mark.parametrize(

@@ -32,6 +32,7 @@ LINES = "\n".join(WORDS)
         "alphagram,word\n" + "\n".join(f"{''.join(sorted(word))},{word}" for word in WORDS),
         "word,frequency\n" + "\n".join(f"{word.lower()},5" for word in WORDS[::-1]),
         "term\toccurrences\n" + "\n".join(f"{word.lower()}\t5" for word in WORDS[::-1]),
+        "AT,n/a\n" + "\n".join(f"{word},5" for word in WORDS[1:]),
         ", ".join(WORDS),
         json.dumps(WORDS),
         "# my own\n" + LINES,

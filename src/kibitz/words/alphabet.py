@@ -225,10 +225,5 @@ class Codec:
         return [re.compile("|".join(each), re.IGNORECASE | re.DOTALL) for each in choices]
 
 
-def any_code_page() -> list[str]:
-    """For a file whose letters are not known yet."""
-    return [pages[0] for pages in _CODE_PAGES]
-
-
 def codec(alphabet: Alphabet) -> Codec:
     return alphabet._codec

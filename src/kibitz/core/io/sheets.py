@@ -18,7 +18,8 @@ _TOKEN = re.compile(r'[^\s,;|"]+')
 _NUMBER = re.compile(r"[-+\u2212]?[\d.]*\d[\d.]*(?:e[-+]?\d+)?%?", re.IGNORECASE)
 _HEADING_WORD = re.compile(
     r"\W*(?:word|list|wordlist|lexicon|dictionary|scrabble|edition|version|title|definition"
-    r"|meaning|rank|frequency|count|letter|tile|point|score|value|leave|rack|name|item|card|player"
+    r"|meaning|term|token|lemma|rank|freq|frequency|occurrence|count|letter|tile|point|score"
+    r"|pts|qty|value|leave|rack|name|item|card|player"
     r"|mot|liste|wort|wörter|wortliste|palabra|lista|słow[oa]|ord|woord|woorden)s?\W*",
     re.IGNORECASE,
 )
@@ -92,8 +93,11 @@ class _Shape(NamedTuple):
         words = [token for token in tokens if not _NUMBER.fullmatch(token)]
         return cls(number, words or [""], len(tokens) - len(words))
 
-    def case(self) -> tuple[bool, bool]:
-        return self.words[0].isupper(), self.words[0].islower()
+    def case(self) -> tuple[bool, bool, bool]:
+        return self.words[0].isupper(), self.words[0].islower(), self.words[0][:1].isalpha()
+
+    def width(self) -> int:
+        return len(self.words) + self.figures
 
 
 def _oddities(title: _Shape, last_title_line: int, rows: list[_Shape]) -> int:
@@ -104,10 +108,11 @@ def _oddities(title: _Shape, last_title_line: int, rows: list[_Shape]) -> int:
         return 0  # too few rows to show what they are like
     keys = [row.words[0].lower() for row in rows]
     are_close = len(rows) == 1 or rows[1].number == rows[0].number + 1
+    is_prose = len(title.words) > 1 and title.width() != rows[0].width()
     signs = (
         all(row.case() != title.case() for row in rows),
         all(row.figures > title.figures for row in rows),
-        len(title.words) > 1 and all(len(row.words) == 1 for row in rows),
+        is_prose and all(len(row.words) == 1 for row in rows),
         are_close and rows[0].number > last_title_line + 1,
         len(keys) > 3 and title.words[0].lower() > keys[0] and keys == sorted(keys),
     )

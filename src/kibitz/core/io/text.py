@@ -13,8 +13,8 @@ from typing import NamedTuple
 from kibitz.core.errors import FileFormatError, InputError, quoted
 from kibitz.core.io.files import PathLike, read_bytes
 
+# Code pages are listed with the commonest first.
 WESTERN = ("cp1252", "iso8859-15", "mac-roman", "cp850")
-"""Code pages are given to the readers below with the commonest first."""
 
 _UNICODE = (
     "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be",
@@ -50,9 +50,9 @@ def assuming(encoding: str | None) -> Iterator[None]:
         stated_encoding.reset(token)
 
 
-def read_text(path: PathLike, limit: int, what: str, code_pages: Sequence[str] = WESTERN) -> str:
+def read_text(path: PathLike, limit: int, what: str) -> str:
     """Read and `decode` a file."""
-    return decode(read_bytes(path, limit, what), str(path), code_pages)
+    return decode(read_bytes(path, limit, what), str(path))
 
 
 def decode(data: bytes, name: str, code_pages: Sequence[str] = WESTERN, letters: str = "") -> str:
@@ -155,7 +155,7 @@ def _doubt(data: bytes, best: str, rivals: list[str]) -> str | None:
     for rival in rivals:
         for word in islice(_EVIDENCE.finditer(data), _SAMPLE):
             ours, theirs = (word[0].decode(x, "replace") for x in (best, rival))
-            if ours != theirs:
+            if ours != theirs and theirs.isprintable():
                 return (
                     f"its encoding is in doubt: it was read as {best}, which gives {quoted(ours)}, "
                     f"but {rival} gives {quoted(theirs)}; --encoding names the right one"

@@ -26,7 +26,8 @@ def sgf_of(
             number += 1
             node = {colour[0].upper(): [_letters(place_of(move, board.size), board.size)]}
             nodes.append(node | {"C": [comments[number]] if number in comments else []})
-            nodes += [{"PL": [step.mover[0].upper()]}] * (step.mover == colour)
+            if step.mover == colour:
+                nodes.append({"PL": [step.mover[0].upper()]})
         else:
             nodes.append(_set_up(before, step, board.size))
         before = step

@@ -10,6 +10,9 @@ from kibitz.words.alphabet import Codec
 
 _EMPTY = {*PREMIUMS, "_", "*", "+", "·"}
 _ROW_NUMBERS = re.compile(r"^\d+[\s|:]*|[\s|]*\d+$")
+_STRAIGHT = str.maketrans(
+    "\xa0\u2013\u2014\u2018\u2019\u201c\u201d", " --''\"\""
+)  # undoes an editor
 _COLOURS = re.compile(r"\x1b\[[0-9;]*m")
 # Other engines frame the squares, and print the players and the unseen tiles beside them.
 _FRAMED = re.compile(r"\d{1,2} ?\|([^|]{4,})\|(?:[\s\d].*)?")
@@ -38,7 +41,7 @@ def side(text: str) -> int:
 
 
 def _lines(text: str) -> list[tuple[int, str]]:
-    return numbered_lines(_COLOURS.sub("", text).replace("\N{NO-BREAK SPACE}", " "))
+    return numbered_lines(_COLOURS.sub("", text).translate(_STRAIGHT))
 
 
 def _rows(text: str) -> list[tuple[int, str]]:

@@ -83,9 +83,11 @@ def read_csv(data: bytes, codec: Codec, name: str) -> Valued:
     sheet = read_sheet(decode(data, name, codec.code_pages, codec.characters), name)
     decimal = "." if sheet.separator == "," else ","
     seen: dict[bytes, float] = {}
+    columns = [sheet.headings.index(x) for x in ("leave", "value") if x in sheet.headings]
     for number, row in sheet.rows:
         try:
-            text, figure = row
+            by_name = len(columns) == 2 and len(row) > max(columns)
+            text, figure = [row[at] for at in columns] if by_name else row
             value = float(figure.replace(decimal, ".").replace("\N{MINUS SIGN}", "-"))
             leave = read_rack(text, codec)
             fault = _fault(leave, value)

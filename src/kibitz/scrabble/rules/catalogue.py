@@ -6,10 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from kibitz.core.errors import quoted
-from kibitz.core.io.files import MEGABYTE, PathLike, exists
-from kibitz.core.io.text import read_text
+from kibitz.core.io.files import MEGABYTE, PathLike, exists, read_bytes
+from kibitz.core.io.text import decode_with_doubt
 from kibitz.scrabble.errors import RulesError
-from kibitz.words.alphabet import any_code_page
 
 
 class Catalogue(NamedTuple):
@@ -35,9 +34,13 @@ class Catalogue(NamedTuple):
                     f"no {self.what} or file is called {quoted(name_or_file)}; "
                     f"the {self.what}s are: {', '.join(self.names())}"
                 )
-        return read_text(name_or_file, MEGABYTE, f"a {self.what}", any_code_page()), str(
-            name_or_file
-        )
+        data, name = read_bytes(name_or_file, MEGABYTE, f"a {self.what}"), str(name_or_file)
+        # Single letters tell chardet little, so those of the sets that ship are expected.
+        letters = "".join(path.read_text("utf-8") for path in _files_in(self.folder).values())
+        text, doubt = decode_with_doubt(data, name, ("cp1252", "cp1250", "iso8859-2"), letters)
+        if doubt and any(x.isalpha() and x not in letters for x in text.upper()):
+            raise RulesError(f"{name}: {doubt}")
+        return text, name
 
 
 @cache

@@ -10,7 +10,7 @@ from kibitz.core.io.files import PathLike
 from kibitz.core.io.sheets import Spreadsheet, read_sheet
 from kibitz.scrabble.errors import RulesError
 from kibitz.scrabble.rules.catalogue import TILE_SETS
-from kibitz.words.alphabet import Alphabet, capitals
+from kibitz.words.alphabet import Alphabet, LetterError, capitals
 
 MOST_COPIES = 250
 MOST_POINTS = 1000
@@ -27,7 +27,7 @@ _HEADINGS = {  # how the name of each column may start
 # The letter, perhaps its lower case, two numbers, perhaps a vowel flag and what MAGPIE and
 # wolges add: forms for display, and other spellings.
 _WHOLE = r"(-?\d{1,9}(?:\.\d{1,9})?(?:e\+?0?\d)?)"  # as a spreadsheet may write it
-_MORE = r"(?:,\D*|,\d,.*\d.*)?"
+_MORE = r"(?:,\D*|,\d[, ].*)?"
 _ROW = re.compile(
     rf"([^,]+),(?:([^,\d]+),)?{_WHOLE},{_WHOLE}(?:,([01]|true|false|yes|no)(?:\.0+)?{_MORE})?",
     re.IGNORECASE,
@@ -83,7 +83,9 @@ class TileSet:
                 if tile in tiles:
                     raise RulesError(f"{tile} is listed twice")
             except InputError as error:
-                raise RulesError(f"{name}, line {number}: {error}") from None
+                misread = isinstance(error, LetterError) and not row[0].isascii()
+                hint = "; if the file was misread, name its --encoding" if misread else ""
+                raise RulesError(f"{name}, line {number}: {error}{hint}") from None
             tiles[tile] = count, points
             if is_vowel:
                 vowels.append(tile)
@@ -121,7 +123,7 @@ def _check_tile(tile: str, count: int, points: int) -> None:
 
 def _rows(sheet: Spreadsheet, name: str) -> tuple[list[tuple[int, list[str]]], bool]:
     """The rows with the letter first, and whether their points come before their counts."""
-    rows = list(sheet.rows)
+    rows = [(n, row) for n, row in sheet.rows if row and row[0].lower() not in ("total", "sum")]
     at = {
         column: index
         for column, start in _HEADINGS.items()
