@@ -173,7 +173,7 @@ def test_tile_files(write, text):
         ("A,9,1\nA,1,1", "line 2: A is listed twice"),
         ("A,9,1\nB,x,1", "line 2: expected"),
         ("Kirjain,Pisteet,Kpl\nA,1,9", "which column is which"),
-        ("C,1,8\nČ,1,5".encode("cp1250"), "'È', but cp1250 gives 'Č'"),
+        ("Č,1,5\nŠ,1,6\nŽ,1,10".encode("cp1250"), "'È', but cp1250 gives 'Č'"),
         ("A,,1,1", "line 1: expected"),
         ("?,n/a,0,0\nA,1,1", "line 1: expected"),
         ("A,1,1,maybe", "line 1: expected"),
