@@ -11,6 +11,7 @@ import pytest
 from kibitz.core.tasks import parallel
 from kibitz.scrabble import Engine, Leaves, Rules, RulesError, TileSet, WinModel
 from kibitz.scrabble.engine import stand_ins
+from kibitz.scrabble.engine.engine import assemble
 from kibitz.scrabble.engine.leaves import digest_of
 from kibitz.scrabble.players.contest import Scrabble
 from kibitz.scrabble.simulation.wins import model_for
@@ -91,6 +92,9 @@ def test_commands_that_need_no_leaves_learn_none(kibitz, options, runs):
     kibitz("words", "check", "seat", *options)
     kibitz("scrabble", "score", cgp(racks="AEEQSTT/"), "8H SEAT", *options)
     assert runs == [] and kibitz.err == ""
+    learned = engine_of(files)
+    later = assemble(learned.lexicon, learned.rules, learn=False)
+    assert digest_of(later.leaves) == digest_of(learned.leaves)
 
 
 def test_english_lists_and_toy_lists_do_not_wait(enable, engine, files):

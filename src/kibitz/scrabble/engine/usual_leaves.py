@@ -39,8 +39,10 @@ def usual_leaves(
         return Leaves(path, tiles), []
     if stand_ins.suits_shipped(lexicon, tiles):
         return stand_ins.shipped(tiles), []
-    if learn and stand_ins.needs_learning(lexicon, tiles):
-        return _learned(lexicon, tiles, progress)
+    if stand_ins.needs_learning(lexicon, tiles) and (
+        learned := _learned(lexicon, tiles, progress, learn)
+    ):
+        return learned
     leaves = stand_ins.stand_in(lexicon, tiles)
     others = "those learned for ENABLE stand" if leaves.name == ENABLE else "a rule of thumb stands"
     return leaves, [
@@ -87,8 +89,13 @@ def trained_file(lexicon: Lexicon, rules: Rules, suffix: str) -> Path | None:
     return next(filter(files.exists, paths), None)
 
 
-def _learned(lexicon: Lexicon, tiles: TileSet, progress: Progress) -> tuple[Leaves, list[str]]:
+def _learned(
+    lexicon: Lexicon, tiles: TileSet, progress: Progress, may_wait: bool
+) -> tuple[Leaves, list[str]] | None:
     from kibitz.scrabble.training import first_use
+
+    if not (may_wait or first_use.find(FORMAT, pairing(lexicon, tiles))):
+        return None
 
     def learn(report: Progress) -> tables.Tables:
         stand_in = stand_ins.stand_in(lexicon, tiles)

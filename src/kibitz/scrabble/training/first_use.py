@@ -29,6 +29,13 @@ _USUAL_TILES, _USUAL_BLANK_SHARE = 100, 0.02
 _unkept: dict[Path, tables.Tables] = {}
 
 
+def find(form: tables.Format, key: str) -> tables.Tables | None:
+    """What has been learned under `key`, if anything."""
+    with suppress(FileFormatError):
+        return tables.load(form, _path(form, key))
+    return _unkept.get(_path(form, key))
+
+
 def once(
     form: tables.Format, key: str, learn: Callable[[Progress], tables.Tables], progress: Progress
 ) -> tuple[tables.Tables, list[str]]:
@@ -36,14 +43,14 @@ def once(
 
     A caller that shows no progress of its own gets a bar on the terminal.
     """
-    path = files.cache_folder() / f"learned-{form.kind}-{form.version}-{_METHOD}-{key}"
-    if not (content := _find(form, path)):
+    path = _path(form, key)
+    if not (content := find(form, key)):
         with ExitStack() as stack:
             report = stack.enter_context(progress_bar()) if progress is silent else progress
             waiting = partial(report, "Waiting for another run that is learning this list", 0, 0)
             with suppress(FileFormatError):  # where no lock can be made, nothing can be kept
                 stack.enter_context(locks.locked(path.parent, path.name, waiting))
-            if not (content := _find(form, path)):
+            if not (content := find(form, key)):
                 content = learn(report)
                 try:
                     tables.save(form, content, path)
@@ -81,7 +88,5 @@ def first_leaves(lexicon: Lexicon, stand_in: Leaves, progress: Progress) -> Leav
     return learned if leaves_match(backend, learned, stand_in, effort).is_better else stand_in
 
 
-def _find(form: tables.Format, path: Path) -> tables.Tables | None:
-    with suppress(FileFormatError):
-        return tables.load(form, path)
-    return _unkept.get(path)
+def _path(form: tables.Format, key: str) -> Path:
+    return files.cache_folder() / f"learned-{form.kind}-{form.version}-{_METHOD}-{key}"
