@@ -1,4 +1,5 @@
-"""The Wordle solver beside Alex Selby's; the time of a hint; and that no hint loses the answer."""
+"""The Wordle solver beside Alex Selby's; how quick and how good the hints are; and that none loses
+the answer."""
 
 import argparse
 import json
@@ -10,7 +11,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from benchmarks.harness import KIBITZ, cost
-from kibitz.wordle import Clue, WordLists
+from kibitz.wordle import Clue, WordLists, hint
 from kibitz.wordle.clues import marks
 from kibitz.wordle.knowledge import check_agreement, fitting, knowledge, roughly_fitting
 
@@ -37,35 +38,16 @@ def beside_selby(folder: Path, selby: Path) -> None:
     guesses, sums = folder / "guesses-12972.txt", [0.0, 0.0]
     with tempfile.TemporaryDirectory() as scratch:
         for answers, opener, hard, total in cases(folder, Path(scratch)):
-            theirs = [
-                selby,
-                "-a",
-                guesses,
-                "-h",
-                answers,
-                *["-H"] * hard,
-                *["-w", opener] * bool(opener),
-            ]
-            ours = [
-                *KIBITZ,
-                "wordle",
-                "solve",
-                "--answers",
-                answers,
-                "--guesses",
-                guesses,
-                "--json",
-            ]
-            ours += [
-                "--threads",
-                "1",
-                *["--hard"] * hard,
-                *(["--opener", opener] if opener else []),
-            ]
-            (shown, slow), (found, quick) = (
-                run(list(theirs), Path(scratch)),
-                run(list(ours), Path(scratch)),
-            )
+            theirs: list[object] = [selby, "-a", guesses, "-h", answers]
+            ours: list[object] = [*KIBITZ, "wordle", "solve", "--json", "--threads", "1"]
+            ours += ["--answers", answers, "--guesses", guesses]
+            if hard:
+                theirs.append("-H")
+                ours.append("--hard")
+            if opener:
+                theirs += ["-w", opener]
+                ours += ["--opener", opener]
+            (shown, slow), (found, quick) = run(theirs, Path(scratch)), run(ours, Path(scratch))
             if (
                 f"score = {total}\n" not in shown
                 or f'"total": {total},' not in found
@@ -74,14 +56,15 @@ def beside_selby(folder: Path, selby: Path) -> None:
                 raise SystemExit(f"expected {total}:\n{shown[-500:]}\n{found}")
             sums = [sums[0] + slow, sums[1] + quick]
             size = len(answers.read_text().split())
-            cells = size, "hard" * hard, total, f"{slow:.2f}", f"{quick:.2f}", f"{slow / quick:.1f}"
+            mode = "hard" if hard else ""
+            cells = size, mode, total, f"{slow:.2f}", f"{quick:.2f}", f"{slow / quick:.1f}"
             print("|", " | ".join(map(str, cells)), "|", flush=True)
     print(f"| All | | | {sums[0]:.1f} | {sums[1]:.1f} | {sums[0] / sums[1]:.1f} |")
 
 
-def groups(lists: WordLists, guess: str) -> dict[str, list[str]]:
+def groups(answers: Iterable[str], guess: str) -> dict[str, list[str]]:
     found = defaultdict(list)
-    for answer in lists.answers:
+    for answer in answers:
         found[marks(guess, answer)].append(answer)
     return found
 
@@ -90,13 +73,46 @@ def check_every_pair(lists: WordLists, guesses: Iterable[str]) -> int:
     """How many pairs of a guess and an answer were checked."""
     count = 0
     for guess in guesses:
-        for shown, answers in groups(lists, guess).items():
+        for shown, answers in groups(lists.answers, guess).items():
             clues = [Clue(guess, shown)]
             check_agreement(clues, lists.length)
             assert roughly_fitting(answers, clues, lists.length) == answers, clues
             assert fitting(answers, knowledge(clues, lists.length)) == answers, clues
             count += len(answers)
     return count
+
+
+def following(
+    lists: WordLists, answers: Iterable[str], hard: bool, clues: tuple[Clue, ...] = ()
+) -> Iterator[list[str]]:
+    """The guesses that are made for each answer, if the first suggestion is always played."""
+    guess = hint(clues, lists, hard=hard).suggestions[0].word
+    for shown, group in groups(answers, guess).items():
+        if group == [guess]:
+            yield [*(clue.word for clue in clues), guess]
+        else:
+            yield from following(lists, group, hard, (*clues, Clue(guess, shown)))
+
+
+def follow_hints(folder: Path) -> None:
+    lists, original = WordLists(), set((folder / "answers-2315.txt").read_text().split())
+    print(f"Allowed: {len(original.intersection(lists.guesses)):,}")
+    print(f"Likely: {len(original.intersection(lists.answers)):,}")
+    accepted = set((folder / "guesses-12972.txt").read_text().split())
+    for name, answers, hard in (
+        ("The original answers", original, False),
+        ("The same, in hard mode", original, True),
+        ("Every tenth allowed word", lists.guesses[::10], False),
+    ):
+        games = list(following(lists, answers, hard))
+        counts = list(map(len, games))
+        print(
+            f"{name}: a mean of {sum(counts) / len(answers):.3f}, and at most {max(counts)}; "
+            f"{sum(count > 6 for count in counts):,} take over six; "
+            f"{sum(not accepted.issuperset(game) for game in games):,} have a guess that the "
+            "original game refuses",
+            flush=True,
+        )
 
 
 def hint_times(folder: Path) -> None:
@@ -118,7 +134,7 @@ def hint_times(folder: Path) -> None:
             "immix",
             "xylyl",
         ):
-            split = groups(lists, guess)
+            split = groups(lists.answers, guess)
             clue = f"{guess}:{max(split, key=lambda x: len(split[x]))}"
             times += [
                 cost([*KIBITZ, "wordle", "hint", clue, *given, *x]).wall for x in ([], ["--hard"])
@@ -128,7 +144,7 @@ def hint_times(folder: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", choices=["selby", "hints", "pairs"])
+    parser.add_argument("part", choices=["selby", "hints", "follow", "pairs"])
     parser.add_argument(
         "--cases", type=Path, help="the folder of optima.jsonl and the original lists"
     )
@@ -138,6 +154,8 @@ def main() -> None:
         beside_selby(args.cases.resolve(), args.selby.resolve())
     elif args.part == "hints":
         hint_times(args.cases)
+    elif args.part == "follow":
+        follow_hints(args.cases)
     else:
         print(f"{check_every_pair(lists := WordLists(), lists.guesses):,} pairs")
 

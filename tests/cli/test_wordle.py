@@ -29,17 +29,39 @@ def test_hints_and_a_review(kibitz):
     assert "a at least 1" in kibitz(
         "wordle", "hint", "party:-Y---", "--level", "simple", "--explain"
     )
-    assert "xylol" in kibitz("wordle", "hint", "xylem:GGG--")
     assert "The choices cost" in kibitz(
         "wordle", "review", "jumpy", "abbey", "--answer", "abbey", "--time", 0.01
     )
+
+
+def test_other_words_that_fit_are_shown_and_the_proof_names_its_list(kibitz, write):
+    lists = ["--answers", write("mine.txt", "patch\nplumb"), "--guesses", write("g.txt", "latch")]
+    (found,) = kibitz("wordle", "hint", "watch:-GGGG", *lists, "--json")
+    assert (found["candidates"], found["others"]) == (["patch"], ["latch"])
+    assert found["proved"] and found["about"] == "candidates" and "mine.txt" in found["notes"][0]
+    text = " ".join(kibitz("wordle", "hint", "watch:-GGGG", *lists).split())
+    assert text.startswith("1 likely answer: patch 1 other possible word: latch If the answer is")
+    assert "mine.txt only" in text
+    assert "mine.txt only" in " ".join(kibitz("wordle", "solve", *lists).split())
+    text = kibitz("wordle", "review", "patch", "latch", "--answer", "latch", *lists)
+    assert "0 + 1" in text and "LATCH is not among the likely" in " ".join(text.split())
+
+
+def test_a_long_list_is_cut_only_with_a_way_to_see_it_all(kibitz):
+    arguments = "wordle", "hint", "fuzzy:-----", "--level", "intermediate"
+    assert "--all" in kibitz(*arguments) and "wrote" not in kibitz(*arguments)
+    assert {"wrote", "xenon", "xerox"} < set(kibitz(*arguments, "--all").split())
 
 
 def test_solve_and_export(kibitz, write, tmp_path):
     files = ["--answers", write("a.txt", "\n".join(FAMILY)), "--guesses", write("g.txt", "flams")]
     (found,) = kibitz("wordle", "solve", *files, "--export", tmp_path / "s.json", "--json")
     assert [found[x] for x in ("opener", "total", "mean", "proved")] == ["flams", 17, 17 / 7, True]
-    games = json.loads((tmp_path / "s.json").read_text())["games"]
+    saved = json.loads((tmp_path / "s.json").read_text())
+    games = saved.pop("games")
+    assert saved == {
+        "format": "kibitz-wordle-strategy", "version": 1, "total": 17, "hard": False, "tries": 6,
+    }  # fmt: skip
     assert replayed(games, WordLists(FAMILY, ["flams"]), False, 6) == 17
     assert "no strategy finds" in kibitz(
         "wordle", "solve", *files, "--opener", "fight", "--hard", code=1

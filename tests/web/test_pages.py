@@ -292,7 +292,8 @@ def test_wordle_is_played_and_helped(page):
         for column in yellows:
             page.locator("#grid button").nth(5 * row + column).click()
     button(page, "Hint").click()
-    expect(page.locator("#advice li")).to_have_text(["DOGMA", "OMEGA"])
+    expect(page.locator("#likely li")).to_have_text(["DOGMA", "OMEGA"])
+    expect(page.locator("#others")).to_contain_text("GEMMA")
 
 
 def test_fairness(page):

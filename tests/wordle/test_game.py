@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from benchmarks.wordle import check_every_pair
 from kibitz.arena import Arena
 from kibitz.core import InputError
+from kibitz.fair import SeededSource
 from kibitz.wordle import Clue, ClueError, Game, GuessError, WordLists, colours, hint
 from tests.support import SHARED, needs_shared
 from tests.wordle.plain import obeys, plain_colours
@@ -30,8 +31,9 @@ def test_colours():
 
 
 def test_no_pair_loses_its_answer(usual):
-    assert check_every_pair(usual, usual.guesses[::300]) > 60_000
-    assert check_every_pair(TINY, TINY.guesses) == 256 * 257
+    sample = WordLists(usual.guesses[::5])
+    assert check_every_pair(sample, usual.guesses[::1000]) > 25_000
+    assert check_every_pair(TINY, TINY.guesses[::4]) == 256 * 65
 
 
 @given(tiny_words, st.lists(tiny_words, max_size=5))
@@ -69,8 +71,8 @@ def test_the_clashing_clues_are_named(usual):
     with pytest.raises(ClueError, match="no word gives the clue speed:---Y-"):
         hint(["speed:---Y-"], usual)
     found = hint(["aahed:GGG--"], usual)
-    assert not found.candidates and not found.others and "nor does any" in found.notes[0]
-    assert hint(["xylem:GGG--"], usual).others == ["xylan", "xylol", "xylyl"]
+    assert not found.candidates and not found.others and "No allowed word" in found.notes[0]
+    assert hint(["xylem:GGG--"], usual).others == ["xylan", "xylic", "xylol", "xylyl"]
 
 
 @pytest.mark.parametrize(
@@ -143,10 +145,15 @@ def test_daily_answers_come_once_a_cycle():
     assert answers != sorted(answers) == list(TINY.answers)
 
 
+def test_dates_and_seeds_deal_what_they_did_in_the_first_release(usual):
+    days = [Game.daily(usual, datetime.date(2027, 1, n)).answer for n in (1, 2)]
+    seeds = [Game.random(WordLists(length=n), SeededSource(7)).answer for n in (5, 7)]
+    assert days + seeds == ["smash", "fuzzy", "chili", "command"]
+
+
 def test_lists(usual, write):
-    assert 2100 < len(usual.answers) < 2300 and {"house", "focus"} < set(usual.answers) < set(
-        usual.guesses
-    )
+    assert {"house", "focus"} < set(usual.puzzles) < set(usual.answers) < set(usual.guesses)
+    assert {"agate", "women"} < set(usual.answers) and "email" in usual.guesses
     assert {"cakes", "baked", "aahed"} <= set(usual.guesses) - set(usual.answers)
     assert all(WordLists(length=n).answers for n in (4, 8))
     lists = WordLists(

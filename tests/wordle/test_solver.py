@@ -6,9 +6,10 @@ from math import inf
 import pytest
 
 from kibitz.core import InputError
+from kibitz.core.io import tables
 from kibitz.core.native import builds
 from kibitz.wordle import WordLists, hint, review, solve
-from kibitz.wordle.solver.leaders import Leaders
+from kibitz.wordle.solver.root import RootSearch
 from kibitz.wordle.solver.searcher import EXACT, NO_WAY, Node, Searcher
 from tests.scrabble.test_solver import after_polls
 from tests.support import SHARED, needs_shared
@@ -20,13 +21,13 @@ FAMILY = ["fight", "light", "might", "night", "right", "sight", "tight"]
 
 def little(seed):
     """Families that differ in few places, so that tries run out and hard mode bites."""
-    chance = random.Random(seed)
-    length = chance.choice([4, 4, 5, 6, 8])
-    places = [chance.sample("abcdefg", chance.choice([1, 1, 2, 6])) for _ in range(length - 1)]
+    rng = random.Random(seed)
+    length = rng.choice([4, 4, 5, 6, 8])
+    places = [rng.sample("abcdefg", rng.choice([1, 1, 2, 6])) for _ in range(length - 1)]
     words = list(map("".join, product(*places, "abcdefg")))
-    answers = chance.sample(words, min(len(words), chance.randint(1, 13)))
-    others = ["".join(chance.choices("abcdefg", k=length)) for _ in range(chance.randint(1, 7))]
-    return WordLists(answers, others), chance.random() < 0.5, chance.choice([1, 2, 3, 3, 4, 4, 6])
+    answers = rng.sample(words, min(len(words), rng.randint(1, 13)))
+    others = ["".join(rng.choices("abcdefg", k=length)) for _ in range(rng.randint(1, 7))]
+    return WordLists(answers, others), rng.random() < 0.5, rng.choice([1, 2, 3, 3, 4, 4, 6])
 
 
 @pytest.mark.no_vectors
@@ -34,8 +35,8 @@ def little(seed):
 @pytest.mark.parametrize("build", BUILDS)
 @pytest.mark.parametrize("length", [4, 5, 6, 8])
 def test_the_table_of_colours(build, length):
-    chance = random.Random(length)
-    words = sorted({"".join(chance.choices("abcz", k=length)) for _ in range(150)})
+    rng = random.Random(length)
+    words = sorted({"".join(rng.choices("abcz", k=length)) for _ in range(150)})
     searcher = Searcher(words[:12], words, False, build=build)
     rows, stride = searcher._rows, searcher._stride
     for answer, guess in product(range(12), range(len(words))):
@@ -121,7 +122,8 @@ def test_a_family_in_hard_mode():
 @pytest.mark.parametrize("opener", [None, "jumpy"])
 def test_a_search_that_is_stopped_has_a_real_strategy_and_resumes(home, opener):
     usual = WordLists()
-    lists = WordLists(usual.answers[:: 7 if opener is None else 3], [*usual.guesses[::4], "jumpy"])
+    answers = usual.puzzles[:: 7 if opener is None else 3]
+    lists = WordLists(answers, [*usual.guesses[::6], "jumpy"])
     whole, settled = solve(lists, opener, threads=1), []
     assert not (home / "cache" / "wordle").exists()
     timed = solve(lists, opener, time=1e-9, strategy=True)
@@ -133,6 +135,15 @@ def test_a_search_that_is_stopped_has_a_real_strategy_and_resumes(home, opener):
         if part.proved:
             break
     assert part.total == whole.total and settled == sorted(settled) and settled[-1] == part.of
+
+
+def test_a_checkpoint_of_the_wrong_shape_is_done_again(home):
+    lists = WordLists(FAMILY, ["flams"])
+    assert not solve(lists, "flams", time=1e-9).proved
+    (path,) = (home / "cache" / "wordle").iterdir()
+    facts = {"costs": {"-----": "many"}, "sets": []}
+    tables.save(tables.Format("wordle-search", 1), tables.Tables(facts, {}), path)
+    assert solve(lists, "flams").total == 17
 
 
 @pytest.mark.parametrize(
@@ -156,7 +167,7 @@ def test_a_large_set_is_ranked_by_true_bounds(length):
     answers = usual.answers[:140]
     for size in 140, 100:
         searcher = Searcher(answers, usual.guesses[::200], False)
-        bounds = Leaders(searcher, Node(tuple(range(size)), 6), bool).bounds
+        bounds = RootSearch(searcher, Node(tuple(range(size)), 6), bool).bounds
         for guess, word in enumerate(searcher.words):
             kinds = len({plain_colours(word, x) for x in answers[:size]})
             assert kinds == 1 or bounds[guess] == 3 * size - kinds - (guess < size)

@@ -6,8 +6,9 @@ from kibitz.wordle.hints import Hint, hint
 from kibitz.wordle.lists import WordLists
 from kibitz.wordle.reviews import ReviewedGuess, review
 from kibitz.wordle.solver.solve import Solution, solve
+from kibitz.wordle.suggestions import Suggestion
 
 __all__ = [
-    "Clue", "ClueError", "Game", "GuessError", "Hint", "ReviewedGuess", "Solution", "WordLists",
-    "colours", "hint", "review", "solve",
+    "Clue", "ClueError", "Game", "GuessError", "Hint", "ReviewedGuess", "Solution", "Suggestion",
+    "WordLists", "colours", "hint", "review", "solve",
 ]  # fmt: skip

@@ -11,7 +11,7 @@ from kibitz.wordle.clues import Clue, plain_word
 from kibitz.wordle.game import MOST_TRIES, USUAL_TRIES, Game
 from kibitz.wordle.knowledge import fitting, knowledge
 from kibitz.wordle.lists import WordLists
-from kibitz.wordle.solver.leaders import Leaders
+from kibitz.wordle.solver.root import RootSearch
 from kibitz.wordle.solver.searcher import Node, Searcher
 
 _REMEMBERED = 100_000
@@ -34,16 +34,20 @@ class Duel:
 
     @property
     def mover(self) -> int:
-        return int(self._games[0].over)
+        return 1 if self._games[0].over else 0
 
     @property
     def scores(self) -> tuple[int, ...]:
-        return tuple(len(game.clues) + (not game.won) for game in self._games)
+        return tuple(len(game.clues) + (0 if game.won else 1) for game in self._games)
 
     @property
     def result(self) -> float | None:
+        if not self._games[1].over:
+            return None
         first, second = self.scores
-        return (1 + (first < second) - (first > second)) / 2 if self._games[1].over else None
+        if first == second:
+            return 0.5
+        return 1.0 if first < second else 0.0
 
     def view(self) -> View:
         game = self._games[self.mover]
@@ -108,7 +112,7 @@ class Wordle:
         hard: bool = False,
         tries: int = USUAL_TRIES,
     ) -> None:
-        self.lists = WordLists(answers, guesses, length)
+        self.lists = WordLists(answers, guesses, length).as_dealt()
         self.notes, self._hard = self.lists.notes, hard
         self._tries = whole_number("tries", tries, 1, MOST_TRIES)
         self._guesses: dict[tuple[tuple[Clue, ...], int], str] = {}
@@ -129,9 +133,9 @@ class Wordle:
             return candidates[0]
         searcher = Searcher(candidates, self.lists.guesses, self._hard)
         searcher.make_room(min(len(candidates), 400))
-        leaders = Leaders(
-            searcher, Node(tuple(range(len(candidates))), self._tries - len(clues), clues), stop
-        )
+        node = Node(tuple(range(len(candidates))), self._tries - len(clues), clues)
+        search = RootSearch(searcher, node, stop)
         if width:
-            leaders.estimate(1, width, width, 1, stop)
-        return searcher.words[next(iter([x.guess for x in leaders.best(1)] or leaders.bounds))]
+            search.estimate(1, width, width, 1, stop)
+        best = search.best(1)
+        return searcher.words[best[0].guess if best else next(iter(search.bounds))]

@@ -36,15 +36,15 @@ class Game:
 
     @classmethod
     def random(cls, lists: WordLists, source: Source | None = None, **settings: Any) -> Self:
-        answer = lists.answers[(source or SystemSource()).below(len(lists.answers))]
+        answer = lists.puzzles[(source or SystemSource()).below(len(lists.puzzles))]
         return cls(lists, answer, **settings)
 
     @classmethod
     def daily(cls, lists: WordLists, day: datetime.date | None = None, **settings: Any) -> Self:
         """The same for everyone with these answers; and none comes twice before all have come."""
-        cycle, place = divmod((day or datetime.date.today()).toordinal(), len(lists.answers))
+        cycle, place = divmod((day or datetime.date.today()).toordinal(), len(lists.puzzles))
         order = sorted(
-            lists.answers, key=lambda x: hashlib.sha256(f"{cycle} {x}".encode()).digest()
+            lists.puzzles, key=lambda x: hashlib.sha256(f"{cycle} {x}".encode()).digest()
         )
         return cls(lists, order[place], **settings)
 
@@ -65,7 +65,7 @@ class Game:
     @property
     def grid(self) -> str:
         """To share: the result and the colours, with no letter."""
-        result = f"{len(self.clues) if self.won else 'X'}/{self.tries}{'*' * self.hard}"
+        result = f"{len(self.clues) if self.won else 'X'}/{self.tries}{'*' if self.hard else ''}"
         return "\n".join([result, *(clue.colours.translate(_SQUARES) for clue in self.clues)])
 
     def guess(self, word: str) -> Self:
@@ -89,5 +89,5 @@ def _check_hard_mode(word: str, clues: tuple[Clue, ...]) -> None:
             )
     for letter, count in needs.items():
         if word.count(letter) < count:
-            times = f" {count} times" * (count > 1)
+            times = f" {count} times" if count > 1 else ""
             raise GuessError(f"{quoted(word)}: in hard mode, it must have {letter.upper()}{times}")

@@ -22,8 +22,7 @@ class Knowledge:
 def knowledge(clues: Sequence[Clue], length: int) -> Knowledge:
     places, least, most = _limits(clues, length)
     counts = [
-        f"(?=(?:[^{x}]*{x}){{{n}}}" + f"[^{x}]*$" * (most.get(x) == n) + ")"
-        for x, n in least.items()
+        _occurring(letter, count, most.get(letter) == count) for letter, count in least.items()
     ]
     regex = "^" + "".join(counts) + "".join(map(_one_of, places)) + "$"
     return Knowledge(places, least, most, regex)
@@ -91,6 +90,11 @@ def _can_be(clues: Sequence[Clue], length: int) -> bool:
         )
 
     return can_finish((), 0)
+
+
+def _occurring(letter: str, count: int, exactly: bool) -> str:
+    no_more = f"[^{letter}]*$" if exactly else ""
+    return f"(?=(?:[^{letter}]*{letter}){{{count}}}{no_more})"
 
 
 def _one_of(letters: str) -> str:

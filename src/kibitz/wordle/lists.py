@@ -4,9 +4,11 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterable
+from copy import copy
 from functools import cache
 from pathlib import Path
 from string import ascii_lowercase
+from typing import Self
 
 from kibitz.core.errors import FileFormatError, InputError, whole_number
 from kibitz.core.io import files
@@ -18,7 +20,7 @@ from kibitz.words.wordlist import sift
 
 USUAL_LENGTH, MOST_WORDS = 5, 200_000
 Words = files.PathLike | Iterable[str]
-_ANSWERS = Path(__file__).parent / "data" / "answers.txt.xz"
+_DATA = Path(__file__).parent / "data"
 _SPELLED = bytes.maketrans(bytes(range(1, 27)), ascii_lowercase.encode())
 _LONGEST_READ = 64
 
@@ -26,9 +28,9 @@ _LONGEST_READ = 64
 class WordLists:
     """Each list is a file, a kept list's name, or some words. Immutable.
 
-    By default the answers are common words and the guesses are ENABLE's. Every answer may be
-    guessed. Words of another `length` are left out; by default it is the commonest in the answers
-    if they are given and nearly all alike, and else 5.
+    The `answers` are the likely ones. Every answer may be guessed, and in someone else's puzzle
+    any guess may be the answer. Words of another `length` are left out; by default it is the
+    commonest in the answers if they are given and nearly all alike, and else 5.
     """
 
     def __init__(
@@ -45,6 +47,11 @@ class WordLists:
         lists = [x and self._of_the_length(*x) for x in given]
         self._answers = tuple(lists[0] or _usual("answers", length))
         self._guesses = tuple(sorted({*self._answers, *(lists[1] or _usual("guesses", length))}))
+        self._answers_name = "Kibitz's likely answers"
+        if given[0]:
+            named = isinstance(answers, str | os.PathLike)
+            self._answers_name = f"the answers in {given[0][0]}" if named else "the given answers"
+        self._deals_every_answer = answers is not None
 
     @property
     def answers(self) -> tuple[str, ...]:
@@ -56,6 +63,30 @@ class WordLists:
         return self._guesses
 
     @property
+    def others(self) -> tuple[str, ...]:
+        """The guesses that are not among the answers."""
+        answers = set(self._answers)
+        return tuple(word for word in self._guesses if word not in answers)
+
+    @property
+    def puzzles(self) -> tuple[str, ...]:
+        """The answers that Kibitz's own games are dealt from: all of the given ones, or by default
+        the commonest. That list is fixed, since a date, a seed or a stored match stands for a
+        place in it."""
+        return self._answers if self._deals_every_answer else _usual("puzzles", self._length)
+
+    @property
+    def answers_name(self) -> str:
+        """What to call the answers in a sentence."""
+        return self._answers_name
+
+    def as_dealt(self) -> Self:
+        """The same guesses, with only the `puzzles` as answers."""
+        lists = copy(self)
+        lists._answers = self.puzzles
+        return lists
+
+    @property
     def length(self) -> int:
         return self._length
 
@@ -65,16 +96,16 @@ class WordLists:
         return list(self._notes)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, WordLists) and (self.answers, self.guesses) == (
-            other.answers,
-            other.guesses,
-        )
+        return isinstance(other, WordLists) and self._words() == other._words()
 
     def __hash__(self) -> int:
         return hash((self._answers[0], len(self._answers), len(self._guesses)))
 
     def __repr__(self) -> str:
         return f"<WordLists: {len(self.answers):,} answers, {len(self.guesses):,} guesses>"
+
+    def _words(self) -> tuple[tuple[str, ...], ...]:
+        return self.answers, self.guesses, self.puzzles
 
     def _read(self, words: Words, what: str) -> tuple[str, list[str]]:
         if isinstance(words, str | os.PathLike):
@@ -118,12 +149,8 @@ def _length_of(words: list[str]) -> int:
 
 
 @cache
-def _usual(what: str, length: int) -> list[str]:
+def _usual(name: str, length: int) -> tuple[str, ...]:
     import lzma
 
-    text = (
-        lzma.decompress(_ANSWERS.read_bytes())
-        if what == "answers"
-        else sources.find(sources.ENABLE).content()
-    )
-    return re.findall(rf"\n([a-z]{{{length}}})(?=\n)", f"\n{text.decode()}\n")
+    text = lzma.decompress((_DATA / f"{name}.txt.xz").read_bytes()).decode()
+    return tuple(re.findall(rf"\n([a-z]{{{length}}})(?=\n)", f"\n{text}"))

@@ -1,32 +1,33 @@
-"""What each guess of a game cost against best play, and how lucky it was."""
+"""What each guess of a game cost against best play, and how lucky it was.
+
+A guess is judged as a hint would judge it, by what the clues before it showed: against the likely
+answers that fit, or against the other allowed words once no likely answer does.
+"""
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
-from time import monotonic
 
-from kibitz.core.errors import duration
 from kibitz.core.tasks.executors import Stop, Stopped
 from kibitz.core.tasks.interrupts import interruptible
-from kibitz.core.tasks.parallel import thread_count
 from kibitz.wordle.game import MOST_TRIES, USUAL_TRIES, Game
-from kibitz.wordle.hints import Advice
-from kibitz.wordle.knowledge import fitting, knowledge
 from kibitz.wordle.lists import WordLists, checked_lists
-from kibitz.wordle.solver.searcher import EXACT, NO_WAY, Node
+from kibitz.wordle.solver.searcher import EXACT, NO_WAY, Node, Searcher
+from kibitz.wordle.suggestions import About, Effort, Fitting, GuessSearch, Suggestion
 
-USUAL_TIME = 2.0  # seconds for a guess
+_USUAL_TIME = 2.0  # seconds for a guess, roughly
 _WIDTHS = (4, EXACT)
 
 
 @dataclass(frozen=True)
 class ReviewedGuess:
-    """Means are of the guesses still to be made, this one included, with best play afterwards."""
+    """Means are of the guesses still to be made, this one included, with best play afterwards.
+    They, `safe` and `proved` are for the list that `about` names."""
 
     guess: str
     colours: str
-    candidates: int  # before it
-    left: int
+    candidates: int  # the likely answers that fitted before it
+    left: int  # and after it
     mean: float
     best: str
     best_mean: float
@@ -34,6 +35,9 @@ class ReviewedGuess:
     luck: float  # the guesses that these colours saved, against the mean
     safe: bool  # whether it kept a sure finish within the tries
     proved: bool
+    others: int  # the other allowed words that fitted before it
+    others_left: int  # and after it
+    about: About
 
 
 def review(
@@ -43,79 +47,96 @@ def review(
     *,
     hard: bool = False,
     tries: int = USUAL_TRIES,
-    time: float = USUAL_TIME,
+    time: float | None = None,
     threads: int | None = None,
     stop: Callable[[], bool] = bool,
 ) -> list[ReviewedGuess]:
-    """`time` is for each guess. The lists need not have the words. Raises `GuessError`."""
-    game = Game(lists := checked_lists(lists), answer, hard, tries, any_word=True)
+    """Each guess gets a fixed amount of work, or `time` seconds on `threads`.
+
+    The lists need not have the words; an answer that they lack counts as one more allowed word.
+    Raises `GuessError`.
+    """
+    lists = checked_lists(lists)
+    effort = Effort(time, _USUAL_TIME, threads, lists)
+    game = Game(lists, answer, hard, tries, any_word=True)
     for guess in [guesses] if isinstance(guesses, str) else guesses:
         game = game.guess(guess)
-    duration("the time", time)
-    answers, threads = sorted({*lists.answers, game.answer}), thread_count(threads)
 
     def search(stop: Stop) -> list[ReviewedGuess]:
-        found = []
+        found, reviewer = [], _Reviewer(game, effort, stop)
         with suppress(Stopped):
             for turn in range(len(game.clues)):
-                candidates = fitting(answers, knowledge(game.clues[:turn], lists.length))
-                advice = Advice(
-                    candidates, lists.guesses, game.clues[:turn], hard, tries - turn, stop
-                )
-                found.append(_reviewed(advice, *game.clues[turn], time, threads, stop))
+                found.append(reviewer.review(turn))
         return found
 
     return interruptible(search, stop)
 
 
-def _reviewed(
-    advice: Advice, word: str, shown: str, time: float, threads: int, stop: Stop
-) -> ReviewedGuess:
-    def within(seconds: float) -> Stop:
-        deadline = monotonic() + seconds
-        return lambda: stop() or monotonic() > deadline
+@dataclass(frozen=True)
+class _Reviewer:
+    game: Game
+    effort: Effort
+    stop: Stop
 
-    limited, size = advice.node, len(advice.node.answers)
-    advice.work(1, threads, stop, within(time / 2))
-    costs, proved = _costs(advice, limited, word, stop, within(time / 2))
-    if not (safe := NO_WAY not in costs.values()):
-        costs, proved = _costs(
-            advice, limited._replace(tries=MOST_TRIES), word, stop, within(time / 2)
+    def review(self, turn: int) -> ReviewedGuess:
+        word, shown = self.game.clues[turn]
+        before, after = self._fitting(turn), self._fitting(turn + 1)
+        search, size = self._search(turn), len(before.targets)
+        limited = search.node
+        best = self._best(search)
+        costs, proved = self._costs(search.searcher, limited, word)
+        if not (safe := NO_WAY not in costs.values()):
+            costs, proved = self._costs(search.searcher, limited._replace(tries=MOST_TRIES), word)
+        total = size + sum(costs.values())
+        as_good = total <= best.total and (safe or search.node != limited)
+        if word == self.game.answer:
+            after, mean_after = Fitting([], []), 0.0
+        elif after.about == before.about:
+            mean_after = costs[shown] / len(after.targets)
+        else:  # these colours ruled out every likely answer
+            mean_after = self._best(self._search(turn + 1)).mean
+        return ReviewedGuess(
+            guess=word,
+            colours=shown,
+            candidates=len(before.candidates),
+            left=len(after.candidates),
+            mean=total / size,
+            best=word if as_good else best.word,
+            best_mean=total / size if as_good else best.mean,
+            cost=max(total - best.total, 0) / size,
+            luck=total / size - (1 + mean_after),
+            safe=safe,
+            proved=proved and search.proved,
+            others=len(before.others),
+            others_left=len(after.others),
+            about=before.about,
         )
-    if not (suggestions := advice.suggestions(1)):
-        raise Stopped
-    total, group = size + sum(costs.values()), advice.searcher.groups(limited, word).get(shown)
-    best, best_total = suggestions[0].word, suggestions[0].total
-    if total <= best_total and (safe or advice.node != limited):
-        best, best_total = word, total
-    left = len(group.answers) if group else 0
-    luck = total / size - (1 + costs[shown] / left if left else 1)
-    cost = max(total - best_total, 0) / size
-    return ReviewedGuess(
-        word,
-        shown,
-        size,
-        left,
-        total / size,
-        best,
-        best_total / size,
-        cost,
-        luck,
-        safe,
-        proved and advice.proved,
-    )
 
+    def _fitting(self, turn: int) -> Fitting:
+        words, answer = Fitting.of(self.game.lists, self.game.clues[:turn]), self.game.answer
+        if answer in words.candidates:
+            return words
+        return words._replace(others=sorted({*words.others, answer}))
 
-def _costs(
-    advice: Advice, node: Node, word: str, stop: Stop, ended: Stop
-) -> tuple[dict[str, int], bool]:
-    """Of each group that a guess makes, and whether they are all proved."""
-    searcher = advice.searcher
-    groups = searcher.groups(node, word)
-    costs = {shown: searcher.best_cost(group, 1, stop) for shown, group in groups.items()}
-    with suppress(Stopped):
-        for width in _WIDTHS:
-            for shown in sorted(groups, key=costs.__getitem__):
-                costs[shown] = searcher.best_cost(groups[shown], width, ended, costs[shown])
-        return costs, True
-    return costs, False
+    def _search(self, turn: int) -> GuessSearch:
+        game, words = self.game, self._fitting(turn)
+        return GuessSearch(
+            words, game.lists, game.clues[:turn], game.hard, game.tries - turn, self.stop
+        )
+
+    def _best(self, search: GuessSearch) -> Suggestion:
+        search.run(1, self.effort.threads, self.effort.limit(self.stop, 1 / 2))
+        if not (suggestions := search.suggestions(1)):
+            raise Stopped
+        return suggestions[0]
+
+    def _costs(self, searcher: Searcher, node: Node, word: str) -> tuple[dict[str, int], bool]:
+        """The total of each group that a guess makes, and whether they are all proved."""
+        groups, ended = searcher.groups(node, word), self.effort.limit(self.stop, 1 / 2)
+        costs = {shown: searcher.best_cost(group, 1, self.stop) for shown, group in groups.items()}
+        with suppress(Stopped):
+            for width in _WIDTHS:
+                for shown in sorted(groups, key=costs.__getitem__):
+                    costs[shown] = searcher.best_cost(groups[shown], width, ended, costs[shown])
+            return costs, True
+        return costs, False

@@ -1,6 +1,5 @@
 """`kibitz wordle`: play, get hints, solve and review."""
 
-import json
 import sys
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
@@ -33,8 +32,8 @@ _settings = options.together(
         help="How many guesses a game has.",
     ),
     click.option("--length", type=int, metavar="N", help="4 to 8.  [default: the list's, or 5]"),
-    click.option("--answers", metavar="FILE", help="[default: common words]"),
-    click.option("--guesses", metavar="FILE", help="Besides the answers.  [default: ENABLE]"),
+    click.option("--answers", metavar="FILE", help="The likely ones.  [default: common words]"),
+    click.option("--guesses", metavar="FILE", help="Besides the answers.  [default: a wide list]"),
     options.encoding,
     options.as_json,
 )
@@ -104,19 +103,21 @@ def play(
 @click.option("--level", type=_LEVELS, default="best", show_default=True)
 @click.option("--explain", is_flag=True, help="Show what is known.")
 @click.option("--top", default=5, metavar="N", show_default=True, help="How many suggestions.")
-@click.option("--time", default=0.5, metavar="S", show_default=True, help="To look for them.")
+@click.option("--time", type=float, metavar="S", help="To look for them.  [default: a quick look]")
+@click.option("--all", "every_word", is_flag=True, help="List the words however many fit.")
 @options.threads
 @_settings
 def hint(
     clues: tuple[str, ...],
     explain: bool,
+    every_word: bool,
     as_json: bool,
     answers: str | None,
     guesses: str | None,
     length: int | None,
     **settings: Any,
 ) -> None:
-    """Show the answers that are left, and the best next guesses.
+    """Show the words that fit, likely answers first, and the best next guesses.
 
     A clue is like party:-Y---, with G for green, Y for yellow and - for grey; or pasted squares.
     """
@@ -128,7 +129,9 @@ def hint(
         found = hint(clues, lists, **settings, stop=stopped)
     if as_json:
         output.notify(found.notes)
-    text = "\n\n".join([explanation(found.known)] * explain + [hint_text(found)])
+    text = hint_text(found, every_word)
+    if explain:
+        text = f"{explanation(found.known)}\n\n{text}"
     output.report(as_json, asdict(found), text)
     if stopped():
         sys.exit(output.INTERRUPTED)
@@ -161,13 +164,13 @@ def solve(
         found = solve(
             lists, **settings, strategy=export is not None, progress=progress, stop=stopped
         )
-    if export is not None and found.strategy:
-        facts = {"format": "kibitz-wordle-strategy", "version": 1, "total": found.total}
-        facts |= {name: settings[name] for name in ("hard", "tries")}
-        games = ",\n".join(f"{json.dumps(x)}: {json.dumps(y)}" for x, y in found.strategy.items())
-        files.write_atomically(
-            export, [f'{json.dumps(facts)[:-1]}, "games": {{\n{games}\n}}}}\n'.encode()]
+    if export is not None and found.total and found.strategy:
+        from kibitz.wordle.solver.strategy_file import StrategyFile
+
+        file = StrategyFile(
+            total=found.total, hard=settings["hard"], tries=settings["tries"], games=found.strategy
         )
+        files.write_atomically(export, [file.model_dump_json(indent=1).encode(), b"\n"])
     elif export is not None:
         cause = "the run was interrupted" if found.total else "no strategy was found"
         output.notice(f"Nothing is written to {export}, as {cause}.")
@@ -182,7 +185,7 @@ def solve(
 @wordle.command()
 @click.argument("played", metavar="GUESS...", nargs=-1, required=True)
 @click.option("--answer", required=True, metavar="WORD")
-@click.option("--time", default=2.0, metavar="S", show_default=True, help="For each guess.")
+@click.option("--time", type=float, metavar="S", help="For each guess.  [default: a set effort]")
 @options.threads
 @_settings
 def review(
@@ -195,7 +198,7 @@ def review(
     **settings: Any,
 ) -> None:
     """Show what each guess cost against best play, and how lucky it was."""
-    from kibitz.cli.wordle.view import review_text
+    from kibitz.cli.wordle.view import review_notes, review_text
     from kibitz.wordle import review
 
     lists = _lists(
@@ -203,10 +206,8 @@ def review(
     )
     with output.stoppable() as stopped:
         found = review(played, answer, lists, **settings, stop=stopped)
-    strange = [x.guess for x in found if x.guess not in lists.guesses]
-    output.notify(
-        f"{word} is not in the word list; it is reviewed all the same." for word in strange
-    )
-    output.report(as_json, {"guesses": list(map(asdict, found))}, review_text(found))
+    notes = review_notes(found, lists, answer)
+    fields = {"guesses": list(map(asdict, found)), "notes": notes}
+    output.report(as_json, fields, review_text(found, notes))
     if stopped():
         sys.exit(output.INTERRUPTED)

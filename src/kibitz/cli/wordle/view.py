@@ -8,14 +8,15 @@ from string import ascii_lowercase
 import click
 
 from kibitz.cli import output
-from kibitz.wordle import Game, GuessError, Hint, ReviewedGuess, Solution, hint
-from kibitz.wordle.clues import GREEN, GREY, YELLOW
+from kibitz.core.errors import printable
+from kibitz.wordle import Game, GuessError, Hint, ReviewedGuess, Solution, WordLists, hint
+from kibitz.wordle.clues import GREEN, GREY, YELLOW, plain_word
 from kibitz.wordle.hints import LEVELS
 from kibitz.wordle.knowledge import Knowledge
 
 _LOOKS = {GREEN: ("[{}]", "green"), YELLOW: ("({})", "yellow"), GREY: (" {} ", "white")}
 _KEYS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
-_MOST_SHOWN = 200
+_MOST_SHOWN, _WIDTH = 200, 96
 _HELP = (
     "[A] is in its place, and (A) is elsewhere. Type a guess; or /hint, /hint simple, "
     "/hint intermediate, /give up or /quit."
@@ -69,18 +70,15 @@ def _board(game: Game) -> str:
     return "\n".join(["", *rows, "", *([] if game.over else [*keys, ""])])
 
 
-def hint_text(found: Hint) -> str:
-    parts = []
+def hint_text(found: Hint, every_word: bool = False) -> str:
+    lines = []
     if found.candidates:
-        more = f" and {len(found.candidates) - _MOST_SHOWN:,} more" * (
-            len(found.candidates) > _MOST_SHOWN
-        )
-        words = " ".join(found.candidates[:_MOST_SHOWN])
-        parts.append(
-            textwrap.fill(
-                f"{output.counted(len(found.candidates), 'candidate')}: {words}{more}", 96
-            )
-        )
+        lines.append(_listed(found.candidates, "likely answer", every_word))
+    if found.others:
+        noun = "other possible word" if found.candidates else "possible word"
+        lines.append(_listed(found.others, noun, every_word))
+    parts = ["\n".join(lines)] if lines else []
+    notes = found.notes
     if found.suggestions:
         rows = [
             (
@@ -88,15 +86,34 @@ def hint_text(found: Hint) -> str:
                 f"{x.total:,}",
                 f"{x.mean:.3f}",
                 "proved" if x.proved else "estimated",
-                "may be the answer" * x.candidate,
+                "may be the answer" if x.candidate else "",
             )
             for x in found.suggestions
         ]
-        parts.append(output.table(("Guess", "Total", "Mean", "", ""), rows, (0, 3, 4)))
-        parts.append(
+        about = "likely answers" if found.about == "candidates" else "possible words"
+        table = output.table(("Guess", "Total", "Mean", "", ""), rows, (0, 3, 4))
+        parts.append(f"If the answer is among the {about}:\n{table}")
+        best = (
             "No guess is better than the first." if found.proved else "There may be a better guess."
         )
-    return "\n\n".join(parts + [textwrap.fill(note, 96) for note in found.notes])
+        notes = [best, *notes]
+    if notes:
+        parts.append(_paragraph(notes))
+    return "\n\n".join(parts)
+
+
+def _listed(words: list[str], noun: str, every_word: bool) -> str:
+    shown = words if every_word else words[:_MOST_SHOWN]
+    text = f"{output.counted(len(words), noun)}: {' '.join(shown)}"
+    if len(shown) < len(words):
+        text += f" and {len(words) - len(shown):,} more, which `kibitz wordle hint --all` lists"
+    return textwrap.fill(text, _WIDTH)
+
+
+def _paragraph(sentences: list[str]) -> str:
+    return textwrap.fill(
+        printable(" ".join(sentences)), _WIDTH, break_on_hyphens=False, break_long_words=False
+    )
 
 
 def explanation(known: Knowledge) -> str:
@@ -120,36 +137,74 @@ def explanation(known: Knowledge) -> str:
 
 
 def solution_text(found: Solution, tries: int, opener_given: bool) -> str:
-    start = f"With {found.opener.upper()}, " if found.opener else ""
     how_far = (
         f"{found.settled:,} of {found.of:,} {'groups' if opener_given else 'openers'} are settled"
     )
-    if found.total is None:
-        verdict = "no strategy finds" if found.proved else "no strategy has yet been seen to find"
-        sentence = f"{start}{verdict} every answer within {tries}."
-        return sentence[0].upper() + sentence[1:] + f" So far {how_far}." * (not found.proved)
-    proof = "That is proved to be the least." if found.proved else f"It is not proved: {how_far}."
-    total = f"{found.total:,} guess{'es' * (found.total > 1)}"
-    total += f" for {output.counted(found.answers, 'answer')}"
-    return f"{start}it takes {total}, a mean of {found.mean:.4f}. {proof}"
+    if found.total is None and found.proved:
+        result = f"no strategy finds every answer within {tries}."
+    elif found.total is None:
+        result = f"no strategy has yet been seen to find every answer within {tries}."
+        result += f" So far {how_far}."
+    else:
+        guesses = "1 guess" if found.total == 1 else f"{found.total:,} guesses"
+        result = f"it takes {guesses} for {output.counted(found.answers, 'answer')}"
+        result += f", a mean of {found.mean:.4f}. "
+        result += (
+            "That is proved to be the least." if found.proved else f"It is not proved: {how_far}."
+        )
+    if found.opener:
+        result = f"With {found.opener.upper()}, {result}"
+    return f"{result[0].upper()}{result[1:]}\n{_paragraph(found.notes)}"
 
 
-def review_text(found: list[ReviewedGuess]) -> str:
+def review_notes(found: list[ReviewedGuess], lists: WordLists, answer: str) -> list[str]:
+    answer = plain_word(answer, lists.length)
+    notes = [f"The figures and proofs are about {lists.answers_name} only."]
+    if first := next((x.guess for x in found if x.about == "others"), None):
+        notes.append(
+            f"From {first.upper()} on, none of those fitted, so the figures are about the other "
+            "allowed words that did."
+        )
+    if answer not in lists.answers:
+        notes.append(f"{answer.upper()} is not among the likely answers.")
+    for word in dict.fromkeys([*(x.guess for x in found), answer]):
+        if word not in lists.guesses:
+            notes.append(f"{word.upper()} is not in the word list; it is reviewed all the same.")
+    return notes
+
+
+def review_text(found: list[ReviewedGuess], notes: list[str]) -> str:
     if not found:
         return "No guess was reviewed."
     rows = [
         (
-            *(x.guess, x.colours, f"{x.candidates:,}", f"{x.left:,}", f"{x.mean:.2f}", x.best),
-            *(f"{x.best_mean:.2f}", f"{x.cost:.2f}", f"{x.luck:+.2f}"),
-            ", ".join(["estimated"] * (not x.proved) + ["may run out of tries"] * (not x.safe)),
+            *(x.guess, x.colours, _counts(x.candidates, x.others), _counts(x.left, x.others_left)),
+            *(f"{x.mean:.2f}", x.best, f"{x.best_mean:.2f}", f"{x.cost:.2f}", f"{x.luck:+.2f}"),
+            _remarks(x),
         )
         for x in found
     ]
-    table = output.table(
-        ("Guess", "", "Before", "After", "Mean", "Best", "Mean", "Cost", "Luck", ""),
-        rows,
-        (0, 1, 5, 9),
-    )
+    headings = "Guess", "", "Before", "After", "Mean", "Best", "Mean", "Cost", "Luck", ""
     cost, luck = sum(x.cost for x in found), sum(x.luck for x in found)
     effect = f"{'saved' if luck >= 0 else 'cost'} {abs(luck):.2f}"
-    return f"{table}\n\nThe choices cost {cost:.2f} guesses, and luck {effect}."
+    key = "Before and After count the likely answers + the other words that fit."
+    return "\n\n".join(
+        [
+            output.table(headings, rows, (0, 1, 5, 9)),
+            f"The choices cost {cost:.2f} guesses, and luck {effect}.",
+            _paragraph([key, *notes]),
+        ]
+    )
+
+
+def _counts(likely: int, others: int) -> str:
+    return f"{likely:,} + {others:,}" if others else f"{likely:,}"
+
+
+def _remarks(guess: ReviewedGuess) -> str:
+    remarks = []
+    if not guess.proved:
+        remarks.append("estimated")
+    if not guess.safe:
+        remarks.append("may run out of tries")
+    return ", ".join(remarks)

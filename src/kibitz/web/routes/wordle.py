@@ -4,7 +4,7 @@ from functools import cache, reduce
 from typing import Any
 
 from fastapi import APIRouter, Response
-from pydantic import Field
+from pydantic import BaseModel, Field
 
 from kibitz import wordle
 from kibitz.web.forms import Form, Move, Short
@@ -26,11 +26,16 @@ class Clues(Form):
     hard: bool = False
 
 
+class SavedGame(BaseModel):
+    answer: str
+    hard: bool
+    guesses: list[str]
+
+
 @router.post("/games", status_code=201)
 def begin_wordle(form: NewGame, using: Using) -> dict[str, Any]:
-    game = (wordle.Game.daily if form.daily else wordle.Game.random)(_lists())
-    content = {"answer": game.answer, "hard": form.hard, "guesses": []}
-    return _shown(using.store.add("wordle", "Wordle", content))
+    game = (wordle.Game.daily if form.daily else wordle.Game.random)(_lists(), hard=form.hard)
+    return _shown(using.store.add("wordle", "Wordle", _saved(game)))
 
 
 @router.get("/games/{id}")
@@ -42,26 +47,30 @@ def get_wordle(id: str, using: Using) -> dict[str, Any]:
 @router.post("/games/{id}/moves")
 def guess_wordle(id: str, form: Move, using: Using) -> dict[str, Any]:
     kept = using.store.get("wordle", id, form.revision)
-    guesses = [clue.word for clue in _game(kept).guess(form.move).clues]
-    return _shown(using.store.change(kept, "Wordle", kept.content | {"guesses": guesses}))
+    return _shown(using.store.change(kept, "Wordle", _saved(_game(kept).guess(form.move))))
 
 
 @router.post("/hint", **STREAMED)
 def give_hint(form: Clues, using: Using) -> Response:
-    """The result has the `candidates` that are left, and `suggestions` for the next guess."""
+    """`candidates` are the likely answers that fit, and `others` are the other words that do. The
+    `suggestions` for the next guess, and `proved`, are for the list that `about` names."""
 
     def work(job: Job) -> dict[str, Any]:
-        found = wordle.hint(
-            form.clues, _lists(), hard=form.hard, threads=job.threads, stop=job.stop
-        )
-        return {x: getattr(found, x) for x in ("candidates", "suggestions", "proved", "notes")}
+        found = wordle.hint(form.clues, _lists(), hard=form.hard, stop=job.stop)
+        fields = "candidates", "others", "suggestions", "proved", "about", "notes"
+        return {name: getattr(found, name) for name in fields}
 
     return using.jobs.start(work)
 
 
+def _saved(game: wordle.Game) -> dict[str, Any]:
+    guesses = [clue.word for clue in game.clues]
+    return SavedGame(answer=game.answer, hard=game.hard, guesses=guesses).model_dump()
+
+
 def _game(kept: Kept) -> wordle.Game:
-    start = wordle.Game(_lists(), kept.content["answer"], kept.content["hard"])
-    return reduce(wordle.Game.guess, kept.content["guesses"], start)
+    saved = SavedGame.model_validate(kept.content)
+    return reduce(wordle.Game.guess, saved.guesses, wordle.Game(_lists(), saved.answer, saved.hard))
 
 
 def _shown(kept: Kept) -> dict[str, Any]:

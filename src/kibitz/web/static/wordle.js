@@ -50,6 +50,13 @@ function changed() {
   draw();
 }
 
+// A long list starts folded.
+function wordList(id, words, noun) {
+  return words.length > 0 && el("details", { id, open: words.length <= LISTED ? "" : null },
+    el("summary", {}, counted(words.length, noun)),
+    el("ul", { class: "words brief" }, words.map((word) => el("li", {}, word.toUpperCase()))));
+}
+
 function take(answer) {
   game = answer;
   if (game) $("hard").checked = game.hard;
@@ -77,7 +84,7 @@ $("entry").onsubmit = attempt(async () => {
 $("hint").onclick = guarded($("hints"), async () => {
   const found = await task.run("/wordle/hint", { clues: clues().map((clue) => clue.join(":")), hard: $("hard").checked }, "Searching");
   if (!found) return;
-  const { candidates, suggestions, notes } = found;
+  const { candidates, others, suggestions, notes } = found;
   const rows = suggestions.map((x) => [x.word.toUpperCase(), x.mean.toFixed(2), x.candidate ? "could be the answer" : ""]);
   const choose = (n) => {
     $("word").value = suggestions[n].word;
@@ -86,8 +93,8 @@ $("hint").onclick = guarded($("hints"), async () => {
   };
   fill($("advice"),
     rows.length > 0 && table([["Guess", "Guesses to go", ""], rows], { choose }), notes.map(note),
-    note(`${counted(candidates.length, "answer")} left${candidates.length > LISTED ? "." : ":"}`),
-    candidates.length <= LISTED && el("ul", { class: "words brief" }, candidates.map((word) => el("li", {}, word.toUpperCase()))));
+    wordList("likely", candidates, "likely answer"),
+    wordList("others", others, candidates.length ? "other possible word" : "possible word"));
 });
 $("new").onclick = attempt(() => {
   entered = [];

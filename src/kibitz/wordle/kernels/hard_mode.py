@@ -17,7 +17,15 @@ if not compiled:
         write,
     )
     from kibitz.core.kernels.machine import U8Buffer, i32, i64, u64
-    from kibitz.wordle.kernels.patterns import Patterns
+    from kibitz.wordle.kernels.patterns import GREEN_DIGIT, Patterns
+
+
+@cfunc
+@inline
+@nogil
+def letter_at(letters: u64, place: i32) -> u64:
+    """0 where there is none."""
+    return letters >> 8 * place & 255
 
 
 @cfunc
@@ -26,7 +34,7 @@ if not compiled:
 def copies_in(letters: u64, letter: u64) -> i32:
     count: i32 = 0
     while letters:
-        count += letters & 255 == letter
+        count += letter_at(letters, 0) == letter
         letters >>= 8
     return count
 
@@ -35,7 +43,7 @@ def copies_in(letters: u64, letter: u64) -> i32:
 @nogil
 def greens_after(patterns: Patterns, greens: u64, guess: i32, pattern: i32) -> u64:
     for place in range(patterns.length):
-        letter: u64 = patterns.letter(guess, place) if pattern % 3 == 2 else 0
+        letter: u64 = patterns.letter(guess, place) if pattern % 3 == GREEN_DIGIT else 0
         greens |= letter << 8 * place
         pattern //= 3
     return greens
@@ -52,7 +60,7 @@ def needs_after(patterns: Patterns, needs: u64, guess: i32, pattern: i32) -> u64
             revealed = revealed << 8 | letter
             if copies_in(revealed, letter) > copies_in(needs, letter):
                 shift: i32 = 0
-                while needs >> shift & 255 > letter:
+                while letter_at(needs >> shift, 0) > letter:
                     shift += 8
                 higher: u64 = needs >> shift
                 needs = needs ^ higher << shift | (higher << 8 | letter) << shift
@@ -68,18 +76,18 @@ def mark_barred(patterns: Patterns, greens: u64, needs: u64, barred: U8Buffer) -
         first: i64 = block * LANES
         bars: Lanes = same(read(patterns.letters, first), every(0))
         for place in range(patterns.length):
-            if greens >> 8 * place & 255:
+            if letter_at(greens, place):
                 letters = read(patterns.letters, place * patterns.stride + first)
                 bars = either(
-                    bars, unless(every(255), same(letters, every(greens >> 8 * place & 255)))
+                    bars, unless(every(255), same(letters, every(letter_at(greens, place))))
                 )
         rest = needs
         while rest:
             count: Lanes = every(0)
             for place in range(patterns.length):
                 letters = read(patterns.letters, place * patterns.stride + first)
-                count = minus(count, same(letters, every(rest & 255)))
-            too_few = same(lesser(count, every(copies_in(rest, rest & 255) - 1)), count)
+                count = minus(count, same(letters, every(letter_at(rest, 0))))
+            too_few = same(lesser(count, every(copies_in(rest, letter_at(rest, 0)) - 1)), count)
             bars = either(bars, too_few)
             rest >>= 8
         write(barred, first, bars)

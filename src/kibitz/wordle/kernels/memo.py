@@ -6,11 +6,22 @@ from cython import bint, cclass, cfunc, compiled, declare, final, inline, nogil,
 if not compiled:
     from kibitz.core.kernels.machine import ConstI32, U64Buffer, i32, i64, u64, zero_fields
 
-# How far a set has been looked into.
-GLANCED = declare(ConstI32, 0)
-SURVEYED = declare(ConstI32, 1)
+# The stages: how far a set has been looked into.
+QUICK_BOUND = declare(ConstI32, 0)
+PARTITION_BOUND = declare(ConstI32, 1)
 SOLVED = declare(ConstI32, 2)
-WAYS = declare(ConstI32, 4)
+
+# A slot is two words, and a key may be in any of the slots of one bucket.
+SLOT_CHECK = declare(ConstI32, 0)  # the key, mixed with the facts
+SLOT_FACTS = declare(ConstI32, 1)
+SLOT_WORDS = declare(ConstI32, 2)
+WAYS = declare(ConstI32, 4)  # slots in a bucket
+
+# The facts are a set's size, its cost and its stage. The size is highest, so that they sort by it.
+SIZE_SHIFT = declare(ConstI32, 32)
+COST_SHIFT = declare(ConstI32, 2)
+COST_MASK = declare(ConstI32, (1 << 30) - 1)
+STAGE_MASK = declare(ConstI32, 3)
 
 
 @final
@@ -29,11 +40,12 @@ class Memo:
     @inline
     @nogil
     def find(self, key: u64) -> bint:
-        first: i64 = key & (len(self.slots) - 2 * WAYS)
+        first: i64 = key & (len(self.slots) - SLOT_WORDS * WAYS)
         for way in range(WAYS):
-            facts = self.slots[first + 2 * way + 1]
-            if self.slots[first + 2 * way] ^ facts == key:
-                self.cost, self.stage = facts >> 2 & 0x3FFF_FFFF, facts & 3
+            at: i64 = first + SLOT_WORDS * way
+            facts = self.slots[at + SLOT_FACTS]
+            if self.slots[at + SLOT_CHECK] ^ facts == key:
+                self.cost, self.stage = facts >> COST_SHIFT & COST_MASK, facts & STAGE_MASK
                 return True
         return False
 
@@ -41,14 +53,14 @@ class Memo:
     @nogil
     def keep(self, key: u64, size: u64, cost: u64, stage: u64) -> void:
         """In place of the smallest set there, which is the quickest to work out again."""
-        first: i64 = key & (len(self.slots) - 2 * WAYS)
+        first: i64 = key & (len(self.slots) - SLOT_WORDS * WAYS)
         chosen = first
         for way in range(WAYS):
-            at: i64 = first + 2 * way
-            if self.slots[at] ^ self.slots[at + 1] == key:
+            at: i64 = first + SLOT_WORDS * way
+            if self.slots[at + SLOT_CHECK] ^ self.slots[at + SLOT_FACTS] == key:
                 chosen = at
                 break
-            if self.slots[at + 1] < self.slots[chosen + 1]:
+            if self.slots[at + SLOT_FACTS] < self.slots[chosen + SLOT_FACTS]:
                 chosen = at
-        facts: u64 = size << 32 | cost << 2 | stage
-        self.slots[chosen], self.slots[chosen + 1] = key ^ facts, facts
+        facts: u64 = size << SIZE_SHIFT | cost << COST_SHIFT | stage
+        self.slots[chosen + SLOT_CHECK], self.slots[chosen + SLOT_FACTS] = key ^ facts, facts

@@ -24,8 +24,14 @@ if not compiled:
     )
     from kibitz.core.kernels.machine import ConstI32, U8Buffer, i32, i64, zero_fields
 
-BYTE_DIGITS = declare(ConstI32, 5)
-BYTE_PATTERNS = declare(ConstI32, 243)
+GREEN_DIGIT = declare(ConstI32, 2)
+BYTE_DIGITS = declare(ConstI32, 5)  # that fit in a byte
+BYTE_PATTERNS = declare(ConstI32, 243)  # that they make
+
+# What takes the place of a guess's letter once it has a colour. Less MARK_BASE, it is the digit.
+GREEN_MARK = declare(ConstI32, 255)
+YELLOW_MARK = declare(ConstI32, 254)
+MARK_BASE = declare(ConstI32, 253)
 
 
 @final
@@ -81,8 +87,8 @@ class Patterns:
     @nogil
     def fill_block(self, answer: i32, first: i64, open_letters: U8Buffer) -> void:
         """Each of the answer's letters that is not green turns the first such open letter yellow.
-        `open_letters` then has 255 for a green, and 254 for a yellow."""
-        green: Lanes = every(255)
+        `open_letters` then has a mark for each green and yellow."""
+        green: Lanes = every(GREEN_MARK)
         for place in range(self.length):
             guessed = read(self.letters, place * self.stride + first)
             matched = same(guessed, every(self.letter(answer, place)))
@@ -96,13 +102,13 @@ class Patterns:
                 write(
                     open_letters,
                     place * LANES,
-                    either(unless(guessed, matched), both(matched, every(254))),
+                    either(unless(guessed, matched), both(matched, every(YELLOW_MARK))),
                 )
                 wanted = unless(wanted, matched)
         digits: Lanes = every(0)
         for place in range(self.length - 1, -1, -1):
             marks = read(open_letters, place * LANES)
-            digit = minus(marks, lesser(marks, every(253)))
+            digit = minus(marks, lesser(marks, every(MARK_BASE)))
             digits = plus(plus(digits, digits), plus(digits, digit))
             if place % BYTE_DIGITS == 0:
                 write(

@@ -4,7 +4,7 @@ A search is given a `limit`. It returns the true cost if that is less, and other
 that is at least the limit. A guess's groups get ever dearer bounds until they rule it out:
 
 1. 2n - 1 for n answers; or 2n, unless one of them tells all the others apart; or what is known.
-2. A survey of every guess against the group.
+2. The fewest collisions that any guess leaves in the group.
 3. A search of it.
 
 With a `width`, only so many guesses are tried for a set. A cost is then that of a real strategy,
@@ -26,24 +26,24 @@ if not compiled:
         zero_fields,
     )
     from kibitz.fair.kernels.stream import scrambled
-    from kibitz.wordle.kernels.memo import GLANCED, SOLVED, SURVEYED, Memo
+    from kibitz.wordle.kernels.guess_queue import GuessQueue
+    from kibitz.wordle.kernels.memo import PARTITION_BOUND, QUICK_BOUND, SOLVED, Memo
+    from kibitz.wordle.kernels.partitions import BATCH, MOST_IN_PAIRS, Partitions
     from kibitz.wordle.kernels.patterns import Patterns
     from kibitz.wordle.kernels.sets import NO_WAY, Sets
-    from kibitz.wordle.kernels.shortlist import Shortlist
-    from kibitz.wordle.kernels.survey import BATCH, MOST_IN_PAIRS, Survey
 
-MOST_GLANCED = declare(ConstI32, 24)  # answers; a larger set hardly ever tells itself apart
-WORK_PER_POLL = declare(ConstI32, 20_000)
+MOST_FOR_QUICK_BOUND = declare(ConstI32, 24)  # answers; a larger set hardly ever tells itself apart
+WORK_PER_POLL = declare(ConstI32, 20_000)  # a few milliseconds, in the units of `spend`
 
 
 @final
 @cclass
 class Search:
     patterns: Patterns
-    survey: Survey
+    partitions: Partitions
     memo: Memo
     sets: Sets
-    shortlist: Shortlist
+    queue: GuessQueue
     width: i32
     poll: Any
     work: i64
@@ -51,20 +51,20 @@ class Search:
 
     def __init__(self, patterns: Patterns, memo: U64Buffer, hard: bint, tries: i32) -> None:
         zero_fields(self)
-        self.patterns, self.survey, self.memo = patterns, Survey(patterns), Memo(memo)
+        self.patterns, self.partitions, self.memo = patterns, Partitions(patterns), Memo(memo)
         self.sets = Sets(patterns, hard, tries)
-        self.shortlist = Shortlist(self.sets, self.survey, tries)
+        self.queue = GuessQueue(self.sets, self.partitions, tries)
 
     def begin(self, answers: I32Buffer, tries: i32, greens: u64, needs: u64, poll: Any) -> None:
         """The set that the other methods are about. `poll` must not raise; once it returns true,
         they return None."""
-        self.poll, self.stopped, self.shortlist.queued = poll, False, 0
+        self.poll, self.stopped, self.queue.queued = poll, False, 0
         self.sets.begin(answers, tries, greens, needs)
 
     def best_cost(self, limit: i32, width: i32) -> Any:
         self.width = width
         with nogil:
-            self.glance(0)
+            self.quick_bound(0)
             self.solve(0, limit)
         return None if self.stopped else self.sets.cost[0]
 
@@ -77,44 +77,50 @@ class Search:
     def ranking(self, limit: i32) -> Any:
         """The guesses whose lower bounds are under a limit, likeliest first, with those bounds."""
         with nogil:
-            self.take_survey(0, limit, 0)
-            count = 0 if self.stopped else self.shortlist.add(0, limit)
-        found = [(self.shortlist.take(0, count - n), self.shortlist.bound) for n in range(count)]
-        self.shortlist.queued = 0
+            self.partition(0, limit, 0)
+            count = 0 if self.stopped else self.queue.add(0, limit)
+        found = [(self.queue.take(0, count - n), self.queue.bound) for n in range(count)]
+        self.queue.queued = 0
         return None if self.stopped else found
 
     @cfunc
     @inline
     @nogil
-    def glance(self, group: i32) -> void:
+    def quick_bound(self, group: i32) -> void:
         size, tries = self.sets.size[group], self.sets.tries[group]
         if tries < min(size, 2):
-            self.sets.note(group, NO_WAY, SOLVED)
+            self.sets.set_cost(group, NO_WAY, SOLVED)
         elif size <= 2:
-            self.sets.note(group, 2 * size - 1, SOLVED)
+            self.sets.set_cost(group, 2 * size - 1, SOLVED)
         elif size > 4 and self.memo.find(self.sets.key[group]):
-            self.sets.note(group, self.memo.cost, self.memo.stage)
-        elif size > MOST_GLANCED:
-            self.sets.note(group, 2 * size - 1, GLANCED)
+            self.sets.set_cost(group, self.memo.cost, self.memo.stage)
+        elif size > MOST_FOR_QUICK_BOUND:
+            self.sets.set_cost(group, 2 * size - 1, QUICK_BOUND)
         else:
-            repeats = self.sets.own_repeats(self.sets.first[group], size)
-            solved: bint = repeats == 0 or (repeats == 1 and tries > 2)
-            self.sets.note(group, 2 * size - (repeats == 0), SOLVED if solved else GLANCED)
+            collisions = self.sets.own_collisions(self.sets.first[group], size)
+            solved: bint = collisions == 0 or (collisions == 1 and tries > 2)
+            self.sets.set_cost(
+                group, 2 * size - (collisions == 0), SOLVED if solved else QUICK_BOUND
+            )
             if not solved and size <= 4 and self.memo.find(self.sets.key[group]):
-                self.sets.note(group, self.memo.cost, self.memo.stage)
+                self.sets.set_cost(group, self.memo.cost, self.memo.stage)
 
     @cfunc
     @inline
     @nogil
-    def take_survey(self, group: i32, limit: i32, slack: i32) -> void:
+    def partition(self, group: i32, limit: i32, slack: i32) -> void:
         size = self.sets.size[group]
-        self.survey.demand(self.sets.greens[group], self.sets.needs[group])
+        self.partitions.demand(self.sets.greens[group], self.sets.needs[group])
         if size <= MOST_IN_PAIRS:
-            self.survey.take(self.sets.items, self.sets.first[group], size, limit - 2 * size, slack)
+            self.partitions.count_small(
+                self.sets.items, self.sets.first[group], size, limit - 2 * size, slack
+            )
             self.spend(8 * size)
             return
         for batch in range(self.patterns.stride // BATCH):
-            self.survey.take_large(self.sets.items, self.sets.first[group], size, batch * BATCH)
+            self.partitions.count_large(
+                self.sets.items, self.sets.first[group], size, batch * BATCH
+            )
             self.spend(size // 8)
             if self.stopped:
                 return
@@ -131,22 +137,26 @@ class Search:
 
     @cfunc
     @nogil
-    def bound_by_survey(self, group: i32, limit: i32, slack: i32) -> void:
-        """The survey keeps the guesses that may cost under the limit, or are near the best."""
+    def partition_bound(self, group: i32, limit: i32, slack: i32) -> void:
+        """This keeps the guesses that may cost under the limit, or are near the best."""
         first, size = self.sets.first[group], self.sets.size[group]
-        self.take_survey(group, limit, slack)
+        self.partition(group, limit, slack)
         if self.stopped:
             return
-        excess, plain = self.survey.fewest, self.survey.least_crowding
+        excess, crowding = self.partitions.fewest, self.partitions.least_crowding
         for i in range(first, first + size):
-            excess = min(excess, self.survey.repeats_of(self.sets.items[i]) - 1)
-            plain = min(plain, self.survey.crowding_of(self.sets.items[i]) - 1)
+            excess = min(excess, self.partitions.collisions_of(self.sets.items[i]) - 1)
+            crowding = min(crowding, self.partitions.crowding_of(self.sets.items[i]) - 1)
         if self.sets.tries[group] == 2:
-            self.sets.note(group, NO_WAY if self.survey.fewest else 2 * size + excess, SOLVED)
-        elif plain == excess and self.survey.small:
-            self.sets.note(group, 2 * size + excess, SOLVED)
+            self.sets.set_cost(
+                group, NO_WAY if self.partitions.fewest else 2 * size + excess, SOLVED
+            )
+        elif crowding == excess and self.partitions.small:
+            self.sets.set_cost(group, 2 * size + excess, SOLVED)
         else:
-            self.sets.note(group, max(self.sets.cost[group], 2 * size + excess), SURVEYED)
+            self.sets.set_cost(
+                group, max(self.sets.cost[group], 2 * size + excess), PARTITION_BOUND
+            )
 
     @cfunc
     @nogil
@@ -156,16 +166,16 @@ class Search:
             scrambled(self.sets.key[group] ^ self.width) if self.width else self.sets.key[group]
         )
         if self.sets.stage[group] != SOLVED and self.memo.find(key):
-            self.sets.note(group, max(self.sets.cost[group], self.memo.cost), self.memo.stage)
+            self.sets.set_cost(group, max(self.sets.cost[group], self.memo.cost), self.memo.stage)
         if self.sets.stage[group] == SOLVED or self.sets.cost[group] >= limit:
             return
         # With a width, the choice must not depend on the limit, or a cost could not be found again.
         slack: i32 = self.sets.size[group] // 8 + 2 if self.width else 0
-        self.bound_by_survey(group, 0 if self.width else limit, slack)
+        self.partition_bound(group, 0 if self.width else limit, slack)
         if self.sets.stage[group] != SOLVED and self.sets.cost[group] < limit and not self.stopped:
-            near: i32 = 2 * self.sets.size[group] + self.survey.fewest + slack
+            near: i32 = 2 * self.sets.size[group] + self.partitions.fewest + slack
             best = self.try_guesses(group, limit, near if self.width else limit)
-            self.sets.note(group, min(best, limit), SOLVED if best < limit else SURVEYED)
+            self.sets.set_cost(group, min(best, limit), SOLVED if best < limit else PARTITION_BOUND)
         if not self.stopped:
             self.memo.keep(
                 key, self.sets.size[group], self.sets.cost[group], self.sets.stage[group]
@@ -175,15 +185,15 @@ class Search:
     @inline
     @nogil
     def try_guesses(self, group: i32, limit: i32, listed_under: i32) -> i32:
-        first = self.shortlist.queued
-        count = self.shortlist.add(group, listed_under)
+        first = self.queue.queued
+        count = self.queue.add(group, listed_under)
         last: i32 = max(count - self.width, 0) if self.width else 0
         while count > last and limit > self.sets.cost[group] and not self.stopped:
-            guess = self.shortlist.take(first, count)
+            guess = self.queue.take(first, count)
             count -= 1
-            if self.shortlist.bound < limit:
+            if self.queue.bound < limit:
                 limit = min(limit, self.try_guess(group, guess, limit))
-        self.shortlist.queued = first
+        self.queue.queued = first
         return limit
 
     @cfunc
@@ -203,14 +213,14 @@ class Search:
         """The groups are in order of size."""
         last = self.sets.count
         for group in range(first, last):
-            self.glance(group)
+            self.quick_bound(group)
             total += self.sets.cost[group] - (2 * self.sets.size[group] - 1)
             if total >= limit:
                 return total
         for group in range(last - 1, first - 1, -1):
-            if self.sets.stage[group] == GLANCED:
+            if self.sets.stage[group] == QUICK_BOUND:
                 total -= self.sets.cost[group]
-                self.bound_by_survey(group, 0, 0)
+                self.partition_bound(group, 0, 0)
                 self.memo.keep(
                     self.sets.key[group],
                     self.sets.size[group],

@@ -15,8 +15,8 @@ if not compiled:
     )
     from kibitz.fair.kernels.stream import GOLDEN, scrambled
     from kibitz.wordle.kernels.hard_mode import greens_after, needs_after
+    from kibitz.wordle.kernels.partitions import MOST_PATTERNS, int32s
     from kibitz.wordle.kernels.patterns import Patterns
-    from kibitz.wordle.kernels.survey import MOST_PATTERNS, integers
 
 NO_WAY = declare(ConstI32, 1 << 28)  # as a cost
 
@@ -33,6 +33,7 @@ class Sets:
     count: i32
     first: I32Buffer  # these by set
     size: I32Buffer
+    pattern: I32Buffer  # of the guess that made it
     tries: I32Buffer
     cost: I32Buffer  # a lower bound, unless it is solved
     stage: I32Buffer
@@ -48,11 +49,12 @@ class Sets:
         zero_fields(self)
         self.patterns, self.hard = patterns, hard
         answers, room = patterns.answers, (tries + 1) * patterns.answers + 1
-        self.items, self.first, self.size = integers(room), integers(room), integers(room)
-        self.tries, self.cost, self.stage = integers(room), integers(room), integers(room)
-        self.key, self.greens, self.needs = words(room), words(room), words(room)
-        self.counts, self.colours = integers(MOST_PATTERNS), integers(answers)
-        self.kinds, self.answer_keys = integers(answers), words(answers)
+        self.items, self.first, self.size = int32s(room), int32s(room), int32s(room)
+        self.tries, self.cost, self.stage = int32s(room), int32s(room), int32s(room)
+        self.pattern = int32s(room)
+        self.key, self.greens, self.needs = uint64s(room), uint64s(room), uint64s(room)
+        self.counts, self.colours = int32s(MOST_PATTERNS), int32s(answers)
+        self.kinds, self.answer_keys = int32s(answers), uint64s(answers)
         for answer in range(answers):
             self.answer_keys[answer] = scrambled(wrap64(GOLDEN * (answer + 1)))
 
@@ -77,25 +79,25 @@ class Sets:
     @cfunc
     @inline
     @nogil
-    def note(self, group: i32, cost: i32, stage: i32) -> void:
+    def set_cost(self, group: i32, cost: i32, stage: i32) -> void:
         self.cost[group], self.stage[group] = cost, stage
 
     @cfunc
     @nogil
-    def own_repeats(self, first: i32, size: i32) -> i32:
+    def own_collisions(self, first: i32, size: i32) -> i32:
         """The fewest that one of the answers has as a guess, or 2 if that is less."""
         fewest: i32 = 2
         for guess in range(first, first + size):
-            repeats: i32 = 0
+            collisions: i32 = 0
             seen: i32 = 0
-            while seen < size and repeats < fewest:
+            while seen < size and collisions < fewest:
                 pattern = self.patterns.pattern(self.items[first + seen], self.items[guess])
-                repeats += self.counts[pattern]
+                collisions += self.counts[pattern]
                 self.counts[pattern], self.colours[seen] = 1, pattern
                 seen += 1
             for i in range(seen):
                 self.counts[self.colours[i]] = 0
-            fewest = min(fewest, repeats)
+            fewest = min(fewest, collisions)
             if not fewest:
                 break
         return fewest
@@ -119,7 +121,7 @@ class Sets:
     @inline
     @nogil
     def split(self, group: i32, guess: i32) -> i64:
-        """Stack a guess's groups of three or more, smallest first. Returns the plainest bound."""
+        """Stack a guess's groups of three or more, smallest first. Returns the simplest bound."""
         first, size, tries = self.first[group], self.size[group], self.tries[group] - 1
         kinds: i32 = 0
         total: i64 = 3 * size
@@ -140,8 +142,8 @@ class Sets:
                 self.insert_group(sets, count, pattern)
             elif count > tries and size > 1:
                 total = NO_WAY
-        for each in range(sets, self.count):  # until it is described, its tries are its pattern
-            self.first[each] = self.counts[self.tries[each]] = self.top_item
+        for each in range(sets, self.count):  # a count is now the place of the next answer
+            self.first[each] = self.counts[self.pattern[each]] = self.top_item
             self.top_item += self.size[each]
         for i in range(size):
             place = self.counts[self.colours[i]]
@@ -149,7 +151,7 @@ class Sets:
                 self.items[place] = self.items[first + i]
                 self.counts[self.colours[i]] = place + 1
         for each in range(sets, self.count):
-            pattern = self.tries[each]
+            pattern = self.pattern[each]
             self.counts[pattern] = 0
             if self.hard:
                 greens = greens_after(self.patterns, self.greens[group], guess, pattern)
@@ -170,10 +172,10 @@ class Sets:
         at = self.count
         self.count += 1
         while at > lowest_set and self.size[at - 1] > size:
-            self.size[at], self.tries[at] = self.size[at - 1], self.tries[at - 1]
+            self.size[at], self.pattern[at] = self.size[at - 1], self.pattern[at - 1]
             at -= 1
-        self.size[at], self.tries[at] = size, pattern
+        self.size[at], self.pattern[at] = size, pattern
 
 
-def words(count: int) -> memoryview:
+def uint64s(count: int) -> memoryview:
     return memoryview(bytearray(8 * count)).cast("Q")

@@ -47,13 +47,11 @@ class Searcher:
         build: str | None = None,
         stop: Stop = bool,
     ) -> None:
-        self.words, self._hard = (
-            list(dict.fromkeys([*answers, *_likeliest_first(guesses, answers)])),
-            hard,
-        )
+        self.words = list(dict.fromkeys([*answers, *_likeliest_first(guesses, answers)]))
+        self._hard = hard
         self._kernels, length = builds.load("wordle", build), len(answers[0])
-        self._stride, self._wide = -(-len(self.words) // _VECTOR) * _VECTOR, length > 5
-        size = len(answers) * self._stride * (1 + self._wide)
+        self._stride = -(-len(self.words) // _VECTOR) * _VECTOR
+        size = len(answers) * self._stride * (2 if length > 5 else 1)  # bytes for each pair
         room = (
             whole_number("the memory, in MB,", memory, _LEAST_MEMORY, 1 << 20) - _BESIDE_THE_TABLES
         ) * 10**6
@@ -74,7 +72,7 @@ class Searcher:
             if stop():
                 raise Stopped
             self._patterns.fill(first, min(first + _ROWS_AT_ONCE, len(answers)))
-        self._level_bytes = 48 * len(answers) + 8 * len(self.words)
+        self._level_bytes = 52 * len(answers) + 8 * len(self.words)
         self._spare, self._memo = spare, zeros(_LEAST_MEMO).cast("Q")
         self._idle: list[tuple[int, Search]] = []
 

@@ -16,8 +16,8 @@ from kibitz.wordle.clues import plain_word
 from kibitz.wordle.game import MOST_TRIES, USUAL_TRIES
 from kibitz.wordle.lists import WordLists, checked_lists
 from kibitz.wordle.solver import strategies
-from kibitz.wordle.solver.leaders import Leaders
-from kibitz.wordle.solver.ledger import Ledger
+from kibitz.wordle.solver.checkpoint import Checkpoint
+from kibitz.wordle.solver.root import RootSearch
 from kibitz.wordle.solver.searcher import EXACT, NO_WAY, USUAL_MEMORY, Node, Searcher
 
 _LARGE = 300  # answers: the guesses for such a set are shared among the threads
@@ -39,6 +39,7 @@ class Solution:
     settled: int  # how many of the openers, or of a given one's groups, are proved or ruled out
     of: int
     strategy: dict[str, list[str]] | None  # if it was asked for: each answer's guesses
+    notes: list[str]  # which name the lists that it is about
 
 
 def solve(
@@ -68,21 +69,25 @@ def solve(
     ):
         raise InputError(f"the opener {quoted(opener)} is not in the word list")
 
+    notes = [
+        f"This is about {lists.answers_name} only, with {len(lists.guesses):,} allowed as guesses."
+    ]
+
     def search(stop: Stop) -> Solution:
         try:
             searcher = Searcher(lists.answers, lists.guesses, hard, memory, stop=stop)
         except Stopped:
-            return Solution(opener, None, None, False, len(root.answers), 0, 0, None)
-        ledger = Ledger(" ".join(searcher.words), len(lists.answers), opener, hard, tries)
+            return Solution(opener, None, None, False, len(root.answers), 0, 0, None, notes)
+        checkpoint = Checkpoint(" ".join(searcher.words), len(lists.answers), opener, hard, tries)
         run = _Run(
-            searcher, root, ledger, threads, progress, lambda: stop() or monotonic() > deadline
+            searcher, root, checkpoint, threads, progress, lambda: stop() or monotonic() > deadline
         )
         proved = False
         with suppress(Stopped):
             run.find_opener(stop) if opener is None else run.follow(opener, stop)
             proved = True
         if not proved:
-            ledger.save()
+            checkpoint.save()
         games, total = None, run.total
         if strategy and total < NO_WAY:
             with suppress(Stopped):
@@ -90,7 +95,7 @@ def solve(
                 total = sum(map(len, games.values()))
         found, size = total if total < NO_WAY else None, len(root.answers)
         return Solution(
-            run.opener, found, found and found / size, proved, size, *run.settled, games
+            run.opener, found, found and found / size, proved, size, *run.settled, games, notes
         )
 
     return interruptible(search, stop)
@@ -103,12 +108,12 @@ class _Run:
         self,
         searcher: Searcher,
         root: Node,
-        ledger: Ledger,
+        checkpoint: Checkpoint,
         threads: int,
         progress: Progress,
         ended: Stop,
     ) -> None:
-        self._searcher, self._root, self._ledger = searcher, root, ledger
+        self._searcher, self._root, self._checkpoint = searcher, root, checkpoint
         self._threads, self._progress, self._ended = threads, progress, ended
         self.opener: str | None = None
         self.total, self.settled = NO_WAY, (0, len(searcher.words))
@@ -118,18 +123,20 @@ class _Run:
     def find_opener(self, stop: Stop) -> None:
         size, tries = len(self._root.answers), self._root.tries
         self._threads = self._searcher.make_room(size, tries, self._threads)
-        leaders = Leaders(self._searcher, self._root, stop)
+        root_search = RootSearch(self._searcher, self._root, stop)
         try:
-            leaders.estimate(1, *_ESTIMATES[0], 1, stop)
-            self._prove(leaders, "", "Openers", _ESTIMATES if size > 2 * _LARGE else _ESTIMATES[:2])
+            root_search.estimate(1, *_ESTIMATES[0], 1, stop)
+            self._prove(
+                root_search, "", "Openers", _ESTIMATES if size > 2 * _LARGE else _ESTIMATES[:2]
+            )
         finally:
             everything = len(self._searcher.words)
-            self.settled = everything - len(leaders.open_guesses(1)), everything
-            for total, guess, self._width in leaders.best(1):
+            self.settled = everything - len(root_search.open_guesses(1)), everything
+            for total, guess, self._width in root_search.best(1):
                 self.opener, self.total = self._searcher.words[guess], total
 
     def follow(self, opener: str, stop: Stop) -> None:
-        searcher, ledger, self.opener = self._searcher, self._ledger, opener
+        searcher, checkpoint, self.opener = self._searcher, self._checkpoint, opener
         groups = searcher.groups(self._root, opener)
         order = sorted(groups, key=lambda x: len(groups[x].answers))
         largest = len(groups[order[-1]].answers) if order else 1
@@ -149,53 +156,53 @@ class _Run:
 
         try:
             totals |= {x: (searcher.best_cost(groups[x], 1, stop), 1) for x in order}
-            fresh = (x for x in order if x not in ledger.costs and not ledger.has_begun(x))
+            fresh = (x for x in order if x not in checkpoint.costs and not checkpoint.has_begun(x))
             small = [x for x in fresh if len(groups[x].answers) <= _LARGE]
             with closing(in_order(settle, small, self._threads)) as results:
                 for shown, cost in results:
                     if cost is None:
                         break
-                    ledger.costs[shown] = cost
-                    ledger.save_if_due()
-                    self._progress("Groups", len(ledger.costs), len(order))
+                    checkpoint.costs[shown] = cost
+                    checkpoint.save_if_due()
+                    self._progress("Groups", len(checkpoint.costs), len(order))
                     if cost == NO_WAY:
                         return
             for shown in order:
-                if shown not in ledger.costs and NO_WAY not in ledger.costs.values():
+                if shown not in checkpoint.costs and NO_WAY not in checkpoint.costs.values():
                     self._follow_large(opener, shown, groups[shown], totals)
         finally:
-            totals |= {shown: (cost, EXACT) for shown, cost in ledger.costs.items()}
+            totals |= {shown: (cost, EXACT) for shown, cost in checkpoint.costs.items()}
             self.total = min(len(self._root.answers) + sum(x for x, _ in totals.values()), NO_WAY)
-            self.settled = len(ledger.costs), len(order)
+            self.settled = len(checkpoint.costs), len(order)
 
     def _follow_large(self, opener: str, shown: str, group: Node, totals: _Totals) -> None:
         if not group.tries:
-            self._ledger.costs[shown] = NO_WAY
+            self._checkpoint.costs[shown] = NO_WAY
             return
-        leaders = Leaders(self._searcher, group, self._ended)
+        root_search = RootSearch(self._searcher, group, self._ended)
         try:
-            self._prove(leaders, shown, f"Guesses after {opener}:{shown}", _ESTIMATES[:4])
+            self._prove(root_search, shown, f"Guesses after {opener}:{shown}", _ESTIMATES[:4])
         finally:
-            totals[shown] = min([totals[shown], *((x.total, x.width) for x in leaders.best(1))])
-        self._ledger.costs[shown] = totals[shown][0]
+            totals[shown] = min([totals[shown], *((x.total, x.width) for x in root_search.best(1))])
+        self._checkpoint.costs[shown] = totals[shown][0]
 
     def _prove(
-        self, leaders: Leaders, name: str, stage: str, estimates: tuple[tuple[int, int], ...]
+        self, root_search: RootSearch, name: str, stage: str, estimates: tuple[tuple[int, int], ...]
     ) -> None:
-        self._ledger.follow(name, leaders)
-        for tried, width in estimates[leaders.estimates :]:
-            self._progress("Estimating", leaders.estimates, len(estimates))
-            leaders.estimate(1, tried, width, self._threads, self._ended)
+        self._checkpoint.follow(name, root_search)
+        for tried, width in estimates[root_search.estimates :]:
+            self._progress("Estimating", root_search.estimates, len(estimates))
+            root_search.estimate(1, tried, width, self._threads, self._ended)
         done, everything = (
-            count(len(leaders.bounds) - len(leaders.open_guesses(1)) + 1),
-            len(leaders.bounds),
+            count(len(root_search.bounds) - len(root_search.open_guesses(1)) + 1),
+            len(root_search.bounds),
         )
 
         def tell() -> None:
             self._progress(stage, next(done), everything)
-            self._ledger.save_if_due()
+            self._checkpoint.save_if_due()
 
-        leaders.prove(1, self._threads, self._ended, tell)
+        root_search.prove(1, self._threads, self._ended, tell)
 
     def games(self, stop: Stop) -> list[list[str]]:
         assert self.opener

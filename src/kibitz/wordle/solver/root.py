@@ -9,25 +9,34 @@ from kibitz.core.tasks.parallel import in_order
 from kibitz.wordle.solver.searcher import EXACT, NO_WAY, Node, Searcher, checked
 
 
-class Leader(NamedTuple):
+class RootGuess(NamedTuple):
     total: int  # of a real strategy
     guess: int
     width: int  # of the search that found that; `EXACT` if this guess can do no better
 
 
-class Leaders:
-    def __init__(self, searcher: Searcher, node: Node, stop: Stop) -> None:
-        self._searcher, self._node, self._answers = searcher, node, set(node.answers)
+class RootSearch:
+    """Of equal totals, the guess that is lower by `preference` is the better. By default that is
+    one that may be the answer."""
+
+    def __init__(
+        self,
+        searcher: Searcher,
+        node: Node,
+        stop: Stop,
+        preference: Callable[[int], int] | None = None,
+    ) -> None:
+        self._searcher, self._node, answers = searcher, node, set(node.answers)
+        self._preference = preference or (lambda guess: 0 if guess in answers else 1)
         with searcher.at(node, stop) as search:
             self.bounds: dict[int, int] = dict(checked(search.ranking(NO_WAY)))  # likeliest first
-        self.found: dict[int, Leader] = {}
+        self.found: dict[int, RootGuess] = {}
         self.estimates = 0  # how many rounds of them are done
         self._lock = threading.Lock()
 
-    def best(self, count: int) -> list[Leader]:
-        """Of equals, first a guess that may be the answer."""
+    def best(self, count: int) -> list[RootGuess]:
         found = list(self.found.values())
-        return sorted(found, key=lambda x: (x.total, x.guess not in self._answers, x.guess))[:count]
+        return sorted(found, key=lambda x: (x.total, self._preference(x.guess), x.guess))[:count]
 
     def open_guesses(self, count: int) -> list[int]:
         """Those that are not yet known to be among the best few, or outside them."""
@@ -53,13 +62,30 @@ class Leaders:
     ) -> None:
         self._search(self.open_guesses(count), count, EXACT, threads, stop, tell)
 
+    def break_ties(self, count: int, stop: Stop) -> None:
+        """A proof passes over guesses that can only equal the best few. Try the preferred ones."""
+        if len(self.found) < count:
+            return
+        last = self.best(count)[-1]
+        tied = [x for x, bound in self.bounds.items() if bound <= last.total and self._is_open(x)]
+        with self._searcher.at(self._node, stop) as search:
+            for guess in sorted(tied, key=self._preference):
+                if self._preference(guess) >= self._preference(last.guess):
+                    break
+                cost = checked(search.cost_of(guess, last.total + 1, EXACT))
+                if cost <= last.total:
+                    self._learn(guess, cost, True, EXACT)
+                    last = self.best(count)[-1]
+
     def _learn(self, guess: int, cost: int, reached: bool, width: int) -> bool:
         """Whether a total has changed. An exact cost that is not `reached` is a lower bound."""
         if width == EXACT:
             self.bounds[guess] = max(self.bounds[guess], cost)
         if reached or (guess in self.found and self.bounds[guess] >= self.found[guess].total):
             self.found[guess] = (
-                Leader(cost, guess, width) if reached else self.found[guess]._replace(width=EXACT)
+                RootGuess(cost, guess, width)
+                if reached
+                else self.found[guess]._replace(width=EXACT)
             )
         return reached
 

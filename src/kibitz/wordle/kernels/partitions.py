@@ -1,11 +1,11 @@
 """How well every guess splits a set of answers.
 
-A guess's *repeats* are the answers that get the same colours as an earlier one. With r of them, n
-answers cost at least 2n + r guesses, or one less if the guess may be the answer. Its *crowding*
+A guess's *collisions* are the answers that get the same colours as an earlier one. With c of them,
+n answers cost at least 2n + c guesses, or one less if the guess may be the answer. Its *crowding*
 counts, for each answer, up to a few earlier ones that it shares its colours with. Less is better;
-and if it equals the repeats, no group has over two answers, so that bound is the true cost.
+and if it equals the collisions, no group has over two answers, so that bound is the true cost.
 
-A small set is surveyed by comparing its rows in pairs, for many guesses at once. Most vectors of
+A small set is partitioned by comparing its rows in pairs, for many guesses at once. Most vectors of
 guesses are given up early, the more so as the likeliest guesses come first.
 """
 
@@ -41,38 +41,38 @@ if not compiled:
     from kibitz.wordle.kernels.hard_mode import mark_barred
     from kibitz.wordle.kernels.patterns import Patterns
 
-MOST_IN_PAIRS = declare(ConstI32, 128)
-BATCH = declare(ConstI32, 16)
-MOST_SHARERS = declare(ConstI32, 4)
-AHEAD = declare(ConstI32, 256)  # bytes; the rows have some spare at their end
-BARRED = declare(ConstI32, 255)
-MOST_PATTERNS = declare(ConstI32, 6561)
+MOST_IN_PAIRS = declare(ConstI32, 128)  # answers, in a set that counts as small
+BATCH = declare(ConstI32, 16)  # guesses that are tried against a large set at once
+MOST_SHARERS = declare(ConstI32, 4)  # that one answer adds to the crowding
+AHEAD = declare(ConstI32, 256)  # bytes to prefetch; the rows have some spare at their end
+BARRED = declare(ConstI32, 255)  # as a count, for a guess that is ruled out
+MOST_PATTERNS = declare(ConstI32, 6561)  # 3 colours in each of 8 places
 
 
 @final
 @cclass
-class Survey:
+class Partitions:
     patterns: Patterns
     starts: Masks  # of the set's rows
     barred: U8Buffer
     greens: u64  # these two are what `barred` was marked for
     needs: u64
-    small_repeats: U8Buffer  # by guess, for a small set
+    small_collisions: U8Buffer  # by guess, for a small set
     small_crowding: U8Buffer
-    repeats: I32Buffer  # and for a large one
+    collisions: I32Buffer  # and for a large one
     crowding: I32Buffer
     counts: I32Buffer  # by guess in a batch and by pattern; all 0 between uses
     pairs: Masks
     small: bint
-    fewest: i32  # repeats, of any guess that may be made
+    fewest: i32  # collisions, of any guess that may be made
     least_crowding: i32
 
     def __init__(self, patterns: Patterns) -> None:
         zero_fields(self)
         self.patterns, size = patterns, patterns.stride
-        self.small_repeats, self.small_crowding = bytearray(size), bytearray(size)
-        self.repeats, self.crowding = integers(size), integers(size)
-        self.counts, self.barred = integers(BATCH * MOST_PATTERNS), bytearray(size)
+        self.small_collisions, self.small_crowding = bytearray(size), bytearray(size)
+        self.collisions, self.crowding = int32s(size), int32s(size)
+        self.counts, self.barred = int32s(BATCH * MOST_PATTERNS), bytearray(size)
         mark_barred(patterns, 0, 0, self.barred)
 
     @cfunc
@@ -86,8 +86,8 @@ class Survey:
     @cfunc
     @inline
     @nogil
-    def repeats_of(self, guess: i32) -> i32:
-        return self.small_repeats[guess] if self.small else self.repeats[guess]
+    def collisions_of(self, guess: i32) -> i32:
+        return self.small_collisions[guess] if self.small else self.collisions[guess]
 
     @cfunc
     @inline
@@ -97,8 +97,8 @@ class Survey:
 
     @cfunc
     @nogil
-    def take(self, items: I32Buffer, first: i32, size: i32, wanted: i32, slack: i32) -> void:
-        """A guess may be barred once it has `wanted` repeats, and `slack` more than the fewest.
+    def count_small(self, items: I32Buffer, first: i32, size: i32, wanted: i32, slack: i32) -> void:
+        """A guess may be barred once it has `wanted` collisions, and `slack` more than the fewest.
         An answer, whose bound is one lower, is allowed one more."""
         self.small = True
         for i in range(size):
@@ -108,32 +108,32 @@ class Survey:
             at: i64 = block * LANES
             too_many: i32 = max(wanted, self.fewest + slack) + (at < self.patterns.answers)
             if self.compare(size, at, min(too_many, BARRED)):
-                self.fewest = min(self.fewest, least(read(self.small_repeats, at)))
+                self.fewest = min(self.fewest, least(read(self.small_collisions, at)))
                 self.least_crowding = min(self.least_crowding, least(read(self.small_crowding, at)))
             else:
-                write(self.small_repeats, at, every(BARRED))
+                write(self.small_collisions, at, every(BARRED))
                 write(self.small_crowding, at, every(BARRED))
 
     @cfunc
     @inline
     @nogil
     def compare(self, size: i32, at: i64, too_many: i32) -> bint:
-        """Whether any of a vector's guesses has fewer repeats than `too_many`."""
+        """Whether any of a vector's guesses has fewer collisions than `too_many`."""
         barred = read(self.barred, at)
-        repeats: Lanes = every(0)
+        collisions: Lanes = every(0)
         crowding: Lanes = every(0)
         for later in range(1, size):
-            if later > too_many and all_reach(either(repeats, barred), too_many):
+            if later > too_many and all_reach(either(collisions, barred), too_many):
                 return False
             sharers = (
                 self.wide_sharers(later, at) if self.patterns.wide else self.sharers(later, at)
             )
-            repeats = plus(repeats, lesser(sharers, every(1)))
+            collisions = plus(collisions, lesser(sharers, every(1)))
             crowding = plus(crowding, lesser(sharers, every(MOST_SHARERS)))
             crowding = lesser(crowding, every(BARRED - 1 - MOST_SHARERS))
-        write(self.small_repeats, at, either(repeats, barred))
+        write(self.small_collisions, at, either(collisions, barred))
         write(self.small_crowding, at, either(crowding, barred))
-        return not all_reach(either(repeats, barred), too_many)
+        return not all_reach(either(collisions, barred), too_many)
 
     @cfunc
     @inline
@@ -165,14 +165,14 @@ class Survey:
 
     @cfunc
     @nogil
-    def take_large(self, items: I32Buffer, first: i32, size: i32, start: i32) -> void:
-        """For a batch of guesses; the first batch starts a survey. The crowding is a sum with no
-        cap for each answer, scaled to compare with repeats."""
+    def count_large(self, items: I32Buffer, first: i32, size: i32, start: i32) -> void:
+        """For a batch of guesses; the first batch starts the count. The crowding is a sum with no
+        cap for each answer, scaled to compare with collisions."""
         if not start:
             self.small, self.fewest = False, size
         kinds: i32 = MOST_PATTERNS if self.patterns.wide else 256 + 16  # which spreads the cache
         for lane in range(BATCH):
-            self.repeats[start + lane] = self.pairs[lane] = 0
+            self.collisions[start + lane] = self.pairs[lane] = 0
         for i in range(first, first + size):
             answer = items[i]
             prefetch(self.patterns.rows[self.patterns.row(answer) + start + 2 * BATCH])
@@ -181,14 +181,14 @@ class Survey:
                 count = self.counts[at]
                 self.counts[at] = count + 1
                 self.pairs[lane] += count
-                self.repeats[start + lane] += count != 0
+                self.collisions[start + lane] += count != 0
         for at in range(BATCH * kinds):
             self.counts[at] = 0
         for lane in range(BATCH):
             self.crowding[start + lane] = 16 * self.pairs[lane] // size
             if not self.barred[start + lane]:
-                self.fewest = min(self.fewest, self.repeats[start + lane])
+                self.fewest = min(self.fewest, self.collisions[start + lane])
 
 
-def integers(count: int) -> memoryview:
+def int32s(count: int) -> memoryview:
     return memoryview(bytearray(4 * count)).cast("i")
