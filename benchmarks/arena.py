@@ -43,6 +43,22 @@ def memory(folder: Path) -> None:
         )
 
 
+def searches(folder: Path) -> None:
+    """A leak shows as a peak that grows with the number of games."""
+    for a, b, game in (
+        ("go:default,playouts=200", "go:uct,playouts=1000", "size=7"),
+        ("scrabble:champion,rollouts=100", "scrabble:quick", "from_bag=0"),
+        ("wordle:best,opener=crane", "wordle:greedy,opener=slate", "wordle"),
+    ):
+        command = [*KIBITZ, "arena", "match", a, b, "--game", game, "--threads", 1, "--games"]
+        cost([*command, 2, "--db", folder / f"{next(_numbers)}.db"])  # tables are built
+        few, many = (
+            cost([*command, games, "--seed", 1, "--db", folder / f"{next(_numbers)}.db"]).megabytes
+            for games in (4, 40)
+        )
+        print(f"{a}: {few:.0f} MB in 4 games, and {many / few:.2f} times that in 40")
+
+
 def _cpu(pid: int) -> float:
     fields = Path(f"/proc/{pid}/stat").read_text().split()
     return (int(fields[13]) + int(fields[14])) / os.sysconf("SC_CLK_TCK")
@@ -96,7 +112,7 @@ def batch_costs(folder: Path) -> None:
 
 
 def main() -> None:
-    parts = {x.__name__: x for x in (beside_autoplay, memory, workers, batch_costs)}
+    parts = {x.__name__: x for x in (beside_autoplay, memory, searches, workers, batch_costs)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=parts)
     with tempfile.TemporaryDirectory() as folder:

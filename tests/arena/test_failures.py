@@ -150,6 +150,26 @@ def test_a_bot_that_hangs_before_play_is_refused(db, write, monkeypatch, source,
     assert not db.exists()
 
 
+def test_a_file_that_is_first_read_in_play_still_tells_versions_apart(db, write):
+    late = f"open({str(write('move', 'pass'))!r}).read()"
+    bot = write("bot.py", f"class Bot:\n def choose(self, view): return {late}")
+    matches = []
+    for move in "pass", "pass", "resign":
+        write("move", move)
+        matches.append(Arena(db, SMALL, threads=1).match(f"python:{bot}:Bot", RANDOM, 2, seed=1))
+    assert [x.id for x in matches] == [1, 1, 2] and "resign" in games(db)[-1][-1]
+
+
+def test_a_copy_of_a_bot_does_not_lose_for_a_file_that_was_left_behind(db, write):
+    late = "open(__file__.replace('bot.py', 'move')).read()"
+    bot = write("bot.py", f"class Bot:\n def choose(self, view): return {late}")
+    write("move", "pass")
+    with pytest.raises(InputError, match="runs from a copy, which lacks"):
+        arena = Arena(db, SMALL, threads=1, stop=lambda: bot.unlink(missing_ok=True))
+        arena.match(f"python:{bot}:Bot", RANDOM, 2)
+    assert not games(db)
+
+
 def test_no_command_passes_on_a_bots_escapes_or_formulas(db, write):
     nasty = r"=1+1\x1b]0;x\x07\x9b2J\r"
     bot = write(

@@ -14,13 +14,13 @@ from pathlib import Path
 from typing import Any
 
 import kibitz
-from kibitz.arena.players import specs
+from kibitz.arena.players import late_files, specs
 from kibitz.arena.players.bots import shared_objects
 from kibitz.arena.players.catalogue import summary
 from kibitz.arena.players.recipes import Recipe
 from kibitz.arena.players.scripts import Reading, Script
-from kibitz.core.errors import InputError, printable
-from kibitz.core.tasks.failures import machine_failure
+from kibitz.core.errors import InputError, printable, quoted
+from kibitz.core.tasks.failures import MachineFailure, machine_failure
 from kibitz.fair import SeededSource
 
 _LONGEST_TEXT = 1000
@@ -55,6 +55,7 @@ class Requests:
         if not game:
             return
         home, cwd = script.home(), Path(script.cwd)
+        self.script, self.home = script, home
         with suppress(OSError):
             os.chdir(
                 home / cwd.relative_to(script.folder) if cwd.is_relative_to(script.folder) else cwd
@@ -85,19 +86,24 @@ class Requests:
             self.player.begin(self.contest, SeededSource(seed))
 
     def choose(self, view: object) -> str:
-        if (move := self.player.choose(view)) is None:
+        try:
+            move = self.player.choose(view)
+        except FileNotFoundError as error:
+            if self.home == Path(self.script.folder):
+                raise
+            raise MachineFailure(
+                f"it runs from a copy, which lacks {quoted(str(error.filename))}; "
+                "a file is copied if the bot reads it when it is imported or made"
+            ) from None
+        if move is None:
             raise InputError("choose returned None, and not a move")
         return str(move)[:_LONGEST_TEXT]
 
     def check_files(self) -> str | None:
-        """Tell of a file that the fingerprint lacks. Returns one that it has and that changed."""
+        """Note files that the fingerprint lacks. Returns one that it has, and that changed."""
         for path in (self.reading.paths() if self.reading else set()) - self.known:
             self.known.add(path)
-            print(
-                f"Warning: {self.recipe.spec} read {printable(str(path))} during play, so its "
-                "fingerprint does not cover that file. "
-                "Read it when the bot is made."
-            )
+            late_files.note(self.script, self.home, path)
         return next((str(x) for x, stamp in self.watched.items() if _stamp(x) != stamp), None)
 
 
@@ -183,7 +189,10 @@ def main() -> None:
                     "machine_failure": f"it could not be sent its view: {type(error).__name__}"
                 }
         reply["cpu"] = _cpu()
-        reply["changed"] = requests.check_files() if name in ("begin", "choose") else None
+        try:
+            reply["changed"] = requests.check_files() if name in ("begin", "choose") else None
+        except InputError as error:  # a note could not be written
+            reply |= {"changed": None, "machine_failure": str(error)}
         replies.write(json.dumps(reply) + "\n")
     os._exit(0)  # threads of the bot's must not hold it back
 

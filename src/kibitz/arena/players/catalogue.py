@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from kibitz import __version__
-from kibitz.arena.players import specs
+from kibitz.arena.players import late_files, specs
 from kibitz.arena.players.bots import USUAL_LIMITS, BotProcess, TimeLimits
 from kibitz.arena.players.recipes import Recipe, digests, installed
 from kibitz.arena.players.scripts import Script
@@ -139,7 +139,7 @@ def player_recipe(spec: Spec, entry: Entry, game: Recipe) -> Recipe:
 def _recipe(spec: Spec, entry: Entry, options: Any, game: Recipe | None) -> Recipe:
     """A player's fingerprint covers the game's too, whose engine and data it may use."""
     if isinstance(entry.code, Script):
-        code = entry.code.fingerprint
+        code = fingerprint(entry.code.fingerprint, late_files.changes(entry.code))
     elif entry.code == specs.ENGINE:
         code = spec.name + entry.version
     elif entry.code == specs.MAGPIE:
