@@ -137,9 +137,9 @@ def hint_times(folder: Path) -> None:
             split = groups(lists.answers, guess)
             clue = f"{guess}:{max(split, key=lambda x: len(split[x]))}"
             times += [
-                cost([*KIBITZ, "wordle", "hint", clue, *given, *x]).wall for x in ([], ["--hard"])
+                cost([*KIBITZ, "wordle", "hint", clue, *given, *x]).cpu for x in ([], ["--hard"])
             ]
-        print(f"{name} lists: from {min(times):.2f} to {max(times):.2f} s")
+        print(f"{name} lists: from {min(times):.2f} to {max(times):.2f} CPU seconds")
 
 
 def main() -> None:
