@@ -77,6 +77,14 @@ class Faulty:
             "input": input,
             "illegal": lambda: "=4\n\x1b",
             "nothing": lambda: None,
+        }[self.fault]()
+
+
+class Unlucky(Faulty):
+    """Its machine fails at its first move, in any game."""
+
+    def choose(self, view):
+        return {
             "memory": lambda: bytearray(1 << 60),
             "disk": full_disk,
             "killed": lambda: os.kill(os.getpid(), signal.SIGKILL),  # as the system would

@@ -19,7 +19,7 @@ from kibitz.core.tasks import stopwatch
 from kibitz.core.tasks.children import Child
 from kibitz.core.tasks.failures import MachineFailure
 from kibitz.go import contest as go
-from tests.arena.support import NIM, OUTSIDE, games, rows
+from tests.arena.support import OUTSIDE, games, rows
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
 RANDOM, UCT, SMALL = "go:random", "go:uct,playouts=5", "go,size=4"
@@ -71,9 +71,9 @@ def test_a_failure_of_ours_stops_the_match_which_then_resumes(
     ],
 )
 def test_a_bot_does_not_lose_for_what_the_machine_did(db, fault, cause):
-    bot = f"{OUTSIDE}:Faulty,fault={fault}"
-    with pytest.raises(InputError, match=f"Faulty.* could not play: .*{cause}.*resumes"):
-        Arena(db, f"{NIM},sticks=11", threads=1).match(bot, bot, 2)
+    bot = f"{OUTSIDE}:Unlucky,fault={fault}"
+    with pytest.raises(InputError, match=f"Unlucky.* could not play: .*{cause}.*resumes"):
+        Arena(db, SMALL, threads=1).match(bot, RANDOM, 2)
     assert not games(db)
 
 

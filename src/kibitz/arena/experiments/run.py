@@ -44,7 +44,8 @@ class Lineup:
             self.game, self.contest = catalogue.game_recipe(game, limits)
         contest_of(self.game, self.contest)
         self.entries = entries
-        self.players = [self.tried(spec) for spec in players]
+        recipes = {name: self.tried(x) for name, x in {str(x): x for x in players}.items()}
+        self.players = [recipes[str(spec)] for spec in players]
 
     def tried(self, spec: Spec) -> Recipe:
         entry = catalogue.try_player(

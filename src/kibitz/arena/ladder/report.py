@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from kibitz.arena.ladder.rungs import Difference, Ladder
-from kibitz.arena.storage.report import Table, duration, elo_range
+from kibitz.arena.statistics.tables import Table, duration, elo_range
 from kibitz.core.io.files import PathLike
 from kibitz.reports import pages
 

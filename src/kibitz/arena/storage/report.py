@@ -1,11 +1,12 @@
-"""The arena's results, as tables and as one page with plots."""
+"""The arena's results, as one page with plots."""
 
 from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from kibitz.arena.statistics.pairs import ELO_LIMIT, elo_estimate
+from kibitz.arena.statistics.pairs import elo_estimate
 from kibitz.arena.statistics.results import Match, Rating
+from kibitz.arena.statistics.tables import matches_table, ratings_table
 from kibitz.arena.statistics.tally import Tally
 from kibitz.arena.storage.history import Section
 from kibitz.arena.storage.store import Store
@@ -16,59 +17,6 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _MOST_COURSES = 6
-Table = tuple[Sequence[str], list[Sequence[str]]]
-
-
-def elo_range(low: float, high: float) -> str:
-    digits = int(high - low < 20)
-    ends = ("-∞" if low <= -ELO_LIMIT else f"{low:+.{digits}f}",
-            "+∞" if high == ELO_LIMIT else f"{high:+.{digits}f}")  # fmt: skip
-    return " to ".join(ends)
-
-
-def duration(seconds: float) -> str:
-    return f"{1000 * seconds:.3g} ms" if seconds < 0.9995 else f"{seconds:,.2f} s"
-
-
-def ratings_table(ratings: Sequence[Rating]) -> Table:
-    return (
-        "Player",
-        "Version",
-        "Elo",
-        "95% interval",
-        "Games",
-        "Score",
-        "CPU a game",
-        "Forfeits",
-    ), [
-        (
-            x.player,
-            x.fingerprint[:8],
-            f"{x.elo:+.1f}",
-            elo_range(x.elo_low, x.elo_high) if x.elo_low < x.elo_high else "anchor",
-            f"{x.games:,}",
-            f"{x.score:.1%}",
-            duration(x.cpu_per_game),
-            f"{x.forfeits:,}",
-        )
-        for x in ratings
-    ]
-
-
-def matches_table(matches: Sequence[Match]) -> Table:
-    return ("Match", "A", "B", "Games", "A's score", "Elo", "95% interval", "Seed"), [
-        (
-            str(x.id),
-            f"{x.a} {x.fingerprints[0][:8]}",
-            f"{x.b} {x.fingerprints[1][:8]}",
-            f"{x.games:,}",
-            f"{x.score:.1%}",
-            f"{x.elo:+.1f}",
-            elo_range(x.elo_low, x.elo_high),
-            str(x.seed),
-        )
-        for x in matches
-    ]
 
 
 def title(section: Section) -> str:

@@ -94,7 +94,7 @@ def _numbers(text: str, what: str) -> list[float]:
 
 
 def _verdict(result: "Match") -> str:
-    from kibitz.arena.storage.report import elo_range
+    from kibitz.arena.statistics.tables import elo_range
 
     known = "stronger" if result.elo_low > 0 else "weaker" if result.elo_high < 0 else ""
     return f"Elo {result.elo:+.1f} (95%: {elo_range(result.elo_low, result.elo_high)}): " + (
@@ -120,7 +120,7 @@ def match(
     **given: Any,
 ) -> None:
     """Play A against B, in pairs of games with the seats swapped."""
-    from kibitz.arena.storage.report import duration
+    from kibitz.arena.statistics.tables import duration
 
     bounds = None if sprt is None else _numbers(sprt, "--sprt")
     games = _USUAL_GAMES if games is None and bounds is None else games
@@ -142,6 +142,8 @@ def match(
         f"{result.draws:,} drawn, {result.losses:,} lost. Match {result.id}, seed {result.seed}.",
         _verdict(result),
     ]
+    if not result.games:
+        lines = ["No pair of games was finished."]
     if forfeits := sum(result.forfeits):
         lines.append(
             f"That counts {output.counted(forfeits, 'game')} lost by forfeit, not by play."
@@ -168,7 +170,7 @@ def tournament(
     **given: Any,
 ) -> None:
     """Play all against all, and rate them together."""
-    from kibitz.arena.storage.report import ratings_table
+    from kibitz.arena.statistics.tables import ratings_table
 
     with arena_of(given) as arena:
         result = arena.tournament(players, games, seed=seed, anchor=anchor, anchor_elo=anchor_elo)
@@ -198,7 +200,7 @@ def sweep(
     \b
       kibitz arena sweep scrabble:static leave_weight 0.5 1 1.5
     """
-    from kibitz.arena.storage.report import elo_range
+    from kibitz.arena.statistics.tables import elo_range
 
     for unknown in (value for value in values if value.startswith("--")):
         raise click.NoSuchOption(unknown)

@@ -71,6 +71,7 @@ def report(
     db: str | None, page: str | None, anchor: str | None, anchor_elo: float, as_json: bool
 ) -> None:
     """Rate everyone in the database, and list the matches."""
+    from kibitz.arena.statistics import tables
     from kibitz.arena.storage import history, report
 
     with _store(db) as store:
@@ -80,8 +81,8 @@ def report(
     parts = []
     for section in sections:
         parts.append(printable(report.title(section)))
-        parts += [output.table(*report.ratings_table(table)) for table in section.ratings]
-        parts.append(output.table(*report.matches_table(section.matches), (1, 2)))
+        parts += [output.table(*tables.ratings_table(table)) for table in section.ratings]
+        parts.append(output.table(*tables.matches_table(section.matches), (1, 2)))
     text = "\n\n".join(parts) or "No games are stored."
     output.report(
         as_json, {"sections": list(map(asdict, sections))}, f"Wrote {page}." if page else text

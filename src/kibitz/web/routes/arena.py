@@ -9,6 +9,7 @@ from pydantic import Field
 
 from kibitz.arena import Arena
 from kibitz.arena.players import catalogue
+from kibitz.arena.statistics import tables
 from kibitz.arena.storage import history, report
 from kibitz.arena.storage.store import Store
 from kibitz.core.errors import InputError, quoted, suggestion
@@ -43,8 +44,8 @@ def _results(path: str, games: int) -> list[dict[str, Any]]:
             {
                 "title": report.title(x),
                 "ratings": x.ratings,
-                "tables": list(map(report.ratings_table, x.ratings)),
-                "matches": report.matches_table(x.matches[::-1]),
+                "tables": list(map(tables.ratings_table, x.ratings)),
+                "matches": tables.matches_table(x.matches[::-1]),
                 "latest": f"{x.matches[-1].a} against {x.matches[-1].b}",
                 "course": report.course(store, x.matches[-1]),
             }
