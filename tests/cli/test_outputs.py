@@ -118,10 +118,12 @@ def test_each_output_is_refused_before_the_work(kibitz, monkeypatch, words, comm
         ("go play --save ledger.csv", "ledger.csv"),
         ("fair key ledger.csv", "ledger.csv"),
         ("arena match scrabble:static scrabble:greedy --games 2 --db ledger.csv", "ledger.csv"),
+        ("arena match scrabble:static scrabble:greedy --games 2 --db count", "count"),
     ],
 )
 def test_a_slip_loses_nothing(kibitz, command, victim):
     kibitz("fair", "key", "host.key")
+    Path("count").write_text("7")
     before = {x: x.read_bytes() for x in Path().iterdir()}
     kibitz(*command.split(), code=2)
     assert victim in kibitz.err

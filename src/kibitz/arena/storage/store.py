@@ -62,6 +62,8 @@ class Store:
         if not create and not files.exists(path):
             raise FileFormatError(f"{path}: there is no such database; a match makes one")
         with self._errors():
+            if self.path.is_file() and self.path.stat().st_size == 1:  # SQLite takes it for empty
+                raise FileFormatError(f"{path}: this is not an arena's database")
             self.path.parent.mkdir(parents=True, exist_ok=True)
             # Even reading needs a file beside it, unless nothing can change it.
             frozen = not (
