@@ -2,37 +2,56 @@
 PYTHON ?= python3
 # native builds the kernels for this processor alone; all builds every level.
 LEVELS ?= native
+# editable runs the sources where they are; copy installs them as a user would.
+INSTALL ?= editable
 
 BIN := $(CURDIR)/.venv/bin
 PIP := "$(BIN)/python" -m pip install --quiet --disable-pip-version-check
-SOURCES := $(shell find src -name __pycache__ -prune -o -print) pyproject.toml meson.build meson.options
+PYTEST := "$(BIN)/python" -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+INSTALLED := .venv/kibitz-$(LEVELS)-$(INSTALL)
+# An editable install finds new Python, and rebuilds changed kernels, when it is imported.
+SOURCES := pyproject.toml meson.build meson.options
+ifeq ($(INSTALL),copy)
+SOURCES += $(shell find src -name __pycache__ -prune -o -print)
+endif
 DEMO := 15/15/15/3A10W/1AMENABLE5A/3R1XI1TRUMPED/3O8I1D/3BIOTA4R1Y/3I8O2/3A8Q2/12U2/11HE2/11IS2/11G3/11H3 EINNOTV/ 225/248 0
 
-.PHONY: demo test lint install clean
+# The tests start hundreds of processes, and each would otherwise compile what it imports.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: demo quick test lint install tools clean
 
 demo: install
 	@"$(BIN)/kibitz" scrabble moves '$(DEMO)'
 	@echo
 	@"$(BIN)/kibitz" scrabble autoplay --games 5000
 
-test: install .venv/tools-test
-	"$(BIN)/python" -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+quick: install .venv/tools-test
+	$(PYTEST) --quiet -m "not slow"
 
-lint: install .venv/tools-lint .venv/tools-test  # mypy reads the benchmarks, which use test tools
+test: install .venv/tools-test
+	$(PYTEST)
+
+# import-linter cannot list a package through the hook of an editable install.
+lint: install tools  # mypy reads the benchmarks, which use test tools
 	"$(BIN)/ruff" check
 	"$(BIN)/ruff" format --check
 	"$(BIN)/mypy"
-	"$(BIN)/lint-imports"
+	MESONPY_EDITABLE_SKIP="$(CURDIR)/build/$(LEVELS)" PYTHONPATH=src "$(BIN)/lint-imports"
 
-install: .venv/kibitz-$(LEVELS)
+install: $(INSTALLED)
+
+tools: .venv/tools-lint .venv/tools-test
 
 clean:
 	rm -rf .venv build
 
-.venv/kibitz-$(LEVELS): .venv/tools-build $(SOURCES)
+$(INSTALLED): .venv/tools-build $(SOURCES)
 	@echo "Building Kibitz..."
 	@PATH="$(BIN):$$PATH" $(PIP) --no-build-isolation --constraint requirements/pins.txt \
-		-Cbuild-dir=build/$(LEVELS) -Csetup-args=-Dlevels=$(LEVELS) .
+		-Cbuild-dir=build/$(LEVELS) -Csetup-args=-Dlevels=$(LEVELS) \
+		$(if $(filter editable,$(INSTALL)),--editable) .
+	@$(if $(filter editable,$(INSTALL)),"$(BIN)/python" -m compileall -q src)
 	@rm -f .venv/kibitz-* && touch $@
 
 .venv/tools-%: requirements/%.txt requirements/pins.txt | .venv/ready

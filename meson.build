@@ -12,7 +12,7 @@ checked = get_option('b_sanitize') not in ['none', '']
 # the level keeps those warnings from burying an error.
 cython = [
   py, '-c', 'from Cython.Compiler import Errors, Main; Errors.LEVEL = 3; Main.main(True)',
-  '-3', '--depfile', '-I', meson.project_source_root() / 'src',
+  '-3', '-I', meson.project_source_root() / 'src',
   '-X', 'cdivision=True,wraparound=False,initializedcheck=False,auto_pickle=False',
   '-X', 'infer_types=True,legacy_implicit_noexcept=True',
   '-X', 'boundscheck=' + (checked ? 'True' : 'False'),
@@ -38,6 +38,14 @@ endif
 # Scrabble's seeded games must be the same in every build, so its floats are rounded alike.
 unfused = cc.get_supported_arguments('-ffp-contract=off')
 
+# Cython's code for memoryviews is compiled once, and not again in every unit.
+py.extension_module(
+  '_cython',
+  custom_target(output: '_cython.c', command: cython + ['--generate-shared', '@OUTPUT@']),
+  subdir: 'kibitz/core/native',
+  install: true,
+)
+
 # One unit for each engine. Word tables are bound by memory, so one build serves.
 foreach package, builds : {'words': {'v1': []}, 'scrabble': levels, 'wordle': levels, 'go': levels}
   foreach level, flags : builds
@@ -47,6 +55,7 @@ foreach package, builds : {'words': {'v1': []}, 'scrabble': levels, 'wordle': le
       output: f'@package@@name@.c',
       depfile: f'@package@@name@.c.dep',
       command: cython + [
+        '--depfile', '--shared', 'kibitz.core.native._cython',
         '--module-name', f'kibitz.@package@.kernels._@package@_@level@', '@INPUT@', '-o', '@OUTPUT@',
       ],
     )
