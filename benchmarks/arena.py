@@ -59,6 +59,23 @@ def searches(folder: Path) -> None:
         print(f"{a}: {few:.0f} MB in 4 games, and {many / few:.2f} times that in 40")
 
 
+def analyses(folder: Path) -> None:
+    """The server's memory as it analyses one Go position again and again. Linux only."""
+    import httpx
+
+    from benchmarks.web import serving
+
+    with serving() as (url, pid), httpx.Client(base_url=url, trust_env=False, timeout=60) as client:
+        sizes = []
+        for _ in range(20):
+            form = {"sgf": "(;SZ[9];B[ee])", "time": 0.5}
+            client.post("/api/go/analyze", json=form).raise_for_status()
+            pages = Path(f"/proc/{pid}/statm").read_text().split()[:2]
+            sizes.append([int(x) * os.sysconf("SC_PAGE_SIZE") / 1e6 for x in pages])
+    reserved, resident = ((y - x) / 15 for x, y in zip(sizes[4], sizes[-1], strict=True))
+    print(f"Each analysis after the fifth adds {resident:.2f} MB, and reserves {reserved:.2f} MB")
+
+
 def _cpu(pid: int) -> float:
     fields = Path(f"/proc/{pid}/stat").read_text().split()
     return (int(fields[13]) + int(fields[14])) / os.sysconf("SC_CLK_TCK")
@@ -112,7 +129,9 @@ def batch_costs(folder: Path) -> None:
 
 
 def main() -> None:
-    parts = {x.__name__: x for x in (beside_autoplay, memory, searches, workers, batch_costs)}
+    parts = {
+        x.__name__: x for x in (beside_autoplay, memory, searches, analyses, workers, batch_costs)
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=parts)
     with tempfile.TemporaryDirectory() as folder:

@@ -12,6 +12,7 @@ from benchmarks.cluster import Cluster
 from kibitz.arena import Arena
 from kibitz.arena.running import cluster
 from kibitz.core import InputError
+from kibitz.core.tasks.failures import MachineFailure
 from tests.arena.support import games
 
 LATENCY = 0.06  # seconds each way, so that no fetch takes under 0.12
@@ -79,6 +80,16 @@ def test_a_batch_is_sent_again_after_its_worker_has_died_four_times(executor, tm
     pieces = executor.run(deadly(tmp_path / "log", 4), range(6), bool)
     assert [x for piece in pieces for x in piece] == list(range(6))
     assert (tmp_path / "log").read_text() == "xxxx"
+
+
+def test_a_batch_is_sent_again_after_a_failure_of_its_machine(executor, tmp_path):
+    def job(numbers, stop):
+        if not (mark := tmp_path / "failed").exists():
+            mark.touch()
+            raise MachineFailure("memory ran out")
+        return list(numbers)
+
+    assert list(executor.run(job, range(1), bool)) == [[0]]
 
 
 def test_a_batch_that_kills_every_worker_ends_the_run(executor, tmp_path, monkeypatch):

@@ -154,8 +154,9 @@ class _Tasks:
         if not wait([self._fetching], _POLL).done:
             return []
         fetched, self._fetching = self._fetching, None
-        if isinstance(fetched.exception(), KilledWorker):
-            self._send_again()
+        # A machine that is shutting down may lose a bot's process before it loses its worker.
+        if isinstance(error := fetched.exception(), KilledWorker | MachineFailure):
+            self._send_again(error)
             return []
         found = [(piece, *x) for piece, x in zip(self._futures, fetched.result(), strict=False)]
         for piece, *_ in found:
@@ -168,15 +169,17 @@ class _Tasks:
         ready = list(takewhile(lambda future: future.status == "finished", futures))
         return await self._client.gather(ready or futures[:1], asynchronous=True)
 
-    def _send_again(self) -> None:
+    def _send_again(self, error: BaseException) -> None:
         """Dask gives up on a task once several workers have died while they held it."""
         self._losses += 1
         if self._losses == _MOST_SENDS:
+            if isinstance(error, MachineFailure):
+                raise error
             raise MachineFailure(
                 f"workers died under the same batch each of the {_MOST_SENDS} times that it was "
                 "sent; their logs may say why"
             )
-        self._notify("Workers died under a batch, so it is sent again.")
+        self._notify("A batch was lost on the workers, so it is sent again.")
         self._send_job()
         for piece in [x for x, future in self._futures.items() if future.status == "error"]:
             self.add(piece)
