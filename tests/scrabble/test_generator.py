@@ -30,8 +30,8 @@ VARIANTS = [
 @cache
 def random_case(seed):
     """A small alphabet, or a few letters of a large one that share bits when folded."""
-    chance = random.Random(seed)
-    alphabet, used = chance.choice(
+    rng = random.Random(seed)
+    alphabet, used = rng.choice(
         [
             (list("ABC"), list("ABC")),
             (list("ABCDE"), list("ABCDE")),
@@ -39,39 +39,39 @@ def random_case(seed):
             (MANY_LETTERS, [MANY_LETTERS[i] for i in (0, 31, 32, 62)]),
         ]
     )
-    tiles = {x: (250 if x in used else 0, chance.randint(0, 10)) for x in alphabet}
-    rows, columns = chance.choice([(5, 5), (8, 9), (3, 21), (21, 2), (15, 4)])
-    kinds = chance.choice(["......'\"-=", "..........'\"^-=~#"])
+    tiles = {x: (250 if x in used else 0, rng.randint(0, 10)) for x in alphabet}
+    rows, columns = rng.choice([(5, 5), (8, 9), (3, 21), (21, 2), (15, 4)])
+    kinds = rng.choice(["......'\"-=", "..........'\"^-=~#"])
     squares = [
-        chance.choices(kinds if rows * columns < 40 else "." * 16 + kinds, k=columns)
+        rng.choices(kinds if rows * columns < 40 else "." * 16 + kinds, k=columns)
         for _ in range(rows)
     ]
     squares[rows // 2][columns // 2] = "-"
     rules = Rules(
-        TileSet({"?": (250, chance.choice([0, 0, 3])), **tiles}),
+        TileSet({"?": (250, rng.choice([0, 0, 3])), **tiles}),
         Layout(map("".join, squares)),
-        bingo_bonus=chance.choice([0, 50]),
+        bingo_bonus=rng.choice([0, 50]),
     )
     lengths = [2] * 8 + [3] * 12 + [4] * 12 + [5, 6, 7, 7, 8, 9] * 3 + [17, 21]
-    words = {tuple(chance.choices(used, k=length)) for length in lengths}
+    words = {tuple(rng.choices(used, k=length)) for length in lengths}
     lexicon = Lexicon.from_words(map("|".join, words), alphabet=rules.tiles.alphabet, max_length=21)
 
     # Loose tiles, which make phonies, and most of a long word.
-    density = chance.choice([0, 0.05, 0.15, 0.3])
+    density = rng.choice([0, 0.05, 0.15, 0.3])
     cells = [
-        [chance.choice(used) if x != "#" and chance.random() < density else "." for x in row]
+        [rng.choice(used) if x != "#" and rng.random() < density else "." for x in row]
         for row in squares
     ]
-    if density and chance.random() < 0.7:
+    if density and rng.random() < 0.7:
         word, row = (
-            chance.choice(sorted(words, key=lambda x: (len(x), x))[-6:]),
-            chance.randrange(rows),
+            rng.choice(sorted(words, key=lambda x: (len(x), x))[-6:]),
+            rng.randrange(rows),
         )
         for column, letter in enumerate(word[:columns]):
             if squares[row][column] != "#":
-                cells[row][column] = chance.choices([letter, letter.lower(), "."], [7, 1, 2])[0]
-    blanks = chance.choice([0, 0, 0, 1, 1, 2, 2, 3])
-    rack = (["?"] * blanks + chance.choices(used, k=7))[: chance.choice([1, 3, 6, 7, 7, 7, 7])]
+                cells[row][column] = rng.choices([letter, letter.lower(), "."], [7, 1, 2])[0]
+    blanks = rng.choice([0, 0, 0, 1, 1, 2, 2, 3])
+    rack = (["?"] * blanks + rng.choices(used, k=7))[: rng.choice([1, 3, 6, 7, 7, 7, 7])]
     position = Position("\n".join(map(" ".join, cells)), rack="|".join(rack) + "|", rules=rules)
     return lexicon, position, placements(position, words, rack)
 

@@ -26,7 +26,7 @@ class Techniques(NamedTuple):
     affixes: bool = True
     virtual_filling: bool = True
     ceilings: bool = True
-    updates: bool = True  # of just the pivots and lines that a move touches
+    updates: bool = True  # of just the anchors and lines that a move touches
     blanks_for_graph: int = 3  # racks with fewer blanks go to the index
     build: str | None = None
 

@@ -14,7 +14,7 @@ from kibitz.scrabble.position.position import Position, record_of
 from kibitz.scrabble.position.referee import unseen_tiles
 
 FORMAT = tables.Format("evaluation", 1)
-MOST_RANKED, INPUTS, HIDDEN = 16, 92, 32  # as in kernels/evaluator.py
+MOST_RANKED, INPUTS, HIDDEN = 16, 92, 32  # as in kernels/evaluation/evaluator.py
 _SHIPPED = Path(__file__).parent / "data" / "enable.evaluation"
 _LARGEST_WEIGHT = 1e6
 _FARTHEST = 10**6  # a lead beyond this is taken as this

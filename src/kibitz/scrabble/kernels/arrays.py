@@ -1,6 +1,6 @@
-"""Arrays that lie inside the engine's objects, where the compiler knows that none overlap.
+"""The Python twins of arrays.pxi: mostly arrays, whose lengths it gives.
 
-These are the Python twins of arrays.pxi, which gives their lengths.
+They lie inside the engine's objects, where the compiler knows that none overlap.
 """
 
 from typing import TypeAlias
@@ -20,6 +20,9 @@ SpaceInts: TypeAlias = list[int]
 
 # By tile, by lane of one line, or by unit of a network.
 Reals: TypeAlias = list[float]
+
+# For `declare`.
+ConstF64: TypeAlias = float
 
 # A literal, whose length the compiler knows.
 Ascii: TypeAlias = bytes

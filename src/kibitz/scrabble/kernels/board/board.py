@@ -1,4 +1,4 @@
-"""The tiles on a board, and its pivots: the free squares beside them.
+"""The tiles on a board, and its anchors: the free squares beside them.
 
 A run of tiles leaves two marks. In its own line it limits the letters and the words that can
 reach it. In each line that crosses a square at its ends, it sets that square's cross-check and
@@ -33,7 +33,7 @@ if not compiled:
         line_of,
         start_of,
         tile_of,
-        twin,
+        transposed,
     )
     from kibitz.scrabble.kernels.board.runs import (
         AFFIXES,
@@ -46,8 +46,9 @@ if not compiled:
         digested,
     )
 
-NO_CROSS_WORD = declare(ConstI32, -1)
-HALF_LINE = declare(ConstI32, 16)
+NO_CROSS_WORD = declare(ConstI32, -1)  # in `cross_points`
+HALF_LINE = declare(ConstI32, 16)  # squares; a fixed length is copied by a few vectors
+ABOVE_TILES = declare(ConstI32, 128)  # keeps an anchor's points apart from tiles, in a digest
 
 
 @final
@@ -157,7 +158,7 @@ class Board:
     @nogil
     def put(self, line: i32, place: i32, tile: i32) -> void:
         self.fill_square(line * STRIDE + place, tile)
-        self.fill_square(twin(line, place), tile)
+        self.fill_square(transposed(line, place), tile)
         self.points += self.config.values[tile]
         self.occupied[line] |= 1 << place
         self.occupied[crossing_line(line, place)] |= 1 << crossing_place(line)
@@ -168,7 +169,7 @@ class Board:
     @nogil
     def fill_square(self, square: i32, tile: i32) -> void:
         self.letter[square], self.face[square] = tile & ~AS_BLANK, self.config.values[tile]
-        self.note(square, tile, 0)
+        self.add_to_digest(square, tile, 0)
         self.cross_letters[square] = bit(tile & ~AS_BLANK)
         self.after_run[square] = self.before_run[square] = self.config.alphabet
 
@@ -215,37 +216,38 @@ class Board:
             if alone:
                 self.mark_gap(line, start - 1, self.runs.fact(LETTERS_BEFORE))
         elif start:
-            self.mark_pivot(line, start - 1, self.runs.fact(FRONT_HOOKS), points)
+            self.mark_anchor(line, start - 1, self.runs.fact(FRONT_HOOKS), points)
         if self.occupied[line] >> (end + 1) & 1:
             self.mark_gap(line, end, self.runs.fact(LETTERS_AFTER))
         elif end < self.config.length[line]:
-            self.mark_pivot(line, end, self.runs.fact(BACK_HOOKS), points)
+            self.mark_anchor(line, end, self.runs.fact(BACK_HOOKS), points)
 
     @cfunc
     @nogil
     def mark_gap(self, line: i32, gap: i32, candidates: u64) -> void:
-        """A pivot between two runs."""
+        """A anchor between two runs."""
         start = self.run_start(line, gap)
         end = self.run_end(line, gap + 1)
         points = self.copy_letters(line, start, gap, 0)
         points += self.copy_letters(line, gap + 1, end, gap + 1 - start)
         letters: u64 = candidates and self.runs.gap_letters(end - start, gap - start, candidates)
-        self.mark_pivot(line, gap, letters, points)
+        self.mark_anchor(line, gap, letters, points)
 
     @cfunc
     @inline
     @nogil
-    def mark_pivot(self, line: i32, place: i32, letters: u64, points: i32) -> void:
-        square = twin(line, place)
+    def mark_anchor(self, line: i32, place: i32, letters: u64, points: i32) -> void:
+        square = transposed(line, place)
         self.cross_letters[square] = letters & self.config.usable[square]
         self.cross_points[square] = points
         self.changed |= bit(crossing_line(line, place))
-        self.note(square, 128 + points, letters)
+        self.add_to_digest(square, ABOVE_TILES + points, letters)
 
     @cfunc
     @inline
     @nogil
-    def note(self, square: u64, number: u64, letters: u64) -> void:
+    def add_to_digest(self, square: u64, number: u64, letters: u64) -> void:
+        """Mix a change to a square into its line's digest."""
         digest = digested(self.digest[square // STRIDE], number << 16 | square)
         self.digest[square // STRIDE] = digested(digest, letters)
 

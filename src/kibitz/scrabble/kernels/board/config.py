@@ -7,7 +7,7 @@ from cython import bint, cclass, compiled, final
 if not compiled:
     from kibitz.core.kernels.machine import Ints, bit, i32, u64, zero_fields
     from kibitz.scrabble.kernels.arrays import SquareInts, SquareMasks
-    from kibitz.scrabble.kernels.board.play import AS_BLANK, BLANK, DOWN, STRIDE, twin
+    from kibitz.scrabble.kernels.board.play import AS_BLANK, BLANK, DOWN, STRIDE, transposed
 
 
 @final
@@ -61,7 +61,10 @@ class GameConfig:
         for row, line in enumerate(squares):
             for column, (letter, word, across, down) in enumerate(line):
                 self.length[row], self.length[DOWN + column] = self.columns, self.rows
-                for square, exposure in (row * STRIDE + column, across), (twin(row, column), down):
+                for square, exposure in (
+                    (row * STRIDE + column, across),
+                    (transposed(row, column), down),
+                ):
                     self.letter_premium[square] = letter or 1
                     self.word_premium[square] = word
                     self.usable[square] = self.alphabet if letter else 0

@@ -17,24 +17,32 @@ RACK_SIZE = declare(ConstI32, 7)
 POINT = declare(ConstI32, 1000)  # equity is in whole thousandths, so comparisons are exact
 NEVER = declare(ConstI32, -(1 << 30))  # below any equity
 
-BLANK = declare(ConstI32, 0)
+BLANK = declare(ConstI32, 0)  # on a rack; letters count from 1
 AS_BLANK = declare(ConstI32, 64)  # with a letter, a blank that stands for it
-TILE_BITS = declare(ConstI32, 7)
 
+# The fields of a move.
+TILE_BITS = declare(ConstI32, 7)  # for each tile
+START_AT = declare(ConstI32, 49)
+START_MASK = declare(ConstI32, 31)
+LINE_AT = declare(ConstI32, 54)
+LINE_MASK = declare(ConstI32, 63)
+KIND_AT = declare(ConstI32, 60)
+
+# The kinds of move. The pass is 0 in every field.
 PASS = declare(ConstI32, 0)
 EXCHANGE = declare(ConstI32, 1)
 PLACEMENT = declare(ConstI32, 2)
 
-DOWN = declare(ConstI32, 21)
-LINES = declare(ConstI32, 42)
-STRIDE = declare(ConstI32, 32)
+DOWN = declare(ConstI32, 21)  # the first line that is a column; no board has more rows
+LINES = declare(ConstI32, 42)  # rows and columns, on the largest board
+STRIDE = declare(ConstI32, 32)  # from one line's first square to the next's
 
 
 @cfunc
 @inline
 @nogil
 def empty_play(kind: u64, line: u64, start: u64) -> u64:
-    return kind << 60 | line << 54 | start << 49
+    return kind << KIND_AT | line << LINE_AT | start << START_AT
 
 
 @cfunc
@@ -48,21 +56,21 @@ def tile_field(tile: u64, number: i32) -> u64:
 @inline
 @nogil
 def kind_of(play: u64) -> i32:
-    return play >> 60
+    return play >> KIND_AT
 
 
 @cfunc
 @inline
 @nogil
 def line_of(play: u64) -> i32:
-    return play >> 54 & 63
+    return play >> LINE_AT & LINE_MASK
 
 
 @cfunc
 @inline
 @nogil
 def start_of(play: u64) -> i32:
-    return play >> 49 & 31
+    return play >> START_AT & START_MASK
 
 
 @cfunc
@@ -70,7 +78,7 @@ def start_of(play: u64) -> i32:
 @nogil
 def tile_of(play: u64, number: i32) -> i32:
     """0 when the play has no more tiles. An exchanged blank is `AS_BLANK` alone."""
-    return play >> TILE_BITS * number & 127 if number < RACK_SIZE else 0
+    return play >> TILE_BITS * number & ((1 << TILE_BITS) - 1) if number < RACK_SIZE else 0
 
 
 @cfunc
@@ -97,6 +105,6 @@ def crossing_place(line: i32) -> i32:
 @cfunc
 @inline
 @nogil
-def twin(line: i32, place: i32) -> i32:
+def transposed(line: i32, place: i32) -> i32:
     """The same square in the line that crosses here."""
     return crossing_line(line, place) * STRIDE + crossing_place(line)

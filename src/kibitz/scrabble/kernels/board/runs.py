@@ -24,6 +24,7 @@ if not compiled:
     from kibitz.words.kernels.graph import LEFTWARD, LONGEST_WORD, RIGHTWARD, Graph
     from kibitz.words.kernels.index import Index, unfolded
 
+# Bits for the places that a run can have in a longer word.
 PREFIX = declare(ConstI32, 1)
 INFIX = declare(ConstI32, 2)
 SUFFIX = declare(ConstI32, 4)
@@ -32,12 +33,13 @@ ANY_AFFIX = declare(ConstI32, 7)
 # A record of the memory: one cache line.
 RUN_HASH = declare(ConstI32, 0)
 AFFIXES = declare(ConstI32, 1)
-LETTERS_BEFORE = declare(ConstI32, 2)
+LETTERS_BEFORE = declare(ConstI32, 2)  # those that stand just before it in any word
 LETTERS_AFTER = declare(ConstI32, 3)
-FRONT_HOOKS = declare(ConstI32, 4)
+FRONT_HOOKS = declare(ConstI32, 4)  # those that make a whole word there
 BACK_HOOKS = declare(ConstI32, 5)
 RECORD_SIZE = declare(ConstI32, 8)
-RUN_MIXER = declare(ConstU64, 0xD6E8FEB86659FD93)
+
+RUN_MIXER = declare(ConstU64, 0xD6E8FEB86659FD93)  # an odd multiplier for hashing
 
 
 @cfunc

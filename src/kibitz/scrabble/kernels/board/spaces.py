@@ -33,6 +33,7 @@ if not compiled:
     from kibitz.scrabble.kernels.board.runs import INFIX, PREFIX, SUFFIX
     from kibitz.words.kernels.index import Index, folded, shape_bit
 
+# Sets of sizes, in which bit n stands for a space that takes n tiles.
 ONE_TILE = declare(ConstI32, 0b10)
 EVERY_SIZE = declare(ConstI32, 0b11111110)
 
@@ -40,7 +41,7 @@ EVERY_SIZE = declare(ConstI32, 0b11111110)
 @cfunc
 @inline
 @nogil
-def when(condition: bint) -> i32:
+def mask_if(condition: bint) -> i32:
     """All ones or all zeros, to choose without a branch."""
     return 0 - condition
 
@@ -117,14 +118,14 @@ class Spaces:
     def lay_out_between(self, line: i32, start: i32, end: i32) -> void:
         """Just the spaces from `start` up to `end`. No tile lies at `end`, or before `start`."""
         self.lanes[line] = 0
-        pivots = self.pivots(line)
-        if pivots:
-            self.find_sizes(line, self.pack_lanes(line, start, end), pivots)
+        anchors = self.anchors(line)
+        if anchors:
+            self.find_sizes(line, self.pack_lanes(line, start, end), anchors)
 
     @cfunc
     @inline
     @nogil
-    def pivots(self, line: i32) -> i32:
+    def anchors(self, line: i32) -> i32:
         """The squares that connect a play in this line, and perhaps some that are filled."""
         if not self.config.length[line]:
             return 0
@@ -134,12 +135,12 @@ class Spaces:
             if line == DOWN + self.config.start_place and self.config.opens_down:
                 return 1 << self.config.start_line
             return 0
-        pivots: i32 = self.board.occupied[line] << 1 | self.board.occupied[line] >> 1
+        anchors: i32 = self.board.occupied[line] << 1 | self.board.occupied[line] >> 1
         if line != 0 and line != DOWN:
-            pivots |= self.board.occupied[line - 1]
+            anchors |= self.board.occupied[line - 1]
         if line != DOWN - 1:
-            pivots |= self.board.occupied[line + 1]
-        return pivots
+            anchors |= self.board.occupied[line + 1]
+        return anchors
 
     @cfunc
     @nogil
@@ -185,7 +186,7 @@ class Spaces:
     def pack_lane(self, lane: i32, square: i32, letters: u64) -> void:
         letter_premium = self.config.letter_premium[square]
         word_premium = self.config.word_premium[square]
-        crossings: i32 = word_premium & when(self.board.cross_points[square] != NO_CROSS_WORD)
+        crossings: i32 = word_premium & mask_if(self.board.cross_points[square] != NO_CROSS_WORD)
         self.letters[square] = letters
         self.lane_letters[lane] = self.folded_letters[square] = folded(letters)
         self.word_premium[lane] = word_premium
@@ -195,22 +196,24 @@ class Spaces:
 
     @cfunc
     @nogil
-    def find_sizes(self, line: i32, count: i32, pivots: i32) -> void:
+    def find_sizes(self, line: i32, count: i32, anchors: i32) -> void:
         """From right to left, as a space is a lane and then, perhaps, a smaller space."""
         base: i32 = line * STRIDE
         possible: i32 = 0  # sizes whose squares take letters and whose later runs can be there
-        connected: i32 = 0  # sizes that reach a pivot
+        connected: i32 = 0  # sizes that reach a anchor
         used: i32 = 0
         for lane in range(base + count - 1, base - 1, -1):
             following = self.affixes[lane + 1]
-            possible = possible << 1 & when(following & INFIX != 0)
-            possible |= ONE_TILE & when(following & SUFFIX != 0)
-            possible &= EVERY_SIZE & when(self.lane_letters[lane] != 0)
-            connected = (connected << 1 | when(pivots >> self.place(lane) & 1 != 0)) & EVERY_SIZE
-            sizes: i32 = possible & connected & when(self.affixes[lane] & PREFIX != 0)
+            possible = possible << 1 & mask_if(following & INFIX != 0)
+            possible |= ONE_TILE & mask_if(following & SUFFIX != 0)
+            possible &= EVERY_SIZE & mask_if(self.lane_letters[lane] != 0)
+            connected = (
+                connected << 1 | mask_if(anchors >> self.place(lane) & 1 != 0)
+            ) & EVERY_SIZE
+            sizes: i32 = possible & connected & mask_if(self.affixes[lane] & PREFIX != 0)
             # One tile makes no word alone, and is listed across if it makes a word that way.
-            alone = when(self.begin[lane + 2] - self.begin[lane] == 2)
-            listed: i32 = when(line >= DOWN) & when(self.cross_factor[lane] != 0)
+            alone = mask_if(self.begin[lane + 2] - self.begin[lane] == 2)
+            listed: i32 = mask_if(line >= DOWN) & mask_if(self.cross_factor[lane] != 0)
             self.sizes[lane] = sizes & ~(ONE_TILE & (alone | listed))
-            used = max(used, (lane + 1 - base) & when(self.sizes[lane] != 0))
+            used = max(used, (lane + 1 - base) & mask_if(self.sizes[lane] != 0))
         self.lanes[line] = used

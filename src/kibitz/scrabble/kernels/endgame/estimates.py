@@ -18,9 +18,9 @@ if not compiled:
         tiles_in,
     )
 
-TEMPO = declare(ConstI32, 4)  # points
-RISK_OF_A_BLOCK = declare(ConstI32, 8)
-STUCK_TURNS = declare(ConstI32, 3)
+TEMPO = declare(ConstI32, 4)  # points that an extra turn costs, beyond the opponent's play
+RISK_OF_A_BLOCK = declare(ConstI32, 8)  # points off a leave that has only one way out
+STUCK_TURNS = declare(ConstI32, 3)  # beyond a turn a tile, for a leave with no play
 
 
 @cfunc
@@ -32,13 +32,13 @@ def near(one: u64, other: u64) -> bint:
     reach: i32 = span_in(one) | span_in(one) << 1 | span_in(one) >> 1
     if (line < DOWN) == (other_line < DOWN):
         return (-1 <= line - other_line <= 1) & (reach & span_in(other) != 0)
-    beside: i32 = 7 << crossing_place(line) >> 1
+    beside: i32 = 0b111 << crossing_place(line) >> 1
     return (reach >> crossing_place(other_line) & 1 != 0) & (beside & span_in(other) != 0)
 
 
 @final
 @cclass
-class Outlook:
+class LeaveEstimates:
     best: Masks  # these by subset: the facts of its best play
     second: Masks  # and of one elsewhere
     slow: Ints  # its worth if it takes two turns or more
@@ -57,8 +57,8 @@ class Outlook:
         rack = mine.rack
         for subset in range(rack + 1):
             self.best[subset] = self.second[subset] = 0
-        for at in range(mine.start + 1, mine.end, 2):
-            facts = mine.plays[at]
+        for at in range(mine.start, mine.end, 2):
+            facts = mine.facts_at(at)
             subset = tiles_in(facts)
             if facts > self.second[subset]:
                 low, high = min(facts, self.best[subset]), max(facts, self.best[subset])

@@ -18,25 +18,25 @@ if not compiled:
         zero_fields,
     )
     from kibitz.scrabble.kernels.board.board import Board
-    from kibitz.scrabble.kernels.endgame.estimates import Outlook
+    from kibitz.scrabble.kernels.endgame.estimates import LeaveEstimates
     from kibitz.scrabble.kernels.endgame.play_list import PlayList, score_in, tiles_in
     from kibitz.scrabble.kernels.endgame.threats import Threats
     from kibitz.scrabble.kernels.endgame.transpositions import UNBOUNDED
     from kibitz.scrabble.kernels.movegen.ranking import LEADING
 
 # In points. They were tuned for the fewest positions searched, on endgames from self-play.
-SAFE_MARGIN = declare(ConstI32, 15)
-SURPLUS_DIVISOR = declare(ConstI32, 4)
-PER_TILE_KEPT = declare(ConstI32, 4)
-PER_DELAY = declare(ConstI32, 11)
+SAFE_MARGIN = declare(ConstI32, 15)  # a guess this far past the goal is safely good enough
+SURPLUS_DIVISOR = declare(ConstI32, 4)  # points beyond that count for this much less
+PER_TILE_KEPT = declare(ConstI32, 4)  # the cost of a tile in the leave
+PER_DELAY = declare(ConstI32, 11)  # the cost of a step of `LeaveEstimates.delay`
 
 
 @final
 @cclass
-class Agenda:
+class MoveOrdering:
     threats: Threats
-    outlook: Outlook
-    items: I64Buffer  # a heap for each ply: a priority, then where the play lies in its list
+    estimates: LeaveEstimates
+    items: I64Buffer  # a heap for each ply, of priority * `LEADING` + the play's place in its list
     end: i32
     banned: Masks  # moves that are not to be made first; 0 is the pass
     bans: i32
@@ -44,7 +44,7 @@ class Agenda:
 
     def __init__(self, board: Board, items: I64Buffer) -> None:
         zero_fields(self)
-        self.threats, self.outlook, self.items = Threats(board), Outlook(), items
+        self.threats, self.estimates, self.items = Threats(board), LeaveEstimates(), items
 
     @cfunc
     @inline
@@ -66,7 +66,7 @@ class Agenda:
         bound: i32 = -UNBOUNDED
         surveyed: bint = False
         for at in range(mine.start, mine.end, 2):
-            play, facts = mine.plays[at], mine.plays[at + 1]
+            play, facts = mine.play_at(at), mine.facts_at(at)
             leave = mine.earliest[mine.rack ^ tiles_in(facts)]
             if not leave or play == tried or (top and self.is_banned(play)):
                 continue
@@ -80,10 +80,10 @@ class Agenda:
                     continue
             else:
                 if not surveyed:
-                    self.outlook.survey(mine, theirs.points[theirs.rack], self.threats.best_other)
+                    self.estimates.survey(mine, theirs.points[theirs.rack], self.threats.best_other)
                     surveyed = True
-                guess += self.outlook.after(facts, leave)
-                cost = PER_TILE_KEPT * popcount(leave) + PER_DELAY * self.outlook.delay
+                guess += self.estimates.after(facts, leave)
+                cost = PER_TILE_KEPT * popcount(leave) + PER_DELAY * self.estimates.delay
                 surplus: i32 = max(0, guess - goal - SAFE_MARGIN)
                 cost += surplus - surplus // SURPLUS_DIVISOR
             self.best_guess = max(self.best_guess, guess)
@@ -98,7 +98,7 @@ class Agenda:
     @nogil
     def pop(self, first: i32, count: i32) -> i32:
         """Take the likeliest play from a heap, which frees the heap's last place."""
-        at: i32 = self.items[first] & (UNBOUNDED - 1)
+        at: i32 = self.items[first] & (LEADING - 1)
         self.items[first] = self.items[first + count - 1]
         self.sink(first, count - 1, 0)
         return at

@@ -36,7 +36,7 @@ if not compiled:
     from kibitz.fair.kernels.stream import GOLDEN, SCRAMBLE_FIRST, scrambled
     from kibitz.scrabble.kernels.board.board import Board
     from kibitz.scrabble.kernels.board.play import LINES, RACK_SIZE, tile_of
-    from kibitz.scrabble.kernels.endgame.move_ordering import Agenda
+    from kibitz.scrabble.kernels.endgame.move_ordering import MoveOrdering
     from kibitz.scrabble.kernels.endgame.play_list import NO_LIST, PlayList, score_in, tiles_in
     from kibitz.scrabble.kernels.endgame.transpositions import (
         BUSY_SLOTS,
@@ -44,13 +44,13 @@ if not compiled:
         Entry,
         Transpositions,
     )
-    from kibitz.scrabble.kernels.endgame.undo_log import Journal
+    from kibitz.scrabble.kernels.endgame.undo_log import UndoLog
     from kibitz.scrabble.kernels.movegen.leave_table import LeaveTable
     from kibitz.scrabble.kernels.movegen.rack import SUBSETS
-    from kibitz.scrabble.kernels.movegen.search import EVERY_LENGTH, Search
+    from kibitz.scrabble.kernels.movegen.search import EVERY_LENGTH, WITHOUT_TILES, Search
 
-THE_END = declare(ConstI32, 99)
-NODES_PER_POLL = declare(ConstI32, 512)
+THE_END = declare(ConstI32, 99)  # the depth that is never used up
+NODES_PER_POLL = declare(ConstI32, 512)  # about a millisecond's worth
 SHARED_FROM = declare(ConstI32, 6)  # tiles on both racks; smaller searches are not worth sharing
 
 
@@ -60,10 +60,10 @@ class Endgame:
     board: Board
     static: Search
     leaves: LeaveTable
-    journal: Journal
+    undo_log: UndoLog
     first: PlayList
     second: PlayList
-    agenda: Agenda
+    ordering: MoveOrdering
     entry: Entry
 
     play: u64  # the move that reached the goal, in the search that last returned; 0 is the pass
@@ -80,17 +80,17 @@ class Endgame:
         """`items` is as long as `plays`."""
         zero_fields(self)
         self.static, self.leaves, self.board = static, leaves, static.spaces.board
-        self.journal, self.agenda, self.entry = (
-            Journal(self.board),
-            Agenda(self.board, items),
+        self.undo_log, self.ordering, self.entry = (
+            UndoLog(self.board),
+            MoveOrdering(self.board, items),
             Entry(),
         )
-        self.first = PlayList(static.spaces, self.journal, plays[: len(plays) // 2])
-        self.second = PlayList(static.spaces, self.journal, plays[len(plays) // 2 :])
+        self.first = PlayList(static.spaces, self.undo_log, plays[: len(plays) // 2])
+        self.second = PlayList(static.spaces, self.undo_log, plays[len(plays) // 2 :])
 
     def set_up(self, table: Transpositions, board: U8View, rack: U8View, other: U8View) -> None:
         self.entry.table = table
-        self.journal.load(board)
+        self.undo_log.load(board)
         self.first.hold(rack)
         self.second.hold(other)
 
@@ -100,7 +100,7 @@ class Endgame:
         if self.first.full:
             raise MemoryError
         places = range(self.first.start, self.first.end, 2)
-        return [(self.first.plays[at], score_in(self.first.plays[at + 1])) for at in places]
+        return [(self.first.play_at(at), score_in(self.first.facts_at(at))) for at in places]
 
     def static_play(self, bag: i32) -> tuple[int, int]:
         """The mover's placement of best equity and its score, or else the pass."""
@@ -108,7 +108,7 @@ class Endgame:
         self.static.spaces.refresh()
         self.static.rack.take(self.first.search.rack.tiles, 0, self.first.search.rack.size)
         self.static.ranking.start(1, True)
-        self.static.counting, self.static.lengths = False, EVERY_LENGTH ^ 1
+        self.static.counting, self.static.lengths = False, EVERY_LENGTH ^ WITHOUT_TILES
         self.static.run(self.leaves, bag, self.second.points[self.second.rack])
         if not self.static.ranking.count:
             return 0, 0
@@ -123,7 +123,7 @@ class Endgame:
         and must not raise; if it returns true, the answer is None.
         """
         self.poll, self.sharing, self.stopped = poll, sharing, False
-        self.patient, self.agenda.bans = passes > 2, len(banned)
+        self.patient, self.ordering.bans = passes > 2, len(banned)
         last_pass: bint = passes == 1
         if self.first.made == NO_LIST and self.first.rack == SUBSETS - 1 and not banned:
             # A bingo is found far sooner than every play is listed.
@@ -132,7 +132,7 @@ class Endgame:
             if tile_of(play, RACK_SIZE - 1) and gain >= goal:
                 return gain, play, score
         for i, play in enumerate(banned):
-            self.agenda.banned[i] = play
+            self.ordering.banned[i] = play
         with nogil:
             value = self.search(self.first, self.second, goal, depth, last_pass, True)
         self.poll = None
@@ -156,7 +156,7 @@ class Endgame:
         if self.stopped:
             return 0
         key = self.key(mine, theirs, depth, last_pass)
-        whole: bint = not (top and self.agenda.bans)  # the table knows nothing of bans
+        whole: bint = not (top and self.ordering.bans)  # the table knows nothing of bans
         self.entry.find(key if whole else scrambled(key))
         self.play, self.score = self.entry.play, self.entry.score
         if self.entry.lower >= goal:
@@ -164,11 +164,11 @@ class Endgame:
         if self.entry.upper < goal:
             return self.entry.upper
 
-        nodes, queued = self.nodes, self.agenda.end
+        nodes, queued = self.nodes, self.ordering.end
         start, end, made = mine.start, mine.end, mine.made
         their_start, their_end, their_made = theirs.start, theirs.end, theirs.made
         value = self.best_move(mine, theirs, goal, depth, last_pass, top)
-        self.agenda.end = queued
+        self.ordering.end = queued
         if not top:  # the first lists serve the next test too
             mine.start, mine.end, mine.made = start, end, made
             theirs.start, theirs.end, theirs.made = their_start, their_end, their_made
@@ -182,7 +182,7 @@ class Endgame:
     def key(self, mine: PlayList, theirs: PlayList, depth: i32, last_pass: bint) -> u64:
         racks: u64 = wrap64(mine.hashes[mine.rack] * SCRAMBLE_FIRST + theirs.hashes[theirs.rack])
         kind: u64 = 2 * depth + last_pass
-        return self.journal.hashes[self.journal.made] ^ wrap64(racks + kind * GOLDEN)
+        return self.undo_log.hashes[self.undo_log.made] ^ wrap64(racks + kind * GOLDEN)
 
     @cfunc
     @inline
@@ -203,22 +203,23 @@ class Endgame:
         out = self.best_out(mine, top)
         if out >= 0:
             best = max(
-                best, self.value_of(mine, theirs, mine.plays[out], mine.plays[out + 1], goal, depth)
+                best,
+                self.value_of(mine, theirs, mine.play_at(out), mine.facts_at(out), goal, depth),
             )
             if best >= goal:
                 return best
 
         theirs.refresh()
-        first = self.agenda.end
-        best = max(best, self.agenda.queue(mine, theirs, goal, tried, top))
+        first = self.ordering.end
+        best = max(best, self.ordering.queue(mine, theirs, goal, tried, top))
         # What the pass gains if it ends the game; or at most, if the opponent can go out.
         passing: i32 = theirs.points[theirs.rack] - mine.points[mine.rack]
-        bounded: bint = self.agenda.threats.going_out and not last_pass
-        if bounded or (not depth and not last_pass and self.agenda.threats.count):
-            passing = -self.agenda.threats.reply(0) - 2 * mine.points[mine.rack]
+        bounded: bint = self.ordering.threats.going_out and not last_pass
+        if bounded or (not depth and not last_pass and self.ordering.threats.count):
+            passing = -self.ordering.threats.reply(0) - 2 * mine.points[mine.rack]
         if not depth:
-            return max(best, passing, self.agenda.best_guess)
-        may_pass: bint = not (top and self.agenda.is_banned(0))
+            return max(best, passing, self.ordering.best_guess)
+        may_pass: bint = not (top and self.ordering.is_banned(0))
 
         if not (may_pass and last_pass and passing >= goal):
             best = max(best, self.search_plays(mine, theirs, first, goal, depth))
@@ -239,30 +240,30 @@ class Endgame:
     ) -> i32:
         """Those queued from `first` on. The ones put off wait in the room that the heap frees."""
         best: i32 = -UNBOUNDED
-        end: i32 = self.agenda.end
+        end: i32 = self.ordering.end
         put_off: i32 = end
         sharing: bint = self.sharing and popcount(mine.rack) + popcount(theirs.rack) >= SHARED_FROM
         for count in range(end - first, 0, -1):
-            at: i32 = self.agenda.pop(first, count)
-            mark: u64 = scrambled(mine.plays[at]) ^ self.journal.hashes[self.journal.made]
+            at: i32 = self.ordering.pop(first, count)
+            mark: u64 = scrambled(mine.play_at(at)) ^ self.undo_log.hashes[self.undo_log.made]
             slot: i32 = mark & (BUSY_SLOTS - 1)
             if sharing:
                 if count != end - first and self.entry.table.busy[slot] == mark:
                     put_off -= 1
-                    self.agenda.items[put_off] = at
+                    self.ordering.items[put_off] = at
                     continue
                 self.entry.table.busy[slot] = mark
             best = max(
-                best, self.value_of(mine, theirs, mine.plays[at], mine.plays[at + 1], goal, depth)
+                best, self.value_of(mine, theirs, mine.play_at(at), mine.facts_at(at), goal, depth)
             )
             if sharing:
                 self.entry.table.busy[slot] = 0
             if best >= goal or self.stopped:
                 return best
         for later in range(end - 1, put_off - 1, -1):
-            at = self.agenda.items[later]
+            at = self.ordering.items[later]
             best = max(
-                best, self.value_of(mine, theirs, mine.plays[at], mine.plays[at + 1], goal, depth)
+                best, self.value_of(mine, theirs, mine.play_at(at), mine.facts_at(at), goal, depth)
             )
             if best >= goal or self.stopped:
                 break
@@ -280,11 +281,11 @@ class Endgame:
         else:
             last_pass: bint = self.board.config.scoreless_limit == 1
             mine.rack = mine.earliest[rack ^ tiles_in(facts)]
-            self.journal.prepare(play)
+            self.undo_log.prepare(play)
             self.entry.expect(self.key(theirs, mine, deeper(depth), last_pass))
-            self.journal.make(play)
+            self.undo_log.make(play)
             value -= self.search(theirs, mine, value + 1 - goal, deeper(depth), last_pass, False)
-            self.journal.undo(play)
+            self.undo_log.undo(play)
             mine.rack = rack
         self.play, self.score = play, score_in(facts)
         return value
@@ -296,9 +297,9 @@ class Endgame:
         best: i32 = -1
         highest: u64 = 0
         for at in range(mine.start, mine.end, 2):
-            facts = mine.plays[at + 1]
+            facts = mine.facts_at(at)
             better: bint = tiles_in(facts) == mine.rack and facts > highest
-            if better and not (top and self.agenda.is_banned(mine.plays[at])):
+            if better and not (top and self.ordering.is_banned(mine.play_at(at))):
                 best, highest = at, facts
         return best
 

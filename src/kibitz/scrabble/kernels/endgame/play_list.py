@@ -29,63 +29,76 @@ if not compiled:
     from kibitz.scrabble.kernels.board.board import Board
     from kibitz.scrabble.kernels.board.play import (
         BLANK,
+        LINE_MASK,
         LINES,
         POINT,
         RACK_SIZE,
         STRIDE,
         line_of,
         start_of,
-        twin,
+        transposed,
     )
     from kibitz.scrabble.kernels.board.spaces import Spaces
-    from kibitz.scrabble.kernels.endgame.undo_log import LINE_ROOM, Journal
+    from kibitz.scrabble.kernels.endgame.undo_log import LINE_ROOM, UndoLog
     from kibitz.scrabble.kernels.movegen.ceilings import BLOCK
     from kibitz.scrabble.kernels.movegen.rack import SUBSETS
     from kibitz.scrabble.kernels.movegen.search import EVERY_LENGTH, Search
     from kibitz.words.kernels.index import folded
 
-NO_LIST = declare(ConstI32, -1)
-EVERY_PLAY = declare(ConstI32, 1 << 30)
+NO_LIST = declare(ConstI32, -1)  # in `made`, before the first list
+EVERY_PLAY = declare(ConstI32, 1 << 30)  # more than any position has
 
-# A play's facts: bits 0-20 are the squares of its word, then come these.
-LINE_AT = declare(ConstI32, 24)
-TILES_AT = declare(ConstI32, 32)
-SCORE_AT = declare(ConstI32, 40)
+# A list holds pairs of 64 bits: a play, and its facts.
+LISTED_PLAY = declare(ConstI32, 0)
+LISTED_FACTS = declare(ConstI32, 1)
+
+# Where each fact begins. The first, from bit 0, is the span: a bit for each square of the word.
+FACT_LINE_AT = declare(ConstI32, 24)
+FACT_TILES_AT = declare(ConstI32, 32)  # the subset of the rack that it uses
+FACT_SCORE_AT = declare(ConstI32, 40)  # highest, so that facts sort by it
 
 
 @cfunc
 @inline
 @nogil
 def span_in(facts: u64) -> i32:
-    return facts & ((1 << LINE_AT) - 1)
+    return facts & ((1 << FACT_LINE_AT) - 1)
 
 
 @cfunc
 @inline
 @nogil
 def line_in(facts: u64) -> i32:
-    return facts >> LINE_AT & 63
+    return facts >> FACT_LINE_AT & LINE_MASK
 
 
 @cfunc
 @inline
 @nogil
 def tiles_in(facts: u64) -> i32:
-    return facts >> TILES_AT & 127
+    return facts >> FACT_TILES_AT & (SUBSETS - 1)
 
 
 @cfunc
 @inline
 @nogil
 def score_in(facts: u64) -> i32:
-    return facts >> SCORE_AT
+    return facts >> FACT_SCORE_AT
 
 
 @cfunc
 @inline
 @nogil
 def facts_of(span: u64, line: u64, subset: u64, score: u64) -> u64:
-    return span | line << LINE_AT | subset << TILES_AT | score << SCORE_AT
+    return span | line << FACT_LINE_AT | subset << FACT_TILES_AT | score << FACT_SCORE_AT
+
+
+@cfunc
+@inline
+@nogil
+def same_space(one: u64, other: u64) -> bint:
+    """Whether two plays' facts have the same line and span."""
+    return not (one ^ other) & (bit(FACT_TILES_AT) - 1)
 
 
 @final
@@ -94,7 +107,7 @@ class PlayList:
     board: Board
     spaces: Spaces
     search: Search
-    journal: Journal
+    undo_log: UndoLog
 
     rack: i32
     earliest: Ints  # these four by subset: the same tiles, taking the earliest of equals
@@ -102,17 +115,35 @@ class PlayList:
     letters: Masks  # that its tiles can be
     hashes: Masks
 
-    plays: U64Buffer  # a play and its facts, side by side
+    plays: U64Buffer
     start: i32
     end: i32
-    made: i32  # the journal's count when the list was made
+    made: i32  # the undo log's count when the list was made
     full: bint  # there was no room for some list
     touched: Ints  # by line, since the list before
 
-    def __init__(self, spaces: Spaces, journal: Journal, plays: U64Buffer) -> None:
+    def __init__(self, spaces: Spaces, undo_log: UndoLog, plays: U64Buffer) -> None:
         zero_fields(self)
-        self.board, self.spaces, self.journal = spaces.board, spaces, journal
+        self.board, self.spaces, self.undo_log = spaces.board, spaces, undo_log
         self.search, self.plays = Search(spaces), plays
+
+    @cfunc
+    @inline
+    @nogil
+    def play_at(self, at: i64) -> u64:
+        return self.plays[at + LISTED_PLAY]
+
+    @cfunc
+    @inline
+    @nogil
+    def facts_at(self, at: i64) -> u64:
+        return self.plays[at + LISTED_FACTS]
+
+    @cfunc
+    @inline
+    @nogil
+    def put(self, at: i64, play: u64, facts: u64) -> void:
+        self.plays[at + LISTED_PLAY], self.plays[at + LISTED_FACTS] = play, facts
 
     @cfunc
     @nogil
@@ -154,18 +185,18 @@ class PlayList:
     @cfunc
     @nogil
     def refresh(self) -> void:
-        if self.made == self.journal.made:
+        if self.made == self.undo_log.made:
             return
         lines: u64 = 0
         # The first play on an empty board takes away all the others.
-        afresh: bint = self.made == NO_LIST or (not self.made and self.journal.began_empty)
+        afresh: bint = self.made == NO_LIST or (not self.made and self.undo_log.began_empty)
         for line in range(LINE_ROOM):
             self.touched[line] = -1 if afresh else 0
-        for made in range(max(self.made, 0) + 1, self.journal.made + 1):
-            lines |= self.journal.lines[made]
+        for made in range(max(self.made, 0) + 1, self.undo_log.made + 1):
+            lines |= self.undo_log.lines[made]
             for line in range(LINE_ROOM):
-                self.touched[line] |= self.journal.touched[made * LINE_ROOM + line]
-        self.made = self.journal.made
+                self.touched[line] |= self.undo_log.touched[made * LINE_ROOM + line]
+        self.made = self.undo_log.made
         self.keep_untouched()
         self.find_touched(bit(LINES) - 1 if afresh else lines)
 
@@ -182,8 +213,8 @@ class PlayList:
         kept: i32 = end
         gone: i32 = ~self.rack
         for at in range(start, end, 2):
-            facts = self.plays[at + 1]
-            self.plays[kept], self.plays[kept + 1] = self.plays[at], facts
+            facts = self.facts_at(at)
+            self.put(kept, self.play_at(at), facts)
             lost: i32 = (tiles_in(facts) & gone) | (span_in(facts) & self.touched[line_in(facts)])
             kept += 2 * (lost == 0)
         self.end = kept
@@ -213,7 +244,7 @@ class PlayList:
                 facts = self.facts(play, subset, score)
             else:  # an opening's equity has more in it
                 facts = self.facts_for(play, score)
-            self.plays[self.end], self.plays[self.end + 1] = play, facts
+            self.put(self.end, play, facts)
             self.end += 2 * (tiles_in(facts) & ~self.rack == 0)
 
     @cfunc
@@ -232,7 +263,7 @@ class PlayList:
             letters: u64 = self.letters[self.rack] & self.board.cross_letters[square]
             letters &= self.board.after_run[square] & self.board.before_run[square]
             if alone:
-                letters &= self.board.cross_letters[twin(line, place)]
+                letters &= self.board.cross_letters[transposed(line, place)]
             live |= (letters != 0) << place
         return live
 

@@ -13,22 +13,22 @@ if not compiled:
         i32,
         lowest,
         u64,
-        wrap32,
         zero_fields,
     )
     from kibitz.scrabble.kernels.arrays import SquareInts
     from kibitz.scrabble.kernels.board.board import Board
-    from kibitz.scrabble.kernels.board.play import STRIDE, crossing_line, crossing_place, twin
+    from kibitz.scrabble.kernels.board.play import STRIDE, crossing_line, crossing_place, transposed
     from kibitz.scrabble.kernels.endgame.play_list import (
         PlayList,
         line_in,
+        same_space,
         score_in,
         span_in,
         tiles_in,
     )
 
-MOST_OUTS = declare(ConstI32, 12)
-MOST_OTHERS = declare(ConstI32, 4)
+MOST_OUTS = declare(ConstI32, 12)  # threats that are kept, if any goes out
+MOST_OTHERS = declare(ConstI32, 4)  # and if none does
 
 
 @final
@@ -53,15 +53,15 @@ class Threats:
         for i in range(self.marks):
             self.disturbed[self.marked[i]] = 0
         self.count = self.marks = self.best_other = 0
-        for at in range(theirs.start + 1, theirs.end, 2):
-            if tiles_in(theirs.plays[at]) == theirs.rack:
-                self.offer(theirs.plays[at], MOST_OUTS)
+        for at in range(theirs.start, theirs.end, 2):
+            if tiles_in(theirs.facts_at(at)) == theirs.rack:
+                self.offer(theirs.facts_at(at), MOST_OUTS)
             else:
-                self.best_other = max(self.best_other, score_in(theirs.plays[at]))
+                self.best_other = max(self.best_other, score_in(theirs.facts_at(at)))
         self.going_out = self.count != 0
         if not self.going_out:
-            for at in range(theirs.start + 1, theirs.end, 2):
-                self.offer(theirs.plays[at], MOST_OTHERS)
+            for at in range(theirs.start, theirs.end, 2):
+                self.offer(theirs.facts_at(at), MOST_OTHERS)
         for i in range(self.count):
             self.mark(i)
 
@@ -98,7 +98,7 @@ class Threats:
         if self.count == room and facts <= self.facts[room - 1]:
             return
         at: i32 = 0
-        while at < self.count and wrap32(self.facts[at] ^ facts):
+        while at < self.count and not same_space(self.facts[at], facts):
             at += 1
         if at < self.count and facts <= self.facts[at]:
             return
@@ -131,7 +131,7 @@ class Threats:
     def mark_square(self, line: i32, place: i32, threat: i32) -> void:
         if 0 <= place < self.board.config.length[line]:
             self.marked[self.marks] = line * STRIDE + place
-            self.marked[self.marks + 1] = twin(line, place)
+            self.marked[self.marks + 1] = transposed(line, place)
             self.marks += 2
             self.disturbed[line * STRIDE + place] |= 1 << threat
-            self.disturbed[twin(line, place)] |= 1 << threat
+            self.disturbed[transposed(line, place)] |= 1 << threat

@@ -1,7 +1,6 @@
 """Bounds on the values of positions, shared by threads without locks.
 
-An entry is four words: a check, the two bounds, a play, and its score with the work that it took.
-The check is the key mixed with the other three, so an entry that two threads tore is not found.
+An entry's check is its key mixed with its other words, so one that two threads tore is not found.
 Of a bucket's two entries, the first keeps the greater work. The table starts small and doubles, so
 an easy position touches little memory.
 """
@@ -16,13 +15,23 @@ if not compiled:
         i64,
         prefetch,
         u64,
+        wrap32,
         zero_fields,
     )
 
-UNBOUNDED = declare(ConstI32, 1 << 28)
-BUCKET = declare(ConstI32, 8)  # words
-FIRST_BUCKETS = declare(ConstI32, 2048)
-BUSY_SLOTS = declare(ConstI32, 4096)
+UNBOUNDED = declare(ConstI32, 1 << 28)  # beyond any value
+
+# An entry's words. Two of them hold two numbers each.
+ENTRY_CHECK = declare(ConstI32, 0)
+ENTRY_BOUNDS = declare(ConstI32, 1)  # the lower bound above the upper, each plus `UNBOUNDED`
+ENTRY_PLAY = declare(ConstI32, 2)  # the one that reaches the lower bound
+ENTRY_WORK = declare(ConstI32, 3)  # the positions that were searched, above that play's score
+ENTRY_WORDS = declare(ConstI32, 4)
+HALF_WORD = declare(ConstI32, 32)  # bits
+
+BUCKET = declare(ConstI32, 8)  # words: two entries, in one cache line
+FIRST_BUCKETS = declare(ConstI32, 2048)  # before the table grows
+BUSY_SLOTS = declare(ConstI32, 4096)  # the length of `busy`
 
 
 @final
@@ -41,13 +50,13 @@ class Transpositions:
         """Call it with the GIL. Other threads may search meanwhile."""
         while entries > self.mask // BUCKET and self.mask + BUCKET < len(self.words):
             size: i64 = self.mask + BUCKET
-            for entry in range(size // 4):
-                at: i64 = 4 * entry
-                key: u64 = (
-                    self.words[at] ^ self.words[at + 1] ^ self.words[at + 2] ^ self.words[at + 3]
-                )
+            for entry in range(size // ENTRY_WORDS):
+                at: i64 = ENTRY_WORDS * entry
+                key: u64 = 0
+                for word in range(at, at + ENTRY_WORDS):
+                    key ^= self.words[word]
                 if key & size:
-                    for word in range(at, at + 4):
+                    for word in range(at, at + ENTRY_WORDS):
                         self.words[word + size], self.words[word] = self.words[word], 0
             self.mask += size
 
@@ -80,14 +89,14 @@ class Entry:
         """Where the key's entry lies, or -1."""
         first: i64 = key & self.table.mask
         for half in range(2):
-            at: i64 = first + 4 * half
-            bounds, play = self.table.words[at + 1], self.table.words[at + 2]
-            rest = self.table.words[at + 3]
-            if self.table.words[at] ^ bounds ^ play ^ rest == key:
-                low: i32 = bounds >> 32
-                high: i32 = bounds & (4 * UNBOUNDED - 1)
+            at: i64 = first + ENTRY_WORDS * half
+            bounds, play = self.table.words[at + ENTRY_BOUNDS], self.table.words[at + ENTRY_PLAY]
+            work_and_score = self.table.words[at + ENTRY_WORK]
+            if self.table.words[at + ENTRY_CHECK] ^ bounds ^ play ^ work_and_score == key:
+                low: i32 = bounds >> HALF_WORD
+                high: i32 = wrap32(bounds)
                 self.lower, self.upper = low - UNBOUNDED, high - UNBOUNDED
-                self.play, self.score = play, rest & (UNBOUNDED - 1)
+                self.play, self.score = play, wrap32(work_and_score)
                 return at
         self.lower, self.upper, self.play, self.score = -UNBOUNDED, UNBOUNDED, 0, 0
         return -1
@@ -100,10 +109,10 @@ class Entry:
         at: i64 = self.find(key)
         if at < 0:
             at = key & self.table.mask
-            at += 4 * (self.table.words[at + 3] >> 32 > work)
+            at += ENTRY_WORDS * (self.table.words[at + ENTRY_WORK] >> HALF_WORD > work)
             self.stored += 1
         else:
-            work = max(work, self.table.words[at + 3] >> 32)
+            work = max(work, self.table.words[at + ENTRY_WORK] >> HALF_WORD)
         if value >= goal and value >= self.lower:
             self.lower, self.upper = value, max(self.upper, value)
         else:
@@ -111,8 +120,8 @@ class Entry:
             if value < goal:
                 self.lower, self.upper = min(self.lower, value), min(self.upper, value)
         low: u64 = self.lower + UNBOUNDED
-        bounds: u64 = low << 32 | (self.upper + UNBOUNDED)
-        rest: u64 = min(work, UNBOUNDED) << 32 | score
-        self.table.words[at] = key ^ bounds ^ play ^ rest
-        self.table.words[at + 1], self.table.words[at + 2] = bounds, play
-        self.table.words[at + 3] = rest
+        bounds: u64 = low << HALF_WORD | (self.upper + UNBOUNDED)
+        work_and_score: u64 = min(work, UNBOUNDED) << HALF_WORD | score
+        self.table.words[at + ENTRY_CHECK] = key ^ bounds ^ play ^ work_and_score
+        self.table.words[at + ENTRY_BOUNDS], self.table.words[at + ENTRY_PLAY] = bounds, play
+        self.table.words[at + ENTRY_WORK] = work_and_score

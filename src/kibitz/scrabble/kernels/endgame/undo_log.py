@@ -29,10 +29,12 @@ if not compiled:
         line_of,
         start_of,
         tile_of,
-        twin,
+        transposed,
     )
+    from kibitz.scrabble.kernels.board.runs import ANY_AFFIX
 
 LINE_ROOM = declare(ConstI32, 48)  # `LINES`, in whole vectors
+AFFIX_BITS = declare(ConstI32, 3)
 
 
 @cfunc
@@ -45,7 +47,7 @@ def tile_hash(square: i32, tile: u64) -> u64:
 
 @final
 @cclass
-class Journal:
+class UndoLog:
     board: Board
     began_empty: bint
     made: i32  # how many plays are on the board
@@ -55,11 +57,13 @@ class Journal:
     saved_from: Ints
     touched: SpaceInts  # likewise, and by line
 
+    # A stack of squares, with what the board held for each.
     saved: i32
-    square: SquareInts
-    letters: SquareMasks
-    more_letters: SquareMasks
-    number: SquareInts
+    square_and_affixes: SquareInts
+    cross_letters: SquareMasks
+    cross_points: SquareInts
+    after_run: SquareMasks
+    before_run: SquareMasks
 
     def __init__(self, board: Board) -> None:
         zero_fields(self)
@@ -95,7 +99,7 @@ class Journal:
             crossing = crossing_line(line, place)
             self.save_ends(crossing, crossing_place(line), crossing_place(line))
             self.touch(crossing, 1 << crossing_place(line))
-            square: i32 = min(line * STRIDE + place, twin(line, place))
+            square: i32 = min(line * STRIDE + place, transposed(line, place))
             digest ^= tile_hash(square, tile_of(play, number))
             placed |= 1 << place
             place += 1
@@ -111,7 +115,7 @@ class Journal:
         placed: i32 = self.placed[self.made]
         while placed:
             self.save(line * STRIDE + lowest(placed))
-            self.save(twin(line, lowest(placed)))
+            self.save(transposed(line, lowest(placed)))
             placed &= placed - 1
         self.board.make(play)
 
@@ -128,19 +132,21 @@ class Journal:
             self.board.occupied[crossing] = self.board.occupied[crossing] ^ 1 << crossing_place(
                 line
             )
-            self.board.points = self.board.points - self.board.face[twin(line, place)]
+            self.board.points = self.board.points - self.board.face[transposed(line, place)]
             self.board.tile_count = self.board.tile_count - 1
             self.board.letter[line * STRIDE + place] = self.board.face[line * STRIDE + place] = 0
-            self.board.letter[twin(line, place)] = self.board.face[twin(line, place)] = 0
+            self.board.letter[transposed(line, place)] = self.board.face[
+                transposed(line, place)
+            ] = 0
         while self.saved > self.saved_from[self.made]:
             self.saved -= 1
             at = self.saved
-            square: i32 = self.square[at] >> 3
-            self.board.affixes[square] = self.square[at] & 7
-            self.board.cross_letters[square] = self.letters[at]
-            self.board.after_run[square] = self.more_letters[2 * at]
-            self.board.before_run[square] = self.more_letters[2 * at + 1]
-            self.board.cross_points[square] = self.number[at]
+            square: i32 = self.square_and_affixes[at] >> AFFIX_BITS
+            self.board.affixes[square] = self.square_and_affixes[at] & ANY_AFFIX
+            self.board.cross_letters[square] = self.cross_letters[at]
+            self.board.after_run[square] = self.after_run[at]
+            self.board.before_run[square] = self.before_run[at]
+            self.board.cross_points[square] = self.cross_points[at]
         self.made -= 1
 
     @cfunc
@@ -150,18 +156,18 @@ class Journal:
         """The squares at the ends of the run that will pass through these places."""
         before, after = self.board.run_start(line, first) - 1, self.board.run_end(line, last + 1)
         if before >= 0:
-            self.save_pivot(line, before)
+            self.save_anchor(line, before)
         if after < self.board.config.length[line]:
-            self.save_pivot(line, after)
+            self.save_anchor(line, after)
         else:
             self.save(line * STRIDE + after)
 
     @cfunc
     @inline
     @nogil
-    def save_pivot(self, line: i32, place: i32) -> void:
+    def save_anchor(self, line: i32, place: i32) -> void:
         self.save(line * STRIDE + place)
-        self.save(twin(line, place))
+        self.save(transposed(line, place))
         self.touch(line, 1 << place)
         self.touch(crossing_line(line, place), 1 << crossing_place(line))
 
@@ -171,11 +177,11 @@ class Journal:
     def save(self, square: i32) -> void:
         at = self.saved
         self.saved += 1
-        self.square[at] = square << 3 | self.board.affixes[square]
-        self.letters[at] = self.board.cross_letters[square]
-        self.more_letters[2 * at] = self.board.after_run[square]
-        self.more_letters[2 * at + 1] = self.board.before_run[square]
-        self.number[at] = self.board.cross_points[square]
+        self.square_and_affixes[at] = square << AFFIX_BITS | self.board.affixes[square]
+        self.cross_letters[at] = self.board.cross_letters[square]
+        self.after_run[at] = self.board.after_run[square]
+        self.before_run[at] = self.board.before_run[square]
+        self.cross_points[at] = self.board.cross_points[square]
 
     @cfunc
     @inline

@@ -15,10 +15,15 @@ if not compiled:
         zero_fields,
     )
     from kibitz.fair.kernels.stream import Stream
-    from kibitz.scrabble.kernels.board.play import PLACEMENT, RACK_SIZE, kind_of
+    from kibitz.scrabble.kernels.board.play import PLACEMENT, kind_of
     from kibitz.scrabble.kernels.movegen.leave_table import LeaveTable
     from kibitz.scrabble.kernels.movegen.search import Search
 
+# A draw's row.
+DRAW_SCORE = declare(ConstI32, 0)  # of the best move
+DRAW_EQUITY = declare(ConstI32, 1)  # in thousandths of a point
+DRAW_PLACED = declare(ConstI32, 2)  # how many tiles it puts on the board
+DRAW_TILES = declare(ConstI32, 3)  # seven places for the tiles that were drawn
 DRAW_ROW = declare(ConstI32, 10)
 
 
@@ -45,8 +50,7 @@ class Draws:
         out: I32Buffer,
     ) -> None:
         """The rack's first `kept` tiles were kept, and the rest came from the pool. Write a row for
-        it and for each random draw: the best move's score, its equity, how many tiles it puts down,
-        and the tiles drawn."""
+        it and for each random draw."""
         size: i32 = len(rack)
         with nogil:
             self.search.spaces.board.load(board, 0)
@@ -57,7 +61,7 @@ class Draws:
             for row in range(len(out) // DRAW_ROW):
                 self.value(size, bag, out, row * DRAW_ROW)
                 for i in range(size - kept):
-                    out[row * DRAW_ROW + DRAW_ROW - RACK_SIZE + i] = self.tiles[kept + i]
+                    out[row * DRAW_ROW + DRAW_TILES + i] = self.tiles[kept + i]
                     chosen: i32 = i + self.stream.below(len(pool) - i)
                     pool[i], pool[chosen] = pool[chosen], pool[i]
                     self.tiles[kept + i] = pool[i]
@@ -72,5 +76,6 @@ class Draws:
         self.search.find_best(self.leaves, bag, unseen)
         play = self.search.ranking.play(0)
         placed: i32 = size - popcount(self.search.rack.kept_after(play))
-        out[at], out[at + 1] = self.search.ranking.score(0), self.search.ranking.equity(0)
-        out[at + 2] = placed if kind_of(play) == PLACEMENT else 0
+        out[at + DRAW_SCORE] = self.search.ranking.score(0)
+        out[at + DRAW_EQUITY] = self.search.ranking.equity(0)
+        out[at + DRAW_PLACED] = placed if kind_of(play) == PLACEMENT else 0

@@ -33,18 +33,23 @@ if not compiled:
         RACK_SIZE,
         kind_of,
     )
-    from kibitz.scrabble.kernels.evaluation.openness import GROUPS, KINDS_OF_TILE, Prospects
+    from kibitz.scrabble.kernels.evaluation.openness import KINDS_OF_TILE, Openness
     from kibitz.scrabble.kernels.movegen.leave_table import LeaveTable
-    from kibitz.scrabble.kernels.movegen.lister import BOARD_AT
+    from kibitz.scrabble.kernels.movegen.lister import TASK_BOARD, TASK_RACK, TASK_RACK_SIZE
     from kibitz.scrabble.kernels.movegen.move_list import MoveList
     from kibitz.scrabble.kernels.movegen.search import EVERY_LENGTH, Search
     from kibitz.words.kernels.index import IS_WORD
 
-MOST_RANKED = declare(ConstI32, 16)
+MOST_RANKED = declare(ConstI32, 16)  # moves
 WIDEST_GAP = declare(ConstI32, 20)  # points of equity behind the best
-INPUTS = declare(ConstI32, 92)
-HIDDEN = declare(ConstI32, 32)
-LARGEST_CHANGE = declare(ConstI32, 200)
+INPUTS = declare(ConstI32, 92)  # to the network
+HIDDEN = declare(ConstI32, 32)  # units, in its one hidden layer
+LARGEST_CHANGE = declare(ConstI32, 200)  # points; only a move that goes out and wins gets them all
+
+# Where each group of inputs begins. Their order and scales are part of the stored format.
+THEIR_OPENNESS = declare(ConstI32, 0)
+MY_OPENNESS = declare(ConstI32, 30)
+OTHER_INPUTS = declare(ConstI32, 60)  # of the game, the leave and the draw
 
 
 @final
@@ -55,8 +60,8 @@ class Evaluator:
     before: Board
     leaves: LeaveTable
     weights: F64Buffer  # rows of `HIDDEN`: one for each input, the biases, and the output's
-    mine: Prospects
-    theirs: Prospects
+    mine: Openness
+    theirs: Openness
 
     unseen: Ints  # these three are counts by tile
     kept: Ints
@@ -77,7 +82,7 @@ class Evaluator:
         self.search, self.leaves, self.weights = search, leaves, weights
         self.board = search.spaces.board
         self.before = Board(self.board.config, self.board.runs)
-        self.mine, self.theirs = Prospects(search.spaces), Prospects(search.spaces)
+        self.mine, self.theirs = Openness(search.spaces), Openness(search.spaces)
         self.inputs = memoryview(bytearray(8 * INPUTS)).cast("d")
 
     def answer(self, task: U8View, unseen: U8View, lead: f64) -> list[tuple[int, bytes]]:
@@ -94,17 +99,17 @@ class Evaluator:
         self.take(task, unseen)
         rows = []
         for rank in range(self.find_moves(lead)):
-            self.look(rank)
+            self.fill_inputs(rank)
             rows.append(bytes(self.inputs))
         return rows
 
     @cfunc
     @nogil
     def take(self, task: U8View, unseen: U8View) -> void:
-        self.board.load(task, BOARD_AT)
-        self.search.rack.size = task[0]
+        self.board.load(task, TASK_BOARD)
+        self.search.rack.size = task[TASK_RACK_SIZE]
         for i in range(self.search.rack.size):
-            self.search.rack.tiles[i] = task[1 + i]
+            self.search.rack.tiles[i] = task[TASK_RACK + i]
         self.forget_unseen()
         for at in range(len(unseen)):
             self.unseen[unseen[at]] += 1
@@ -121,13 +126,15 @@ class Evaluator:
         """Given the search's rack and `unseen`, leave the moves in its ranking."""
         count = self.find_moves(lead)
         for rank in range(count):
-            self.look(rank)
+            self.fill_inputs(rank)
             self.plays[rank] = self.search.ranking.play(rank)
             self.scores[rank] = self.search.ranking.score(rank)
             equity = self.search.ranking.equity(rank)
             out: bint = not self.bag and not self.search.rack.kept_after(self.plays[rank])
             won: bint = out and lead * POINT + equity > 0
-            self.values[rank] = equity + whole(POINT * (LARGEST_CHANGE if won else self.change()))
+            self.values[rank] = equity + whole(
+                POINT * (LARGEST_CHANGE if won else self.forward_pass())
+            )
         self.search.ranking.start(count, True)
         for rank in range(count):
             self.search.ranking.offer(self.plays[rank], self.scores[rank], self.values[rank])
@@ -155,7 +162,7 @@ class Evaluator:
 
     @cfunc
     @nogil
-    def change(self) -> f64:
+    def forward_pass(self) -> f64:
         for unit in range(HIDDEN):
             self.hidden[unit] = self.weights[INPUTS * HIDDEN + unit]
         for row in range(INPUTS):
@@ -169,8 +176,7 @@ class Evaluator:
 
     @cfunc
     @nogil
-    def look(self, rank: i32) -> void:
-        """Fill in `inputs`."""
+    def fill_inputs(self, rank: i32) -> void:
         play = self.search.ranking.play(rank)
         leave = self.search.rack.kept_after(play)
         draws: i32 = min(self.search.rack.size - popcount(leave), self.bag)
@@ -179,16 +185,16 @@ class Evaluator:
         for i in range(self.search.rack.size):
             self.kept[self.search.rack.tiles[i]] += leave >> i & 1
         self.mine.expect(self.kept, self.unseen, draws)
-        self.look_at_the_board(play)
-        self.written = 4 * GROUPS
-        self.look_at_the_game(rank, draws)
-        self.look_at_the_leave(leave)
-        self.look_at_the_draw(draws)
+        self.add_board_inputs(play)
+        self.written = OTHER_INPUTS
+        self.add_game_inputs(rank, draws)
+        self.add_leave_inputs(leave)
+        self.add_draw_inputs(draws)
 
     @cfunc
     @inline
     @nogil
-    def look_at_the_board(self, play: u64) -> void:
+    def add_board_inputs(self, play: u64) -> void:
         stale = self.board.changed
         self.board.changed = 0
         if kind_of(play) == PLACEMENT:
@@ -196,61 +202,61 @@ class Evaluator:
         differing = self.board.changed
         self.board.changed = differing | stale
         self.search.spaces.refresh()
-        self.theirs.survey(self.inputs, 0)
-        self.mine.survey(self.inputs, 2 * GROUPS)
+        self.theirs.survey(self.inputs, THEIR_OPENNESS)
+        self.mine.survey(self.inputs, MY_OPENNESS)
         self.board.restore(self.before, differing)
 
     @cfunc
     @inline
     @nogil
-    def look_at_the_game(self, rank: i32, draws: i32) -> void:
+    def add_game_inputs(self, rank: i32, draws: i32) -> void:
         placed: bint = kind_of(self.search.ranking.play(rank)) == PLACEMENT
         bag: f64 = self.bag - draws * placed
         lead: f64 = self.lead + self.search.ranking.equity(rank) * 0.001 - 20
         lead /= 30 + 0.6 * bag
-        self.note(lead / (1 + max(lead, -lead) / 3))
-        self.note(1 / (1 + lead * lead))
-        self.note(min(self.search.ranking.score(rank), 100))
-        self.note(placed)
-        self.note(draws)
-        self.note(self.bag == 0)
-        self.note(self.bag == 0 and self.mine.size == 0)
-        self.note(self.mine.size)
-        self.note(self.theirs.size)
-        self.note(min(bag, 100.0))
+        self.add_input(lead / (1 + max(lead, -lead) / 3))
+        self.add_input(1 / (1 + lead * lead))
+        self.add_input(min(self.search.ranking.score(rank), 100))
+        self.add_input(placed)
+        self.add_input(draws)
+        self.add_input(self.bag == 0)
+        self.add_input(self.bag == 0 and self.mine.size == 0)
+        self.add_input(self.mine.size)
+        self.add_input(self.theirs.size)
+        self.add_input(min(bag, 100.0))
         for limit in range(4):
-            self.note(max(0.0, (1 << limit) - bag))
-        self.note(max(0.0, 14 - bag))
-        self.note(max(0.0, 25 - bag))
+            self.add_input(max(0.0, (1 << limit) - bag))
+        self.add_input(max(0.0, 14 - bag))
+        self.add_input(max(0.0, 25 - bag))
 
     @cfunc
     @inline
     @nogil
-    def look_at_the_leave(self, leave: i32) -> void:
-        self.note(self.search.rack.kept[leave] * 0.001 if self.bag else 0.0)
-        self.note(self.search.rack.face[leave] * 0.001)
-        self.note(popcount(leave))
-        self.note(self.kept[BLANK])
+    def add_leave_inputs(self, leave: i32) -> void:
+        self.add_input(self.search.rack.kept[leave] * 0.001 if self.bag else 0.0)
+        self.add_input(self.search.rack.face[leave] * 0.001)
+        self.add_input(popcount(leave))
+        self.add_input(self.kept[BLANK])
         spellings: u32 = self.search.rack.spellings(leave, popcount(leave)) if leave else 0
-        self.note(spellings & IS_WORD)
-        self.note(popcount(spellings))
+        self.add_input(spellings & IS_WORD)
+        self.add_input(popcount(spellings))
         completing: f64 = 0
         spellings &= ~IS_WORD
         while spellings:
             completing += self.theirs.copies[lowest(spellings)]
             spellings &= spellings - 1
-        self.note(completing)
-        self.note(completing if popcount(leave) == RACK_SIZE - 1 else 0.0)
+        self.add_input(completing)
+        self.add_input(completing if popcount(leave) == RACK_SIZE - 1 else 0.0)
 
     @cfunc
     @inline
     @nogil
-    def look_at_the_draw(self, draws: i32) -> void:
+    def add_draw_inputs(self, draws: i32) -> void:
         vowels: f64 = 0
         their_vowels: f64 = 0
         their_points: f64 = 0
         their_worth: f64 = 0
-        twins: f64 = 0
+        duplicates: f64 = 0
         worst: f64 = 0
         for tile in range(KINDS_OF_TILE):
             if self.kept[tile] | self.unseen[tile]:
@@ -260,20 +266,20 @@ class Evaluator:
                 their_vowels += vowel * theirs
                 their_points += theirs * self.board.config.values[tile]
                 their_worth += theirs * alone
-                twins += theirs * self.kept[tile]
+                duplicates += theirs * self.kept[tile]
                 worst = min(worst, alone * min(self.kept[tile], 1))
-        self.note(vowels)
-        self.note((vowels - 0.4 * self.mine.size) * (vowels - 0.4 * self.mine.size))
-        self.note(their_vowels)
-        self.note(their_points)
-        self.note(their_worth)
-        self.note(their_worth * draws)
-        self.note(twins * draws)
-        self.note(worst)
+        self.add_input(vowels)
+        self.add_input((vowels - 0.4 * self.mine.size) * (vowels - 0.4 * self.mine.size))
+        self.add_input(their_vowels)
+        self.add_input(their_points)
+        self.add_input(their_worth)
+        self.add_input(their_worth * draws)
+        self.add_input(duplicates * draws)
+        self.add_input(worst)
 
     @cfunc
     @inline
     @nogil
-    def note(self, value: f64) -> void:
+    def add_input(self, value: f64) -> void:
         self.inputs[self.written] = value
         self.written += 1

@@ -2,7 +2,7 @@
 
 A space is worth the chance that each of its squares can be filled, times a convex function of what
 typical tiles would score there. Spaces are grouped by their size and by the board letters in them.
-A line counts only its best of each group, since its spaces mostly compete for one spot.
+A line counts only its best of each group, since its spaces mostly compete for the same squares.
 """
 
 from cython import cclass, cfunc, compiled, declare, final, inline, nogil, void
@@ -18,21 +18,29 @@ if not compiled:
         u64,
         zero_fields,
     )
-    from kibitz.scrabble.kernels.arrays import Reals
+    from kibitz.scrabble.kernels.arrays import ConstF64, Reals
     from kibitz.scrabble.kernels.board.play import BLANK, LINES, RACK_SIZE, STRIDE
     from kibitz.scrabble.kernels.board.spaces import Spaces
 
-KINDS_OF_TILE = declare(ConstI32, 64)
-GROUPS = declare(ConstI32, 15)  # sizes of 1 or 2, 3, 4, 5 or 6, and 7; by 0, 1 or more letters
+KINDS_OF_TILE = declare(ConstI32, 64)  # at most, with the blank
+GROUPS = declare(ConstI32, 15)  # five classes of size, each with 0, 1 or more board letters
 ANY_LETTER = declare(ConstI32, 32)  # a spare lane
 CERTAIN = declare(ConstI32, 4)  # the hazard of a tile that is known to be held
+BLANK_USE = declare(ConstF64, 0.25)  # how much a blank counts, as it is seldom spent
+
+# The convex function. A space's gain is its score plus one of the first two.
+BINGO_GAIN = declare(ConstF64, 30.0)
+OTHER_GAIN = declare(ConstF64, -8.0)
+KNEE = declare(ConstF64, 20.0)  # worth grows as the square of a gain below this, and evenly above
+FREE_POINTS = declare(ConstF64, 3.0)  # so many points on the board in a space halve its worth
 
 
 @final
 @cclass
-class Prospects:
+class Openness:
     spaces: Spaces
     size: i32  # of the rack
+    first_group: Ints  # by a space's size
 
     # By tile.
     copies: Reals  # expected on the rack
@@ -48,6 +56,8 @@ class Prospects:
     def __init__(self, spaces: Spaces) -> None:
         zero_fields(self)
         self.spaces = spaces
+        for size, size_class in enumerate((0, 0, 1, 2, 3, 3, 4), 1):
+            self.first_group[size] = 3 * size_class
 
     @cfunc
     @nogil
@@ -124,10 +134,10 @@ class Prospects:
                 fixed: i32 = self.spaces.points_before[end] - self.spaces.points_before[first]
                 through: i32 = self.spaces.begin[end] - self.spaces.begin[first] - 1 - size
                 score: f64 = premium * (fixed + along + pick_along) + across + pick_across
-                gain: f64 = max(score + (30.0 if size == RACK_SIZE else -8.0), 0.0)
+                gain: f64 = max(score + (BINGO_GAIN if size == RACK_SIZE else OTHER_GAIN), 0.0)
                 # Dear letters on the board are hard to play through.
-                worth: f64 = chance * gain * gain / ((gain + 20) * (fixed + 3))
-                group: i32 = 3 * (0x43321000 >> 4 * size & 7) + min(through, 2)
+                worth: f64 = chance * gain * gain / ((gain + KNEE) * (fixed + FREE_POINTS))
+                group: i32 = self.first_group[size] + min(through, 2)
                 self.best[group] = max(self.best[group], worth)
 
     @cfunc
@@ -143,7 +153,7 @@ class Prospects:
     @cfunc
     @nogil
     def weigh_letters(self, lane: i32, letters: u64) -> void:
-        hazard: f64 = 0.25 * self.hazard[BLANK]  # a blank is seldom spent
+        hazard: f64 = BLANK_USE * self.hazard[BLANK]
         copies: f64 = 1e-9
         points: f64 = 1e-18
         squares: f64 = 0

@@ -7,7 +7,8 @@
 The subset must be a word if the space holds no board letter, and one letter short of a word if
 it holds one. With several nothing is known of it, so the ceiling is loose.
 
-A line is worked in blocks of 16 lanes, a vector at a time.
+A ceiling does the job of the upper bound that other engines find by shadow playing. A line is
+worked in blocks of 16 lanes, a vector at a time.
 """
 
 from cython import cclass, cfunc, compiled, declare, final, inline, nogil, void
@@ -43,14 +44,16 @@ if not compiled:
     from kibitz.scrabble.kernels.movegen.rack import Rack
     from kibitz.words.kernels.index import IS_WORD, folded
 
-BLOCK = declare(ConstI32, 16)
+BLOCK = declare(ConstI32, 16)  # lanes
 BLOCK_SPACES = declare(ConstI32, 128)  # a row of lanes for each size, largest first, and a spare
+HALF_BLOCK = declare(ConstI32, 64)  # spaces: as many as one mask has bits for
 TABLED_PREMIUM = declare(ConstI32, 3)  # best gains are tabled for word premiums up to this
 
 # Rows of `best_gain`, by the board letters in a space. A row has a place for each premium.
 NO_LETTER = declare(ConstI32, 0)
 ONE_LETTER = declare(ConstI32, 3)
 MORE_LETTERS = declare(ConstI32, 6)
+GAINS_PER_SIZE = declare(ConstI32, 16)  # room for those rows
 
 
 @cfunc
@@ -58,6 +61,13 @@ MORE_LETTERS = declare(ConstI32, 6)
 @nogil
 def size_of_space(space: i32) -> i32:
     return RACK_SIZE - (space & (BLOCK_SPACES - 1)) // BLOCK
+
+
+@cfunc
+@inline
+@nogil
+def half_of(space: u32) -> i32:
+    return space // HALF_BLOCK
 
 
 @final
@@ -68,7 +78,7 @@ class Ceilings:
 
     tile_letters: SlotBits  # by rack tile: what it can be, folded
     tile_value: Ints
-    best_gain: Ints  # 16 by size
+    best_gain: Ints  # by size, row and premium
     best_face: Ints  # by size
     completing: SlotBits  # by size: the letters that complete any subset
 
@@ -158,8 +168,8 @@ class Ceilings:
     def existing(self, half: i32) -> u64:
         """Which of half a block's spaces exist, and take no more tiles than the rack has."""
         spaces: u64 = 0
-        for i in range(64 // WIDTH):
-            space: i32 = 64 * half + i * WIDTH
+        for i in range(HALF_BLOCK // WIDTH):
+            space: i32 = HALF_BLOCK * half + i * WIDTH
             size: i32 = 1 << size_of_space(space) & ((2 << self.rack.size) - 1)
             sizes = load(self.spaces.sizes, self.lane_of(space))
             spaces |= bits_meeting(sizes, spread(size)) << i * WIDTH
@@ -169,9 +179,9 @@ class Ceilings:
     @inline
     @nogil
     def reaching(self, first: i32, floor: i32) -> u64:
-        """Which of 64 spaces may reach the floor."""
+        """Which of half a block's spaces may reach the floor."""
         spaces: u64 = 0
-        for i in range(64 // WIDTH):
+        for i in range(HALF_BLOCK // WIDTH):
             ceilings = load(self.ceiling, first + i * WIDTH)
             spaces |= bits_above(ceilings, spread(floor - 1)) << i * WIDTH
         return spaces
@@ -220,9 +230,9 @@ class Ceilings:
                     of_near_words, choose(nonzero(completions & letters), gain, never)
                 )
                 of_all = larger(of_all, gain)
-            self.best_gain[16 * size + NO_LETTER + row] = largest(of_words)
-            self.best_gain[16 * size + ONE_LETTER + row] = largest(of_near_words)
-            self.best_gain[16 * size + MORE_LETTERS + row] = largest(of_all)
+            self.best_gain[GAINS_PER_SIZE * size + NO_LETTER + row] = largest(of_words)
+            self.best_gain[GAINS_PER_SIZE * size + ONE_LETTER + row] = largest(of_near_words)
+            self.best_gain[GAINS_PER_SIZE * size + MORE_LETTERS + row] = largest(of_all)
 
     @cfunc
     @inline
@@ -244,11 +254,15 @@ class Ceilings:
         completes = nonzero(letter & spread(self.completing[size]))
         gain: Vector = choose(
             nonzero(through),
-            choose(completes, self.gain_under(premium, 16 * size + ONE_LETTER), spread(NEVER)),
-            self.gain_under(premium, 16 * size + NO_LETTER),
+            choose(
+                completes,
+                self.gain_under(premium, GAINS_PER_SIZE * size + ONE_LETTER),
+                spread(NEVER),
+            ),
+            self.gain_under(premium, GAINS_PER_SIZE * size + NO_LETTER),
         )
         several = above(through, spread(1))
-        gain = choose(several, self.gain_under(premium, 16 * size + MORE_LETTERS), gain)
+        gain = choose(several, self.gain_under(premium, GAINS_PER_SIZE * size + MORE_LETTERS), gain)
         return gain + larger(premium - TABLED_PREMIUM, spread(0)) * self.best_face[size]
 
     @cfunc
@@ -256,7 +270,7 @@ class Ceilings:
     def bound_block(self, first: i32, out: i32) -> i32:
         """Write the ceilings of one block, and return the highest."""
         highest: Vector = spread(NEVER)
-        self.loose[out >> 6] = self.loose[(out >> 6) + 1] = 0
+        self.loose[half_of(out)] = self.loose[half_of(out) + 1] = 0
         filling = spread(-1 if self.rack.config.use_virtual_filling else 0)
         for i in range(BLOCK // WIDTH):
             lane: i32 = first + i * WIDTH
@@ -285,6 +299,7 @@ class Ceilings:
                 store(self.points, space, points)
                 store(self.premium, space, premium)
                 loose = above(through, spread(1))
-                self.loose[space >> 6] |= bits_above(through, spread(1)) << (space & 63)
+                place: i32 = space & (HALF_BLOCK - 1)
+                self.loose[half_of(space)] |= bits_above(through, spread(1)) << place
                 highest = larger(highest, choose(loose, highest, ceiling))
         return largest(highest)

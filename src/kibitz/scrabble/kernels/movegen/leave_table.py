@@ -7,11 +7,22 @@ is worth what its tiles and its pairs of tiles add up to.
 
 from math import comb
 
-from cython import cclass, cfunc, compiled, final, nogil, void
+from cython import cclass, cfunc, compiled, declare, final, nogil, void
 
 if not compiled:
-    from kibitz.core.kernels.machine import I32View, Ints, i32, popcount, whole, zero_fields
+    from kibitz.core.kernels.machine import (
+        ConstI32,
+        I32View,
+        Ints,
+        i32,
+        popcount,
+        whole,
+        zero_fields,
+    )
     from kibitz.scrabble.kernels.arrays import SlotInts
+
+LONGEST_LEAVE = declare(ConstI32, 6)
+STEPS_PER_TILE = declare(ConstI32, 8)  # room for each place on a rack
 
 
 def rank_steps(kinds: int, depth: int) -> list[list[int]]:
@@ -36,7 +47,7 @@ class LeaveTable:
         self.values, self.depth = values, depth
         for k, steps in enumerate(rank_steps(kinds, depth)):
             for tile, step in enumerate(steps):
-                self.steps[8 * tile + k] = step
+                self.steps[STEPS_PER_TILE * tile + k] = step
 
     def value(self, leave: bytes) -> int:
         """The value of some sorted tiles. Only one thread may use this."""
@@ -56,7 +67,7 @@ class LeaveTable:
     @cfunc
     @nogil
     def single(self, tile: i32) -> i32:
-        return self.values[self.steps[8 * tile]]
+        return self.values[self.steps[STEPS_PER_TILE * tile]]
 
     @cfunc
     @nogil
@@ -64,7 +75,7 @@ class LeaveTable:
         """Rank each subset of some sorted tiles. One too long gets its first tiles' rank."""
         ranks[0] = 0
         for i in range(count):
-            steps: i32 = 8 * tiles[i]
+            steps: i32 = STEPS_PER_TILE * tiles[i]
             for subset in range(1 << i):
                 ranks[(1 << i) + subset] = ranks[subset] + self.steps[steps + popcount(subset)]
 
@@ -74,7 +85,7 @@ class LeaveTable:
         self.rank_subsets(tiles, count, values)
         for subset in range(1 << count):
             values[subset] = self.values[values[subset]]
-        if self.depth >= min(count, 6):
+        if self.depth >= min(count, LONGEST_LEAVE):
             return
         for i in range(count):
             last: i32 = 1 << i

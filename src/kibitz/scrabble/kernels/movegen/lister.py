@@ -1,7 +1,4 @@
-"""Rank the moves of some positions, all in one call.
-
-A task is a position in bytes: the rack's size, seven places for its tiles, then the board.
-"""
+"""Rank the moves of some positions, all in one call."""
 
 from cython import bint, cclass, cfunc, compiled, declare, final, nogil, void
 
@@ -12,7 +9,10 @@ if not compiled:
     from kibitz.scrabble.kernels.movegen.move_list import MoveList
     from kibitz.scrabble.kernels.movegen.search import EVERY_LENGTH, Search
 
-BOARD_AT = declare(ConstI32, 8)
+# A task is a position in bytes.
+TASK_RACK_SIZE = declare(ConstI32, 0)
+TASK_RACK = declare(ConstI32, 1)  # seven places for its tiles
+TASK_BOARD = declare(ConstI32, 8)  # row by row
 
 
 @final
@@ -34,10 +34,10 @@ class Lister:
 
     def answer(self, tasks: U8View) -> list[tuple[int, bytes]]:
         """For each task, how many placements were met, and the records of the best moves."""
-        size: i64 = BOARD_AT + self.search.config.rows * self.search.config.columns
+        size: i64 = TASK_BOARD + self.search.config.rows * self.search.config.columns
         with nogil:
             for task in range(len(tasks) // size):
-                self.search.spaces.board.load(tasks, task * size + BOARD_AT)
+                self.search.spaces.board.load(tasks, task * size + TASK_BOARD)
                 self.search.spaces.refresh()
                 self.rank(tasks, task * size, EVERY_LENGTH)
                 self.moves.append(self.search.ranking, self.search.scorer.placements)
@@ -46,7 +46,7 @@ class Lister:
     # The same in steps, for threads that share one position.
 
     def load(self, task: U8View) -> None:
-        self.search.spaces.board.load(task, BOARD_AT)
+        self.search.spaces.board.load(task, TASK_BOARD)
 
     def fill(self, task: U8View, lengths: i32) -> None:
         with nogil:
@@ -64,13 +64,12 @@ class Lister:
     @cfunc
     @nogil
     def rank(self, tasks: U8View, at: i64, lengths: i32) -> void:
-        unseen: i32 = (
-            self.search.config.tile_count - self.search.spaces.board.tile_count - tasks[at]
-        )
+        size: i32 = tasks[at + TASK_RACK_SIZE]
+        unseen: i32 = self.search.config.tile_count - self.search.spaces.board.tile_count - size
         unseen_points: i32 = self.search.config.points - self.search.spaces.board.points
-        self.search.rack.size = tasks[at]
-        for i in range(self.search.rack.size):
-            self.search.rack.tiles[i] = tasks[at + 1 + i]
+        self.search.rack.size = size
+        for i in range(size):
+            self.search.rack.tiles[i] = tasks[at + TASK_RACK + i]
             unseen_points -= self.search.config.values[self.search.rack.tiles[i]]
         self.search.ranking.start(self.wanted, self.by_equity)
         self.search.lengths, self.search.counting = lengths, self.counted

@@ -32,7 +32,7 @@ if not compiled:
         rack_tile,
         start_of,
         tile_of,
-        twin,
+        transposed,
     )
     from kibitz.scrabble.kernels.movegen.move_list import (
         MOVE_EQUITY,
@@ -66,7 +66,7 @@ class Notation:
         for row in range(len(board) // columns):
             for column in range(columns):
                 tile: i32 = board[row * columns + column]
-                self.squares[row * STRIDE + column] = self.squares[twin(row, column)] = tile
+                self.squares[row * STRIDE + column] = self.squares[transposed(row, column)] = tile
         self.rack_size = len(rack)
         for i in range(self.rack_size):
             self.rack[i] = rack[i]

@@ -35,8 +35,9 @@ if not compiled:
     from kibitz.scrabble.kernels.movegen.leave_table import LeaveTable
     from kibitz.words.kernels.index import IS_WORD, Index, folded
 
-SUBSETS = declare(ConstI32, 128)
+SUBSETS = declare(ConstI32, 128)  # of a full rack
 MOST_SLOTS = declare(ConstI32, 35)  # of one size; a loop of fixed length is never mispredicted
+SLOT_ALIGNMENT = declare(ConstI32, 16)  # the widest vector
 STUCK_PENALTY = declare(ConstI32, 10)  # for not going out when the bag is empty
 
 
@@ -47,7 +48,7 @@ class Rack:
     index: Index
 
     # Fixed.
-    first_slot: Ints  # by size, a multiple of 16
+    first_slot: Ints  # by size, a multiple of `SLOT_ALIGNMENT`
     slot_count: Ints  # by size
     subset_in: SlotInts  # by slot
     holding: SlotMasks  # by size and some tiles: the slots that hold any of them
@@ -81,7 +82,8 @@ class Rack:
                         self.holding[size * SUBSETS + tiles] |= bit(slots) if subset & tiles else 0
                     slots += 1
             self.slot_count[size] = slots
-            self.first_slot[size + 1] = self.first_slot[size] + (slots + 15) // 16 * 16
+            padded: i32 = (slots + SLOT_ALIGNMENT - 1) // SLOT_ALIGNMENT * SLOT_ALIGNMENT
+            self.first_slot[size + 1] = self.first_slot[size] + padded
 
     @cfunc
     @inline

@@ -19,9 +19,16 @@ if not compiled:
     from kibitz.scrabble.kernels.board.play import NEVER, POINT
 
 SHORT_LIST = declare(ConstI32, 32)  # up to this many are kept in order as they come
-FIRST_ROOM = declare(ConstI32, 4096)
-NO_FLOOR = declare(ConstI32, -(1 << 29) - (1 << 28))
+FIRST_ROOM = declare(ConstI32, 4096)  # moves
+NO_FLOOR = declare(ConstI32, -(1 << 29) - (1 << 28))  # below any move, but above `NEVER`
 LEADING = declare(ConstI64, 0x1_0000_0000)  # the weight of the leading measure in a merit
+LEADING_AT = declare(ConstI32, 32)  # and its first bit
+
+# A ranked move's record.
+RANKED_MERIT = declare(ConstI32, 0)
+RANKED_PLAY = declare(ConstI32, 1)
+RANKED_FIELDS = declare(ConstI32, 2)
+RANKED_BYTES = declare(ConstI32, 16)
 
 
 @final
@@ -32,13 +39,13 @@ class Ranking:
     floor: i32  # a move below this, in the leading measure, is not wanted
     count: i64
     room: i64
-    moves: I64Buffer  # merit and play, side by side; the second half is for sorting
+    moves: I64Buffer  # their records; the second half is for sorting
     out_of_memory: bint
 
     def __init__(self) -> None:
         zero_fields(self)
         self.room = FIRST_ROOM
-        self.moves = memoryview(bytearray(32 * self.room)).cast("q")
+        self.moves = memoryview(bytearray(2 * RANKED_BYTES * self.room)).cast("q")
 
     @cfunc
     @nogil
@@ -58,7 +65,13 @@ class Ranking:
     @inline
     @nogil
     def play(self, rank: i64) -> u64:
-        return self.moves[2 * rank + 1]
+        return self.moves[RANKED_FIELDS * rank + RANKED_PLAY]
+
+    @cfunc
+    @inline
+    @nogil
+    def merit(self, rank: i64) -> i64:
+        return self.moves[RANKED_FIELDS * rank + RANKED_MERIT]
 
     @cfunc
     @inline
@@ -76,24 +89,24 @@ class Ranking:
     @inline
     @nogil
     def leading(self, rank: i64) -> i32:
-        return self.moves[2 * rank] >> 32
+        return self.merit(rank) >> LEADING_AT
 
     @cfunc
     @inline
     @nogil
     def trailing(self, rank: i64) -> i32:
-        return (self.moves[2 * rank] & (LEADING - 1)) + NEVER
+        return (self.merit(rank) & (LEADING - 1)) + NEVER
 
     @cfunc
     @nogil
     def add(self, merit: i64, play: i64) -> void:
         if self.count == self.room and not self.make_room():
             return
-        at: i64 = 2 * self.count
-        self.moves[at], self.moves[at + 1] = merit, play
+        at: i64 = RANKED_FIELDS * self.count
+        self.moves[at + RANKED_MERIT], self.moves[at + RANKED_PLAY] = merit, play
         self.count += 1
         if self.wanted <= SHORT_LIST:
-            self.sift_up(0, at)
+            self.sift_up(at)
             self.trim()
 
     @cfunc
@@ -101,7 +114,7 @@ class Ranking:
     def finish(self) -> void:
         """Put the moves in order, best first."""
         if self.wanted > SHORT_LIST:
-            self.merge_sort(0, 2 * self.count)
+            self.merge_sort(0, RANKED_FIELDS * self.count)
             self.trim()
 
     @cfunc
@@ -120,8 +133,8 @@ class Ranking:
             return True
         with gil:
             try:
-                larger = bytearray(64 * self.room)
-                larger[: 16 * self.room] = self.moves[: 2 * self.room]
+                larger = bytearray(4 * RANKED_BYTES * self.room)
+                larger[: RANKED_BYTES * self.room] = self.moves[: RANKED_FIELDS * self.room]
                 self.moves = memoryview(larger).cast("q")
                 self.room *= 2
             except MemoryError:
@@ -132,36 +145,45 @@ class Ranking:
     @inline
     @nogil
     def ahead(self, a: i64, b: i64) -> bint:
-        return self.moves[a] + (self.moves[a + 1] > self.moves[b + 1]) > self.moves[b]
+        """Whether the record at `a` sorts before the one at `b`."""
+        tie_break: i64 = self.moves[a + RANKED_PLAY] > self.moves[b + RANKED_PLAY]
+        return self.moves[a + RANKED_MERIT] + tie_break > self.moves[b + RANKED_MERIT]
 
     @cfunc
     @inline
     @nogil
-    def sift_up(self, low: i64, at: i64) -> void:
-        while at > low and self.ahead(at, at - 2):
-            self.moves[at], self.moves[at - 2] = self.moves[at - 2], self.moves[at]
-            self.moves[at + 1], self.moves[at - 1] = self.moves[at - 1], self.moves[at + 1]
-            at -= 2
+    def copy_record(self, source: i64, to: i64) -> void:
+        merit, play = self.moves[source + RANKED_MERIT], self.moves[source + RANKED_PLAY]
+        self.moves[to + RANKED_MERIT], self.moves[to + RANKED_PLAY] = merit, play
+
+    @cfunc
+    @inline
+    @nogil
+    def sift_up(self, at: i64) -> void:
+        merit, play = self.moves[at + RANKED_MERIT], self.moves[at + RANKED_PLAY]
+        while at and self.ahead(at, at - RANKED_FIELDS):
+            self.copy_record(at - RANKED_FIELDS, at)
+            at -= RANKED_FIELDS
+            self.moves[at + RANKED_MERIT], self.moves[at + RANKED_PLAY] = merit, play
 
     @cfunc
     @nogil
     def merge_sort(self, low: i64, high: i64) -> void:
-        if high - low <= 2:
+        if high - low <= RANKED_FIELDS:
             return
-        middle: i64 = (low + high) // 4 * 2
+        middle: i64 = (low + high) // (2 * RANKED_FIELDS) * RANKED_FIELDS
         self.merge_sort(low, middle)
         self.merge_sort(middle, high)
-        if high - low > 2 * SHORT_LIST and self.ahead(middle - 2, middle):
+        if high - low > RANKED_FIELDS * SHORT_LIST and self.ahead(middle - RANKED_FIELDS, middle):
             return  # threads hand over lists that are in order already
-        spare: i64 = 2 * self.room
+        spare: i64 = RANKED_FIELDS * self.room
         for at in range(low, middle):
             self.moves[spare + at] = self.moves[at]
         left: i64 = spare + low
         right = middle
         while left < spare + middle:
             from_right: i64 = right < high and self.ahead(right, left)
-            source: i64 = left + from_right * (right - left)
-            self.moves[low], self.moves[low + 1] = self.moves[source], self.moves[source + 1]
-            low += 2
-            right += 2 * from_right
-            left += 2 - 2 * from_right
+            self.copy_record(left + from_right * (right - left), low)
+            low += RANKED_FIELDS
+            right += RANKED_FIELDS * from_right
+            left += RANKED_FIELDS * (1 - from_right)

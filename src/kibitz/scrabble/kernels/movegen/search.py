@@ -39,8 +39,8 @@ if not compiled:
         empty_play,
         tile_field,
     )
-    from kibitz.scrabble.kernels.board.spaces import Spaces, when
-    from kibitz.scrabble.kernels.movegen.ceilings import Ceilings, size_of_space
+    from kibitz.scrabble.kernels.board.spaces import Spaces, mask_if
+    from kibitz.scrabble.kernels.movegen.ceilings import HALF_BLOCK, Ceilings, size_of_space
     from kibitz.scrabble.kernels.movegen.graph_filler import GraphFiller
     from kibitz.scrabble.kernels.movegen.index_filler import IndexFiller
     from kibitz.scrabble.kernels.movegen.leave_table import LeaveTable
@@ -50,7 +50,10 @@ if not compiled:
     from kibitz.words.kernels.index import IS_WORD
 
 PASS_EQUITY = declare(ConstI32, -1000)  # while there are tiles to draw, a last resort
+
+# Values for `Search.lengths`.
 EVERY_LENGTH = declare(ConstI32, -1)
+WITHOUT_TILES = declare(ConstI32, 1)  # the bit for exchanges and the pass
 
 
 @final
@@ -67,7 +70,7 @@ class Search:
 
     counting: bint
     with_graph: bint
-    lengths: i32  # a bit for each word length to find; bit 0 is for exchanges and the pass
+    lengths: i32  # a bit for each word length to find
     listed: SpaceInts  # the spaces to open
 
     def __init__(self, spaces: Spaces) -> None:
@@ -100,13 +103,13 @@ class Search:
         self.scorer.placements += placements
         self.ranking.out_of_memory |= other.out_of_memory
         for rank in range(other.count):
-            self.ranking.add(other.moves[2 * rank], other.play(rank))
+            self.ranking.add(other.merit(rank), other.play(rank))
 
     @cfunc
     @nogil
     def run(self, leaves: LeaveTable, bag: i32, other_rack: i32) -> void:
         self.prepare(leaves, bag, other_rack)
-        if self.lengths & 1:
+        if self.lengths & WITHOUT_TILES:
             self.offer_turns_without_tiles(bag)
         self.scorer.placements = 0
         self.scan(bit(LINES) - 1)
@@ -168,7 +171,7 @@ class Search:
     def open_everything(self) -> void:
         count: i32 = 0
         for half in range(2 * self.ceilings.blocks):
-            count = list_bits(self.listed, count, self.ceilings.existing(half), 64 * half)
+            count = list_bits(self.listed, count, self.ceilings.existing(half), HALF_BLOCK * half)
         for i in range(count):
             size = size_of_space(self.listed[i])
             self.open_space(self.ceilings.lane_of(self.listed[i]), size, self.rack.distinct[size])
@@ -190,9 +193,9 @@ class Search:
         """In some halves of blocks, the loose spaces; or if `tight` is all ones, the others."""
         count: i32 = 0
         for half in range(first, end):
-            reaching = self.ceilings.reaching(64 * half, self.ranking.floor)
+            reaching = self.ceilings.reaching(HALF_BLOCK * half, self.ranking.floor)
             reaching &= self.ceilings.loose[half] ^ tight
-            count = list_bits(self.listed, count, reaching, 64 * half)
+            count = list_bits(self.listed, count, reaching, HALF_BLOCK * half)
         for i in range(count):
             space = self.listed[i]
             size = size_of_space(space)
@@ -222,8 +225,8 @@ class Search:
         """With one board letter or none, the rack already knows which subsets make words."""
         through: i32 = self.spaces.length_of(lane, size) - size
         letter: u32 = self.spaces.letters_before[lane + size + 1] ^ self.spaces.letters_before[lane]
-        slots = self.rack.completed_by(size, letter | IS_WORD & when(through == 0))
-        return slots | self.rack.distinct[size] & when(through > 1)
+        slots = self.rack.completed_by(size, letter | IS_WORD & mask_if(through == 0))
+        return slots | self.rack.distinct[size] & mask_if(through > 1)
 
     @cfunc
     @inline
@@ -232,6 +235,7 @@ class Search:
         """Virtual filling: the subsets that hold, for each square, a tile that fits it."""
         slots = self.rack.distinct[size]
         for i in range(RACK_SIZE):
-            beyond: i32 = (size - 1 - i) >> 31 & (SUBSETS - 1)  # `min` compiles to a branch
+            # Every tile fits beyond the space. The sign says so, where `min` would branch.
+            beyond: i32 = (size - 1 - i) >> 31 & (SUBSETS - 1)
             slots &= self.rack.holding_any(size, self.ceilings.fitting[lane + i] | beyond)
         return slots

@@ -3,9 +3,6 @@
 A *deal* is a rack for the opponent and an order for the bag, and every candidate gets the same
 ones. The two sides draw from opposite ends, so what one draws never shifts the other's tiles.
 Only the lines that a rollout changes are ever laid out or put back.
-
-A `Candidates` row is the move, its score, its leave's value, and the leave's size and tiles. A
-`Holdings` row is a size and seven places, for some tiles that the opponent may be holding.
 """
 
 from cython import bint, cclass, cfunc, compiled, declare, final, inline, nogil, void
@@ -39,12 +36,33 @@ if not compiled:
     )
     from kibitz.scrabble.kernels.board.spaces import Spaces
     from kibitz.scrabble.kernels.movegen.leave_table import LeaveTable
-    from kibitz.scrabble.kernels.rollouts.responder import Findings, Responder
+    from kibitz.scrabble.kernels.rollouts.line_cache import CachedSearch, LineCache
     from kibitz.scrabble.kernels.rollouts.self_play import SEAT
 
+# A candidate's row.
+CANDIDATE_PLAY = declare(ConstI32, 0)
+CANDIDATE_SCORE = declare(ConstI32, 1)
+CANDIDATE_LEAVE_VALUE = declare(ConstI32, 2)  # in thousandths of a point
+CANDIDATE_LEAVE_SIZE = declare(ConstI32, 3)
+CANDIDATE_LEAVE = declare(ConstI32, 4)  # seven places for its tiles
 CANDIDATE_ROW = declare(ConstI32, 11)
+
+# The row of a holding, which is some tiles that the opponent may have.
+HOLDING_SIZE = declare(ConstI32, 0)
+HOLDING_TILES = declare(ConstI32, 1)  # seven places
 HOLDING_ROW = declare(ConstI32, 8)
+
+# The row of a rollout's result.
+RESULT_GAIN = declare(ConstI32, 0)  # in spread
+RESULT_PLIES = declare(ConstI32, 1)  # the moves made after the candidate
+RESULT_BAG = declare(ConstI32, 2)  # its size, or -1 if the game is over
+RESULT_MY_LEAVE = declare(ConstI32, 3)  # the value of the mover's last leave; 0 if the game is over
+RESULT_THEIR_LEAVE = declare(ConstI32, 4)
+RESULT_REPLY = declare(ConstI32, 5)  # the opponent's first move
+RESULT_REPLY_SCORE = declare(ConstI32, 6)
 RESULT_ROW = declare(ConstI32, 7)
+
+PLY_BITS = declare(ConstI32, 16)  # an exchange's stream is numbered by the deal, then by the ply
 
 
 @final
@@ -53,9 +71,9 @@ class Rollouts:
     board: Board
     start: Board
     differing: u64  # the lines in which the two do
-    first_reply: Responder
-    second_reply: Responder
-    later_reply: Responder
+    first_reply: CachedSearch
+    second_reply: CachedSearch
+    later_reply: CachedSearch
     stream: Stream
 
     pool: U8View  # the unseen tiles
@@ -84,10 +102,10 @@ class Rollouts:
         self.start = Board(self.board.config, self.board.runs)
         self.start.load(board, 0)
         self.board.load(board, 0)
-        findings = Findings(spaces)
-        self.first_reply = Responder(findings, leaves)
-        self.second_reply = Responder(findings, leaves)
-        self.later_reply = Responder(findings, leaves)
+        cache = LineCache(spaces)
+        self.first_reply = CachedSearch(cache, leaves)
+        self.second_reply = CachedSearch(cache, leaves)
+        self.later_reply = CachedSearch(cache, leaves)
 
     def set_unseen(self, pool: U8View, holdings: U8View, bounds: U32View, scoreless: i32) -> None:
         self.pool, self.holdings, self.bounds = pool, holdings, bounds
@@ -97,9 +115,7 @@ class Rollouts:
     def run(
         self, first: u64, count: i32, candidates: I64View, plies: i32, low_bag: i32, out: I64Buffer
     ) -> None:
-        """Write a row for each deal and candidate: the spread gained, the moves made after the
-        candidate, the bag's size or -1 if the game is over, each side's last leave's value, and
-        the first reply and its score."""
+        """Write a result for each deal and candidate."""
         self.plies, self.low_bag = plies, low_bag
         at: i64 = 0
         with nogil:
@@ -124,9 +140,9 @@ class Rollouts:
         for i in range(size):
             self.dealt[i] = self.pool[i]
         row: i32 = HOLDING_ROW * self.pick_holding()
-        for i in range(self.holdings[row]):
+        for i in range(self.holdings[row + HOLDING_SIZE]):
             place: i32 = 0
-            while self.dealt[place] != self.holdings[row + 1 + i]:
+            while self.dealt[place] != self.holdings[row + HOLDING_TILES + i]:
                 place += 1
             size -= 1
             self.dealt[place], self.dealt[size] = self.dealt[size], self.dealt[place]
@@ -162,31 +178,33 @@ class Rollouts:
         for i in range(self.held[1]):
             self.racks[SEAT + i] = self.dealt[self.back + i]
         self.gain, self.scoreless, self.kept_value[1] = 0, self.scoreless_before, 0
-        self.play, self.score = candidates[row], candidates[row + 1]
-        self.kept_value[0], self.held[0] = candidates[row + 2], candidates[row + 3]
+        self.play, self.score = candidates[row + CANDIDATE_PLAY], candidates[row + CANDIDATE_SCORE]
+        self.kept_value[0] = candidates[row + CANDIDATE_LEAVE_VALUE]
+        self.held[0] = candidates[row + CANDIDATE_LEAVE_SIZE]
         for i in range(self.held[0]):
-            self.racks[i] = candidates[row + 4 + i]
+            self.racks[i] = candidates[row + CANDIDATE_LEAVE + i]
 
     @cfunc
     @nogil
     def roll_out(self, out: I64Buffer, at: i64) -> void:
         ply: i32 = 0
-        out[at + 5] = out[at + 6] = 0
+        out[at + RESULT_REPLY] = out[at + RESULT_REPLY_SCORE] = 0
         over = self.take_turn(ply)
         while not over and (ply < self.plies or self.back - self.front < self.low_bag):
             self.place_tiles()
             ply += 1
             if ply == 1:
                 self.choose(self.first_reply, 1)
-                out[at + 5], out[at + 6] = self.play, self.score
+                out[at + RESULT_REPLY], out[at + RESULT_REPLY_SCORE] = self.play, self.score
             elif ply == 2:
                 self.choose(self.second_reply, 0)
             else:
                 self.choose(self.later_reply, ply & 1)
             over = self.take_turn(ply)
-        out[at], out[at + 1], out[at + 2] = self.gain, ply, -1 if over else self.back - self.front
-        out[at + 3] = 0 if over else self.kept_value[0]
-        out[at + 4] = 0 if over else self.kept_value[1]
+        out[at + RESULT_GAIN], out[at + RESULT_PLIES] = self.gain, ply
+        out[at + RESULT_BAG] = -1 if over else self.back - self.front
+        out[at + RESULT_MY_LEAVE] = 0 if over else self.kept_value[0]
+        out[at + RESULT_THEIR_LEAVE] = 0 if over else self.kept_value[1]
 
     @cfunc
     @inline
@@ -199,17 +217,17 @@ class Rollouts:
 
     @cfunc
     @nogil
-    def choose(self, responder: Responder, seat: i32) -> void:
+    def choose(self, searcher: CachedSearch, seat: i32) -> void:
         """Find a seat's move, and leave it holding the rest of its tiles."""
         bag: i32 = self.back - self.front
         other_rack: i32 = 0 if bag else self.points_held(1 - seat)
-        responder.hold(self.racks, seat * SEAT, self.held[seat], bag, other_rack)
-        responder.respond()
-        self.play, self.score = responder.ranking.play(0), responder.ranking.score(0)
-        kept = responder.search.rack.kept_after(self.play)
-        self.kept_value[seat], self.held[seat] = responder.search.rack.kept[kept], 0
+        searcher.hold(self.racks, seat * SEAT, self.held[seat], bag, other_rack)
+        searcher.find_best()
+        self.play, self.score = searcher.ranking.play(0), searcher.ranking.score(0)
+        kept = searcher.search.rack.kept_after(self.play)
+        self.kept_value[seat], self.held[seat] = searcher.search.rack.kept[kept], 0
         while kept:
-            self.give(seat, responder.search.rack.tiles[lowest(kept)])
+            self.give(seat, searcher.search.rack.tiles[lowest(kept)])
             kept &= kept - 1
 
     @cfunc
@@ -237,7 +255,7 @@ class Rollouts:
     @nogil
     def put_back(self, ply: i32) -> void:
         """Each tile goes in at the end that was drawn from, and swaps with any."""
-        self.stream.start(scrambled(wrap64(self.number << 16 | ply)))
+        self.stream.start(scrambled(wrap64(self.number << PLY_BITS | ply)))
         number: i32 = 0
         while tile_of(self.play, number):
             self.front, self.back = self.front - 1 + (ply & 1), self.back + (ply & 1)

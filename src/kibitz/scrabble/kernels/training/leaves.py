@@ -33,25 +33,35 @@ if not compiled:
     from kibitz.scrabble.kernels.movegen.leave_table import LeaveTable
     from kibitz.scrabble.kernels.rollouts.self_play import SEAT, SelfPlay
 
-RACKS_PER_BOARD = declare(ConstI32, 16)
+RACKS_PER_BOARD = declare(ConstI32, 16)  # that are dealt and compared
 SAMPLED_TURNS = declare(ConstI32, 200)  # of one game, at most
 PRIOR_WEIGHT = declare(ConstI32, 100)  # in racks: the variance of one over that of the prior
-LARGEST_VALUE = declare(ConstI32, 10_000)
+LARGEST_VALUE = declare(ConstI32, 10_000)  # points
 VALUE_STEP = declare(ConstI32, 10)  # finer values would be noise, and would not compress
+
+# A sample's row.
+SAMPLE_RACK = declare(ConstI32, 0)  # its tiles, packed as a move's are
+SAMPLE_ADVANTAGE = declare(ConstI32, 1)  # in thousandths of a point
+SAMPLE_ROW = declare(ConstI32, 2)
+
+# The row of a leave's totals.
+TOTAL_WEIGHT = declare(ConstI32, 0)  # of its racks
+TOTAL_ADVANTAGE = declare(ConstI32, 1)
+TOTAL_ROW = declare(ConstI32, 2)
 
 
 @final
 @cclass
 class RackSampler(SelfPlay):
     stream: Stream
-    samples: I64Buffer  # a rack and its advantage, side by side
+    samples: I64Buffer
     used: i64
     dealt: Ints
     places: Ints
 
     def sample(self, start: u64, stop: u64, stream: Stream) -> memoryview:
         """Play these games, and return their samples."""
-        room: i64 = (stop - start) * SAMPLED_TURNS * RACKS_PER_BOARD * 2
+        room: i64 = (stop - start) * SAMPLED_TURNS * RACKS_PER_BOARD * SAMPLE_ROW
         samples = memoryview(bytearray(8 * room)).cast("q")
         self.stream, self.samples, self.used = stream, samples, 0
         with nogil:
@@ -63,20 +73,22 @@ class RackSampler(SelfPlay):
     @cfunc
     @nogil
     def before_turn(self) -> void:
-        first, end = self.used, self.used + 2 * RACKS_PER_BOARD
+        first, end = self.used, self.used + SAMPLE_ROW * RACKS_PER_BOARD
         if not self.bag.size or self.turns >= SAMPLED_TURNS:
             return
         total: i64 = 0
-        for at in range(first, end, 2):
-            self.samples[at] = self.deal()
+        for rack in range(RACKS_PER_BOARD):
+            at = first + rack * SAMPLE_ROW
+            self.samples[at + SAMPLE_RACK] = self.deal()
             self.search.find_best(self.first_leaves, self.bag.size, 0)
             # A forced pass has a nominal equity, which says nothing of the rack.
             stuck: bint = self.search.ranking.play(0) == 0
-            self.samples[at + 1] = 0 if stuck else self.search.ranking.equity(0)
-            total += self.samples[at + 1]
-        for at in range(first, end, 2):
-            others: f64 = total - self.samples[at + 1]
-            self.samples[at + 1] -= whole(others / (RACKS_PER_BOARD - 1))
+            self.samples[at + SAMPLE_ADVANTAGE] = 0 if stuck else self.search.ranking.equity(0)
+            total += self.samples[at + SAMPLE_ADVANTAGE]
+        for rack in range(RACKS_PER_BOARD):
+            at = first + rack * SAMPLE_ROW
+            others: f64 = total - self.samples[at + SAMPLE_ADVANTAGE]
+            self.samples[at + SAMPLE_ADVANTAGE] -= whole(others / (RACKS_PER_BOARD - 1))
         self.used = end
 
     @cfunc
@@ -106,7 +118,7 @@ class RackSampler(SelfPlay):
 @cclass
 class Tally:
     table: LeaveTable  # for its ranks
-    totals: F64Buffer  # by rank: the weight of its racks and their advantage, side by side
+    totals: F64Buffer  # a row for each rank
     kinds: i32
     values: I32Buffer
     tiles: Ints
@@ -120,19 +132,21 @@ class Tally:
     def add(self, samples: I64Buffer, playing: LeaveTable, pool: f64) -> None:
         """`playing` are the values that the samples used; `pool` is their usual number of tiles."""
         with nogil:
-            for sample in range(len(samples) // 2):
+            for sample in range(len(samples) // SAMPLE_ROW):
                 self.sums[0] = 0
                 for i in range(RACK_SIZE):
-                    self.tiles[i] = tile_of(samples[2 * sample], i)
+                    self.tiles[i] = tile_of(samples[SAMPLE_ROW * sample + SAMPLE_RACK], i)
                     alone = playing.single(self.tiles[i])
                     for subset in range(1 << i):
                         self.sums[(1 << i) + subset] = self.sums[subset] + alone
                 self.table.rank_subsets(self.tiles, RACK_SIZE, self.ranks)
+                advantage = samples[SAMPLE_ROW * sample + SAMPLE_ADVANTAGE]
                 for subset in range(1 << RACK_SIZE):
                     if popcount(subset) <= self.table.depth:
                         share: f64 = self.sums[subset] * (RACK_SIZE / pool)
-                        self.totals[2 * self.ranks[subset]] += 1
-                        self.totals[2 * self.ranks[subset] + 1] += samples[2 * sample + 1] + share
+                        row: i64 = TOTAL_ROW * self.ranks[subset]
+                        self.totals[row + TOTAL_WEIGHT] += 1
+                        self.totals[row + TOTAL_ADVANTAGE] += advantage + share
 
     def fade(self, factor: f64) -> None:
         """Make the racks so far count for less: they were played with worse leaves."""
@@ -177,7 +191,7 @@ class Tally:
             prior -= 3 * self.sums[2] / ways
             prior += self.sums[3] / (ways * (size - 2) / 3)
         rank = self.ranks[whole_leave]
-        value: f64 = self.totals[2 * rank + 1] + PRIOR_WEIGHT * prior
-        value /= self.totals[2 * rank] + PRIOR_WEIGHT
+        value: f64 = self.totals[TOTAL_ROW * rank + TOTAL_ADVANTAGE] + PRIOR_WEIGHT * prior
+        value /= self.totals[TOTAL_ROW * rank + TOTAL_WEIGHT] + PRIOR_WEIGHT
         value = min(max(value, -LARGEST_VALUE * POINT), LARGEST_VALUE * POINT)
         self.values[rank] = whole(value / VALUE_STEP + (0.5 if value > 0 else -0.5)) * VALUE_STEP

@@ -7,6 +7,12 @@ if not compiled:
     from kibitz.scrabble.kernels.board.play import NEVER, RACK_SIZE
     from kibitz.scrabble.kernels.rollouts.self_play import SelfPlay
 
+# A turn's row, from the mover's side.
+OUTCOME_LEAD = declare(ConstI32, 0)
+OUTCOME_UNSEEN = declare(ConstI32, 1)  # how many tiles it cannot see
+OUTCOME_MY_LEAVE = declare(ConstI32, 2)  # the value of its last leave, in thousandths of a point
+OUTCOME_THEIR_LEAVE = declare(ConstI32, 3)
+OUTCOME_FINAL_LEAD = declare(ConstI32, 4)  # until the game ends, this holds the mover's seat
 OUTCOME_ROW = declare(ConstI32, 5)
 
 
@@ -19,8 +25,7 @@ class OutcomeSampler(SelfPlay):
 
     def sample(self, start: u64, stop: u64, rows: I32Buffer) -> int:
         """Write a row for each turn until the bag has been empty for one, while there is room, and
-        count them. A row is the mover's: its lead, the tiles that it cannot see, its last leave's
-        value, the opponent's, and its lead at the end."""
+        count them."""
         self.rows, self.written = rows, 0
         with nogil:
             for game in range(start, stop):
@@ -28,7 +33,7 @@ class OutcomeSampler(SelfPlay):
                 self.kept_value[0] = self.kept_value[1] = 0
                 self.play_game(game)
                 for row in range((self.written - first) // OUTCOME_ROW):
-                    at: i64 = first + (row + 1) * OUTCOME_ROW - 1
+                    at: i64 = first + row * OUTCOME_ROW + OUTCOME_FINAL_LEAD
                     seat = self.rows[at]
                     self.rows[at] = self.scores[seat] - self.scores[1 - seat]
         return self.written // OUTCOME_ROW
@@ -39,10 +44,11 @@ class OutcomeSampler(SelfPlay):
         at = self.written
         drawn: bint = min(self.kept_value[0], self.kept_value[1]) != NEVER
         if drawn and self.held[seat] == RACK_SIZE and at + OUTCOME_ROW <= len(self.rows):
-            self.rows[at] = self.scores[seat] - self.scores[1 - seat]
-            self.rows[at + 1] = self.bag.size + self.held[1 - seat]
-            self.rows[at + 2], self.rows[at + 3] = self.kept_value[seat], self.kept_value[1 - seat]
-            self.rows[at + 4] = seat
+            self.rows[at + OUTCOME_LEAD] = self.scores[seat] - self.scores[1 - seat]
+            self.rows[at + OUTCOME_UNSEEN] = self.bag.size + self.held[1 - seat]
+            self.rows[at + OUTCOME_MY_LEAVE] = self.kept_value[seat]
+            self.rows[at + OUTCOME_THEIR_LEAVE] = self.kept_value[1 - seat]
+            self.rows[at + OUTCOME_FINAL_LEAD] = seat
             self.written += OUTCOME_ROW
         SelfPlay.choose(self, seat, other_rack)
         kept = self.search.rack.kept_after(self.search.ranking.play(0))

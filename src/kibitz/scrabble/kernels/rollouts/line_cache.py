@@ -1,9 +1,9 @@
 """Racks' best moves, on boards that have many lines in common.
 
-A search leaves a *finding* on each line that it looked at: for this rack and a line with this
-digest, nothing is better than the move that was chosen. So a later search takes the moves that are
-still there, and looks in the lines that are new to it. It looks in another line only if the finding
-does not rule that out.
+A search leaves an entry in a cache for each line that it looked at. The entry says that for this
+rack and a line with this digest, nothing is better than the move that was chosen. So a later search
+takes the moves that are still there, and looks in the lines that are new to it. It looks in another
+line only if its entry does not rule that out.
 """
 
 from cython import bint, cclass, cfunc, compiled, declare, final, inline, nogil, void
@@ -23,30 +23,36 @@ if not compiled:
         zero_fields,
     )
     from kibitz.fair.kernels.stream import GOLDEN
-    from kibitz.scrabble.kernels.board.play import LINES, PLACEMENT, kind_of, line_of
+    from kibitz.scrabble.kernels.board.play import LINES, PLACEMENT, RACK_SIZE, kind_of, line_of
     from kibitz.scrabble.kernels.board.spaces import Spaces
     from kibitz.scrabble.kernels.movegen.leave_table import LeaveTable
     from kibitz.scrabble.kernels.movegen.ranking import Ranking
     from kibitz.scrabble.kernels.movegen.search import EVERY_LENGTH, Search
 
-FINDING_BITS = declare(ConstI32, 12)
+CACHE_BITS = declare(ConstI32, 12)  # so many of a key's bits choose its entry
+
+# An entry's row.
+CACHED_KEY = declare(ConstI32, 0)  # of the rack and the line
+CACHED_MERIT = declare(ConstI32, 1)  # of the move that was chosen, as a `Ranking` has it
+CACHED_PLAY = declare(ConstI32, 2)
+CACHED_ROW = declare(ConstI32, 3)
 
 
 @final
 @cclass
-class Findings:
-    """One thread's responders share them."""
+class LineCache:
+    """One thread's searches share one."""
 
     spaces: Spaces
     lines: u64  # all that the board has
-    rows: I64Buffer  # a key, and the move's merit and play
+    rows: I64Buffer
     laid_out: Masks  # by line: the digest that its spaces are for
 
     def __init__(self, spaces: Spaces) -> None:
         zero_fields(self)
         self.spaces = spaces
         self.lines = sum([bit(line) for line in range(LINES) if spaces.config.length[line]])
-        self.rows = memoryview(bytearray(24 << FINDING_BITS)).cast("q")
+        self.rows = memoryview(bytearray(8 * CACHED_ROW << CACHE_BITS)).cast("q")
 
     @cfunc
     @nogil
@@ -65,8 +71,8 @@ class Findings:
 
 @final
 @cclass
-class Responder:
-    findings: Findings
+class CachedSearch:
+    cache: LineCache
     search: Search
     ranking: Ranking
     leaves: LeaveTable
@@ -75,9 +81,9 @@ class Responder:
     key: Masks  # these two by line
     row: Ints
 
-    def __init__(self, findings: Findings, leaves: LeaveTable) -> None:
+    def __init__(self, cache: LineCache, leaves: LeaveTable) -> None:
         zero_fields(self)
-        self.findings, self.search, self.leaves = findings, Search(findings.spaces), leaves
+        self.cache, self.search, self.leaves = cache, Search(cache.spaces), leaves
         self.ranking = self.search.ranking
         self.search.lengths = EVERY_LENGTH
 
@@ -85,7 +91,8 @@ class Responder:
     @nogil
     def hold(self, tiles: Ints, first: i32, size: i32, bag: i32, other_rack: i32) -> void:
         """Two racks are the same if their tiles are, and are valued in the same way."""
-        key: u64 = wrap64(GOLDEN * (size if bag else size + 8 * (other_rack + 1)))
+        valuation: i32 = 0 if bag else other_rack + 1
+        key: u64 = wrap64(GOLDEN * (size + (RACK_SIZE + 1) * valuation))
         for i in range(size):
             key = wrap64(key + self.search.rack.index.keys[tiles[first + i]])
         self.ranking.start(1, True)
@@ -97,10 +104,10 @@ class Responder:
 
     @cfunc
     @nogil
-    def respond(self) -> void:
+    def find_best(self) -> void:
         """Leave the best move in `ranking`."""
         known = self.recall()
-        new: u64 = self.findings.lines ^ known
+        new: u64 = self.cache.lines ^ known
         self.search_lines(new)
         doubtful: u64 = 0
         while known:
@@ -114,18 +121,18 @@ class Responder:
     @inline
     @nogil
     def recall(self) -> u64:
-        """Offer the moves that are still there, and return the lines that have findings."""
+        """Offer the moves that are still there, and return the lines that have entries."""
         known: u64 = 0
         there: u64 = 0
-        lines = self.findings.lines
+        lines = self.cache.lines
         while lines:
             line = lowest(lines)
             lines &= lines - 1
             key = wrap64(self.rack_key + self.search.spaces.board.digest[line])
-            row: i32 = 3 * (key >> (64 - FINDING_BITS))
+            row: i32 = CACHED_ROW * (key >> (64 - CACHE_BITS))
             self.key[line], self.row[line] = key >> 1, row
-            play: u64 = self.findings.rows[row + 2]
-            known |= bit(line) * (self.findings.rows[row] == self.key[line])
+            play: u64 = self.cache.rows[row + CACHED_PLAY]
+            known |= bit(line) * (self.cache.rows[row + CACHED_KEY] == self.key[line])
             there |= bit(line) * ((line_of(play) == line) & (kind_of(play) == PLACEMENT))
         there &= known
         while there:
@@ -133,32 +140,35 @@ class Responder:
             there &= there - 1
             if self.beats_the_best(line):
                 row = self.row[line]
-                self.ranking.add(self.findings.rows[row + 1], self.findings.rows[row + 2])
+                self.ranking.add(
+                    self.cache.rows[row + CACHED_MERIT], self.cache.rows[row + CACHED_PLAY]
+                )
         return known
 
     @cfunc
     @inline
     @nogil
     def remember(self, lines: u64) -> void:
-        merit, play = self.ranking.moves[0], self.ranking.moves[1]
+        merit, play = self.ranking.merit(0), self.ranking.play(0)
         while lines:
             row = self.row[lowest(lines)]
-            self.findings.rows[row] = self.key[lowest(lines)]
-            self.findings.rows[row + 1], self.findings.rows[row + 2] = merit, play
+            self.cache.rows[row + CACHED_KEY] = self.key[lowest(lines)]
+            self.cache.rows[row + CACHED_MERIT], self.cache.rows[row + CACHED_PLAY] = merit, play
             lines &= lines - 1
 
     @cfunc
     @inline
     @nogil
     def beats_the_best(self, line: i32) -> bint:
-        merit: i64 = self.findings.rows[self.row[line] + 1]
-        merit += self.findings.rows[self.row[line] + 2] > self.ranking.moves[1]
-        return merit > self.ranking.moves[0]
+        merit: i64 = self.cache.rows[self.row[line] + CACHED_MERIT]
+        play: u64 = self.cache.rows[self.row[line] + CACHED_PLAY]
+        merit += play > self.ranking.play(0)
+        return merit > self.ranking.merit(0)
 
     @cfunc
     @inline
     @nogil
     def search_lines(self, lines: u64) -> void:
         if lines:
-            self.findings.lay_out(lines)
+            self.cache.lay_out(lines)
             self.search.scan(lines)
