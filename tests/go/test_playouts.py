@@ -71,7 +71,7 @@ def test_playouts_are_legal_games_and_are_counted_by_area(build, policy):
 
 
 def plain_light_playout(board, dice):
-    """With the dice of `Abreast`: each throw picks among points that are no eye, nor refused."""
+    """With the generator of `VectorPlayouts`: each step picks a point not an eye, nor refused."""
     a, b, c = dice
     refused, mask = set(), (1 << 30) - 1
     while not board.over and len(board.moves) < 3 * board.size**2 + 20:
@@ -100,7 +100,9 @@ def test_playouts_in_lanes_are_the_plain_ones(build, size, count):
         stream = PlainStream((1, 2, 3, 4))
         stream.start(number)
         ends.append(plain_light_playout(start, [stream.below(1 << 30) for _ in range(3)]))
-    kernel = backend.kernels.Abreast(backend.stones(start), backend.kernels.Stream((1, 2, 3, 4)))
+    kernel = backend.kernels.VectorPlayouts(
+        backend.stones(start), backend.kernels.Stream((1, 2, 3, 4))
+    )
     assert kernel.many(backend.stones(start), 0, 0, count) == (
         sum(len(x.moves) for x in ends),
         sum(x.score() > 0 for x in ends),

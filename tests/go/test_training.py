@@ -80,7 +80,7 @@ def test_the_kernel_runs_the_network_that_was_trained(build, games, parameters):
     kernel = backend.kernels.Network(5, parameters.packed().data)
     logits, win = plain_network(parameters, examples.planes[row], examples.komi[row])
     for _ in range(1 + (build != "python")):  # nothing is left over from the first
-        found = kernel.verdict(stones, float(games.komi[row]), 0, 1)
+        found = kernel.predict(stones, float(games.komi[row]), 0, 1)
         assert found == (pytest.approx(logits, abs=1e-4), pytest.approx(win, abs=1e-4))
     losses = network.backpropagate(parameters, network.batch_of(examples, np.array([row]), 0))[0]
     truth = examples.win[row]

@@ -11,7 +11,7 @@ from kibitz.go.board import Board
 from kibitz.go.search.backend import Backend
 from kibitz.go.search.options import MOST_PLAYOUTS, Options
 
-_LARGEST_ABREAST = 11  # beyond which one board at a time is faster
+_LARGEST_IN_VECTORS = 11  # beyond which one board at a time is faster
 
 
 @dataclass(frozen=True)
@@ -40,8 +40,8 @@ def playouts(
     backend = Backend(Options(policy=policy, eyes=eyes), board.size)
     start, threads = backend.stones(board), thread_count(threads)
     idle = [
-        backend.kernels.Abreast(start, backend.kernels.Stream(seed_key(chosen)))
-        if (policy, eyes) == ("light", "standard") and board.size <= _LARGEST_ABREAST
+        backend.kernels.VectorPlayouts(start, backend.kernels.Stream(seed_key(chosen)))
+        if (policy, eyes) == ("light", "standard") and board.size <= _LARGEST_IN_VECTORS
         else backend.playouts(chosen)
         for _ in range(threads)
     ]

@@ -12,7 +12,14 @@ from kibitz.go.search import mogo, weights
 from kibitz.go.search.options import AMAF, CHOICES, EYES, POLICIES, Options
 
 if TYPE_CHECKING:
-    from kibitz.go.kernels.uncompiled import Classic, Learned, Playouts, Stones, Tree, Worker
+    from kibitz.go.kernels.uncompiled import (
+        FastBoard,
+        LearnedPolicy,
+        Playouts,
+        RulePolicy,
+        Tree,
+        Worker,
+    )
 
 _RULES = {"flat": 0, "ucb1": 1, "uct": 1, "rave": 2, "guided": 3}
 _CONSTANTS = (
@@ -33,7 +40,7 @@ class Backend:
         self.options, self.size, self.points = options, size, kernel_points(size)
         self.names = {point: name for name, point in self.points.items()}
 
-    def stones(self, board: Board, passes: int = 0) -> "Stones":
+    def stones(self, board: Board, passes: int = 0) -> "FastBoard":
         steps, player = steps_of(board), code_of(board.mover)
         now, before, ko = steps[-1].stones, steps[-2:][0].stones, 0
         if steps[-1].move and now.count(player) == before.count(player) - 1:
@@ -41,30 +48,30 @@ class Backend:
             if grid.after(now, self.size, at, player) == before:
                 ko = self.points[vertices(self.size)[at]]
         recent = [self.points[step.move[1]] if step.move else 0 for step in steps[-2:]]
-        stones: Stones = self.kernels.Stones(self.size)
+        stones: FastBoard = self.kernels.FastBoard(self.size)
         stones.set_up(now, player, ko, recent[-1], recent[0] if len(recent) > 1 else 0, passes)
         return stones
 
-    def policy(self, seed: int) -> "Classic | Learned":
-        classic, learned = self._policies(seed)
-        return learned or classic
+    def policy(self, seed: int) -> "RulePolicy | LearnedPolicy":
+        rules, learned = self._policies(seed)
+        return learned or rules
 
     def playouts(self, seed: int) -> "Playouts":
         playouts: Playouts = self.kernels.Playouts(self.size, *self._policies(seed))
         return playouts
 
-    def _policies(self, seed: int) -> "tuple[Classic, Learned | None]":
+    def _policies(self, seed: int) -> "tuple[RulePolicy, LearnedPolicy | None]":
         options, stream = self.options, self.kernels.Stream(seed_key(seed))
         policy, eyes = str(options.policy), EYES.index(options.eyes)
         patterns = mogo.table() if policy.startswith("mogo") else bytes(1)
-        classic = self.kernels.Classic(
+        rules = self.kernels.RulePolicy(
             stream, POLICIES.index(policy), eyes, options.eye_limit, options.punish, patterns
         )
         learned = None
         if policy == "learned":
             table = weights.playout_table(weights.load(options.weights), options.nakade)
-            learned = self.kernels.Learned(self.size, stream, table)
-        return classic, learned
+            learned = self.kernels.LearnedPolicy(self.size, stream, table)
+        return rules, learned
 
     def worker(self, tree: "Tree", seed: int) -> "Worker":
         options, power = self.options, CHOICES.index(self.options.choice)

@@ -30,8 +30,8 @@ class Node(NamedTuple):
     wins: float
     amaf_visits: float
     amaf_wins: float
-    verdicts: float
-    verdict_wins: float
+    network_visits: float
+    network_wins: float
     prior: float
 
 
@@ -154,8 +154,8 @@ class Search:
 
     def _win(self, node: Node) -> float:
         rate = node.wins / node.visits if node.visits else 0.5
-        if node.verdicts:
-            rate += self._options.network_share * (node.verdict_wins / node.verdicts - rate)
+        if node.network_visits:
+            rate += self._options.network_share * (node.network_wins / node.network_visits - rate)
         return min(max(rate, 0), 1)
 
     def _ranked(self, parent: int) -> list[int]:

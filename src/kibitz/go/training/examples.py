@@ -40,7 +40,7 @@ def examples_of(games: Games) -> Examples:
     backend = Backend(Options(), size)
     points, planes = list(backend.points.values()), backend.kernels.Planes(size)
     unweighted = memoryview(bytearray(4 * weights.PLAYOUT_WEIGHTS)).cast("f")
-    learned = backend.kernels.Learned(size, backend.kernels.Stream((1, 2, 3, 4)), unweighted)
+    learned = backend.kernels.LearnedPolicy(size, backend.kernels.Stream((1, 2, 3, 4)), unweighted)
     bits, elsewhere = np.zeros((count, size * size), np.int32), np.zeros(count, np.int32)
     places = np.full((count, 4 * size * size), -1, np.int32)
     for row, (number, move) in enumerate(zip(games.number, games.move, strict=True)):

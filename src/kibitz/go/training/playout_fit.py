@@ -1,6 +1,6 @@
 """Fit the playouts' weights to the teacher's policy, by multinomial regression.
 
-A position gives two choices, as in kernels/learned.py: among the near moves and "elsewhere", and
+A position gives two choices, as in `LearnedPolicy`: among the near moves and "elsewhere", and
 among the far moves. Features that are mirror images share a weight.
 """
 

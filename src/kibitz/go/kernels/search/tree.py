@@ -12,8 +12,11 @@ if not compiled:
     from kibitz.core.kernels.machine import ConstI32, I32Buffer, acquire, claim, i32, zero_fields
 
 SPARE_NODES = declare(ConstI32, 16)  # for a vector to read past the last
-USED = declare(ConstI32, 0)  # places in `counters`, a cache line apart
-TICKETS = declare(ConstI32, 16)
+NODE_FIELDS = declare(ConstI32, 12)  # the tree's columns, of four bytes each
+
+# Places in `counters`, a cache line apart.
+USED = declare(ConstI32, 0)  # nodes
+SIMULATIONS_LEFT = declare(ConstI32, 16)  # that the workers may still start
 
 
 @final
@@ -23,8 +26,8 @@ class Tree:
     wins: F32Buffer
     amaf_visits: F32Buffer
     amaf_wins: F32Buffer
-    verdicts: F32Buffer  # the network's, at and below the node
-    verdict_wins: F32Buffer
+    network_visits: F32Buffer  # its evaluations, at and below the node
+    network_wins: F32Buffer
     prior: F32Buffer
     move: I32Buffer
     first: I32Buffer  # child; 0 for none
@@ -38,16 +41,16 @@ class Tree:
     def __init__(self, memory: memoryview) -> None:
         """`memory` is zeroed, with 48 bytes for each node."""
         zero_fields(self)
-        size = len(memory) // 48 * 4
-        columns = [memory[at * size : (at + 1) * size] for at in range(12)]
-        self.visits, self.wins, self.amaf_visits, self.amaf_wins = [
-            x.cast("f") for x in columns[:4]
-        ]
-        self.verdicts, self.verdict_wins, self.prior = [x.cast("f") for x in columns[4:7]]
-        self.move, self.first, self.count = [x.cast("i") for x in columns[7:10]]
-        self.claims, self.parent = [x.cast("i") for x in columns[10:]]
-        self.counters = memoryview(bytearray(8 * TICKETS)).cast("i")
-        self.capacity = size // 4 - SPARE_NODES
+        nodes = len(memory) // (4 * NODE_FIELDS)
+        columns = [memory[4 * nodes * at : 4 * nodes * (at + 1)] for at in range(NODE_FIELDS)]
+        self.visits, self.wins = columns.pop().cast("f"), columns.pop().cast("f")
+        self.amaf_visits, self.amaf_wins = columns.pop().cast("f"), columns.pop().cast("f")
+        self.network_visits, self.network_wins = columns.pop().cast("f"), columns.pop().cast("f")
+        self.prior, self.move = columns.pop().cast("f"), columns.pop().cast("i")
+        self.first, self.count = columns.pop().cast("i"), columns.pop().cast("i")
+        self.claims, self.parent = columns.pop().cast("i"), columns.pop().cast("i")
+        self.counters = memoryview(bytearray(8 * SIMULATIONS_LEFT)).cast("i")
+        self.capacity = nodes - SPARE_NODES
         self.forget()
 
     def forget(self) -> None:
@@ -59,7 +62,7 @@ class Tree:
 
     def allow(self, simulations: i32) -> None:
         """How many the workers may start between them."""
-        self.counters[TICKETS] = simulations
+        self.counters[SIMULATIONS_LEFT] = simulations
 
     def children(self, node: i32) -> range:
         count = self.count[node] if node else self.choices
@@ -67,8 +70,9 @@ class Tree:
 
     def statistics(self, node: i32) -> tuple[int, float, float, float, float, float, float, float]:
         return (
-            self.move[node], self.visits[node], self.wins[node], self.amaf_visits[node],
-            self.amaf_wins[node], self.verdicts[node], self.verdict_wins[node], self.prior[node],
+            self.move[node], self.visits[node], self.wins[node],
+            self.amaf_visits[node], self.amaf_wins[node],
+            self.network_visits[node], self.network_wins[node], self.prior[node],
         )  # fmt: skip
 
     def restrict(self, allowed: set[int]) -> int:
@@ -121,7 +125,7 @@ class Tree:
     @nogil
     def reset(self, node: i32, move: i32, prior: f32) -> void:
         self.visits[node] = self.wins[node] = self.amaf_visits[node] = self.amaf_wins[node] = 0
-        self.verdicts[node] = self.verdict_wins[node] = 0
+        self.network_visits[node] = self.network_wins[node] = 0
         self.move[node], self.prior[node], self.first[node], self.claims[node] = move, prior, 0, 0
 
     @cfunc
@@ -129,7 +133,10 @@ class Tree:
     def shift(self, node: i32, to: i32) -> void:
         self.visits[to], self.wins[to] = self.visits[node], self.wins[node]
         self.amaf_visits[to], self.amaf_wins[to] = self.amaf_visits[node], self.amaf_wins[node]
-        self.verdicts[to], self.verdict_wins[to] = self.verdicts[node], self.verdict_wins[node]
+        self.network_visits[to], self.network_wins[to] = (
+            self.network_visits[node],
+            self.network_wins[node],
+        )
         self.prior[to], self.move[to] = self.prior[node], self.move[node]
         self.first[to], self.count[to] = self.first[node], self.count[node]
         self.claims[to] = self.claims[node]
@@ -142,8 +149,8 @@ class Tree:
         self.wins[node] *= kept
         self.amaf_visits[node] *= kept
         self.amaf_wins[node] *= kept
-        self.verdicts[node] *= kept
-        self.verdict_wins[node] *= kept
+        self.network_visits[node] *= kept
+        self.network_wins[node] *= kept
 
     @cfunc
     @inline

@@ -20,38 +20,65 @@ if not compiled:
     )
     from kibitz.fair.kernels.stream import Stream
     from kibitz.go.kernels.arrays import PointInts
-    from kibitz.go.kernels.ataris import Ataris, sides_with
-    from kibitz.go.kernels.features import CONTACTS, FAR, OUTCOMES, PATTERNS, Features
-    from kibitz.go.kernels.ladders import Ladders
-    from kibitz.go.kernels.shapes import Shapes
-    from kibitz.go.kernels.stones import BORDER, EMPTY, PASS, Stones
+    from kibitz.go.kernels.board.ataris import Ataris, sides_with
+    from kibitz.go.kernels.board.fast_board import (
+        BORDER,
+        EMPTY,
+        NIBBLE,
+        PASS,
+        WHITE_SIDES_AT,
+        FastBoard,
+        black_sides,
+    )
+    from kibitz.go.kernels.board.ladders import Ladders
+    from kibitz.go.kernels.board.nakade import Nakade
+    from kibitz.go.kernels.playouts.features import CONTACTS, FAR, OUTCOMES, PATTERNS, Features
 
-REASONS = declare(ConstI32, 141312)  # places in the table, after the two copies of the features
-ELSEWHERE = declare(ConstI32, 145408)
+# Places in the table, after the two copies of the features.
+REASONS = declare(ConstI32, 141312)  # by a move's set of reasons
+ELSEWHERE = declare(ConstI32, 145408)  # by a quarter of the empty points, up to 63
 
-BESIDE_LAST = declare(ConstI32, 1)
-CORNER_OF_LAST = declare(ConstI32, 2)
-LAST_LIBERTY = declare(ConstI32, 4)
+# A point's row, for training: the place in the table of each of its weights.
+ROW_PATTERN = declare(ConstI32, 0)
+ROW_CONTACT = declare(ConstI32, 1)
+ROW_OUTCOME = declare(ConstI32, 2)
+ROW_REASONS = declare(ConstI32, 3)
+ROW_FIELDS = declare(ConstI32, 4)
+
+# The reasons for a move, a bit for each.
+BESIDE_LAST = declare(ConstI32, 1)  # on a side of the last move
+CORNER_OF_LAST = declare(ConstI32, 2)  # diagonal to it
+LAST_LIBERTY = declare(ConstI32, 4)  # of any chain in atari
 NEW_ATARI = declare(ConstI32, 8)  # that the last move made
 COUNTER_CAPTURE = declare(ConstI32, 16)  # takes a neighbour of a chain that the last move pressed
-INTO_LADDER = declare(ConstI32, 32)
+INTO_LADDER = declare(ConstI32, 32)  # runs from that atari, but is caught
 CHASE = declare(ConstI32, 64)  # ataris the last move
 CHASE_TO_TWO = declare(ConstI32, 128)  # which can then run only to two liberties
-CHASE_TO_ONE = declare(ConstI32, 256)
-BREATHE = declare(ConstI32, 512)  # a liberty of a chain that the last move left with two
-COUNTER_ATARI = declare(ConstI32, 1024)
-VITAL = declare(ConstI32, 2048)
+CHASE_TO_ONE = declare(ConstI32, 256)  # or to one
+GAIN_LIBERTIES = declare(ConstI32, 512)  # a liberty of a chain that the last move left with two
+COUNTER_ATARI = declare(ConstI32, 1024)  # ataris a neighbour of that chain
+VITAL = declare(ConstI32, 2048)  # the vital point of a nakade beside the last move
+
+FRACTION_BITS = declare(ConstI32, 24)  # all that an `f32` holds
+
+
+@cfunc
+@inline
+@nogil
+def random_fraction(stream: Stream) -> f32:
+    top: i64 = stream.next64() >> (64 - FRACTION_BITS)
+    return top * (1.0 / (1 << FRACTION_BITS))
 
 
 @final
 @cclass
-class Learned:
+class LearnedPolicy:
     weights: F32Buffer
     stream: Stream
     ataris: Ataris
     features: Features
     ladders: Ladders
-    shapes: Shapes
+    nakade: Nakade
     reasons: PointInts  # by point
     near: PointInts  # the points that have one
     near_count: i32
@@ -60,19 +87,19 @@ class Learned:
     def __init__(self, size: i32, stream: Stream, weights: F32Buffer) -> None:
         zero_fields(self)
         self.stream, self.weights = stream, weights
-        self.ataris, self.features, self.shapes = Ataris(), Features(), Shapes()
+        self.ataris, self.features, self.nakade = Ataris(), Features(), Nakade()
         self.ladders = Ladders(size, 1)
         self.running = memoryview(bytearray(4 * (size * size + 1))).cast("f")
 
-    def sample(self, board: Stones, count: i32) -> list[int]:
+    def sample(self, board: FastBoard, count: i32) -> list[int]:
         """Choices in one position."""
         self.ataris.begin(board)
         return [self.choose(board) for _ in range(count)]
 
-    def describe(self, board: Stones, rows: I32Buffer) -> int:
-        """For training: four places in the table for each point, and that of "elsewhere".
+    def describe(self, board: FastBoard, rows: I32Buffer) -> int:
+        """For training: write a row for each point, and return the place of "elsewhere".
 
-        A far move's fourth is left alone, and so is all of a move that would not be played.
+        A far move's reasons are left alone, and so is all of a move that would not be played.
         """
         self.ataris.begin(board)
         self.find_reasons(board)
@@ -80,23 +107,24 @@ class Learned:
             point = board.point_at(at)
             if board.colour[point] == EMPTY and self.features.look(board, point):
                 copy: i32 = 0 if self.reasons[point] else FAR
-                rows[4 * at] = copy + PATTERNS + self.features.pattern
-                rows[4 * at + 1] = copy + CONTACTS + self.features.contact
-                rows[4 * at + 2] = copy + OUTCOMES + self.features.outcome
+                row: i32 = ROW_FIELDS * at
+                rows[row + ROW_PATTERN] = copy + PATTERNS + self.features.pattern
+                rows[row + ROW_CONTACT] = copy + CONTACTS + self.features.contact
+                rows[row + ROW_OUTCOME] = copy + OUTCOMES + self.features.outcome
                 if self.reasons[point]:
-                    rows[4 * at + 3] = REASONS + self.reasons[point]
+                    rows[row + ROW_REASONS] = REASONS + self.reasons[point]
         return self.elsewhere(board)
 
     @cfunc
     @inline
     @nogil
-    def elsewhere(self, board: Stones) -> i32:
+    def elsewhere(self, board: FastBoard) -> i32:
         return ELSEWHERE + min(board.empty_count >> 2, 63)
 
     @cfunc
     @inline
     @nogil
-    def weigh(self, board: Stones, point: i32, copy: i32) -> f32:
+    def weigh(self, board: FastBoard, point: i32, copy: i32) -> f32:
         if not self.features.look(board, point):
             return 0
         weight = self.weights[copy + PATTERNS + self.features.pattern]
@@ -104,27 +132,20 @@ class Learned:
         return weight * self.weights[copy + OUTCOMES + self.features.outcome]
 
     @cfunc
-    @inline
     @nogil
-    def fraction(self) -> f32:
-        top: i64 = self.stream.next64() >> 40
-        return top * (1.0 / 16777216)
-
-    @cfunc
-    @nogil
-    def choose(self, board: Stones) -> i32:
+    def choose(self, board: FastBoard) -> i32:
         self.find_reasons(board)
         total: f32 = 0
         for at in range(self.near_count):
             point = self.near[at]
             total += self.weigh(board, point, 0) * self.weights[REASONS + self.reasons[point]]
             self.running[at] = total
-        mark = self.fraction() * (total + self.weights[self.elsewhere(board)])
+        mark = random_fraction(self.stream) * (total + self.weights[self.elsewhere(board)])
         if mark >= total:
             point = self.choose_far(board)
             if point != PASS or total == 0:
                 return point
-            mark = self.fraction() * total
+            mark = random_fraction(self.stream) * total
         passed: i32 = 0
         while passed < self.near_count and self.running[passed] <= mark:
             passed += 1
@@ -133,7 +154,7 @@ class Learned:
     @cfunc
     @inline
     @nogil
-    def choose_far(self, board: Stones) -> i32:
+    def choose_far(self, board: FastBoard) -> i32:
         """If every point is refused, the one that came nearest is taken."""
         best: i32 = PASS
         nearest: f32 = 0
@@ -142,7 +163,7 @@ class Learned:
             at: i32 = self.stream.below(left)
             point = board.empties[at]
             if not self.reasons[point] and (board.open_sides(point) or board.is_legal(point)):
-                odds = self.weigh(board, point, FAR) / (self.fraction() + 1e-7)
+                odds = self.weigh(board, point, FAR) / (random_fraction(self.stream) + 1e-7)
                 if odds >= 1:
                     return point
                 if odds > nearest:
@@ -154,7 +175,7 @@ class Learned:
     @cfunc
     @inline
     @nogil
-    def mark(self, board: Stones, point: i32, reason: i32) -> void:
+    def mark(self, board: FastBoard, point: i32, reason: i32) -> void:
         empty: i32 = board.colour[point] == EMPTY
         self.near[self.near_count] = point
         self.near_count += empty & (self.reasons[point] == 0)
@@ -163,7 +184,7 @@ class Learned:
     @cfunc
     @inline
     @nogil
-    def find_reasons(self, board: Stones) -> void:
+    def find_reasons(self, board: FastBoard) -> void:
         for at in range(self.near_count):
             self.reasons[self.near[at]] = 0
         self.near_count = 0
@@ -188,7 +209,7 @@ class Learned:
 
     @cfunc
     @nogil
-    def attack(self, board: Stones, head: i32) -> void:
+    def attack(self, board: FastBoard, head: i32) -> void:
         point = board.liberty(head, PASS)
         if board.liberties[head] == 1:
             self.mark(board, point, NEW_ATARI)
@@ -201,17 +222,17 @@ class Learned:
 
     @cfunc
     @nogil
-    def defend(self, board: Stones, head: i32) -> void:
+    def defend(self, board: FastBoard, head: i32) -> void:
         count, point = board.liberties[head], board.liberty(head, PASS)
         if count == 2:
-            self.mark(board, point, BREATHE)
-            self.mark(board, board.liberty(head, point), BREATHE)
+            self.mark(board, point, GAIN_LIBERTIES)
+            self.mark(board, board.liberty(head, point), GAIN_LIBERTIES)
         elif board.liberties_after(board.mover, point) == 2 and self.ladders.is_caught(board, head):
             self.mark(board, point, NEW_ATARI | INTO_LADDER)
         else:
             self.mark(board, point, NEW_ATARI)
         stone = head
-        for _ in range(board.weight[head]):
+        for _ in range(board.stone_count[head]):
             sides = sides_with(board, stone, 1) | sides_with(board, stone, count)
             sides &= board.pattern(stone, board.mover ^ BORDER)
             while sides:
@@ -223,39 +244,39 @@ class Learned:
                 else:
                     self.mark(board, point, COUNTER_ATARI)
                     self.mark(board, board.liberty(enemy, point), COUNTER_ATARI)
-            stone = board.following[stone]
+            stone = board.next_stone[stone]
 
     @cfunc
     @inline
     @nogil
-    def seek_nakade(self, board: Stones, last: i32) -> void:
+    def seek_nakade(self, board: FastBoard, last: i32) -> void:
         sides: i32 = 0
         for side in range(4):
-            sides |= self.is_nook(board, board.neighbour(last, side)) << side
+            sides |= self.is_enclosed(board, board.neighbour(last, side)) << side
         sides &= board.open_sides(last)
         while sides:
-            nook = board.neighbour(last, lowest(sides))
+            enclosed = board.neighbour(last, lowest(sides))
             sides &= sides - 1
-            if self.may_be_nakade(board, nook):
-                self.mark(board, self.shapes.vital_point(board, nook), VITAL)
+            if self.may_be_nakade(board, enclosed):
+                self.mark(board, self.nakade.vital_point(board, enclosed), VITAL)
 
     @cfunc
     @inline
     @nogil
-    def may_be_nakade(self, board: Stones, nook: i32) -> i32:
+    def may_be_nakade(self, board: FastBoard, enclosed: i32) -> i32:
         """A glance at the next points rules out most spaces: too small, too open, or shared."""
-        ways = board.open_sides(nook)
-        one, two = nook + board.steps[4 * ways], nook + board.steps[4 * ways + 1]
+        ways = board.open_sides(enclosed)
+        one, two = enclosed + board.steps[4 * ways], enclosed + board.steps[4 * ways + 1]
         first, second = board.pattern(one, board.mover), board.pattern(two, board.mover)
-        shared: i32 = (first & ~(first >> 4) | second & ~(second >> 4)) & 15
+        shared: i32 = black_sides(first) | black_sides(second)
         further: i32 = popcount(board.open_sides(one)) + popcount(board.open_sides(two))
         return (shared == 0) & ((one != two) | (further > 2)) & ((one == two) | (further < 7))
 
     @cfunc
     @inline
     @nogil
-    def is_nook(self, board: Stones, point: i32) -> i32:
+    def is_enclosed(self, board: FastBoard, point: i32) -> i32:
         """Walled on two sides or three, and by no stone of the mover's."""
         pattern = board.pattern(point, board.mover)
-        walls: i32 = pattern >> 4 & 15
-        return (pattern & ~walls & 15 == 0) & (walls & walls - 1 != 0) & (walls != 15)
+        walls: i32 = pattern >> WHITE_SIDES_AT & NIBBLE
+        return (black_sides(pattern) == 0) & (walls & walls - 1 != 0) & (walls != NIBBLE)

@@ -6,35 +6,51 @@ if not compiled:
     from kibitz.core.kernels.machine import ConstI32, I64Buffer, f64, i32, i64, u64, zero_fields
     from kibitz.fair.kernels.stream import Stream
     from kibitz.go.kernels.arrays import MoveInts, PointInts
-    from kibitz.go.kernels.classic import LIGHT, Classic, uniform_move
-    from kibitz.go.kernels.eyes import STANDARD_EYES
-    from kibitz.go.kernels.learned import Learned
-    from kibitz.go.kernels.stones import BLACK, EMPTY, PASS, WHITE, Stones
+    from kibitz.go.kernels.board.eyes import STANDARD_EYES
+    from kibitz.go.kernels.board.fast_board import (
+        BLACK,
+        EMPTY,
+        NIBBLE,
+        PASS,
+        WHITE,
+        WHITE_SIDES_AT,
+        FastBoard,
+    )
+    from kibitz.go.kernels.playouts.learned_policy import LearnedPolicy
+    from kibitz.go.kernels.playouts.rule_policy import LIGHT, RulePolicy, uniform_move
 
-MOST_MOVES = declare(ConstI32, 2047)
+MOST_MOVES = declare(ConstI32, 2047)  # as many as `MoveInts` has room for
+
+
+@cfunc
+@inline
+@nogil
+def owner_sign(colours: i32) -> i32:
+    """1 for `BLACK` alone, -1 for `WHITE` alone, and 0 for both or neither."""
+    return (colours & BLACK) - (colours >> 1)
 
 
 @final
 @cclass
 class Playouts:
-    board: Stones
+    board: FastBoard
     stream: Stream
-    classic: Classic
-    learned: Learned
+    rules: RulePolicy
+    learned: LearnedPolicy
     is_learned: bint
     moves: MoveInts
     length: i32
-    peace: i32  # the moves before the first capture
-    reach: PointInts
+    first_capture: i32  # the moves before the first capture
+    reach: PointInts  # by empty point: `BLACK`, `WHITE`, both or neither
 
-    def __init__(self, size: i32, classic: Classic, learned: Learned | None) -> None:
-        """The classic policy is used only where there is no learned one."""
+    def __init__(self, size: i32, rules: RulePolicy, learned: LearnedPolicy | None) -> None:
+        """The rules' policy is used only where there is no learned one."""
         zero_fields(self)
-        self.board, self.classic, self.stream = Stones(size), classic, classic.stream
+        self.board, self.rules, self.stream = FastBoard(size), rules, rules.stream
         if learned is not None:
             self.learned, self.is_learned = learned, True
 
-    def many(self, start: Stones, komi: f64, first: u64, count: i64) -> tuple[int, int, int]:
+    def many(self, start: FastBoard, komi: f64, first: u64, count: i64) -> tuple[int, int, int]:
         """Playout n is on stream n. Returns their moves, Black's wins and the draws."""
         moves: i64 = 0
         wins: i64 = 0
@@ -59,16 +75,16 @@ class Playouts:
     @cfunc
     @inline
     @nogil
-    def begin(self, start: Stones) -> void:
+    def begin(self, start: FastBoard) -> void:
         self.board.copy(start)
-        self.length, self.peace = 0, 0
+        self.length, self.first_capture = 0, 0
 
     @cfunc
     @inline
     @nogil
     def play(self, point: i32) -> void:
         self.board.play(point)
-        self.peace += (self.peace == self.length) & (self.board.captured == 0)
+        self.first_capture += (self.first_capture == self.length) & (self.board.captured == 0)
         self.moves[self.length] = point
         self.length += 1
 
@@ -88,13 +104,13 @@ class Playouts:
                 self.play(self.learned.choose(self.board))
                 if not low - mercy < self.board.balance < high + mercy:
                     break
-        elif self.classic.policy == LIGHT and self.classic.eyes == STANDARD_EYES:
+        elif self.rules.policy == LIGHT and self.rules.eyes == STANDARD_EYES:
             while self.board.passes < 2 and self.length < limit:
                 self.play(uniform_move(self.board, self.stream, STANDARD_EYES, 0))
         else:
-            self.classic.ataris.begin(self.board)
+            self.rules.ataris.begin(self.board)
             while self.board.passes < 2 and self.length < limit:
-                self.play(self.classic.choose(self.board))
+                self.play(self.rules.choose(self.board))
 
     @cfunc
     @nogil
@@ -103,7 +119,8 @@ class Playouts:
         wide: i32 = 0
         for at in range(self.board.empty_count):
             point = self.board.empties[at]
-            black, white = self.board.around[point] & 15, self.board.around[point] >> 4 & 15
+            pattern = self.board.patterns[point]
+            black, white = pattern & NIBBLE, pattern >> WHITE_SIDES_AT & NIBBLE
             self.reach[point] = (black & ~white != 0) * BLACK | (white & ~black != 0) * WHITE
             wide |= self.board.open_sides(point)
         while wide:
@@ -118,7 +135,7 @@ class Playouts:
         total = self.board.balance
         for at in range(self.board.empty_count):
             seen = self.reach[self.board.empties[at]]
-            total += (seen & 1) - (seen >> 1)
+            total += owner_sign(seen)
         return total
 
     @cfunc
@@ -130,4 +147,4 @@ class Playouts:
         for point in range(self.board.end):
             colour = self.board.colour[point]
             owner: i32 = colour | self.reach[point] & -(colour == EMPTY)
-            owners[point] += (owner & 1) - (owner >> 1)
+            owners[point] += owner_sign(owner)

@@ -6,22 +6,24 @@ if not compiled:
     from kibitz.core.kernels.machine import ConstI32, U8View, f64, i32, lowest, whole, zero_fields
     from kibitz.fair.kernels.stream import Stream
     from kibitz.go.kernels.arrays import PointInts
-    from kibitz.go.kernels.ataris import Ataris, sides_with
-    from kibitz.go.kernels.eyes import is_playable
-    from kibitz.go.kernels.stones import BORDER, EMPTY, PASS, Stones
+    from kibitz.go.kernels.board.ataris import Ataris, sides_with
+    from kibitz.go.kernels.board.eyes import is_playable
+    from kibitz.go.kernels.board.fast_board import BORDER, EMPTY, PASS, FastBoard
 
-LIGHT = declare(ConstI32, 0)
+# The policies.
+LIGHT = declare(ConstI32, 0)  # uniformly at random
 PUNISHING = declare(ConstI32, 1)  # sometimes captures a self-atari
 URGENT = declare(ConstI32, 2)  # first extends or captures any chain in atari
 MOGO = declare(ConstI32, 3)  # extend, pattern, capture
 MOGO_SWAPPED = declare(ConstI32, 4)  # extend, capture, pattern
-CHANCES = declare(ConstI32, 1 << 20)
+
+CHANCES = declare(ConstI32, 1 << 20)  # a chance is a whole number out of this
 
 
 @cfunc
 @inline
 @nogil
-def uniform_move(board: Stones, stream: Stream, eyes: i32, limit: i32) -> i32:
+def uniform_move(board: FastBoard, stream: Stream, eyes: i32, limit: i32) -> i32:
     left = board.empty_count
     while left:
         at: i32 = stream.below(left)
@@ -35,12 +37,12 @@ def uniform_move(board: Stones, stream: Stream, eyes: i32, limit: i32) -> i32:
 
 @final
 @cclass
-class Classic:
+class RulePolicy:
     policy: i32
     eyes: i32
     eye_limit: i32
     punishing: i32  # out of `CHANCES`
-    patterns: U8View  # by `Stones.pattern`: whether it is one of MoGo's
+    patterns: U8View  # by `FastBoard.pattern`: whether it is one of MoGo's
     stream: Stream
     ataris: Ataris
     offers: PointInts
@@ -53,7 +55,7 @@ class Classic:
         self.stream, self.policy, self.eyes, self.eye_limit = stream, policy, eyes, eye_limit
         self.punishing, self.patterns, self.ataris = whole(chance * CHANCES), patterns, Ataris()
 
-    def sample(self, board: Stones, count: i32) -> list[int]:
+    def sample(self, board: FastBoard, count: i32) -> list[int]:
         """Choices in one position."""
         self.ataris.begin(board)
         return [self.choose(board) for _ in range(count)]
@@ -61,7 +63,7 @@ class Classic:
     @cfunc
     @inline
     @nogil
-    def choose(self, board: Stones) -> i32:
+    def choose(self, board: FastBoard) -> i32:
         self.offered = 0
         if self.policy == PUNISHING:
             head = board.chain[board.last]
@@ -87,14 +89,14 @@ class Classic:
     @cfunc
     @inline
     @nogil
-    def offer(self, board: Stones, point: i32) -> void:
+    def offer(self, board: FastBoard, point: i32) -> void:
         self.offers[self.offered] = point
         self.offered += is_playable(board, point, self.eyes, self.eye_limit)
 
     @cfunc
     @inline
     @nogil
-    def offer_extensions(self, board: Stones) -> void:
+    def offer_extensions(self, board: FastBoard) -> void:
         """Of chains that the last move put in atari, where that gets them out of it."""
         if board.last == PASS:
             return
@@ -108,7 +110,7 @@ class Classic:
     @cfunc
     @inline
     @nogil
-    def offer_captures(self, board: Stones) -> void:
+    def offer_captures(self, board: FastBoard) -> void:
         for at in range(self.ataris.count):
             point = self.ataris.points[at]
             if sides_with(board, point, 1) & board.pattern(point, board.mover ^ BORDER):
@@ -117,7 +119,7 @@ class Classic:
     @cfunc
     @inline
     @nogil
-    def offer_patterns(self, board: Stones) -> void:
+    def offer_patterns(self, board: FastBoard) -> void:
         if board.last == PASS:
             return
         matched: i32 = 0

@@ -5,13 +5,13 @@ from cython import cclass, cfunc, compiled, final, inline, nogil, void
 if not compiled:
     from kibitz.core.kernels.machine import Masks, bit, i32, lowest, u64, zero_fields
     from kibitz.go.kernels.arrays import PointInts
-    from kibitz.go.kernels.stones import PASS, Stones
+    from kibitz.go.kernels.board.fast_board import PASS, FastBoard
 
 
 @cfunc
 @inline
 @nogil
-def sides_with(board: Stones, point: i32, liberties: i32) -> i32:
+def sides_with(board: FastBoard, point: i32, liberties: i32) -> i32:
     """A nibble of the sides whose chain has that many."""
     sides: i32 = 0
     for side in range(4):
@@ -32,14 +32,14 @@ class Ataris:
     @cfunc
     @inline
     @nogil
-    def begin(self, board: Stones) -> void:
+    def begin(self, board: FastBoard) -> void:
         for word in range(board.words):
             self.suspects[word] = board.vacant[word]
 
     @cfunc
     @inline
     @nogil
-    def update(self, board: Stones) -> void:
+    def update(self, board: FastBoard) -> void:
         """After each move. Only a chain at or beside it can have come into atari."""
         last = board.last
         if last != PASS:
@@ -47,8 +47,10 @@ class Ataris:
             c, d = self.row(board, last + 1), self.row(board, last + board.stride)
             own = self.row(board, last)
             for word in range(board.words):
-                near: u64 = board.touch[a + word] | board.touch[b + word] | board.touch[c + word]
-                self.suspects[word] |= near | board.touch[d + word] | board.touch[own + word]
+                near: u64 = (
+                    board.adjacent[a + word] | board.adjacent[b + word] | board.adjacent[c + word]
+                )
+                self.suspects[word] |= near | board.adjacent[d + word] | board.adjacent[own + word]
         self.count = 0
         for word in range(board.words):
             left = self.suspects[word] & board.vacant[word]
@@ -64,7 +66,7 @@ class Ataris:
     @cfunc
     @inline
     @nogil
-    def row(self, board: Stones, point: i32) -> i32:
-        """In `touch`, of the chain there if it is in atari; or else the empty row."""
+    def row(self, board: FastBoard, point: i32) -> i32:
+        """In `adjacent`, of the chain there if it is in atari; or else the empty row."""
         head = board.chain[point]
         return head * board.words & -(board.liberties[head] == 1)

@@ -15,13 +15,14 @@ if not compiled:
         put_floats,
     )  # fmt: skip
     from kibitz.core.kernels.machine import ConstI32, f64, i32, i64, lowest, zero_fields
-    from kibitz.go.kernels.convolution import CHANNELS, add_convolution
-    from kibitz.go.kernels.planes import Planes
-    from kibitz.go.kernels.stones import BLACK, BORDER, PASS, Stones
+    from kibitz.go.kernels.board.fast_board import BLACK, BORDER, PASS, FastBoard
+    from kibitz.go.kernels.network.convolution import CHANNELS, add_convolution
+    from kibitz.go.kernels.network.planes import Planes
 
-LAYER = declare(ConstI32, 289 * 32)  # its weights, and then its biases
+LAYER = declare(ConstI32, (9 * 32 + 1) * 32)  # its weights, and then its biases
+
 # After the layers come the heads, each a weight for every channel.
-POLICY_HEAD = declare(ConstI32, 0)
+POLICY_HEAD = declare(ConstI32, 0)  # read at each point
 PASS_HEAD = declare(ConstI32, 1)  # these two are averaged over the board,
 SHARPNESS_HEAD = declare(ConstI32, 2)
 LEAD_HEAD = declare(ConstI32, 3)  # and this is summed
@@ -30,7 +31,7 @@ LEAD_HEAD = declare(ConstI32, 3)  # and this is summed
 @cfunc
 @inline
 @nogil
-def mirrored(board: Stones, row: i32, column: i32, symmetry: i32) -> i32:
+def mirrored(board: FastBoard, row: i32, column: i32, symmetry: i32) -> i32:
     if symmetry & 1:
         row = board.size - 1 - row
     if symmetry & 2:
@@ -61,16 +62,16 @@ class Network:
         self.pooled = memoryview(bytearray(4 * CHANNELS)).cast("f")
         self.logits = memoryview(bytearray(4 * points)).cast("f")
 
-    def verdict(
-        self, board: Stones, komi: f64, first: i32, count: i32
+    def predict(
+        self, board: FastBoard, komi: f64, first: i32, count: i32
     ) -> tuple[list[float], float]:
-        self.judge(board, komi, first, count)
+        self.evaluate(board, komi, first, count)
         points = [board.point_at(at) for at in range(board.size * board.size)]
         return [self.logits[point] for point in [*points, PASS]], self.win
 
     @cfunc
     @nogil
-    def judge(self, board: Stones, komi: f64, first: i32, count: i32) -> void:
+    def evaluate(self, board: FastBoard, komi: f64, first: i32, count: i32) -> void:
         """The mean of `count` of the board's eight symmetries."""
         self.planes.fill(board)
         for point in range(board.end):
@@ -90,7 +91,7 @@ class Network:
     @cfunc
     @inline
     @nogil
-    def lay_out(self, board: Stones, symmetry: i32) -> void:
+    def lay_out(self, board: FastBoard, symmetry: i32) -> void:
         count: i64 = len(self.branch)
         for at in range(count):
             self.branch[at] = 0
@@ -105,7 +106,7 @@ class Network:
     @cfunc
     @inline
     @nogil
-    def start_at_bias(self, board: Stones, out: F32Buffer, layer: i32, kept: f32) -> void:
+    def start_at_bias(self, board: FastBoard, out: F32Buffer, layer: i32, kept: f32) -> void:
         """With `kept` 1, what was there is carried round the block."""
         for part in range(CHANNELS // FLOATS):
             bias = floats_at(self.weights, (layer + 1) * LAYER - CHANNELS + part * FLOATS)
@@ -116,7 +117,7 @@ class Network:
     @cfunc
     @inline
     @nogil
-    def apply(self, board: Stones, out: F32Buffer, source: F32Buffer, layer: i32) -> void:
+    def apply(self, board: FastBoard, out: F32Buffer, source: F32Buffer, layer: i32) -> void:
         count = board.size * board.stride - 1
         add_convolution(out, source, self.weights, layer * LAYER, board.stride, count)
         for point in range(board.stride + 1, board.stride + count + 7):
@@ -138,7 +139,7 @@ class Network:
     @cfunc
     @inline
     @nogil
-    def read_heads(self, board: Stones, komi: f64, symmetry: i32, share: f32) -> void:
+    def read_heads(self, board: FastBoard, komi: f64, symmetry: i32, share: f32) -> void:
         for channel in range(CHANNELS):
             self.pooled[channel] = 0
         for row in range(board.size):

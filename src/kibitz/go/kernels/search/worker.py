@@ -18,20 +18,26 @@ if not compiled:
         zero_fields,
     )  # fmt: skip
     from kibitz.go.kernels.arrays import MoveInts, PointInts
-    from kibitz.go.kernels.eyes import is_playable
-    from kibitz.go.kernels.network import Network
-    from kibitz.go.kernels.playouts import MOST_MOVES, Playouts
-    from kibitz.go.kernels.selection import RAVE, Selection
-    from kibitz.go.kernels.stones import BLACK, BORDER, PASS, Stones
-    from kibitz.go.kernels.tree import TICKETS, Tree
+    from kibitz.go.kernels.board.eyes import is_playable
+    from kibitz.go.kernels.board.fast_board import BLACK, BORDER, PASS, FastBoard
+    from kibitz.go.kernels.network.network import Network
+    from kibitz.go.kernels.playouts.playouts import MOST_MOVES, Playouts
+    from kibitz.go.kernels.search.selection import RAVE, Selection
+    from kibitz.go.kernels.search.tree import SIMULATIONS_LEFT, Tree
 
 # How much of a simulation counts "as if played first".
 NO_AMAF = declare(ConstI32, 0)
 AMAF_POWER = declare(ConstI32, 1)  # the first n ** power of its n moves
-AMAF_TO_CAPTURE = declare(ConstI32, 2)
+AMAF_TO_CAPTURE = declare(ConstI32, 2)  # those before the first capture
 AMAF_ALL = declare(ConstI32, 3)
 AMAF_WEIGHTED = declare(ConstI32, 4)  # all, but k such moves get 1 / k of a playout each
-DEEPEST = declare(ConstI32, 400)
+
+DEEPEST = declare(ConstI32, 400)  # moves, in one descent of the tree
+SYMMETRIES = declare(ConstI32, 8)  # of the board
+
+# These playouts ignore the mercy rule, to show who owns what.
+FIRST_IN_FULL = declare(ConstI32, 200)  # so many at the start of a search
+EVERY_IN_FULL = declare(ConstI32, 8)  # and then one in so many
 
 
 @final
@@ -42,17 +48,17 @@ class Worker:
     selection: Selection
     network: Network
     guided: bint
-    expand: f32  # the visits that a node has had when it gets children
+    expand_visits: f32  # the visits that a node has had when it gets children
     amaf: i32
     amaf_power: f64
     amaf_visits: f32  # beyond which a guided node's children are left alone, which spares threads
     apart: bint  # AMAF has statistics of its own, as RAVE needs
     greed: f64  # the part of the reward that goes by the margin
     temperature: f64
-    mercy: i32  # the first playouts and every eighth go on regardless, to show who owns what
+    mercy: i32  # a playout stops once a side gains so many stones; 0 for never
     begun: i64
 
-    root: Stones
+    root: FastBoard
     komi: f64
     path: MoveInts
     depth: i32
@@ -68,13 +74,13 @@ class Worker:
         self.tree, self.playouts, self.selection = tree, playouts, selection
         if network is not None:
             self.network, self.guided = network, True
-        self.expand, self.greed = constants["expand"], constants["greed"]
+        self.expand_visits, self.greed = constants["expand"], constants["greed"]
         self.amaf, self.apart = int(constants["amaf"]), selection.rule >= RAVE
         self.amaf_power, self.temperature = constants["amaf_power"], constants["temperature"]
         self.amaf_visits = 30 * selection.equivalence if self.guided else 1e30
         self.mercy = int(constants["mercy"] * playouts.board.size**2)
 
-    def begin(self, root: Stones, komi: f64, stream: u64, owners: I64Buffer) -> None:
+    def begin(self, root: FastBoard, komi: f64, stream: u64, owners: I64Buffer) -> None:
         """Before a search. The root gets children if it has none."""
         self.root, self.komi, self.owners = root, komi, owners
         self.playouts.stream.start(stream)
@@ -82,16 +88,17 @@ class Worker:
         if not self.tree.first[0]:
             self.playouts.begin(root)
             self.depth = 0
-            self.grow(0)
+            self.expand(0)
 
     def run(self, deadline: i64) -> int:
         """Until the tree's allowance is spent, or the `nanoseconds` are up. Returns how many."""
         done: i64 = 0
         with nogil:
-            while claim(self.tree.counters, TICKETS, -1) > 0:
+            while claim(self.tree.counters, SIMULATIONS_LEFT, -1) > 0:
                 self.descend()
                 unfinished: bint = self.playouts.board.passes < 2
-                in_full: bint = self.mercy == 0 or self.begun < 200 or self.begun & 7 == 0
+                sampled: bint = self.begun < FIRST_IN_FULL or self.begun % EVERY_IN_FULL == 0
+                in_full: bint = self.mercy == 0 or sampled
                 if unfinished:
                     self.playouts.finish(whole(self.komi), MOST_MOVES if in_full else self.mercy)
                 self.back_up(self.reward(self.playouts.score() - self.komi))
@@ -130,7 +137,7 @@ class Worker:
         self.tree.visits[0] += 1
         while self.depth < DEEPEST and (self.playouts.board.passes < 2 or node == 0):
             leaf: bint = not acquire(self.tree.first, node)
-            if leaf and (self.tree.visits[node] <= self.expand or not self.grow(node)):
+            if leaf and (self.tree.visits[node] <= self.expand_visits or not self.expand(node)):
                 break
             node = self.selection.choose(self.tree, node)
             self.tree.visits[node] += 1
@@ -140,7 +147,7 @@ class Worker:
 
     @cfunc
     @nogil
-    def grow(self, node: i32) -> bint:
+    def expand(self, node: i32) -> bint:
         """Its children are the moves that fill no eye, in a random order; or else a pass.
 
         The root always has a pass. With a network all nodes do, and unlikely moves are left out.
@@ -152,7 +159,7 @@ class Worker:
             self.candidates[count] = PASS
             count += 1
         if self.guided:
-            count = self.consult(self.playouts.board, count, node == 0)
+            count = self.apply_network(self.playouts.board, count, node == 0)
         start = self.tree.reserve(count)
         if not start:
             return False
@@ -165,9 +172,9 @@ class Worker:
     @cfunc
     @inline
     @nogil
-    def list_moves(self, board: Stones) -> i32:
+    def list_moves(self, board: FastBoard) -> i32:
         count: i32 = 0
-        eyes, limit = self.playouts.classic.eyes, self.playouts.classic.eye_limit
+        eyes, limit = self.playouts.rules.eyes, self.playouts.rules.eye_limit
         for at in range(board.empty_count):
             point = board.empties[at]
             if is_playable(board, point, eyes, limit):
@@ -180,15 +187,15 @@ class Worker:
     @cfunc
     @inline
     @nogil
-    def consult(self, board: Stones, count: i32, at_root: bint) -> i32:
-        """Back up the network's verdict, and turn its logits into priors. Returns those kept."""
-        symmetry: i32 = 0 if at_root else self.playouts.stream.below(8)
-        self.network.judge(board, self.komi, symmetry, 8 if at_root else 1)
+    def apply_network(self, board: FastBoard, count: i32, at_root: bint) -> i32:
+        """Back up the network's value, and turn its logits into priors. Returns those kept."""
+        symmetry: i32 = 0 if at_root else self.playouts.stream.below(SYMMETRIES)
+        self.network.evaluate(board, self.komi, symmetry, SYMMETRIES if at_root else 1)
         win = self.network.win
         for depth in range(self.depth, -1, -1):
             win = 1 - win
-            self.tree.verdicts[self.path[depth]] += 1
-            self.tree.verdict_wins[self.path[depth]] += win
+            self.tree.network_visits[self.path[depth]] += 1
+            self.tree.network_wins[self.path[depth]] += win
         highest: f32 = -1e30
         for at in range(count):
             highest = max(highest, self.network.logits[self.candidates[at]])
@@ -212,7 +219,7 @@ class Worker:
         if self.amaf == AMAF_POWER:
             return whole(exp(self.amaf_power * log(self.playouts.length)) + 1e-9)
         if self.amaf == AMAF_TO_CAPTURE:
-            return self.playouts.peace
+            return self.playouts.first_capture
         return self.playouts.length if self.amaf != NO_AMAF else 0
 
     @cfunc

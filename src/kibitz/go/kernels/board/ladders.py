@@ -4,22 +4,22 @@ from cython import bint, cclass, cfunc, compiled, declare, final, nogil
 
 if not compiled:
     from kibitz.core.kernels.machine import ConstI32, i32, zero_fields
-    from kibitz.go.kernels.stones import BORDER, PASS, Stones
+    from kibitz.go.kernels.board.fast_board import BORDER, PASS, FastBoard
 
-LONGEST_LADDER = declare(ConstI32, 60)
+LONGEST_LADDER = declare(ConstI32, 60)  # in the prey's moves; it escapes from a longer one
 
 
 @cfunc
 @nogil
-def counter_capture(board: Stones, head: i32) -> i32:
+def counter_capture(board: FastBoard, head: i32) -> i32:
     """A point where the chain's owner, who is to move, takes stones that touch it; or `PASS`."""
     stone = head
-    for _ in range(board.weight[head]):
+    for _ in range(board.stone_count[head]):
         for side in range(4):
             enemy = board.chain_of(board.mover ^ BORDER, board.neighbour(stone, side))
             if board.liberties[enemy] == 1 and board.liberty(enemy, board.ko):
                 return board.liberty(enemy, PASS)
-        stone = board.following[stone]
+        stone = board.next_stone[stone]
     return PASS
 
 
@@ -28,23 +28,23 @@ def counter_capture(board: Stones, head: i32) -> i32:
 class Ladders:
     """A prey that can capture is taken to escape. Both ways are tried at the first `forks`."""
 
-    board: Stones
+    board: FastBoard
     forks: i32
     met: i32  # forks, in the last line that was read
 
     def __init__(self, size: i32, forks: i32) -> None:
         zero_fields(self)
-        self.board, self.forks = Stones(size), forks
+        self.board, self.forks = FastBoard(size), forks
 
     @cfunc
     @nogil
-    def is_caught(self, board: Stones, prey: i32) -> bint:
+    def is_caught(self, board: FastBoard, prey: i32) -> bint:
         """Whether a stone in atari is lost, though its owner moves first."""
         return self.read(board, prey, PASS)
 
     @cfunc
     @nogil
-    def catches(self, board: Stones, prey: i32, atari: i32) -> bint:
+    def catches(self, board: FastBoard, prey: i32, atari: i32) -> bint:
         """Whether the enemy of a stone with two liberties takes it by starting on this one."""
         way_out = board.liberty(board.chain[prey], atari)
         if board.liberties_after(board.colour[prey], way_out) > 3:
@@ -53,7 +53,7 @@ class Ladders:
 
     @cfunc
     @nogil
-    def read(self, board: Stones, prey: i32, atari: i32) -> bint:
+    def read(self, board: FastBoard, prey: i32, atari: i32) -> bint:
         """A line has a bit for each fork, and is played from the start."""
         line: i32 = 0
         lines: i32 = 1

@@ -31,15 +31,17 @@ if not compiled:
     )  # fmt: skip
     from kibitz.fair.kernels.stream import Stream
     from kibitz.go.kernels.arrays import PointInts
-    from kibitz.go.kernels.stones import BLACK, BORDER, Stones
+    from kibitz.go.kernels.board.fast_board import BLACK, BORDER, FastBoard
 
-DICE_MASK = declare(ConstI32, (1 << 30) - 1)
+RNG_MASK = declare(ConstI32, (1 << 30) - 1)  # a word of the generator's state
+RANDOM_BITS = declare(ConstI32, 21)  # in a random number: times a count of points, it fits 30
 
 
 @cfunc
 @inline
 @nogil
 def bit_counts(x: Vector) -> Vector:
+    """Each lane's popcount. A row has at most 20 bits."""
     pairs: Vector = x - (x >> 1 & 0x55555)
     nibbles: Vector = (pairs & 0x33333) + (pairs >> 2 & 0x33333)
     octets: Vector = (nibbles + (nibbles >> 4)) & 0xF0F0F
@@ -48,11 +50,15 @@ def bit_counts(x: Vector) -> Vector:
 
 @final
 @cclass
-class Abreast:
+class VectorPlayouts:
     stream: Stream
     size: i32
     full: i32  # a row
-    start: Ints  # each row of the mover's stones, then the enemy's from 32 and the ko from 64
+
+    # The first position, by row.
+    start_own: Ints
+    start_enemy: Ints
+    start_ko: Ints
 
     # By row and lane.
     own: PointInts
@@ -66,20 +72,20 @@ class Abreast:
     downward: PointInts
 
     # By lane.
-    dice: Ints  # three words of Doty-Humphrey's small fast chaotic generator, of 30 bits
+    rng_state: Ints  # three words of Doty-Humphrey's small fast chaotic generator, of 30 bits
     passes: Ints
     length: Ints
 
-    def __init__(self, board: Stones, stream: Stream) -> None:
+    def __init__(self, board: FastBoard, stream: Stream) -> None:
         zero_fields(self)
         self.stream, self.size, self.full = stream, board.size, (2 << board.size) - 2
         for at in range(board.size * board.size):
             point, row, column = board.point_at(at), at // board.size + 1, at % board.size + 1
-            self.start[row] |= (board.colour[point] == board.mover) << column
-            self.start[32 + row] |= (board.colour[point] == board.mover ^ BORDER) << column
-            self.start[64 + row] |= (point == board.ko) << column
+            self.start_own[row] |= (board.colour[point] == board.mover) << column
+            self.start_enemy[row] |= (board.colour[point] == board.mover ^ BORDER) << column
+            self.start_ko[row] |= (point == board.ko) << column
 
-    def many(self, start: Stones, komi: f64, first: u64, count: i64) -> tuple[int, int, int]:
+    def many(self, start: FastBoard, komi: f64, first: u64, count: i64) -> tuple[int, int, int]:
         """As `Playouts.many`, from the board that it was made with."""
         moves: i64 = 0
         wins: i64 = 0
@@ -111,11 +117,11 @@ class Abreast:
     def begin(self, lane: i32, number: u64) -> void:
         self.stream.start(number)
         for word in range(3):
-            self.dice[word * WIDTH + lane] = self.stream.below(DICE_MASK + 1)
+            self.rng_state[word * WIDTH + lane] = self.stream.below(RNG_MASK + 1)
         for row in range(1, self.size + 1):
             at = row * WIDTH + lane
-            self.own[at], self.enemy[at] = self.start[row], self.start[32 + row]
-            self.barred[at] = self.start[64 + row]
+            self.own[at], self.enemy[at] = self.start_own[row], self.start_enemy[row]
+            self.barred[at] = self.start_ko[row]
         self.passes[lane], self.length[lane] = 0, 0
 
     @cfunc
@@ -138,8 +144,8 @@ class Abreast:
     def step(self) -> u64:
         """Returns a bit for each lane whose game is over."""
         total = self.list_options()
-        lonely = self.place(self.throw() * total >> 21)
-        self.spread_life()
+        lonely = self.place(self.random_bits() * total >> RANDOM_BITS)
+        self.flood_liberties()
         moved = self.settle(lonely)
         passes: Vector = (load(self.passes, 0) + 1) & ~nonzero(total)
         store(self.passes, 0, choose(moved, passes, load(self.passes, 0)))
@@ -150,14 +156,17 @@ class Abreast:
     @cfunc
     @inline
     @nogil
-    def throw(self) -> Vector:
-        """21 random bits."""
-        a, b, c = load(self.dice, 0), load(self.dice, WIDTH), load(self.dice, 2 * WIDTH)
-        thrown: Vector = (a + b + 1) & DICE_MASK
-        store(self.dice, 0, b ^ b >> 9)
-        store(self.dice, WIDTH, (c + ((c & DICE_MASK >> 3) << 3)) & DICE_MASK)
-        store(self.dice, 2 * WIDTH, (((c & 511) << 21 | c >> 9) + thrown) & DICE_MASK)
-        return thrown >> 9
+    def random_bits(self) -> Vector:
+        a, b, c = (
+            load(self.rng_state, 0),
+            load(self.rng_state, WIDTH),
+            load(self.rng_state, 2 * WIDTH),
+        )
+        result: Vector = (a + b + 1) & RNG_MASK
+        store(self.rng_state, 0, b ^ b >> 9)
+        store(self.rng_state, WIDTH, (c + ((c & RNG_MASK >> 3) << 3)) & RNG_MASK)
+        store(self.rng_state, 2 * WIDTH, (((c & 511) << 21 | c >> 9) + result) & RNG_MASK)
+        return result >> 9
 
     @cfunc
     @inline
@@ -222,7 +231,7 @@ class Abreast:
     @cfunc
     @inline
     @nogil
-    def spread_life(self) -> void:
+    def flood_liberties(self) -> void:
         """From the stones beside a liberty along their chains, sweeping up and down in turn."""
         size, changed = self.size, spread(1)
         while bits_of(nonzero(changed)):
@@ -252,14 +261,14 @@ class Abreast:
     def settle(self, lonely: Vector) -> Vector:
         """Capture and change sides, or bar the point. Returns the lanes that moved or passed."""
         size = self.size
-        captured = several = smothered = spread(0)
+        captured = several = suicidal = spread(0)
         for row in range(1, size + 1):
             alive = load(self.alive, row * WIDTH)
             dead: Vector = load(self.enemy, row * WIDTH) & ~alive
             several |= dead & captured
             captured |= dead
-            smothered |= load(self.stone, row * WIDTH) & ~alive
-        moved: Vector = nonzero(captured) | ~nonzero(smothered)
+            suicidal |= load(self.stone, row * WIDTH) & ~alive
+        moved: Vector = nonzero(captured) | ~nonzero(suicidal)
         ko: Vector = lonely & ~nonzero(several | captured & (captured - 1))
         for row in range(1, size + 1):
             at = row * WIDTH

@@ -5,14 +5,14 @@ from cython import bint, cclass, cfunc, compiled, declare, final, inline, nogil,
 if not compiled:
     from kibitz.core.kernels.machine import ConstI32, Ints, i32, lowest, zero_fields
     from kibitz.go.kernels.arrays import PointInts
-    from kibitz.go.kernels.stones import PASS, Stones
+    from kibitz.go.kernels.board.fast_board import PASS, FastBoard, black_sides, is_surrounded
 
-LARGEST_NAKADE = declare(ConstI32, 6)
+LARGEST_NAKADE = declare(ConstI32, 6)  # points
 
 
 @final
 @cclass
-class Shapes:
+class Nakade:
     points: Ints
     count: i32
     place: PointInts  # in `points`, if it is there
@@ -40,7 +40,7 @@ class Shapes:
 
     @cfunc
     @nogil
-    def vital_point(self, board: Stones, start: i32) -> i32:
+    def vital_point(self, board: FastBoard, start: i32) -> i32:
         """Of the empty space at `start`, if only the mover's enemy is round it; or `PASS`."""
         self.count = 0
         self.add(start)
@@ -49,7 +49,7 @@ class Shapes:
             point = self.points[done]
             done += 1
             pattern = board.pattern(point, board.mover)
-            if pattern & ~(pattern >> 4) & 15:
+            if black_sides(pattern):
                 return PASS
             sides = board.open_sides(point)
             while sides:
@@ -61,21 +61,21 @@ class Shapes:
 
     @cfunc
     @nogil
-    def is_killing(self, board: Stones, point: i32) -> bint:
+    def is_killing(self, board: FastBoard, point: i32) -> bint:
         """Whether the chain that a move makes would, once captured, leave room for only one eye."""
         self.count = 0
         self.add(point)
         for side in range(4):
             stone = board.chain_of(board.mover, board.neighbour(point, side))
             if stone and not self.holds(stone):
-                if self.count + board.weight[stone] > LARGEST_NAKADE:
+                if self.count + board.stone_count[stone] > LARGEST_NAKADE:
                     return False
                 other = board.liberty(stone, point)
-                if other != PASS and board.pattern(other, board.mover) & 15 == 15:
+                if other != PASS and is_surrounded(board.pattern(other, board.mover)):
                     return False  # it has an eye of its own, as in a seki
-                for _ in range(board.weight[stone]):
+                for _ in range(board.stone_count[stone]):
                     self.add(stone)
-                    stone = board.following[stone]
+                    stone = board.next_stone[stone]
         return self.count <= 3 or self.is_one_eye(board.stride)
 
     @cfunc

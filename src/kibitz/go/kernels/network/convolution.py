@@ -1,6 +1,6 @@
 """A 3x3 convolution from 32 channels to 32, and its gradient.
 
-Points lie as on `Stones`, each with its channels together, so a row of three is 96 numbers in a
+Points lie as on `FastBoard`, each with its channels together, so a row of three is 96 numbers in a
 run. Weights go by row, column, channel in and channel out.
 """
 
@@ -10,8 +10,8 @@ if not compiled:
     from kibitz.core.kernels.floats import FLOATS, F32Buffer, Floats, alike, floats_at, put_floats
     from kibitz.core.kernels.machine import ConstI32, i32, i64
 
-CHANNELS = declare(ConstI32, 32)
-RUN = declare(ConstI32, 96)
+CHANNELS = declare(ConstI32, 32)  # in every layer
+RUN = declare(ConstI32, 96)  # the channels of three points in a row
 TILE = declare(ConstI32, 6)  # rows of a product at once: with two vectors each, twelve registers
 
 

@@ -18,12 +18,16 @@ if not compiled:
     )  # fmt: skip
     from kibitz.core.kernels.machine import ConstI32, f64, i32, i64, zero_fields
     from kibitz.fair.kernels.stream import Stream
-    from kibitz.go.kernels.tree import Tree
+    from kibitz.go.kernels.playouts.learned_policy import FRACTION_BITS
+    from kibitz.go.kernels.search.tree import Tree
 
-FLAT = declare(ConstI32, 0)
-UCB = declare(ConstI32, 1)
-RAVE = declare(ConstI32, 2)
-GUIDED = declare(ConstI32, 3)
+# The rules for choosing.
+FLAT = declare(ConstI32, 0)  # at random, by the rate of wins
+UCB = declare(ConstI32, 1)  # the highest upper confidence bound
+RAVE = declare(ConstI32, 2)  # the same, blended with AMAF
+GUIDED = declare(ConstI32, 3)  # by the network's priors, as in PUCT
+
+MOST_CHILDREN = declare(ConstI32, 384)  # 19x19 and the pass, in whole vectors
 
 
 @cfunc
@@ -46,7 +50,7 @@ class Selection:
     rave_exploration: f32
     equivalence: f32
     network_share: f32
-    caution: f32
+    caution: f32  # the reduction of first-play urgency
     stream: Stream
     scores: F32Buffer
 
@@ -57,7 +61,7 @@ class Selection:
         self.slope, self.equivalence = constants["slope"], constants["equivalence"]
         self.rave_exploration = constants["rave_exploration"]
         self.network_share, self.caution = constants["network_share"], constants["caution"]
-        self.scores = memoryview(bytearray(4 * 384)).cast("f")
+        self.scores = memoryview(bytearray(4 * MOST_CHILDREN)).cast("f")
 
     @cfunc
     @nogil
@@ -90,8 +94,8 @@ class Selection:
                 weight *= rate
             total += self.floor + weight
             self.scores[at] = total
-        top: i64 = self.stream.next64() >> 40
-        mark: f32 = total * top * (1.0 / 16777216)
+        top: i64 = self.stream.next64() >> (64 - FRACTION_BITS)
+        mark: f32 = total * top * (1.0 / (1 << FRACTION_BITS))
         passed: i32 = 0
         for at in range(count - 1):
             passed += self.scores[at] <= mark
@@ -129,7 +133,7 @@ class Selection:
         """A child starts from its parent's results, less `caution`, which AMAF soon outweighs."""
         usual = alike(1 - (tree.wins[node] + 0.5) / (earlier + 1) - self.caution)
         expected = alike(
-            1 - tree.verdict_wins[node] / max(tree.verdicts[node], 1e-6) - self.caution
+            1 - tree.network_wins[node] / max(tree.network_visits[node], 1e-6) - self.caution
         )
         width, share = alike(self.exploration * sqrt(earlier)), alike(self.network_share)
         one, most, little = alike(1), alike(self.equivalence), alike(0.3)
@@ -140,7 +144,7 @@ class Selection:
             wins: Floats = floats_at(tree.wins, at) + worth * floats_at(tree.amaf_wins, at) + usual
             rate: Floats = wins / (visits + worth * floats_at(tree.amaf_visits, at) + one)
             guess: Floats = expected + rate - usual - alike(self.caution)
-            verdict: Floats = floats_at(tree.verdict_wins, at) + little * guess
-            verdict /= floats_at(tree.verdicts, at) + little
+            value: Floats = floats_at(tree.network_wins, at) + little * guess
+            value /= floats_at(tree.network_visits, at) + little
             bonus: Floats = width * floats_at(tree.prior, at) / (visits + one)
-            put_floats(self.scores, part * FLOATS, rate + share * (verdict - rate) + bonus)
+            put_floats(self.scores, part * FLOATS, rate + share * (value - rate) + bonus)

@@ -4,7 +4,13 @@ from cython import bint, cfunc, compiled, declare, inline, nogil
 
 if not compiled:
     from kibitz.core.kernels.machine import ConstI32, i32, popcount
-    from kibitz.go.kernels.stones import Stones
+    from kibitz.go.kernels.board.fast_board import (
+        BLACK_CORNERS_AT,
+        NIBBLE,
+        WHITE_CORNERS_AT,
+        FastBoard,
+        is_surrounded,
+    )
 
 # Under every rule but the first, one chain all round makes an eye. Other eyes may be filled:
 STANDARD_EYES = declare(ConstI32, 0)  # if they are false
@@ -20,26 +26,26 @@ DIAGONAL_EYES = declare(ConstI32, 5)  # if the enemy holds half of the corners o
 @nogil
 def is_true_eye(pattern: i32) -> bint:
     """For Black: stones on all sides, and at most one enemy corner, or none on the edge."""
-    own, enemy = pattern >> 8 & 15, pattern >> 12
-    return (pattern & 15 == 15) & (popcount(enemy & ~own) + (enemy & own != 0) < 2)
+    own, enemy = pattern >> BLACK_CORNERS_AT & NIBBLE, pattern >> WHITE_CORNERS_AT
+    return is_surrounded(pattern) & (popcount(enemy & ~own) + (enemy & own != 0) < 2)
 
 
 @cfunc
 @inline
 @nogil
-def is_playable(board: Stones, point: i32, rule: i32, limit: i32) -> bint:
+def is_playable(board: FastBoard, point: i32, rule: i32, limit: i32) -> bint:
     """Whether a move on an empty point is legal, and fills no eye."""
     pattern = board.pattern(point, board.mover)
     if rule == STANDARD_EYES:
         return board.is_legal(point) & (not is_true_eye(pattern))
-    if pattern & 15 == 15:
+    if is_surrounded(pattern):
         return board.is_legal(point) and may_fill(board, point, rule, limit)
     return board.is_legal(point)
 
 
 @cfunc
 @nogil
-def may_fill(board: Stones, point: i32, rule: i32, limit: i32) -> bint:
+def may_fill(board: FastBoard, point: i32, rule: i32, limit: i32) -> bint:
     lowest_head: i32 = board.end
     highest_head: i32 = 0
     fewest: i32 = board.end

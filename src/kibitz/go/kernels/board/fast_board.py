@@ -23,17 +23,61 @@ if not compiled:
     )  # fmt: skip
     from kibitz.go.kernels.arrays import ChainMasks, PointInts
 
+# What is on a point.
 EMPTY = declare(ConstI32, 0)
 BLACK = declare(ConstI32, 1)
 WHITE = declare(ConstI32, 2)
 BORDER = declare(ConstI32, 3)  # so `colour ^ BORDER` is the other player
-PASS = declare(ConstI32, 0)
-PLENTY = declare(ConstI32, 99)
+
+PASS = declare(ConstI32, 0)  # as a move, a point of the border
+PLENTY = declare(ConstI32, 99)  # the liberties of chain 0
+MOST_WORDS = declare(ConstI32, 8)  # enough for a set of the largest board's points
+
+# A point's 3x3 pattern is four nibbles: Black's sides from bit 0, and then these. The border counts
+# as both colours. Sides go below, left, right, above; corners likewise by rows.
+WHITE_SIDES_AT = declare(ConstI32, 4)
+BLACK_CORNERS_AT = declare(ConstI32, 8)
+WHITE_CORNERS_AT = declare(ConstI32, 12)
+NIBBLE = declare(ConstI32, 0xF)
+BLACK_NIBBLES = declare(ConstI32, 0x0F0F)
+WHITE_NIBBLES = declare(ConstI32, 0xF0F0)
+
+
+@cfunc
+@inline
+@nogil
+def black_sides(pattern: i32) -> i32:
+    """A nibble of the sides that hold a black stone. The border does not count."""
+    return pattern & ~(pattern >> WHITE_SIDES_AT) & NIBBLE
+
+
+@cfunc
+@inline
+@nogil
+def is_surrounded(pattern: i32) -> bint:
+    """Whether each side is Black's or the border."""
+    return pattern & NIBBLE == NIBBLE
+
+
+@cfunc
+@inline
+@nogil
+def first_side_of(colour: i32) -> i32:
+    """A pattern's bit for the side below: 0x01 for Black, and 0x10 for White."""
+    return 15 * colour - 14
+
+
+@cfunc
+@inline
+@nogil
+def sign_of(colour: i32) -> i32:
+    """1 for Black, and -1 for White."""
+    return 3 - 2 * colour
 
 
 @final
 @cclass
-class Stones:
+class FastBoard:
     size: i32
     stride: i32
     end: i32  # of the points, border included
@@ -42,16 +86,14 @@ class Stones:
     steps: Ints  # four for each nibble of sides: the ways to them, repeated as needed
 
     colour: PointInts
-    # A point's 3x3 pattern: a nibble each for black sides, white sides, black corners and white
-    # corners. The border is both. Sides go below, left, right, above; corners likewise by rows.
-    around: PointInts
+    patterns: PointInts
     chain: PointInts
-    following: PointInts  # the next stone of its chain, in a ring
-    weight: PointInts  # by chain: its stones
+    next_stone: PointInts  # of its chain, in a ring
+    stone_count: PointInts  # by chain
     liberties: PointInts  # by chain
-    touch: ChainMasks  # by chain: every point beside its stones, empty or not
-    vacant: Masks
-    empties: PointInts
+    adjacent: ChainMasks  # by chain: every point beside its stones, empty or not
+    vacant: Masks  # the empty points, as a set: point n is bit n & 63 of word n >> 6
+    empties: PointInts  # and as a list
     slot: PointInts  # a point's place in `empties`
     empty_count: i32
     balance: i32  # black stones less white ones
@@ -87,10 +129,11 @@ class Stones:
         for word in range(self.words):
             self.vacant[word] = 0
         for point in range(self.end):
-            self.colour[point], self.around[point], self.chain[point] = BORDER, 0xFFFF, 0
+            self.colour[point], self.chain[point] = BORDER, 0
+            self.patterns[point] = BLACK_NIBBLES | WHITE_NIBBLES
             self.forget(point)
         for at in range(self.size * self.size):
-            self.clear(self.point_at(at), 0x11)
+            self.clear(self.point_at(at), first_side_of(BLACK) | first_side_of(WHITE))
         for at in range(self.size * self.size):
             if colours[at]:
                 self.mover = colours[at]
@@ -109,7 +152,7 @@ class Stones:
             point = self.point_at(at)
             head = self.chain[point]
             legal: bint = head == 0 and self.is_legal(point)
-            rows.append((self.colour[point], self.weight[head], self.liberties[head], legal))
+            rows.append((self.colour[point], self.stone_count[head], self.liberties[head], legal))
         return rows
 
     @cfunc
@@ -127,18 +170,18 @@ class Stones:
 
     @cfunc
     @nogil
-    def copy(self, other: "Stones") -> void:
+    def copy(self, other: "FastBoard") -> void:
         count = self.end
         copy_from(self.colour, other.colour, 0, count)
-        copy_from(self.around, other.around, 0, count)
+        copy_from(self.patterns, other.patterns, 0, count)
         copy_from(self.chain, other.chain, 0, count)
-        copy_from(self.following, other.following, 0, count)
-        copy_from(self.weight, other.weight, 0, count)
+        copy_from(self.next_stone, other.next_stone, 0, count)
+        copy_from(self.stone_count, other.stone_count, 0, count)
         copy_from(self.liberties, other.liberties, 0, count)
         copy_from(self.slot, other.slot, 0, count)
         copy_from(self.empties, other.empties, 0, other.empty_count)
-        copy_from(self.touch, other.touch, 0, (count - self.stride) * self.words)
-        copy_from(self.vacant, other.vacant, 0, 8)
+        copy_from(self.adjacent, other.adjacent, 0, (count - self.stride) * self.words)
+        copy_from(self.vacant, other.vacant, 0, MOST_WORDS)
         self.empty_count, self.balance = other.empty_count, other.balance
         self.mover, self.ko, self.passes = other.mover, other.ko, other.passes
         self.last, self.before_last, self.captured = other.last, other.before_last, other.captured
@@ -148,15 +191,15 @@ class Stones:
     @nogil
     def open_sides(self, point: i32) -> i32:
         """A nibble."""
-        return ~(self.around[point] | self.around[point] >> 4) & 15
+        return ~(self.patterns[point] | self.patterns[point] >> WHITE_SIDES_AT) & NIBBLE
 
     @cfunc
     @inline
     @nogil
     def pattern(self, point: i32, player: i32) -> i32:
-        """`around`, with the player as Black."""
-        code, turn = self.around[point], (player - 1) * 4
-        return (code >> turn & 0x0F0F) | (code << turn & 0xF0F0)
+        """`patterns`, with the player as Black."""
+        code, turn = self.patterns[point], (player - BLACK) * WHITE_SIDES_AT
+        return (code >> turn & BLACK_NIBBLES) | (code << turn & WHITE_NIBBLES)
 
     @cfunc
     @inline
@@ -168,7 +211,7 @@ class Stones:
     @cfunc
     @inline
     @nogil
-    def gives_breath(self, near: i32) -> i32:
+    def gives_liberty(self, near: i32) -> i32:
         """Whether a move beside this point joins a liberty, or captures."""
         return (self.colour[near] == self.mover) == (self.liberties[self.chain[near]] > 1)
 
@@ -177,9 +220,9 @@ class Stones:
     @nogil
     def is_legal(self, point: i32) -> bint:
         """The point is empty."""
-        breath: i32 = self.gives_breath(point - self.stride) | self.gives_breath(point - 1)
-        breath |= self.gives_breath(point + 1) | self.gives_breath(point + self.stride)
-        return ((breath & (point != self.ko)) | self.open_sides(point)) != 0
+        liberty: i32 = self.gives_liberty(point - self.stride) | self.gives_liberty(point - 1)
+        liberty |= self.gives_liberty(point + 1) | self.gives_liberty(point + self.stride)
+        return ((liberty & (point != self.ko)) | self.open_sides(point)) != 0
 
     @cfunc
     @inline
@@ -188,7 +231,7 @@ class Stones:
         """The chain's first liberty other than `but`, or `PASS`."""
         found: i32 = PASS
         for word in range(self.words - 1, -1, -1):
-            free: u64 = self.touch[head * self.words + word] & self.vacant[word]
+            free: u64 = self.adjacent[head * self.words + word] & self.vacant[word]
             free &= ~(bit(but & 63) * (but >> 6 == word))
             found = word * 64 + lowest(free | bit(63)) if free else found
         return found
@@ -216,8 +259,10 @@ class Stones:
     @nogil
     def free_beside(self, a: i64, b: i64, c: i64, d: i64, point: i64, word: i64) -> i32:
         """In one word of the rows of four chains and a point."""
-        near: u64 = self.touch[a + word] | self.touch[b + word] | self.beside[point + word]
-        return popcount((near | self.touch[c + word] | self.touch[d + word]) & self.vacant[word])
+        near: u64 = self.adjacent[a + word] | self.adjacent[b + word] | self.beside[point + word]
+        return popcount(
+            (near | self.adjacent[c + word] | self.adjacent[d + word]) & self.vacant[word]
+        )
 
     @cfunc
     @inline
@@ -233,7 +278,7 @@ class Stones:
         pattern = self.pattern(point, player)
         self.fill(point, player)
         self.add_liberty(point, -1)
-        self.join(point, pattern & ~(pattern >> 4) & 15)
+        self.join(point, black_sides(pattern))
         if self.fewest_liberties(point) == 0:
             self.capture_beside(point, player ^ BORDER)
 
@@ -249,24 +294,26 @@ class Stones:
     @cfunc
     @inline
     @nogil
-    def shade(self, point: i32, amount: i32) -> void:
+    def add_to_patterns(self, point: i32, amount: i32) -> void:
+        """Change the eight patterns round a point. `amount` is the change to the one above."""
         below, above = point - self.stride, point + self.stride
-        self.around[above] += amount
-        self.around[point + 1] += amount * 2
-        self.around[point - 1] += amount * 4
-        self.around[below] += amount * 8
-        self.around[above + 1] += amount * 0x100
-        self.around[above - 1] += amount * 0x200
-        self.around[below + 1] += amount * 0x400
-        self.around[below - 1] += amount * 0x800
+        corner: i32 = amount * (1 << BLACK_CORNERS_AT)
+        self.patterns[above] += amount
+        self.patterns[point + 1] += amount * 2
+        self.patterns[point - 1] += amount * 4
+        self.patterns[below] += amount * 8
+        self.patterns[above + 1] += corner
+        self.patterns[above - 1] += corner * 2
+        self.patterns[below + 1] += corner * 4
+        self.patterns[below - 1] += corner * 8
 
     @cfunc
     @inline
     @nogil
     def fill(self, point: i32, player: i32) -> void:
         self.colour[point] = player
-        self.balance += 3 - 2 * player
-        self.shade(point, 15 * player - 14)
+        self.balance += sign_of(player)
+        self.add_to_patterns(point, first_side_of(player))
         self.vacant[point >> 6] &= ~bit(point & 63)
         self.empty_count -= 1
         moved, at = self.empties[self.empty_count], self.slot[point]
@@ -277,7 +324,7 @@ class Stones:
     @nogil
     def clear(self, point: i32, nibbles: i32) -> void:
         self.colour[point], self.chain[point] = EMPTY, 0
-        self.shade(point, -nibbles)
+        self.add_to_patterns(point, -nibbles)
         self.vacant[point >> 6] |= bit(point & 63)
         self.empties[self.empty_count], self.slot[point] = point, self.empty_count
         self.empty_count += 1
@@ -312,19 +359,19 @@ class Stones:
     @nogil
     def join(self, point: i32, own: i32) -> void:
         """The new stone goes into the chain on the first of its `own` sides, or starts one."""
-        self.chain[point], self.following[point] = point, point
+        self.chain[point], self.next_stone[point] = point, point
         head = self.chain[point + self.steps[4 * own]]
         word: i32 = min((point - self.stride) >> 6, self.words - 2)  # and the next hold its sides
         mine, its = point * self.words + word, head * self.words + word
-        low: u64 = self.beside[mine] & ~self.touch[its]
-        high: u64 = self.beside[mine + 1] & ~self.touch[its + 1]
-        self.touch[its] |= low
-        self.touch[its + 1] |= high
+        low: u64 = self.beside[mine] & ~self.adjacent[its]
+        high: u64 = self.beside[mine + 1] & ~self.adjacent[its + 1]
+        self.adjacent[its] |= low
+        self.adjacent[its + 1] |= high
         gained = popcount(low & self.vacant[word]) + popcount(high & self.vacant[word + 1])
         self.liberties[head] += gained
-        self.weight[head] += 1
+        self.stone_count[head] += 1
         self.chain[point] = head
-        self.following[point], self.following[head] = self.following[head], point
+        self.next_stone[point], self.next_stone[head] = self.next_stone[head], point
         second = self.chain[point + self.steps[4 * own + 1]]
         third = self.chain[point + self.steps[4 * own + 2]]
         fourth = self.chain[point + self.steps[4 * own + 3]]
@@ -343,7 +390,7 @@ class Stones:
             one, two = self.chain[point], self.chain[point + self.steps[4 * own + lowest(others)]]
             others &= others - 1
             if one != two:
-                head: i32 = one ^ (one ^ two) & -(self.weight[two] > self.weight[one])
+                head: i32 = one ^ (one ^ two) & -(self.stone_count[two] > self.stone_count[one])
                 self.absorb(head, one ^ two ^ head)
 
     @cfunc
@@ -352,16 +399,27 @@ class Stones:
     def absorb(self, head: i32, other: i32) -> void:
         count: i32 = 0
         for word in range(self.words):
-            near = self.touch[head * self.words + word] | self.touch[other * self.words + word]
-            self.touch[head * self.words + word], self.touch[other * self.words + word] = near, 0
+            near = (
+                self.adjacent[head * self.words + word] | self.adjacent[other * self.words + word]
+            )
+            self.adjacent[head * self.words + word], self.adjacent[other * self.words + word] = (
+                near,
+                0,
+            )
             count += popcount(near & self.vacant[word])
         stone = other
-        for _ in range(self.weight[other]):
+        for _ in range(self.stone_count[other]):
             self.chain[stone] = head
-            stone = self.following[stone]
-        self.following[head], self.following[other] = self.following[other], self.following[head]
+            stone = self.next_stone[stone]
+        self.next_stone[head], self.next_stone[other] = (
+            self.next_stone[other],
+            self.next_stone[head],
+        )
         self.liberties[head], self.liberties[other] = count, 0
-        self.weight[head], self.weight[other] = self.weight[head] + self.weight[other], 0
+        self.stone_count[head], self.stone_count[other] = (
+            self.stone_count[head] + self.stone_count[other],
+            0,
+        )
 
     @cfunc
     @nogil
@@ -374,21 +432,21 @@ class Stones:
         while sides:
             stone = self.chain[self.neighbour(point, lowest(sides))]
             sides &= sides - 1
-            self.captured += self.weight[stone]
-            for _ in range(self.weight[stone]):
-                self.clear(stone, 15 * victim - 14)
+            self.captured += self.stone_count[stone]
+            for _ in range(self.stone_count[stone]):
+                self.clear(stone, first_side_of(victim))
                 self.add_liberty(stone, 1)
-                stone = self.following[stone]
+                stone = self.next_stone[stone]
             self.forget(stone)
-        self.balance -= (3 - 2 * victim) * self.captured
+        self.balance -= sign_of(victim) * self.captured
         head = self.chain[point]
-        self.ko = stone & -(self.captured * self.weight[head] * self.liberties[head] == 1)
+        self.ko = stone & -(self.captured * self.stone_count[head] * self.liberties[head] == 1)
 
     @cfunc
     @inline
     @nogil
     def forget(self, head: i32) -> void:
         """A point that names no chain has nothing in its rows, so that it can start one."""
-        self.weight[head], self.liberties[head] = 0, PLENTY * (head == 0)
+        self.stone_count[head], self.liberties[head] = 0, PLENTY * (head == 0)
         for word in range(self.words):
-            self.touch[head * self.words + word] = 0
+            self.adjacent[head * self.words + word] = 0

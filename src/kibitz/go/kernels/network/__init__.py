@@ -1,0 +1,1 @@
+"""The residual network that guides the search, and its inputs."""

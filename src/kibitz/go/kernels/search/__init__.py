@@ -1,0 +1,1 @@
+"""Monte Carlo tree search: the shared tree, the choice of a child, and one thread's work."""
