@@ -10,7 +10,7 @@ import pytest
 
 from kibitz import fair, go, scrabble
 from kibitz.core.errors import InputError
-from kibitz.fair.auditor.reading import read_deals
+from kibitz.fair.auditor.reading.lines import read_deals
 from kibitz.go.gtp.lines import lines_of
 from kibitz.go.gtp.server import Server
 from kibitz.words import Lexicon

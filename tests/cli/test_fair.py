@@ -1,4 +1,5 @@
 import json
+import random
 from math import comb
 
 import pytest
@@ -23,6 +24,19 @@ def test_shuffles_are_audited(kibitz, write, tmp_path):
     assert "WRONG" in kibitz.err
     assert "Sattolo" in kibitz("fair", "audit", path, "--report", tmp_path / "r.html", code=1)
     assert "Sattolo" in (tmp_path / "r.html").read_text("utf-8")
+
+
+def test_an_audit_that_cannot_tell_exits_with_2_and_says_what_to_supply(kibitz, write, tmp_path):
+    rng = random.Random(1)
+    rolls = ([str(rng.randint(1, 4)), *rng.choices("1234566", k=5)] for _ in range(200))
+    path = write("dice.txt", "\n".join(map(" ".join, rolls)))
+    (result,) = kibitz("fair", "audit", path, "--columns", "2-6", "--json", code=2)
+    assert (result["verdict"], result["needs"], result["bug"]) == ("inconclusive", "deck", None)
+    shown = kibitz("fair", "audit", path, "--report", tmp_path / "r.html", code=2)
+    assert "--replacement" in shown and "column 1" in shown and "--columns" in kibitz.err
+    assert "INCONCLUSIVE" in (tmp_path / "r.html").read_text("utf-8")
+    settled = "--columns", "2-6", "--deck", 6, "--replacement"
+    assert "'6'" in kibitz("fair", "audit", path, *settled, code=1)
 
 
 def test_names_with_spaces_go_from_shuffle_to_audit(kibitz, write):
@@ -78,6 +92,8 @@ def test_a_sequence_is_judged(kibitz, write):
         ("shuffle --items 3 --method sattolo", "broken-sattolo"),
         ("audit missing.txt", "missing.txt"),
         ("audit x --deck missing.txt", "no file, list"),
+        ("audit x --columns 6-2", "numbered from 1"),
+        ("audit x --hands 0", "by their sizes"),
         ("streak --flips 5", "--run"),
         ("streak --flips -5 --run 2", "flips"),
         ("odds Q --draw 101", "the bag holds 100"),

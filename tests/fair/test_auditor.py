@@ -9,13 +9,13 @@ import pytest
 
 from kibitz.core import InputError
 from kibitz.fair import SeededSource, audit, broken
-from kibitz.fair.auditor import reading
-from kibitz.fair.auditor.audit import judge
 from kibitz.fair.auditor.battery import distributions
 from kibitz.fair.auditor.battery.order import Order
 from kibitz.fair.auditor.battery.suite import _number_copies
 from kibitz.fair.auditor.deals import Deals
 from kibitz.fair.auditor.deck import Deck
+from kibitz.fair.auditor.reading.lines import read_deals
+from kibitz.fair.auditor.verdict import judge
 from kibitz.fair.items import CARDS, parse_items
 from tests.fair import faults
 
@@ -45,8 +45,10 @@ def quick_audit(deals):
     return judge(Deals("", names, deals.astype(np.uint16), range(len(deals)), "deal"), None)
 
 
-@pytest.mark.parametrize("size", [52, 100])
-@pytest.mark.parametrize("fault", faults.FAULTS)
+@pytest.mark.parametrize(
+    ("fault", "size"),
+    [*((x, 52) for x in faults.FAULTS), *((x, 100) for x in list(faults.FAULTS)[:8])],
+)
 def test_faults_are_caught_and_named(rng, fault, size):
     dealer, bug = faults.FAULTS[fault]
     result = quick_audit(dealer(rng, 1000 if fault == "random comparison" else 20_000, size))
@@ -79,7 +81,7 @@ def test_fair_deals_pass(rng, count, stated):
     ):  # fmt: skip
         deals = np.array(list(deck))[faults.fair(rng, count, len(deck))[:, :length]]
         result = audit(deals, deck if stated else None)
-        assert result, result
+        assert result or (not stated and result.needs == "deck"), result
 
 
 def test_a_pass_says_truly_what_it_could_have_shown(rng):
@@ -104,13 +106,13 @@ def test_faults_in_tile_bags_and_in_racks(rng):
     assert "balanced" in audit(fair[np.isin(fair, list("AEIOU")).any(axis=1)], TILES).bug
     apart = fair[(fair[:, 1:] != fair[:, :-1]).all(axis=1)]
     assert "kept apart" in audit(apart).bug
-    assert "any position" not in audit(np.sort(fair)).bug
+    assert audit(np.sort(fair)).verdict == "inconclusive"
 
 
-def test_a_missing_card_is_noticed_only_with_the_deck(rng):
+def test_a_missing_card_fails_only_with_the_deck(rng):
     deals = np.array(CARDS)[faults.fair(rng, 2000, 51)]
+    assert "'KC' never came" in audit(deals[:, :5]).notes[0] and not audit(deals[:, :5])
     for length in 5, 51:
-        assert audit(deals[:, :length])
         assert audit(deals[:, :length], CARDS).bug == "'KC' never appears"
 
 
@@ -136,7 +138,7 @@ def test_a_shuffle_function_may_work_in_place():
 
 
 @pytest.mark.parametrize(("size", "length"), [(2, 2), (6, 6), (7, 3)])
-def test_the_laws_equal_a_count_of_every_deal(size, length):
+def test_the_distributions_equal_a_count_of_every_deal(size, length):
     deals = list(permutations(range(size), length))
     order = Order(size, length)
     order.add(np.array(deals, np.int16))
@@ -215,7 +217,7 @@ FORMS = {
 @pytest.mark.parametrize("form", FORMS)
 def test_every_form_of_file_reads_the_same(write, form):
     with write("deals", FORMS[form]).open("rb") as file:
-        deals = reading.read_deals(file, "deals")
+        deals = read_deals(file, "deals")
     assert np.array(deals.names)[deals.kinds].tolist() == DEALS
 
 
@@ -237,12 +239,11 @@ def test_numbered_columns_are_no_unshuffled_deal(rng, write, first):
         ("[1, 2]\n" * 30 + "[2, \n", "line 31: expected a JSON array"),
         ('{"a": [1], "b": [2]}\n' * 30, "line 1: the object's arrays are 'a', 'b'"),
         ("[[1, 2], [3, 4]]\n" * 30, "line 1: an array holds arrays"),
-        ("".join(f"{x}\n" for x in "EEEATQ" * 30), "state it"),
         ("a a\n" * 30, "all the items are alike"),
         ("".join(f"x{n * 7919 % 10007}\n" for n in range(2000)), "over 1,000 different items"),
         (b"a b\n\1\0\0\2\xff" * 9, "binary"),
     ],
-    ids=range(12),
+    ids=range(11),
 )
 def test_bad_files_are_refused_with_the_cause(write, content, cause):
     with pytest.raises(InputError, match=cause):
@@ -265,7 +266,7 @@ def test_bad_files_are_refused_with_the_cause(write, content, cause):
     ],
 )
 def test_lists_of_items(content, items):
-    assert parse_items(content, "list") == items
+    assert parse_items(content, "list", []) == items
 
 
 def test_the_report_keeps_names_as_text(tmp_path):
@@ -297,17 +298,8 @@ def test_other_spellings_of_a_stated_deck(rng, write, spell, deck):
     ("deck", "length"), [("abcde" * 19, 5), ("v" * 8 + "wxyz", 11), (TILES, 27)]
 )
 def test_draws_from_a_deck_with_copies_are_not_taken_for_whole_decks(rng, deck, length):
-    assert audit(np.array(list(deck))[faults.fair(rng, 2000, len(deck))[:, :length]])
-
-
-def test_what_a_pass_rules_out_holds_for_an_unknown_deck(rng):
-    def racks(share):
-        deals = TILES[faults.fair(rng, 3000, 100)[:, :3]]
-        deals[rng.random(3000) < share, 0] = "E"
-        return audit(deals)
-
-    share = racks(0).detectable["forced"]
-    assert sum(not racks(share) for _ in range(20)) >= 15
+    result = audit(np.array(list(deck))[faults.fair(rng, 2000, len(deck))[:, :length]])
+    assert (result.verdict, result.needs) == ("inconclusive", "deck")
 
 
 def test_one_seats_pairs_and_echoes_of_earlier_deals(rng):

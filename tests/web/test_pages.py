@@ -308,6 +308,13 @@ def test_fairness(page):
         page, "deals.txt", "\n".join(" ".join(chance.sample("abcdef", 6)) for _ in range(300))
     )
     expect(page.locator("#audited")).to_contain_text("PASS: 300 deals")
+    rolls = (" ".join(chance.choices("1234566", k=4)) for _ in range(300))
+    choose_file(page, "dice.txt", "\n".join(rolls))
+    expect(page.locator("#audited .verdict")).to_contain_text("? INCONCLUSIVE")
+    page.fill("#deck", "1-6")
+    page.check("[name=replacement]")
+    button(page, "Audit again").click()
+    expect(page.locator("#audited")).to_contain_text("FAIL: 1,200 deals of 1")
     button(page, "Work out").first.click()
     expect(page.locator("output").first).to_contain_text("13.58%")
 

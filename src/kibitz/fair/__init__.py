@@ -9,7 +9,8 @@ from kibitz.fair.shuffles import shuffle
 from kibitz.fair.sources import Source, SystemSource
 
 if TYPE_CHECKING:
-    from kibitz.fair.auditor.audit import Audit, audit
+    from kibitz.fair.auditor.audit import audit
+    from kibitz.fair.auditor.result import Audit
     from kibitz.fair.deals.dealer import Dealer
     from kibitz.fair.deals.keys import HostKey
     from kibitz.fair.deals.messages import ProtocolError
@@ -27,7 +28,8 @@ else:
     __getattr__ = loader(
         __name__,
         {
-            "auditor.audit": "Audit audit",
+            "auditor.audit": "audit",
+            "auditor.result": "Audit",
             "deals.dealer": "Dealer",
             "deals.keys": "HostKey",
             "deals.messages": "ProtocolError",

@@ -6,37 +6,44 @@ import re
 from collections.abc import Sequence
 
 from kibitz.core.errors import InputError, quoted
-from kibitz.core.io import files, text
+from kibitz.core.io import files, sheets, text
 
 MOST_ITEMS = 1_000_000
 CARDS = [rank + suit for suit in "SHDC" for rank in "A23456789TJQK"]
 LARGEST_FILE = 20 * files.MEGABYTE
-_HEADINGS = re.compile(r"(?:name|item|card|tile|player|entrant|deck)s?:?", re.IGNORECASE)
+DELIMITERS = ";\t,|"
+# A blank may be written as # or _, and an entrant as #1, although such lines look like comments.
+_MARKED_ITEM = re.compile(r"#[^\s#]|[#_-]$|_[\s,;]|__$")
 _WORDS_IN_A_NAME = 5
 _WORD = re.compile(r"[^\W\d]{3,}\W?")
 
 
-def read_items(path: files.PathLike) -> list[str]:
-    return parse_items(text.read_text(path, LARGEST_FILE, "a list of items"), str(path))
+def read_items(path: files.PathLike, notes: list[str]) -> list[str]:
+    return parse_items(text.read_text(path, LARGEST_FILE, "a list of items"), str(path), notes)
 
 
-def parse_items(content: str, name: str) -> list[str]:
-    """An item a line, or several with a separator, or a JSON array.
+def parse_items(content: str, name: str, notes: list[str]) -> list[str]:
+    """An item a line, or several with a separator, or a JSON array. A title is added to `notes`.
 
     Among other lines, one with spaces is one item ("Ann Lee"), unless all the words are like cards.
     """
-    lines = [line for _, line in text.numbered_lines(content) if not is_comment(line)]
-    if len(lines) > 1 and _HEADINGS.fullmatch(lines[0].strip('",;')):
-        del lines[0]
+    numbered = [line for line in text.numbered_lines(content) if not is_comment(line[1])]
+    lines = [line for _, line in numbered]
     try:
         items = json_items("".join(lines))
         if items is None and re.match(r'\[\s*["0-9]', "".join(lines[:2])):
             raise InputError("the JSON array is damaged or cut short")
         if items is None:
-            separator = separator_of(lines)
+            titles = sheets.count_titles(numbered) or int(
+                len(lines) > 1 and sheets.is_heading(lines[0])
+            )
+            notes += [f"{name}: took {quoted(line)} for a title." for line in lines[:titles]]
+            del lines[:titles]
+            separator = sheets.separator_of(lines, DELIMITERS)
             if len(lines) > 1 and _are_names(lines, separator):
                 separator = "\t"
-            items = [cell for line in lines for cell in cells(line, separator)]
+            found = (cell for line in lines for cell in sheets.cells(line, separator))
+            items = [item for cell in found if (item := cell.rstrip(",;"))]
     except (csv.Error, InputError) as error:
         raise InputError(f"{name}: {error}") from None
     if not items or len(items) > MOST_ITEMS:
@@ -47,36 +54,17 @@ def parse_items(content: str, name: str) -> list[str]:
     return items
 
 
-def _are_names(lines: list[str], separator: str | None) -> bool:
+def _are_names(lines: list[str], separator: str) -> bool:
     words = [line.split() for line in lines]
     return (
-        (separator is None or all(separator not in x.replace(", ", " ") for x in lines))
+        (separator == " " or all(separator not in x.replace(", ", " ") for x in lines))
         and 2 * sum(len(x) <= _WORDS_IN_A_NAME for x in words) > len(words)
         and any(_WORD.fullmatch(word) for x in words for word in x)
     )
 
 
 def is_comment(line: str) -> bool:
-    return line.startswith(("# ", "// ", "```", "sep=", '"sep='))
-
-
-def separator_of(lines: list[str]) -> str | None:
-    """What stands between the items of most lines. None is white space."""
-    bare = [re.sub(r'"[^"]*"', "x", line) if '"' in line else line for line in lines]
-    bare = [line.strip().strip(",;\t ") for line in bare]
-    return next((x for x in ";,\t|" if 2 * sum(x in line for line in bare) > len(bare)), None)
-
-
-def cells(line: str, separator: str | None) -> list[str]:
-    """A line's items, without quotes or padding."""
-    if '"' not in line:
-        found = line.split(separator)
-    else:
-        line = line if separator else line.replace("\t", " ")
-        found = next(csv.reader([line], delimiter=separator or " ", skipinitialspace=True))
-    if separator is None or separator == "\t":
-        found = [cell.strip().rstrip(",;") for cell in found]
-    return [item for cell in found if (item := cell.strip())]
+    return not sheets.is_row(line) and not _MARKED_ITEM.match(line)
 
 
 def json_items(line: str, fields: Sequence[str] = ()) -> list[str] | None:

@@ -60,9 +60,12 @@ def shuffle(
     if file is None:
         deck = [str(n + 1) for n in range(whole_number("--items", size, 1, items.MOST_ITEMS))]
     else:
-        deck = items.parse_items(*options.text_of(file, items.LARGEST_FILE, "a list of items"))
+        notes: list[str] = []
+        deck = items.parse_items(
+            *options.text_of(file, items.LARGEST_FILE, "a list of items"), notes
+        )
         output.notify(
-            [f"Read {output.counted(len(deck), 'item')}: {quoted(' | '.join(deck[:30]))}"]
+            [*notes, f"Read {output.counted(len(deck), 'item')}: {quoted(' | '.join(deck[:30]))}"]
         )
     if method in broken.METHODS:
         output.notify([f"Warning: {method} is a WRONG shuffle. Never deal a real game with it."])
@@ -83,6 +86,20 @@ def shuffle(
     "cards, or a tile set such as english.  [default: what the deals show, sorted]",
 )
 @click.option(
+    "--columns",
+    metavar="LIST",
+    help="Which columns hold the deal, such as 2-6 or 1,3,4.  [default: all but labels]",
+)
+@click.option(
+    "--hands",
+    metavar="SIZES",
+    help="The sizes of the sorted hands along a line, such as 13 or 2,2,5; the last repeats. "
+    "1 says that nothing was sorted.  [default: what the deals show]",
+)
+@click.option(
+    "--replacement", is_flag=True, help="Each item is drawn from the full deck, as dice are."
+)
+@click.option(
     "--field",
     "fields",
     metavar="NAME",
@@ -96,30 +113,37 @@ def shuffle(
 def audit(
     file: str,
     deck: str | None,
+    columns: str | None,
+    hands: str | None,
+    replacement: bool,
     fields: tuple[str, ...],
     page: str | None,
     show_all: bool,
     as_json: bool,
 ) -> None:
-    """Test the deals in FILE (- is standard input) for bias. Exits with 1 if they fail.
+    """Test the deals in FILE (- is standard input) for bias.
 
     A deal is a line of items, separated by spaces, commas, semicolons or tabs, or a JSON array.
+    Exits with 1 if the deals fail, and with 2 if the audit is inconclusive.
     """
-    from kibitz.fair.auditor.audit import judge
-    from kibitz.fair.auditor.deals import clean
-    from kibitz.fair.auditor.reading import read_deals
+    from kibitz.fair.auditor.reading.arguments import numbered_as, typed_columns, typed_hands
+    from kibitz.fair.auditor.reading.lines import read_deals
+    from kibitz.fair.auditor.verdict import judge
 
-    stated = None if deck is None else list(map(clean, _deck(deck)))
+    stated = None if deck is None else _deck(deck)
+    chosen, sizes = typed_columns(columns), typed_hands(hands)
     if file == "-" and sys.stdin:
-        deals = read_deals(cast(BufferedReader, sys.stdin.buffer), "standard input", stated, fields)
+        deals = read_deals(
+            cast(BufferedReader, sys.stdin.buffer), "standard input", stated, fields, chosen
+        )
     else:
         with files.open_file(file, "deals") as stream:
-            deals = read_deals(stream, file, stated, fields)
-    if stated and deck and deck.isdigit() and not files.exists(deck) and "0" in deals.names:
-        stated = ["0", *stated[:-1]]
+            deals = read_deals(stream, file, stated, fields, chosen)
+    stated = numbered_as(deals, stated, deck)
     with output.progress_bar() as progress:
-        result = judge(deals, stated, progress)
-    output.notify(result.notes)
+        result = judge(deals, stated, progress, hands=sizes, replacement=replacement)
+    if as_json or not sys.stdout.isatty():  # otherwise the summary shows them
+        output.notify(result.notes)
     listed = (
         result.tests if show_all else [x for x in result.tests if not x.passed][:_SHOWN_FAILURES]
     )
@@ -129,24 +153,25 @@ def audit(
     output.report(as_json, facts | {"tests": list(map(asdict, result.tests))}, f"{result}{table}")
     if page is not None:
         result.write_report(page)
+    if result.needs:
+        output.notice(f"There is no verdict without --{result.needs}.")
+        sys.exit(output.BAD_INPUT)
     if not result:
         sys.exit(output.NEGATIVE)
 
 
 def _deck(text: str) -> list[str]:
     from kibitz.fair import items
-    from kibitz.fair.auditor.deals import LARGEST_DECK
+    from kibitz.fair.auditor.deals import clean
+    from kibitz.fair.auditor.reading.arguments import typed_deck
 
     if files.exists(text):
-        return items.read_items(text)
-    if span := re.fullmatch(r"(?:([0-9]{1,9})(?:-|\.\.))?([0-9]{1,9})", text):
-        first, last = int(span[1] or 1), int(span[2])
-        whole_number("the size of the deck", last - first + 1, 2, LARGEST_DECK)
-        return list(map(str, range(first, last + 1)))
-    if text == "cards":
-        return items.CARDS
-    if len(listed := items.parse_items(text, "--deck")) > 1:
-        return listed
+        notes: list[str] = []
+        listed = items.read_items(text, notes)
+        output.notify(notes)
+        return list(map(clean, listed))
+    if typed := typed_deck(text):
+        return typed
     from kibitz.scrabble import TileSet
     from kibitz.scrabble.rules.catalogue import TILE_SETS
     from kibitz.scrabble.rules.tiles import tile_names
@@ -194,7 +219,7 @@ def verify(record: str, receipts: tuple[str, ...], host_key: str | None, as_json
 def _summary(items: list[str]) -> str:
     from collections import Counter
 
-    return " ".join(item + f"×{count}" * (count > 1) for item, count in Counter(items).items())
+    return " ".join(f"{item}×{n}" if n > 1 else item for item, n in Counter(items).items())
 
 
 @fair.command()
@@ -206,5 +231,6 @@ def key(file: str, as_json: bool) -> None:
 
     is_new = not files.exists(file)
     public = HostKey.open(file).public
-    output.notify([f"Made a new secret key in {file}. Publish only the line below."] * is_new)
+    if is_new:
+        output.notice(f"Made a new secret key in {file}. Publish only the line below.")
     output.report(as_json, {"public": public}, public)

@@ -19,7 +19,7 @@ _NUMBER = re.compile(r"[-+\u2212]?[\d.]*\d[\d.]*(?:e[-+]?\d+)?%?", re.IGNORECASE
 _HEADING_WORD = re.compile(
     r"\W*(?:word|list|wordlist|lexicon|dictionary|scrabble|edition|version|title|definition"
     r"|meaning|term|token|lemma|rank|freq|frequency|occurrence|count|letter|tile|point|score"
-    r"|pts|qty|value|leave|rack|name|item|card|player"
+    r"|pts|qty|value|leave|rack|name|item|card|deck|player|entrant"
     r"|mot|liste|wort|wörter|wortliste|palabra|lista|słow[oa]|ord|woord|woorden)s?\W*",
     re.IGNORECASE,
 )
@@ -49,7 +49,16 @@ def read_sheet(text: str, name: str) -> Spreadsheet:
 
 def content_lines(text: str) -> list[Line]:
     """The lines that are not blank, comments, rules or a spreadsheet's empty rows."""
-    return [(number, line) for number, line in numbered_lines(text) if not _NO_ROW.match(line)]
+    return [(number, line) for number, line in numbered_lines(text) if is_row(line)]
+
+
+def is_row(line: str) -> bool:
+    return not _NO_ROW.match(line)
+
+
+def is_heading(line: str) -> bool:
+    """Whether a line is just one of the words that usually head a column, such as Name."""
+    return bool(_HEADING_WORD.fullmatch(line))
 
 
 def separator_of(lines: Sequence[str], delimiters: str = _DELIMITERS) -> str:

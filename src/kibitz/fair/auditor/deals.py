@@ -3,9 +3,9 @@
 import re
 import unicodedata
 from array import array
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,19 @@ from kibitz.core.errors import FileFormatError, InputError, quoted
 LARGEST_DECK = 1000
 MOST_DEALS = 5_000_000
 MOST_ITEMS = 250_000_000
+_SUITS = str.maketrans("♠♥♦♣♤♡♢♧", "SHDCSHDC", "\ufe0f")
+
+
+class Column(NamedTuple):
+    """A column of a file."""
+
+    number: int  # from 1
+    heading: str = ""
+    is_named_as_item: bool = False  # its heading is one of a series, such as card1 to card5
+
+    @property
+    def name(self) -> str:
+        return f"column {self.number}" + (f" ({quoted(self.heading)})" if self.heading else "")
 
 
 @dataclass
@@ -22,12 +35,51 @@ class Deals:
     source: str
     names: list[str]  # of the kinds of item
     kinds: NDArray[np.uint16]  # a row for each deal
-    lines: "array[int]"  # where each deal stands
+    lines: Sequence[int] | NDArray[np.integer]  # where each deal stands
     unit: str  # what `lines` counts
     notes: list[str] = field(default_factory=list)
+    columns: list[Column] = field(default_factory=list)  # of each place, if they were guessed
 
     def place(self, index: int) -> str:
         return f"{self.unit} {self.lines[index]:,}"
+
+    def only(self, places: range) -> Self:
+        """A copy that has only these places, and names only the kinds in them."""
+        kinds = self.kinds[:, places.start : places.stop]
+        is_present = np.zeros(len(self.names), bool)
+        is_present[kinds] = True
+        return replace(
+            self,
+            names=[self.names[kind] for kind in np.flatnonzero(is_present)],
+            kinds=(is_present.cumsum() - 1).astype(np.uint16)[kinds],
+            columns=self.columns[places.start : places.stop],
+        )
+
+    def as_draws(self) -> Self:
+        """Each item as a deal of its own. A line may have been sorted, so its order is dropped."""
+        kinds = np.random.default_rng(3).permuted(self.kinds, axis=1)
+        if (length := kinds.shape[1]) == 1:
+            return self
+        note = f"Each of a line's {length:,} items was taken as a draw of its own, in any order."
+        lines = np.repeat(np.array(self.lines, np.uint32), length)
+        return replace(self, kinds=kinds.reshape(-1, 1), lines=lines, notes=[*self.notes, note])
+
+    def are_sorted(self) -> bool:
+        """Whether the lines themselves were sorted, so that their sequence is not the dealer's."""
+        first = self.kinds[:, 0]
+        stretches = 1 + np.count_nonzero(first[1:] != first[:-1])
+        if not 2 < stretches <= min(len(self.names), len(first)):
+            return False
+        starts = first[np.flatnonzero(np.diff(first, prepend=-1))]
+        names = [self.names[kind] for kind in starts]
+        orders = sorted(set(names)), sorted(set(names), key=natural)
+        return names in orders or names[::-1] in orders
+
+    def in_random_order(self) -> Self:
+        order = np.random.default_rng(4).permutation(len(self.kinds))
+        note = "The lines are in sorted order, so the sequence of the deals was not tested."
+        lines = np.array(self.lines, np.uint32)[order]
+        return replace(self, kinds=self.kinds[order], lines=lines, notes=[*self.notes, note])
 
 
 def clean(item: object) -> str:
@@ -37,9 +89,15 @@ def clean(item: object) -> str:
 
 def spelling(name: str) -> str:
     """The same for the usual ways to write one item: 10h, TH and T♥; 07 and 7; ? and _."""
-    name = name.upper().translate(str.maketrans("♠♥♦♣", "SHDC"))
+    name = re.sub(r"^\[(.+)\]$", r"\1", name).upper().translate(_SUITS)
     name = re.sub(r"^10(?=[SHDC]$)", "T", re.sub(r"^0+(?=[0-9]+$)", "", name))
     return "?" if name in ("_", "*", "#", "BLANK") else name
+
+
+def natural(name: str) -> list[tuple[int, str]]:
+    """A sort key that puts "card9" before "card10"."""
+    parts = re.split(r"([0-9]+)", name)
+    return [(len(x.lstrip("0")), x.lstrip("0")) if i % 2 else (0, x) for i, x in enumerate(parts)]
 
 
 class _Kinds(dict[Any, int]):

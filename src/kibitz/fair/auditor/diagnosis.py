@@ -13,6 +13,7 @@ from kibitz.fair.auditor.battery.suite import FROM_PREVIOUS, Baseline
 _LARGEST_MODEL = 210  # a model's table takes time as the cube of the deck
 _EXPLAINED = 0.8  # of a table's unevenness beyond chance
 _CLEARLY_BETTER = 50  # in chi-square
+_OF_CONTENTS = {"frequencies", "regions", "hand balance", "variety"}
 _ONE_SPOT = 7  # standard deviations
 
 
@@ -54,13 +55,13 @@ def diagnose(baselines: list[Baseline], failed: Callable[[Finding], bool]) -> tu
     for _, finding in suspects:
         if finding.name == "frequencies" and not finding.significance.observed:
             return finding.bug, finding
-    # Deals that repeat make every other count too uneven, so they come first.
-    repeats = [
-        pair for pair in suspects if pair[1].name == "repeats" and pair[1].significance.z > 0
-    ]
-    baseline, finding = min(suspects, key=lambda pair: -abs(pair[1].significance.z))
-    bug = _from_table(baseline.places, one_spot=finding.name != "regions")
-    if baseline.start and (plain := _from_table(baselines[0].places, one_spot=False)):
+    baseline, finding = max(suspects, key=lambda pair: abs(pair[1].significance.z))
+    # Deals that repeat make every other count too uneven, so they come first, unless a far
+    # stronger bias in their contents is what makes them repeat.
+    least = abs(finding.significance.z) / 2 if finding.name in _OF_CONTENTS else 0
+    repeats = [(b, x) for b, x in suspects if x.name == "repeats" and x.significance.z > least]
+    bug = from_table(baseline.places, one_spot=finding.name != "regions")
+    if baseline.start and (plain := from_table(baselines[0].places, one_spot=False)):
         baseline, bug = baselines[0], plain
     if bug is None and repeats:
         baseline, finding = repeats[0]
@@ -94,12 +95,17 @@ def _how_much(finding: Finding, baseline: Baseline) -> str:
     return f" (about {math.log2(piles):.0f})"
 
 
-def _from_table(places: Places | None, *, one_spot: bool) -> str | None:
+def from_table(places: Places | None, *, one_spot: bool) -> str | None:
     """A bug whose own table of items by places accounts for nearly all the unevenness."""
-    if places is None or places.copies is None:
+    if places is None:
         return None
-    fair = places.deals * places.rates[:, None]
-    table = places.table
+    return faulty_loop(places) or (_forced_item(places) if one_spot else None)
+
+
+def faulty_loop(places: Places) -> str | None:
+    if places.copies is None:
+        return None
+    fair, table = places.deals * places.rates[:, None], places.table
 
     def misfit(expected: Floats) -> float:
         return float(((table - expected) ** 2 / fair).sum())
@@ -111,13 +117,19 @@ def _from_table(places: Places | None, *, one_spot: bool) -> str | None:
         left, name = min(models, default=(math.inf, ""))
         if left - freedom < (1 - _EXPLAINED) * excess and misfit(fair) - left > _CLEARLY_BETTER:
             return name
+    return None
+
+
+def _forced_item(places: Places) -> str | None:
+    if places.copies is None:
+        return None
+    fair, table = places.deals * places.rates[:, None], places.table
     scores = (table - fair) / np.sqrt(fair)
     kind, place = map(int, np.unravel_index(scores.argmax(), scores.shape))
     rest = np.delete(np.delete(scores, kind, 0), place, 1)
-    rest_is_quiet = (
-        one_spot and rest.size > 4 and (rest**2).mean() < 1 + 5 * math.sqrt(2 / rest.size)
-    )
-    if rest_is_quiet and scores[kind, place] > max(_ONE_SPOT, 1.3 * np.abs(rest).max()):
+    rest_is_quiet = rest.size > 4 and (rest**2).mean() < 1 + 5 * math.sqrt(2 / rest.size)
+    elsewhere = max(np.abs(rest).max(initial=0), np.delete(scores[kind], place).max(initial=0))
+    if rest_is_quiet and scores[kind, place] > max(_ONE_SPOT, 1.3 * elsewhere):
         share = (table[kind, place] - fair[kind, 0]) / (places.deals - fair[kind, 0])
         return f"{places.names[kind]} is forced to place {place + 1} in about {share:.1%} of deals"
     return None

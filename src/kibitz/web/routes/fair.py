@@ -28,7 +28,12 @@ _LARGEST_MAP = 150 * 150
 
 class Deals(Form):
     file: Upload
-    deck: Short | None = Field(None, description="cards, or a tile set; by default, what is dealt")
+    deck: str | None = Field(
+        None, max_length=10_000, description="cards, a tile set, a range such as 1-6, or a list"
+    )
+    columns: Short | None = Field(None, description="Those that hold the deal, such as 2-6")
+    hands: Short | None = Field(None, description="The sizes of sorted hands, such as 13 or 2,2,5")
+    replacement: bool = False
 
 
 class Shuffles(Form):
@@ -58,17 +63,24 @@ class Series(Form):
 
 @router.post("/audit", **STREAMED)
 def audit_deals(form: Deals, using: Using) -> Response:
-    """The result has the `verdict`, a `summary`, the `tests`, and a `map` of items by places."""
-    from kibitz.fair.auditor.audit import judge
-    from kibitz.fair.auditor.reading import read_deals
+    """The result has the `verdict`, a `summary`, the `tests`, and a `map` of items by places.
+
+    If the verdict is inconclusive, `needs` names the field that would settle it.
+    """
+    from kibitz.fair.auditor.reading import arguments
+    from kibitz.fair.auditor.reading.lines import read_deals
+    from kibitz.fair.auditor.verdict import judge
 
     deck = None
-    if form.deck is not None:
-        deck = items.CARDS if form.deck == "cards" else tile_names(shipped_tiles(form.deck))
+    if form.deck:
+        deck = arguments.typed_deck(form.deck) or tile_names(shipped_tiles(form.deck))
+    columns, hands = arguments.typed_columns(form.columns), arguments.typed_hands(form.hands)
     stream = cast(io.BufferedReader, io.BufferedReader(io.BytesIO(form.file.data)))
 
     def work(job: Job) -> dict[str, Any]:
-        return _found(judge(read_deals(stream, form.file.label, deck), deck, job.strict_progress))
+        deals = read_deals(stream, form.file.label, deck, columns=columns)
+        stated, progress = arguments.numbered_as(deals, deck, form.deck), job.strict_progress
+        return _found(judge(deals, stated, progress, hands=hands, replacement=form.replacement))
 
     return using.jobs.start(work)
 
@@ -100,13 +112,14 @@ def audit_shuffle(form: Shuffles, using: Using) -> Response:
 
 
 def _found(audit: "Audit") -> dict[str, Any]:
-    from kibitz.fair.auditor.audit import places_of
     from kibitz.fair.auditor.report import deviations
+    from kibitz.fair.auditor.result import places_of, summary_of
 
     places = places_of(audit)
     small = places is not None and places.table.size <= _LARGEST_MAP
     scores = deviations(places).round(1).tolist() if places and small else None
-    fields = {"verdict": audit.verdict, "summary": str(audit), "notes": audit.notes}
+    fields: dict[str, Any] = {"verdict": audit.verdict, "summary": "\n".join(summary_of(audit))}
+    fields |= {"notes": audit.notes, "needs": audit.needs}
     return fields | {"tests": audit.tests, "map": scores}
 
 

@@ -3,6 +3,7 @@ import { $, el, fill, guarded, note, options, valuesOf, wideTable } from "./dom.
 import { upload, whenOpened } from "./files.js";
 
 const DARKEST = 6; // standard deviations
+const MARKS = { pass: "✓", fail: "✗", inconclusive: "?" };
 
 function heatMap(scores) {
   const canvas = el("canvas", { width: scores[0].length, height: scores.length, role: "img", "aria-label": "Items by places" });
@@ -19,8 +20,8 @@ function audited({ verdict, summary, notes, tests, map }, heading) {
   const rows = tests.map((test) => [test.name, test.passed ? "pass" : "FAIL", test.p.toPrecision(2), test.detail]);
   return el("div", { class: "fields" },
     heading && el("h3", {}, heading), map && heatMap(map),
-    el("p", { class: "verdict" }, `${verdict === "pass" ? "✓" : "✗"} ${first}`), el("p", {}, rest.join(" ")), notes.map(note),
-    el("details", {}, el("summary", {}, "The tests"), wideTable([["Test", "Result", "p", "What it saw"], rows])));
+    el("p", { class: "verdict" }, `${MARKS[verdict]} ${first}`), el("p", {}, rest.join(" ")), notes.map(note),
+    rows.length > 0 && el("details", {}, el("summary", {}, "The tests"), wideTable([["Test", "Result", "p", "What it saw"], rows])));
 }
 
 const sides = ["right", "wrong"].map((side) => ({ side, task: new Task($(side)), shown: $(side).appendChild(el("div")) }));
@@ -33,11 +34,20 @@ $("compare").onsubmit = guarded($("shuffles"), () => {
 });
 
 const auditing = new Task($("audit"));
-whenOpened($("open"), guarded($("audit"), async ([file]) => {
+let opened = null;
+const auditOpened = guarded($("audit"), async () => {
+  if (!opened) return;
+  const { name, file } = opened;
+  const { deck, columns, hands, replacement } = $("settings").elements;
+  const form = { file, deck: deck.value || null, columns: columns.value || null, hands: hands.value || null, replacement: replacement.checked };
   fill($("audited"));
-  const form = { file: await upload(file), deck: $("deck").value || null };
-  await auditing.run("/fair/audit", form, "Reading", (found) => fill($("audited"), audited(found, file.name)));
+  await auditing.run("/fair/audit", form, "Reading", (found) => fill($("audited"), audited(found, name)));
+});
+whenOpened($("open"), guarded($("audit"), async ([file]) => {
+  opened = { name: file.name, file: await upload(file) };
+  await auditOpened();
 }));
+$("settings").onsubmit = auditOpened;
 
 for (const form of document.querySelectorAll("[data-odds]")) {
   form.onsubmit = guarded(form, async () => {
@@ -50,4 +60,4 @@ for (const form of document.querySelectorAll("[data-odds]")) {
 
 const [methods, { tiles }] = await Promise.all([api("/fair/shuffles"), api("/lexicons")]);
 sides.forEach(({ side }) => fill($("compare").elements[side], options(methods[side])));
-$("deck").append(...tiles.map((value) => el("option", { value }, `${value} tiles`)));
+$("decks").append(...tiles.map((value) => el("option", { value }, `${value} tiles`)));

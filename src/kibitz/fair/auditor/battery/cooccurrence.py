@@ -15,13 +15,6 @@ _WIDEST_GAP = 4  # one player's next card, at a table of four
 _HANDS = (2, 5, 7, 13)
 
 
-def _numbered_families(deck: Deck) -> dict[str, Integers]:
-    return {
-        name: np.unique(family, return_inverse=True)[1].astype(np.int16)
-        for name, family in deck.families.items()
-    }
-
-
 class Neighbours:
     """How often each item comes a few places before each other."""
 
@@ -68,7 +61,7 @@ class Twins:
     """
 
     def __init__(self, deck: Deck, length: int) -> None:
-        self.families = _numbered_families(deck)
+        self.families = deck.numbered_families
         self.exchange = np.arange(length)
         self.exchange[1::2] = self.exchange[1::2][::-1].copy()
         self.sums = {name: np.zeros(3) for name in self.families}
@@ -101,7 +94,7 @@ class PlacePairs:
     """How often each two places hold like items, as one seat's two cards might."""
 
     def __init__(self, deck: Deck, length: int) -> None:
-        self.deck, self.deals, self.families = deck, 0, _numbered_families(deck)
+        self.deck, self.deals, self.families = deck, 0, deck.numbered_families
         self.alike = {name: np.zeros((length, length), int) for name in self.families}
 
     def add(self, kinds: Integers) -> None:
@@ -126,29 +119,40 @@ class PlacePairs:
         return Finding("place pairs", worst, detail, "some places are matched, or kept unlike")
 
 
-class Hands:
-    """What the first few items hold: pairs of kinds, and how many of each group."""
+def first_hands(deck: Deck, length: int) -> dict[str, slice]:
+    """The first few places, which may be a hand if the line is in the order dealt."""
+    sizes = sorted({*_HANDS, length, len(deck) // 2})
+    return {
+        f"A hand of the first {x}": slice(0, x)
+        for x in sizes
+        if 1 < x <= min(length, len(deck) - 1)
+    }
 
-    def __init__(self, deck: Deck, length: int) -> None:
+
+class Hands:
+    """What each of some hands holds: pairs of kinds, and how many of each group."""
+
+    def __init__(self, deck: Deck, hands: dict[str, slice]) -> None:
         self.deck, self.deals = deck, 0
-        sizes = {*_HANDS, length, len(deck) // 2}
-        self.sizes = sorted(x for x in sizes if 1 < x <= min(length, len(deck) - 1))
+        self.names, self.spans = list(hands), list(hands.values())
+        self.sizes = [span.stop - span.start for span in self.spans]
         self.members = np.array(list(deck.groups.values()), np.float32).T
-        self.together = np.zeros((len(self.sizes), len(deck.names), len(deck.names)), np.int64)
-        self.held = np.zeros((len(self.sizes), len(deck.groups), length + 1), np.int32)
+        self.together = np.zeros((len(hands), len(deck.names), len(deck.names)), np.int32)
+        self.held = np.zeros(
+            (len(hands), len(deck.groups), max(self.sizes, default=0) + 1), np.int32
+        )
 
     def add(self, kinds: Integers) -> None:
-        for size, together, held in zip(self.sizes, self.together, self.held, strict=True):
-            counts = tally_rows(kinds[:, :size], len(self.deck.names)).astype(np.float32)
+        for span, together, held in zip(self.spans, self.together, self.held, strict=True):
+            counts = tally_rows(kinds[:, span], len(self.deck.names)).astype(np.float32)
             count_into(held, np.arange(len(held)), (counts @ self.members).astype(np.intp))
             present = np.minimum(counts, 1)
-            together += (present.T @ present).astype(np.int64)
+            together += (present.T @ present).astype(np.int32)
         self.deals += len(kinds)
 
     def findings(self) -> list[Finding]:
-        return strongest(map(self._pairs, range(len(self.sizes)))) + strongest(
-            map(self._groups, range(len(self.sizes)))
-        )
+        hands = range(len(self.spans))
+        return strongest(map(self._pairs, hands)) + strongest(map(self._groups, hands))
 
     def _pairs(self, index: int) -> Finding:
         size, copies, whole = self.sizes[index], self.deck.counts, len(self.deck)
@@ -161,7 +165,7 @@ class Hands:
         rates = 1 - absent[a] - absent[b] + absent[a + b]
         worst = distributions.extreme(self.together[index][first, second], self.deals, rates)
         one, other = (quoted(self.deck.names[x[worst.cell]]) for x in (first, second))
-        detail = f"The first {size} hold both {one} and {other} {times(worst)}."
+        detail = f"{self.names[index]} holds both {one} and {other} {times(worst)}."
         return Finding("hand pairs", worst, detail, "some items are dealt together, or kept apart")
 
     def _groups(self, index: int) -> Finding:
@@ -170,5 +174,5 @@ class Hands:
         rates = [distributions.hypergeometric(len(self.deck), x, size) for x in copies]
         worst = distributions.extreme(self.held[index, :, : size + 1], self.deals, rates)
         group, count = list(self.deck.groups)[worst.cell[0]], worst.cell[1]
-        detail = f"The first {size} hold exactly {count} of {group} {times(worst)}."
+        detail = f"{self.names[index]} holds exactly {count} of {group} {times(worst)}."
         return Finding("hand balance", worst, detail, "hands are balanced, stacked or dealt again")

@@ -61,6 +61,16 @@ def extreme(counts: ArrayLike, trials: ArrayLike, rates: ArrayLike) -> Significa
     return min(map(judged, shortlist), key=lambda x: x.rank).among(seen.size)
 
 
+def drawn(
+    counts: ArrayLike, deals: int, size: ArrayLike, copies: ArrayLike, whole: int
+) -> Significance:
+    """The most extreme of some totals of `copies` items, in hands of `size` out of `whole`.
+
+    A hypergeometric count has as few trials as its smaller side.
+    """
+    return extreme(counts, deals * np.minimum(copies, size), np.maximum(copies, size) / whole)
+
+
 def total(histogram: NDArray[Any], pmf: Floats) -> Significance:
     """Chernoff's bound on the sum of a statistic that has this distribution in each deal."""
     values = np.arange(len(pmf))
@@ -129,6 +139,19 @@ def matches(places: int, size: int) -> Floats:
         for j in range(MOST_MATCHES + 1)
     ]
     return np.array(pmf, float)
+
+
+@cache
+def occupancy(copies: tuple[int, ...], size: int) -> Floats:
+    """The distribution of how many groups a hand holds, given the items in each group."""
+    ways = np.zeros((size + 1, size + 1))  # by the items drawn, and the groups among them
+    ways[0, 0] = 1
+    for items in copies:
+        before = ways.copy()
+        for taken in range(1, min(items, size) + 1):
+            ways[taken:, 1:] += float(math.comb(items, taken)) * before[:-taken, :-1]
+    pmf: Floats = ways[size] / ways[size].sum()
+    return pmf
 
 
 @cache

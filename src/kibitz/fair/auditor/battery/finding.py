@@ -10,8 +10,12 @@ from kibitz.fair.auditor.battery.distributions import Significance
 class Finding:
     name: str
     significance: Significance
-    detail: str  # the size of what was seen, as a sentence
+    detail: str  # the size of what was seen
     bug: str  # what a failure most likely means
+
+    @property
+    def sentence(self) -> str:
+        return self.detail[0].upper() + self.detail[1:]
 
 
 @dataclass(frozen=True)

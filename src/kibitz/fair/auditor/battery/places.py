@@ -12,6 +12,7 @@ from kibitz.fair.auditor.deck import Integers
 
 _PERIODS = 8
 _MOST_PLAYERS = 4
+_PLAIN = 1e-12  # a p at which one item's count says more than the spread of them all
 _ONE = np.int32(1)
 
 
@@ -75,7 +76,23 @@ class Places:
         if self.copies is not None:
             yield from strongest(self._periods(rates))
             if self.length < self.copies.sum():
-                yield from strongest(self._frequencies(table.sum(axis=1), rates, self.copies))
+                seen = table.sum(axis=1)
+                yield from strongest(
+                    frequencies(seen, self.deals, self.length, self.copies, self.names)
+                )
+
+    def periods(self) -> dict[str, Integers]:
+        parts = self.parts.reshape(_PERIODS, 2, -1, self.length)
+        tables = {f"part {n + 1} of {_PERIODS}": parts[n].sum(axis=0) for n in range(_PERIODS)}
+        tables["the odd deals"], tables["the even deals"] = parts.sum(axis=0)
+        return tables
+
+    def runs_and_groups(self) -> tuple[distributions.Floats, list[str]]:
+        """Sets of kinds, as rows of ones and zeros, and a name for an item of each."""
+        kinds = len(self.names)
+        rows = np.vstack([np.eye(kinds), np.tri(kinds)[1:-1], *self.groups.values()])
+        names = [*self.names, *(f"An item up to {x}" for x in self.names[1:-1])]
+        return rows, names + [f"An item of {group}" for group in self.groups]
 
     def _spread(self, table: Integers, rates: distributions.Floats) -> Iterator[Finding]:
         """Many small biases at once. A deal without replacement scales the usual statistic."""
@@ -88,35 +105,36 @@ class Places:
         statistic = float(squares.sum()) * (size - 1) / size
         found = distributions.chi_square(statistic, freedom, upper_only=self.copies is None)
         bias = math.sqrt(max(0, statistic - freedom) / (self.deals * self.length))
+        detail = (
+            f"The table of items by places is {statistic / freedom:,.2f} times as uneven as chance "
+            "makes it"
+        )
+        if found.z > 3:
+            detail += f"; a typical cell is off by {bias:.1%} beyond that"
         yield Finding(
             "spread",
             found,
-            f"The table of items by places is {statistic / freedom:,.2f} times as uneven as chance "
-            "makes it" + f"; a typical cell is off by {bias:.1%} beyond that" * (found.z > 3) + ".",
+            f"{detail}.",
             "many items favour some places" if found.z > 0 else "the deals are evened out",
         )
 
     def _regions(self, table: Integers, rates: distributions.Floats) -> Finding:
         """Runs and groups of kinds, in the first so many places or in one player's share."""
-        kinds, places = len(self.names), np.arange(self.length)
-        rows = np.vstack([np.eye(kinds), np.tri(kinds)[1:-1], *self.groups.values()])
-        row_names = [*self.names, *(f"An item up to {x}" for x in self.names[1:-1])]
-        row_names += [f"An item of {group}" for group in self.groups]
+        places, (rows, row_names) = np.arange(self.length), self.runs_and_groups()
         sets = {f"the first {n} places": places < n for n in range(2, self.length + 1)}
         for players in range(2, min(_MOST_PLAYERS, self.length - 1) + 1):
             for turn in range(players):
                 name = f"places {turn + 1}, {turn + 1 + players} and so on"
                 sets[name] = places % players == turn
         columns = np.array(list(sets.values()), float).T
-        share, width = (rows @ rates)[:, None], columns.sum(axis=0)
-        trials, rate = self.deals * width, share
-        if self.copies is not None:  # a hypergeometric count has as few trials as its smaller side
-            copies = (rows @ self.copies)[:, None]
-            trials = self.deals * np.minimum(copies, width)
-            rate = np.maximum(copies, width) / self.copies.sum()
-        worst = distributions.extreme(
-            rows @ table @ columns, trials, np.where(rate > 1 - 1e-12, 1, rate)
-        )
+        counts, width = rows @ table @ columns, columns.sum(axis=0)
+        if self.copies is None:
+            share = (rows @ rates)[:, None]
+            share[share > 1 - 1e-12] = 1
+            worst = distributions.extreme(counts, self.deals * width, share)
+        else:
+            copies, whole = (rows @ self.copies)[:, None], int(self.copies.sum())
+            worst = distributions.drawn(counts, self.deals, width, copies, whole)
         return Finding(
             "regions",
             worst,
@@ -125,30 +143,29 @@ class Places:
         )
 
     def _periods(self, rates: distributions.Floats) -> Iterator[Finding]:
-        parts = self.parts.reshape(_PERIODS, 2, -1, self.length)
-        tables = {f"part {n + 1} of {_PERIODS}": parts[n].sum(axis=0) for n in range(_PERIODS)}
-        tables["the odd deals"], tables["the even deals"] = parts.sum(axis=0)
-        for name, table in tables.items():
+        for name, table in self.periods().items():
             deals = int(table[:, 0].sum())
             worst = distributions.extreme(table, deals, rates[:, None])
             kind, place = self.names[worst.cell[0]], worst.cell[1] + 1
             detail = f"In {name}, place {place} has {kind} {times(worst)}."
             yield Finding("periods", worst, detail, "a bias that comes and goes")
 
-    def _frequencies(
-        self, seen: Integers, rates: distributions.Floats, copies: Integers
-    ) -> Iterator[Finding]:
-        size = int(copies.sum())
-        trials = self.deals * np.minimum(copies, self.length)
-        worst = distributions.extreme(seen, trials, np.maximum(copies, self.length) / size)
-        name = self.names[worst.cell[0]]
-        bug = "some items come too often" if worst.observed else f"{name} never appears"
-        yield Finding("frequencies", worst, f"{name} is drawn {times(worst)}.", bug)
-        expected = self.deals * self.length * rates
-        shrink = (size - self.length) / (size - 1)
-        if expected.min() * shrink >= distributions.FULL_CELL and worst.observed:
-            statistic = float(((seen - expected) ** 2 / expected).sum()) / shrink
-            found = distributions.chi_square(statistic, len(rates) - 1)
-            ratio = statistic / found.expected
-            detail = f"The items' totals are {ratio:,.2f} times as uneven as chance makes them."
-            yield Finding("frequencies", found, detail, bug if found.z > 0 else "evened-out draws")
+
+def frequencies(
+    seen: Integers, deals: int, size: int, copies: Integers, names: list[str], where: str = ""
+) -> Iterator[Finding]:
+    """How often each kind came, in hands of `size`. `where` says which hand, if there are more."""
+    whole = int(copies.sum())
+    worst = distributions.drawn(seen, deals, size, copies, whole)
+    name = names[worst.cell[0]]
+    bug = "some items come too often" if worst.observed else f"{name} never appears"
+    yield Finding("frequencies", worst, f"{name} is drawn{where} {times(worst)}.", bug + where)
+    expected, shrink = deals * size * copies / whole, (whole - size) / (whole - 1)
+    if expected.min() * shrink >= distributions.FULL_CELL and worst.observed and worst.p > _PLAIN:
+        statistic = float(((seen - expected) ** 2 / expected).sum()) / shrink
+        found = distributions.chi_square(statistic, len(copies) - 1)
+        ratio = statistic / found.expected
+        detail = f"The items' totals{where} are {ratio:,.2f} times as uneven as chance makes them."
+        yield Finding(
+            "frequencies", found, detail, bug + where if found.z > 0 else "evened-out draws"
+        )

@@ -67,28 +67,35 @@ class Repeats:
             run.add(kinds)
 
     def findings(self) -> list[Finding]:
-        return strongest(self._judge(name, run) for name, run in self.runs.items())
+        return strongest(
+            judge_repeats(
+                name,
+                run.all(),
+                self.chances[len(run.places) - 1],
+                self.distinct or len(run.places) == self.size,
+            )
+            for name, run in self.runs.items()
+        )
 
-    def _judge(self, name: str, run: _Fingerprints) -> Finding:
-        prints, chance = run.all(), self.chances[len(run.places) - 1]
-        different = 1 + np.count_nonzero(np.diff(np.sort(prints)))
-        repeats, expected = self.deals - int(different), expected_repeats(self.deals, chance)
-        if not self.distinct and len(run.places) < self.size:  # some runs are likelier than others
-            found = distributions.poisson(
-                repeats, math.comb(self.deals, 2) * chance, upper_only=True
-            )
-        elif self.deals * chance <= 1:
-            found = distributions.poisson(repeats, expected)
-        else:  # the deals that never came say the same thing more sharply
-            possible = round(1 / chance)
-            found = distributions.poisson(
-                possible - int(different), possible * (1 - chance) ** self.deals
-            )
-            found = replace(found, observed=repeats, expected=expected)
-        bug = "deals that were seen before are avoided"
-        if found.z > 0 and repeats:
-            bug = _why(prints, repeats)
-        return Finding("repeats", found, f"{name} came again {times(found)}.", bug)
+
+def judge_repeats(
+    name: str, prints: NDArray[np.uint64], chance: float, are_equally_likely: bool
+) -> Finding:
+    """`chance` is that of two fingerprints being equal: exact if all are equally likely."""
+    deals, different = len(prints), 1 + int(np.count_nonzero(np.diff(np.sort(prints))))
+    repeats, expected = deals - different, expected_repeats(deals, chance)
+    if not are_equally_likely:
+        found = distributions.poisson(repeats, math.comb(deals, 2) * chance, upper_only=True)
+    elif deals * chance <= 1:
+        found = distributions.poisson(repeats, expected)
+    else:  # the deals that never came say the same thing more sharply
+        possible = round(1 / chance)
+        found = distributions.poisson(possible - different, possible * (1 - chance) ** deals)
+        found = replace(found, observed=repeats, expected=expected)
+    bug = "deals that were seen before are avoided"
+    if found.z > 0 and repeats:
+        bug = _why(prints, repeats)
+    return Finding("repeats", found, f"{name} came again {times(found)}.", bug)
 
 
 def _why(prints: NDArray[np.uint64], repeats: int) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from typing import Protocol
 
 import numpy as np
@@ -9,7 +10,20 @@ import numpy as np
 from kibitz.core.errors import quoted
 from kibitz.core.tasks.progress import Progress
 from kibitz.fair.auditor.battery import distributions
-from kibitz.fair.auditor.battery.cooccurrence import Hands, Neighbours, PlacePairs, Twins
+from kibitz.fair.auditor.battery.contents import (
+    CarryOver,
+    RepeatedHands,
+    Variety,
+    hand_totals,
+    spans,
+)
+from kibitz.fair.auditor.battery.cooccurrence import (
+    Hands,
+    Neighbours,
+    PlacePairs,
+    Twins,
+    first_hands,
+)
 from kibitz.fair.auditor.battery.finding import Finding, times
 from kibitz.fair.auditor.battery.order import Order
 from kibitz.fair.auditor.battery.places import Places, count_into
@@ -19,6 +33,7 @@ from kibitz.fair.auditor.deck import Deck, Integers, pieces, tally_rows
 
 FROM_PREVIOUS = "the previous deal"
 _LAGS = range(2, 9)
+_MOST_HANDS = 26  # that get a table of pairs each
 
 
 class _Tally(Protocol):
@@ -36,7 +51,7 @@ class Baseline:
     findings: list[Finding] = field(default_factory=list)
 
 
-def contents(deals: Deals, deck: Deck) -> Finding | None:
+def impossible_deals(deals: Deals, deck: Deck) -> Finding | None:
     """The failure, if some deal cannot have come from the deck at all."""
     allowed = np.zeros(len(deals.names), int)
     allowed[: len(deck.names)] = deck.counts
@@ -57,12 +72,51 @@ def contents(deals: Deals, deck: Deck) -> Finding | None:
         "contents",
         distributions.Significance(0.0, np.inf, wrong, 0),
         f"{wrong:,} of the deals cannot come from the deck: {detail}.",
-        "items are lost, doubled or drawn with replacement, unless the deck is not as described",
+        "items are lost, doubled or drawn with replacement, unless the deck is not as described "
+        "(for dice, give --replacement)",
     )
 
 
-def run(deals: Deals, deck: Deck, progress: Progress) -> list[Baseline]:
-    shape = count, length = deals.kinds.shape[0], deals.kinds.shape[1]
+def run(
+    deals: Deals, deck: Deck, progress: Progress, hands: list[int] | None = None
+) -> list[Baseline]:
+    """`hands` are the sizes of the hands along a line, if their own order means nothing."""
+    if hands is None:
+        return _in_order(deals.kinds, deck, progress)
+    found = Baseline("", None, _contents(deals.kinds, deck, hands, progress) if deck.known else [])
+    if hands.count(1) < 2:
+        return [found]
+    # The other places still have an order. Shuffled afresh, fair hands are as they were dealt.
+    kinds, rng = deals.kinds.copy(), np.random.default_rng(2)
+    for span in spans(hands).values():
+        rng.permuted(kinds[:, span], axis=1, out=kinds[:, span])
+    return [found, *_in_order(kinds, deck, progress)]
+
+
+def _contents(dealt: Integers, deck: Deck, sizes: list[int], progress: Progress) -> list[Finding]:
+    count, length = dealt.shape
+    hands = spans(sizes)
+    places = Places(
+        [quoted(name) for name in deck.names], deck.counts, deck.groups, (count, length)
+    )
+    by_kind: list[_Tally] = [
+        Hands(deck, dict(islice(hands.items(), _MOST_HANDS))),
+        Variety(deck, hands),
+        RepeatedHands(deck, sizes),
+    ]
+    carry_over, rng = CarryOver(len(deck), sizes), np.random.default_rng(0)
+    for rows in pieces(count, len(deck)):
+        for tally in (places, *by_kind):
+            tally.add(dealt[rows])
+        carry_over.add(_number_copies(dealt[rows], deck, rng))
+        progress("Testing the hands", rows.stop, count)
+    together = {"The whole line": slice(0, length)} if len(sizes) > 1 and length < len(deck) else {}
+    found = [x for tally in (*by_kind, carry_over) for x in tally.findings()]
+    return hand_totals(places, deck, hands | together) + found
+
+
+def _in_order(dealt: Integers, deck: Deck, progress: Progress) -> list[Baseline]:
+    shape = count, length = dealt.shape[0], dealt.shape[1]
     size = len(deck) if deck.known else length
     names = [quoted(name) for name in deck.names]
     places = Places(names, deck.counts if deck.known else None, deck.groups, shape)
@@ -71,17 +125,21 @@ def run(deals: Deals, deck: Deck, progress: Progress) -> list[Baseline]:
     if length > 3:
         by_kind.append(Twins(deck, length))
     if deck.known:
-        by_kind += [Repeats(deck.counts, shape), Hands(deck, length), PlacePairs(deck, length)]
+        by_kind += [
+            Repeats(deck.counts, shape),
+            Hands(deck, first_hands(deck, length)),
+            PlacePairs(deck, length),
+        ]
         by_order += [Neighbours(deck, length), Openings(size, shape)] if length > 1 else []
     others = [(*other, Order(size, length)) for other in deck.other_orders() if length > 1]
-    serial = _Serial(size, shape)
+    serial = _Serial(size, shape) if deck.known else None
     rng = np.random.default_rng(0)
     for rows in pieces(count, max(size, len(names))):
-        kinds = deals.kinds[rows]
+        kinds = dealt[rows]
         orders = _number_copies(kinds, deck, rng)
         for tally in by_kind:
             tally.add(kinds)
-        for tally in (*by_order, *[serial] * deck.known):
+        for tally in [*by_order, serial] if serial else by_order:
             tally.add(orders)
         for _, starts, tally in others:
             tally.add(starts[orders])
@@ -90,7 +148,7 @@ def run(deals: Deals, deck: Deck, progress: Progress) -> list[Baseline]:
         Baseline("", places, [x for tally in by_kind + by_order for x in tally.findings()])
     ]
     baselines += [Baseline(start, None, list(tally.findings())) for start, _, tally in others]
-    if deck.known:
+    if serial:
         baselines.append(Baseline(FROM_PREVIOUS, serial.places, list(serial.findings())))
     return baselines
 
