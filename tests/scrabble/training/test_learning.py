@@ -88,7 +88,7 @@ def test_the_result_depends_on_neither_the_threads_nor_the_rules(files, runs, ho
     assert len(runs) == 2 and digest_of(first.leaves) == digest_of(second.leaves)
 
 
-def test_commands_that_need_no_leaves_learn_none(kibitz, options, runs):
+def test_commands_that_need_no_leaves_learn_none(kibitz, options, files, runs):
     kibitz("words", "check", "seat", *options)
     kibitz("scrabble", "score", cgp(racks="AEEQSTT/"), "8H SEAT", *options)
     assert runs == [] and kibitz.err == ""
