@@ -210,6 +210,8 @@ FORMS = {
     "old Mac": joined(",").replace("\n", "\r").replace("ë", "e\u0308"),
     "UTF-16": joined("\t").encode("utf-16"),
     "one-byte": joined(";").encode("cp1252"),
+    "exponents": joined(",").replace("7", "7.00E+00"),
+    "colours": joined(",").replace("b,", "\x1b[31mb\x1b[0m,"),
     "spreadsheet numbers": joined(",").replace("7", "7.0"),
 }
 
@@ -236,6 +238,7 @@ def test_numbered_columns_are_no_unshuffled_deal(rng, write, first):
         ("a b c\n" * 30 + "a b\n", "line 31: 2 items, where line 1 has 3"),
         ("a b\n" + "a b c\n" * 30, "line 2: 3 items, where line 1 has 2"),
         ("a,b,c\n" * 30 + "a,,c\n", "line 31: an item is missing"),
+        ("a,b,c\n" * 30 + "a,#N/A,c\n", "line 31: an item is missing"),
         ("[1, 2]\n" * 30 + "[2, \n", "line 31: expected a JSON array"),
         ('{"a": [1], "b": [2]}\n' * 30, "line 1: the object's arrays are 'a', 'b'"),
         ("[[1, 2], [3, 4]]\n" * 30, "line 1: an array holds arrays"),
@@ -243,7 +246,7 @@ def test_numbered_columns_are_no_unshuffled_deal(rng, write, first):
         ("".join(f"x{n * 7919 % 10007}\n" for n in range(2000)), "over 1,000 different items"),
         (b"a b\n\1\0\0\2\xff" * 9, "binary"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_bad_files_are_refused_with_the_cause(write, content, cause):
     with pytest.raises(InputError, match=cause):
@@ -255,6 +258,9 @@ def test_bad_files_are_refused_with_the_cause(write, content, cause):
     [
         ("AS KH\n10D 2C\n", ["AS", "KH", "10D", "2C"]),
         ("Name\nAnn Lee\nLee, Bo\n", ["Ann Lee", "Lee, Bo"]),
+        ("Our raffle\n\nName\nAnn Lee\nBo\n", ["Ann Lee", "Bo"]),
+        ("Ann Lee\n\nbo\ncy\ndee\ned\n#1 Fan", ["Ann Lee", "bo", "cy", "dee", "ed", "#1 Fan"]),
+        ("No.,Name,Paid\n1,Ann Lee,yes\n2,Bo,no\n", ["Ann Lee", "Bo"]),
         ('ann, "Lee, Bo"', ["ann", "Lee, Bo"]),
         ("anna,bob\ncarl,dan\n", ["anna", "bob", "carl", "dan"]),
         ('[1,\n "a b"]', ["1", "a b"]),

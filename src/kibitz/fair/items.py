@@ -14,6 +14,7 @@ LARGEST_FILE = 20 * files.MEGABYTE
 DELIMITERS = ";\t,|"
 # A blank may be written as # or _, and an entrant as #1, although such lines look like comments.
 _MARKED_ITEM = re.compile(r"#[^\s#]|[#_-]$|_[\s,;]|__$")
+_MOST_TITLES = 6
 _WORDS_IN_A_NAME = 5
 _WORD = re.compile(r"[^\W\d]{3,}\W?")
 
@@ -23,7 +24,7 @@ def read_items(path: files.PathLike, notes: list[str]) -> list[str]:
 
 
 def parse_items(content: str, name: str, notes: list[str]) -> list[str]:
-    """An item a line, or several with a separator, or a JSON array. A title is added to `notes`.
+    """An item a line, or several with a separator, or a JSON array. A heading is told in `notes`.
 
     Among other lines, one with spaces is one item ("Ann Lee"), unless all the words are like cards.
     """
@@ -34,16 +35,7 @@ def parse_items(content: str, name: str, notes: list[str]) -> list[str]:
         if items is None and re.match(r'\[\s*["0-9]', "".join(lines[:2])):
             raise InputError("the JSON array is damaged or cut short")
         if items is None:
-            titles = sheets.count_titles(numbered) or int(
-                len(lines) > 1 and sheets.is_heading(lines[0])
-            )
-            notes += [f"{name}: took {quoted(line)} for a title." for line in lines[:titles]]
-            del lines[:titles]
-            separator = sheets.separator_of(lines, DELIMITERS)
-            if len(lines) > 1 and _are_names(lines, separator):
-                separator = "\t"
-            found = (cell for line in lines for cell in sheets.cells(line, separator))
-            items = [item for cell in found if (item := cell.rstrip(",;"))]
+            items = _delimited(numbered, name, notes)
     except (csv.Error, InputError) as error:
         raise InputError(f"{name}: {error}") from None
     if not items or len(items) > MOST_ITEMS:
@@ -52,6 +44,25 @@ def parse_items(content: str, name: str, notes: list[str]) -> list[str]:
         if re.search(r"[\0-\x1f\x7f-\x9f]", item):
             raise InputError(f"{name}: the item {quoted(item)} holds a control character")
     return items
+
+
+def _delimited(numbered: list[sheets.Line], name: str, notes: list[str]) -> list[str]:
+    lines = [line for _, line in numbered]
+    separator = sheets.separator_of(lines, DELIMITERS)
+    if len(lines) > 1 and _are_names(lines, separator):
+        separator = "\t"
+    rows = [sheets.cells(line, separator) for line in lines]
+    # Any text may be an entrant, so only a heading such as Name shows that lines above are titles.
+    for index, row in enumerate(rows[: min(_MOST_TITLES, len(rows) - 1)]):
+        is_set_apart = not index or numbered[index][0] > numbered[0][0] + index
+        column = next((n for n, cell in enumerate(row) if sheets.is_heading(cell)), None)
+        if is_set_apart and column is not None:
+            notes.append(f"{name}: took the items under the heading {quoted(row[column])}.")
+            rows = rows[index + 1 :]
+            if len(row) > 1:
+                rows = [row[column : column + 1] for row in rows]
+            break
+    return [item for row in rows for cell in row if (item := cell.rstrip(",;"))]
 
 
 def _are_names(lines: list[str], separator: str) -> bool:

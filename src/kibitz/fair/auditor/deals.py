@@ -15,6 +15,9 @@ from kibitz.core.errors import FileFormatError, InputError, quoted
 LARGEST_DECK = 1000
 MOST_DEALS = 5_000_000
 MOST_ITEMS = 250_000_000
+_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
+_EXPONENT = re.compile(r"[0-9](?:\.[0-9]+)?[Ee]\+[0-9]{1,2}")
+_NO_VALUE = re.compile(r"|#?N/A|#[A-Z/0]+!", re.IGNORECASE)  # as a spreadsheet marks one
 _SUITS = str.maketrans("♠♥♦♣♤♡♢♧", "SHDCSHDC", "\ufe0f")
 
 
@@ -83,8 +86,13 @@ class Deals:
 
 
 def clean(item: object) -> str:
-    """An item's name. A spreadsheet may have turned 7 into 7.0."""
-    return re.sub(r"^([0-9]+)\.0+$", r"\1", unicodedata.normalize("NFC", str(item)).strip())
+    """An item's name. A spreadsheet may have turned 7 into 7.0, and a terminal coloured it."""
+    name = unicodedata.normalize("NFC", _COLOUR.sub("", str(item))).strip()
+    if name.isdecimal() and not name.isascii():
+        return unicodedata.normalize("NFKC", name)
+    if _EXPONENT.fullmatch(name) and float(name).is_integer():
+        return str(int(float(name)))
+    return re.sub(r"^([0-9]+)\.0+$", r"\1", name)
 
 
 def spelling(name: str) -> str:
@@ -108,7 +116,7 @@ class _Kinds(dict[Any, int]):
 
     def __missing__(self, raw: object) -> int:
         name = clean(raw)
-        if not name:
+        if _NO_VALUE.fullmatch(name):
             raise InputError("an item is missing")
         self[raw] = self.numbers.setdefault(name, len(self.numbers))
         if len(self.numbers) > LARGEST_DECK:

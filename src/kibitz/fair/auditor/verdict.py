@@ -112,8 +112,7 @@ class _Case:
         is_clear = found is not None and found.is_clear
         if not is_clear and diagnosis.faulty_loop(places):
             return failure
-        fill_the_line = found and is_clear and found.is_delimited and 1 not in found.sizes
-        if not fill_the_line and (sizes := self._grouped_hands(dealt)):
+        if sizes := self._grouped_hands(dealt):
             contents = self._run(sizes)
             if len(sizes) == 1 or not contents.failures:
                 return self._audit(contents, self._sorted_note(sizes, are_all=True))
@@ -127,7 +126,7 @@ class _Case:
             is_doubtful = (found.leans and len(sizes) == 1) or (self.is_whole and not is_clear)
             if not is_doubtful and not diagnosis.from_table(places, one_spot=True):
                 failure = audit
-            if 1 not in sizes:
+            if len(set(sizes)) == 1 or (found.are_all_sorted and 1 not in sizes):
                 return failure
         for sizes in self._other_hands(dealt, found if is_clear else None):
             if sorting.leans_across(self.deals.kinds, sizes):
@@ -162,7 +161,7 @@ class _Case:
         if any(map(self._rests_on_a_few_lines, dealt.failures)):
             is_gross = is_gross or not sorting.has_sorted_line(self.deals.kinds)
         if not self.is_whole:
-            if is_gross or 2 * dealt.clumping > dealt.largest_z():
+            if is_gross or exceeds(_GROSS) or 2 * dealt.clumping > dealt.largest_z():
                 yield [self.length]
         elif is_gross or exceeds(_LARGE, "spread", "regions", "neighbours", "twins"):
             yield from self._usual_hands()
@@ -173,7 +172,7 @@ class _Case:
         found = finding.significance
         is_of_runs = finding.name in ("descents", "successions", "reversed successions")
         is_a_count = is_of_runs and bool(found.cell)
-        return is_a_count and 100 * found.expected < found.observed < self.count / 5
+        return is_a_count and 100 * found.expected < found.observed < self.count / 3
 
     def _ask_for_hands(self, contents: Results, sizes: list[int]) -> Audit:
         audit = self._audit(contents)
