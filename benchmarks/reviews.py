@@ -13,10 +13,11 @@ from scipy.stats import kstest
 from benchmarks.harness import KIBITZ, cost
 from kibitz.fair import Bag, SeededSource, Source
 from kibitz.scrabble import Engine, Game, GameRecord, Review, Season, review
+from kibitz.scrabble.game.record import setting_for
 from kibitz.scrabble.game.supply import BagSupply
 from kibitz.scrabble.reviews.fortune import Fortune
-from kibitz.scrabble.reviews.lists import choose_list
 from kibitz.scrabble.reviews.reviewer import Reviewer
+from kibitz.scrabble.rules.setting import Choices
 
 SEED = 2026
 
@@ -44,7 +45,8 @@ class RiggedGame(Game):
             return cheat(tiles, supply.bag) if seat else tiles
 
         vars(supply)["turn"] = turn
-        self._now.racks[1] = bytes(sorted(cheat(self._now.racks[1], supply.bag)))
+        first, second = self._now.racks
+        self._now.racks = first, bytes(sorted(cheat(second, supply.bag)))
 
 
 def played_out(engine: Engine, game: Game, greedy: int | None = None) -> Game:
@@ -57,7 +59,9 @@ def played_out(engine: Engine, game: Game, greedy: int | None = None) -> Game:
 
 def luck_alone(engine: Engine, text: str) -> Review:
     record = GameRecord.from_text(text)
-    return Reviewer(record, engine, choose_list(record, "enable"), None, 0).luck_alone()
+    return Reviewer(
+        record, engine, setting_for(record, Choices(engine.lexicon)), None, 0
+    ).luck_alone()
 
 
 def fortune(reviews: Iterable[Review]) -> Fortune:

@@ -15,15 +15,17 @@ import numpy as np
 from benchmarks.harness import KIBITZ, cost, game_positions, ratios
 from benchmarks.magpie import SET, Contest
 from kibitz.core.tasks.progress import silent
+from kibitz.core.tasks.task import Task
 from kibitz.fair import SeededSource
 from kibitz.scrabble import Engine, Game, Position, WinModel, infer, simulate
 from kibitz.scrabble.engine.leaves import POINT
+from kibitz.scrabble.engine.problem import pose
 from kibitz.scrabble.players.champion import Champion
 from kibitz.scrabble.players.contest import Scrabble
-from kibitz.scrabble.simulation.rolling import Rolling, candidate
+from kibitz.scrabble.simulation.budget import Budget
+from kibitz.scrabble.simulation.rollouts import RolloutRunner
 from kibitz.scrabble.simulation.simulator import Policy, Simulator
 from kibitz.scrabble.simulation.wins import Floats, chances
-from kibitz.scrabble.solver.spots import Moving
 from kibitz.scrabble.training.wins import outcomes
 
 if TYPE_CHECKING:
@@ -44,11 +46,10 @@ def roll_all(engine: Engine, positions: list[Position], deals: int, threads: int
     """A simulation in which no candidate is dropped."""
     model, policy = WinModel(), Policy(3, 64, math.inf, keep=CANDIDATES)
     for position in positions:
-        moving = Moving(position.rules)
-        listed = [candidate(x, position, moving) for x in engine.moves(position, CANDIDATES)]
-        with Rolling(engine, position, listed, {b"": 1}, model, SEED) as rolling:
-            simulator = Simulator(rolling, 2, policy)
-            simulator.run(deals, threads, bool, lambda: None)
+        moves = engine.moves(position, CANDIDATES)
+        with RolloutRunner(pose(position, engine), moves, {b"": 1}, model, SEED) as runner:
+            simulator = Simulator(runner, 2, policy)
+            simulator.run(Budget(math.inf, deals), Task(threads))
         assert (simulator.race.rollouts, len(simulator.race.active)) == (deals, CANDIDATES)
 
 

@@ -37,7 +37,7 @@ def test_keeping_lists(kibitz, home, write):
     for cached in (home / "cache").iterdir():
         cached.unlink()
     assert kibitz("scrabble", "moves", cgp(racks="ŹLE/"), "--json")[0]["moves"][0]["score"] == 24
-    assert kibitz.err.count("\n") == 1 and "no leave values" in kibitz.err
+    assert kibitz.err.count("no leave values") == 1
 
     other = write("other.kwg", kwg(["CAT"]))
     kibitz("words", "add", other, "--name", "mine", code=2)
@@ -76,7 +76,7 @@ def test_a_file_gives_a_result_for_each_line_in_order(kibitz, write):
 
 def test_the_drawn_board_is_a_grid(kibitz, write):
     shown = kibitz("scrabble", "moves", cgp(CAT, "S/"))
-    assert shown.startswith(str(Position(cgp(CAT))).rsplit("\n", 1)[0]) and "8G ...S" in shown
+    assert shown.startswith(str(Position(cgp(CAT))).rsplit("\n", 1)[0]) and "8G (CAT)S" in shown
     grid = write("grid", shown)
     assert kibitz("scrabble", "moves", grid, "--rack", "s") == shown
 

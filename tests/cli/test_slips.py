@@ -56,7 +56,7 @@ def test_a_printed_board_keeps_its_rack_and_scores(kibitz, write):
 def test_a_bare_board_takes_a_rack_and_scores(kibitz):
     sim = "scrabble", "sim", "--rollouts", 9, "--seed", 1, "--json"
     level = kibitz(*sim, CAT, "--rack", "AEJKORS")
-    assert "taken as level" in kibitz.err and level == kibitz(*sim, MIDDLE)
+    assert "taken as level" in level[0]["notes"].pop() and level == kibitz(*sim, MIDDLE)
     behind = kibitz(*sim, CAT, "--rack", "AEJKORS", "--scores", "-5/200")
     assert not kibitz.err and behind == kibitz(*sim, MIDDLE.replace(" 0/0 ", " -5/200 "))
     first = kibitz("scrabble", "moves", "--rack", "AEJKORS")

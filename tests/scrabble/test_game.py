@@ -149,12 +149,13 @@ def test_national_variations(game, engine):
     with pytest.raises(IllegalMoveError, match="needs 7"):
         ending("QVSSSSS/XXXXXXX").play("-Q")
 
-    polish = game(named="polish", scoreless_limit=20)
+    polish = game(named="polish")
     for turn in range(6):
         polish.play("-" + polish.racks[turn % 2])
     assert all(x.kind != "exchange" for x in engine.moves(polish.view().position, None))
     with pytest.raises(IllegalMoveError, match="may exchange 3 times"):
         polish.play("-" + polish.racks[0])
+    assert not played(polish, *"---").over and played(polish, "-").over
 
 
 def test_regulations_from_a_file(write):

@@ -7,14 +7,14 @@ import pytest
 from kibitz.arena import Arena
 from kibitz.core import FileFormatError, InputError
 from kibitz.fair import SeededSource, verify
-from kibitz.scrabble import Game, Position, Regulations
+from kibitz.scrabble import Game, Position, Regulations, infer
 from kibitz.scrabble.game.saved import SavedGame, read_saved
 from kibitz.scrabble.players.champion import Champion
 from kibitz.scrabble.players.contest import Scrabble
 from kibitz.scrabble.players.people import Beginner, Expert
 from kibitz.scrabble.players.vocabulary import rarity
 from kibitz.scrabble.position.position import record_of
-from kibitz.scrabble.solver.spots import Moving
+from kibitz.scrabble.solver.states import MoveMaker
 from tests.scrabble.test_simulation import positions
 from tests.support import CAT, cgp
 
@@ -52,7 +52,7 @@ def test_the_champion_shares_out_a_clock_and_challenges(contest, engine):
     game.play("8G JK")
     assert choice(Champion(), contest, game.view()) == "challenge"
     game.play("challenge")
-    assert list(Champion()._holdings(game.view(), 1, 1)) == [bytes([10, 11])]
+    assert infer(game.view().position, engine=engine).known == "JK"
 
 
 def test_bots_ignore_a_rack_that_they_should_not_see(contest, engine):
@@ -63,7 +63,7 @@ def test_bots_ignore_a_rack_that_they_should_not_see(contest, engine):
 
 
 def test_a_beginner_plays_everyday_words(contest, engine):
-    moving, view = Moving(engine.rules), Game(engine).view()
+    moving, view = MoveMaker(engine.rules), Game(engine).view()
     for position in positions(engine, 4):
         move, top = (
             choice(Beginner(), contest, replace(view, position=position)),

@@ -16,7 +16,7 @@ def test_a_cgp_reads_back():
     assert position.cgp == text and repr(position) == f"Position({text!r})"
     assert position.board[7][5:9] == ("", "C", "a", "T")
     assert (position.rack, position.opponent_rack, position.scores) == ("?EQ", "S", (12, -3))
-    assert (position.scoreless_turns, position.bag_size, len(position.unseen)) == (2, 87, 94)
+    assert (position.scoreless_turns, position.bag_size, len(position.unseen)) == (2, 83, 94)
     assert position.rules == Rules(exchange_limit=1)
 
 

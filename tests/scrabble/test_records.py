@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from benchmarks.reviews import played_out
 from kibitz.core import FileFormatError, InputError
 from kibitz.fair import SeededSource
-from kibitz.scrabble import Engine, Game, GameRecord, Regulations, Rules
+from kibitz.scrabble import Engine, Game, GameRecord, Regulations, Rules, review
 from kibitz.words import Lexicon
 from tests.support import CAT, EMPTY, SHARED, needs_shared
 
@@ -55,7 +55,7 @@ def test_the_dialects_read_as_one():
     assert record.warnings == ["line 9: 'h7 D(A)G' is recorded as 6, and comes to 5"]
     assert record.events[0].notes == ("two lines,\n\n> with a gap",)
     assert (record.scores, record.lexicon, record.finished) == ((21, 0), "CSW2019", False)
-    assert record.position(3).cgp == f"{CAT} EINSTTU/ 10/0 1 lm phony.H7.D.G; lex CSW2019;"
+    assert record.position(3).cgp == f"{CAT} EINSTTU/ 10/0 1 lm phony.H7.DAG; lex CSW2019;"
     assert record.position().cgp.endswith("EEINTTU/ 21/0 1 lm ex.4; lex CSW2019;")
     written = record.to_gcg()
     assert gist(read(written)) == gist(record) and read(written).to_gcg() == written
@@ -240,3 +240,36 @@ def test_real_games():
         assert misscored == facts["move_score_disagreements"]
         assert bool(record.warnings) == bool(misscored or facts["other_inconsistencies"])
         assert gist(GameRecord.from_text(record.to_gcg())) == gist(record)
+
+
+def test_nicknames_may_have_spaces():
+    header = "#player1 Big Bot Big Bot\n#player2 Jo Ann Jo Ann Li\n"
+    record = read(header + ">Big Bot: 8G CAT +10 10\n>Jo Ann: - +0 0")
+    assert (record.players, record.names) == (("Big Bot", "Jo Ann"), ("Big Bot", "Jo Ann Li"))
+
+
+def test_what_other_programs_need_is_written(engine):
+    written = read(">a: 8G CAT +10 10\n>a: (challenge) +5 15\n>b: - +0 0\n#incomplete ABC").to_gcg()
+    assert ">a: ABC (challenge) +5 15\n>b: UNKNOWN - +0 0\n#incomplete ABC\n" in written
+    catalan = read("#tile-distribution catalan\n>a: [QU]E[L·L] 8G [QU]E +18 18").to_gcg()
+    assert ">a: EL·LQU 8G QUE +18 18" in catalan and not read(catalan).warnings
+    assert "O[CH]O" in read(">a: 8G OCHO +14 14").to_gcg()
+    assert "ld english_super;" in read(">a: 11K CAT +10 10").position().cgp
+    game = Game(engine, "swedish", source=SeededSource(1))
+    for move in "8D BENNETS", "challenge", "-":
+        game.play(move)
+    assert "(challenge)" not in game.to_gcg() and read(game.to_gcg()).scores == (74, -10)
+    assert read(">a: 8G CAT +10 10\n>b: AB (challenge) -10 -10").events[1].kind == "penalty"
+
+
+@pytest.mark.parametrize("names", [("Ann", "Ann Lee"), ("Bo", "Bo")])
+@pytest.mark.parametrize(("move", "seconds"), [("resign", 0), ("-", 999)])
+def test_a_forfeit_is_the_result(engine, names, move, seconds):
+    game = Game(engine, Regulations(clock=5), source=SeededSource(1))
+    game.play("-")
+    game.play("8G CAT")
+    game.play("-")
+    game.play(move, seconds)
+    found = review(GameRecord.from_text(game.to_gcg(names)), engine, time=0)
+    assert (found.finished, found.split.result, game.scores) == (True, 1, (0, 10))
+    assert found.forfeit.startswith(f"{names[1]} r")

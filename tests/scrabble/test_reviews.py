@@ -11,7 +11,7 @@ from kibitz.scrabble import Game, GameRecord, Regulations, Season, review
 from kibitz.scrabble.engine.engine import backend_of, table_of
 from kibitz.scrabble.position.position import record_of
 from kibitz.scrabble.reviews.results import as_fields, from_fields
-from kibitz.scrabble.solver.spots import Moving
+from kibitz.scrabble.solver.states import MoveMaker
 from tests.scrabble.test_simulation import positions
 from tests.support import SHARED, needs_shared
 
@@ -122,7 +122,7 @@ def test_one_sides_racks(engine):
 
 
 def test_draws_are_valued_as_the_engine_values_them(engine):
-    backend, spell = backend_of(engine), Moving(engine.rules).tiles
+    backend, spell = backend_of(engine), MoveMaker(engine.rules).tiles
     for position in list(positions(engine, 3))[::3]:
         rack, pool = (
             record_of(position).racks[0],

@@ -1,6 +1,7 @@
 import math
 import signal
 from collections import Counter
+from dataclasses import replace
 from itertools import combinations, islice, pairwise
 
 import numpy as np
@@ -23,10 +24,17 @@ from kibitz.scrabble import (
 )
 from kibitz.scrabble.engine.backend import Techniques
 from kibitz.scrabble.engine.engine import assemble
+from kibitz.scrabble.engine.problem import pose
 from kibitz.scrabble.simulation.race import Race, Standing, confidence
-from kibitz.scrabble.simulation.rolling import BAG, GAIN, PLIES, THEIR_LEAVE, Rolling, candidate
+from kibitz.scrabble.simulation.rollouts import (
+    BAG,
+    GAIN,
+    PLIES,
+    THEIR_LEAVE,
+    RolloutRunner,
+)
 from kibitz.scrabble.simulation.trials import draws
-from kibitz.scrabble.solver.spots import Moving
+from kibitz.scrabble.solver.states import MoveMaker
 from kibitz.scrabble.training.wins import outcomes
 from kibitz.words import Lexicon
 from tests.scrabble.test_solver import FOUR, HARD, ONE, after_polls
@@ -75,9 +83,8 @@ def plain_rollout(engine, position, move, dealt, plies, low_bag):
 
 
 def rolling_for(engine, position, count, holdings=None):
-    moving = Moving(engine.rules)
-    listed = [candidate(x, position, moving) for x in engine.moves(position, count)]
-    return Rolling(engine, position, listed, holdings or {b"": 1}, WinModel(), 1)
+    moves = engine.moves(position, count)
+    return RolloutRunner(pose(position, engine), moves, holdings or {b"": 1}, WinModel(), 1)
 
 
 @pytest.mark.parametrize("build", BUILDS)
@@ -93,7 +100,7 @@ def test_rollouts_equal_plain_play(engine, build, layout):
             results = rolling.run(range(deals), np.arange(len(rolling.candidates)), plies)
             for deal in range(deals):
                 with rolling.kernel() as kernel:
-                    dealt = Moving(plain.rules).tiles(kernel.dealing(deal))
+                    dealt = MoveMaker(plain.rules).tiles(kernel.dealing(deal))
                 assert sorted(dealt) == sorted(position.unseen)
                 for each, row in zip(rolling.candidates, results[deal], strict=True):
                     if expected := plain_rollout(plain, position, each.move, dealt, plies, 4):
@@ -279,7 +286,7 @@ def test_a_play_may_be_on_the_board_or_not_and_in_the_cgp(engine):
     with pytest.raises(IllegalMoveError, match="not on the board"):
         infer(cgp(CAT, "EEIRTUV/", "lm j8.SO;"), None, engine)
     found = [infer(*form, engine, racks=500, seed=1, threads=n + 1) for n, form in enumerate(forms)]
-    assert found[0] == found[1] == found[2]
+    assert found[0] == found[1] == replace(found[2], notes=[])
     with pytest.raises(PositionError, match="other unseen tiles"):
         simulate(MIDDLE, engine, opponent=found[0])
 

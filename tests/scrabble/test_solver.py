@@ -7,13 +7,18 @@ from itertools import count, product
 import pytest
 
 from kibitz.core import InputError, Interrupted
+from kibitz.core.tasks.task import Task
 from kibitz.scrabble import Engine, Game, Layout, Position, PositionError, Rules, TileSet, solve
 from kibitz.scrabble.engine.backend import Techniques
 from kibitz.scrabble.engine.engine import assemble
-from kibitz.scrabble.solver.guarantees import Table
+from kibitz.scrabble.position.position import record_of
+from kibitz.scrabble.position.referee import unseen_tiles
+from kibitz.scrabble.rules.tiles import without
+from kibitz.scrabble.solver.guarantees import InfoState, SearchContext
 from kibitz.scrabble.solver.preendgames import PreEndgameSolver
 from kibitz.scrabble.solver.prover import Prover
-from kibitz.scrabble.solver.solve import leave_worth, situation
+from kibitz.scrabble.solver.solve import leave_worth
+from kibitz.scrabble.solver.worlds import Unseen
 from kibitz.words import Lexicon
 from tests.scrabble.exhaustive import Exhaustive, less, plus
 from tests.support import BUILDS, CAT, SHARED, cgp, needs_shared
@@ -132,10 +137,16 @@ def test_preendgames_equal_an_exhaustive_search(rack_size, bag, number):
         else:
             spread = used
         position = Position(f"{board} {rack}/{known} {spread}/0 {zeros}", rules=engine.rules)
+        record = record_of(position)
+        info = InfoState(
+            record.board, record.racks[0], spread, engine.rules.scoreless_limit - zeros
+        )
+        pool = without(unseen_tiles(record, engine.rules), record.racks[1])
         top = chance.choice([1, 3, None])
-        with Prover(engine, chance.choice([1, 1, 2]), 512, None, bool) as prover:
-            table = Table(prover, rack_size, leave_worth(engine))
-            answer = PreEndgameSolver(table, *situation(position, rack_size), top).solve(False)
+        with Prover(engine, 512, None, Task(chance.choice([1, 1, 2]))) as prover:
+            context = SearchContext(prover, rack_size, leave_worth(engine))
+            hidden = Unseen(record.racks[1], pool, bag)
+            answer = PreEndgameSolver(context, info, hidden, top).solve(False)
         expected = sorted(chances.values(), reverse=True)[:top]
         assert answer.proved and [x.win for x in answer.moves] == pytest.approx(expected), position
         for move in answer.moves:
@@ -268,8 +279,9 @@ def test_known_tiles_narrow_the_draws_and_spare_time_breaks_ties(engine):
     position = Position(ONE)
     board, racks, rest = ONE.split(" ", 2)
     known = f"{board} {racks}{position.unseen[1:]} {rest}"
-    assert len(solve(known + " oru;", engine, top=1).moves[0].draws) == len(set(position.unseen))
-    answer = solve(known, engine, time=1e6, stop=after_polls(4000), threads=1)
+    assert len(solve(known, engine, top=1).moves[0].draws) == len(set(position.unseen))
+    limits = {"time": 1e6, "stop": after_polls(4000), "threads": 1}
+    answer = solve(ONE, engine, opponent=position.unseen[1:], **limits)
     best = answer.moves[0]
     assert [(x.tiles, x.chance) for x in best.draws] == [(position.unseen[0], 1)]
     after = Position(known).after(best.move).cgp

@@ -11,6 +11,7 @@ import pytest
 from kibitz.cli import main
 from kibitz.fair import verify
 from kibitz.scrabble import GameRecord
+from kibitz.scrabble.game.record import header_of
 from kibitz.web import jobs
 from kibitz.web.site import PAGES
 from tests.arena.support import wait_until
@@ -112,7 +113,7 @@ def test_no_request_names_a_file_or_a_command(client, write):
         ("scrabble/simulate", {"cgp": CAT, "moves": ["J8 SX"]}, 400, "SX"),
         ("scrabble/solve", {"cgp": CAT}, 400, "bag"),
         ("scrabble/gcg", {"file": {"name": "x", "content": "é"}}, 400, "base 64"),
-        ("scrabble/sheet", {"lines": [{"kind": "withdrawn", "seat": 0}]}, 400, "just made"),
+        ("scrabble/sheet", {"lines": [{"kind": "withdrawn", "seat": 0}]}, 400, "withdraws a play"),
         ("go/sgf", {"file": upload("(;B[aa];W[aa])")}, 400, "move 2"),
         ("go/games/0/moves", {"revision": 0, "move": "A1"}, 404, "no such game"),
         ("wordle/hint", {"clues": ["party:GG"]}, 400, "2 colours"),
@@ -207,10 +208,17 @@ def round_trip(client, path):
         .raise_for_status()
         .json()
     )
-    form = {"cgp": game["cgp"], "lines": [x["line"] for x in game["rows"]]}
+    form = {x: game[x] for x in ("cgp", "mover", "names", "players", "header", "played_with")}
+    form["lines"] = [x["line"] for x in game["rows"]]
     text = client.post("/api/scrabble/sheet", json=form).raise_for_status().json()["gcg"]
-    before, after = GameRecord(path), GameRecord.from_text(text)
-    assert (after.scores, str(after)) == (before.scores, str(before)), path.name
+    before, after = GameRecord.from_text(GameRecord(path).to_gcg()), GameRecord.from_text(text)
+    assert (after.events, after.names, after.players) == (
+        before.events,
+        before.names,
+        before.players,
+    )
+    assert after.lexicon == (before.lexicon or "enable") and after.position() == before.position()
+    assert set(header_of(before)) <= set(header_of(after)), path.name
 
 
 def test_a_game_is_saved_as_it_was_opened(client):
@@ -222,7 +230,9 @@ def test_a_game_is_saved_as_it_was_opened(client):
 
 @needs_shared
 def test_real_games_are_saved_as_they_were_opened(client):
-    for path in sorted(SHARED.glob("**/gcg/*.gcg")):
+    paths = sorted((SHARED / "gcg").glob("*.gcg"))
+    assert len(paths) >= 40
+    for path in paths:
         round_trip(client, path)
 
 

@@ -124,6 +124,26 @@ def test_the_last_rack_is_all_that_is_left(page):
     expect(page.locator("#sheet li").last).to_contain_text(f"{out.move}+{out.score}")
 
 
+def test_a_variation_knows_the_racks_and_a_corrected_phony_comes_off(page):
+    page.goto("/")
+    expect(page.locator("#unseen")).to_contain_text("100 unseen")
+    page.set_input_files("#open", DOCS / "sample.gcg")
+    page.locator("#sheet .line").nth(20).click()
+    expect(page.locator("#rack")).to_have_value("CEELRST")
+    for move, rack in ("M10 CLEE(K)", "EIJOORU"), ("1K OORIE", "ABLRST"):
+        page.fill("#move", move)
+        page.press("#move", "Enter")
+        expect(page.locator("#rack")).to_have_value(rack)
+    button(page, "Challenged off").click()
+    expect(page.locator("#sheet li")).to_have_count(24)
+    page.locator("#sheet .line").nth(21).click()
+    expect(page.locator("#rack")).to_have_value("EIJOORU")
+    page.fill("#recorded", "99")
+    page.fill("#move", "1K OORIE")
+    page.press("#move", "Enter")
+    expect(page.locator("#sheet li").last).to_contain_text("99337")
+
+
 def test_searches_stream_and_stop(page, client):
     page.goto(f"/#cgp={quote(CAT)}")
     button(page, "Heat map").click()

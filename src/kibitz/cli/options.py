@@ -2,15 +2,12 @@
 
 import sys
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 import click
 
 from kibitz.cli import writing
 from kibitz.core.io import files, text
-
-if TYPE_CHECKING:
-    from kibitz.cli.scrabble.setup import Setup
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
@@ -65,6 +62,9 @@ leaves = click.option(
 win_model = click.option(
     "--win-model", metavar="FILE", help="A .wins file.  [default: the list's own]"
 )
+opponent = click.option(
+    "--opponent", default="", metavar="TILES", help="Tiles that are known to be on the other rack."
+)
 seed = click.option("--seed", type=int, help="Repeats a run exactly.  [default: a fresh one]")
 threads = click.option("--threads", type=int, metavar="T", help="[default: all cores]")
 scheduler = click.option(
@@ -89,7 +89,7 @@ rules = together(
         "--exchange-limit",
         type=int,
         metavar="N",
-        help="The smallest bag that allows an exchange.  [default: 7]",
+        help="The smallest bag that allows an exchange.  [default: 7; with Spanish tiles, 1]",
     ),
 )
 
@@ -107,12 +107,6 @@ def anchor(command: _Command) -> _Command:
     return click.option("--anchor", metavar="SPEC", help="Rate the others from this player.")(
         elo(command)
     )
-
-
-def scrabble_setup(given: dict[str, Any], quiet_leaves: bool = False) -> "Setup":
-    from kibitz.cli.scrabble.setup import Setup
-
-    return Setup(quiet_leaves=quiet_leaves, **given)
 
 
 def bytes_of(file: str, limit: int, what: str) -> tuple[bytes, str]:

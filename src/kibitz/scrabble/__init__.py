@@ -7,18 +7,19 @@ from kibitz.scrabble.engine.engine import Engine
 from kibitz.scrabble.engine.leaves import Leaves
 from kibitz.scrabble.engine.self_play import Autoplay
 from kibitz.scrabble.errors import IllegalMoveError, MoveSyntaxError, PositionError, RulesError
+from kibitz.scrabble.event import Event
 from kibitz.scrabble.position.move import Move, Moves, Scoring
 from kibitz.scrabble.position.position import Position
 from kibitz.scrabble.rules.layout import Layout
+from kibitz.scrabble.rules.regulations import Regulations
 from kibitz.scrabble.rules.rules import Rules
 from kibitz.scrabble.rules.tiles import TileSet
 
 if TYPE_CHECKING:
     from kibitz.scrabble.game.game import Game
-    from kibitz.scrabble.game.regulations import Regulations
-    from kibitz.scrabble.game.view import Event, View
-    from kibitz.scrabble.records.record import GameRecord
-    from kibitz.scrabble.records.replay import RecordedEvent
+    from kibitz.scrabble.game.record import GameRecord
+    from kibitz.scrabble.game.tree import Node
+    from kibitz.scrabble.game.view import View
     from kibitz.scrabble.reviews.results import Review
     from kibitz.scrabble.reviews.reviewer import review
     from kibitz.scrabble.reviews.season import Season
@@ -34,10 +35,9 @@ else:
         __name__,
         {
             "game.game": "Game",
-            "game.regulations": "Regulations",
-            "game.view": "Event View",
-            "records.record": "GameRecord",
-            "records.replay": "RecordedEvent",
+            "game.tree": "Node",
+            "game.view": "View",
+            "game.record": "GameRecord",
             "reviews.results": "Review",
             "reviews.reviewer": "review",
             "reviews.season": "Season",
@@ -53,8 +53,8 @@ else:
 
 __all__ = [
     "Autoplay", "Choice", "Endgame", "Engine", "Event", "Game", "GameRecord", "IllegalMoveError",
-    "Inference", "Layout", "Leaves", "Move", "MoveSyntaxError", "Moves", "Position",
-    "PositionError", "PreEndgame", "RecordedEvent", "Regulations", "Review", "Rules", "RulesError",
-    "Scoring", "Season", "Simulation", "TileSet", "View", "WinModel", "best", "infer", "review",
-    "simulate", "solve",
+    "Inference", "Layout", "Leaves", "Move", "MoveSyntaxError", "Moves", "Node", "Position",
+    "PositionError", "PreEndgame", "Regulations", "Review", "Rules", "RulesError", "Scoring",
+    "Season", "Simulation", "TileSet", "View", "WinModel", "best", "infer", "review", "simulate",
+    "solve",
 ]  # fmt: skip

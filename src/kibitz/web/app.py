@@ -13,7 +13,7 @@ from kibitz.core.errors import InputError, printable
 from kibitz.web import site
 from kibitz.web.forms import Problem
 from kibitz.web.guard import Guard
-from kibitz.web.routes import analysis, arena, fair, go, jobs, play, reviews, wordle, words
+from kibitz.web.routes import analysis, arena, fair, go, jobs, play, reviews, sheets, wordle, words
 from kibitz.web.services import Services
 
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
@@ -25,7 +25,7 @@ def create_app(services: Services, token: str | None) -> Guard:
     refusals: dict[int | str, dict[str, Any]] = {
         "4XX": {"model": Problem, "description": "Refused"}
     }
-    for part in analysis, play, reviews, words, go, wordle, fair, arena, jobs:
+    for part in analysis, sheets, play, reviews, words, go, wordle, fair, arena, jobs:
         app.include_router(part.router, prefix="/api", responses=refusals)
     app.include_router(site.router, include_in_schema=False)
     # Windows's registry may call these plain text, and a browser would then refuse them.

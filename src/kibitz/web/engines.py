@@ -4,12 +4,13 @@ import threading
 from functools import lru_cache
 from typing import Any
 
-from kibitz.core.errors import quoted
 from kibitz.scrabble import Engine, Position, Rules
-from kibitz.scrabble.engine.engine import assemble, usual_rules
-from kibitz.scrabble.formats import cgp
+from kibitz.scrabble.engine.engine import assemble
+from kibitz.scrabble.game.copies import copied
 from kibitz.scrabble.players.contest import Scrabble
-from kibitz.scrabble.position.position import Reader
+from kibitz.scrabble.position.position import position_of
+from kibitz.scrabble.position.reader import Reader
+from kibitz.scrabble.rules.setting import Choices, Setting
 from kibitz.words import sources
 
 _building = threading.Lock()
@@ -22,9 +23,15 @@ def source_of(name: str | None) -> sources.Source:
     return source
 
 
-def engine_for(source: sources.Source, rules: Rules) -> Engine:
+def choices(lexicon: str | None) -> Choices:
+    return Choices(None if lexicon is None else source_of(lexicon))
+
+
+def engine_for(setting: Setting) -> Engine:
+    words = setting.words
+    assert isinstance(words, sources.Source)
     with _building:
-        return _engine(source.name, source.digest, rules)
+        return _engine(words.name, words.digest, setting.rules)
 
 
 @lru_cache(8)
@@ -32,26 +39,24 @@ def _engine(name: str, digest: str, rules: Rules) -> Engine:
     return assemble(source_of(name), rules)
 
 
-def contest_for(source: sources.Source) -> Scrabble:
+def contest_for(lexicon: str, copies: dict[str, str]) -> Scrabble:
+    """For a game, from its copies of its word list and tiles if it has them."""
+    options = {"lexicon": lexicon} | copied(copies)
+    digest = source_of(lexicon).digest if options["lexicon"] == lexicon else ""
     with _building:
-        return _contest(source.name, source.digest)
+        return _contest(digest, **options)
 
 
 @lru_cache(4)
-def _contest(name: str, digest: str) -> Scrabble:
-    return Scrabble(name, **usual_rules(source_of(name)))
+def _contest(digest: str, **options: Any) -> Scrabble:
+    return Scrabble(**options)
 
 
-def read_position(text: str | None, lexicon: str | None) -> tuple[Engine, Position, list[str]]:
-    """With no `lexicon`, the list is the one that the CGP names, if it is kept. With notes."""
-    text = " ".join(text.split()) if text else None
-    named = cgp.operations(cgp.split(text)[4]).get("lex") if text and not lexicon else None
-    found = sources.spelled_like(named) if named else None
-    source = found or source_of(lexicon)
-    position = Reader({}, usual_rules(source)).position(text)
-    engine = engine_for(source, position.rules)
-    lacking = [f"The word list {quoted(named or '')} is not kept here; using {source.name}."]
-    return engine, position, lacking * bool(named and not found) + engine.notes
+def read_position(text: str | None, lexicon: str | None) -> tuple[Engine, Position, Setting]:
+    setting, record = Reader(choices(lexicon or None)).read(
+        " ".join(text.split()) if text else None
+    )
+    return engine_for(setting), position_of(record, setting.rules), setting
 
 
 def picture(position: Position) -> dict[str, Any]:

@@ -11,11 +11,17 @@ from kibitz.core.errors import InputError, printable, quoted
 Short = Annotated[str, Field(max_length=100)]
 Cgp = Annotated[str, Field(max_length=5000, description="A position")]
 ListName = Annotated[Short | None, Field(description="A kept word list; by default, the usual one")]
+Score = Annotated[int, Field(ge=-(10**7), le=10**7)]
 Revision = Annotated[int, Field(ge=0, le=10**9, description="Of the game, as it was last seen")]
 
 
 class Form(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+
+class At(Form):
+    cgp: Cgp | None = None
+    lexicon: ListName = None
 
 
 class Upload(Form):

@@ -26,7 +26,7 @@ class Busy(InputError):
 
 
 class Job:
-    """`progress`, `update` and `stop` are as the library takes them."""
+    """`progress`, `update` and `stop` are as the library's public functions take them."""
 
     def __init__(self, threads: int) -> None:
         self.id, self.threads, self.stopping = secrets.token_hex(8), threads, threading.Event()

@@ -3,6 +3,7 @@
 import hashlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import NamedTuple, Self
 
 from kibitz.core.errors import InputError, whole_number
@@ -63,7 +64,8 @@ class Lexicon:
             raise InputError("give a list of words, not one string")
         self = cls.__new__(cls)
         self._describe("words", alphabet or Alphabet(), max_length)
-        found = sift(word_entries(list(words), self._codec), max_length, "the list")
+        self._origin = list(words)
+        found = sift(word_entries(self._origin, self._codec), max_length, "the list")
         self._tables = word_tables.compile_tables(found, self._alphabet, silent)
         return self
 
@@ -103,6 +105,12 @@ class Lexicon:
 
     def __repr__(self) -> str:
         return f"<Lexicon {self._name}: {len(self):,} words>"
+
+    def __reduce__(self) -> tuple[object, ...]:
+        if isinstance(self._origin, sources.Source):
+            return open_source, (self._origin, self._alphabet, self._max_length, silent)
+        options = {"alphabet": self._alphabet, "max_length": self._max_length}
+        return partial(Lexicon.from_words, **options), (self._origin,)  # type: ignore[arg-type]
 
     def _repr_html_(self) -> str:
         from markupsafe import Markup
@@ -155,6 +163,7 @@ class Lexicon:
         self, source: sources.Source, alphabet: Alphabet | None, longest: int, progress: Progress
     ) -> None:
         self._describe(source.name, alphabet or source.alphabet, longest)
+        self._origin: sources.Source | list[str] = source
         self._leaves = source.leaves() if source.leaves else None
 
         def build() -> tables.Tables:

@@ -30,6 +30,12 @@ class Source(NamedTuple):
     cautions: Sequence[str] = ()  # of a kept list: what the user has yet to mend
     leaves: Callable[[], memoryview | None] | None = None  # of a kept list: the user's own
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """For another process: a kept list by its name, and a file with its content."""
+        if self.kept:
+            return _kept_again, (self.name, self.digest)
+        return _file_again, (self.name, self.kind, self.digest, self.content(), self.alphabet)
+
     def notices(self, notes: list[str]) -> list[str]:
         """The notes to show at each use. A kept list showed its own when it was added."""
         return [f"{self.name}: {note}" for note in (self.cautions if self.kept else notes)]
@@ -185,6 +191,16 @@ def set_default(name: str) -> None:
         if name.lower() != ENABLE and not store.has(name):
             raise unknown(name)
         store.set_default(name)
+
+
+def _kept_again(name: str, digest: str) -> Source:
+    if not (source := named(name)) or source.digest != digest:
+        raise InputError(f"the word list {name} is not kept here, or has been replaced")
+    return source
+
+
+def _file_again(name: str, kind: str, digest: str, data: bytes, alphabet: Alphabet) -> Source:
+    return Source(name, kind, digest, lambda: data, alphabet=alphabet)
 
 
 def _from_kept(kept: store.KeptList) -> Source:

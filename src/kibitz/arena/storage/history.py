@@ -153,6 +153,8 @@ def _contest(store: Store, rules: str, options: str, spec: str | None) -> Any:
     except ValidationError:
         raise FileFormatError(f"{store.path}: the options of {quoted(rules)} are damaged") from None
     given = {x: store.file(y.sha256) if isinstance(y, _StoredFile) else y for x, y in values}
+    if stored.name == "scrabble":  # a match that does not say was played before it could differ
+        given.setdefault("exchange_is_scoreless", True)
     return Recipe("", catalogue.find(stored, is_game=True).code, "", given, "").build()
 
 

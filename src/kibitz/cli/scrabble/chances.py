@@ -1,9 +1,11 @@
 """Simulations and inferences, for a person at a terminal."""
 
+import re
+
 import click
 
 from kibitz.cli import output
-from kibitz.cli.scrabble.solve import described
+from kibitz.cli.scrabble.proofs import described
 from kibitz.scrabble import Choice, Inference, Position, Simulation
 from kibitz.scrabble.position.position import record_of
 from kibitz.scrabble.rules.drawing import board_text
@@ -20,11 +22,15 @@ _HEAT_COLOURS = ("yellow", "yellow", "bright_red", "bright_red", "red")
 _TILES_SHOWN, _LEAVES_SHOWN, _REPLIES_SHOWN = 12, 10, 5
 
 
-def simulation_table(answer: Simulation, most: int | None = None) -> str:
+def simulation_table(position: Position, answer: Simulation, most: int | None = None) -> str:
     rows = [
         (
-            *(x.move, str(x.score), x.leave, f"{x.equity:.1f}", f"{x.win:.1%}"),
-            *(f"{x.win_low:.1%} to {x.win_high:.1%}", f"{x.rollouts:,}", "beaten" * x.beaten),
+            *(position.display(x), str(x.score), x.leave, f"{x.equity:.1f}", f"{x.win:.1%}"),
+            *(
+                f"{x.win_low:.1%} to {x.win_high:.1%}",
+                f"{x.rollouts:,}",
+                "beaten" if x.beaten else "",
+            ),
         )
         for x in answer.moves[:most]
     ]
@@ -33,13 +39,14 @@ def simulation_table(answer: Simulation, most: int | None = None) -> str:
 
 
 def with_replies(position: Position, answer: Simulation) -> str:
-    parts = [simulation_table(answer)]
+    parts = [simulation_table(position, answer)]
     parts += [_replies(position, x.move, x.replies) for x in answer.moves if x.replies]
     return "\n\n".join(parts)
 
 
 def _replies(position: Position, move: str, replies: Replies) -> str:
-    heat, board = [x for row in replies.heat for x in row], record_of(position.after(move)).board
+    after = position.after(move)
+    heat, board = [x for row in replies.heat for x in row], record_of(after).board
 
     def paint(text: str, index: int) -> str:
         if not (step := min(round(heat[index] / _HEAT_STEP), 9)):
@@ -47,10 +54,11 @@ def _replies(position: Position, move: str, replies: Replies) -> str:
         colour = _HEAT_COLOURS[min(step, len(_HEAT_COLOURS)) - 1]
         return click.style(str(step).ljust(len(text)), fg=colour)
 
-    likeliest = (f"{x.move} {x.score} ({x.chance:.1%})" for x in replies.likeliest[:_REPLIES_SHOWN])
+    shown = replies.likeliest[:_REPLIES_SHOWN]
+    likeliest = (f"{after.display(x)} {x.score} ({x.chance:.1%})" for x in shown)
     return "\n".join(
         [
-            f"After {move}, the reply averages {replies.mean_score:.1f}, "
+            f"After {position.display(move)}, the reply averages {replies.mean_score:.1f}, "
             f"and is a bingo {replies.bingo:.1%} of the time.",
             f"Likeliest: {', '.join(likeliest) or 'none'}",
             board_text(position.rules.layout, position.rules.tiles, board, paint),
@@ -59,26 +67,34 @@ def _replies(position: Position, move: str, replies: Replies) -> str:
     )
 
 
-def choice_text(choice: Choice) -> str:
+def choice_text(position: Position, choice: Choice) -> str:
     found = choice.analysis
     if isinstance(found, Simulation):
-        table = simulation_table(found, _SHOWN_BESIDE_THE_BEST)
+        table = simulation_table(position, found, _SHOWN_BESIDE_THE_BEST)
         sureness = f"it is {min(found.confidence, 0.99):.0%} sure to be the best of those tried"
     else:
-        table, sureness = described(found), "proved" if choice.proved else "not proved"
+        table, sureness = described(position, found), "proved" if choice.proved else "not proved"
     chance = "" if choice.win is None else f", winning {choice.win:.1%}"
-    move = "Pass" if choice.move == "-" else f"Play {choice.move} for {choice.score}"
+    move = "Pass" if choice.move == "-" else f"Play {position.display(choice)} for {choice.score}"
     move = f"Exchange {choice.move[1:]}" if choice.move[0] == "-" != choice.move else move
     return f"{table}\n\n{move}{chance}. By {_METHODS[choice.method]}: {sureness}."
 
 
-def inference_text(found: Inference) -> str:
+def inference_text(position: Position, found: Inference) -> str:
+    move = "A turn with no play" if found.move == "-" else position.display(found.move)
+    known = f"The opponent holds {_listed(found.known)}." if found.known else ""
     if not found.racks:
-        return f"{found.move} says nothing of the tiles that the opponent now holds."
+        return known or f"{move} says nothing of the tiles that the opponent now holds."
     telling = sorted(found.tiles, key=lambda x: -abs(x.chance - x.random))[:_TILES_SHOWN]
     telling.sort(key=lambda x: x.random - x.chance)
     rows = [(x.tile, f"{x.chance:.1%}", f"{x.random:.1%}") for x in telling]
     leaves = ", ".join(f"{x.leave} {x.chance:.1%}" for x in found.leaves[:_LEAVES_SHOWN])
     how = f"all {found.racks:,} leaves" if found.exact else f"{found.racks:,} racks at random"
     table = output.table(("Tile", "On the rack", "At random"), rows)
-    return f"After {found.move}, from {how}:\n\n{table}\n\nLikeliest leaves: {leaves or 'none'}"
+    parts = f"After {move}, from {how}:", table, known, f"Likeliest leaves: {leaves or 'none'}"
+    return "\n\n".join(filter(None, parts))
+
+
+def _listed(tiles: str) -> str:
+    *most, last = re.findall(r"\[.+?\]|.", tiles)
+    return f"{', '.join(most)} and {last}" if most else last

@@ -1,9 +1,10 @@
 """`kibitz scrabble`: find and score moves, and play games."""
 
+import json
 import sys
 import time
 from itertools import groupby
-from operator import itemgetter
+from operator import attrgetter
 from typing import Any, Literal
 
 import click
@@ -59,18 +60,20 @@ def moves(
     POSITION is a CGP, a file with a CGP on each line, or a grid of text with --rack. With --rack
     alone, the board is empty.
     """
-    from kibitz.cli.scrabble.view import show_moves
+    from kibitz.cli.scrabble.setup import Setup
+    from kibitz.cli.scrabble.view import notes_on, show_moves
 
     if everything and top is not None:
         raise click.UsageError("give --top or --all, not both")
     top = None if everything else whole_number("--top", _USUAL_TOP if top is None else top, 1)
     if position is None and rack is None:
         raise click.UsageError("give a POSITION, or --rack for the first move")
-    pairs = options.scrabble_setup(setup).positions(position, rack)
-    if not all(each.rack for _, each in pairs):
+    given = Setup(**setup)
+    asked = given.positions(position, rack)
+    if not all(each.position.rack for each in asked):
         output.notify(["With an empty rack the only move is the pass; --rack gives the tiles."])
-    for engine, group in groupby(pairs, itemgetter(0)):
-        positions = [each for _, each in group]
+    for (engine, setting), group in groupby(asked, attrgetter("engine", "setting")):
+        positions = [each.position for each in group]
         if len(positions) == 1:
             split = 1 if threads is None else threads
             found = iter(
@@ -79,10 +82,15 @@ def moves(
         else:
             found = engine.batch(positions, top, by=by, count=not no_count, threads=threads)
         for each, ranked in zip(positions, found, strict=True):
-            if as_json:
-                sys.stdout.write(ranked.to_json() + "\n")
+            notes = notes_on(each, setting)
+            if not as_json:
+                click.echo(given.beside(show_moves(each, ranked), notes, as_json))
+                click.echo(nl=len(asked) > 1)
+            elif notes:
+                given.tell(notes)
+                output.report(as_json, json.loads(ranked.to_json()) | {"notes": notes}, "")
             else:
-                click.echo(show_moves(each, ranked) + "\n" * (len(pairs) > 1))
+                sys.stdout.write(ranked.to_json() + "\n")
     sys.stdout.flush()
 
 
@@ -103,17 +111,23 @@ def score(
     """
     from dataclasses import asdict
 
+    from kibitz.cli.scrabble.setup import Setup
+    from kibitz.scrabble.position import referee
+    from kibitz.scrabble.position.position import record_of
+
     if unknown := [part for part in move if part.startswith("--") and part != "--"]:
         raise click.NoSuchOption(unknown[0])
-    text = " ".join(move)
-    pairs = options.scrabble_setup(setup, quiet_leaves=True).positions(position, rack)
-    results = [(engine.score(each, text), engine.lexicon.name) for engine, each in pairs]
-    for result, lexicon in results:
-        sentence = f"{text} scores {result.score}"
+    text, given = " ".join(move), Setup(learn=False, **setup)
+    results = [(x, x.engine.score(x.position, text)) for x in given.positions(position, rack)]
+    for (engine, each, setting), result in results:
+        shown = referee.judge(text, record_of(each), each.rules).display
+        sentence = f"{shown} scores {result.score}"
         sentence += f", making {', '.join(result.words)}." if result.words else "."
-        sentence += f" Not in {lexicon}: {', '.join(result.invalid)}." * bool(result.invalid)
-        output.report(as_json, asdict(result), sentence)
-    if any(result.invalid for result, _ in results):
+        if result.invalid:
+            sentence += f" Not in {engine.lexicon.name}: {', '.join(result.invalid)}."
+        fields = asdict(result) | ({"notes": setting.notes} if setting.notes else {})
+        output.report(as_json, fields, given.beside(sentence, setting.notes, as_json))
+    if any(result.invalid for _, result in results):
         sys.exit(output.NEGATIVE)
 
 
@@ -130,9 +144,10 @@ def autoplay(
     """Play whole games of best static play, and report the totals."""
     from dataclasses import asdict
 
+    from kibitz.cli.scrabble.setup import Setup
     from kibitz.scrabble.engine.engine import autoplay_totals
 
-    engine = options.scrabble_setup(setup).engine()
+    engine = Setup(**setup).engine()
     with output.stoppable() as stopped, output.progress_bar() as progress:
         start = time.perf_counter()
         for totals in autoplay_totals(engine, games, seed, threads, progress):  # noqa: B007

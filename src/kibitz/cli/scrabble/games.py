@@ -4,21 +4,21 @@ import hashlib
 import os
 import re
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from kibitz.cli import output
-from kibitz.cli.scrabble.setup import game_reader
+from kibitz.cli import options, output
 from kibitz.core.errors import InputError, printable, quoted, suggestion
-from kibitz.scrabble import Engine, GameRecord, Rules, Season
-from kibitz.scrabble.engine.engine import assemble
+from kibitz.scrabble import Engine, GameRecord, Season
+from kibitz.scrabble.engine.engine import Engines
 from kibitz.scrabble.engine.leaves import pairing, tables_of
-from kibitz.scrabble.reviews.lists import choose_list
+from kibitz.scrabble.game.record import LARGEST_FILE, read_record, setting_for
+from kibitz.scrabble.reviews.lists import list_choice
 from kibitz.scrabble.reviews.reviewer import Reviewer
 from kibitz.scrabble.reviews.season import PlayerSeason, known_as
+from kibitz.scrabble.rules.setting import Choices
 from kibitz.scrabble.simulation.wins import WinModel, digest_of, model_for
-from kibitz.words import sources
 
 _NAMES_TRIED = 30
 
@@ -69,11 +69,11 @@ class Games:
         aliases = dict.fromkeys(player, self._player or "") | dict(x.split("=", 1) for x in alias)
         self.season, self.files = Season(aliases), gcg_files(paths)
         self.failures, self.notes, self.aloud = 0, dict[str, None](), True
-        self._read, self._given, self._seed = game_reader(**rules), rules["lexicon"], seed
-        self._leaves, self._model = leaves, win_model and WinModel(win_model)
+        self._choices, self._seed = Choices.from_options(leaves=leaves, **rules), seed
+        self._model = WinModel(win_model) if win_model else None
         self._passed_over: dict[str, None] = {}  # nicknames, in case none is the player's
-        self._engine = lru_cache(maxsize=8)(self._new_engine)
-        self._source, self._seen = cache(sources.find), set[int]()
+        self._engines, self._seen = Engines(), set[int]()
+        self._values = cache(self._values_of)
 
     def ready(self, seen: Callable[[], None]) -> Iterator[Ready]:
         """`seen` is called for each file that is passed over."""
@@ -81,7 +81,8 @@ class Games:
             try:
                 if os.path.isdir(file):  # noqa: PTH112
                     raise InputError("the folder has no .gcg file")
-                if self._is_wanted(record := self._read(file)):
+                data, name = options.bytes_of(file, LARGEST_FILE, "a game")
+                if self._is_wanted(record := read_record(data, name, self._choices)):
                     yield self._prepared(file, record)
                     continue
             except InputError as error:
@@ -119,11 +120,14 @@ class Games:
                 "Some games are there more than once, which makes luck look surer than it is."
             )
         self._seen.add(mark)
-        choice = choose_list(record, self._given)
-        engine, model, data = self._engine(choice.name, record.rules)
+        choice = list_choice(setting := setting_for(record, self._choices))
+        if not (engine := self._engines.made(setting)):
+            with output.building() as progress:
+                engine = self._engines.get(setting, progress)
+        model, data = self._values(engine)
         for note in choice.notes:
             self.tell(note)
-        reviewer = Reviewer(record, engine, choice, model, self._seed)
+        reviewer = Reviewer(record, engine, setting, model, self._seed)
         return Ready(
             file,
             record,
@@ -131,16 +135,14 @@ class Games:
             [record.to_gcg(), record.warnings, choice, data, hex(self._seed)],
         )
 
-    def _new_engine(self, name: str, rules: Rules) -> tuple[Engine, WinModel | None, object]:
-        with output.building() as progress:
-            engine = assemble(self._source(name), rules, self._leaves, progress)
-        model, notes = model_for(engine, self._model or None)
+    def _values_of(self, engine: Engine) -> tuple[WinModel | None, object]:
+        """The win model, unless it is a stand-in; and what else a review depends on."""
+        rules, (model, notes) = engine.rules, model_for(engine, self._model)
         for note in *engine.notes, *notes:
             self.tell(note)
         leaves = hashlib.sha256(tables_of(engine.leaves).arrays["values"]).hexdigest()
         settings = rules.layout.squares, rules.bingo_bonus, rules.exchange_limit
         return (
-            engine,
             None if notes else model,
             [pairing(engine.lexicon, rules.tiles), leaves, digest_of(model), settings],
         )

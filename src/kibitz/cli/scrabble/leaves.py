@@ -18,7 +18,9 @@ from kibitz.cli import options, output, writing
 @options.as_json
 def leave_values(asked: tuple[str, ...], file: str | None, as_json: bool, **setup: Any) -> None:
     """Show what some leaves are worth, by default each single tile; or convert a leaves file."""
-    leaves = options.scrabble_setup(setup).engine().leaves
+    from kibitz.cli.scrabble.setup import Setup
+
+    leaves = Setup(**setup).engine().leaves
     singles = ("?", *leaves.tiles.alphabet.letters) if file is None else ()
     values = {leave.upper(): leaves[leave] for leave in asked or singles}
     lines = [f"{leave:8}{value:7.2f}" for leave, value in values.items()]

@@ -58,6 +58,7 @@ def play(
     from kibitz.arena.players import specs
     from kibitz.arena.players.seats import end_idle_bots, seat_for
     from kibitz.cli.scrabble.table import Table
+    from kibitz.scrabble.game.copies import copied, make_copies
     from kibitz.scrabble.game.saved import SavedGame
 
     given = {x: _absolute(x, y) for x, y in rules.items() if y is not None}
@@ -70,7 +71,9 @@ def play(
         raise click.UsageError("a game that is resumed keeps all but its --bot")
     else:
         path, facts = _old_game(resume, bot)
-    lineup = Lineup(specs.parse(facts["game"]), [specs.parse(facts["bot"])])
+    spec = specs.parse(facts["game"])
+    facts["copies"] = make_copies(spec.options) if facts.get("copies") is None else facts["copies"]
+    lineup = Lineup(spec.with_options(copied(facts["copies"])), [specs.parse(facts["bot"])])
     output.notify(map(lineup.game.plainly, lineup.contest.notes))
     game = SavedGame(path, facts, lineup.contest.engine, lineup.contest.regulations)
     # A game that had ended already keeps the files that it left, which may have been edited.

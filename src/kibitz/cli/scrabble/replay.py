@@ -1,7 +1,6 @@
 """`kibitz scrabble replay`: show a recorded game."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -11,9 +10,11 @@ from kibitz.core.errors import printable
 from kibitz.core.io import files
 
 if TYPE_CHECKING:
-    from kibitz.scrabble import GameRecord, RecordedEvent
+    from kibitz.scrabble import Event, GameRecord
 
-_NO_MOVE = ("out", "rack", "time", "challenge", "withdrawn")
+_FIELDS = (
+    "line", "turn", "seat", "kind", "rack", "move", "score", "computed", "total", "words", "notes",
+)  # fmt: skip
 
 
 @click.command(cls=writing.Command)
@@ -24,14 +25,17 @@ _NO_MOVE = ("out", "rack", "time", "challenge", "withdrawn")
 @options.as_json
 def replay(file: str, turn: int | None, target: str | None, as_json: bool, **rules: Any) -> None:
     """Show a game from a GCG file, and check its scores. It needs no word list."""
-    from kibitz.cli.scrabble.setup import game_reader
     from kibitz.cli.scrabble.view import show_position
+    from kibitz.scrabble.game.record import LARGEST_FILE, read_record
+    from kibitz.scrabble.rules.setting import Choices
 
-    record = game_reader(**rules)(file)
+    choices = Choices.from_options(**rules)
+    record = read_record(*options.bytes_of(file, LARGEST_FILE, "a game"), choices)
     output.notify(printable(f"{file}, {warning}") for warning in record.warnings)
+    lines = [event for event in record.events if event.line or event.score]
     fields = {
         "players": record.players,
-        "events": len(record.events),
+        "events": len(lines),
         "scores": record.scores,
         "warnings": record.warnings,
         "names": record.names,
@@ -39,7 +43,8 @@ def replay(file: str, turn: int | None, target: str | None, as_json: bool, **rul
         "tiles": record.rules.tiles.name,
         "turns": record.turns,
         "finished": record.finished,
-        "moves": list(map(asdict, record.events)),
+        "result": record.result,
+        "moves": list(map(_fields, lines)),
     }
     if turn is None:
         state = "Final score" if record.finished else "Unfinished"
@@ -57,17 +62,29 @@ def replay(file: str, turn: int | None, target: str | None, as_json: bool, **rul
     output.report(as_json, fields, text)
 
 
-def _sheet(record: "GameRecord", events: "Sequence[RecordedEvent]") -> str:
+def _fields(event: "Event") -> dict[str, Any]:
+    """In GCG's terms, which have a pass for a lost turn."""
+    from kibitz.scrabble.formats.gcg.file import LOST_TURN
+
+    fields = {name: getattr(event, name) for name in _FIELDS}
+    if event.kind == "lost turn":
+        fields |= {"kind": "pass", "move": "-", "notes": [LOST_TURN, *event.notes]}
+    return fields
+
+
+def _what(event: "Event") -> str:
+    if event.kind in ("play", "exchange"):
+        return event.display
+    return "pass" if event.kind == "pass" else f"{event.kind} {event.display}".strip()
+
+
+def _sheet(record: "GameRecord", events: "Sequence[Event]") -> str:
     rows = [
         (
             str(x.turn or ""),
             record.players[x.seat],
             x.rack,
-            f"{x.kind} {x.move}".strip()
-            if x.kind in _NO_MOVE
-            else "pass"
-            if x.kind == "pass"
-            else x.move,
+            _what(x),
             f"{x.score:+}",
             str(x.total),
             "" if x.computed in (None, x.score) else f"comes to {x.computed:+}",

@@ -78,9 +78,10 @@ def review(
     from kibitz.cli.scrabble.reports import Reports
     from kibitz.core.tasks.parallel import thread_count
     from kibitz.core.tasks.progress import silent
+    from kibitz.core.tasks.task import Task
+    from kibitz.scrabble.reviews.cache import kept_or_made
     from kibitz.scrabble.reviews.results import as_fields
     from kibitz.scrabble.reviews.reviewer import limits
-    from kibitz.scrabble.reviews.shelf import kept_or_made
 
     if static and (time or rollouts is not None):
         raise click.UsageError("--static takes no --time and no --rollouts")
@@ -91,9 +92,8 @@ def review(
 
     def work(game: "Ready") -> "Review":
         def make() -> "Review":
-            return game.reviewer.review(
-                seconds, deals, threads, progress if alone else silent, stopped
-            )
+            task = Task(threads, progress if alone else silent, stop=stopped)
+            return game.reviewer.review(seconds, deals, task)
 
         subject = game.subject, seconds, deals
         return kept_or_made(game.file, subject, make, stopped) if seconds else make()
@@ -193,7 +193,7 @@ def _game_line(found: "Review") -> str:
     mistakes = " and ".join(
         str(x.mistakes) if x.luck and x.judged else "unknown" for x in found.sides
     )
-    warned = f"; {output.counted(len(found.warnings), 'warning')}" * bool(found.warnings)
+    warned = f"; {output.counted(len(found.warnings), 'warning')}" if found.warnings else ""
     return printable(f"{found.file}: {wording.title(found)}; {mistakes} mistakes{warned}")
 
 
@@ -207,7 +207,9 @@ def _game_text(found: "Review", notes: Iterable[str]) -> str:
         *dict.fromkeys([*notes, *found.notes]),
         *(f"Warning, {x}" for x in found.warnings),
     ]
-    bottom = [wording.split_sentence(found), *[f"Words to study: {words}."] * bool(words)]
+    bottom = [wording.split_sentence(found)]
+    if words:
+        bottom.append(f"Words to study: {words}.")
     return "\n".join([*map(printable, top), "", table, "", *map(printable, bottom)])
 
 

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 _searching = options.together(
     click.argument("position"),
-    click.option("--opponent", default="", metavar="TILES", help="Known to be on its rack."),
+    options.opponent,
     options.rack_and_turn,
     options.rules,
     options.leaves,
@@ -56,11 +56,11 @@ def sim(moves: tuple[str, ...], top: int | None, plies: int, replies: bool, **gi
     POSITION is a CGP, or a file with one on each line. Its second rack is ignored. Ctrl-C gives
     the answer so far.
     """
-    from kibitz.cli.scrabble.chances import simulation_table, with_replies
+    from kibitz.cli.scrabble.chances import with_replies
     from kibitz.scrabble import simulate
 
     search = partial(simulate, moves=moves, top=top, plies=plies, replies=replies)
-    _answer_each(search, simulation_table, with_replies, **given)
+    _answer_each(search, with_replies, **given)
 
 
 @click.command()
@@ -77,7 +77,7 @@ def best(**given: Any) -> None:
     from kibitz.cli.scrabble.chances import choice_text
     from kibitz.scrabble import best
 
-    _answer_each(best, choice_text, lambda _, choice: choice_text(choice), **given)
+    _answer_each(best, choice_text, **given)
 
 
 # An exchange, such as -3, looks like an option.
@@ -102,11 +102,13 @@ def infer(
 ) -> None:
     """Show what the opponent probably holds, given its last MOVE.
 
-    POSITION has your rack first, and may have the play on the board or not yet. Write a dot for
-    each tile that the play went through, as in 'J6 JO.E'. An exchange is -3, or -QVW if you saw it.
+    POSITION has your rack first, and may have the play on the board or not yet. Mark each tile that
+    the play went through, as in 'J6 JO.E' or 'J6 JO(K)E'. An exchange is -3, or -QVW if you saw it.
     """
     from kibitz.cli.scrabble.chances import inference_text
+    from kibitz.cli.scrabble.setup import Setup
     from kibitz.scrabble import infer
+    from kibitz.scrabble.engine.problem import pose
 
     if unknown := [part for part in move if part.startswith("--")]:
         raise click.NoSuchOption(unknown[0])
@@ -116,25 +118,23 @@ def infer(
         "seed": seed,
         "threads": threads,
     }
-    pairs = options.scrabble_setup(setup).positions(position, rack)
+    given, text = Setup(**setup), " ".join(move) or last
+    asked = given.positions(position, rack)
     with output.stoppable() as stopped:
-        for engine, each in pairs:
+        for engine, each, _ in asked:
             with output.progress_bar() as progress:
-                text = " ".join(move) or last
                 found = infer(each, text, engine, **settings, progress=progress, stop=stopped)
             fields = {x: y for x, y in vars(found).items() if not x.startswith("_")}
             fields |= {x: list(map(asdict, fields[x])) for x in ("tiles", "leaves")}
-            output.report(as_json, fields, inference_text(found))
+            shown = inference_text(pose(each, engine, opponent, text).position, found)
+            output.report(as_json, fields, given.beside(shown, found.notes, as_json))
             if stopped():
                 sys.exit(output.INTERRUPTED)
 
 
 def _answer_each(
     search: Callable[..., Any],
-    so_far: Callable[[Any], str],
-    in_full: Callable[["Position", Any], str],
-    position: str,
-    rack: str | None,
+    describe: Callable[["Position", Any], str],
     opponent: str,
     last: str | None,
     win_model: str | None,
@@ -142,29 +142,11 @@ def _answer_each(
     rollouts: int | None,
     seed: int | None,
     threads: int | None,
-    as_json: bool,
-    **setup: Any,
+    **given: Any,
 ) -> None:
-    from kibitz.cli.scrabble.view import show_position
-    from kibitz.scrabble.position.position import check_playable
-    from kibitz.scrabble.simulation.inference import known_tiles
-    from kibitz.scrabble.simulation.sighting import sighting
+    from kibitz.cli.scrabble.searches import answer_each
+    from kibitz.scrabble.engine.problem import pose_a_turn
 
-    def check(each: "Position") -> None:
-        check_playable(each)
-        known_tiles(each, opponent)
-
-    pairs, said = options.scrabble_setup(setup).contested(position, rack, check), set()
     limits = {"time": time, "rollouts": rollouts, "seed": seed, "threads": threads}
-    known = {"opponent": opponent, "last": last, "model": win_model}
-    with output.stoppable() as stopped:
-        for engine, given in pairs:
-            with output.live(so_far) as update:
-                answer = search(given, engine, **limits, **known, update=update, stop=stopped)
-            each = given if last is None else sighting(given, last).position
-            output.notify(note for note in answer.notes if note not in said)
-            said.update(answer.notes)
-            text = "" if as_json else f"{show_position(each)}\n\n{in_full(each, answer)}"
-            output.report(as_json, asdict(answer), text + "\n" * (len(pairs) > 1))
-            if stopped():
-                sys.exit(output.INTERRUPTED)
+    search = partial(search, **limits, opponent=opponent, last=last, model=win_model)
+    answer_each(search, partial(pose_a_turn, opponent=opponent, last=last), describe, **given)

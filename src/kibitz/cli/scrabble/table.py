@@ -78,18 +78,10 @@ class Table:
                 self._answer(word, view)
                 continue
             try:
-                self._game.play(self._understood(line.strip(), view))
+                self._game.play(line.strip())
                 return True
             except (IllegalMoveError, MoveSyntaxError) as error:
                 self._say(f"That will not do: {error}")
-
-    def _understood(self, line: str, view: View) -> str:
-        """A word typed all in lower case means tiles, unless it can be played as blanks."""
-        word, _, rest = line.partition(" ")
-        if word.lower() in ("exchange", "exch", "swap") and rest:
-            return f"-{rest.strip()}"
-        blanks = view.position.rack.count("?")
-        return line.upper() if rest.islower() and sum(map(str.isalpha, rest)) > blanks else line
 
     def _answer(self, word: str, view: View) -> None:
         if word == "hint":
@@ -109,18 +101,18 @@ class Table:
 
         if not view.position.unseen:
             return "All that is left is to accept the play, or to challenge it."
-        seen = [x.move for x in view.events[-1:] if x.kind in ("play", "exchange")]
-        settings = {"last": next(iter(seen), None), "model": self._lineup.contest.given_wins}
+        position, model = view.position, self._lineup.contest.given_wins
         with output.stoppable() as stopped:
-            choice = best(view.position, view.engine, time=_HINT_TIME, stop=stopped, **settings)
-        return "\n".join([*map(self._lineup.game.plainly, choice.notes), choice_text(choice)])
+            choice = best(position, view.engine, time=_HINT_TIME, model=model, stop=stopped)
+        notes = map(self._lineup.game.plainly, choice.notes)
+        return "\n".join([*notes, choice_text(position, choice)])
 
     def _show(self, view: View) -> None:
         position = view.position
         self._say(f"\n{show_board(position)}\n\n{_tracking(view)}")
         self._tell_news()
         if view.challengeable:
-            ending = "; or accept" * (not position.unseen)
+            ending = "" if position.unseen else "; or accept"
             self._say(f"You may challenge {', '.join(view.challengeable)}{ending}.")
         rack = click.style(position.rack, bold=True, reverse=True)
         mine, theirs = position.scores
@@ -134,15 +126,16 @@ class Table:
 
     def _sentence(self, event: Event) -> str:
         what = {
-            "play": event.move,
+            "play": event.display,
             "exchange": f"exchange {event.move[1:]}",
-            "withdrawn": f"{event.move} is challenged off",
+            "withdrawn": f"{event.display} is challenged off",
             "challenge": "the play is challenged, and stands",
             "out": f"out, against {event.move}",
             "rack": f"left with {event.move}",
             "forfeit": event.move,
         }.get(event.kind, event.kind)
-        return f"{self._names[event.seat]}: {what}" + f", {event.score:+}" * bool(event.score)
+        score = f", {event.score:+}" if event.score else ""
+        return f"{self._names[event.seat]}: {what}{score}"
 
 
 def _tracking(view: View) -> str:

@@ -72,13 +72,15 @@ def train(
     They go into use only if they then beat the ones in use. A run that was stopped, or is given
     more games, goes on from where it was.
     """
+    from kibitz.cli.scrabble.setup import Setup
+
     suffix = Path(file or "").suffix.lower()
     if wins_only or suffix in (".wins", ".evaluation"):
         if seconds is not None or scheduler is not None:
             raise click.UsageError("--time and --scheduler are only for learning leave values")
         if wins_only and file and suffix != ".wins":
             raise click.UsageError("a win model's file has the suffix .wins")
-        engine = options.scrabble_setup(setup).engine()
+        engine = Setup(**setup).engine()
         run = _train_evaluation if suffix == ".evaluation" else _train_wins
         with _running(seed, threads) as effort:
             fields, lines = run(engine, games, file, effort)
@@ -87,7 +89,7 @@ def train(
             raise click.UsageError("leaves are learned from nothing, so --leaves needs --wins-only")
         if games is None and seconds is None:
             games = _USUAL_TRAINING
-        engine = options.scrabble_setup(setup, quiet_leaves=True).engine()
+        engine = Setup(learn=False, **setup).engine()
         with _running(seed, threads) as effort:
             fields, lines = _train_leaves(engine, games, seconds, file, seed, scheduler, effort)
     unused = {"in_use": False, "match": None, "win_model": None, "win_model_in_use": False}

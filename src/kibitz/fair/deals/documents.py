@@ -24,7 +24,9 @@ def name_of(document: Document, kind: str) -> str:
     return f"the {kind}" if isinstance(document, Mapping) else str(document)
 
 
-def load(document: Document, kind: str, shape: type[Model] | None = None) -> Message:
+def load(
+    document: Document, kind: str, shape: type[Model] | None = None, newest: int = VERSION
+) -> Message:
     """A document's fields, less its format and version. It is an object, or the path of one."""
     name = name_of(document, kind)
     found = document if isinstance(document, Mapping) else _read(document, kind)
@@ -32,9 +34,9 @@ def load(document: Document, kind: str, shape: type[Model] | None = None) -> Mes
     if stated != f"kibitz-{kind}":
         instead = f"; its format is {quoted(stated)}" if isinstance(stated, str) else ""
         raise FileFormatError(f"{name}: not a kibitz-{kind} file{instead}")
-    if found.get("version") != VERSION or found["version"] is True:
+    if found.get("version") not in range(VERSION, newest + 1) or found["version"] is True:
         version = quoted(str(found.get("version")))
-        raise FileFormatError(f"{name}: its version is {version}, and this Kibitz reads {VERSION}")
+        raise FileFormatError(f"{name}: its version is {version}, and this Kibitz reads {newest}")
     fields = {key: value for key, value in found.items() if key not in ("format", "version")}
     try:
         check_shape(fields, shape or object, kind)

@@ -2,10 +2,11 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import chain, groupby
 from operator import itemgetter
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Literal
 
 from kibitz.core.errors import expect, whole_number
 from kibitz.core.io.files import PathLike
@@ -19,13 +20,13 @@ from kibitz.scrabble.engine.listing import Order, checked_order, list_moves, lis
 from kibitz.scrabble.engine.self_play import MOST_GAMES, Autoplay, running_totals
 from kibitz.scrabble.engine.usual_leaves import usual_leaves
 from kibitz.scrabble.errors import RulesError
+from kibitz.scrabble.formats import cgp
 from kibitz.scrabble.position import referee
 from kibitz.scrabble.position.move import Move, Moves, Scoring
-from kibitz.scrabble.position.position import Position, Reader, reader_for, record_of
-from kibitz.scrabble.rules.catalogue import TILE_SETS
-from kibitz.scrabble.rules.list_tiles import own_tiles
+from kibitz.scrabble.position.position import Position, assumed_text, position_of, record_of
+from kibitz.scrabble.position.reader import Reader
 from kibitz.scrabble.rules.rules import Rules
-from kibitz.scrabble.rules.tiles import TileSet
+from kibitz.scrabble.rules.setting import Choices, Setting, Words
 from kibitz.scrabble.training.leaves import Training
 from kibitz.words import sources
 from kibitz.words.alphabet import codec
@@ -45,8 +46,9 @@ class Engine:
     are the standard ones by default, with the tiles that the list was kept with. `leaves` are by
     default the list's own. A list that needs them learns them here, once, and tells `progress`.
 
-    A position is a `Position` or a CGP string, whose `lex` is ignored. One that was made with
-    `rules` is answered under those, as is one on another board; the rest take the engine's.
+    A position is a `Position` or a CGP string. What it says of its word list and its rules counts,
+    but for what was given here. One that was made with `rules` is answered under those, as is one
+    on another board.
     """
 
     def __init__(
@@ -57,8 +59,8 @@ class Engine:
         *,
         progress: Progress = silent,
     ) -> None:
-        words = lexicon if isinstance(lexicon, Lexicon) else sources.find(lexicon)
-        self._build(words, rules, leaves, progress, Techniques())
+        choices = Choices.from_options(lexicon, leaves).with_rules(rules)
+        self._build(choices, rules, progress, Techniques())
 
     @property
     def lexicon(self) -> Lexicon:
@@ -158,19 +160,19 @@ class Engine:
         names = (self._lexicon, self.rules.tiles, self.rules.layout, self._leaves)
         return "<Engine: words {}, tiles {}, layout {}, leaves {}>".format(*(x.name for x in names))
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """What it was made from. Another process finds the tables in the cache."""
+        choices = self._reader.choices
+        if choices.leaves is not None:  # as they were read, whatever becomes of their file
+            choices = replace(choices, leaves=self._leaves)
+        return _engine_for, (choices, self.rules, silent, self._techniques)
+
     def _build(
-        self,
-        words: Lexicon | sources.Source,
-        rules: Rules | None,
-        leaves: Leaves | PathLike | None,
-        progress: Progress,
-        techniques: Techniques,
-        learn: bool = True,
+        self, choices: Choices, rules: Rules | None, progress: Progress, techniques: Techniques
     ) -> None:
-        self._arguments = words, leaves, progress, techniques
-        self._others: dict[Rules, Engine] = {}
-        self._reader = reader_for(rules) if rules else Reader({}, usual_rules(words))
-        rules = rules or self._reader.position(None).rules
+        self._reader, self._techniques, self._progress = Reader(choices), techniques, progress
+        self._setting, self._others = self._reader.setting("", 0), Engines(techniques)
+        words, leaves, rules = self._setting.words, choices.leaves, rules or self._setting.rules
         tiles, self._notes = rules.tiles, []
         side = max(rules.layout.rows, rules.layout.columns)
         if isinstance(words, Lexicon):
@@ -181,7 +183,7 @@ class Engine:
             self._lexicon = open_source(words, tiles.alphabet, length_for(side), progress)
             self._notes += words.notices(self._lexicon.notes)
         if leaves is None:
-            leaves, notes = usual_leaves(self._lexicon, rules, progress, learn=learn)
+            leaves, notes = usual_leaves(self._lexicon, rules, progress, learn=choices.learn)
             self._notes += notes
         self._leaves = leaves if isinstance(leaves, Leaves) else Leaves(leaves, tiles)
         for part, other in ("lexicon", self._lexicon), ("leaves", self._leaves.tiles):
@@ -190,18 +192,18 @@ class Engine:
         self._backend = Backend(self._lexicon, rules, techniques)
         self._table = open_table(self._backend.kernels, self._leaves)
 
-    def _suited_to(self, position: Position | str) -> tuple["Engine", Position]:
+    def _suited_to(self, position: Position | str | None) -> tuple["Engine", Position]:
         if not isinstance(position, Position):
-            position = self._reader.position(position)
-        if self._has(position.rules):
+            setting, record = self._reader.read(position)
+            position = position_of(record, setting.rules)
+        elif self._has(position.rules) and "lex" not in record_of(position).operations:
             return self, position
-        position = self._reader.adopt(position)
-        if self._has(rules := position.rules):
-            return self, position
-        if rules not in self._others:
-            words, leaves, progress, techniques = self._arguments
-            self._others[rules] = assemble(words, rules, leaves, progress, techniques)
-        return self._others[rules], position
+        elif (text := assumed_text(position)) and position.rules.layout == self.rules.layout:
+            setting, record = self._reader.read(*text)
+            position = position_of(record, setting.rules)
+        else:
+            setting = setting_of(self, position)
+        return engine_in(self, setting), position
 
     def _has(self, rules: Rules) -> bool:
         return rules is self._backend.rules or rules == self._backend.rules
@@ -216,8 +218,36 @@ class Engine:
 # For Kibitz's own commands, benchmarks and tests.
 
 
+class Engines:
+    """An engine for each setting, made when it is first needed."""
+
+    def __init__(self, techniques: Techniques = Techniques()) -> None:  # noqa: B008
+        self._techniques = techniques
+        self._made: dict[tuple[object, ...], Engine] = {}
+        self._latest: tuple[Setting, Engine] | None = None  # as rules are slow to hash
+
+    def made(self, setting: Setting) -> Engine | None:
+        if (latest := self._latest) and latest[0] is setting:
+            return latest[1]
+        return self._made.get(_key(setting))
+
+    def get(self, setting: Setting, progress: Progress = silent) -> Engine:
+        if not (engine := self.made(setting)):
+            choices = replace(setting.choices, words=setting.words, regulations=None)
+            choices = choices.with_rules(setting.rules)
+            engine = _engine_for(choices, setting.rules, progress, self._techniques)
+            self._made[_key(setting)] = engine
+        self._latest = setting, engine
+        return engine
+
+
+def _key(setting: Setting) -> tuple[object, ...]:
+    words = setting.words
+    return words if isinstance(words, Lexicon) else (words.name, words.digest), setting.rules
+
+
 def assemble(
-    words: Lexicon | sources.Source,
+    words: Words,
     rules: Rules | None = None,
     leaves: Leaves | PathLike | None = None,
     progress: Progress = silent,
@@ -225,15 +255,40 @@ def assemble(
     *,
     learn: bool = True,
 ) -> Engine:
+    choices = Choices(words, leaves=leaves, learn=learn).with_rules(rules)
+    return _engine_for(choices, rules, progress, techniques)
+
+
+def _engine_for(
+    choices: Choices, rules: Rules | None, progress: Progress, techniques: Techniques
+) -> Engine:
     engine = Engine.__new__(Engine)
-    engine._build(words, rules, leaves, progress, techniques, learn)
+    engine._build(choices, rules, progress, techniques)
     return engine
 
 
 def suited(engine: Engine, position: Position | str | None) -> tuple[Engine, Position]:
-    """A position as an engine reads it, and the engine for its rules. None is the empty board."""
+    """A position as an engine reads it, and the engine for its setting. None is the empty board."""
     expect("the engine", engine, Engine, "an Engine, such as Engine('enable')")
-    return engine._suited_to(engine._reader.position(None) if position is None else position)
+    return engine._suited_to(position)
+
+
+def setting_of(engine: Engine, position: Position) -> Setting:
+    """That in which an engine answers a position, under the position's own rules."""
+    stated = cgp.joined(cgp.lasting(record_of(position).operations))
+    return engine._reader.setting_under(position.rules, stated)
+
+
+def choices_of(engine: Engine) -> Choices:
+    return engine._reader.choices
+
+
+def engine_in(engine: Engine, setting: Setting) -> Engine:
+    """The engine itself, or its like for another setting."""
+    same_words = setting.words.name == engine._setting.words.name
+    if same_words and engine._has(setting.rules):
+        return engine
+    return engine._others.get(setting, engine._progress)
 
 
 def backend_of(engine: Engine) -> Backend:
@@ -245,7 +300,7 @@ def table_of(engine: Engine) -> "LeaveTable":
 
 
 def source_of(engine: Engine) -> sources.Source | None:
-    words = engine._arguments[0]
+    words = engine._setting.words
     return words if isinstance(words, sources.Source) else None
 
 
@@ -260,13 +315,3 @@ def autoplay_totals(
     return running_totals(
         engine._backend, engine.leaves, games, seed, thread_count(threads), progress
     )
-
-
-def usual_rules(words: Lexicon | sources.Source) -> dict[str, Any]:
-    """The arguments for `Rules` that a word list implies. `Rules` fits English to a board."""
-    if isinstance(words, Lexicon):
-        sets = map(TileSet.load, ["english", *TILE_SETS.names()])
-        tiles = next((each for each in sets if each.alphabet == words.alphabet), None)
-    else:
-        tiles = own_tiles(words)
-    return {} if tiles is None or tiles == TileSet.load("english") else {"tiles": tiles}

@@ -63,6 +63,13 @@ class Leaves:
     def tiles(self) -> TileSet:
         return self._tiles
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return _unpickled, (
+            b"".join(tables.serialise(FORMAT, self._tables)),
+            self._tiles,
+            self._name,
+        )
+
     def __getitem__(self, leave: str) -> float:
         tiles = codec(self._tiles.alphabet).loose_tiles(leave, "leave")
         if len(tiles) > LONGEST_LEAVE:
@@ -169,6 +176,10 @@ def tabulate(
             )
         table[sum(map(list.__getitem__, steps, leave))] = round(value * POINT)
     return as_tables(memoryview(table), tiles, depth)
+
+
+def _unpickled(data: bytes, tiles: TileSet, name: str) -> Leaves:
+    return from_tables(tables.parse(FORMAT, data, name), tiles, name)
 
 
 def from_tables(content: tables.Tables, tiles: TileSet, name: str) -> Leaves:

@@ -6,14 +6,17 @@ from typing import TYPE_CHECKING, NamedTuple
 from kibitz.core.errors import InputError, whole_number
 from kibitz.core.tasks.parallel import in_order
 from kibitz.scrabble.engine.backend import Backend
+from kibitz.scrabble.position.knowledge import rack_size
 from kibitz.scrabble.position.move import Moves
 from kibitz.scrabble.position.position import Position, record_of
+from kibitz.scrabble.rules.rules import RACK_SIZE
 from kibitz.words.word_tables import LONGEST_WORD
 
 if TYPE_CHECKING:
     from kibitz.scrabble.kernels.movegen.leave_table import LeaveTable
 
 _ALL = 1 << 62
+_UNKNOWN = b"\xff"  # in a task, a tile of the rack that is not known
 
 
 class Order(NamedTuple):
@@ -64,4 +67,7 @@ def list_on_threads(
 
 def task_for(position: Position) -> bytes:
     record = record_of(position)
-    return b"%c%-7s%s" % (len(record.racks[0]), record.racks[0], record.board)
+    rack, filler = record.racks[0], _UNKNOWN if "racksize" in record.operations else b" "
+    if filler == _UNKNOWN and len(rack) >= rack_size(record, position.rules):
+        filler = b" "
+    return b"%c%s%s" % (len(rack), rack.ljust(RACK_SIZE, filler), record.board)

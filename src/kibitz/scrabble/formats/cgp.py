@@ -1,6 +1,11 @@
-"""CGP, a position on one line: `board racks scores zeros [operations]`."""
+"""CGP, a position on one line: `board racks scores zeros [operations]`.
+
+Other programs skip operations that they do not know, so Kibitz adds four of its own for what the
+mover knows and the format cannot say. position/knowledge.py and position/last_move.py read them.
+"""
 
 import re
+from collections.abc import Container, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -10,12 +15,14 @@ from kibitz.scrabble.errors import PositionError
 from kibitz.scrabble.rules.catalogue import LAYOUTS, TILE_SETS
 from kibitz.scrabble.rules.layout import Layout, is_super, square_name
 from kibitz.scrabble.rules.rules import RACK_SIZE, Rules
+from kibitz.scrabble.rules.setting import Stated
 from kibitz.words.alphabet import BLANKED, MARK, Codec
 
 _NUMBER = r"([-+]?[0-9]{1,9})"
 _SCORES = re.compile(f"{_NUMBER}/{_NUMBER}")
 _SETTINGS = {"bb": "bingo_bonus", "etl": "exchange_limit", "mcnz": "scoreless_limit"}
 _NAMES = {"ld": ("tiles", TILE_SETS), "bdn": ("layout", LAYOUTS)}
+_OF_ONE_TURN = ("lm", "tmr", "oru", "laid", "shown", "returned", "racksize")
 _PLAYED_VARIANTS = ("classic", "classic_super")
 
 _TO_RACK = bytes(
@@ -51,18 +58,18 @@ def operations(text: str) -> dict[str, str]:
     return {pair[0]: "".join(pair[1:]).strip() for pair in pairs if pair}
 
 
-def lasting(text: str) -> str:
+def joined(stated: Mapping[str, str]) -> str:
+    """The reverse of `operations`."""
+    return " ".join(f"{opcode} {operand}".strip() + ";" for opcode, operand in stated.items())
+
+
+def lasting(text: str) -> dict[str, str]:
     """The operations that still hold after a move."""
-    return " ".join(
-        f"{x} {y};" for x, y in operations(text).items() if x not in ("lm", "tmr", "oru")
-    )
+    return {x: y for x, y in operations(text).items() if x not in _OF_ONE_TURN}
 
 
-def rules_named(text: str, given: frozenset[str] = frozenset()) -> dict[str, Any]:
-    """The arguments for `Rules` that some operations set, apart from those already given.
-
-    Only names count: a position never makes Kibitz open a file.
-    """
+def stated(text: str, rows: int = 0, chosen: Container[str] = ()) -> Stated:
+    """What some operations say of the setting. A name that is overruled need not be known."""
     found: dict[str, Any] = {}
     for opcode, operand in operations(text).items():
         place = f"operation {quoted(f'{opcode} {operand}')}"
@@ -70,17 +77,18 @@ def rules_named(text: str, given: frozenset[str] = frozenset()) -> dict[str, Any
             if not re.fullmatch(_NUMBER, operand):
                 raise PositionError(f"{place}: expected a whole number")
             found[_SETTINGS[opcode]] = int(operand)
-        elif opcode in _NAMES and _NAMES[opcode][0] not in given:
+        elif opcode in _NAMES:
             argument, catalogue = _NAMES[opcode]
-            found[argument] = catalogue.shipped(operand)
-            if not found[argument]:
+            if shipped := catalogue.shipped(operand):
+                found[argument] = shipped
+            elif argument not in chosen:
                 raise PositionError(
                     f"{place}: unknown {catalogue.what}; use one of "
                     f"{', '.join(catalogue.names())}, or give its file with --{argument}"
                 )
         elif opcode == "var" and operand.lower() not in _PLAYED_VARIANTS:
             raise PositionError(f"{place}: Kibitz plays only the classic game")
-    return {argument: value for argument, value in found.items() if argument not in given}
+    return Stated(operations(text).get("lex") or None, found, operations(text).get("cr"), rows)
 
 
 def read(fields: list[str], layout: Layout, codec: Codec) -> Record:
@@ -111,27 +119,29 @@ def read_rack(text: str, codec: Codec) -> bytes:
 
 
 def write(record: Record, rules: Rules, codec: Codec) -> str:
-    """Operations are kept, and those that state the rules are brought up to date."""
     width = rules.layout.columns
     rows = (record.board[start : start + width] for start in range(0, len(record.board), width))
     board = re.sub(r"\?+", lambda empty: str(len(empty[0])), "/".join(map(codec.exact, rows)))
-    stated = dict(operations(record.operations))
-    usual = _usual_rules(rules.layout)
-    for opcode, setting in _SETTINGS.items():
-        if opcode in stated or getattr(rules, setting) != getattr(usual, setting):
-            stated[opcode] = str(getattr(rules, setting))
-    if rules.tiles != usual.tiles and TILE_SETS.shipped(rules.tiles.name):
-        stated["ld"] = rules.tiles.name
-    if is_super(rules.layout):
-        stated["bdn"] = "SuperCrosswordGame"
     fields = [board, "/".join(map(codec.exact, record.racks)), "/".join(map(str, record.scores))]
-    rest = [f"{opcode} {operand}".strip() + ";" for opcode, operand in stated.items()]
-    return " ".join([*fields, str(record.zeros), *rest])
+    return " ".join([*fields, str(record.zeros), record.operations]).rstrip()
 
 
-@lru_cache(maxsize=16)
-def _usual_rules(layout: Layout) -> Rules:
-    return Rules(layout=layout)
+def with_rules(written: Mapping[str, str], rules: Rules) -> dict[str, str]:
+    """Some operations, with those that another reader needs for these rules."""
+    found = dict(written)
+    for opcode, setting in _SETTINGS.items():
+        value, readers = getattr(rules, setting), (_usual(None), _usual(rules.tiles))
+        if opcode in found or any(value != getattr(usual, setting) for usual in readers):
+            found[opcode] = str(value)
+    name = TILE_SETS.shipped(rules.tiles.name)
+    if name and (name != "english" or is_super(rules.layout) or "ld" in found):
+        found["ld"] = name
+    if is_super(rules.layout) or "bdn" in found:
+        found["bdn"] = "SuperCrosswordGame" if is_super(rules.layout) else "CrosswordGame"
+    return found
+
+
+_usual = lru_cache(maxsize=16)(Rules)
 
 
 def _read_board(text: str, layout: Layout, codec: Codec) -> bytes:

@@ -1,64 +1,55 @@
-"""A whole game of Scrabble between seats 0 and 1.
+"""The referee of a game between seats 0 and 1: it deals, keeps the clocks and rules on challenges.
 
-A play that can still be challenged is on the board, but its tiles are not yet replaced. They are
-drawn when the opponent lets it stand, so a withdrawn phony never has a draw to take back.
+Every event goes through `step`, onto a tree like that of any recorded game. A play that can still
+be challenged is on the board, but its tiles are not yet replaced. They are drawn when the opponent
+lets it stand, so a withdrawn phony never has a draw to take back.
 """
 
 import math
 from collections.abc import Sequence
-from copy import copy
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
 
-from kibitz.core.chances import share_of
 from kibitz.core.errors import InputError, quoted, whole_number
 from kibitz.core.io.files import PathLike
 from kibitz.fair import Source
-from kibitz.scrabble.engine.engine import Engine, suited
+from kibitz.scrabble.engine.engine import Engine, setting_of, suited
 from kibitz.scrabble.errors import IllegalMoveError
-from kibitz.scrabble.formats.cgp import Record, operations
-from kibitz.scrabble.game.regulations import CHALLENGE_BONUS, Regulations, applied, check_seconds
+from kibitz.scrabble.event import Event, Kind
+from kibitz.scrabble.game import tree
+from kibitz.scrabble.game.record import USUAL_NAMES, gcg_of, lexicon_pragma
 from kibitz.scrabble.game.supply import BagSupply, DealSupply
-from kibitz.scrabble.game.view import Event, Kind, View
+from kibitz.scrabble.game.view import View, disguised
 from kibitz.scrabble.position import referee
 from kibitz.scrabble.position.move import Move
 from kibitz.scrabble.position.position import Position, position_of, record_of
+from kibitz.scrabble.position.state import Ply, State, changed, state_of
+from kibitz.scrabble.position.step import Step, step
 from kibitz.scrabble.rules.drawing import board_text
+from kibitz.scrabble.rules.regulations import CHALLENGE_BONUS, Regulations, applied, check_seconds
 from kibitz.scrabble.rules.rules import RACK_SIZE, enough_for_a_game
-from kibitz.scrabble.rules.tiles import from_counts
+from kibitz.scrabble.rules.tiles import from_counts, joined, without
 from kibitz.words.alphabet import codec
-from kibitz.words.lexicon import holds
 
 if TYPE_CHECKING:
     from kibitz.fair import Dealer, HostKey, Seat
 
 _NO_EXCHANGES = 100_000  # as the smallest bag that allows one
+_WORDS = ("challenge", "accept", "resign")
 
 
 @dataclass
-class _State:
-    board: bytes
-    racks: list[bytes]
-    scores: list[int]
-    zeros: int  # scoreless turns in a row
-    passes: int  # likewise, with no exchange among them
-    exchanges: list[int]
-    clocks: list[float]
-    mover: int = 0
+class _Table:
+    """What the referee knows besides the score sheet. Its parts never change, so it is quick to
+    copy. Pairs are by seat."""
+
+    node: tree.Node
+    racks: tuple[bytes, bytes]
+    clocks: tuple[float, float]
     events: tuple[Event, ...] = ()
-    open_play: "_OpenPlay | None" = None
-    result: float | None = None
-
-    def copy(self) -> "_State":
-        return _State(**{name: copy(value) for name, value in vars(self).items()})
-
-
-class _OpenPlay(NamedTuple):
-    outcome: referee.Outcome
-    board: bytes  # these four as they were before it
-    rack: bytes
-    zeros: int
-    passes: int
+    seen_by: tuple[tuple[Event, ...], tuple[Event, ...]] = ((), ())
+    open_play: Ply | None = None  # that can still be challenged
+    over: bool = False
 
 
 class Game:
@@ -83,48 +74,46 @@ class Game:
             raise InputError("a verifiable game takes no position and no source")
         self._engine, start = suited(engine or Engine(), position)
         if regulations is None:
-            regulations = Regulations(
-                challenge=operations(record_of(start).operations).get("cr", "void")
-            )
+            regulations = setting_of(self._engine, start).regulations
         elif not isinstance(regulations, Regulations):
             regulations = Regulations.load(regulations)
         self._regulations, self._rules = regulations, applied(regulations, start.rules)
-        self._codec = codec(self._rules.tiles.alphabet)
+        self._codec, record = codec(self._rules.tiles.alphabet), record_of(start)
         if position is None:
             enough_for_a_game(self._rules)
-        board, racks, scores, zeros, _ = record_of(start)
-        self._from_the_start = not any(board) and not any(scores)
-        seen = referee.tiles_in_use(board) + b"".join(racks)
+        seen = referee.tiles_in_use(record.board) + b"".join(record.racks)
         tiles = from_counts(n - seen.count(x) for x, n in enumerate(self._rules.tiles.counts))
         self._supply = (
             BagSupply(tiles, source)
             if seats is None
             else DealSupply(tiles, self._codec, seats, key, self._dealer_so_far())
         )
-        clocks = [regulations.clock or 0] * 2
-        self._now = _State(board, list(racks), list(scores), zeros, 0, [0, 0], clocks)
-        self._earlier: list[tuple[_State, BagSupply]] = []
+        racks = record.racks
         for seat in (1, 0) if racks[0] else (0, 1):  # in an endgame, the unseen are the opponent's
-            self._draw_up(seat, "")
-        if not all(self._now.racks) or zeros >= self._rules.scoreless_limit:
+            racks = changed(racks, seat, self._filled(seat, racks[seat], ""))
+        if not all(racks) or record.zeros >= self._rules.scoreless_limit:
             raise InputError("the position is of a game that is already over")
+        state = state_of(record._replace(racks=racks), self._rules, regulations)
+        clock = regulations.clock or 0
+        self._now = _Table(tree.root_of(state), racks, (clock, clock))
+        self._earlier: list[tuple[_Table, BagSupply]] = []
 
     @property
     def mover(self) -> int:
-        return self._now.mover
+        return self._state.mover
 
     @property
     def over(self) -> bool:
-        return self._now.result is not None
+        return self._now.over
 
     @property
     def result(self) -> float | None:
         """Seat 0's share of the win: 1, 0.5 or 0. None until the game is over."""
-        return self._now.result
+        return self._state.result if self._now.over else None
 
     @property
     def scores(self) -> tuple[int, int]:
-        return self._now.scores[0], self._now.scores[1]
+        return self._state.scores
 
     @property
     def racks(self) -> tuple[str, str]:
@@ -149,15 +138,14 @@ class Game:
     def view(self, seat: int | None = None) -> View:
         """What a seat may see; by default, the mover."""
         now, seat = self._now, self.mover if seat is None else whole_number("seat", seat, 0, 1)
-        rules = self._rules
-        if now.exchanges[seat] == self._regulations.exchanges_each:
+        state, rules = self._state.with_rack(seat, now.racks[seat]), self._rules
+        if state.exchanges[seat] == self._regulations.exchanges_each:
             rules = applied(self._regulations, rules, _NO_EXCHANGES)
-        words = now.open_play.outcome.words if now.open_play and seat == now.mover else []
         return View(
             seat,
-            position_of(self._record(seat), rules),
-            tuple(x if x.seat == seat else self._disguised(x) for x in now.events),
-            tuple(map(self._codec.exact, words)),
+            position_of(state.view(seat), rules),
+            now.seen_by[seat],
+            now.open_play.event.words if now.open_play and seat == state.mover else (),
             None if self.time_left is None else (now.clocks[seat], now.clocks[1 - seat]),
             self._regulations,
             self._engine,
@@ -173,30 +161,29 @@ class Game:
         """
         text, now = str(move).strip(), self._now
         check_seconds("the time taken", seconds)
-        if self.over:
+        if now.over:
             raise IllegalMoveError(f"move {quoted(text)}: the game is over")
-        word, seat = text.lower(), now.mover
+        word, seat = text.lower(), self.mover
         flagged = self.time_left is not None and seconds > self.time_left
-        outcome = None
         if word in ("challenge", "accept") and not now.open_play:
             raise IllegalMoveError(f"move {quoted(text)}: there is no play to {word}")
-        if word not in ("challenge", "accept", "resign") and not flagged and not self._goes_out():
-            outcome = self._judge(text)
+        is_turn = word not in _WORDS and not flagged and not self._state.is_played_out
+        turn = self._judge(text) if is_turn else None
         if isinstance(self._supply, BagSupply):
-            self._earlier.append((now.copy(), self._supply.copy()))
+            self._earlier.append((replace(now), self._supply.copy()))
         if flagged or word == "resign":
-            self._charge(seat, seconds)
+            self._add_time(seat, -seconds)
             return self._forfeit(seat, "ran out of time" if flagged else "resigned")
         if word == "challenge":
             self._challenge()
         elif now.open_play:
             self._let_stand()
-        if outcome:
-            self._take_turn(outcome)
-        self._charge(seat, seconds)
-        if now.mover != seat:
-            now.clocks[seat] += self._regulations.increment
-        if not self.over and not now.open_play and self._has_ended():
+        if turn:
+            self._take_turn(turn)
+        self._add_time(seat, -seconds)
+        if self.mover != seat:
+            self._add_time(seat, self._regulations.increment)
+        if not now.over and not now.open_play and self._state.is_played_out:
             self._finish()
 
     def undo(self) -> None:
@@ -206,6 +193,7 @@ class Game:
         if not self._earlier:
             raise InputError("there is no move to undo")
         self._now, self._supply = self._earlier.pop()
+        tree.detach_after(self._now.node)
 
     def record(self) -> dict[str, Any]:
         """The signed record of a verifiable game that is over, for `kibitz.fair.verify`."""
@@ -213,16 +201,13 @@ class Game:
             raise InputError("only a game with seats has a record, and only once it is over")
         return self._supply.dealer.finish()
 
-    def to_gcg(self, names: Sequence[str] = ("Player 1", "Player 2")) -> str:
+    def to_gcg(self, names: Sequence[str] = USUAL_NAMES) -> str:
         """The game so far, with both racks. It must have begun on an empty board."""
-        from kibitz.scrabble.game.transcript import transcript
-
-        if not self._from_the_start:
-            raise InputError("a game that began from a position cannot be written as GCG")
-        return transcript(self.events, (names[0], names[1]), self._rules, self._engine.lexicon.name)
+        players = {seat: (names[seat], names[seat]) for seat in (0, 1)}
+        return gcg_of(self._now.node, players, [lexicon_pragma(self._engine.lexicon.name)], {})
 
     def __str__(self) -> str:
-        board = board_text(self._rules.layout, self._rules.tiles, self._now.board)
+        board = board_text(self._rules.layout, self._rules.tiles, self._state.board)
         state = "Final score" if self.over else f"Player {self.mover + 1} to move; score"
         lines = [board, "", *map(str, self.events), "{} {} to {}".format(state, *self.scores)]
         return "\n".join(lines)
@@ -234,139 +219,110 @@ class Game:
         """For a subclass that takes a game up again."""
         return None
 
+    @property
+    def _state(self) -> State:
+        return tree.state_at(self._now.node)
+
     # Turns
 
-    def _record(self, seat: int) -> Record:
-        now = self._now
-        scores = now.scores[seat], now.scores[1 - seat]
-        return Record(now.board, (now.racks[seat], b""), scores, now.zeros)
-
-    def _judge(self, text: str) -> referee.Outcome:
-        now, regulations = self._now, self._regulations
-        outcome = referee.judge(text, self._record(now.mover), self._rules)
-        if regulations.challenge == "void" and (phonies := self._phonies(outcome)):
-            words = ", ".join(map(self._codec.plain, phonies))
+    def _judge(self, text: str) -> Step:
+        seat = self.mover
+        turn = step(self._state, Event(seat, "play", self.racks[seat], text or "?"), strict=True)
+        assert turn.state.last
+        if turn.state.last.used is None:
+            raise referee.unnamed_tiles(text)
+        if self._regulations.challenge == "void" and (phonies := self._phonies(turn.event)):
+            words = ", ".join(self._codec.plain(self._codec.word(word)) for word in phonies)
             raise IllegalMoveError(f"move {quoted(text)}: not in the word list: {words}")
-        exchanging = outcome.used and not outcome.words
-        if exchanging and now.exchanges[now.mover] == regulations.exchanges_each:
-            raise IllegalMoveError(
-                f"move {quoted(text)}: a player may exchange {regulations.exchanges_each} times"
-            )
-        return outcome
+        return turn
 
-    def _take_turn(self, outcome: referee.Outcome) -> None:
-        now, seat = self._now, self._now.mover
-        rack = now.racks[seat]
-        if not outcome.words:
-            new = self._supply.turn(seat, "exchange" if outcome.used else "pass", b"", outcome.used)
-            self._note(seat, "exchange" if outcome.used else "pass", outcome.text)
-            now.racks[seat] = bytes(sorted(outcome.leave + new))
-            now.exchanges[seat] += bool(outcome.used)
-            now.zeros, now.passes = now.zeros + 1, 0 if outcome.used else now.passes + 1
+    def _take_turn(self, turn: Step) -> None:
+        now, ply, event = self._now, turn.state.last, turn.event
+        assert ply and ply.used is not None
+        rack = without(now.racks[event.seat], ply.used)
+        if event.kind != "play":
+            rack = joined(rack, self._supply.turn(event.seat, event.kind, b"", ply.used))
+        elif self._regulations.challenge == "void":
+            rack = self._filled(event.seat, rack, event.move, ply.used)
         else:
-            new = b""
-            if self._regulations.challenge == "void":
-                new = self._supply.turn(
-                    seat, outcome.text, outcome.used, b"", self._due(outcome.leave)
-                )
-            else:
-                now.open_play = _OpenPlay(outcome, now.board, rack, now.zeros, now.passes)
-            self._note(seat, "play", outcome.text, outcome.score)
-            now.board, now.racks[seat] = outcome.board, bytes(sorted(outcome.leave + new))
-            scoreless = self._regulations.zero_play_is_scoreless and not outcome.score
-            now.zeros, now.passes = now.zeros + 1 if scoreless else 0, 0
-        now.mover = 1 - seat
+            now.open_play = ply
+        now.racks = changed(now.racks, event.seat, rack)
+        self._append(turn)
 
-    def _due(self, rack: bytes) -> int:
-        return min(RACK_SIZE - len(rack), len(self._supply))
+    def _filled(self, seat: int, rack: bytes, note: str, played: bytes = b"") -> bytes:
+        due = min(RACK_SIZE - len(rack), len(self._supply))
+        return joined(rack, self._supply.turn(seat, note, played, b"", due))
 
-    def _draw_up(self, seat: int, note: str, played: bytes = b"") -> None:
-        rack = self._now.racks[seat]
-        new = self._supply.turn(seat, note, played, b"", self._due(rack))
-        self._now.racks[seat] = bytes(sorted(rack + new))
-
-    def _charge(self, seat: int, seconds: float) -> None:
+    def _add_time(self, seat: int, seconds: float) -> None:
         if self._regulations.clock is not None:
-            self._now.clocks[seat] -= seconds
+            self._now.clocks = changed(self._now.clocks, seat, self._now.clocks[seat] + seconds)
 
-    def _note(self, seat: int, kind: Kind, move: str = "", score: int = 0) -> None:
-        now = self._now
-        now.scores[seat] += score
-        rack = self._codec.exact(now.racks[seat])
-        now.events += (Event(seat, kind, rack, move, score, now.scores[seat]),)
+    def _note(self, seat: int, kind: Kind, move: str = "", score: int | None = None) -> None:
+        """Without a `score`, the step gives it."""
+        event = Event(seat, kind, self.racks[seat], move)
+        if score is not None:
+            event = replace(event, score=score, computed=None)
+        self._append(step(self._state, event, strict=True))
 
-    def _disguised(self, event: Event) -> Event:
-        move = event.move
-        if event.kind == "exchange":
-            move = f"-{len(self._codec.loose_tiles(move[1:], 'exchange'))}"
-        return Event(event.seat, event.kind, "", move, event.score, event.total)
+    def _append(self, done: Step) -> None:
+        now, event = self._now, done.event
+        now.node, now.events = tree.append(now.node, done), (*now.events, event)
+        hidden = disguised(event, self._codec)
+        first, second = (hidden, event) if event.seat else (event, hidden)
+        now.seen_by = (*now.seen_by[0], first), (*now.seen_by[1], second)
 
     # Challenges
 
-    def _phonies(self, outcome: referee.Outcome) -> list[bytes]:
-        return [word for word in outcome.words if not holds(self._engine.lexicon, word)]
-
-    def _goes_out(self) -> bool:
-        """Whether the game ends if the open play stands."""
-        now = self._now
-        emptied = not now.racks[1 - now.mover] and not len(self._supply)
-        return bool(now.open_play) and (emptied or now.zeros >= self._rules.scoreless_limit)
+    def _phonies(self, play: Event) -> Sequence[str]:
+        """A ruling that the deal has signed stands, whatever has become of the word list."""
+        if (ruling := self._supply.signed_note) is not None:
+            return play.words if ruling.startswith("withdrawn") else ()
+        return [word for word in play.words if word not in self._engine.lexicon]
 
     def _let_stand(self) -> None:
         now = self._now
         assert now.open_play
-        self._draw_up(1 - now.mover, now.open_play.outcome.text, now.open_play.outcome.used)
+        seat, move, used = now.open_play.event.seat, now.open_play.event.move, now.open_play.used
+        now.racks = changed(now.racks, seat, self._filled(seat, now.racks[seat], move, used or b""))
         now.open_play = None
 
     def _challenge(self) -> None:
         now, regulations = self._now, self._regulations
         assert now.open_play
-        play, challenger, player = now.open_play, now.mover, 1 - now.mover
-        outcome = play.outcome
-        if self._phonies(outcome):
-            self._supply.turn(player, f"withdrawn {outcome.text}")
-            now.board, now.racks[player] = play.board, play.rack
-            now.zeros, now.passes, now.open_play = play.zeros + 1, play.passes + 1, None
-            self._note(player, "withdrawn", outcome.text, -outcome.score)
+        before, play = now.open_play.before, now.open_play.event
+        player, challenger = play.seat, 1 - play.seat
+        if self._phonies(play):
+            self._supply.turn(player, f"withdrawn {play.move}")
+            now.racks, now.open_play = changed(now.racks, player, before.racks[player]), None
+            self._note(player, "withdrawn")
             if regulations.challenge == "triple":
                 self._forfeit(player, "played a phony")
             return
         self._let_stand()
-        bonus = CHALLENGE_BONUS[regulations.challenge]
-        self._note(
-            player, "challenge", "", bonus * len(outcome.words) ** regulations.bonus_per_word
-        )
+        words = len(play.words) if regulations.bonus_per_word else 1
+        self._note(player, "challenge", score=CHALLENGE_BONUS[regulations.challenge] * words)
         if regulations.challenger_loses:
-            self._note(challenger, "penalty", "", -regulations.challenger_loses)
+            self._note(challenger, "penalty", score=-regulations.challenger_loses)
         if regulations.challenge == "triple":
             self._forfeit(challenger, "challenged a valid play")
-        elif regulations.challenge == "double" and not self._has_ended():
+        elif regulations.challenge == "double" and not self._state.is_played_out:
             self._note(challenger, "lost turn")
-            now.zeros, now.passes, now.mover = now.zeros + 1, now.passes + 1, player
 
     # The end
 
-    def _has_ended(self) -> bool:
-        now = self._now
-        stalled = (
-            now.zeros >= self._rules.scoreless_limit or now.passes == self._regulations.pass_limit
-        )
-        return stalled or not all(now.racks)
-
     def _forfeit(self, seat: int, cause: str) -> None:
         self._note(seat, "forfeit", cause)
-        self._now.result, self._now.open_play = float(seat), None
+        self._now.over, self._now.open_play = True, None
 
     def _finish(self) -> None:
         now, regulations = self._now, self._regulations
-        points = [sum(self._rules.tiles.points[tile] for tile in rack) for rack in now.racks]
-        transfer = regulations.going_out == "transfer"
         for seat in sorted((0, 1), key=lambda seat: bool(now.racks[seat])):
             if not now.racks[seat]:
-                self._note(seat, "out", self.racks[1 - seat], points[1 - seat] * (2 - transfer))
-            elif transfer or all(now.racks):
-                self._note(seat, "rack", self.racks[seat], -points[seat])
+                self._note(seat, "out", self.racks[1 - seat])
+            elif regulations.going_out == "transfer" or all(now.racks):
+                self._note(seat, "rack", self.racks[seat])
         for seat, clock in enumerate(now.clocks):
             if clock < 0 and regulations.overtime_penalty:
-                self._note(seat, "time", "", -regulations.overtime_penalty * math.ceil(-clock / 60))
-        now.result = share_of(now.scores[0] - now.scores[1])
+                minutes = math.ceil(-clock / 60)
+                self._note(seat, "time", score=-regulations.overtime_penalty * minutes)
+        now.over = True

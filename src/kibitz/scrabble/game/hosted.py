@@ -14,7 +14,7 @@ from kibitz.fair.deals.keys import secret_of
 from kibitz.fair.deals.messages import Message, digest
 from kibitz.scrabble.engine.engine import Engine
 from kibitz.scrabble.game.game import Game
-from kibitz.scrabble.game.regulations import Regulations
+from kibitz.scrabble.rules.regulations import Regulations
 from kibitz.scrabble.rules.tiles import tile_names
 
 PLAYER, BOT = "player", "bot"

@@ -1,9 +1,12 @@
 """A game that is written to a file after every move, and can be taken up again.
 
 The file holds the moves and the deal's secrets. To resume, the moves are played again, with the
-draws that the deal has already made.
+draws that the deal has already made. It keeps its regulations, and names copies of its word list
+and its other files, so that nothing which is changed later can change the game.
 """
 
+import json
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -12,15 +15,15 @@ from kibitz.core.io import files
 from kibitz.fair import Dealer, HostKey, Seat, SeededSource
 from kibitz.fair.deals import documents
 from kibitz.fair.deals.keys import secret_of
-from kibitz.fair.deals.messages import canonical
 from kibitz.fair.deals.schema import Count, List, Model, Text
 from kibitz.scrabble.engine.engine import Engine
 from kibitz.scrabble.game.game import Game
-from kibitz.scrabble.game.regulations import Regulations
 from kibitz.scrabble.game.supply import DealSupply
 from kibitz.scrabble.position.move import Move
+from kibitz.scrabble.rules.regulations import Regulations
 
 _KIND = "scrabble-game"
+_VERSION = 2
 _MOST_MOVES = 3000
 
 
@@ -38,13 +41,22 @@ class _Facts(Model):
     seed: Text | None
     moves: List[Text]
     deal: _Deal | None
+    copies: dict[Text, Text] | None = None  # version 1 lacks these two
+    regulations: dict[Text, Any] | None = None
 
 
 def read_saved(path: files.PathLike) -> dict[str, Any]:
-    facts = documents.load(path, _KIND, _Facts)
+    facts = documents.load(path, _KIND, _Facts, newest=_VERSION)
     if len(facts["names"]) != 2 or facts["bot_seat"] > 1:
         raise FileFormatError(f"{path}: the saved game is damaged")
     return facts
+
+
+def _kept_regulations(facts: dict[str, Any], named: Regulations) -> Regulations:
+    """Under version 1, an exchange always counted as a scoreless turn."""
+    if kept := facts.get("regulations"):
+        return Regulations.load(**kept)
+    return replace(named, exchange_is_scoreless=True) if facts["moves"] else named
 
 
 class SavedGame(Game):
@@ -56,7 +68,7 @@ class SavedGame(Game):
     ) -> None:
         self.path, self.facts, self.seats = path, facts, list[Seat]()
         try:
-            self._deal(engine, regulations)
+            self._deal(engine, _kept_regulations(facts, regulations))
             for move in facts["moves"]:
                 super().play(move)
             if isinstance(self._supply, DealSupply):
@@ -65,6 +77,7 @@ class SavedGame(Game):
             if not files.exists(path):
                 raise
             raise FileFormatError(f"{path}: this game cannot be taken up: {error}") from None
+        facts["regulations"] = asdict(self._regulations)
         self._save()
 
     def _deal(self, engine: Engine, regulations: Regulations) -> None:
@@ -93,5 +106,5 @@ class SavedGame(Game):
         if isinstance(self._supply, DealSupply):
             seats, dealer = [seat.state() for seat in self.seats], self._supply.dealer.state()
             self.facts["deal"] = {"key": secret_of(self._key), "dealer": dealer, "seats": seats}
-        content = canonical(documents.new(_KIND, **self.facts))
+        content = json.dumps(documents.new(_KIND, **self.facts) | {"version": _VERSION}).encode()
         files.write_atomically(self.path, [content, b"\n"], private=True)

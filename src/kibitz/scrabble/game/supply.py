@@ -15,6 +15,8 @@ _OTHER_MOVES = "the moves are not those that the deal has signed"
 
 
 class BagSupply:
+    signed_note = None
+
     def __init__(self, tiles: bytes, source: Source | None) -> None:
         self.bag = Bag(tiles, source)
 
@@ -62,6 +64,11 @@ class DealSupply:
 
     def __len__(self) -> int:
         return self._left
+
+    @property
+    def signed_note(self) -> str | None:
+        """That of the next turn, if the deal has it already."""
+        return str(self._dealt[0]["receipt"]["note"]) if self._dealt else None
 
     def turn(
         self, seat: int, note: str, play: bytes = b"", exchange: bytes = b"", draw: int = 0

@@ -9,20 +9,21 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from kibitz.core.chances import share_of
 from kibitz.core.contest import File, Options, Played, Player
 from kibitz.core.errors import InputError, whole_number
-from kibitz.core.io import files, tables
+from kibitz.core.io import tables
 from kibitz.fair import Source
 from kibitz.scrabble.engine import leaves as leave_tables
-from kibitz.scrabble.engine.engine import Engine, assemble, backend_of, usual_rules
+from kibitz.scrabble.engine.engine import Engine, Engines, assemble, backend_of
 from kibitz.scrabble.engine.self_play import new_bag
 from kibitz.scrabble.engine.stand_ins import needs_learning
 from kibitz.scrabble.engine.usual_leaves import has_shipped, own_leaves, trained_file, usual_leaves
+from kibitz.scrabble.game.copies import setting_files
 from kibitz.scrabble.game.game import Game
-from kibitz.scrabble.game.regulations import Regulations, applied, shipped
 from kibitz.scrabble.players.champion import Champion
 from kibitz.scrabble.players.people import Beginner, Casual, Club, Expert
 from kibitz.scrabble.players.static import Greedy, Quick, Static
-from kibitz.scrabble.rules.catalogue import LAYOUTS, TILE_SETS
-from kibitz.scrabble.rules.rules import Rules, enough_for_a_game
+from kibitz.scrabble.rules.regulations import Regulations
+from kibitz.scrabble.rules.rules import enough_for_a_game
+from kibitz.scrabble.rules.setting import Choices, resolve
 from kibitz.words import sources
 from kibitz.words.alphabet import codec
 
@@ -31,8 +32,7 @@ if TYPE_CHECKING:
 
 _MOST_DEALS = 1000
 _STAND_IN = "stand-in.leaves"
-_RULES = ("tiles", "layout", "bingo_bonus", "exchange_limit")
-_SUFFIXES = {"text": ".txt", "kwg": ".kwg", "dawg": ".dawg"}
+_CHOICES = ("lexicon", "leaves", "tiles", "layout", "bingo_bonus", "exchange_limit")
 
 
 class Scrabble:
@@ -66,6 +66,7 @@ class Scrabble:
         win_model: Path | None = None,
         from_bag: int | None = None,
         within: int | None = None,
+        exchange_is_scoreless: bool | None = None,
     ) -> None:
         self._from_bag = from_bag and whole_number("from_bag", from_bag, 0)
         self._within = within and whole_number("within", within, 0)
@@ -73,15 +74,17 @@ class Scrabble:
             "exchange_limit": exchange_limit,
             "challenge": challenge,
             "going_out": going_out,
+            "exchange_is_scoreless": exchange_is_scoreless,
             "clock": clock,
             "increment": increment,
             "overtime": 0 if clock is not None and overtime is None else overtime,
         }
         given = {name: value for name, value in changes.items() if value is not None}
         self.regulations = Regulations.load(regulations, **given)
-        self.rules = applied(self.regulations, Rules(tiles, layout, bingo_bonus=bingo_bonus))
-        enough_for_a_game(self.rules)
-        self.engine = assemble(sources.find(lexicon), self.rules, leaves)
+        rules: dict[str, Any] = {"tiles": tiles, "layout": layout, "bingo_bonus": bingo_bonus}
+        setting = resolve(Choices.from_options(lexicon, leaves, self.regulations, **rules))
+        enough_for_a_game(setting.rules)
+        self.rules, self.engine = setting.rules, Engines().get(setting)
         self.notes = self.engine.notes
         if leaves and leaves.name == _STAND_IN:
             self.notes.append(
@@ -104,24 +107,13 @@ class Scrabble:
     @classmethod
     def pin(cls, options: Options) -> Options:
         """Kept lists and trained leaves differ from one machine to the next, so they are sent."""
-        pinned = dict(options)
-        for name, ships in ("tiles", TILE_SETS.shipped), ("layout", LAYOUTS.shipped):
-            if name in options and not ships(options[name]) and files.exists(options[name]):
-                pinned[name] = File.read(options[name], name)
-        if (path := options.get("regulations", "standard")).lower() not in shipped():
-            Regulations.load(path)
-            pinned["regulations"] = File.read(path, "regulations")
-        source = sources.find(options.get("lexicon"))
-        pinned["lexicon"] = sources.ENABLE
-        if source.name != sources.ENABLE or not source.kept:
-            name = (source.name if source.kept else Path(source.name).stem) + _SUFFIXES[source.kind]
-            pinned["lexicon"] = File(name, source.content())
-        given = {name: options[name] for name in _RULES if options.get(name) is not None}
-        rules = Rules(**usual_rules(source) | given)
-        if "tiles" not in options and source.tiles:
-            pinned["tiles"] = File(f"{Path(rules.tiles.name).stem}.csv", str(rules.tiles).encode())
-        engine = assemble(source, rules, options.get("leaves"), learn=False)
-        if own_leaves(engine.lexicon, rules.tiles) or not has_shipped(engine.lexicon, rules.tiles):
+        pinned = {**options, "lexicon": sources.ENABLE, **setting_files(options)}
+        if not Regulations.load(options.get("regulations", "standard")).exchange_is_scoreless:
+            pinned.setdefault("exchange_is_scoreless", False)  # older Polish matches lack it
+        chosen = {name: options.get(name) for name in _CHOICES}
+        engine = Engines().get(resolve(Choices.from_options(**chosen, learn=False)))
+        lexicon, tiles = engine.lexicon, engine.rules.tiles
+        if own_leaves(lexicon, tiles) or not has_shipped(lexicon, tiles):
             pinned = _learned_values(engine, options) | pinned
         return pinned
 

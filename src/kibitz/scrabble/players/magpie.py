@@ -6,7 +6,8 @@ from math import comb, sqrt
 from time import monotonic
 
 from kibitz.core.errors import duration, whole_number
-from kibitz.scrabble.game.view import Event, View
+from kibitz.scrabble.event import Event
+from kibitz.scrabble.game.view import View
 from kibitz.scrabble.players.magpie_console import Console, MagpieFailure, MagpieTimeout
 from kibitz.scrabble.rules.rules import RACK_SIZE
 

@@ -8,7 +8,7 @@ from kibitz.scrabble.game.view import View
 from kibitz.scrabble.players.vocabulary import rarity
 from kibitz.scrabble.position.move import Move, play_of
 from kibitz.scrabble.position.position import record_of
-from kibitz.scrabble.solver.spots import Moving
+from kibitz.scrabble.solver.states import MoveMaker
 
 if TYPE_CHECKING:
     from kibitz.scrabble.players.contest import Scrabble
@@ -30,15 +30,15 @@ class _Person:
         lexicon = view.engine.lexicon
         if any(x not in lexicon for x in view.challengeable) and self._happens(self.eye):
             return "challenge"
-        moving, board = Moving(view.position.rules), record_of(view.position).board
+        maker, board = MoveMaker(view.position.rules), record_of(view.position).board
         considered, noticed = 0, dict[str, bool]()
         for count in _LOOKS:
             moves = self._engine.moves(view.position, count)
             for move in moves[considered:]:
                 if move.kind != "play":
                     return move
-                play = play_of(move, moving.rules)
-                words = moving.words(board, play)
+                play = play_of(move, maker.rules)
+                words = maker.words(board, play)
                 if all(
                     len(x) <= self.studied or rarity(x, lexicon) <= self.vocabulary for x in words
                 ):

@@ -1,39 +1,51 @@
 """A position: the board, the racks and the scores, under some rules."""
 
-from collections.abc import Mapping
-from functools import lru_cache
-from typing import Any, Self
+from typing import Self
 
-from kibitz.core.errors import quoted
-from kibitz.core.native import builds
-from kibitz.scrabble.errors import PositionError, RulesError
-from kibitz.scrabble.formats import cgp, grid
+from kibitz.scrabble.errors import PositionError
+from kibitz.scrabble.event import Event
+from kibitz.scrabble.formats import cgp, move_text
 from kibitz.scrabble.formats.cgp import Record
-from kibitz.scrabble.position import referee
-from kibitz.scrabble.position.move import Move
+from kibitz.scrabble.position import last_move, reader, referee
+from kibitz.scrabble.position.move import Move, Playable
+from kibitz.scrabble.position.reader import Reader, checked
+from kibitz.scrabble.position.state import state_of
+from kibitz.scrabble.position.step import step
 from kibitz.scrabble.rules.drawing import board_html, board_text, html
-from kibitz.scrabble.rules.layout import BRICK, LARGEST_SIDE, square_name
+from kibitz.scrabble.rules.regulations import Regulations
 from kibitz.scrabble.rules.rules import Rules
+from kibitz.scrabble.rules.setting import Choices
+from kibitz.scrabble.rules.tiles import without
+from kibitz.words import sources
 from kibitz.words.alphabet import codec
+
+_REGULATIONS = Regulations()
 
 
 class Position:
     """The mover's view of a game. Immutable, so threads may share one.
 
     `Position()` is the empty board. `text` is a CGP, or a grid with a row on each line. `rack`
-    sets the mover's rack. Without `rules`, a CGP's operations and the board's size decide them;
-    with `rules`, only the operations `bb`, `etl` and `mcnz` still count.
+    sets the mover's rack. Without `rules`, they are those that the CGP states, or that go with its
+    word list or the user's usual one; and an engine may read the position under its own.
 
     Raises `PositionError`. Words are not checked: a board may hold a phony.
     """
 
-    __slots__ = ("_record", "_rules", "_rules_assumed")
+    __slots__ = ("_assumed", "_record", "_rules")
 
     def __init__(
         self, text: str | None = None, *, rack: str | None = None, rules: Rules | None = None
     ) -> None:
-        self._rules, self._record = reader_for(rules).read(text, rack)
-        self._rules_assumed = rules is None
+        try:
+            setting, self._record = Reader(Choices().with_rules(rules)).read(text, rack)
+        except PositionError:
+            if rules or sources.default_name() == sources.ENABLE:
+                raise
+            english = Choices(default=sources.named(sources.ENABLE))  # for an English engine
+            setting, self._record = Reader(english).read(text, rack)
+        self._rules = setting.rules
+        self._assumed = (text, rack) if rules is None else None  # what an engine reads again
 
     @property
     def rules(self) -> Rules:
@@ -52,7 +64,7 @@ class Position:
 
     @property
     def opponent_rack(self) -> str:
-        """As much of it as is known."""
+        """The CGP's second rack. It is not the mover's to see, so no search uses it."""
         return self._text(self._record.racks[1])
 
     @property
@@ -71,32 +83,38 @@ class Position:
 
     @property
     def bag_size(self) -> int:
-        return referee.bag_size(self._record, self._rules)
+        return referee.bag_size(self._record.board, self._rules)
 
     @property
     def cgp(self) -> str:
-        return cgp.write(self._record, self._rules, codec(self._rules.tiles.alphabet))
+        stated = cgp.with_rules(last_move.spelled_out(self._record, self._rules), self._rules)
+        return self._written(self._record._replace(operations=cgp.joined(stated)))
 
     def with_rack(self, rack: str) -> Self:
         """The same position, with another rack for the mover."""
-        return self._with(_racked(self._record, self._rules, rack))
+        return self._with(reader.with_rack(self._record, self._rules, rack))
 
-    def after(self, move: Move | str) -> Self:
-        """The opponent's position after a move. Nothing is drawn: the mover holds the leave.
+    def after(self, move: Move | Playable | str) -> Self:
+        """The opponent's position after a move. Nothing is drawn: the mover holds the leave. But
+        once the bag is empty, one rack gives the other.
 
         Raises `MoveSyntaxError` or `IllegalMoveError`.
         """
-        _, racks, scores, zeros, operations = self._record
-        outcome = referee.judge(str(move), self._record, self._rules)
+        event = Event(0, "play", move=referee.judge(str(move), self._record, self._rules).text)
+        state = step(state_of(self._record, self._rules, _REGULATIONS), event, strict=False).state
+        state = state.with_deduced_racks()
+        record = state.view(1)._replace(racks=state.racks[::-1])
+        stated = cgp.operations(record.operations).items()
         return self._with(
-            Record(
-                outcome.board,
-                (racks[1], outcome.leave),
-                (scores[1], scores[0] + outcome.score),
-                0 if outcome.words else zeros + 1,
-                cgp.lasting(operations),
+            record._replace(
+                operations=cgp.joined({x: y for x, y in stated if x not in ("lm", "laid")})
             )
         )
+
+    def display(self, move: Move | Playable | str) -> str:
+        """A move as people read it, `8D UP(R)OOT` for `8D UP.OOT`."""
+        letters, columns = codec(self._rules.tiles.alphabet), self._rules.layout.columns
+        return move_text.displayed(str(move), self._record.board, columns, letters)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Position):
@@ -120,137 +138,51 @@ class Position:
     def _text(self, tiles: bytes) -> str:
         return codec(self._rules.tiles.alphabet).exact(tiles)
 
+    def _written(self, record: Record) -> str:
+        return cgp.write(record, self._rules, codec(self._rules.tiles.alphabet))
+
     def _with(self, record: Record) -> Self:
         position = type(self).__new__(type(self))
-        position._rules, position._record = self._rules, _checked(record, self._rules)
-        position._rules_assumed = self._rules_assumed
+        position._rules, position._record = self._rules, checked(record, self._rules)
+        position._assumed = self._assumed and (self._written(record), None)
         return position
 
 
 # For Kibitz's own packages.
 
 
-class Reader:
-    """Reads positions under `given` arguments for `Rules`, then a CGP's own, then `usual` ones."""
-
-    def __init__(self, given: Mapping[str, Any], usual: Mapping[str, Any]) -> None:
-        self._given, self._usual = given, usual
-        self._rules = lru_cache(maxsize=256)(self._find_rules)
-        self._shared = lru_cache(maxsize=256)(lambda arguments: Rules(**dict(arguments)))
-
-    def position(self, text: str | None, rack: str | None = None) -> Position:
-        rules, record = self.read(text, rack)
-        return position_of(record, rules)
-
-    def adopt(self, position: Position) -> Position:
-        """A position on this reader's board that was made without rules, read under these."""
-        usual = self._rules("", 0)
-        if position._rules_assumed and position.rules.layout == usual.layout:
-            return self.position(position.cgp)
-        return position
-
-    def read(self, text: str | None, rack: str | None) -> tuple[Rules, Record]:
-        if not isinstance(text, str | None) or not isinstance(rack, str | None):
-            raise PositionError(f"a position and a rack are strings, not {text!r} and {rack!r}")
-        if text is None:
-            rules = self._rules("", 0)
-            record = Record(bytes(rules.layout.rows * rules.layout.columns), (b"", b""))
-        elif "\n" in text.strip():
-            rules = self._rules("", grid.side(text))
-            board = grid.read(text, rules.layout, codec(rules.tiles.alphabet))
-            held, scores = grid.caption(text) or (None, (0, 0))
-            record, rack = Record(board, (b"", b""), scores), held if rack is None else rack
-        else:
-            bare = rack is not None and len(text.split()) == 1
-            fields = cgp.split(f"{text} / 0/0 0" if bare else text)
-            rules = self._rules(fields[4], fields[0].count("/") + 1)
-            record = cgp.read(fields, rules.layout, codec(rules.tiles.alphabet))
-        if rack is not None:
-            record = _racked(record, rules, rack)
-        return rules, _checked(record, rules)
-
-    def _find_rules(self, operations: str, rows: int) -> Rules:
-        arguments: dict[str, Any] = {"layout": "super" if rows == LARGEST_SIDE else "standard"}
-        arguments |= self._usual
-        arguments |= cgp.rules_named(operations, frozenset(self._given))
-        try:
-            return self._shared(tuple({**arguments, **self._given}.items()))
-        except RulesError as error:
-            if not operations:
-                raise
-            raise PositionError(f"operations {quoted(operations)}: {error}") from None
-
-
 def position_of(record: Record, rules: Rules) -> Position:
     """The record must be known to be sound."""
     position = Position.__new__(Position)
-    position._rules, position._record, position._rules_assumed = rules, record, False
+    position._rules, position._record, position._assumed = rules, record, None
     return position
 
 
 def checked_position(record: Record, rules: Rules) -> Position:
-    return position_of(_checked(record, rules), rules)
+    return position_of(checked(record, rules), rules)
 
 
 def record_of(position: Position) -> Record:
     return position._record
 
 
-def check_playable(position: Position) -> None:
-    if not position.rack:
-        raise PositionError("the mover's rack is empty")
-    if not position.unseen:
-        raise PositionError("no tile is left for the opponent, so the game is over")
-    if position.scoreless_turns >= position.rules.scoreless_limit:
-        raise PositionError(f"after {position.scoreless_turns} scoreless turns the game is over")
+def assumed_text(position: Position) -> tuple[str | None, str | None] | None:
+    """The text and the rack of a position that was made without rules."""
+    return position._assumed
+
+
+def edited(position: Position, word: str, scores: tuple[int, int] | None) -> Position:
+    """With a word put on the board outside any turn, or with other scores."""
+    record = position._record
+    if word:
+        outcome = referee.place(word, record.board, position.rules)[0]
+        racks = without(record.racks[0], outcome.used), record.racks[1]
+        operations = cgp.joined(cgp.lasting(record.operations))
+        record = record._replace(board=outcome.board, racks=racks, operations=operations)
+    return checked_position(record._replace(scores=scores or record.scores), position.rules)
 
 
 def summary(position: Position) -> str:
     mover, other = position.scores
     rack = position.rack or "unknown"
     return f"Rack {rack}, score {mover} to {other}, {position.bag_size} in the bag"
-
-
-@lru_cache(maxsize=64)
-def reader_for(rules: Rules | None) -> Reader:
-    if rules is None:
-        return Reader({}, {})
-    if not isinstance(rules, Rules):
-        raise RulesError(f"expected Rules, such as Rules('french'), not {rules!r}")
-    return Reader({"tiles": rules.tiles, "layout": rules.layout}, vars(rules))
-
-
-def _racked(record: Record, rules: Rules, rack: str) -> Record:
-    tiles = cgp.read_rack(rack, codec(rules.tiles.alphabet))
-    return record._replace(racks=(tiles, record.racks[1]))
-
-
-def _checked(record: Record, rules: Rules) -> Record:
-    counts = rules.tiles.counts
-    racks = b"".join(record.racks)
-    if not builds.load("scrabble").set_holds(bytes(counts), record.board, racks):
-        used = referee.tiles_in_use(record.board) + racks
-        raise _too_many(record, rules, next(x for x in used if used.count(x) > counts[x]))
-    if BRICK in (squares := "".join(rules.layout.squares)):
-        for index, tile in enumerate(record.board):
-            if tile and squares[index] == BRICK:
-                square = square_name(*divmod(index, rules.layout.columns))
-                raise PositionError(f"{square} takes no tile on this layout")
-    return record
-
-
-def _too_many(record: Record, rules: Rules, tile: int) -> PositionError:
-    places = [
-        square_name(*divmod(index, rules.layout.columns))
-        for index in range(len(record.board))
-        if tile in referee.tiles_in_use(record.board[index : index + 1])
-    ]
-    on_racks = b"".join(record.racks).count(tile)
-    where = [f"on {', '.join(places)}"] * bool(places) + [f"{on_racks} on the racks"] * bool(
-        on_racks
-    )
-    name = rules.tiles.alphabet.letters[tile - 1] if tile else "the blank"
-    return PositionError(
-        f"the position has {len(places) + on_racks} of {name} ({'; '.join(where)}), "
-        f"but the tile set {rules.tiles.name} has {rules.tiles.counts[tile]}"
-    )

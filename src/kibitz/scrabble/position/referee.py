@@ -1,15 +1,16 @@
 """Hold one move against a position, and work out what it does. The word list plays no part."""
 
 from collections import Counter
+from contextlib import suppress
 from typing import NamedTuple
 
 from kibitz.core.errors import quoted
-from kibitz.scrabble.errors import IllegalMoveError
+from kibitz.scrabble.errors import IllegalMoveError, MoveSyntaxError
 from kibitz.scrabble.formats import move_text
 from kibitz.scrabble.formats.cgp import Record
 from kibitz.scrabble.rules.layout import BRICK, PREMIUMS, square_name
 from kibitz.scrabble.rules.rules import RACK_SIZE, Rules
-from kibitz.scrabble.rules.tiles import from_counts
+from kibitz.scrabble.rules.tiles import from_counts, without
 from kibitz.words.alphabet import BLANKED, codec
 
 Square = tuple[int, int]
@@ -23,6 +24,7 @@ class Outcome(NamedTuple):
     words: list[bytes]  # in letters, with no blanks
     used: bytes  # the rack's tiles that were played or exchanged, sorted
     text: str  # the move, as the engine writes it
+    display: str  # and as people read it
 
 
 def tiles_in_use(board: bytes) -> bytes:
@@ -36,21 +38,61 @@ def unseen_tiles(record: Record, rules: Rules) -> bytes:
     return from_counts(count - seen.count(x) for x, count in enumerate(rules.tiles.counts))
 
 
-def bag_size(record: Record, rules: Rules) -> int:
-    """What is unseen, less a full rack for the opponent."""
-    on_board = len(record.board) - record.board.count(0)
-    return max(0, sum(rules.tiles.counts) - on_board - len(record.racks[0]) - RACK_SIZE)
+def tiles_off_the_board(board: bytes, rules: Rules) -> int:
+    return sum(rules.tiles.counts) - len(board) + board.count(0)
+
+
+def bag_size(board: bytes, rules: Rules) -> int:
+    """Both racks are full until the bag is empty, so the board alone gives its size."""
+    return max(0, tiles_off_the_board(board, rules) - 2 * RACK_SIZE)
 
 
 def judge(text: str, record: Record, rules: Rules) -> Outcome:
-    """Raises `MoveSyntaxError` or `IllegalMoveError`. An empty rack is taken as unknown."""
-    return _Turn(text, record, rules).outcome()
+    """Raises `MoveSyntaxError` or `IllegalMoveError`. An empty rack is taken as unknown.
+
+    A word that is all in lower case means tiles, unless there are blanks enough for all of it.
+    """
+    move = move_text.read(text, codec(rules.tiles.alphabet))
+    letters = [tile for n, tile in enumerate(move.tiles) if n not in move.through]
+    if move.start and all(tile & BLANKED for tile in letters):
+        capitals = move._replace(tiles=bytes(tile & ~BLANKED for tile in move.tiles))
+        if len(letters) > _available(record, rules)[0]:
+            try:
+                return _Turn(text, record, rules).outcome(capitals)
+            except IllegalMoveError:
+                with suppress(IllegalMoveError):
+                    return _Turn(text, record, rules).outcome(move)
+                raise
+    return _Turn(text, record, rules).outcome(move)
+
+
+def unnamed_tiles(text: str) -> MoveSyntaxError:
+    return MoveSyntaxError(f"move {quoted(text)}: name the tiles to exchange, as in -QV")
+
+
+def check_exchange(text: str, count: int, board: bytes, rules: Rules) -> None:
+    if count > RACK_SIZE:
+        raise IllegalMoveError(f"move {quoted(text)}: a rack holds {RACK_SIZE}")
+    bag, needed = bag_size(board, rules), max(count, rules.exchange_limit)
+    if count and bag < needed:
+        raise IllegalMoveError(
+            f"move {quoted(text)}: this exchange needs {needed} in the bag, which has {bag}"
+        )
 
 
 def place(text: str, board: bytes, rules: Rules) -> tuple[Outcome, list[str]]:
-    """A play that stood in a real game, and what was wrong with it. It need only fit the board."""
+    """A move that stood in a real game, and what was wrong with it. It need only fit the board."""
     turn = _StandingTurn(text, Record(board, (b"", b"")), rules)
-    return turn.outcome(), turn.faults
+    return turn.outcome(move_text.read(text, turn.codec)), turn.faults
+
+
+def _available(record: Record, rules: Rules) -> Counter[int]:
+    """The mover's tiles; or if they are unknown, all that it might hold."""
+    rack, other_rack = record.racks
+    if rack:
+        return Counter(rack)
+    elsewhere = Counter(tiles_in_use(record.board) + other_rack)
+    return Counter(dict(enumerate(rules.tiles.counts))) - elsewhere
 
 
 class _Turn:
@@ -61,12 +103,12 @@ class _Turn:
         self.old = {divmod(i, self.columns): tile for i, tile in enumerate(record.board) if tile}
         self.new: dict[Square, int] = {}
 
-    def outcome(self) -> Outcome:
-        start, tiles = move_text.read(self.text, self.codec)
+    def outcome(self, move: move_text.Written) -> Outcome:
+        start, tiles = move.start, move.tiles
         if start is None:
-            self.check_exchange(len(tiles))
-            text = f"-{self.codec.exact(tiles)}"
-            return Outcome(self.record.board, self.leave(tiles), 0, [], tiles, text)
+            self.check_exchange(move)
+            text = f"-{move.hidden or self.codec.exact(tiles)}"
+            return Outcome(self.record.board, self.leave(tiles), 0, [], tiles, text, text)
         step = (0, 1) if start.across else (1, 0)
         for i, tile in enumerate(tiles):
             self.put(tile, (start.row + i * step[0], start.column + i * step[1]))
@@ -83,13 +125,14 @@ class _Turn:
             board[row * self.columns + column] = tile
         spelled = [bytes(self.tile(square) & ~BLANKED for square in word) for word in words]
         score = sum(map(self.score, words)) + bonus
-        return Outcome(bytes(board), leave, score, spelled, used, self.written(words[0]))
+        return Outcome(bytes(board), leave, score, spelled, used, *self.written(words[0]))
 
-    def written(self, word: list[Square]) -> str:
-        (row, column), across = word[0], word[0][0] == word[1][0]
-        start = f"{row + 1}{chr(ord('A') + column)}" if across else square_name(row, column)
-        tiles = self.codec.exact(bytes(self.new.get(square, 0) for square in word))
-        return f"{start} {tiles.replace('?', '.')}"
+    def written(self, word: list[Square]) -> tuple[str, str]:
+        start = move_text.Start(*word[0], across=word[0][0] == word[1][0])
+        dotted = self.codec.exact(bytes(self.new.get(square, 0) for square in word))
+        through = [n for n, square in enumerate(word) if square in self.old]
+        whole = move_text.bracketed(bytes(map(self.tile, word)), through, self.codec)
+        return f"{start} {dotted.replace('?', '.')}", f"{start} {whole}"
 
     def illegal(self, reason: str) -> IllegalMoveError:
         return IllegalMoveError(f"move {quoted(self.text)}: {reason}")
@@ -132,24 +175,20 @@ class _Turn:
         elif not words:
             raise self.illegal("the first play needs two tiles or more")
 
-    def check_exchange(self, count: int) -> None:
-        bag = bag_size(self.record, self.rules)
-        if not self.record.racks[0]:
-            bag = max(0, bag - RACK_SIZE)
-        if count and bag < (needed := max(count, self.rules.exchange_limit)):
-            raise self.illegal(f"this exchange needs {needed} in the bag, which has {bag}")
+    def check_exchange(self, move: move_text.Written) -> None:
+        if move.hidden:
+            raise unnamed_tiles(self.text)
+        check_exchange(self.text, len(move.tiles), self.record.board, self.rules)
 
     def leave(self, used: bytes) -> bytes:
         if len(used) > RACK_SIZE:
             raise self.illegal(f"it uses {len(used)} tiles; a rack holds {RACK_SIZE}")
-        rack, other_rack = self.record.racks
-        elsewhere = Counter(tiles_in_use(self.record.board) + other_rack)
-        held = Counter(rack) or Counter(dict(enumerate(self.rules.tiles.counts))) - elsewhere
+        rack, held = self.record.racks[0], _available(self.record, self.rules)
         if lacking := bytes(sorted((Counter(used) - held).elements())):
             source = f"the rack {self.codec.exact(rack)}" if rack else "the rest of the tile set"
-            hint = " (lower case means a blank)" * (0 in lacking)
+            hint = " (lower case means a blank)" if 0 in lacking else ""
             raise self.illegal(f"{source} lacks {self.codec.exact(lacking)}{hint}")
-        return bytes(sorted((Counter(rack) - Counter(used)).elements()))
+        return without(rack, used)
 
     def score(self, word: list[Square]) -> int:
         total, word_premium = 0, 1
@@ -174,6 +213,9 @@ class _StandingTurn(_Turn):
             if not words:
                 raise
             self.faults.append(str(error))
+
+    def check_exchange(self, move: move_text.Written) -> None:
+        """Records have exchanges that their rules allowed, whatever these say."""
 
     def leave(self, used: bytes) -> bytes:
         return super().leave(used) if len(used) > RACK_SIZE else b""

@@ -4,28 +4,26 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kibitz.core.tasks.executors import Stop
-from kibitz.scrabble.engine.engine import Engine
+from kibitz.core.tasks.task import Task
+from kibitz.scrabble.engine.problem import Problem
 from kibitz.scrabble.position.move import Move
-from kibitz.scrabble.position.position import Position, record_of
 from kibitz.scrabble.reviews import endings
 from kibitz.scrabble.reviews.endings import Verdict
 from kibitz.scrabble.reviews.results import Option
 from kibitz.scrabble.rules.rules import RACK_SIZE
-from kibitz.scrabble.simulation.best import Budget
-from kibitz.scrabble.simulation.inference import looking_back
-from kibitz.scrabble.simulation.rolling import (
+from kibitz.scrabble.simulation.budget import Budget
+from kibitz.scrabble.simulation.inference import opponent_racks, racks_in
+from kibitz.scrabble.simulation.rollouts import (
     REPLY_SCORE,
-    Candidate,
     Holdings,
-    Rolling,
+    RolloutRunner,
     candidate,
     likely_moves,
 )
 from kibitz.scrabble.simulation.simulator import Policy, Simulator
 from kibitz.scrabble.simulation.wins import WinModel
 from kibitz.scrabble.solver.preendgames import ALWAYS_PROVED
-from kibitz.scrabble.solver.spots import Moving
+from kibitz.scrabble.solver.states import MoveMaker
 
 _CANDIDATES, _MOST_DEALS, _REPLY_DEALS = 20, 20_000, 150
 _SIGNIFICANT = 2.5  # standard errors, as the best of many was picked
@@ -38,93 +36,83 @@ _SHORTEST_LOOK, _LONGEST_LOOK = 0.06, 2.5  # the seconds of a turn between which
 
 @dataclass(frozen=True)
 class Judge:
-    engine: Engine
     model: WinModel
     seed: int
-    threads: int
-    stop: Stop
+    task: Task
 
-    def verdict(self, position: Position, move: Move, budget: Budget | None) -> Verdict | None:
+    def verdict(self, problem: Problem, move: Move, budget: Budget | None) -> Verdict | None:
         """With no budget, by static equity; which says too little of an endgame to judge one."""
-        bag, moving = position.bag_size, Moving(position.rules)
-        played = candidate(move, position, moving)
-        if budget and bag <= ALWAYS_PROVED and bag < max(position.rules.exchange_limit, 1):
+        bag = problem.knowledge.bag
+        if budget and bag <= ALWAYS_PROVED and bag < max(problem.rules.exchange_limit, 1):
             solver = endings.preendgame if bag else endings.endgame
-            return solver(self.engine, position, played, budget, self.threads, self.stop)
+            return solver(problem, candidate(move, problem), budget, self.task)
         if not bag:
             return None
-        count = _CANDIDATES * (1 + (bag < 2 * RACK_SIZE)) if budget else endings.LISTED
-        listed = [
-            candidate(x, position, moving) for x in likely_moves(self.engine, position, count)
-        ]
-        board = record_of(position).board
-        index = next(
-            (n for n, x in enumerate(listed) if _same(moving, board, x, played)), len(listed)
-        )
-        listed += [played] * (index == len(listed))
-        holdings = self._holdings(position, budget) if budget else {b"": 1}
-        with Rolling(self.engine, position, listed, holdings, self.model, self.seed) as rolling:
-            return self._simulated(rolling, index, budget) if budget else _static(rolling, index)
+        count = _CANDIDATES * (2 if bag < 2 * RACK_SIZE else 1) if budget else endings.LISTED
+        listed = likely_moves(problem, count)
+        index = next((n for n, x in enumerate(listed) if _same(problem, x, move)), len(listed))
+        if index == len(listed):
+            listed.append(move)
+        seconds = min(budget.seconds, _LONGEST_LOOK) if budget else 0
+        racks = racks_in(seconds) if seconds >= _SHORTEST_LOOK else 0
+        holdings: Holdings = {b"": 1}
+        if budget:
+            holdings, _ = opponent_racks(problem, None, racks, self.seed, self.task, _HUMAN_ERROR)
+        with RolloutRunner(problem, listed, holdings, self.model, self.seed) as runner:
+            return self._simulated(runner, index, budget) if budget else _static(runner, index)
 
-    def _holdings(self, position: Position, budget: Budget) -> Holdings:
-        if (seconds := min(budget.seconds, _LONGEST_LOOK)) < _SHORTEST_LOOK:
-            return {b"": 1}
-        settings = {"error": _HUMAN_ERROR, "seed": self.seed, "threads": self.threads}
-        return looking_back(self.engine, position, None, None, seconds, **settings, stop=self.stop)[
-            1
-        ]
-
-    def _simulated(self, rolling: Rolling, index: int, budget: Budget) -> Verdict:
-        simulator = Simulator(rolling, 2, Policy(3, 32, least=500, pinned=index))
-        deals = min(budget.deals, _MOST_DEALS)
-        simulator.run(deals, self.threads, lambda: self.stop() or budget.is_spent, lambda: None)
+    def _simulated(self, runner: RolloutRunner, index: int, budget: Budget) -> Verdict:
+        simulator = Simulator(runner, 2, Policy(3, 32, least=500, pinned=index))
+        simulator.run(budget._replace(deals=min(budget.deals, _MOST_DEALS)), self.task)
         standings = simulator.race.standings()
         if not simulator.race.rollouts:
-            return _static(rolling, index)
+            return _static(runner, index)
         best, mine = standings[0], next(x for x in standings if x.candidate == index)
         clear = best.win - mine.win > _SIGNIFICANT * mine.gap_error
-        win_cost = (best.win - mine.win) * clear
+        win_cost = best.win - mine.win if clear else 0
         if not clear and not _DECIDED < best.win < 1 - _DECIDED:
             alive = (x for x in standings if x.rollouts == mine.rollouts)
             best = max(alive, key=lambda x: x.equity)
             clear = best.equity - mine.equity > _SIGNIFICANT * _POINTS_NOISE / mine.rollouts**0.5
-        equity_cost = max(best.equity - mine.equity, 0) * clear
+        equity_cost = max(best.equity - mine.equity, 0) if clear else 0
         kind = None
         if win_cost >= _LEAST_WIN or equity_cost >= _LEAST_POINTS:
-            results = rolling.run(range(_REPLY_DEALS), np.array([best.candidate, index]), 1, 0)
+            results = runner.run(range(_REPLY_DEALS), np.array([best.candidate, index]), 1, 0)
             opening = float(np.diff(results[..., REPLY_SCORE].mean(axis=0))[0])
-            kind = _kind(rolling, best.candidate, index, opening)
+            kind = _kind(runner, best.candidate, index, opening)
         ranked = [best, *(x for x in standings if x is not best)][: endings.LISTED]
-        options = [_option(rolling, x.candidate, x.win, x.equity) for x in ranked]
+        options = [_option(runner, x.candidate, x.win, x.equity) for x in ranked]
         win = min(max(mine.win, 0), 1)
         return Verdict("simulation", options, win, win_cost, equity_cost, kind)
 
 
-def _same(moving: Moving, board: bytes, one: Candidate, other: Candidate) -> bool:
+def _same(problem: Problem, one: Move, other: Move) -> bool:
     """One tile can be written either across or down."""
-    if one.play.is_placement and other.play.is_placement and len(one.play.tiles) == 1:
-        return moving.board_after(board, one.play) == moving.board_after(board, other.play)
-    return one.move.text == other.move.text
+    if one.kind == other.kind == "play" and len(one.tiles) == 1 and one.tiles == other.tiles:
+        maker, board = MoveMaker(problem.rules), problem.record.board
+        first, second = (maker.squares(board, candidate(x, problem).play) for x in (one, other))
+        return first == second
+    return one.text == other.text
 
 
-def _static(rolling: Rolling, index: int) -> Verdict:
-    wins, equities = rolling.static_wins().tolist(), rolling.equities.tolist()
+def _static(runner: RolloutRunner, index: int) -> Verdict:
+    wins, equities = runner.static_wins().tolist(), runner.equities.tolist()
     ranked = sorted(range(len(wins)), key=lambda n: -equities[n])[: endings.LISTED]
     best = ranked[0]
     cost = equities[best] - equities[index]
-    kind = _kind(rolling, best, index, 0) if cost >= 2 * _LEAST_POINTS else None
-    options = [_option(rolling, n, wins[n], equities[n]) for n in ranked]
+    kind = _kind(runner, best, index, 0) if cost >= 2 * _LEAST_POINTS else None
+    options = [_option(runner, n, wins[n], equities[n]) for n in ranked]
     return Verdict("static", options, wins[index], max(wins[best] - wins[index], 0), cost, kind)
 
 
-def _option(rolling: Rolling, index: int, win: float, equity: float) -> Option:
-    move = rolling.candidates[index].move
+def _option(runner: RolloutRunner, index: int, win: float, equity: float) -> Option:
+    move = runner.candidates[index].move
     return Option(move.text, move.score, move.leave, min(max(win, 0), 1), equity)
 
 
-def _kind(rolling: Rolling, best: int, index: int, opening: float) -> str:
+def _kind(runner: RolloutRunner, best: int, index: int, opening: float) -> str:
     """`opening` is how much more the opponent's reply scores."""
-    better, played = rolling.candidates[best], rolling.candidates[index]
+    better, played = runner.candidates[best], runner.candidates[index]
     bingos = [x.play.is_placement and len(x.play.tiles) == RACK_SIZE for x in (better, played)]
     if bingos == [True, False]:
         return "missed bingo"
@@ -133,7 +121,7 @@ def _kind(rolling: Rolling, best: int, index: int, opening: float) -> str:
     if (better.move.kind, played.move.kind) == ("exchange", "play"):
         return "missed exchange"
     points = better.move.score - played.move.score
-    leave = rolling.equities[best] - rolling.equities[index] - points
+    leave = runner.equities[best] - runner.equities[index] - points
     causes = {"missed points": points, "poor leave": leave, "needless opening": opening}
     cause = max(causes, key=causes.__getitem__)
     return cause if causes[cause] > 1 else "poor position"

@@ -1,10 +1,9 @@
-"""Which word list a game is judged by, and whether that is the one that it was played with."""
+"""Whether the word list that a game is judged by is the one that it was played with."""
 
 from typing import NamedTuple
 
 from kibitz.core.errors import printable, quoted
-from kibitz.scrabble.records.record import GameRecord
-from kibitz.words import sources
+from kibitz.scrabble.rules.setting import Setting
 
 _UNFAIR = "so no word is called a phony, and the best moves may use words that the game lacked."
 
@@ -15,26 +14,19 @@ class ListChoice(NamedTuple):
     notes: list[str]
 
 
-def choose_list(record: GameRecord, given: str | None) -> ListChoice:
-    """A list that is `given` is taken to be the game's, unless the game names another."""
-    named = record.lexicon
-    if given is not None:
-        if named is None or sources.name_key(named) == sources.name_key(given):
-            return ListChoice(given, True, [])
-        return ListChoice(
-            given,
-            False,
-            [f"The game's word list is {quoted(named)}. It is judged by {given}, {_UNFAIR}"],
-        )
-    if named is not None and (kept := sources.spelled_like(named)):
-        return ListChoice(kept.name, True, [])
-    usual = sources.default_name()
-    if named is None:
-        lack, remedy = "The game names no word list.", "Name the right one with --lexicon."
+def list_choice(setting: Setting) -> ListChoice:
+    """A list that was chosen is taken to be the game's, unless the game names another."""
+    used, named = setting.words.name, setting.named
+    if setting.words_from != "default" and not setting.overrides_the_list:
+        return ListChoice(used, True, [])
+    if setting.words_from == "choice":
+        lack, remedy = f"The game's word list is {quoted(named or '')}.", ""
+    elif named is None:
+        lack, remedy = "The game names no word list.", " Name the right one with --lexicon."
     else:
         lack = f"The game's word list, {quoted(named)}, is not installed."
-        remedy = f"To add it: kibitz words add FILE --name {printable(named[:64])}"
-    return ListChoice(usual, False, [f"{lack} It is judged by {usual}, {_UNFAIR} {remedy}"])
+        remedy = f" To add it: kibitz words add FILE --name {printable(named[:64])}"
+    return ListChoice(used, False, [f"{lack} It is judged by {used}, {_UNFAIR}{remedy}"])
 
 
 def doubted(choice: ListChoice, upheld: list[str]) -> ListChoice:

@@ -6,7 +6,7 @@ the same bag. The opponent's move between cannot depend on the draw, so over fai
 random draws are then weighted against the tiles that opponents tend to keep.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -17,7 +17,7 @@ from kibitz.fair.seeded import seed_key
 from kibitz.scrabble.engine.engine import Engine, backend_of, table_of
 from kibitz.scrabble.engine.leaves import POINT
 from kibitz.scrabble.position.referee import tiles_in_use
-from kibitz.scrabble.records.replay import Replay, Step
+from kibitz.scrabble.position.state import Ply
 from kibitz.scrabble.reviews.results import Luck
 from kibitz.scrabble.rules.rules import RACK_SIZE
 from kibitz.scrabble.rules.tiles import from_counts, without
@@ -33,36 +33,36 @@ _WORST_LEAVE = -60  # static equity prices a forced pass far lower
 
 
 class _Draw(NamedTuple):
-    following: Step  # the turn at which it is held
+    following: Ply  # the turn at which it is held
     leave: bytes
     drawn: bytes
     pool: bytes
     hidden: int  # how many of those the opponent was holding
 
 
-def is_recorded(replay: Replay, seat: int) -> bool:
+def is_recorded(plies: Sequence[Ply], seat: int) -> bool:
     """A play that uses every tile shows its rack anyway, and only lucky racks do that."""
-    steps = [x for x in replay.steps if x.event.seat == seat and len(x.used or b"") < x.held[0]]
-    return bool(steps) and sum(x.has_rack for x in steps) >= _RECORDED * len(steps)
+    own = [x for x in plies if x.event.seat == seat and len(x.used or b"") < x.before.sizes[seat]]
+    return bool(own) and sum(x.has_rack for x in own) >= _RECORDED * len(own)
 
 
 def luck_of(
-    replay: Replay, seat: int, engine: Engine, model: WinModel, seed: int
+    plies: Sequence[Ply], seat: int, engine: Engine, model: WinModel, seed: int
 ) -> tuple[Luck, dict[int | None, float]]:
     """The totals; and by turn, the luck in win chance of the draw before it."""
-    draws, backend = list(_draws(replay, seat)), backend_of(engine)
+    draws, backend = list(_draws(plies, seat)), backend_of(engine)
     rows = np.full((len(draws), 1 + _OTHER_DRAWS, 3 + RACK_SIZE), _NO_TILE, np.int32)
     with backend.workspace() as workspace:
         stream = backend.kernels.Stream(seed_key(seed))
         kernel = backend.kernels.Draws(workspace.search, table_of(engine), stream)
-        for (step, leave, drawn, pool, _), out in zip(draws, rows, strict=True):
-            rack, number = leave + drawn, step.event.turn
+        for (ply, leave, drawn, pool, _), out in zip(draws, rows, strict=True):
+            rack, number = leave + drawn, ply.event.turn
             kernel.compare(
-                step.before.board,
+                ply.before.board,
                 rack,
                 len(leave),
                 bytearray(pool),
-                step.bag,
+                ply.before.bag,
                 number,
                 out.ravel().data,
             )
@@ -101,8 +101,8 @@ def _keeping(engine: Engine) -> Floats:
 
 def _worth(draws: list[_Draw], rows: NDArray[np.int32], model: WinModel) -> tuple[Floats, Floats]:
     """Each rack's chance of winning, and its equity."""
-    steps = [x.following for x in draws]
-    facts = [(x.before.scores[0] - x.before.scores[1], x.bag, x.held[0]) for x in steps]
+    states = [(x.following.before, x.following.event.seat) for x in draws]
+    facts = [(x.scores[seat] - x.scores[1 - seat], x.bag, x.sizes[seat]) for x, seat in states]
     spread, bag, held = np.array(facts, int).reshape(-1, 3).T[..., None]
     score, placed = rows[..., 0], rows[..., 2]
     leave = np.maximum(rows[..., 1] / POINT - score, _WORST_LEAVE)
@@ -114,25 +114,25 @@ def _worth(draws: list[_Draw], rows: NDArray[np.int32], model: WinModel) -> tupl
     return np.where(bag, going_on, ending), (score + leave).astype(float)
 
 
-def _draws(replay: Replay, seat: int) -> Iterator[_Draw]:
+def _draws(plies: Sequence[Ply], seat: int) -> Iterator[_Draw]:
     """Those whose tiles the record shows. The bag is known as far as the opponent's rack is."""
-    steps, every_tile = replay.steps, from_counts(replay.rules.tiles.counts)
-    mine = [n for n, step in enumerate(steps) if step.event.seat == seat]
+    mine = [n for n, ply in enumerate(plies) if ply.event.seat == seat]
+    every_tile = from_counts(plies[0].before.rules.tiles.counts)
     for earlier, later in zip([-1, *mine], mine, strict=False):
         leave = out_of_the_bag = b""
         if earlier >= 0:
-            step = steps[earlier]
-            if step.used is None or not step.has_rack or step.withdrawn:
+            ply = plies[earlier]
+            if ply.used is None or not ply.has_rack or ply.withdrawn:
                 continue
-            leave = without(step.before.racks[0], step.used)
-            out_of_the_bag = tiles_in_use(step.before.board) + step.before.racks[0]
+            leave = without(ply.rack, ply.used)
+            out_of_the_bag = tiles_in_use(ply.before.board) + ply.rack
         hidden = 0
         if later > earlier + 1:
-            shown = (reply := steps[earlier + 1]).before.racks[0]
+            shown = (reply := plies[earlier + 1]).rack
             out_of_the_bag += shown
-            hidden = max(reply.held[0] - len(shown), 0) if shown else _USUAL_LEAVE
-        rack, pool = steps[later].before.racks[0], without(every_tile, out_of_the_bag)
+            hidden = max(reply.before.sizes[1 - seat] - len(shown), 0) if shown else _USUAL_LEAVE
+        rack, pool = plies[later].rack, without(every_tile, out_of_the_bag)
         drawn = without(rack, leave)
         possible = len(leave + drawn) == len(rack) and not without(drawn, pool)
-        if steps[later].has_rack and drawn and possible:
-            yield _Draw(steps[later], leave, drawn, pool, hidden)
+        if plies[later].has_rack and drawn and possible:
+            yield _Draw(plies[later], leave, drawn, pool, hidden)

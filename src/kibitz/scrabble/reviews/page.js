@@ -108,8 +108,8 @@ function showTurn(number) {
   byId("rack").replaceChildren(...tilesOf(turn.rack).map((tile) => element("b", tile)));
   Object.assign(byId("verdict"), { textContent: verdict(turn), className: turn.mistake ? "bad" : "" });
   const options = [["Played", turn], ...turn.best.map((option, n) => [n ? "" : "Best", option])];
-  const rows = options.map(([label, { move, score, leave, win }], n) =>
-    tableRow([label, moveName(move), score, leave, percent(win)], () => {
+  const rows = options.map(([label, { move, display, score, leave, win }], n) =>
+    tableRow([label, moveName(display || move), score, leave, percent(win)], () => {
       rows.forEach((row, other) => row.classList.toggle("shown", other === n));
       drawBoard(move);
     }),
@@ -131,7 +131,7 @@ function showGame(number) {
   byId("legend").textContent = `${game.sides[0].name}'s chance of winning. Dots are mistakes.`;
   const rows = game.turns.map((turn, n) => {
     const costs = turn.mistake ? [turn.mistake, percent(turn.win_cost), turn.equity_cost.toFixed(1)] : ["", "", ""];
-    const facts = [turn.turn, game.sides[turn.seat].nickname, turn.rack, moveName(turn.move), turn.score];
+    const facts = [turn.turn, game.sides[turn.seat].nickname, turn.rack, moveName(turn.display || turn.move), turn.score];
     return tableRow([...facts, percent(turn.win), ...costs], () => jumpTo(n));
   });
   const headings = ["", "Player", "Rack", "Move", "Score", "Win", "Mistake", "Cost", "Points"];

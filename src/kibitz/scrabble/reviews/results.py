@@ -1,7 +1,11 @@
 """What a review finds. Chances run from 0 to 1, and a tie counts half."""
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from functools import cache
+from typing import TYPE_CHECKING, Any, Literal
+
+if TYPE_CHECKING:
+    from pydantic import TypeAdapter
 
 Method = Literal["simulation", "preendgame", "endgame", "static"]
 
@@ -13,6 +17,7 @@ class Option:
     leave: str
     win: float
     equity: float | None  # in an endgame, the spread gained
+    display: str = ""  # the move as people read it
 
 
 @dataclass(frozen=True)
@@ -37,6 +42,7 @@ class Turn:
     phonies: tuple[str, ...] = ()
     withdrawn: bool = False
     luck: float | None = None  # in win chance, of the draw that gave this rack
+    display: str = ""  # the move as people read it
 
 
 @dataclass(frozen=True)
@@ -86,21 +92,19 @@ class Review:
     split: Split
     turns: list[Turn]
     layout: tuple[str, ...]
+    forfeit: str | None = None  # who lost the game other than on points, and how
 
 
 def from_fields(fields: dict[str, Any]) -> Review:
     """The reverse of `as_fields`, after a trip through JSON."""
+    return _adapter().validate_python(fields)
 
-    def tupled(values: dict[str, Any], *names: str) -> dict[str, Any]:
-        return values | {name: tuple(values[name]) for name in names}
 
-    turns = [x | {"best": [Option(**y) for y in x["best"]]} for x in fields["turns"]]
-    parts: dict[str, Any] = {
-        "turns": [Turn(**tupled(x, "best", "scores", "phonies")) for x in turns],
-        "sides": [Side(**x | {"luck": x["luck"] and Luck(**x["luck"])}) for x in fields["sides"]],
-        "split": Split(**tupled(fields["split"], "skill", "luck")),
-    }
-    return Review(**tupled(fields | parts, "sides", "layout"))
+@cache
+def _adapter() -> "TypeAdapter[Review]":
+    from pydantic import TypeAdapter
+
+    return TypeAdapter(Review)
 
 
 def as_fields(review: Review) -> dict[str, Any]:

@@ -75,10 +75,12 @@ class Season:
     def add(self, review: Review) -> None:
         self.games += 1
         names = [known_as(self, x.nickname, x.name) for x in review.sides]
-        names[1] += " (second player)" * (_key(names[0]) == _key(names[1]))
+        if _key(names[0]) == _key(names[1]):
+            names[1] += " (second player)"
         for seat, (name, side) in enumerate(zip(names, review.sides, strict=True)):
             totals = self._players.setdefault(_key(name), _Totals(name))
-            totals.wins += review.finished * abs(seat - review.split.result)
+            if review.finished:
+                totals.wins += abs(seat - review.split.result)
             totals.luck.add(side.luck, review.sides[1 - seat].luck)
             _add(totals, side, [Blunder(review.file, x) for x in review.turns if x.seat == seat])
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from kibitz.core.errors import printable
 from kibitz.core.io.sheets import as_text
 from kibitz.scrabble.reviews.fortune import Amount
-from kibitz.scrabble.reviews.results import Review, Turn
+from kibitz.scrabble.reviews.results import Option, Review, Turn
 from kibitz.scrabble.reviews.season import PlayerSeason
 
 Table = tuple[Sequence[str], list[Sequence[str]]]
@@ -19,15 +19,15 @@ CSV_COLUMNS = (
 )  # fmt: skip
 
 
-def move_name(move: str) -> str:
-    return "pass" if move == "-" else move
+def move_name(made: Turn | Option) -> str:
+    return "pass" if made.move == "-" else made.display or made.move
 
 
 def title(review: Review) -> str:
     first, second = review.sides
-    return f"{first.name} {first.score}, {second.name} {second.score}" + " (unfinished)" * (
-        not review.finished
-    )
+    score = f"{first.name} {first.score}, {second.name} {second.score}"
+    ending = review.forfeit if review.finished else "unfinished"
+    return f"{score} ({ending})" if ending else score
 
 
 def turns_table(review: Review) -> Table:
@@ -36,7 +36,7 @@ def turns_table(review: Review) -> Table:
             str(x.turn),
             review.sides[x.seat].nickname,
             x.rack,
-            move_name(x.move),
+            move_name(x),
             str(x.score),
             f"{x.win:.0%}",
             *_finding(x),
@@ -49,7 +49,7 @@ def turns_table(review: Review) -> Table:
 def _finding(turn: Turn) -> tuple[str, str, str, str]:
     if not turn.mistake:
         return "", "", "", "" if turn.method else "not judged"
-    best = f"{move_name(turn.best[0].move)} {turn.best[0].score}" if turn.best else ""
+    best = f"{move_name(turn.best[0])} {turn.best[0].score}" if turn.best else ""
     return best, f"{turn.win_cost:.1%}", f"{turn.equity_cost:.1f}", turn.mistake
 
 
@@ -57,8 +57,10 @@ def split_sentence(review: Review) -> str:
     split, names = review.split, [x.name for x in review.sides]
     parts = [f"{split.start:.0%} at the start"]
     for seat, side in enumerate(review.sides):
-        parts += [f"{split.skill[seat]:+.0%} by {names[seat]}'s choices"] * bool(side.judged)
-        parts += [f"{split.luck[seat]:+.0%} by {names[seat]}'s draws"] * bool(side.luck)
+        if side.judged:
+            parts.append(f"{split.skill[seat]:+.0%} by {names[seat]}'s choices")
+        if side.luck:
+            parts.append(f"{split.luck[seat]:+.0%} by {names[seat]}'s draws")
     parts.append(f"{split.remainder:+.0%} unexplained")
     return f"{names[0]}'s chance: {', '.join(parts)}; {split.result:.0%} at the end."
 
@@ -95,7 +97,7 @@ def costliest_table(player: PlayerSeason) -> Table:
             Path(x.file).name,
             str(x.turn.turn),
             x.turn.rack,
-            move_name(x.turn.move),
+            move_name(x.turn),
             *_finding(x.turn),
         )
         for x in player.costliest
@@ -110,7 +112,8 @@ def mistakes_sentence(player: PlayerSeason) -> str:
 
 
 def words_sentence(player: PlayerSeason, most: int | None = None) -> str:
-    words = [word + f" ({n})" * (n > 1) for word, n in list(player.missed_words.items())[:most]]
+    counted = list(player.missed_words.items())[:most]
+    words = [f"{word} ({times})" if times > 1 else word for word, times in counted]
     return f"Words to study: {', '.join(words) or 'none'}."
 
 
@@ -128,7 +131,8 @@ def luck_table(player: PlayerSeason) -> Table:
         row("Luck in points", luck.equity, "+,.0f"),
         row("Luck in games won", luck.wins, "+,.2f"),
     ]
-    rows += [row("Less the opponents'", luck.net, "+,.2f")] * (luck.one_sided < luck.games)
+    if luck.one_sided < luck.games:
+        rows.append(row("The same, less the opponents' luck", luck.net, "+,.2f"))
     return (f"In {luck.draws:,} draws", "Had", "Expected", "95% of fair bags"), rows
 
 
@@ -192,7 +196,7 @@ def gcg_notes(review: Review) -> dict[int, str]:
             cost = f"{turn.win_cost:.1%} and {turn.equity_cost:.1f} points"
             words += f" {turn.mistake.capitalize()}; it cost {cost}."
         if turn.best:
-            options = ", ".join(f"{move_name(x.move)} {x.score} ({x.win:.1%})" for x in turn.best)
+            options = ", ".join(f"{move_name(x)} {x.score} ({x.win:.1%})" for x in turn.best)
             words += f" This wins {turn.win:.1%}. Best by {review.lexicon}: {options}."
         if turn.mistake or turn.best:
             notes[turn.turn] = words

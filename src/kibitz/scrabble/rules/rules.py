@@ -11,6 +11,7 @@ from kibitz.scrabble.rules.layout import PREMIUMS, Layout, is_super
 from kibitz.scrabble.rules.tiles import TileSet
 
 RACK_SIZE = 7
+_SPANISH_LETTERS = frozenset({"CH", "LL", "RR", "Ñ"})
 _HIGHEST_SCORE = 1_000_000  # keeps an equity in thousandths within 32 bits
 
 
@@ -19,8 +20,9 @@ class Rules:
     """Tiles and a layout, each given as an object, a name or a file, and three settings.
 
     The tiles are English by default: 200 of them on the "super" board, and 100 on any other.
-    `exchange_limit` is the smallest bag that allows an exchange, and `scoreless_limit` is the
-    number of turns in a row without a play that ends the game. Raises `RulesError`.
+    `exchange_limit` is the smallest bag that allows an exchange: by default 7, or 1 with Spanish
+    tiles. `scoreless_limit` is the number of turns in a row without a play that ends the game.
+    Raises `RulesError`.
     """
 
     tiles: TileSet
@@ -35,7 +37,7 @@ class Rules:
         layout: Layout | PathLike = "standard",
         *,
         bingo_bonus: int = 50,
-        exchange_limit: int = 7,
+        exchange_limit: int | None = None,
         scoreless_limit: int = 6,
     ) -> None:
         if not isinstance(layout, Layout):
@@ -44,6 +46,9 @@ class Rules:
             tiles = "english_super" if is_super(layout) else "english"
         if not isinstance(tiles, TileSet):
             tiles = TileSet.load(tiles)
+        if exchange_limit is None:
+            is_spanish = _SPANISH_LETTERS.issubset(tiles.alphabet.letters)
+            exchange_limit = 1 if is_spanish else RACK_SIZE
         try:
             vars(self).update(
                 tiles=tiles,

@@ -111,6 +111,19 @@ def without(rack: bytes, tiles: bytes) -> bytes:
     return rack
 
 
+def joined(rack: bytes, tiles: bytes) -> bytes:
+    return bytes(sorted(rack + tiles))
+
+
+def union(one: bytes, other: bytes) -> bytes:
+    """The fewest tiles that hold both."""
+    return joined(one, without(other, one))
+
+
+def intersection(one: bytes, other: bytes) -> bytes:
+    return without(one, without(one, other))
+
+
 def from_counts(counts: Iterable[int]) -> bytes:
     """That many of each tile, blank first, in codes."""
     return b"".join(bytes([tile]) * count for tile, count in enumerate(counts))

@@ -10,28 +10,27 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass, field
-from typing import Any
+from functools import partial
 
 import numpy as np
 
-from kibitz.core.errors import InputError, quoted, whole_number
-from kibitz.core.tasks.executors import Stop
-from kibitz.core.tasks.interrupts import interruptible
+from kibitz.core.errors import InputError, whole_number
 from kibitz.core.tasks.parallel import batches, in_order, thread_count
 from kibitz.core.tasks.progress import Progress, silent
+from kibitz.core.tasks.task import Task
 from kibitz.fair.seeded import fresh_seed
-from kibitz.scrabble.engine.engine import Engine, suited
+from kibitz.scrabble.engine.engine import Engine
+from kibitz.scrabble.engine.problem import Problem, pose
 from kibitz.scrabble.errors import PositionError
+from kibitz.scrabble.position import last_move
+from kibitz.scrabble.position.last_move import LastMove
 from kibitz.scrabble.position.move import Move
-from kibitz.scrabble.position.position import Position, record_of
-from kibitz.scrabble.position.referee import unseen_tiles
+from kibitz.scrabble.position.position import Position
 from kibitz.scrabble.rules.rules import RACK_SIZE
-from kibitz.scrabble.rules.tiles import without
-from kibitz.scrabble.simulation.rolling import Holdings
-from kibitz.scrabble.simulation.sighting import Sighting, last_move, shown_tiles, sighting
-from kibitz.scrabble.simulation.trials import Trials, Tried
-from kibitz.scrabble.solver.spots import Moving
+from kibitz.scrabble.simulation.rollouts import Holdings
+from kibitz.scrabble.simulation.trials import Trials, Tried, uninferred
 from kibitz.words.alphabet import codec
+from kibitz.words.lexicon import holds
 
 USUAL_RACKS, MOST_RACKS = 50_000, 1_000_000
 USUAL_ERROR = 3.0  # points
@@ -63,8 +62,10 @@ class Inference:
     leaves: list[LeaveChance]  # the likeliest few
     racks: int  # how many were tried
     exact: bool  # whether that was every one
+    known: str  # tiles that are sure to be on the rack
+    notes: list[str]
     _holdings: Holdings = field(repr=False)
-    _unseen: str = field(repr=False)
+    _unseen: bytes = field(repr=False)
 
 
 def infer(
@@ -87,33 +88,76 @@ def infer(
     is the equity that the opponent typically gives up. If there are over `racks` leaves, so many
     are drawn at random.
     """
-    engine, position = suited(engine or Engine(), position)
+    problem, seed = pose(position, engine, opponent, move), fresh_seed() if seed is None else seed
     checked_error(error)
-    seen = sighting(position, None if move is None else str(move))
-    known = known_tiles(seen.position, opponent)
-    if move is None and (shown := without(shown_tiles(position), known)):
-        known = known_tiles(position, Moving(position.rules).tiles(known + shown))
-    trials = Trials(engine, seen, known, whole_number("racks", racks, 1, MOST_RACKS))
-    tasks = batches(trials.racks(fresh_seed() if seed is None else seed), _BATCH)
+    trials = Trials(problem, _last_move(problem), whole_number("racks", racks, 1, MOST_RACKS))
 
-    def search(stop: Stop) -> Inference:
-        tried: list[Tried] = []
-        with closing(in_order(trials.regrets, tasks, thread_count(threads))) as results:
-            for more in results:
-                tried += more
-                progress("Weighing racks", len(tried), trials.count)
-                if stop():
-                    break
+    def search(task: Task) -> Inference:
+        tried = _tried(trials, seed, task)
         exact = trials.is_every_leave and len(tried) == trials.count
-        return _inference(seen, _chances(tried, error), known, len(tried), exact)
+        return _inference(trials, _chances(tried, error), seed, len(tried), exact)
 
-    return interruptible(search, stop)
+    return Task(thread_count(threads), progress, stop=stop).run(search)
+
+
+def opponent_racks(
+    problem: Problem,
+    given: Inference | str | None,
+    racks: int,
+    seed: int,
+    task: Task,
+    error: float = USUAL_ERROR,
+) -> tuple[Holdings, list[str]]:
+    """For a search: what the opponent may hold, by trying up to so many `racks`; and notes."""
+    if isinstance(given, Inference):
+        if given._unseen != problem.knowledge.unseen:
+            raise PositionError(
+                "the inference was made for other unseen tiles than this position's"
+            )
+        return given._holdings, []
+    if not racks or not (problem.last or last_move.stated(problem.record)):
+        return uninferred(problem, seed), []
+    try:
+        trials = Trials(problem, _last_move(problem), racks)
+    except InputError as fault:
+        return uninferred(problem, seed), [f"Nothing is inferred from the position's lm: {fault}."]
+    found = _chances(_tried(trials, seed, task), error)
+    doubt = trials.last.doubt
+    return _holdings(found) or uninferred(problem, seed), [doubt] if doubt and found else []
+
+
+def racks_in(seconds: float | None) -> int:
+    """How many to try, for a search that has so long."""
+    return int(min((seconds or math.inf) * _RACKS_A_SECOND, USUAL_RACKS - 1)) + 1
+
+
+def sure_tiles(opponent: Inference | str | None) -> str:
+    if isinstance(opponent, Inference):
+        return opponent.known
+    return "" if opponent is None else opponent
 
 
 def checked_error(error: float) -> float:
     if isinstance(error, bool) or not isinstance(error, int | float) or not 0.01 <= error <= 1000:
         raise InputError(f"the error must be from 0.01 to 1,000 points, not {error!r}")
     return error
+
+
+def _last_move(problem: Problem) -> LastMove:
+    is_word = partial(holds, problem.engine.lexicon)
+    return problem.last or last_move.last_move(problem.record, problem.rules, None, is_word)
+
+
+def _tried(trials: Trials, seed: int, task: Task) -> list[Tried]:
+    tried: list[Tried] = []
+    work = batches(trials.racks(seed), _BATCH)
+    with closing(in_order(trials.regrets, work, task.threads)) as results:
+        for more in results:
+            tried += more
+            task.progress("Weighing racks", len(tried), trials.count)
+            if task.stop():
+                break
+    return tried
 
 
 def _chances(tried: list[Tried], error: float) -> dict[tuple[bytes, bytes], float]:
@@ -128,28 +172,36 @@ def _chances(tried: list[Tried], error: float) -> dict[tuple[bytes, bytes], floa
     return {leave: weight / whole for leave, weight in weights.items()}
 
 
-def _inference(
-    seen: Sighting, found: dict[tuple[bytes, bytes], float], known: bytes, racks: int, exact: bool
-) -> Inference:
-    leaves, holdings = defaultdict[bytes, float](float), defaultdict[bytes, float](float)
-    for (leave, drawn), chance in found.items() or [((b"", known), 1.0)]:
+def _holdings(found: dict[tuple[bytes, bytes], float]) -> Holdings:
+    holdings = defaultdict[bytes, float](float)
+    for (leave, drawn), chance in found.items():
         holdings[leave + drawn] += chance
+    return dict(holdings)
+
+
+def _inference(
+    trials: Trials, found: dict[tuple[bytes, bytes], float], seed: int, racks: int, exact: bool
+) -> Inference:
+    problem, last, leaves = trials.problem, trials.last, defaultdict[bytes, float](float)
+    for (leave, _), chance in found.items():
         if leave:
             leaves[leave] += chance
-    position = seen.position
-    pool, spell = unseen_tiles(record_of(position), position.rules), Moving(position.rules).tiles
-    now, at_random = _held(holdings, pool), _held({b"": 1}, pool)
+    holdings, knowledge = _holdings(found) or uninferred(problem, seed), problem.knowledge
+    pool, size = knowledge.unseen, knowledge.opponent_size
+    spell = codec(problem.rules.tiles.alphabet).exact
+    now, at_random = _held(holdings, pool, size), _held({b"": 1}, pool, size)
     tiles = [TileChance(spell(bytes([x])), now[x], at_random[x]) for x in now]
     likeliest = [LeaveChance(spell(x), y) for x, y in Counter(leaves).most_common(_LISTED)]
     tiles.sort(key=lambda x: -x.chance)
-    return Inference(seen.text, tiles, likeliest, racks, exact, dict(holdings), position.unseen)
+    known, notes = spell(knowledge.shown), [*problem.notes, *filter(None, [last.doubt])]
+    return Inference(last.text, tiles, likeliest, racks, exact, known, notes, holdings, pool)
 
 
-def _held(holdings: Holdings, pool: bytes) -> dict[int, float]:
+def _held(holdings: Holdings, pool: bytes, rack: int) -> dict[int, float]:
     """The chance of each tile being on a rack that is filled up at random."""
     weights = np.fromiter(holdings.values(), float) / sum(holdings.values())
     tiles = np.frombuffer(b"".join(x.ljust(RACK_SIZE, b"\xff") for x in holdings), np.uint8)
-    sizes, rack = np.fromiter(map(len, holdings), int), min(RACK_SIZE, len(pool))
+    sizes = np.fromiter(map(len, holdings), int)
     found = {}
     for tile, count in Counter(pool).items():
         missed = [
@@ -159,46 +211,3 @@ def _held(holdings: Holdings, pool: bytes) -> dict[int, float]:
         lacking = (tiles.reshape(-1, RACK_SIZE) != tile).all(axis=1)
         found[tile] = max(0.0, 1 - float((weights * lacking * np.array(missed)[sizes]).sum()))
     return found
-
-
-def known_tiles(position: Position, text: str) -> bytes:
-    if not isinstance(text, str):
-        raise InputError(f"the opponent's tiles are a string, not {text!r}")
-    spelling = codec(position.rules.tiles.alphabet)
-    known = spelling.loose_tiles(text, "the opponent's tiles", PositionError)
-    place = f"the opponent's tiles {quoted(text)}"
-    if len(known) > RACK_SIZE:
-        raise PositionError(f"{place}: a rack holds {RACK_SIZE}")
-    if lacking := without(known, unseen_tiles(record_of(position), position.rules)):
-        raise PositionError(f"{place}: the unseen tiles lack {spelling.exact(lacking)}")
-    return known
-
-
-def looking_back(
-    engine: Engine,
-    position: Position,
-    opponent: Inference | str | None,
-    last: Move | str | None,
-    seconds: float,
-    **settings: Any,
-) -> tuple[Position, Holdings, list[str]]:
-    """For a search: its position, with the `last` move on the board; the other rack; and notes."""
-    holdings = holdings_for(position, opponent)
-    if isinstance(opponent, Inference) or (last is None and last_move(position) is None):
-        return position, holdings, []
-    racks = int(min(seconds * _RACKS_A_SECOND, USUAL_RACKS - 1)) + 1
-    try:
-        found = infer(position, last, engine, opponent=opponent or "", racks=racks, **settings)
-    except InputError as error:
-        if last is not None:
-            raise
-        return position, holdings, [f"Nothing is inferred from the position's lm: {error}."]
-    return sighting(position, None if last is None else str(last)).position, found._holdings, []
-
-
-def holdings_for(position: Position, opponent: Inference | str | None) -> Holdings:
-    if not isinstance(opponent, Inference):
-        return {known_tiles(position, "" if opponent is None else opponent): 1}
-    if opponent._unseen != position.unseen:
-        raise PositionError("the inference was made for other unseen tiles than this position's")
-    return opponent._holdings

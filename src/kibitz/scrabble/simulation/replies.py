@@ -7,24 +7,25 @@ import numpy as np
 from kibitz.scrabble.position.packed import Play
 from kibitz.scrabble.rules.rules import RACK_SIZE
 from kibitz.scrabble.simulation.results import Replies, Reply
-from kibitz.scrabble.simulation.rolling import PLIES, REPLY, Rolling
-from kibitz.scrabble.solver.spots import Moving
+from kibitz.scrabble.simulation.rollouts import PLIES, REPLY, RolloutRunner
+from kibitz.scrabble.solver.states import MoveMaker
 
 _LISTED = 10
 
 
-def replies_to(rolling: Rolling, moving: Moving, index: int, deals: int) -> Replies:
-    play, board = rolling.candidates[index].play, rolling.record.board
-    board = moving.board_after(board, play) if play.is_placement else board
-    results = rolling.run(range(deals), np.array([index]), 1, 0)[:, 0]
+def replies_to(runner: RolloutRunner, index: int, deals: int) -> Replies:
+    maker = MoveMaker(runner.problem.rules)
+    play, board = runner.candidates[index].play, runner.record.board
+    board = maker.board_after(board, play) if play.is_placement else board
+    results = runner.run(range(deals), np.array([index]), 1, 0)[:, 0]
     counts = Counter(map(Play._make, results[results[:, PLIES] > 0, REPLY:].tolist()))
     heat = np.zeros(len(board))
     for reply, count in counts.items():
         if reply.is_placement:
-            heat[moving.squares(board, reply)] += count
+            heat[maker.squares(board, reply)] += count
     return Replies(
         sum(x.score * n for x, n in counts.items()) / deals,
         sum(n for x, n in counts.items() if x.is_placement and len(x.tiles) == RACK_SIZE) / deals,
-        [Reply(moving.text(board, x), x.score, n / deals) for x, n in counts.most_common(_LISTED)],
-        (heat / deals).reshape(moving.rules.layout.rows, -1).tolist(),
+        [Reply(maker.text(board, x), x.score, n / deals) for x, n in counts.most_common(_LISTED)],
+        (heat / deals).reshape(maker.rules.layout.rows, -1).tolist(),
     )

@@ -7,17 +7,20 @@ others are run. So the threads never wait for each other, and the result does no
 
 import math
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from kibitz.core.tasks.executors import Stop
+from kibitz.core.chances import Z95
 from kibitz.core.tasks.parallel import in_order
-from kibitz.scrabble.simulation.race import Race
-from kibitz.scrabble.simulation.rolling import Rolling
+from kibitz.core.tasks.task import Task
+from kibitz.scrabble.simulation.budget import Budget
+from kibitz.scrabble.simulation.race import Race, confidence
+from kibitz.scrabble.simulation.results import SimulatedMove, Simulation
+from kibitz.scrabble.simulation.rollouts import RolloutRunner
 
 _PIECE = 0.005  # seconds
 _LONGEST_WAIT = 2000  # deals
@@ -33,16 +36,21 @@ class Policy(NamedTuple):
 
 
 class Simulator:
-    def __init__(self, rolling: Rolling, plies: int, policy: Policy) -> None:
-        self._rolling, self._plies, self._policy = rolling, plies, policy
-        noise = rolling.noise() if rolling.bag else 0
-        self.race = Race(rolling.static_wins(), rolling.equities, noise, policy.sureness)
+    def __init__(self, runner: RolloutRunner, plies: int, policy: Policy) -> None:
+        self._runner, self._plies, self._policy = runner, plies, policy
+        noise = runner.noise() if runner.undealt else 0
+        self.race = Race(runner.static_wins(), runner.equities, noise, policy.sureness)
         self._waiting: list[_Piece] = []
         self._seconds_each = _PIECE  # of a rollout, lately
 
-    def run(self, deals: float, threads: int, stop: Stop, tell: Callable[[], None]) -> None:
+    def run(self, budget: Budget, task: Task) -> None:
         race, done, look = self.race, 0, self._policy.first_look
-        deals = deals if self._rolling.bag else 1  # with no bag, there is only one deal
+        deals = budget.deals if self._runner.undealt else 1  # with no bag, there is only one deal
+        tell, stop, threads = (
+            task.offering(self.report),
+            task.until(budget.is_spent).stop,
+            task.threads,
+        )
         if stop():
             return
         with closing(in_order(self._roll, self._pieces(deals), threads)) as pieces:
@@ -61,6 +69,21 @@ class Simulator:
         if done > race.rollouts:
             self._count(done - race.rollouts)
 
+    def report(self) -> Simulation:
+        race, runner = self.race, self._runner
+        standings, moves = race.standings(), []
+        for each in standings:
+            move = runner.candidates[each.candidate].move
+            margin = Z95 * each.error if each.rollouts else 1
+            win, low, high = (min(max(each.win + x, 0.0), 1.0) for x in (0, -margin, margin))
+            beaten = each.rollouts < race.rollouts or race.is_beaten(each, standings[0])
+            static = move.text, move.score, move.leave, move.equity
+            moves.append(
+                SimulatedMove(*static, each.equity, win, low, high, each.rollouts, beaten, None)
+            )
+        notes = list(runner.problem.notes)
+        return Simulation(moves, confidence(standings), self._plies, runner.seed, notes)
+
     def _pieces(self, deals: float) -> Iterator[range]:
         start = 0
         while start < deals:
@@ -69,7 +92,7 @@ class Simulator:
 
     def _roll(self, deals: range) -> _Piece:
         active, began = self.race.active, time.perf_counter()
-        results = self._rolling.run(deals, active, self._plies)
+        results = self._runner.run(deals, active, self._plies)
         seconds = (time.perf_counter() - began) / (len(deals) * len(active))
         self._seconds_each = max(seconds, self._seconds_each / 8)
         return active, results
@@ -79,4 +102,4 @@ class Simulator:
         rows = np.concatenate([y[:, x.searchsorted(active)] for x, y in self._waiting])
         self._waiting = [(active, rows[deals:])]
         block = np.ascontiguousarray(rows[:deals])  # the layout decides how sums are rounded
-        self.race.add(*self._rolling.values(block))
+        self.race.add(*self._runner.values(block))

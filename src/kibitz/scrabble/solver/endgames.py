@@ -11,19 +11,18 @@ from functools import partial
 
 from kibitz.core.tasks.executors import Stopped
 from kibitz.core.tasks.parallel import in_order
-from kibitz.core.tasks.progress import now_and_then
 from kibitz.scrabble.position.packed import PASS, Play
 from kibitz.scrabble.rules.tiles import without
 from kibitz.scrabble.solver.prover import (
     MOST_BANS,
     THE_END,
     UNBOUNDED,
-    Narrowing,
+    MtdSearch,
     OverBudget,
     Prover,
 )
 from kibitz.scrabble.solver.results import Endgame, EndgameMove
-from kibitz.scrabble.solver.spots import Spot
+from kibitz.scrabble.solver.states import WorldState
 
 _FIRST_BUDGET = 500_000  # positions
 _ESTIMATES_SHARE = 8
@@ -33,20 +32,20 @@ _LINE_BUDGET = 20_000
 
 
 class EndgameSolver:
-    def __init__(self, prover: Prover, spot: Spot, spread: int, top: int | None) -> None:
-        self._prover, self._spot, self._spread = prover, spot, spread
-        self._plays = [*prover.plays(spot.board, spot.rack), PASS]
+    def __init__(self, prover: Prover, state: WorldState, spread: int, top: int | None) -> None:
+        self._prover, self._state, self._spread = prover, state, spread
+        self._plays = [*prover.plays(state.board, state.rack), PASS]
         self._top = min(top or len(self._plays), len(self._plays))
         self._ranked = self._top if self._top <= MOST_BANS else _LEADERS
         self._estimates: dict[Play, int] = {}
         self._depth = 0
         self._proved: dict[Play, int] = {}
-        self._next = Narrowing(spot, 0)  # the best of the moves not yet proved
+        self._next = MtdSearch(state, 0)  # the best of the moves not yet proved
         self._first = self._next
         self._line: list[str] | None = None  # of the best move, once that is proved
 
-    def solve(self, update: Callable[[Endgame], None] | None, win_only: bool) -> Endgame:
-        tell = now_and_then(update, self._answer)
+    def solve(self, win_only: bool = False) -> Endgame:
+        tell = self._prover.task.offering(self._answer)
         with suppress(Stopped):
             self._estimate(math.inf)
             tell()
@@ -67,7 +66,7 @@ class EndgameSolver:
         found: dict[Play, int] = {}
         guess, high = max(self._estimates.values(), default=0), UNBOUNDED
         while len(found) < self._ranked:
-            best = Narrowing(self._spot, guess, high, list(found))
+            best = MtdSearch(self._state, guess, high, list(found))
             best.run(self._prover, self._depth + 1, budget, shared=True)
             assert best.play is not None
             found[best.play] = guess = high = best.low
@@ -89,8 +88,8 @@ class EndgameSolver:
                 assert best.play is not None
                 self._proved[best.play] = best.low
                 rest = [x for play, x in self._estimates.items() if play not in self._proved]
-                self._next = Narrowing(
-                    self._spot, max(rest, default=best.low), best.low, list(self._proved)
+                self._next = MtdSearch(
+                    self._state, max(rest, default=best.low), best.low, list(self._proved)
                 )
                 if self._line is None:
                     self._line = self._proved_line(best.play, best.low)
@@ -103,16 +102,16 @@ class EndgameSolver:
         prover = self._prover
 
         def guess(play: Play) -> None:
-            gain, spot = prover.moving.after(self._spot, play)
-            if spot:
-                self._estimates[play] = gain - prover.test(spot, UNBOUNDED, 0)[0]
+            gain, state = prover.maker.after(self._state, play)
+            if state:
+                self._estimates[play] = gain - prover.test(state, UNBOUNDED, 0)[0]
             else:
                 self._proved[play] = gain
 
         def prove(budget: int, play: Play) -> None:
-            gain, spot = prover.moving.after(self._spot, play)
-            assert spot
-            reply = Narrowing(spot, estimate := gain - self._estimates[play])
+            gain, state = prover.maker.after(self._state, play)
+            assert state
+            reply = MtdSearch(state, estimate := gain - self._estimates[play])
             with suppress(OverBudget):
                 self._proved[play] = gain - reply.run(prover, THE_END, budget).low
             self._estimates[play] = gain - min(max(estimate, reply.low), reply.high)
@@ -133,30 +132,32 @@ class EndgameSolver:
 
     def _follow(self, play: Play, low: int, high: int, budget: float) -> tuple[int, list[str]]:
         """Play a game out. Each side keeps to its proved bound, if it has one."""
-        moving, line, total, sign = self._prover.moving, [], 0, 1
-        spot = self._spot
+        maker, line, total, sign = self._prover.maker, [], 0, 1
+        state = self._state
         while True:
-            line.append(moving.text(spot.board, play))
-            gain, following = moving.after(spot, play)
+            line.append(maker.text(state.board, play))
+            gain, following = maker.after(state, play)
             total, sign = total + sign * gain, -sign
             if following is None:
                 return total, line
-            spot = following
-            play = self._choose(spot, low - total if sign > 0 else total - high, low < high, budget)
+            state = following
+            play = self._choose(
+                state, low - total if sign > 0 else total - high, low < high, budget
+            )
 
-    def _choose(self, spot: Spot, bound: int, loose: bool, budget: float) -> Play:
+    def _choose(self, state: WorldState, bound: int, loose: bool, budget: float) -> Play:
         prover = self._prover
-        best = Narrowing(spot, bound)
+        best = MtdSearch(state, bound)
         with suppress(Stopped):
             with suppress(OverBudget):
                 if bound > -UNBOUNDED // 2:
                     best.test(prover, bound, THE_END, budget, False)
                 else:
-                    best.goal = prover.test(spot, UNBOUNDED, 0)[0]
+                    best.goal = prover.test(state, UNBOUNDED, 0)[0]
                 if loose:
                     best.run(prover, THE_END, budget)
-            return best.play or Narrowing(spot, 0).run(prover, 1).play or PASS
-        return best.play or prover.static_play(spot, 0)
+            return best.play or MtdSearch(state, 0).run(prover, 1).play or PASS
+        return best.play or prover.static_play(state, 0)
 
     def _answer(self) -> Endgame:
         first, following = self._first, self._next
@@ -164,7 +165,7 @@ class EndgameSolver:
         if following.play is not None:
             values[following.play] = max(following.low, values.get(following.play, -UNBOUNDED))
         if first.play is None and not values:
-            values[self._prover.static_play(self._spot, 0)] = 0
+            values[self._prover.static_play(self._state, 0)] = 0
         values |= (proved := self._proved.copy())  # other threads may be adding to it
         best = first.play or max(values, key=values.__getitem__)
         low, high, line = first.low, first.high, self._line
@@ -182,7 +183,9 @@ class EndgameSolver:
             moves.append(self._move(play, value, *bounds))
         moves[1:] = sorted(moves[1:], key=lambda move: -move.value)
         head = moves[0]
-        return Endgame(head.value, head.proved, head.low, head.high, self._outcome(), line, moves)
+        return Endgame(
+            head.value, head.proved, head.low, head.high, self._outcome(), line, moves, []
+        )
 
     def _others(self, best: Play, values: dict[Play, int]) -> list[Play]:
         def standing(play: Play) -> tuple[bool, bool, int]:
@@ -192,12 +195,12 @@ class EndgameSolver:
 
     def _rough(self, play: Play) -> int:
         """For a move that there was no time to look at: the opponent goes out, for nothing."""
-        kept = without(self._spot.rack, play.used)
-        points = self._prover.moving.points
-        return play.score + 2 * (-points(kept) if kept else points(self._spot.other))
+        kept = without(self._state.rack, play.used)
+        points = self._prover.maker.points
+        return play.score + 2 * (-points(kept) if kept else points(self._state.other))
 
     def _move(self, play: Play, value: int, low: int, high: int) -> EndgameMove:
-        text = self._prover.moving.text(self._spot.board, play)
+        text = self._prover.maker.text(self._state.board, play)
         bounds = (None if abs(x) == UNBOUNDED else x for x in (low, high))
         return EndgameMove(text, play.score, value, low == high, *bounds)
 

@@ -16,9 +16,9 @@ from operator import ge, mul
 from typing import NamedTuple
 
 from kibitz.scrabble.position.packed import PASS, Play
-from kibitz.scrabble.rules.tiles import without
+from kibitz.scrabble.rules.tiles import joined, without
 from kibitz.scrabble.solver.prover import OverBudget, Prover
-from kibitz.scrabble.solver.spots import Spot, joined
+from kibitz.scrabble.solver.states import WorldState
 from kibitz.scrabble.solver.worlds import World
 
 WIN = 2
@@ -29,7 +29,7 @@ Vector = tuple[int, ...]
 _Search = Callable[[Vector, int], list[Vector]]
 
 
-class Scene(NamedTuple):
+class InfoState(NamedTuple):
     """What the mover sees."""
 
     board: bytes
@@ -38,12 +38,12 @@ class Scene(NamedTuple):
     passes: int  # how many more would end the game
 
 
-class Table:
+class SearchContext:
     """What all the searches of one position share."""
 
     def __init__(self, prover: Prover, rack_size: int, worth: Callable[[bytes], float]) -> None:
         self.prover, self.rack_size, self._worth = prover, rack_size, worth
-        self.outcomes: dict[tuple[Spot, int], int] = {}
+        self.outcomes: dict[tuple[WorldState, int], int] = {}
         self._plays: dict[tuple[bytes, bytes], list[Play]] = {}
         self._listed = 0
 
@@ -70,141 +70,141 @@ class Guarantee:
     """One search. An endgame that takes over `budget` positions is taken to be won, so the result
     is an upper bound, and `exact` is then false."""
 
-    def __init__(self, table: Table, budget: float) -> None:
-        self._table, self._moving = table, table.prover.moving
+    def __init__(self, context: SearchContext, budget: float) -> None:
+        self._context, self._maker = context, context.prover.maker
         self._budget, self._patience = budget, _TESTS_IN_BUDGET * budget
         self.exact = True
 
     def after_mine(
-        self, scene: Scene, play: Play, worlds: Sequence[World], caps: Vector, need: int
+        self, info: InfoState, play: Play, worlds: Sequence[World], caps: Vector, need: int
     ) -> list[Vector]:
         if not play.code:
-            if scene.passes == 1:
-                return self._all_passed(scene, worlds, caps, need)
+            if info.passes == 1:
+                return self._all_passed(info, worlds, caps, need)
             return self._their_turn(
-                scene._replace(passes=min(scene.passes - 1, 2)), worlds, caps, need
+                info._replace(passes=min(info.passes - 1, 2)), worlds, caps, need
             )
-        count, leave = self._table.drawn(scene.rack, play), without(scene.rack, play.used)
-        board, spread = self._moving.board_after(scene.board, play), scene.spread + play.score
+        count, leave = self._context.drawn(info.rack, play), without(info.rack, play.used)
+        board, spread = self._maker.board_after(info.board, play), info.spread + play.score
         groups = defaultdict(list)
         for index, world in enumerate(worlds):
             groups[joined(leave, world.bag[:count])].append(index)
         front = [caps]
         for rack, indexes in groups.items():
-            after = Scene(board, rack, spread, self._passes_after_a_play)
+            after = InfoState(board, rack, spread, self._passes_after_a_play)
             seen = [worlds[i]._replace(bag=worlds[i].bag[count:]) for i in indexes]
             front = _narrowed(front, worlds, indexes, need, partial(self._their_turn, after, seen))
         return front
 
-    def outcome(self, scene: Scene, other: bytes, my_turn: bool, cap: int) -> int:
+    def outcome(self, info: InfoState, other: bytes, my_turn: bool, cap: int) -> int:
         """Of an endgame, or `cap` if that is less."""
-        racks = (scene.rack, other) if my_turn else (other, scene.rack)
-        spot, known = Spot(scene.board, *racks, scene.passes), self._table.outcomes
+        racks = (info.rack, other) if my_turn else (other, info.rack)
+        state, known = WorldState(info.board, *racks, info.passes), self._context.outcomes
         while cap:
             # To reach the cap, the mover must end with a spread of `cap - 1` or more.
-            goal = cap - 1 - scene.spread if my_turn else scene.spread - cap + 2
-            if (value := known.get((spot, goal))) is None:
+            goal = cap - 1 - info.spread if my_turn else info.spread - cap + 2
+            if (value := known.get((state, goal))) is None:
                 try:
-                    value = self._test(spot, goal)
+                    value = self._test(state, goal)
                 except OverBudget:
                     self.exact = False
                     return cap
             if (value >= goal) == my_turn:
                 return cap
-            cap = min(cap - 1, _result(scene.spread + (value if my_turn else -value)))
+            cap = min(cap - 1, _result(info.spread + (value if my_turn else -value)))
         return 0
 
-    def _test(self, spot: Spot, goal: int) -> int:
-        prover, known = self._table.prover, self._table.outcomes
+    def _test(self, state: WorldState, goal: int) -> int:
+        prover, known = self._context.prover, self._context.outcomes
         before = prover.nodes
         try:
-            value = prover.test(spot, goal, budget=self._budget)[0]
+            value = prover.test(state, goal, budget=self._budget)[0]
         finally:
             self._patience -= (prover.nodes - before) / prover.threads
         if len(known) > _MOST_REMEMBERED:
             known.clear()
-        known[spot, goal] = value
+        known[state, goal] = value
         return value
 
     @property
     def _passes_after_a_play(self) -> int:
-        return min(self._moving.rules.scoreless_limit, 2)
+        return min(self._maker.rules.scoreless_limit, 2)
 
     def _my_turn(
-        self, scene: Scene, worlds: Sequence[World], caps: Vector, need: int
+        self, info: InfoState, worlds: Sequence[World], caps: Vector, need: int
     ) -> list[Vector]:
         front: list[Vector] = []
-        plays, bag = self._table.plays(scene.board, scene.rack), len(worlds[0].bag)
-        slow = [play for play in plays if self._table.drawn(scene.rack, play) < bag]
-        for play in *(x for x in plays if self._table.drawn(scene.rack, x) >= bag), *slow, PASS:
-            found = self.after_mine(scene, play, worlds, caps, need)
+        plays, bag = self._context.plays(info.board, info.rack), len(worlds[0].bag)
+        slow = [play for play in plays if self._context.drawn(info.rack, play) < bag]
+        for play in *(x for x in plays if self._context.drawn(info.rack, x) >= bag), *slow, PASS:
+            found = self.after_mine(info, play, worlds, caps, need)
             if caps in found:
                 return [caps]
             front = _unbeaten(front + found)
         return front
 
     def _their_turn(
-        self, scene: Scene, worlds: Sequence[World], caps: Vector, need: int
+        self, info: InfoState, worlds: Sequence[World], caps: Vector, need: int
     ) -> list[Vector]:
         if not worlds[0].bag:  # so there is one rack for the opponent
-            result = self.outcome(scene, worlds[0].other, False, max(caps))
+            result = self.outcome(info, worlds[0].other, False, max(caps))
             return _useful(tuple(min(cap, result) for cap in caps), worlds, need)
         # A few likely replies in every world may settle it, before all the replies in any.
         lowered = list(caps)
         for replies in slice(_FIRST_REPLIES), slice(_FIRST_REPLIES, None):
             for index, world in enumerate(worlds):
-                lowered[index] = self._after_emptying(scene, world, replies, lowered[index])
+                lowered[index] = self._after_emptying(info, world, replies, lowered[index])
                 if _total(lowered, worlds) < need:
                     return []
         movers = defaultdict(list)
         for index, world in enumerate(worlds):
             for play in (
-                (*self._table.plays(scene.board, world.other), PASS) if lowered[index] else ()
+                (*self._context.plays(info.board, world.other), PASS) if lowered[index] else ()
             ):
-                if self._table.drawn(world.other, play) < len(world.bag):
+                if self._context.drawn(world.other, play) < len(world.bag):
                     movers[play].append(index)
         front = [tuple(lowered)]
         for play, indexes in movers.items():
-            search = partial(self._after_theirs, scene, play, [worlds[i] for i in indexes])
+            search = partial(self._after_theirs, info, play, [worlds[i] for i in indexes])
             front = _narrowed(front, worlds, indexes, need, search)
         return front
 
-    def _after_emptying(self, scene: Scene, world: World, replies: slice, cap: int) -> int:
-        plays = self._table.plays(scene.board, world.other) if cap else []
-        emptying = [x for x in plays if self._table.drawn(world.other, x) >= len(world.bag)]
+    def _after_emptying(self, info: InfoState, world: World, replies: slice, cap: int) -> int:
+        plays = self._context.plays(info.board, world.other) if cap else []
+        emptying = [x for x in plays if self._context.drawn(world.other, x) >= len(world.bag)]
         for play in emptying[replies]:
             if not cap:
                 break
             if self._patience < 0:
                 raise OverBudget
             other = joined(without(world.other, play.used), world.bag)
-            cap = self.outcome(self._scene_after(scene, play), other, True, cap)
+            cap = self.outcome(self._info_after(info, play), other, True, cap)
         return cap
 
     def _after_theirs(
-        self, scene: Scene, play: Play, worlds: Sequence[World], caps: Vector, need: int
+        self, info: InfoState, play: Play, worlds: Sequence[World], caps: Vector, need: int
     ) -> list[Vector]:
         if self._patience < 0:
             raise OverBudget
         if not play.code:
-            if scene.passes == 1:
-                return self._all_passed(scene, worlds, caps, need)
-            return self._my_turn(scene._replace(passes=scene.passes - 1), worlds, caps, need)
-        count = self._table.drawn(worlds[0].other, play)
+            if info.passes == 1:
+                return self._all_passed(info, worlds, caps, need)
+            return self._my_turn(info._replace(passes=info.passes - 1), worlds, caps, need)
+        count = self._context.drawn(worlds[0].other, play)
         after = [
             World(joined(without(x.other, play.used), x.bag[:count]), x.bag[count:], x.weight)
             for x in worlds
         ]
-        return self._my_turn(self._scene_after(scene, play), after, caps, need)
+        return self._my_turn(self._info_after(info, play), after, caps, need)
 
-    def _scene_after(self, scene: Scene, reply: Play) -> Scene:
-        board = self._moving.board_after(scene.board, reply)
-        return Scene(board, scene.rack, scene.spread - reply.score, self._passes_after_a_play)
+    def _info_after(self, info: InfoState, reply: Play) -> InfoState:
+        board = self._maker.board_after(info.board, reply)
+        return InfoState(board, info.rack, info.spread - reply.score, self._passes_after_a_play)
 
     def _all_passed(
-        self, scene: Scene, worlds: Sequence[World], caps: Vector, need: int
+        self, info: InfoState, worlds: Sequence[World], caps: Vector, need: int
     ) -> list[Vector]:
-        spread, points = scene.spread - self._moving.points(scene.rack), self._moving.points
+        spread, points = info.spread - self._maker.points(info.rack), self._maker.points
         results = (_result(spread + points(world.other)) for world in worlds)
         return _useful(tuple(map(min, caps, results)), worlds, need)
 

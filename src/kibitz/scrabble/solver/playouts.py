@@ -5,10 +5,10 @@ from contextlib import suppress
 
 from kibitz.core.chances import share_of
 from kibitz.scrabble.position.packed import Play
-from kibitz.scrabble.rules.tiles import without
-from kibitz.scrabble.solver.guarantees import Scene, Table
-from kibitz.scrabble.solver.prover import UNBOUNDED, Narrowing, OverBudget
-from kibitz.scrabble.solver.spots import Spot, joined
+from kibitz.scrabble.rules.tiles import joined, without
+from kibitz.scrabble.solver.guarantees import InfoState, SearchContext
+from kibitz.scrabble.solver.prover import UNBOUNDED, MtdSearch, OverBudget
+from kibitz.scrabble.solver.states import WorldState
 from kibitz.scrabble.solver.worlds import World
 
 _GUESS_ERROR = 8  # points: the scale of a logistic curve
@@ -19,42 +19,49 @@ def chance_of(spread: float, scale: float = _GUESS_ERROR) -> float:
 
 
 def _to_the_endgame(
-    table: Table, scene: Scene, play: Play, world: World
-) -> tuple[int, int, Spot | None]:
-    """The spread then; 1 if it is the first mover's turn and -1 if not; and the spot, if any."""
-    moving, bag, spread, sign = table.prover.moving, world.bag, scene.spread, 1
-    spot = Spot(scene.board, scene.rack, world.other, scene.passes)
+    context: SearchContext, info: InfoState, play: Play, world: World
+) -> tuple[int, int, WorldState | None]:
+    """The spread then; 1 if it is the first mover's turn and -1 if not; and the state, if any."""
+    maker, bag, spread, sign = context.prover.maker, world.bag, info.spread, 1
+    state = WorldState(info.board, info.rack, world.other, info.passes)
     while True:
         if not play.code:
-            gain, after = moving.after(spot, play)
+            gain, after = maker.after(state, play)
         else:
-            count, board = table.drawn(spot.rack, play), moving.board_after(spot.board, play)
-            rack, bag = joined(without(spot.rack, play.used), bag[:count]), bag[count:]
-            gain, after = play.score, Spot(board, spot.other, rack, moving.rules.scoreless_limit)
+            count, board = context.drawn(state.rack, play), maker.board_after(state.board, play)
+            rack, bag = joined(without(state.rack, play.used), bag[:count]), bag[count:]
+            gain, after = (
+                play.score,
+                WorldState(board, state.other, rack, maker.rules.scoreless_limit),
+            )
         spread, sign = spread + sign * gain, -sign
         if after is None or not bag:
             return spread, sign, after
-        spot, play = after, table.prover.static_play(after, len(bag))
+        state, play = after, context.prover.static_play(after, len(bag))
 
 
-def win_chance(table: Table, scene: Scene, play: Play, world: World, budget: int) -> float:
+def win_chance(
+    context: SearchContext, info: InfoState, play: Play, world: World, budget: int
+) -> float:
     """The endgame is proved if it takes no more than `budget` positions, and else guessed."""
-    spread, sign, spot = _to_the_endgame(table, scene, play, world)
-    if spot is None:
+    spread, sign, state = _to_the_endgame(context, info, play, world)
+    if state is None:
         return share_of(spread)
     if budget:
         with suppress(OverBudget):
             goals = -sign * spread, 1 - sign * spread  # for the side to move to tie, and to win
-            share = sum(table.prover.test(spot, x, budget=budget)[0] >= x for x in goals) / 2
+            share = sum(context.prover.test(state, x, budget=budget)[0] >= x for x in goals) / 2
             return share if sign > 0 else 1 - share
-    return chance_of(spread + sign * table.prover.test(spot, UNBOUNDED, 0)[0])
+    return chance_of(spread + sign * context.prover.test(state, UNBOUNDED, 0)[0])
 
 
-def gain(table: Table, scene: Scene, play: Play, world: World, budget: int) -> tuple[int, bool]:
+def gain(
+    context: SearchContext, info: InfoState, play: Play, world: World, budget: int
+) -> tuple[int, bool]:
     """The spread that a move gains, and whether its endgame was proved."""
-    spread, sign, spot = _to_the_endgame(table, scene._replace(spread=0), play, world)
-    assert spot
-    exact = Narrowing(spot, guess := Narrowing(spot, 0).run(table.prover, 1).low)
+    spread, sign, state = _to_the_endgame(context, info._replace(spread=0), play, world)
+    assert state
+    exact = MtdSearch(state, guess := MtdSearch(state, 0).run(context.prover, 1).low)
     with suppress(OverBudget):
-        exact.run(table.prover, budget=budget)
+        exact.run(context.prover, budget=budget)
     return spread + sign * min(max(guess, exact.low), exact.high), exact.low == exact.high

@@ -16,10 +16,9 @@ from itertools import islice
 
 from kibitz.core.tasks.executors import Stopped
 from kibitz.core.tasks.parallel import in_order
-from kibitz.core.tasks.progress import now_and_then
 from kibitz.scrabble.position.packed import PASS, Play
 from kibitz.scrabble.solver import playouts
-from kibitz.scrabble.solver.guarantees import WIN, Guarantee, Scene, Table, best_of
+from kibitz.scrabble.solver.guarantees import WIN, Guarantee, InfoState, SearchContext, best_of
 from kibitz.scrabble.solver.prover import OverBudget
 from kibitz.scrabble.solver.results import Draw, PreEndgame, PreEndgameMove
 from kibitz.scrabble.solver.worlds import Unseen, World
@@ -57,21 +56,20 @@ class _Candidate:
 class PreEndgameSolver:
     def __init__(
         self,
-        table: Table,
-        scene: Scene,
+        context: SearchContext,
+        info: InfoState,
         unseen: Unseen,
         top: int | None,
-        update: Callable[[PreEndgame], None] | None = None,
         only: Sequence[Play] = (),
     ) -> None:
-        self._table, self._scene, self._unseen = table, scene, unseen
-        self._tell = now_and_then(update, self._answer)
-        self._prover, self._whole = table.prover, WIN * unseen.weight
+        self._context, self._info, self._unseen = context, info, unseen
+        self._tell = context.prover.task.offering(self._answer)
+        self._prover, self._whole = context.prover, WIN * unseen.weight
         self._candidates = [
             _Candidate(
-                play, table.drawn(scene.rack, play) >= unseen.bag, self._rough(play), self._whole
+                play, context.drawn(info.rack, play) >= unseen.bag, self._rough(play), self._whole
             )
-            for play in only or (*table.plays(scene.board, scene.rack), PASS)
+            for play in only or (*context.plays(info.board, info.rack), PASS)
         ]
         self._top = min(top or len(self._candidates), len(self._candidates))
         self._field = self._candidates[: max(_FIRST_FIELD, self._top)]
@@ -98,9 +96,16 @@ class PreEndgameSolver:
                 self._break_ties()
         return self._answer()
 
+    def estimate(self) -> PreEndgame:
+        """With no proof."""
+        with suppress(Stopped):
+            while self._rounds < _QUICK_ROUNDS or self._worth_estimating():
+                self._estimate()
+        return self._answer()
+
     def _rough(self, play: Play) -> float:
         """Until there is time for better: the opponent is about to score too."""
-        lead = self._scene.spread + play.score - _ROUGH_ERROR
+        lead = self._info.spread + play.score - _ROUGH_ERROR
         return playouts.chance_of(lead, _ROUGH_ERROR)
 
     def _each(self, work: Callable[[_Candidate], None], candidates: Iterable[_Candidate]) -> None:
@@ -126,7 +131,7 @@ class PreEndgameSolver:
 
     def _worth_estimating(self) -> bool:
         sampled = _FIRST_SAMPLE << self._rounds - 1
-        more = self._rounds == _QUICK_ROUNDS or sampled < min(self._unseen.weight, _LARGEST_SAMPLE)
+        more = self._rounds == _QUICK_ROUNDS or sampled < min(self._unseen.orders, _LARGEST_SAMPLE)
         return more and not all(candidate.proved for candidate in self._field)
 
     def _estimate(self) -> None:
@@ -134,7 +139,7 @@ class PreEndgameSolver:
         budget = _PLAYOUT_BUDGET * (self._rounds >= _QUICK_ROUNDS - 1)
 
         def estimate(candidate: _Candidate) -> None:
-            chance = partial(playouts.win_chance, self._table, self._scene, candidate.play)
+            chance = partial(playouts.win_chance, self._context, self._info, candidate.play)
             wins = sum(world.weight * chance(world, budget) for world in worlds)
             candidate.estimate = wins / sum(world.weight for world in worlds)
             candidate.rounds += 1
@@ -191,10 +196,10 @@ class PreEndgameSolver:
             return
         if candidate.empties:
             return self._tighten_draws(need, budget, candidate)
-        search, worlds = Guarantee(self._table, budget), self._orders
+        search, worlds = Guarantee(self._context, budget), self._orders
         with suppress(OverBudget):
             front = search.after_mine(
-                self._scene, candidate.play, worlds, (WIN,) * len(worlds), need
+                self._info, candidate.play, worlds, (WIN,) * len(worlds), need
             )
             high, vector = best_of(front, worlds) if front else (need - 1, ())
             candidate.high = min(candidate.high, high)
@@ -207,8 +212,8 @@ class PreEndgameSolver:
         hoped = candidate.high
         open_draws = [world for world in self._draws if world not in candidate.results]
         for world in sorted(open_draws, key=lambda world: -self._losses[world]):
-            search = Guarantee(self._table, budget if hoped >= need else budget / _GROWTH**2)
-            ((result,),) = search.after_mine(self._scene, candidate.play, [world], (WIN,), 0)
+            search = Guarantee(self._context, budget if hoped >= need else budget / _GROWTH**2)
+            ((result,),) = search.after_mine(self._info, candidate.play, [world], (WIN,), 0)
             self._losses[world] += WIN - result
             hoped -= (WIN - result if search.exact else WIN) * world.weight
             if search.exact:
@@ -226,7 +231,7 @@ class PreEndgameSolver:
         def measure(budget: int, candidate: _Candidate) -> None:
             self._tighten(need, _LEADERS_SHARE * budget, candidate)
             if candidate.proved and candidate.low >= need:
-                gain = partial(playouts.gain, self._table, self._scene, candidate.play)
+                gain = partial(playouts.gain, self._context, self._info, candidate.play)
                 gains, proved = zip(*(gain(world, budget) for world in self._draws), strict=True)
                 total = sum(x * world.weight for x, world in zip(gains, self._draws, strict=True))
                 candidate.spread, candidate.spread_is_exact = (
@@ -269,13 +274,13 @@ class PreEndgameSolver:
         )
 
     def _move(self, candidate: _Candidate) -> PreEndgameMove:
-        moving, weight = self._prover.moving, self._unseen.weight
+        maker, weight = self._prover.maker, self._unseen.weight
         draws = [
-            Draw(moving.tiles(world.bag), world.weight / weight, result / WIN)
+            Draw(maker.tiles(world.bag), world.weight / weight, result / WIN)
             for world, result in sorted(candidate.results.copy().items(), key=lambda x: x[0].bag)
         ]
         return PreEndgameMove(
-            moving.text(self._scene.board, candidate.play),
+            maker.text(self._info.board, candidate.play),
             candidate.play.score,
             self._chance(candidate),
             candidate.proved,

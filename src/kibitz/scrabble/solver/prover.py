@@ -11,12 +11,13 @@ from typing import TYPE_CHECKING, Self
 
 from kibitz.core.errors import whole_number
 from kibitz.core.io.tables import zeros
-from kibitz.core.tasks.executors import Stop, Stopped
+from kibitz.core.tasks.executors import Stopped
 from kibitz.core.tasks.parallel import delegated
+from kibitz.core.tasks.task import Task
 from kibitz.scrabble.engine.engine import Engine, backend_of
 from kibitz.scrabble.engine.leaves import open_table
 from kibitz.scrabble.position.packed import Play
-from kibitz.scrabble.solver.spots import Moving, Spot
+from kibitz.scrabble.solver.states import MoveMaker, WorldState
 
 if TYPE_CHECKING:
     from kibitz.scrabble.kernels.endgame.negamax import Endgame
@@ -47,22 +48,21 @@ def _reserved(size: int) -> memoryview:
 
 
 class Prover:
-    """Threads may share one. Each call raises `Stopped` once time is up or `stop` says so."""
+    """Threads may share one. Each call raises `Stopped` once time is up or the task says so."""
 
-    def __init__(
-        self, engine: Engine, threads: int, memory: int, seconds: float | None, stop: Stop
-    ) -> None:
+    def __init__(self, engine: Engine, memory: int, seconds: float | None, task: Task) -> None:
         room = whole_number("the memory, in MB,", memory, LEAST_MEMORY, 1 << 20) - _BESIDE_THE_TABLE
-        self.threads = min(threads, room // 2 // _FOR_A_THREAD)
+        self.threads = min(task.threads, room // 2 // _FOR_A_THREAD)
         table_bytes = (room - self.threads * _FOR_A_THREAD) * 10**6
-        self.moving = Moving(engine.rules)
+        self.maker = MoveMaker(engine.rules)
         self.deadline = time.monotonic() + (math.inf if seconds is None else seconds)
-        self._backend, self._stop = backend_of(engine), stop
+        self._backend, self._stop = backend_of(engine), task.stop
+        self.task = task
         self._leaves = open_table(self._backend.kernels, engine.leaves)
         self._table = self._backend.kernels.Transpositions(_reserved(table_bytes))
         self._stack = ExitStack()
         self._kernels: list[Endgame] = []
-        self._idle: list[tuple[Endgame, Spot | None]] = []
+        self._idle: list[tuple[Endgame, WorldState | None]] = []
         self._helpers = ThreadPoolExecutor(max(1, self.threads - 1))
         self.abandoned = threading.Event()
 
@@ -82,15 +82,15 @@ class Prover:
     def nodes(self) -> int:
         return sum(kernel.counts()[0] for kernel in self._kernels)
 
-    def limit(self, seconds: float, stop: Stop = bool) -> None:
+    def limit(self, seconds: float, task: Task) -> None:
         """Start afresh with new limits, whatever has stopped the work."""
-        self.deadline, self._stop = time.monotonic() + seconds, stop
+        self.deadline, self._stop = time.monotonic() + seconds, task.stop
         self.abandoned.clear()
 
     def grant_grace(self) -> None:
         """A little more, to put an answer in order. Only a search on the clock is timed."""
         timed, polls = self.deadline - time.monotonic() < _FAR_OFF, count()
-        self.limit(_GRACE if timed else math.inf, lambda: next(polls) > _GRACE_POLLS)
+        self.limit(_GRACE if timed else math.inf, Task(stop=lambda: next(polls) > _GRACE_POLLS))
 
     @contextmanager
     def unhurried(self) -> Iterator[None]:
@@ -99,17 +99,17 @@ class Prover:
         self.deadline, self._stop = limits
 
     def plays(self, board: bytes, rack: bytes) -> list[Play]:
-        with self._kernel(Spot(board, rack, b"", 1)) as kernel:
+        with self._kernel(WorldState(board, rack, b"", 1)) as kernel:
             return list(map(Play._make, kernel.plays()))
 
-    def static_play(self, spot: Spot, bag: int) -> Play:
+    def static_play(self, state: WorldState, bag: int) -> Play:
         """The placement of best equity, or else the pass."""
-        with self._kernel(spot) as kernel:
+        with self._kernel(state) as kernel:
             return Play(*kernel.static_play(bag))
 
     def test(
         self,
-        spot: Spot,
+        state: WorldState,
         goal: int,
         depth: int = THE_END,
         *,
@@ -123,7 +123,7 @@ class Prover:
         """
         if self.stopped:
             raise Stopped
-        arguments = goal, depth, spot.passes, [play.code for play in banned]
+        arguments = goal, depth, state.passes, [play.code for play in banned]
         shared = shared and self.threads > 1
         answers: list[tuple[int, int, int] | None] = []
         errors: list[BaseException] = []
@@ -131,12 +131,12 @@ class Prover:
 
         # Not `search` again: a closure that names itself would keep the table until a collection.
         def assist() -> None:
-            with self._kernel(spot) as kernel:
+            with self._kernel(state) as kernel:
                 if not answers:
                     answers.append(kernel.test(*arguments, lambda: bool(answers), shared))
 
         def search() -> None:
-            with self._kernel(spot) as kernel:
+            with self._kernel(state) as kernel:
                 limit = kernel.counts()[0] + budget
 
                 def poll() -> bool:
@@ -164,7 +164,7 @@ class Prover:
         return answers[0][0], Play(*answers[0][1:])
 
     @contextmanager
-    def _kernel(self, spot: Spot) -> Iterator["Endgame"]:
+    def _kernel(self, state: WorldState) -> Iterator["Endgame"]:
         try:
             kernel, held = self._idle.pop()
         except IndexError:
@@ -172,19 +172,19 @@ class Prover:
             room = zeros(_LIST_ROOM).cast("Q"), zeros(_LIST_ROOM).cast("q")
             kernel, held = self._backend.kernels.Endgame(search, self._leaves, *room), None
             self._kernels.append(kernel)
-        if held is None or held[:3] != spot[:3]:
-            kernel.set_up(self._table, spot.board, spot.rack, spot.other)
+        if held is None or held[:3] != state[:3]:
+            kernel.set_up(self._table, state.board, state.rack, state.other)
         yield kernel
-        self._idle.append((kernel, spot))
+        self._idle.append((kernel, state))
 
 
-class Narrowing:
-    """Closes in on a spot's value by tests. It keeps its bounds if it is cut short."""
+class MtdSearch:
+    """Closes in on a state's value by tests. It keeps its bounds if it is cut short."""
 
     def __init__(
-        self, spot: Spot, guess: int, high: int = UNBOUNDED, banned: Sequence[Play] = ()
+        self, state: WorldState, guess: int, high: int = UNBOUNDED, banned: Sequence[Play] = ()
     ) -> None:
-        self.spot, self.banned = spot, tuple(banned)
+        self.state, self.banned = state, tuple(banned)
         self.low, self.high, self.goal = -UNBOUNDED, high, guess
         self.play: Play | None = None  # that reaches `low`
         self._step = 1
@@ -198,7 +198,7 @@ class Narrowing:
 
     def test(self, prover: Prover, goal: int, depth: int, budget: float, shared: bool) -> None:
         value, play = prover.test(
-            self.spot, goal, depth, banned=self.banned, budget=budget, shared=shared
+            self.state, goal, depth, banned=self.banned, budget=budget, shared=shared
         )
         if value >= goal:
             self.low, self.play = value, play

@@ -28,6 +28,7 @@ class Endgame:
     outcome: str | None  # "win", "tie" or "loss" for the mover, if that much is proved
     line: list[str]
     moves: list[EndgameMove]  # best first
+    notes: list[str]
 
 
 @dataclass(frozen=True)

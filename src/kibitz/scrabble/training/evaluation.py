@@ -19,18 +19,18 @@ from kibitz.core.tasks.progress import Progress
 from kibitz.fair import SeededSource
 from kibitz.scrabble.engine.engine import Engine, backend_of, table_of
 from kibitz.scrabble.engine.evaluation import HIDDEN, INPUTS, MOST_RANKED, inputs_for
+from kibitz.scrabble.engine.problem import pose
 from kibitz.scrabble.engine.self_play import new_bag
 from kibitz.scrabble.game.game import Game
 from kibitz.scrabble.position.position import Position
-from kibitz.scrabble.simulation.rolling import Rolling, candidate
+from kibitz.scrabble.simulation.rollouts import RolloutRunner
 from kibitz.scrabble.simulation.wins import WinModel, model_for
-from kibitz.scrabble.solver.spots import Moving
 from kibitz.scrabble.training.comparison import Comparison, Effort, paired_match
 
 MOST_GAMES = 20_000  # which take 3 GB
 Singles = NDArray[np.float32]
 _DEALS, _PLIES = 12, 2
-_NUDGE = 25  # points: `Rolling.noise` is what so many do to the chance of winning
+_NUDGE = 25  # points: `RolloutRunner.noise` is what so many do to the chance of winning
 _POINT = 0.0005  # of a win: what a point is worth for its own sake, as in a decided game
 _EPOCHS, _BATCH, _RATE, _DECAY = 30, 128, 0.01, 0.1
 _OUTPUT = 5  # points, for one unit of the network's output while it learns
@@ -96,12 +96,11 @@ def _play(engine: Engine, model: WinModel, seed: int, number: int) -> list[Examp
 def _example(
     engine: Engine, model: WinModel, position: Position, inputs: NDArray[np.float64], seed: int
 ) -> Example:
-    moves, moving = engine.moves(position, len(inputs)), Moving(position.rules)
-    listed = [candidate(move, position, moving) for move in moves]
-    with Rolling(engine, position, listed, {b"": 1}, model, seed) as rolling:
-        results = rolling.run(range(_DEALS if rolling.bag else 1), np.arange(len(moves)), _PLIES)
-        wins, points = (x.mean(0) for x in rolling.values(results))
-        point_value = rolling.noise() / _NUDGE + _POINT
+    moves = engine.moves(position, len(inputs))
+    with RolloutRunner(pose(position, engine), moves, {b"": 1}, model, seed) as runner:
+        results = runner.run(range(_DEALS if runner.undealt else 1), np.arange(len(moves)), _PLIES)
+        wins, points = (x.mean(0) for x in runner.values(results))
+        point_value = runner.noise() / _NUDGE + _POINT
     targets = (wins + _POINT * points) / point_value - [move.equity for move in moves]
     parts = inputs, targets, np.full(len(moves), point_value)
     padded = [np.zeros((MOST_RANKED, *part.shape[1:]), np.float32) for part in parts]

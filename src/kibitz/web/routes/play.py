@@ -10,6 +10,7 @@ from kibitz.arena.players.catalogue import summary
 from kibitz.core.errors import InputError, quoted, suggestion
 from kibitz.fair import SystemSource
 from kibitz.scrabble import Regulations
+from kibitz.scrabble.game.copies import make_copies
 from kibitz.scrabble.game.hosted import HostedGame
 from kibitz.scrabble.players.contest import Scrabble
 from kibitz.web import engines
@@ -102,7 +103,9 @@ def let_scrabble_bot_move(id: str, form: Seen, using: Using) -> dict[str, Any]:
 
 
 def _rules(content: dict[str, Any]) -> tuple[Scrabble, Regulations]:
-    contest = engines.contest_for(engines.source_of(content["lexicon"]))
+    if "copies" not in content:  # a new game, or one from before games had them
+        content["copies"] = make_copies({"lexicon": engines.source_of(content["lexicon"]).name})
+    contest = engines.contest_for(content["lexicon"], content["copies"])
     return contest, Regulations(**content["regulations"])
 
 
@@ -125,7 +128,8 @@ def _saved(using: Services, kept: Kept, hosted: HostedGame) -> dict[str, Any]:
 
 def _title(content: dict[str, Any], hosted: HostedGame) -> str:
     sides = zip(content["names"], hosted.game.scores if hosted.game else (0, 0), strict=True)
-    return ", ".join(f"{x} {y}" for x, y in sides) + " (unfinished)" * (hosted.next != "over")
+    score = ", ".join(f"{x} {y}" for x, y in sides)
+    return score if hosted.next == "over" else f"{score} (unfinished)"
 
 
 def _shown(kept: Kept, hosted: HostedGame) -> dict[str, Any]:

@@ -7,11 +7,10 @@ from fastapi import APIRouter, Response
 from pydantic import Field
 
 from kibitz.core.errors import InputError, printable, quoted
+from kibitz.core.tasks.task import Task
 from kibitz.scrabble import GameRecord, Season
-from kibitz.scrabble.engine.engine import usual_rules
-from kibitz.scrabble.records.record import read_record
+from kibitz.scrabble.game.record import read_record, setting_for
 from kibitz.scrabble.reviews import page, wording
-from kibitz.scrabble.reviews.lists import choose_list
 from kibitz.scrabble.reviews.results import Review, as_fields, from_fields
 from kibitz.scrabble.reviews.reviewer import Reviewer, limits
 from kibitz.scrabble.reviews.season import PlayerSeason
@@ -40,24 +39,23 @@ def list_reviews(using: Using) -> list[Listing]:
 @router.post("", **STREAMED)
 def review_games(form: Games, using: Using) -> Response:
     """The result is the review's `id`. If it is stopped, the games so far are kept."""
-    usual, (seconds, deals) = usual_rules(engines.source_of(form.lexicon)), limits(form.time, None)
+    choices, (seconds, deals) = engines.choices(form.lexicon), limits(form.time, None)
 
     def reviewed(job: Job, record: GameRecord, number: int) -> Review:
         def progress(_: str, done: int, total: int) -> None:
             stage = f"Game {number + 1} of {len(form.files)}"
             job.progress(stage, number * total + done, len(form.files) * total)
 
-        choice = choose_list(record, form.lexicon)
-        prepare_kept(source := engines.source_of(choice.name), job.strict_progress)
-        engine = engines.engine_for(source, record.rules)
-        reviewer = Reviewer(record, engine, choice, None, 0)
-        return reviewer.review(seconds, deals, job.threads, progress, job.stop)
+        setting = setting_for(record, choices)
+        prepare_kept(engines.source_of(setting.words.name), job.strict_progress)
+        reviewer = Reviewer(record, engines.engine_for(setting), setting, None, 0)
+        return reviewer.review(seconds, deals, Task(job.threads, progress, stop=job.stop))
 
     def work(job: Job) -> dict[str, str]:
         games, failures = list[dict[str, Any]](), list[str]()
         for number, file in enumerate(form.files):
             try:
-                record = read_record(file.data, file.label, {}, usual)
+                record = read_record(file.data, file.label, choices)
                 found = reviewed(job, record, number)
             except InputError as error:
                 failures.append(

@@ -2,7 +2,7 @@
 
 import { Task } from "./api.js";
 import { $, guarded, note, percent, refill, signed, table } from "./dom.js";
-import { moveName } from "./notation.js";
+import { lineNames, moveName } from "./notation.js";
 
 const FULLEST_TO_SOLVE = 6;
 const OUTCOMES = { win: "The mover wins", tie: "It is a tie", loss: "The mover loses" };
@@ -19,7 +19,7 @@ const KINDS = {
   endgame: [
     ["Gain", ""],
     (x) => [signed(x.value), proof(x)],
-    (found) => `${found.outcome ? `${OUTCOMES[found.outcome]}: proved.` : "Who wins is not proved."} ${found.line.map((x) => moveName(x)).join(", ")}`,
+    (found, board) => [found.outcome ? `${OUTCOMES[found.outcome]}: proved.` : "Who wins is not proved.", lineNames(found.line, board).join(", "), ...found.notes].join(" "),
   ],
   preendgame: [["Win", ""], (x) => [percent(x.win), proof(x)], (found) => found.notes.join(" ")],
 };
@@ -50,7 +50,7 @@ export class Plays {
     const rows = moves.map((x) => [moveName(x.move, this.#position.board), x.score, ...cells(x)]);
     const actions = { choose: (n) => this.play(moves[n].move), point: (n) => this.#point(moves[n]?.move) };
     $("heading").textContent = heading;
-    $("remark").textContent = remark(found);
+    $("remark").textContent = remark(found, this.#position.board);
     refill($("plays"), rows.length ? table([["Move", "Score", ...headings], rows], actions) : note("Type a rack to see its best plays."));
   }
 
@@ -61,9 +61,9 @@ export class Plays {
 
   async #search() {
     const { cgp, lexicon, bag } = this.#position;
-    const [path, heading, kind] =
-      bag > FULLEST_TO_SOLVE ? ["simulate", "Simulation", "simulation"] : ["solve", bag ? "Pre-endgame" : "Endgame", bag ? "preendgame" : "endgame"];
-    await this.task.run(`/scrabble/${path}`, { cgp, lexicon }, "Searching", (found) => this.#list(heading, kind, found));
+    const solved = (found) => (found.line ? ["Endgame", "endgame"] : [bag ? "Pre-endgame" : "Endgame", "preendgame"]);
+    const [path, kindOf] = bag > FULLEST_TO_SOLVE ? ["simulate", () => ["Simulation", "simulation"]] : ["solve", solved];
+    await this.task.run(`/scrabble/${path}`, { cgp, lexicon }, "Searching", (found) => this.#list(...kindOf(found), found));
   }
 
   async #toggleHeat() {

@@ -7,8 +7,7 @@ import { FULL_RACK, boardOf, lineName, tilesOf } from "./notation.js";
 import { lineCells, moveEntry, showPlayers, showUnseen } from "./scrabble-panels.js";
 import { Variations } from "./variations.js";
 
-const LOST_CHALLENGE = "#unsuccessful-challenge";
-const TURNS = ["play", "exchange", "pass"];
+const TURNS = ["play", "exchange", "pass", "lost turn"];
 const MOST_UNDONE = 200;
 
 let tree = Variations.from(null);
@@ -23,12 +22,19 @@ function change(place, action, undoable = true) {
   queue = queue.then(guarded(place, async () => {
     const copied = new Variations(structuredClone({ ...tree }));
     const next = (await action(copied)) ?? copied;
-    const { edits, ...node } = next.node;
-    const position = await api("/scrabble/position", { cgp: node.cgp, lexicon: next.lexicon, ...edits });
-    next.nodes[next.at] = { ...node, cgp: position.cgp };
+    const { edits } = next.node;
+    delete next.node.edits;
+    const analysed = (changes) => api("/scrabble/position", { cgp: next.node.cgp, lexicon: next.lexicon, ...changes });
+    let position = await analysed(edits);
+    next.node.cgp = position.cgp;
     next.lexicon = position.lexicon;
-    const following = next.nodes[node.next]?.line;
-    if (edits?.rack !== undefined && TURNS.includes(following?.kind)) following.rack = position.rack;
+    if (edits?.rack !== undefined && next.nodes.length > 1) {
+      const turn = next.line().slice(next.path().length).map((index) => next.nodes[index].line).find((line) => TURNS.includes(line.kind));
+      if (turn) turn.rack = position.rack;
+      else if (next.at) next.node.line.next_rack = position.rack;
+      await playOut(next);
+      position = await analysed();
+    }
     if (undoable && tree.node.cgp) earlier.push(tree);
     earlier.splice(0, earlier.length - MOST_UNDONE);
     tree = next;
@@ -43,17 +49,23 @@ const look = (action) => {
   board.clear();
   return change($("game"), action, false);
 };
-const linesOf = (of, path) => path.map((index) => of.nodes[index].line);
-const sheet = ({ nodes, lexicon, names, played_with }, lines) => api("/scrabble/sheet", { cgp: nodes[0].cgp, lexicon, names, played_with, lines });
 
+async function playOut(next) {
+  const { rows } = await api("/scrabble/sheet", next.form);
+  rows.forEach((row, n) => Object.assign(next.nodes[n + 1], row));
+  return next;
+}
+
+// The same move again amends the row that it made before.
 async function addLine(next, line) {
-  const { rows } = await sheet(next, [...linesOf(next, next.path()), line]);
-  next.add(rows.at(-1));
-  if (next.node.total === rows.at(-1).total) return;
-  for (const path of next.ends(next.at).map((end) => next.path(end))) {
-    const amended = await sheet(next, linesOf(next, path));
-    path.forEach((index, n) => Object.assign(next.nodes[index], amended.rows[n]));
+  const added = next.nodes.push({ line, parent: next.at }) - 1;
+  const twin = (await playOut(next)).twinOf(added);
+  if (twin) {
+    const { rack, score } = next.nodes.pop().line;
+    Object.assign(next.nodes[twin].line, { rack, score, adjustment: 0 });
+    await playOut(next);
   }
+  next.visit(twin ?? added);
 }
 
 async function play(next, line) {
@@ -114,7 +126,7 @@ function showSheet() {
 function remember() {
   const address = new URLSearchParams({ cgp: tree.node.cgp, lexicon: tree.lexicon });
   history.replaceState({ tree: { ...tree } }, "", `#${address}`);
-  sessionStorage.analysis = JSON.stringify({ version: 1, tree });
+  sessionStorage.analysis = JSON.stringify({ version: 2, tree });
   if (!tree.linked && (tree.nodes.length > 1 || earlier.length)) localStorage.analysis = sessionStorage.analysis;
 }
 
@@ -122,10 +134,19 @@ async function recalled() {
   const [address, handed] = [new URLSearchParams(location.hash.slice(1)), JSON.parse(sessionStorage.handed ?? "null")];
   delete sessionStorage.handed;
   if (handed) return fromFile(new File([handed.gcg], "the game"), handed.turn);
-  if (history.state?.tree) return new Variations(history.state.tree);
+  if (history.state?.tree) return restored(history.state.tree);
   if (address.has("cgp")) return Variations.from(address.get("cgp"), { lexicon: address.get("lexicon"), linked: true });
   const kept = sessionStorage.analysis ?? localStorage.analysis;
-  return kept && !tree.node.cgp ? new Variations(JSON.parse(kept).tree) : undefined;
+  return kept && !tree.node.cgp ? restored(JSON.parse(kept).tree) : undefined;
+}
+
+// Version 1 had the rack after a line only in its position. Playing it out brings the rest up to date.
+async function restored(data) {
+  const next = new Variations(data);
+  if (next.header) return next;
+  next.header = [];
+  for (const { line, cgp } of next.nodes.slice(1)) line.next_rack = cgp.split(" ")[1].split("/")[0];
+  return playOut(next).catch(() => next);
 }
 
 async function fromFile(file, turn = 1) {
@@ -157,7 +178,8 @@ submitted($("extra"), $("game"), (next) => addLine(next, { ...valuesOf($("extra"
 submitted($("sides"), $("game"), (next) => {
   const { first, second, one, two } = valuesOf($("sides"));
   const scores = next.node.mover ? [two, one] : [one, two];
-  next.names = [first.trim() || "Player 1", second.trim() || "Player 2"];
+  const names = [first.trim() || "Player 1", second.trim() || "Player 2"];
+  if (String(names) !== String(next.names)) Object.assign(next, { names, players: null });
   return String(scores) === String(board.position.scores) ? next : restart(next, { scores });
 });
 $("rack").oninput = () => {
@@ -167,12 +189,12 @@ $("rack").oninput = () => {
 $("place").onclick = () => change(table, (next) => restart(next, { place: move() }));
 $("off").onclick = () => change($("game"), (next) => addLine(next, { kind: "withdrawn", seat: lastSeat(next) }));
 $("stood").onclick = () => change($("game"), (next) => addLine(next, { kind: "challenge", seat: lastSeat(next) }));
-$("lost").onclick = () => change($("game"), (next) => play(next, { move: "-", notes: [LOST_CHALLENGE] }));
+$("lost").onclick = () => change($("game"), (next) => play(next, { kind: "lost turn", move: "-" }));
 $("undo").onclick = () => look(() => earlier.pop());
 $("fresh").onclick = () => change($("files"), (next) => Variations.from(null, { lexicon: next.lexicon }));
 $("link").onclick = guarded($("files"), () => copy(location.href, $("link")));
 $("save").onclick = guarded($("files"), async () => {
-  const { gcg } = await sheet(tree, linesOf(tree, tree.line()));
+  const { gcg } = await api("/scrabble/sheet", { ...tree.form, end: tree.line().at(-1) ?? 0 });
   if (!gcg) throw new Error("a GCG starts from an empty board; copy this position's CGP or link instead");
   download("game.gcg", gcg);
 });

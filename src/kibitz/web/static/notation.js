@@ -28,6 +28,16 @@ export function moveName(move, board) {
   return `${move.split(" ")[0]} ${word.join("").replaceAll(")(", "")}`;
 }
 
+// The names of moves that are made one after another.
+export function lineNames(moves, board) {
+  const rows = board.map((row) => [...row]);
+  return moves.map((move) => {
+    const name = moveName(move, rows);
+    for (const [row, column, tile] of squaresOf(move)) if (tile !== ".") rows[row][column] = tile;
+    return name;
+  });
+}
+
 // A word in lower case means tiles, unless the rack has enough blanks for it.
 export function understood(text, rack) {
   const [start, word = ""] = text.trim().split(/\s+/);

@@ -49,7 +49,7 @@ async function showGame(number) {
   $("sentence").textContent = [game.sentence, ...game.warnings.map((warning) => `Warning, ${warning}.`)].join(" ");
   $("mistake").disabled = !mistakes().length;
   const rows = game.turns.map((x) => [
-    x.turn, game.sides[x.seat].nickname, x.rack, moveName(x.move), x.score, percent(x.win), x.mistake ?? "", x.mistake ? percent(x.win_cost) : "",
+    x.turn, game.sides[x.seat].nickname, x.rack, moveName(x.display || x.move), x.score, percent(x.win), x.mistake ?? "", x.mistake ? percent(x.win_cost) : "",
   ]);
   fill($("turns"), wideTable([["", "Player", "Rack", "Move", "Score", "Win", "Mistake", "Cost"], rows], { choose: jumpTo }));
   showTurn(0);

@@ -1,13 +1,13 @@
-// A game with its variations, as plain data. Node 0 is the start; each other is a row of a score sheet.
+// The rows of a score sheet, and the one in view. The server plays them out, as a tree; node 0 is the start.
 
 export class Variations {
   constructor(data) {
     Object.assign(this, data);
   }
 
-  static from(cgp, { mover = 0, rows = [], names = ["Player 1", "Player 2"], lexicon = null, played_with = null, linked = false } = {}) {
-    const tree = new Variations({ nodes: [{ parent: null, cgp, mover }], at: 0, names, lexicon, played_with, linked });
-    rows.forEach((row) => tree.add(row));
+  static from(cgp, { mover = 0, rows = [], names = ["Player 1", "Player 2"], players = null, header = [], lexicon = null, played_with = null, linked = false } = {}) {
+    const tree = new Variations({ nodes: [{ parent: null, cgp, mover }], at: 0, names, players, header, lexicon, played_with, linked });
+    rows.forEach((row, parent) => tree.visit(tree.nodes.push({ ...row, parent }) - 1));
     return tree;
   }
 
@@ -15,12 +15,17 @@ export class Variations {
     return this.nodes[this.at];
   }
 
-  // The same line again amends the node that it made before.
-  add(row) {
-    const gist = ({ kind, seat, move }) => [kind, seat, move].join();
-    const twin = this.children(this.at).find((child) => gist(this.nodes[child].line) === gist(row.line));
-    if (twin) this.nodes[twin].line = { ...row.line, notes: this.nodes[twin].line.notes };
-    this.visit(twin ?? this.nodes.push({ ...row, parent: this.at }) - 1);
+  // What the server needs to play every line.
+  get form() {
+    const { nodes: [{ cgp, mover }, ...rest], lexicon, names, players, header, played_with } = this;
+    const lines = rest.map(({ line, parent }) => ({ ...line, after: parent }));
+    return { cgp, mover, lexicon, names, players, header, played_with, lines };
+  }
+
+  // An earlier node that has the same move as this one, in the same place.
+  twinOf(index) {
+    const gist = (node) => [node.line.kind, node.line.seat, node.line.move].join();
+    return this.children(this.nodes[index].parent).find((child) => child !== index && gist(this.nodes[child]) === gist(this.nodes[index]));
   }
 
   visit(index) {
@@ -30,12 +35,6 @@ export class Variations {
 
   children(index) {
     return [...this.nodes.keys()].filter((child) => this.nodes[child].parent === index);
-  }
-
-  // The last nodes of the lines that go through one.
-  ends(index) {
-    const children = this.children(index);
-    return children.length ? children.flatMap((child) => this.ends(child)) : [index];
   }
 
   // From the start to a node, without the start.

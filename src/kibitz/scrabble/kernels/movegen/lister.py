@@ -13,6 +13,7 @@ if not compiled:
 TASK_RACK_SIZE = declare(ConstI32, 0)
 TASK_RACK = declare(ConstI32, 1)  # seven places for its tiles
 TASK_BOARD = declare(ConstI32, 8)  # row by row
+UNKNOWN_TILE = declare(ConstI32, 255)  # in the rack's spare places, if the mover has more tiles
 
 
 @final
@@ -65,12 +66,14 @@ class Lister:
     @nogil
     def rank(self, tasks: U8View, at: i64, lengths: i32) -> void:
         size: i32 = tasks[at + TASK_RACK_SIZE]
-        unseen: i32 = self.search.config.tile_count - self.search.spaces.board.tile_count - size
+        left: i32 = self.search.config.tile_count - self.search.spaces.board.tile_count
         unseen_points: i32 = self.search.config.points - self.search.spaces.board.points
         self.search.rack.size = size
         for i in range(size):
             self.search.rack.tiles[i] = tasks[at + TASK_RACK + i]
             unseen_points -= self.search.config.values[self.search.rack.tiles[i]]
+        if left - size > RACK_SIZE or tasks[at + TASK_BOARD - 1] == UNKNOWN_TILE:
+            unseen_points = 0  # there is a bag, or the rack is not whole: no play goes out
         self.search.ranking.start(self.wanted, self.by_equity)
         self.search.lengths, self.search.counting = lengths, self.counted
-        self.search.run(self.leaves, max(unseen - RACK_SIZE, 0), unseen_points)
+        self.search.run(self.leaves, max(left - 2 * RACK_SIZE, 0), unseen_points)

@@ -80,6 +80,7 @@ class Rollouts:
     holdings: U8View
     bounds: U32View  # the holdings' weights, added up
     scoreless_before: i32
+    opponent_size: i32
     plies: i32
     low_bag: i32  # with fewer tiles in the bag, a rollout goes on to the end
 
@@ -111,6 +112,9 @@ class Rollouts:
         self.pool, self.holdings, self.bounds = pool, holdings, bounds
         self.scoreless_before = scoreless
         self.dealt, self.bag = bytearray(len(pool) + 1), bytearray(len(pool) + 1)
+
+    def set_opponent_size(self, size: i32) -> None:
+        self.opponent_size = size
 
     def run(
         self, first: u64, count: i32, candidates: I64View, plies: i32, low_bag: i32, out: I64Buffer
@@ -171,7 +175,7 @@ class Rollouts:
     def begin(self, candidates: I64View, row: i64) -> void:
         self.board.restore(self.start, self.differing)
         self.differing = 0
-        self.held[1] = min(len(self.pool), RACK_SIZE)
+        self.held[1] = self.opponent_size
         self.front, self.back = 0, len(self.pool) - self.held[1]
         for i in range(self.back):
             self.bag[i] = self.dealt[i]

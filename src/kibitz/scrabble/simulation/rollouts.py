@@ -10,16 +10,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kibitz.fair.seeded import seed_key
-from kibitz.scrabble.engine.engine import Engine, backend_of, table_of
+from kibitz.scrabble.engine.engine import backend_of, table_of
 from kibitz.scrabble.engine.leaves import POINT
+from kibitz.scrabble.engine.problem import Problem
 from kibitz.scrabble.position.move import Move, play_of
 from kibitz.scrabble.position.packed import Play
-from kibitz.scrabble.position.position import Position, record_of
-from kibitz.scrabble.position.referee import unseen_tiles
 from kibitz.scrabble.rules.rules import RACK_SIZE
 from kibitz.scrabble.rules.tiles import without
 from kibitz.scrabble.simulation.wins import Floats, WinModel, chances, logistic
-from kibitz.scrabble.solver.spots import Moving
+from kibitz.scrabble.solver.states import MoveMaker
 
 if TYPE_CHECKING:
     from kibitz.scrabble.kernels.rollouts.rollouts import Rollouts
@@ -40,41 +39,41 @@ class Candidate(NamedTuple):
     leave: bytes
 
 
-def candidate(move: Move, position: Position, moving: Moving) -> Candidate:
-    play = play_of(move, moving.rules)
-    return Candidate(move, play, without(record_of(position).racks[0], play.used))
+def candidate(move: Move, problem: Problem) -> Candidate:
+    play = play_of(move, problem.rules)
+    return Candidate(move, play, without(problem.knowledge.rack, play.used))
 
 
-def likely_moves(engine: Engine, position: Position, count: int) -> list[Move]:
+def likely_moves(problem: Problem, count: int) -> list[Move]:
     """The best by static equity; and the pass, if it would end the game."""
-    moves = list(engine.moves(position, count))
-    ending = position.scoreless_turns + 1 == position.rules.scoreless_limit
+    moves = list(problem.engine.moves(problem.position, count))
+    ending = problem.record.zeros + 1 == problem.rules.scoreless_limit
     if ending and all(move.kind != "pass" for move in moves):
-        moves.append(Move("-", 0, position.rack, 0))
+        moves.append(Move("-", 0, problem.position.rack, 0))
     return moves
 
 
-class Rolling:
-    """Threads may share one."""
+class RolloutRunner:
+    """Threads may share one. A tile of the mover's that is not known is dealt with its draw."""
 
     def __init__(
         self,
-        engine: Engine,
-        position: Position,
-        candidates: Sequence[Candidate],
+        problem: Problem,
+        moves: Sequence[Move],
         holdings: Holdings,
         model: WinModel,
         seed: int,
     ) -> None:
-        self.candidates, self.record = candidates, record_of(position)
-        self._engine, self._model, self._key = engine, model, seed_key(seed)
-        self._pool = unseen_tiles(self.record, position.rules)
-        self.bag, self._spread = position.bag_size, position.scores[0] - position.scores[1]
+        self.problem, self.record, self.seed = problem, problem.record, seed
+        self.candidates = [candidate(move, problem) for move in moves]
+        self._engine, self._model, self._key = problem.engine, model, seed_key(seed)
+        self._pool, self._spread = problem.knowledge.unseen, problem.spread
+        self.undealt = problem.knowledge.bag + problem.knowledge.missing
         scale = _WHOLE_WEIGHT / sum(holdings.values())
         bounds = accumulate(int(weight * scale) for weight in holdings.values())
         self._bounds = np.fromiter(bounds, np.uint32)
         self._holdings = b"".join(b"%c%-7s" % (len(tiles), tiles) for tiles in holdings)
-        self._rows = np.array([self._row(x) for x in candidates], np.int64)
+        self._rows = np.array([self._row(x) for x in self.candidates], np.int64)
         self._stack, self._idle = ExitStack(), list["Rollouts"]()
 
     def __enter__(self) -> Self:
@@ -118,10 +117,10 @@ class Rolling:
         """The model's chance just after each candidate, if it scored `shift` more."""
         scores = self._rows[:, 1] + self._spread + shift
         placed = np.array([len(x.play.tiles) * x.play.is_placement for x in self.candidates])
-        unseen = np.maximum(self.bag + len(self.record.racks[0]) - placed, 1)
+        unseen = np.maximum(self.undealt + len(self.record.racks[0]) - placed, 1)
         wins = chances(self._model, scores, unseen, False, self.equities - self._rows[:, 1], None)
         if self.record.zeros + 1 == (rules := self._engine.rules).scoreless_limit:
-            points = Moving(rules).points
+            points = MoveMaker(rules).points
             theirs = points(self._pool) * min(RACK_SIZE / len(self._pool), 1)
             lead = scores + theirs - points(self.record.racks[0])
             wins = np.where(placed, wins, logistic(lead / _ENDGAME_ERROR))
@@ -145,6 +144,7 @@ class Rolling:
                 spaces, table_of(self._engine), stream, self.record.board
             )
             kernel.set_unseen(self._pool, self._holdings, self._bounds.data, self.record.zeros)
+            kernel.set_opponent_size(self.problem.knowledge.opponent_size)
         yield kernel
         self._idle.append(kernel)
 

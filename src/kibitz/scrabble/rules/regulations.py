@@ -36,6 +36,7 @@ class Regulations:
     scoreless_limit: int | None = None
     pass_limit: int | None = None
     exchanges_each: int | None = None
+    exchange_is_scoreless: bool = True
     zero_play_is_scoreless: bool = False
     clock: float | None = None
     increment: float = 0

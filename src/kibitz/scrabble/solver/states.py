@@ -4,13 +4,12 @@ from typing import NamedTuple
 
 from kibitz.scrabble.formats import move_text
 from kibitz.scrabble.position.packed import Play, pack
-from kibitz.scrabble.rules.layout import square_name
 from kibitz.scrabble.rules.rules import Rules
 from kibitz.scrabble.rules.tiles import without
 from kibitz.words.alphabet import codec
 
 
-class Spot(NamedTuple):
+class WorldState(NamedTuple):
     """A position in which both racks are known. Racks are sorted, and the mover's is `rack`."""
 
     board: bytes
@@ -19,11 +18,7 @@ class Spot(NamedTuple):
     passes: int  # how many more would end the game
 
 
-def joined(rack: bytes, tiles: bytes) -> bytes:
-    return bytes(sorted(rack + tiles))
-
-
-class Moving:
+class MoveMaker:
     """Makes and names moves, under some rules."""
 
     def __init__(self, rules: Rules) -> None:
@@ -56,18 +51,19 @@ class Moving:
 
     def read(self, text: str, score: int) -> Play:
         """A legal move, written as the engine writes it."""
-        return pack(*move_text.read(text, self._codec), score)
+        move = move_text.read(text, self._codec)
+        return pack(move.start, move.tiles, score)
 
-    def after(self, spot: Spot, play: Play) -> tuple[int, Spot | None]:
-        """With no bag: what a move gains, and the opponent's spot if the game goes on."""
+    def after(self, state: WorldState, play: Play) -> tuple[int, WorldState | None]:
+        """With no bag: what a move gains, and the opponent's state if the game goes on."""
         if not play.code:
-            if spot.passes == 1:
-                return self.points(spot.other) - self.points(spot.rack), None
-            return 0, Spot(spot.board, spot.other, spot.rack, spot.passes - 1)
-        if not (leave := without(spot.rack, play.used)):
-            return play.score + 2 * self.points(spot.other), None
-        board = self.board_after(spot.board, play)
-        return play.score, Spot(board, spot.other, leave, self.rules.scoreless_limit)
+            if state.passes == 1:
+                return self.points(state.other) - self.points(state.rack), None
+            return 0, WorldState(state.board, state.other, state.rack, state.passes - 1)
+        if not (leave := without(state.rack, play.used)):
+            return play.score + 2 * self.points(state.other), None
+        board = self.board_after(state.board, play)
+        return play.score, WorldState(board, state.other, leave, self.rules.scoreless_limit)
 
     def text(self, board: bytes, play: Play) -> str:
         if not play.is_placement:
@@ -76,8 +72,7 @@ class Moving:
         length = bytes(after[square] for square in squares).partition(b"\0")[0]
         word = bytes(0 if board[x] else after[x] for x in squares[: len(length)])
         row, column = divmod(squares[0], self.rules.layout.columns)
-        across = squares.step == 1
-        start = f"{row + 1}{chr(ord('A') + column)}" if across else square_name(row, column)
+        start = move_text.Start(row, column, across=squares.step == 1)
         return f"{start} {self._codec.exact(word).replace('?', '.')}"
 
     def tiles(self, tiles: bytes) -> str:

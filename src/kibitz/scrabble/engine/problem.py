@@ -1,0 +1,83 @@
+"""A position as every search takes it: checked, with its engine and the mover's knowledge."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from kibitz.scrabble.engine.engine import Engine, setting_of, suited
+from kibitz.scrabble.errors import PositionError
+from kibitz.scrabble.formats import cgp
+from kibitz.scrabble.formats.cgp import Record
+from kibitz.scrabble.position.knowledge import Knowledge, knowledge_of
+from kibitz.scrabble.position.last_move import LastMove, last_move
+from kibitz.scrabble.position.move import Move
+from kibitz.scrabble.position.position import Position, position_of, record_of
+from kibitz.scrabble.rules.rules import Rules
+from kibitz.scrabble.rules.tiles import without
+from kibitz.words.lexicon import holds
+
+
+@dataclass(frozen=True)
+class Problem:
+    engine: Engine
+    position: Position
+    record: Record
+    rules: Rules
+    knowledge: Knowledge
+    last: LastMove | None  # if one was given beside the position
+    notes: tuple[str, ...]  # that belong with any result
+
+    @property
+    def spread(self) -> int:
+        """The mover's lead."""
+        return self.record.scores[0] - self.record.scores[1]
+
+
+def pose(
+    position: Position | str,
+    engine: Engine | None,
+    opponent: str = "",
+    last: Move | str | None = None,
+) -> Problem:
+    """`opponent` is tiles known to be on the other rack. The `last` move is put on the board, if
+    it is not there yet. Raises `InputError`, or one of its kinds."""
+    engine, position = suited(engine or Engine(), position)
+    record, rules, seen = record_of(position), position.rules, None
+    notes = setting_of(engine, position).notes
+    if last is not None:
+        seen = last_move(record, rules, str(last), partial(holds, engine.lexicon))
+        record = _after(record, seen)
+    knowledge = knowledge_of(record, rules, opponent)
+    if seen and without(knowledge.shown, without(knowledge.unseen, seen.thrown_back)):
+        raise PositionError("the opponent cannot hold a tile that it has just put back")
+    notes += knowledge.notes
+    return Problem(engine, position_of(record, rules), record, rules, knowledge, seen, notes)
+
+
+def pose_a_turn(
+    position: Position | str,
+    engine: Engine | None,
+    opponent: str = "",
+    last: Move | str | None = None,
+) -> Problem:
+    """`pose`, for a search that needs a move to be made."""
+    problem = pose(position, engine, opponent, last)
+    record, knowledge = problem.record, problem.knowledge
+    if not knowledge.rack:
+        raise PositionError("the mover's rack is empty")
+    if not knowledge.opponent_size:
+        raise PositionError("no tile is left for the opponent, so the game is over")
+    if record.zeros >= problem.rules.scoreless_limit:
+        raise PositionError(f"after {record.zeros} scoreless turns the game is over")
+    return problem
+
+
+def _after(record: Record, last: LastMove) -> Record:
+    """What the position says of its own last move no longer holds; nor, after a new one, the rest
+    of what it had seen."""
+    stated = cgp.lasting(record.operations)
+    if last.after.board == record.board:
+        others = cgp.operations(record.operations).items()
+        stated = {x: y for x, y in others if x not in ("lm", "laid")}
+    if last.exchange:
+        stated["lm"] = last.text
+    return last.after._replace(operations=cgp.joined(stated))

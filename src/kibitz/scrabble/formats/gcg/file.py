@@ -1,0 +1,45 @@
+"""What a GCG holds, and how Kibitz puts in it what the format has no line for.
+
+Other programs refuse a line or a pragma that they do not know. So a forfeit, a challenger's penalty
+and a challenge that cost nothing are written as notes, and are read back from there.
+"""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from kibitz.scrabble.event import Event, Kind
+
+MOST_EVENTS = 2000
+UNKNOWN_RACK = "UNKNOWN"  # Quackle's word; it misreads a line that has no rack
+ACTIONS: dict[str, Kind] = {
+    "-": "pass", "-0": "pass", "--": "withdrawn", "(challenge)": "challenge", "(time)": "time",
+}  # fmt: skip
+
+# Notes. The first is Woogles's, on a pass.
+LOST_TURN = "#unsuccessful-challenge"
+STOOD = "This play was challenged, and stood."
+FORFEIT = "{player} {cause}, and so lost."
+PENALTY = "{player} challenged wrongly, and lost {points} points."
+FROM_THE_HEADER, FROM_A_PRAGMA = "#note [header pragma] ", "#note [pragma] "
+
+
+@dataclass
+class GcgFile:
+    players: dict[int, tuple[str, str]] = field(default_factory=dict)  # by seat: nickname and name
+    header: list[str] = field(default_factory=list)  # the other pragmas before the first event
+    events: list[Event] = field(default_factory=list)
+    warnings: list[tuple[int, str]] = field(default_factory=list)  # by line
+
+
+def values(pragmas: Iterable[str], name: str) -> list[str]:
+    """What follows `#name`, wherever that stands among some pragmas."""
+    parts = (pragma[1:].split(None, 1) or [""] for pragma in pragmas)
+    return ["".join(rest).strip() for word, *rest in parts if word.lower() == name]
+
+
+def is_prose(line: str, nicknames: Iterable[str]) -> bool:
+    """Whether a line that starts with ">" only goes on with a note."""
+    starts = tuple(f">{nick}:".casefold() for nick in nicknames)
+    scored = re.search(r"^>\S.*:.* \+[0-9]+ +-?[0-9]+$", " ".join(line.split()))
+    return not scored and not line.casefold().startswith(starts) and len(starts) == 2

@@ -1,0 +1,154 @@
+"""What a seat can know. Engines, solvers and reviews are given this, and never a guess.
+
+A seat sees more than its rack and the board. A phony that is withdrawn shows tiles of the other
+rack, and its own exchange puts tiles where the opponent can get them only by drawing. `Seen`
+follows these through a game, and a position carries them as CGP operations:
+
+    shown EIJ;       The opponent holds these tiles.
+    returned QV 3;   The mover put these in the bag, and the opponent has drawn three tiles since.
+    racksize 6;      The bag is empty and the mover holds six tiles, though fewer are known.
+"""
+
+import re
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+from kibitz.core.errors import InputError, quoted
+from kibitz.scrabble.errors import PositionError
+from kibitz.scrabble.formats import cgp
+from kibitz.scrabble.formats.cgp import Record
+from kibitz.scrabble.position import last_move, referee
+from kibitz.scrabble.rules.rules import RACK_SIZE, Rules
+from kibitz.scrabble.rules.tiles import intersection, joined, union, without
+from kibitz.words.alphabet import Codec, codec
+
+_RETURNED = re.compile(r"(.+?)(?:\s+([0-9]{1,3}))?")
+
+
+class Seen(NamedTuple):
+    """Where a tile may be either of two copies, what is known of it is given up."""
+
+    shown: bytes = b""
+    returned: bytes = b""
+    drawn: int = 0
+    just_returned: bytes = b""  # after its own last draw, which so cannot have taken them
+
+    def after_their_phony(self, tiles: bytes) -> Self:
+        return self._after_seeing(tiles)._replace(shown=union(self.shown, tiles))
+
+    def after_their_play(self, tiles: bytes) -> Self:
+        shown = without(self.shown, tiles)
+        return self._after_seeing(tiles)._replace(shown=shown, drawn=self.drawn + len(tiles))
+
+    def after_their_exchange(self, count: int) -> Self:
+        return self._replace(shown=b"", drawn=self.drawn + count)
+
+    def after_my_exchange(self, tiles: bytes) -> "Seen":
+        return Seen(self.shown, b"" if self.drawn else self.returned, 0, tiles)
+
+    def after_my_draw(self, tiles: bytes | None) -> "Seen":
+        """With None, some of the tiles are not known."""
+        left = b"" if tiles is None else without(self.returned, tiles)
+        return Seen(self.shown, joined(left, self.just_returned), self.drawn)
+
+    def _after_seeing(self, tiles: bytes) -> Self:
+        return self._replace(returned=without(self.returned, tiles)) if self.drawn else self
+
+
+@dataclass(frozen=True)
+class Knowledge:
+    """The mover's. Tiles are sorted codes."""
+
+    rack: bytes  # as far as it is known
+    missing: int  # how many more of the mover's tiles there are
+    bag: int
+    unseen: bytes  # the bag, the other rack, and the mover's missing tiles
+    shown: bytes  # sure to be on the other rack
+    returned: bytes  # of the rest, those that the mover put in the bag
+    drawn: int  # by the opponent since then
+    notes: tuple[str, ...]  # what was not known, or could not be used
+
+    @property
+    def opponent_size(self) -> int:
+        return len(self.unseen) - self.bag - self.missing
+
+    @property
+    def kept(self) -> int:
+        """How many of the opponent's hidden tiles cannot be any of the `returned` ones."""
+        return max(self.opponent_size - len(self.shown) - self.drawn, 0) if self.returned else 0
+
+
+def knowledge_of(record: Record, rules: Rules, opponent: str = "") -> Knowledge:
+    """`opponent` is tiles that the user knows to be on the other rack. The record's second rack
+    is not the mover's to see. Raises `PositionError`."""
+    letters, rack = codec(rules.tiles.alphabet), record.racks[0]
+    unseen, bag = referee.unseen_tiles(record, rules), referee.bag_size(record.board, rules)
+    missing = rack_size(record, rules) - len(rack)
+    seen, notes = seen_in(record, rules)
+    if lacking := without(seen.shown, unseen):
+        notes.append(f"The opponent cannot hold {letters.exact(lacking)}, though it was shown.")
+    size = len(unseen) - bag - missing
+    shown = union(_stated(opponent, unseen, letters), intersection(seen.shown, unseen))
+    if len(shown) > size:
+        raise PositionError(
+            f"the opponent holds {size} tiles, and not all of {letters.exact(shown)}"
+        )
+    if size == len(unseen):
+        shown = unseen
+    returned = intersection(seen.returned, without(unseen, shown))
+    if seen.drawn >= size - len(shown) or len(returned) > bag + missing + seen.drawn:
+        returned = b""
+    if missing and rack:
+        notes.append(
+            f"Only {len(rack)} of the mover's {len(rack) + missing} tiles are known. Moves that "
+            "use the rest are left out, and the rest are taken to be any of the unseen tiles."
+        )
+    return Knowledge(rack, missing, bag, unseen, shown, returned, seen.drawn, tuple(notes))
+
+
+def rack_size(record: Record, rules: Rules) -> int:
+    """How many tiles the mover holds. With an empty bag, a rack is whole unless it cannot be."""
+    stated = cgp.operations(record.operations).get("racksize", "0")
+    if stated not in map(str, range(RACK_SIZE + 1)):
+        raise PositionError(f"operation {quoted(f'racksize {stated}')}: expected 0 to {RACK_SIZE}")
+    left = referee.tiles_off_the_board(record.board, rules)
+    size = max(len(record.racks[0]), int(stated)) or left - max(len(record.racks[1]), 1)
+    return max(min(max(size, left - RACK_SIZE), RACK_SIZE, left), 0)
+
+
+def seen_in(record: Record, rules: Rules) -> tuple[Seen, list[str]]:
+    """What a position's operations say; and notes on an `lm` that cannot be used."""
+    operations, letters = cgp.operations(record.operations), codec(rules.tiles.alphabet)
+    shown = letters.loose_tiles(operations.get("shown", ""), "operation shown", PositionError)
+    returned, drawn = b"", 0
+    if found := _RETURNED.fullmatch(operations.get("returned", "")):
+        returned = letters.loose_tiles(found[1], "operation returned", PositionError)
+        drawn = int(found[2] or 0)
+    try:
+        if thrown_back := last_move.thrown_back(record, rules):
+            returned, drawn = thrown_back, 0
+        return Seen(union(shown, last_move.phony_tiles(record, rules)), returned, drawn), []
+    except InputError as error:
+        return Seen(shown, returned, drawn), [f"The position's lm is left out: {error}."]
+
+
+def operations_for(seen: Seen, in_lm: bytes, letters: Codec) -> dict[str, str]:
+    """The reverse of `seen_in`. `in_lm` is the tiles that `lm` already shows."""
+    found = {}
+    if without(seen.shown, in_lm):
+        found["shown"] = letters.exact(seen.shown)
+    if seen.returned and seen.drawn < RACK_SIZE:
+        found["returned"] = f"{letters.exact(seen.returned)} {seen.drawn}"
+    return found
+
+
+def _stated(text: str, unseen: bytes, letters: Codec) -> bytes:
+    if not isinstance(text, str):
+        raise InputError(f"the opponent's tiles are a string, not {text!r}")
+    known = letters.loose_tiles(text, "the opponent's tiles", PositionError)
+    place = f"the opponent's tiles {quoted(text)}"
+    if len(known) > RACK_SIZE:
+        raise PositionError(f"{place}: a rack holds {RACK_SIZE}")
+    if lacking := without(known, unseen):
+        raise PositionError(f"{place}: the unseen tiles lack {letters.exact(lacking)}")
+    return known

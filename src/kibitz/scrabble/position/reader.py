@@ -1,0 +1,104 @@
+"""Read a position's text under its setting, and check it."""
+
+from dataclasses import replace
+from functools import lru_cache
+
+from kibitz.core.errors import quoted
+from kibitz.core.native import builds
+from kibitz.scrabble.errors import PositionError, RulesError
+from kibitz.scrabble.formats import cgp, grid
+from kibitz.scrabble.formats.cgp import Record
+from kibitz.scrabble.position import referee
+from kibitz.scrabble.rules.layout import BRICK, square_name
+from kibitz.scrabble.rules.rules import RACK_SIZE, Rules
+from kibitz.scrabble.rules.setting import Choices, Setting, resolve
+from kibitz.words.alphabet import codec
+
+
+class Reader:
+    """It remembers the settings that it has resolved, so that a long file is read quickly."""
+
+    def __init__(self, choices: Choices) -> None:
+        self.choices = choices
+        self.setting = lru_cache(maxsize=256)(self._setting)
+        self.setting_under = lru_cache(maxsize=256)(self._setting_under)
+
+    def read(self, text: str | None, rack: str | None = None) -> tuple[Setting, Record]:
+        """`text` is a CGP or a grid; None is the empty board."""
+        if not isinstance(text, str | None) or not isinstance(rack, str | None):
+            raise PositionError(f"a position and a rack are strings, not {text!r} and {rack!r}")
+        if text is None:
+            layout = (setting := self.setting("", 0)).rules.layout
+            record = Record(bytes(layout.rows * layout.columns), (b"", b""))
+        elif "\n" in text.strip():
+            rules = (setting := self.setting("", grid.side(text))).rules
+            board = grid.read(text, rules.layout, codec(rules.tiles.alphabet))
+            held, scores = grid.caption(text) or (None, (0, 0))
+            record, rack = Record(board, (b"", b""), scores), held if rack is None else rack
+        else:
+            bare = rack is not None and len(text.split()) == 1
+            fields = cgp.split(f"{text} / 0/0 0" if bare else text)
+            rules = (setting := self.setting(fields[4], fields[0].count("/") + 1)).rules
+            record = cgp.read(fields, rules.layout, codec(rules.tiles.alphabet))
+            if len(record.racks[0]) < len(record.racks[1]) == RACK_SIZE and rack is None:
+                record = _with_deduced_rack(checked(record, rules), rules)
+        if rack is not None:
+            record = with_rack(record, setting.rules, rack)
+        return setting, checked(record, setting.rules)
+
+    def _setting(self, operations: str, rows: int) -> Setting:
+        try:
+            return resolve(self.choices, cgp.stated(operations, rows, self.choices.rules))
+        except RulesError as error:
+            if not operations:
+                raise
+            raise PositionError(f"operations {quoted(operations)}: {error}") from None
+
+    def _setting_under(self, rules: Rules, operations: str) -> Setting:
+        """For a position that has its rules already."""
+        choices = replace(self.choices, rules=vars(rules), regulations=None)
+        return resolve(choices, cgp.stated(operations, chosen=choices.rules))
+
+
+def with_rack(record: Record, rules: Rules, rack: str) -> Record:
+    tiles = cgp.read_rack(rack, codec(rules.tiles.alphabet))
+    return record._replace(racks=(tiles, record.racks[1]))
+
+
+def checked(record: Record, rules: Rules) -> Record:
+    counts = rules.tiles.counts
+    racks = b"".join(record.racks)
+    if not builds.load("scrabble").set_holds(bytes(counts), record.board, racks):
+        used = referee.tiles_in_use(record.board) + racks
+        raise _too_many(record, rules, next(x for x in used if used.count(x) > counts[x]))
+    if BRICK in (squares := "".join(rules.layout.squares)):
+        for index, tile in enumerate(record.board):
+            if tile and squares[index] == BRICK:
+                square = square_name(*divmod(index, rules.layout.columns))
+                raise PositionError(f"{square} takes no tile on this layout")
+    return record
+
+
+def _with_deduced_rack(record: Record, rules: Rules) -> Record:
+    """Once the bag is empty, the opponent's full rack gives the mover's."""
+    if referee.bag_size(record.board, rules):
+        return record
+    rest = referee.unseen_tiles(record._replace(racks=record.racks[::-1]), rules)
+    return record._replace(racks=(rest, record.racks[1]))
+
+
+def _too_many(record: Record, rules: Rules, tile: int) -> PositionError:
+    places = [
+        square_name(*divmod(index, rules.layout.columns))
+        for index in range(len(record.board))
+        if tile in referee.tiles_in_use(record.board[index : index + 1])
+    ]
+    on_racks = b"".join(record.racks).count(tile)
+    where = [f"on {', '.join(places)}"] if places else []
+    if on_racks:
+        where.append(f"{on_racks} on the racks")
+    name = rules.tiles.alphabet.letters[tile - 1] if tile else "the blank"
+    return PositionError(
+        f"the position has {len(places) + on_racks} of {name} ({'; '.join(where)}), "
+        f"but the tile set {rules.tiles.name} has {rules.tiles.counts[tile]}"
+    )

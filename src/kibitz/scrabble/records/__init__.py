@@ -1,1 +1,0 @@
-"""Games that were played: GCG files, held against the board."""
