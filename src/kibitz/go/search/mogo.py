@@ -14,7 +14,7 @@ _FOR_EITHER = (
 )  # fmt: skip
 _CUT, _GUARDED_CUTS = "XO? O.? ???", ("XO? O.O ?.?", "XO? O.. ?O?")
 _FOR_X = ("XOO ... ?.?", "?XO ?.? ###", "?OX ?.o ###", "?OX X.O ###")
-_BITS = (0x100, 1, 0x200, 2, 0, 4, 0x400, 8, 0x800)  # as in `FastBoard.patterns`
+_BITS = (0x100, 1, 0x200, 2, 0, 4, 0x400, 8, 0x800)  # as in kernels/board/patterns.py
 _KINDS = {".": [0], "X": [1], "O": [16], "#": [17], "x": [0, 16], "o": [0, 1], "?": [0, 1, 16, 17]}
 
 

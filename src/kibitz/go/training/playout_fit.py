@@ -19,6 +19,7 @@ from kibitz.go.training.games import Floats
 
 # Places in the table, as in the kernels.
 _CONTACTS, _OUTCOMES, _FAR, _REASONS, _ELSEWHERE = 65_536, 69_632, 70_656, 141_312, 145_408
+_ROW_PATTERN, _ROW_REASONS, _ROW_FIELDS = 0, 3, 4  # in a point's row of places
 _NOTHING = PLAYOUT_WEIGHTS
 _BATCH, _EPOCHS, _RATE, _SHRINKING = 100_000, 4, 0.3, 0.02  # a batch is in points
 # Far moves are drawn until one is accepted, so sharp or low weights there would be slow.
@@ -75,12 +76,12 @@ def fit(
 
 
 def choices_of(examples: Examples, rows: NDArray[np.int64]) -> Choices:
-    places = examples.places[rows].reshape(len(rows), -1, 4)
-    position, point = np.nonzero(places[..., 0] >= 0)
+    places = examples.places[rows].reshape(len(rows), -1, _ROW_FIELDS)
+    position, point = np.nonzero(places[..., _ROW_PATTERN] >= 0)
     places, mass = places[position, point], examples.policy[rows][position, point]
-    far = places[:, 3] < 0
-    places[far, 3] = _NOTHING
-    elsewhere = np.full((len(rows), 4), _NOTHING, np.int32)
+    far = places[:, _ROW_REASONS] < 0
+    places[far, _ROW_REASONS] = _NOTHING
+    elsewhere = np.full((len(rows), _ROW_FIELDS), _NOTHING, np.int32)
     elsewhere[:, 0] = examples.elsewhere[rows]
     return Choices(
         np.vstack([places, elsewhere]),

@@ -66,6 +66,7 @@ def list_on_threads(
 
 
 def task_for(position: Position) -> bytes:
+    """The rack's size, seven places for its tiles, and the board, as a `Lister` takes them."""
     record = record_of(position)
     rack, filler = record.racks[0], _UNKNOWN if "racksize" in record.operations else b" "
     if filler == _UNKNOWN and len(rack) >= rack_size(record, position.rules):

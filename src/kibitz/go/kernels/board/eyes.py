@@ -4,11 +4,11 @@ from cython import bint, cfunc, compiled, declare, inline, nogil
 
 if not compiled:
     from kibitz.core.kernels.machine import ConstI32, i32, popcount
-    from kibitz.go.kernels.board.fast_board import (
+    from kibitz.go.kernels.board.fast_board import FastBoard
+    from kibitz.go.kernels.board.patterns import (
         BLACK_CORNERS_AT,
         NIBBLE,
         WHITE_CORNERS_AT,
-        FastBoard,
         is_surrounded,
     )
 

@@ -8,71 +8,19 @@ of liberties, so that a move treats its four sides alike and seldom branches.
 from cython import bint, cclass, cfunc, compiled, declare, final, inline, nogil, void
 
 if not compiled:
+    # isort: off
     from kibitz.core.kernels.machine import (
-        ConstI32,
-        Ints,
-        Masks,
-        bit,
-        copy_from,
-        i32,
-        i64,
-        lowest,
-        popcount,
-        u64,
-        zero_fields,
+        ConstI32, Ints, Masks, bit, copy_from, i32, i64, lowest, popcount, u64, zero_fields,
     )  # fmt: skip
     from kibitz.go.kernels.arrays import ChainMasks, PointInts
-
-# What is on a point.
-EMPTY = declare(ConstI32, 0)
-BLACK = declare(ConstI32, 1)
-WHITE = declare(ConstI32, 2)
-BORDER = declare(ConstI32, 3)  # so `colour ^ BORDER` is the other player
+    from kibitz.go.kernels.board.patterns import (
+        BLACK, BLACK_CORNERS_AT, BLACK_NIBBLES, BORDER, EMPTY, NIBBLE, WHITE, WHITE_NIBBLES,
+        WHITE_SIDES_AT, black_sides, first_side_of, sign_of,
+    )  # fmt: skip
 
 PASS = declare(ConstI32, 0)  # as a move, a point of the border
 PLENTY = declare(ConstI32, 99)  # the liberties of chain 0
 MOST_WORDS = declare(ConstI32, 8)  # enough for a set of the largest board's points
-
-# A point's 3x3 pattern is four nibbles: Black's sides from bit 0, and then these. The border counts
-# as both colours. Sides go below, left, right, above; corners likewise by rows.
-WHITE_SIDES_AT = declare(ConstI32, 4)
-BLACK_CORNERS_AT = declare(ConstI32, 8)
-WHITE_CORNERS_AT = declare(ConstI32, 12)
-NIBBLE = declare(ConstI32, 0xF)
-BLACK_NIBBLES = declare(ConstI32, 0x0F0F)
-WHITE_NIBBLES = declare(ConstI32, 0xF0F0)
-
-
-@cfunc
-@inline
-@nogil
-def black_sides(pattern: i32) -> i32:
-    """A nibble of the sides that hold a black stone. The border does not count."""
-    return pattern & ~(pattern >> WHITE_SIDES_AT) & NIBBLE
-
-
-@cfunc
-@inline
-@nogil
-def is_surrounded(pattern: i32) -> bint:
-    """Whether each side is Black's or the border."""
-    return pattern & NIBBLE == NIBBLE
-
-
-@cfunc
-@inline
-@nogil
-def first_side_of(colour: i32) -> i32:
-    """A pattern's bit for the side below: 0x01 for Black, and 0x10 for White."""
-    return 15 * colour - 14
-
-
-@cfunc
-@inline
-@nogil
-def sign_of(colour: i32) -> i32:
-    """1 for Black, and -1 for White."""
-    return 3 - 2 * colour
 
 
 @final
@@ -190,7 +138,6 @@ class FastBoard:
     @inline
     @nogil
     def open_sides(self, point: i32) -> i32:
-        """A nibble."""
         return ~(self.patterns[point] | self.patterns[point] >> WHITE_SIDES_AT) & NIBBLE
 
     @cfunc

@@ -4,7 +4,8 @@ from cython import bint, cclass, cfunc, compiled, declare, final, nogil
 
 if not compiled:
     from kibitz.core.kernels.machine import ConstI32, i32, zero_fields
-    from kibitz.go.kernels.board.fast_board import BORDER, PASS, FastBoard
+    from kibitz.go.kernels.board.fast_board import PASS, FastBoard
+    from kibitz.go.kernels.board.patterns import BORDER
 
 LONGEST_LADDER = declare(ConstI32, 60)  # in the prey's moves; it escapes from a longer one
 

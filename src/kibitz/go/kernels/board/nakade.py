@@ -5,7 +5,8 @@ from cython import bint, cclass, cfunc, compiled, declare, final, inline, nogil,
 if not compiled:
     from kibitz.core.kernels.machine import ConstI32, Ints, i32, lowest, zero_fields
     from kibitz.go.kernels.arrays import PointInts
-    from kibitz.go.kernels.board.fast_board import PASS, FastBoard, black_sides, is_surrounded
+    from kibitz.go.kernels.board.fast_board import PASS, FastBoard
+    from kibitz.go.kernels.board.patterns import black_sides, is_surrounded
 
 LARGEST_NAKADE = declare(ConstI32, 6)  # points
 

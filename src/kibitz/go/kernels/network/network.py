@@ -15,7 +15,8 @@ if not compiled:
         put_floats,
     )  # fmt: skip
     from kibitz.core.kernels.machine import ConstI32, f64, i32, i64, lowest, zero_fields
-    from kibitz.go.kernels.board.fast_board import BLACK, BORDER, PASS, FastBoard
+    from kibitz.go.kernels.board.fast_board import PASS, FastBoard
+    from kibitz.go.kernels.board.patterns import BLACK, BORDER
     from kibitz.go.kernels.network.convolution import CHANNELS, add_convolution
     from kibitz.go.kernels.network.planes import Planes
 

@@ -7,8 +7,9 @@ if not compiled:
     from kibitz.go.kernels.arrays import PointInts
     from kibitz.go.kernels.board.ataris import sides_with
     from kibitz.go.kernels.board.eyes import is_true_eye
-    from kibitz.go.kernels.board.fast_board import BORDER, EMPTY, PASS, WHITE_SIDES_AT, FastBoard
+    from kibitz.go.kernels.board.fast_board import PASS, FastBoard
     from kibitz.go.kernels.board.ladders import Ladders
+    from kibitz.go.kernels.board.patterns import BORDER, EMPTY, WHITE_SIDES_AT
 
 # The planes, by their bits. Those marked with a count are the first of that many.
 # The top bit is never set.

@@ -6,16 +6,16 @@ if not compiled:
     from kibitz.core.kernels.machine import ConstI32, i32, popcount, zero_fields
     from kibitz.go.kernels.arrays import MoveInts
     from kibitz.go.kernels.board.eyes import is_true_eye
-    from kibitz.go.kernels.board.fast_board import (
+    from kibitz.go.kernels.board.fast_board import FastBoard
+    from kibitz.go.kernels.board.nakade import Nakade
+    from kibitz.go.kernels.board.patterns import (
         BLACK,
         BORDER,
         NIBBLE,
         WHITE,
-        FastBoard,
         black_sides,
         is_surrounded,
     )
-    from kibitz.go.kernels.board.nakade import Nakade
 
 # Where each kind starts in the table. Moves near the action have one copy, and the rest another.
 PATTERNS = declare(ConstI32, 0)  # by `Features.pattern`
@@ -93,11 +93,15 @@ class Features:
     @nogil
     def info_of(self, board: FastBoard, near: i32, side: i32) -> i32:
         head = board.chain[near]
+        liberties, stones = min(board.liberties[head], 3), min(board.stone_count[head], 3)
         # Products, unlike shifts, are folded into the address.
-        chain: i32 = min(board.liberties[head], 3) * (1 << KEY_LIBERTIES_AT)
-        chain += min(board.stone_count[head], 3)
-        fixed: i32 = side * (1 << KEY_SIDE_AT) + (board.mover - BLACK) * (1 << KEY_MOVER_AT)
-        return self.side_info[fixed + board.colour[near] * (1 << KEY_COLOUR_AT) + chain]
+        chain: i32 = liberties * (1 << KEY_LIBERTIES_AT) + stones
+        return self.side_info[
+            side * (1 << KEY_SIDE_AT)
+            + (board.mover - BLACK) * (1 << KEY_MOVER_AT)
+            + board.colour[near] * (1 << KEY_COLOUR_AT)
+            + chain
+        ]
 
     @cfunc
     @inline

@@ -21,17 +21,10 @@ if not compiled:
     from kibitz.fair.kernels.stream import Stream
     from kibitz.go.kernels.arrays import PointInts
     from kibitz.go.kernels.board.ataris import Ataris, sides_with
-    from kibitz.go.kernels.board.fast_board import (
-        BORDER,
-        EMPTY,
-        NIBBLE,
-        PASS,
-        WHITE_SIDES_AT,
-        FastBoard,
-        black_sides,
-    )
+    from kibitz.go.kernels.board.fast_board import PASS, FastBoard
     from kibitz.go.kernels.board.ladders import Ladders
     from kibitz.go.kernels.board.nakade import Nakade
+    from kibitz.go.kernels.board.patterns import BORDER, EMPTY, NIBBLE, WHITE_SIDES_AT, black_sides
     from kibitz.go.kernels.playouts.features import CONTACTS, FAR, OUTCOMES, PATTERNS, Features
 
 # Places in the table, after the two copies of the features.
@@ -279,4 +272,4 @@ class LearnedPolicy:
         """Walled on two sides or three, and by no stone of the mover's."""
         pattern = board.pattern(point, board.mover)
         walls: i32 = pattern >> WHITE_SIDES_AT & NIBBLE
-        return (black_sides(pattern) == 0) & (walls & walls - 1 != 0) & (walls != NIBBLE)
+        return (pattern & ~walls & NIBBLE == 0) & (walls & walls - 1 != 0) & (walls != NIBBLE)

@@ -7,15 +7,8 @@ if not compiled:
     from kibitz.fair.kernels.stream import Stream
     from kibitz.go.kernels.arrays import MoveInts, PointInts
     from kibitz.go.kernels.board.eyes import STANDARD_EYES
-    from kibitz.go.kernels.board.fast_board import (
-        BLACK,
-        EMPTY,
-        NIBBLE,
-        PASS,
-        WHITE,
-        WHITE_SIDES_AT,
-        FastBoard,
-    )
+    from kibitz.go.kernels.board.fast_board import PASS, FastBoard
+    from kibitz.go.kernels.board.patterns import BLACK, EMPTY, NIBBLE, WHITE, WHITE_SIDES_AT
     from kibitz.go.kernels.playouts.learned_policy import LearnedPolicy
     from kibitz.go.kernels.playouts.rule_policy import LIGHT, RulePolicy, uniform_move
 

@@ -8,7 +8,8 @@ if not compiled:
     from kibitz.go.kernels.arrays import PointInts
     from kibitz.go.kernels.board.ataris import Ataris, sides_with
     from kibitz.go.kernels.board.eyes import is_playable
-    from kibitz.go.kernels.board.fast_board import BORDER, EMPTY, PASS, FastBoard
+    from kibitz.go.kernels.board.fast_board import PASS, FastBoard
+    from kibitz.go.kernels.board.patterns import BORDER, EMPTY
 
 # The policies.
 LIGHT = declare(ConstI32, 0)  # uniformly at random

@@ -31,7 +31,8 @@ if not compiled:
     )  # fmt: skip
     from kibitz.fair.kernels.stream import Stream
     from kibitz.go.kernels.arrays import PointInts
-    from kibitz.go.kernels.board.fast_board import BLACK, BORDER, FastBoard
+    from kibitz.go.kernels.board.fast_board import FastBoard
+    from kibitz.go.kernels.board.patterns import BLACK, BORDER
 
 RNG_MASK = declare(ConstI32, (1 << 30) - 1)  # a word of the generator's state
 RANDOM_BITS = declare(ConstI32, 21)  # in a random number: times a count of points, it fits 30

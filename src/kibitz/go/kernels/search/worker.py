@@ -19,7 +19,8 @@ if not compiled:
     )  # fmt: skip
     from kibitz.go.kernels.arrays import MoveInts, PointInts
     from kibitz.go.kernels.board.eyes import is_playable
-    from kibitz.go.kernels.board.fast_board import BLACK, BORDER, PASS, FastBoard
+    from kibitz.go.kernels.board.fast_board import PASS, FastBoard
+    from kibitz.go.kernels.board.patterns import BLACK, BORDER
     from kibitz.go.kernels.network.network import Network
     from kibitz.go.kernels.playouts.playouts import MOST_MOVES, Playouts
     from kibitz.go.kernels.search.selection import RAVE, Selection
