@@ -2,7 +2,6 @@
 
 import math
 from time import monotonic
-from typing import TYPE_CHECKING
 
 from kibitz.core.errors import duration, whole_number
 from kibitz.core.tasks.executors import Stop
@@ -11,10 +10,8 @@ from kibitz.core.tasks.task import Task
 from kibitz.fair import Source
 from kibitz.scrabble.engine.problem import pose
 from kibitz.scrabble.game.view import View
+from kibitz.scrabble.players.shared import Shared
 from kibitz.scrabble.simulation.budget import Budget, deals_for
-
-if TYPE_CHECKING:
-    from kibitz.scrabble.players.contest import Scrabble
 
 _USUAL_TIME = 1.0
 _TILES_A_ROUND = 9  # that both players' turns take from the bag
@@ -53,7 +50,7 @@ class Champion:
             whole_number("candidates", candidates, 1, simulate.MOST_CANDIDATES)
         self._candidates = candidates
 
-    def begin(self, contest: "Scrabble", source: Source) -> None:
+    def begin(self, contest: Shared, source: Source) -> None:
         self._model, self._source = contest.wins, source
 
     def choose(self, view: View, stop: Stop = bool) -> str:

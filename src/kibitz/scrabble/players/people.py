@@ -1,17 +1,15 @@
 """Players with people's limits: they know the commoner words, and overlook the harder plays."""
 
 import math
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from kibitz.fair import Source
 from kibitz.scrabble.game.view import View
+from kibitz.scrabble.players.shared import Shared
 from kibitz.scrabble.players.vocabulary import rarity
 from kibitz.scrabble.position.move import Move, play_of
 from kibitz.scrabble.position.position import record_of
 from kibitz.scrabble.solver.states import MoveMaker
-
-if TYPE_CHECKING:
-    from kibitz.scrabble.players.contest import Scrabble
 
 _LOOKS = (40, 400, None)  # how many of the best moves to go through
 _EASY_TILES = 3
@@ -23,7 +21,7 @@ class _Person:
     eye: ClassVar[float]  # the chance of seeing a play, for each tile past three and cross word
     leave_weight: ClassVar[float]
 
-    def begin(self, contest: "Scrabble", source: Source) -> None:
+    def begin(self, contest: Shared, source: Source) -> None:
         self._engine, self._source = contest.engine_with(None, self.leave_weight), source
 
     def choose(self, view: View) -> Move | str:

@@ -1,15 +1,13 @@
 """Players that look no further than their own move."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from kibitz.core.errors import InputError
 from kibitz.scrabble.game.view import View
+from kibitz.scrabble.players.shared import Shared
 from kibitz.scrabble.position.move import Move
 from kibitz.scrabble.position.position import Position
-
-if TYPE_CHECKING:
-    from kibitz.scrabble.players.contest import Scrabble
 
 _HEAVIEST = 100
 
@@ -26,7 +24,7 @@ class Static:
             )
         self._leaves, self._weight = leaves, leave_weight
 
-    def begin(self, contest: "Scrabble", source: object) -> None:
+    def begin(self, contest: Shared, source: object) -> None:
         self.engine = contest.engine_with(self._leaves, self._weight)
 
     def choose(self, view: View) -> Move | str:
