@@ -154,7 +154,8 @@ class Scrabble:
                     table.use_evaluator(seat, evaluator)
             by_equity = tuple(x.by == "equity" for x in seats)
             games, marked = table.record(streams.start, streams.stop, by_equity)
-        share = (time.thread_time() - began) / max(1, sum(x[2] + x[3] for x in games))
+        nanoseconds = sum(a_time + b_time for _, _, a_time, b_time in games)
+        share = (time.thread_time() - began) / max(1, nanoseconds)
         moves = codec(self.rules.tiles.alphabet).unmark(marked).split("\n\t")
         return [
             Played(share_of(a - b), (a, b), (a_time * share, b_time * share), text)

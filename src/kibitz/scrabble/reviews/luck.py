@@ -24,6 +24,7 @@ from kibitz.scrabble.rules.tiles import from_counts, without
 from kibitz.scrabble.simulation.wins import Floats, WinModel, chances, logistic
 from kibitz.words.alphabet import codec
 
+_SCORE, _EQUITY, _PLACED, _TILES = range(4)  # a draw's row, as in kernels/evaluation/draws.py
 _OTHER_DRAWS = 24
 _RECORDED = 0.75  # of a side's racks
 _NO_TILE, _NO_SUCH_TILE = -1, 64
@@ -51,7 +52,7 @@ def luck_of(
 ) -> tuple[Luck, dict[int | None, float]]:
     """The totals; and by turn, the luck in win chance of the draw before it."""
     draws, backend = list(_draws(plies, seat)), backend_of(engine)
-    rows = np.full((len(draws), 1 + _OTHER_DRAWS, 3 + RACK_SIZE), _NO_TILE, np.int32)
+    rows = np.full((len(draws), 1 + _OTHER_DRAWS, _TILES + RACK_SIZE), _NO_TILE, np.int32)
     with backend.workspace() as workspace:
         stream = backend.kernels.Stream(seed_key(seed))
         kernel = backend.kernels.Draws(workspace.search, table_of(engine), stream)
@@ -67,11 +68,11 @@ def luck_of(
                 out.ravel().data,
             )
     counted = 0, codec(engine.rules.tiles.alphabet).codes.get("S", _NO_SUCH_TILE)
-    counts = [(rows[..., 3:] == tile).sum(axis=2) for tile in counted]
+    counts = [(rows[..., _TILES:] == tile).sum(axis=2) for tile in counted]
     values = np.stack([*_worth(draws, rows, model), *counts], axis=2)
     expected, keeping = np.empty((len(draws), 4)), _keeping(engine)
     for each, others, tiles, row in zip(
-        draws, values[:, 1:], rows[:, 1:, 3:], expected, strict=True
+        draws, values[:, 1:], rows[:, 1:, _TILES:], expected, strict=True
     ):
         unseen = np.bincount(list(each.pool), minlength=len(keeping))
         in_the_bag = 1 - np.minimum(each.hidden * keeping / (keeping @ unseen), 0.95)
@@ -104,8 +105,8 @@ def _worth(draws: list[_Draw], rows: NDArray[np.int32], model: WinModel) -> tupl
     states = [(x.following.before, x.following.event.seat) for x in draws]
     facts = [(x.scores[seat] - x.scores[1 - seat], x.bag, x.sizes[seat]) for x, seat in states]
     spread, bag, held = np.array(facts, int).reshape(-1, 3).T[..., None]
-    score, placed = rows[..., 0], rows[..., 2]
-    leave = np.maximum(rows[..., 1] / POINT - score, _WORST_LEAVE)
+    score, placed = rows[..., _SCORE], rows[..., _PLACED]
+    leave = np.maximum(rows[..., _EQUITY] / POINT - score, _WORST_LEAVE)
     going_on = chances(
         model, spread + score, np.maximum(bag + held - placed, 1), False, leave, None
     )

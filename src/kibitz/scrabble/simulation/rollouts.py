@@ -27,6 +27,7 @@ LOW_BAG = 4  # with fewer tiles in the bag, a rollout goes on to the end
 Holdings = Mapping[bytes, float]
 """Tiles that the opponent may be holding, with their weights. The rest of its rack is random."""
 GAIN, PLIES, BAG, MY_LEAVE, THEIR_LEAVE, REPLY, REPLY_SCORE = range(7)  # columns of a result
+_SCORE, _LEAVE_VALUE = 1, 2  # columns of a candidate, as in kernels/rollouts/rollouts.py
 _WHOLE_WEIGHT = 1 << 30
 _ENDGAME_ERROR = 4  # points: how a static endgame misses a real one, as a logistic curve's scale
 _RESERVE, _WIDEST_SPREAD = 0.002, 500  # see `_with_reserve`
@@ -87,7 +88,8 @@ class RolloutRunner:
     ) -> NDArray[np.int64]:
         """The results, by deal and chosen candidate."""
         out = np.empty((len(deals), len(chosen), REPLY_SCORE + 1), np.int64)
-        order = np.argsort(self._rows[chosen, 2], kind="stable")  # one leave's racks come together
+        # One leave's racks come together.
+        order = np.argsort(self._rows[chosen, _LEAVE_VALUE], kind="stable")
         rows = self._rows[chosen[order]].ravel()
         with self.kernel() as kernel:
             kernel.run(deals.start, len(deals), _words(rows), plies, low_bag, _words(out))
@@ -107,7 +109,7 @@ class RolloutRunner:
     @cached_property
     def equities(self) -> Floats:
         """Static, but a pass is worth what it keeps."""
-        worth: Floats = self._rows[:, 1] + self._rows[:, 2] / POINT
+        worth: Floats = self._rows[:, _SCORE] + self._rows[:, _LEAVE_VALUE] / POINT
         moves = (x.move for x in self.candidates)
         return np.array(
             [y if x.text == "-" else x.equity for x, y in zip(moves, worth, strict=True)]
@@ -115,10 +117,12 @@ class RolloutRunner:
 
     def static_wins(self, shift: float = 0) -> Floats:
         """The model's chance just after each candidate, if it scored `shift` more."""
-        scores = self._rows[:, 1] + self._spread + shift
+        scores = self._rows[:, _SCORE] + self._spread + shift
         placed = np.array([len(x.play.tiles) * x.play.is_placement for x in self.candidates])
         unseen = np.maximum(self.undealt + len(self.record.racks[0]) - placed, 1)
-        wins = chances(self._model, scores, unseen, False, self.equities - self._rows[:, 1], None)
+        wins = chances(
+            self._model, scores, unseen, False, self.equities - self._rows[:, _SCORE], None
+        )
         if self.record.zeros + 1 == (rules := self._engine.rules).scoreless_limit:
             points = MoveMaker(rules).points
             theirs = points(self._pool) * min(RACK_SIZE / len(self._pool), 1)

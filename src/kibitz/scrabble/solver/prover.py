@@ -22,6 +22,7 @@ from kibitz.scrabble.solver.states import MoveMaker, WorldState
 if TYPE_CHECKING:
     from kibitz.scrabble.kernels.endgame.negamax import Endgame
 
+_NODES, _STORED = range(2)  # of a kernel's `counts`
 THE_END = 99  # as a depth
 UNBOUNDED = 1 << 27
 MOST_BANS = 100
@@ -80,7 +81,7 @@ class Prover:
 
     @property
     def nodes(self) -> int:
-        return sum(kernel.counts()[0] for kernel in self._kernels)
+        return sum(kernel.counts()[_NODES] for kernel in self._kernels)
 
     def limit(self, seconds: float, task: Task) -> None:
         """Start afresh with new limits, whatever has stopped the work."""
@@ -137,7 +138,7 @@ class Prover:
 
         def search() -> None:
             with self._kernel(state) as kernel:
-                limit = kernel.counts()[0] + budget
+                limit = kernel.counts()[_NODES] + budget
 
                 def poll() -> bool:
                     nonlocal recruits
@@ -145,8 +146,8 @@ class Prover:
                         for _ in range(recruits):
                             self._helpers.submit(delegated(assist))
                         recruits = 0
-                        self._table.grow_to(sum(x.counts()[1] for x in self._kernels))
-                        return bool(answers) or kernel.counts()[0] > limit or self.stopped
+                        self._table.grow_to(sum(x.counts()[_STORED] for x in self._kernels))
+                        return bool(answers) or kernel.counts()[_NODES] > limit or self.stopped
                     except BaseException as error:
                         errors.append(error)
                         return True
