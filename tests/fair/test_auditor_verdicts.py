@@ -47,6 +47,8 @@ def test_contents_that_cannot_be_tested_do_not_pass(rng):
         assert "--deck" in str(result) and set(result.detectable.values()) == {None}
     assert "forced" not in audit(racks, ENGLISH).bug and "'?'" in audit(racks, ENGLISH).bias
     assert audit(rolls, range(1, 7), replacement=True).verdict == "fail"
+    assert audit(rolls, range(1, 7)).bug == "some items come too often"
+    assert audit(rng.integers(1, 7, size=(200, 5)), range(1, 7)).needs == "replacement"
     assert audit(np.sort(rng.integers(1, 7, size=(200, 5))), range(1, 7), replacement=True)
 
 
@@ -163,6 +165,25 @@ def test_a_header_or_the_user_settles_a_column_in_doubt(rng, write):
     assert audit(write("headed.csv", written(rng, deals, ",", "table", header=True)), NUMBERS)
     with pytest.raises(InputError, match="line 1: there is no column 9"):
         audit(path, columns=[2, 9])
+
+
+def test_initials_and_a_column_inside_the_deal_are_named(rng, write):
+    racks = [["JKM"[n % 3], *rack] for n, rack in enumerate(fair_deals(rng, "a rack", 100))]
+    draws = [
+        [*x[:2], str(n % 4 + 1), *x[2:]] for n, x in enumerate(fair_deals(rng, "a lottery", 100))
+    ]
+    for deals, deck, option in (racks, ENGLISH, "2-8"), (draws, NUMBERS, "1,2,4,5,6,7"):
+        result = audit(write("deals.csv", written(rng, deals)), deck)
+        assert result.needs == "columns" and f"--columns {option}" in result.notes[0]
+
+
+@pytest.mark.parametrize("form", ["{}", '{{"rack": "{}"}}'])
+@pytest.mark.parametrize("between", [" ", ""])
+def test_a_rack_that_starts_with_a_hash_is_no_comment(rng, write, form, between):
+    racks = [["?", "?", *"AEINS"], *map(sorted, fair_deals(rng, "a rack", 99))][::-1]
+    text = "\n".join(form.format(between.join(rack).replace("?", "#")) for rack in racks)
+    result = audit(write("racks.txt", text), ENGLISH, fields=["rack"])
+    assert result and result.deals == 100
 
 
 def test_a_rig_is_not_excused_as_a_label(rng, write):

@@ -13,7 +13,7 @@ CARDS = [rank + suit for suit in "SHDC" for rank in "A23456789TJQK"]
 LARGEST_FILE = 20 * files.MEGABYTE
 DELIMITERS = ";\t,|"
 # A blank may be written as # or _, and an entrant as #1, although such lines look like comments.
-_MARKED_ITEM = re.compile(r"#[^\s#]|[#_-]$|_[\s,;]|__$")
+_MARKED_ITEM = re.compile(r"##?[^\s#]|[#_-]$|_[\s,;]|__$")
 _MOST_TITLES = 6
 _WORDS_IN_A_NAME = 5
 _WORD = re.compile(r"[^\W\d]{3,}\W?")
@@ -86,6 +86,7 @@ def json_items(line: str, fields: Sequence[str] = ()) -> list[str] | None:
         return None
     if isinstance(value, dict):
         arrays = arrays_of(value)
+        arrays |= {name: [value[name]] for name in fields if isinstance(value.get(name), str)}
         outer = [name for name in arrays if name in value] or list(arrays)
         if set(fields).difference(arrays) or (not fields and len(outer) != 1):
             found = ", ".join(map(quoted, arrays)) or "none"

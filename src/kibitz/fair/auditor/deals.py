@@ -46,16 +46,16 @@ class Deals:
     def place(self, index: int) -> str:
         return f"{self.unit} {self.lines[index]:,}"
 
-    def only(self, places: range) -> Self:
+    def only(self, places: list[int]) -> Self:
         """A copy that has only these places, and names only the kinds in them."""
-        kinds = self.kinds[:, places.start : places.stop]
+        kinds = self.kinds[:, places]
         is_present = np.zeros(len(self.names), bool)
         is_present[kinds] = True
         return replace(
             self,
             names=[self.names[kind] for kind in np.flatnonzero(is_present)],
             kinds=(is_present.cumsum() - 1).astype(np.uint16)[kinds],
-            columns=self.columns[places.start : places.stop],
+            columns=[self.columns[place] for place in places],
         )
 
     def as_draws(self) -> Self:

@@ -103,7 +103,7 @@ def from_table(places: Places | None, *, one_spot: bool) -> str | None:
 
 
 def faulty_loop(places: Places) -> str | None:
-    if places.copies is None:
+    if places.copies is None or places.length == 1:  # many bugs give a first place the same bias
         return None
     fair, table = places.deals * places.rates[:, None], places.table
 

@@ -7,7 +7,7 @@ from kibitz.core.io import files
 from kibitz.fair.auditor.battery.finding import Test
 from kibitz.fair.auditor.battery.places import Places
 
-Need = Literal["deck", "hands", "columns"]
+Need = Literal["deck", "hands", "columns", "replacement"]
 
 
 @dataclass(frozen=True)

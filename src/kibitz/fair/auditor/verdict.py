@@ -9,6 +9,8 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from kibitz.core.errors import InputError
 from kibitz.core.tasks.progress import Progress, silent
 from kibitz.fair.auditor import diagnosis, power, sorting
@@ -24,6 +26,7 @@ FEWEST_DEALS = 20
 _FEW_DEALS = 500
 _MOST_WORK = 500_000_000  # deals times the deck's size
 _GROSS = 0.1  # squared standard deviations for each item; a sorted hand gives about 1
+_SHORT_RUN = 4  # one this short may be only a part of a hand, such as its longest suit
 _SMALLEST_SHARED_DECK = 20  # a smaller one is seldom dealt out in hands
 _LARGE = 0.01  # the same, where a whole deck is dealt out and may be sorted only in part
 # The tests that any way of arranging a hand would upset.
@@ -50,6 +53,12 @@ def judge(
         )
 
     def as_read() -> Audit:
+        if not replacement and not hands and _look_like_dice(deals, stated):
+            rolls = _Case(deals.as_draws(), stated, progress).judge(None)
+            question = (
+                "A line repeats numbers, which a deck cannot do. For dice, add --replacement."
+            )
+            return _inconclusive(rolls, "replacement", question) if rolls else rolls
         return _Case(deals.as_draws() if replacement else deals, stated, progress).judge(hands)
 
     if (doubt := doubtful_columns(deals, stated)) is None:
@@ -64,6 +73,12 @@ def judge(
         note = f"Left out {doubt.names}: the deck cannot have dealt that with the rest."
         return replace(second, notes=[note, *second.notes])
     return _inconclusive(second, "columns", doubt.question)
+
+
+def _look_like_dice(deals: Deals, stated: list[str] | None) -> bool:
+    has_doubles = (np.diff(np.sort(deals.kinds[:_FEW_DEALS])) == 0).any(axis=1)
+    is_a_die = stated == list("123456") and set(deals.names) <= set(stated)
+    return is_a_die and bool(has_doubles.mean() > 0.1)
 
 
 def _inconclusive(audit: Audit, needs: Need, question: str) -> Audit:
@@ -114,7 +129,7 @@ class _Case:
             return failure
         if sizes := self._grouped_hands(dealt):
             contents = self._run(sizes)
-            if len(sizes) == 1 or not contents.failures:
+            if len(sizes) == 1 or self.is_whole or not contents.failures:
                 return self._audit(contents, self._sorted_note(sizes, are_all=True))
         if found and (is_clear or not found.leans) and (found.is_delimited or not self.is_whole):
             sizes = found.sizes if found.is_delimited else [self.length]
@@ -126,7 +141,11 @@ class _Case:
             is_doubtful = (found.leans and len(sizes) == 1) or (self.is_whole and not is_clear)
             if not is_doubtful and not diagnosis.from_table(places, one_spot=True):
                 failure = audit
-            if len(set(sizes)) == 1 or (found.are_all_sorted and 1 not in sizes):
+            # Odd sizes may be parts of a hand that was arranged by some other rule.
+            are_equal = len(set(sizes)) == 1 or (is_clear and sizes[0] == sizes[1] > _SHORT_RUN)
+            if (are_equal and sizes[-1] in (1, sizes[0])) or (
+                found.are_all_sorted and 1 not in sizes
+            ):
                 return failure
         for sizes in self._other_hands(dealt, found if is_clear else None):
             if sorting.leans_across(self.deals.kinds, sizes):

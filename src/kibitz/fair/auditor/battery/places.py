@@ -68,7 +68,7 @@ class Places:
             "places",
             worst,
             f"Place {worst.cell[1] + 1} has {self.names[worst.cell[0]]} {times(worst)}.",
-            "some items favour some places",
+            "some items favour some places" if self.length > 1 else "some items come too often",
         )
         if self.length > 1:
             yield from self._spread(table, rates)

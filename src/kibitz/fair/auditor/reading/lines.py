@@ -21,6 +21,7 @@ _LONGEST_LINE = 20_000_000
 _LONGEST_DOCUMENT = 2_000_000  # lines, of deals that are all in one JSON array
 _SAMPLE = 300  # lines, from which the form of the file is worked out
 _MOST_TITLES = 8
+_HASH_AMONG_TILES = re.compile(r"\s#(\s|$)|^#(\s+\S\S?(?!\S)){2}|^#\s+\S$")  # it is a blank
 _NO_DEAL = re.compile(r'[\s,;"\[\]]*')
 _Split = Callable[[str], list[str]]
 
@@ -62,7 +63,7 @@ def _read(
     columns: Sequence[int],
 ) -> Deals:
     sample = list(islice(lines, _SAMPLE))
-    hash_is_an_item = sum(bool(re.search(r"\s#(\s|$)", line)) for _, line in sample) > 1
+    hash_is_an_item = sum(bool(_HASH_AMONG_TILES.search(line)) for _, line in sample) > 1
 
     def is_deal(line: str) -> bool:
         return not items.is_comment(line) or (hash_is_an_item and line[0] == "#")
