@@ -19,6 +19,7 @@ from kibitz.core.tasks import stopwatch
 from kibitz.core.tasks.children import Child
 from kibitz.core.tasks.failures import MachineFailure
 from kibitz.go import contest as go
+from kibitz.scrabble import GameRecord
 from tests.arena.support import OUTSIDE, games, rows
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
@@ -197,3 +198,23 @@ def test_no_command_passes_on_a_bots_escapes_or_formulas(db, write):
         assert "=1+1" in run(*command, "--db", db) and "=1+1" in run(*command, "--db", db, "--json")
     _, line, _ = csv.reader(io.StringIO(run("export", "--db", db)))
     assert [x[:5] for x in line if "1+1" in x] == ["'=1+1"] * 5
+
+
+def test_an_exported_game_has_its_forfeit(db, write, tmp_path):
+    bot = write("bot.py", "class Bot:\n    def choose(self, view):\n        return '1A ZZZ'\n")
+    runner, folder = CliRunner(), tmp_path / "games"
+    match = [
+        "arena",
+        "match",
+        f"python:{bot}:Bot",
+        "scrabble:static",
+        "--games",
+        "2",
+        "--db",
+        str(db),
+    ]
+    assert runner.invoke(kibitz, match).exit_code == 0
+    runner.invoke(kibitz, ["arena", "export", "--gcg", str(folder), "--db", str(db)])
+    records = [GameRecord(path) for path in sorted(folder.iterdir())]
+    assert [x.result for x in records] == [0, 1]
+    assert records[0].events[-1].move.startswith("moved illegally")

@@ -253,7 +253,7 @@ def test_what_other_programs_need_is_written(engine):
     assert ">a: ABC (challenge) +5 15\n>b: UNKNOWN - +0 0\n#incomplete ABC\n" in written
     catalan = read("#tile-distribution catalan\n>a: [QU]E[L·L] 8G [QU]E +18 18").to_gcg()
     assert ">a: EL·LQU 8G QUE +18 18" in catalan and not read(catalan).warnings
-    assert "O[CH]O" in read(">a: 8G OCHO +14 14").to_gcg()
+    assert "O[CH]O" in read("#lexicon FISE2\n>a: 8G OCHO +14 14").to_gcg()
     assert "ld english_super;" in read(">a: 11K CAT +10 10").position().cgp
     game = Game(engine, "swedish", source=SeededSource(1))
     for move in "8D BENNETS", "challenge", "-":

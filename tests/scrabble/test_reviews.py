@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from benchmarks.reviews import RiggedGame, played_out
+from benchmarks.reviews import RiggedGame, luck_alone, played_out
 from kibitz.fair import SeededSource
 from kibitz.scrabble import Game, GameRecord, Regulations, Season, review
 from kibitz.scrabble.engine.engine import backend_of, table_of
@@ -183,3 +183,14 @@ def test_real_games_are_reviewed():
         assert len(found.turns) == GameRecord(path).turns and all(
             0 <= x.win <= 1 for x in found.turns
         )
+
+
+def test_a_game_that_is_given_twice_is_no_more_evidence(engine):
+    found, once, twice = (
+        luck_alone(engine, played_out(engine, Game(engine)).to_gcg()),
+        Season(),
+        Season(),
+    )
+    for season in once, twice, twice:
+        season.add(found)
+    assert twice.players()[0].luck == once.players()[0].luck and twice.games == 2

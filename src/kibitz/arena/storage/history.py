@@ -130,13 +130,16 @@ def _gcg_name(match: int, number: int) -> str:
 def gcg_files(store: Store) -> Iterator[tuple[str, str]]:
     """A name and the content for each stored game that can write itself as GCG."""
     contests = lru_cache(maxsize=1)(partial(_contest, store))
-    query = "SELECT m.id, g.number, m.seed, a.spec, b.spec, c.spec, c.options, g.moves FROM "
-    query += f"{_PLAYERS} JOIN games g ON g.match = m.id ORDER BY m.id, g.number"
-    for match, number, seed, a, b, rules, options, moves in store.rows(query):
+    query = "SELECT m.id, g.number, m.seed, a.spec, b.spec, c.spec, c.options, g.moves, "
+    query += f"g.forfeit, g.points FROM {_PLAYERS} JOIN games g ON g.match = m.id "
+    query += "ORDER BY m.id, g.number"
+    for match, number, seed, a, b, rules, options, moves, forfeit, points in store.rows(query):
         with game_errors(rules):
             contest = contests(rules, options, None)
             state = contest and replay(contest, int(seed), (number - 1) // 2, moves)
         if hasattr(state, "to_gcg"):
+            if forfeit and hasattr(state, "forfeit"):  # A has seat 0 in the first game of a pair
+                state.forfeit(int((points == 1) == (number % 2 == 1)), printable(forfeit))
             a, b = printable(a), printable(f"{b} (B)" if a == b else b)
             names = (a, b) if number % 2 else (b, a)
             yield _gcg_name(match, number), state.to_gcg(names)

@@ -72,7 +72,7 @@ class Games:
         self._choices, self._seed = Choices.from_options(leaves=leaves, **rules), seed
         self._model = WinModel(win_model) if win_model else None
         self._passed_over: dict[str, None] = {}  # nicknames, in case none is the player's
-        self._engines, self._seen = Engines(), set[int]()
+        self._engines = Engines()
         self._values = cache(self._values_of)
 
     def ready(self, seen: Callable[[], None]) -> Iterator[Ready]:
@@ -114,12 +114,6 @@ class Games:
         return self._player is None or any(x == self._name_asked for x in names)
 
     def _prepared(self, file: str, record: GameRecord) -> Ready:
-        mark = hash((record.names, *((x.rack, x.move) for x in record.events if x.kind == "play")))
-        if mark in self._seen and record.turns:
-            self.tell(
-                "Some games are there more than once, which makes luck look surer than it is."
-            )
-        self._seen.add(mark)
         choice = list_choice(setting := setting_for(record, self._choices))
         if not (engine := self._engines.made(setting)):
             with output.building() as progress:

@@ -39,7 +39,7 @@ _WORDS = ("challenge", "accept", "resign")
 
 
 @dataclass
-class _Table:
+class _Host:
     """What the referee knows besides the score sheet. Its parts never change, so it is quick to
     copy. Pairs are by seat."""
 
@@ -95,8 +95,8 @@ class Game:
             raise InputError("the position is of a game that is already over")
         state = state_of(record._replace(racks=racks), self._rules, regulations)
         clock = regulations.clock or 0
-        self._now = _Table(tree.root_of(state), racks, (clock, clock))
-        self._earlier: list[tuple[_Table, BagSupply]] = []
+        self._now = _Host(tree.root_of(state), racks, (clock, clock))
+        self._earlier: list[tuple[_Host, BagSupply]] = []
 
     @property
     def mover(self) -> int:
@@ -169,8 +169,7 @@ class Game:
             raise IllegalMoveError(f"move {quoted(text)}: there is no play to {word}")
         is_turn = word not in _WORDS and not flagged and not self._state.is_played_out
         turn = self._judge(text) if is_turn else None
-        if isinstance(self._supply, BagSupply):
-            self._earlier.append((replace(now), self._supply.copy()))
+        self._remember()
         if flagged or word == "resign":
             self._add_time(seat, -seconds)
             return self._forfeit(seat, "ran out of time" if flagged else "resigned")
@@ -186,8 +185,17 @@ class Game:
         if not now.over and not now.open_play and self._state.is_played_out:
             self._finish()
 
+    def forfeit(self, seat: int, cause: str) -> None:
+        """End the game as a loss for a seat, whoever is on turn. `cause` follows the player's name
+        on the score sheet, as in "did not return"."""
+        if self._now.over:
+            raise InputError("the game is over")
+        whole_number("seat", seat, 0, 1)
+        self._remember()
+        self._forfeit(seat, cause)
+
     def undo(self) -> None:
-        """Take back the last call of `play`. The system's generator will draw afresh."""
+        """Take back the last move or forfeit. The system's generator will draw afresh."""
         if isinstance(self._supply, DealSupply):
             raise InputError("a verifiable game has no undo")
         if not self._earlier:
@@ -222,6 +230,10 @@ class Game:
     @property
     def _state(self) -> State:
         return tree.state_at(self._now.node)
+
+    def _remember(self) -> None:
+        if isinstance(self._supply, BagSupply):
+            self._earlier.append((replace(self._now), self._supply.copy()))
 
     # Turns
 

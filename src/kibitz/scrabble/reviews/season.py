@@ -70,10 +70,17 @@ class Season:
         self._aliases = {_key(alias): name for alias, name in (aliases or {}).items()}
         self._aliases = {_key(x): x for x in self._aliases.values()} | self._aliases
         self._players: dict[str, _Totals] = {}
+        self._draws_seen: set[int] = set()
         self.games = 0
 
     def add(self, review: Review) -> None:
+        """A game that is added twice was still dealt once, so its luck counts once."""
         self.games += 1
+        mark = hash(
+            tuple((x.name, x.score, *(x.luck.excess if x.luck else ())) for x in review.sides)
+        )
+        is_new = mark not in self._draws_seen
+        self._draws_seen.add(mark)
         names = [known_as(self, x.nickname, x.name) for x in review.sides]
         if _key(names[0]) == _key(names[1]):
             names[1] += " (second player)"
@@ -81,7 +88,8 @@ class Season:
             totals = self._players.setdefault(_key(name), _Totals(name))
             if review.finished:
                 totals.wins += abs(seat - review.split.result)
-            totals.luck.add(side.luck, review.sides[1 - seat].luck)
+            if is_new:
+                totals.luck.add(side.luck, review.sides[1 - seat].luck)
             _add(totals, side, [Blunder(review.file, x) for x in review.turns if x.seat == seat])
 
     def players(self) -> list[PlayerSeason]:
