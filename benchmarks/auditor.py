@@ -62,7 +62,8 @@ def false_alarms(seed: int) -> None:
         alarms = []
         for count, runs in RUNS.items():
             samples = ([x[:length] for x in fair_deals(rng, deck, count)] for _ in range(runs))
-            found = [audit(x, deck if stated else None).tests[0].p for x in samples]
+            results = (audit(x, deck if stated else None) for x in samples)
+            found = [min((test.p for test in x.tests), default=1) for x in results]
             alarms.append(sum(p <= 0.001 for p in found))
             lowest += found
         print(f"| {name} | {' | '.join(map(str, alarms))} |", flush=True)

@@ -8,6 +8,7 @@ contents to have been tested. Whatever is left in doubt is inconclusive.
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -26,9 +27,9 @@ FEWEST_DEALS = 20
 _FEW_DEALS = 500
 _MOST_WORK = 500_000_000  # deals times the deck's size
 _GROSS = 0.1  # squared standard deviations for each item; a sorted hand gives about 1
+_LARGE = 0.01  # the same, where a whole deck is dealt out and may be sorted only in part
 _SHORT_RUN = 4  # one this short may be only a part of a hand, such as its longest suit
 _SMALLEST_SHARED_DECK = 20  # a smaller one is seldom dealt out in hands
-_LARGE = 0.01  # the same, where a whole deck is dealt out and may be sorted only in part
 # The tests that any way of arranging a hand would upset.
 _OF_ARRANGEMENT = {"places", "spread", "regions", "descents", "inversions", "neighbours", "twins"}
 
@@ -52,15 +53,7 @@ def judge(
             "items that are drawn with replacement have no hands; give one or the other"
         )
 
-    def as_read() -> Audit:
-        if not replacement and not hands and _look_like_dice(deals, stated):
-            rolls = _Case(deals.as_draws(), stated, progress).judge(None)
-            question = (
-                "A line repeats numbers, which a deck cannot do. For dice, add --replacement."
-            )
-            return _inconclusive(rolls, "replacement", question) if rolls else rolls
-        return _Case(deals.as_draws() if replacement else deals, stated, progress).judge(hands)
-
+    as_read = partial(_judge_as_read, deals, stated, progress, hands, replacement)
     if (doubt := doubtful_columns(deals, stated)) is None:
         return as_read()
     rest = deals.only(doubt.kept)
@@ -75,6 +68,22 @@ def judge(
     return _inconclusive(second, "columns", doubt.question)
 
 
+def _judge_as_read(
+    deals: Deals,
+    stated: list[str] | None,
+    progress: Progress,
+    hands: Sequence[int] | None,
+    replacement: bool,
+) -> Audit:
+    if replacement:
+        return _Case(deals.as_draws(), stated, progress).judge(None)
+    if hands or not _look_like_dice(deals, stated):
+        return _Case(deals, stated, progress).judge(hands)
+    rolls = _Case(deals.as_draws(), stated, progress).judge(None)
+    question = "A line repeats numbers, which a deck cannot do. For dice, add --replacement."
+    return _inconclusive(rolls, "replacement", question) if rolls else rolls
+
+
 def _look_like_dice(deals: Deals, stated: list[str] | None) -> bool:
     has_doubles = (np.diff(np.sort(deals.kinds[:_FEW_DEALS])) == 0).any(axis=1)
     is_a_die = stated == list("123456") and set(deals.names) <= set(stated)
@@ -87,6 +96,8 @@ def _inconclusive(audit: Audit, needs: Need, question: str) -> Audit:
 
 
 class _Case:
+    """Some deals and their deck, to be tested as they stand or as hands."""
+
     def __init__(self, deals: Deals, stated: list[str] | None, progress: Progress) -> None:
         self.deals = deals.in_random_order() if deals.are_sorted() else deals
         self.progress = progress
@@ -133,19 +144,16 @@ class _Case:
                 return self._audit(contents, self._sorted_note(sizes, are_all=True))
         if found and (is_clear or not found.leans) and (found.is_delimited or not self.is_whole):
             sizes = found.sizes if found.is_delimited else [self.length]
-            contents = self._run(sizes)
-            audit = self._audit(contents, self._sorted_note(sizes, are_all=found.are_all_sorted))
-            if not contents.failures:
+            audit = self._audit(
+                self._run(sizes), self._sorted_note(sizes, are_all=found.are_all_sorted)
+            )
+            if audit.verdict != "fail":
                 return audit
             # The deals fail either way. Their order names the bug, if it is the shuffle's doing.
             is_doubtful = (found.leans and len(sizes) == 1) or (self.is_whole and not is_clear)
             if not is_doubtful and not diagnosis.from_table(places, one_spot=True):
                 failure = audit
-            # Odd sizes may be parts of a hand that was arranged by some other rule.
-            are_equal = len(set(sizes)) == 1 or (is_clear and sizes[0] == sizes[1] > _SHORT_RUN)
-            if (are_equal and sizes[-1] in (1, sizes[0])) or (
-                found.are_all_sorted and 1 not in sizes
-            ):
+            if _are_whole_hands(sizes, found):
                 return failure
         for sizes in self._other_hands(dealt, found if is_clear else None):
             if sorting.leans_across(self.deals.kinds, sizes):
@@ -253,6 +261,13 @@ class _Case:
             return _inconclusive(audit, "deck", question)
         shape, level = (self.count, self.length), FALSE_ALARMS / results.tries
         return replace(audit, detectable=power.detectable(deck, shape, results.hands, level))
+
+
+def _are_whole_hands(sizes: list[int], found: sorting.SortedHands) -> bool:
+    """Runs of odd sizes may only be parts of a hand that was arranged by some other rule."""
+    if len(set(sizes)) == 1 or (found.are_all_sorted and 1 not in sizes):
+        return True
+    return found.is_clear and sizes[0] == sizes[1] > _SHORT_RUN and sizes[-1] in (1, sizes[0])
 
 
 def _named(sizes: list[int]) -> str:
