@@ -11,6 +11,9 @@ from kibitz.cli import main
 from kibitz.core.native import builds
 from kibitz.scrabble import Engine
 
+# Tests run side by side, and OpenBLAS's idle threads would spin on the cores that they need.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 settings.register_profile("kibitz", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("kibitz")
 

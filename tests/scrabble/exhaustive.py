@@ -4,6 +4,7 @@ They list each position's plays afresh with `Engine.moves`, which other tests ho
 generator, and share nothing with the real solvers.
 """
 
+import re
 from collections import Counter, defaultdict
 from functools import cache
 from itertools import permutations
@@ -19,6 +20,26 @@ def less(rack, tiles):
 
 def plus(rack, tiles):
     return "".join(sorted(rack + tiles))
+
+
+@cache
+def squares(row):
+    return re.sub("[0-9]+", lambda run: "." * int(run[0]), row)
+
+
+@cache
+def with_tile(row, column, tile):
+    filled = squares(row)[:column] + tile + squares(row)[column + 1 :]
+    return re.sub(r"\.+", lambda run: str(len(run[0])), filled)
+
+
+def placed(board, move):
+    rows = board.split("/")
+    for step, tile in enumerate(move.text.split()[1]):
+        if tile != ".":
+            row, column = move.row + step * (not move.across), move.column + step * move.across
+            rows[row] = with_tile(rows[row], column, tile)
+    return "/".join(rows)
 
 
 class Exhaustive:
@@ -38,7 +59,7 @@ class Exhaustive:
         """By text: the score, the leave and the new board."""
         position = Position(f"{board} {rack}/ 0/0 0", rules=self.engine.rules)
         return {
-            move.text: (move.score, move.leave, position.after(move).cgp.split()[0])
+            move.text: (move.score, move.leave, placed(board, move))
             for move in self.engine.moves(position, None)
             if move.kind == "play"
         }
