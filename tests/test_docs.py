@@ -22,6 +22,7 @@ COMMANDS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [name for name, text in PAGES.items() if "```pycon" in text])
 def test_python_examples(name):
     examples = doctest.DocTestParser().get_doctest(PAGES[name], {}, name, name, 0)
@@ -29,6 +30,7 @@ def test_python_examples(name):
     assert tried and not failed
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("arguments", "expected"), COMMANDS, ids=[x[:20] for x, _ in COMMANDS])
 def test_command_examples(arguments, expected):
     command = [sys.executable, "-m", "kibitz", *shlex.split(arguments)]
@@ -38,6 +40,7 @@ def test_command_examples(arguments, expected):
     )
 
 
+@pytest.mark.slow
 def test_the_example_bot_and_game_play(tmp_path):
     page = PAGES["arena-plugins.md"]
     for name, code in re.findall(r"as `(\w+\.py)`:\n\n```python\n(.*?)```", page, re.DOTALL):

@@ -43,6 +43,7 @@ def unbroken(tmp_path_factory):
     return timeless(result_of(start(*LONG, "--seed", 4, "--db", db, "--threads", 1))), games(db)
 
 
+@pytest.mark.slow
 def test_a_match_is_of_pairs_with_swapped_seats(db):
     result = Arena(db).match(STATIC, GREEDY, 400, seed=1)
     assert (
@@ -63,6 +64,7 @@ def test_stored_games_serve_a_shorter_a_longer_and_a_reversed_match(db, tmp_path
     assert again == short and games(db) == games(tmp_path / "other.db")
 
 
+@pytest.mark.slow
 @posix
 @pytest.mark.parametrize("how", ["SIGINT", "SIGKILL"])
 def test_the_same_command_resumes(db, unbroken, how):
@@ -76,6 +78,7 @@ def test_the_same_command_resumes(db, unbroken, how):
     assert (timeless(resumed), games(db)) == unbroken
 
 
+@pytest.mark.slow
 def test_a_run_with_no_seed_resumes_until_it_is_finished(db):
     begun = Arena(db, stop=lambda: len(games(db)) > 10).match(STATIC, GREEDY, 600)
     assert Arena(db).match(STATIC, GREEDY, 2).seed != begun.seed
@@ -83,12 +86,14 @@ def test_a_run_with_no_seed_resumes_until_it_is_finished(db):
     assert not begun.finished and begun.seed == ended.seed != another.seed
 
 
+@pytest.mark.slow
 def test_two_runs_share_a_database(db, unbroken):
     twins = [start(*LONG, "--seed", 4, "--db", db) for _ in range(2)]
     assert [timeless(result_of(x)) for x in twins] == [unbroken[0]] * 2
     assert games(db) == unbroken[1]
 
 
+@pytest.mark.slow
 @posix
 def test_a_full_disk_loses_nothing(db, unbroken):
     import resource
@@ -114,6 +119,7 @@ def test_an_sprt_stops_at_the_same_pair_on_any_threads(tmp_path, bounds, verdict
     )
 
 
+@pytest.mark.slow
 def test_a_users_bot_plays_as_the_same_built_in_one_does(db, write):
     bot = write(
         "a, b.py", "class Best:\n def choose(self, view): return view.engine.best(view.position)"
@@ -124,6 +130,7 @@ def test_a_users_bot_plays_as_the_same_built_in_one_does(db, write):
     assert {x[-1] for x in games(db)[:12]} == {x[-1] for x in games(db)[12:]}
 
 
+@pytest.mark.slow
 def test_phonies_are_challenged_in_a_match(db, write):
     bot = write(
         "bluff.py",
@@ -139,6 +146,7 @@ def test_phonies_are_challenged_in_a_match(db, write):
         assert "withdrawn" in history.game(store, 1, 1)["shown"]
 
 
+@pytest.mark.slow
 def test_bots_that_use_chance_repeat_at_any_thread_count(tmp_path):
     for n in 1, 3:
         Arena(tmp_path / f"{n}.db", NIM, threads=n).match(f"{ERRING},errs=.5", ERRING, 60, seed=1)
@@ -146,6 +154,7 @@ def test_bots_that_use_chance_repeat_at_any_thread_count(tmp_path):
     assert len({x[-1] for x in games(tmp_path / "1.db")}) > 20
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("fault", "reason"),
     [
@@ -170,6 +179,7 @@ def test_a_faulty_bot_forfeits_and_the_match_goes_on(db, fault, reason):
     assert 0 < len(reasons) < 8 and all(x.startswith(reason) for x in reasons)
 
 
+@pytest.mark.slow
 def test_a_clock_is_enforced_and_cpu_is_not_the_wall_clock(db):
     busy, idle = f"{OUTSIDE}:Busy,work=0.03", f"{OUTSIDE}:Busy,rest=0.03"
     result = Arena(db, NIM).match(busy, idle, 4, seed=1)
@@ -180,6 +190,7 @@ def test_a_clock_is_enforced_and_cpu_is_not_the_wall_clock(db):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 @pytest.mark.parametrize("how", ["SIGINT", "SIGKILL"])
 def test_a_hung_bot_ends_with_the_arena_and_forfeits_nothing(db, how):
@@ -192,6 +203,7 @@ def test_a_hung_bot_ends_with_the_arena_and_forfeits_nothing(db, how):
     assert not any(x[-2] for x in games(db))
 
 
+@pytest.mark.slow
 def test_versions_are_told_apart_by_code_modules_and_data(db, write):
     bot = write(
         "bot.py",
@@ -215,6 +227,7 @@ def test_versions_are_told_apart_by_code_modules_and_data(db, write):
         assert len(history.sections(store)[0].ratings[0]) == 5
 
 
+@pytest.mark.slow
 def test_a_bot_that_is_edited_in_mid_match_stays_as_it_was(db, write):
     bot = write(
         "bot.py",
@@ -288,6 +301,7 @@ def test_a_bad_spec_is_refused_before_play(db, spec, cause):
     assert not db.exists()
 
 
+@pytest.mark.slow
 def test_a_tournament_orders_known_strengths(db):
     players = [f"{ERRING},errs={x}" for x in (0.9, 0.1, 0.4)]
     result = Arena(db, NIM).tournament(players, 200, seed=1, anchor=players[2], anchor_elo=1500)
@@ -299,6 +313,7 @@ def test_a_tournament_orders_known_strengths(db):
     assert [x.elo for x in stored] == pytest.approx([x.elo for x in result.ratings])
 
 
+@pytest.mark.slow
 def test_a_sweep_tells_real_differences_from_noise(db):
     arena, archer = Arena(db, f"{OUTSIDE}:Aim"), f"{OUTSIDE}:Archer,x=0.4,y=3"
     result = arena.sweep(archer, "x", [0.1, 0.69, 0.72, 0.95], 300, seed=1)
@@ -306,6 +321,7 @@ def test_a_sweep_tells_real_differences_from_noise(db):
     assert len(arena.sweep(archer, "idle", range(3), 20, seed=1).as_good) == 2
 
 
+@pytest.mark.slow
 def test_tuning_finds_a_known_best_and_resumes(db):
     def tune(**settings):
         arena = Arena(db, f"{OUTSIDE}:Aim", **settings)
@@ -318,6 +334,7 @@ def test_tuning_finds_a_known_best_and_resumes(db):
     assert tune(threads=1).values == result.values
 
 
+@pytest.mark.slow
 def test_modules_imported_late_or_from_elsewhere_count_too(db, write, tmp_path):
     for folder in "bots", "bots/mine", "lib":
         (tmp_path / folder).mkdir()
@@ -336,6 +353,7 @@ def test_modules_imported_late_or_from_elsewhere_count_too(db, write, tmp_path):
     assert len({x.fingerprints for x in matches}) == 4 and matches[-1].forfeits == (0, 0)
 
 
+@pytest.mark.slow
 def test_data_that_changes_in_mid_run_stops_the_run(db, write):
     weights = write("weights", "1")
     bot = write(
@@ -352,6 +370,7 @@ def test_data_that_changes_in_mid_run_stops_the_run(db, write):
     assert games(db) and not any(x[-2] for x in games(db))
 
 
+@pytest.mark.slow
 def test_a_game_and_a_bot_share_their_classes_and_may_use_numpy_and_processes(db, write):
     path = write(
         "coins.py",

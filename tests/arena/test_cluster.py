@@ -11,6 +11,8 @@ from kibitz.arena import Arena
 from kibitz.core import InputError
 from tests.arena.support import GREEDY, STATIC, games, result_of, start, timeless, wait_for_games
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory):

@@ -41,6 +41,7 @@ def no_memory():
     raise OSError(12, "Cannot allocate memory")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("owner", "name", "calls", "fault", "cause"),
     [
@@ -63,6 +64,7 @@ def test_a_failure_of_ours_stops_the_match_which_then_resumes(
     assert games(db) == games(other)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("fault", "cause"),
     [
@@ -111,6 +113,7 @@ def test_time_spent_suspended_is_not_on_the_clock(monkeypatch):
     assert readings == [0.25, 0.25, 0.5, 3.5]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "player"),
     [
@@ -151,6 +154,7 @@ def test_a_bot_that_hangs_before_play_is_refused(db, write, monkeypatch, source,
     assert not db.exists()
 
 
+@pytest.mark.slow
 def test_a_file_that_is_first_read_in_play_still_tells_versions_apart(db, write):
     late = f"open({str(write('move', 'pass'))!r}).read()"
     bot = write("bot.py", f"class Bot:\n def choose(self, view): return {late}")
@@ -171,6 +175,7 @@ def test_a_copy_of_a_bot_does_not_lose_for_a_file_that_was_left_behind(db, write
     assert not games(db)
 
 
+@pytest.mark.slow
 def test_no_command_passes_on_a_bots_escapes_or_formulas(db, write):
     nasty = r"=1+1\x1b]0;x\x07\x9b2J\r"
     bot = write(

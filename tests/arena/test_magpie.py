@@ -54,6 +54,7 @@ def assert_gone(log):
             os.kill(pid, 0)
 
 
+@pytest.mark.slow
 @posix
 def test_one_process_plays_a_match_and_sees_only_its_own_rack(built):
     spec, arena, log = built()
@@ -66,6 +67,7 @@ def test_one_process_plays_a_match_and_sees_only_its_own_rack(built):
     assert_gone(log)
 
 
+@pytest.mark.slow
 @posix
 @pytest.mark.parametrize("thought", ["sys.exit(3)", "time.sleep(60)", "print('(error 1) no')"])
 def test_a_failure_forfeits(built, thought):

@@ -15,6 +15,8 @@ from kibitz.core import InputError
 from kibitz.core.tasks.failures import MachineFailure
 from tests.arena.support import games
 
+pytestmark = pytest.mark.slow
+
 LATENCY = 0.06  # seconds each way, so that no fetch takes under 0.12
 
 

@@ -47,6 +47,7 @@ def test_sweeps_and_mirror_matches_give_finite_and_honest_numbers():
     assert elo == 0 and 5 < high < 30 and low == pytest.approx(-high)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("pairs", "elo", "shared"), [(15, 0, 0), (40, 150, 0.3), (500, 20, 0.7)])
 def test_intervals_cover_the_truth(pairs, elo, shared):
     samples = np.random.default_rng(1).multinomial(
@@ -56,6 +57,7 @@ def test_intervals_cover_the_truth(pairs, elo, shared):
     assert 0.925 <= np.mean(covered) <= 0.98
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("elo", "wrong"), [(0, "high"), (60, "low")])
 def test_the_sprt_keeps_its_error_rates(elo, wrong):
     rng, test, verdicts = np.random.default_rng(2), Sprt(0, 60), []

@@ -34,6 +34,7 @@ def test_a_match_is_reported_exported_and_shown(kibitz, tmp_path):
         kibitz("arena", *arguments, *db, code=2)
 
 
+@pytest.mark.slow
 def test_a_bots_words_stay_text(kibitz, tmp_path):
     db, page = ("--db", tmp_path / "results.db"), tmp_path / "report.html"
     bot = f"{OUTSIDE}:Faulty,fault=<b>$^$"
@@ -57,6 +58,7 @@ def test_a_bots_words_stay_text(kibitz, tmp_path):
     assert " left" in kibitz("arena", "show", 1, 1, "--game", NIM, *db)
 
 
+@pytest.mark.slow
 def test_experiments_print_their_findings(kibitz, home):
     more = "--games", 100, "--seed", 1
     assert "anchor" in kibitz("arena", "tournament", STATIC, GREEDY, "--anchor", GREEDY, *more)
@@ -66,6 +68,7 @@ def test_experiments_print_their_findings(kibitz, home):
     assert "errs=FLOAT [0.0]" in kibitz("arena", "players", ERRING)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [

@@ -21,6 +21,7 @@ GAME = f"""#player1 al {NASTY}
 """
 
 
+@pytest.mark.slow
 def test_sim_infer_and_best(kibitz):
     (answer,) = kibitz(
         "scrabble", "sim", MIDDLE, "--rollouts", 20, "--move", "-JK", "--move", "J6 JOE", "--json"
@@ -59,6 +60,7 @@ def test_bad_input(kibitz, arguments, cause):
     assert kibitz("scrabble", *arguments, code=2) == "" and cause in kibitz.err
 
 
+@pytest.mark.slow
 def test_a_win_model_is_trained_and_checked(kibitz, home, write, tmp_path):
     words = ["--lexicon", write("words.txt", "OUI\nNON\nET\nTE\nES\nSE"), "--tiles", "french"]
     kibitz("scrabble", "sim", cgp(racks="EEST/"), *words, "--rollouts", 2)
@@ -129,6 +131,7 @@ def test_a_saved_game_never_runs_a_file(kibitz, write):
     assert "never runs a file" in kibitz.err
 
 
+@pytest.mark.slow
 def test_replay_and_positions_from_a_game(kibitz, write, tmp_path):
     path = write("game.txt", GAME)
     (whole,) = kibitz("scrabble", "replay", path, "--json", "--output", tmp_path / "tidy.gcg")
@@ -211,6 +214,7 @@ def test_the_arenas_games_export_and_their_luck_is_tested(kibitz, tmp_path):
     assert "Blanks" in kibitz("scrabble", "luck", tmp_path / "games")
 
 
+@pytest.mark.slow
 def test_a_trained_evaluation_repeats_and_plays(kibitz, tmp_path, monkeypatch):
     monkeypatch.setattr("kibitz.scrabble.training.comparison.FIRST_LOOK", 20)
     paths = [tmp_path / f"{threads}.evaluation" for threads in (1, 2)]

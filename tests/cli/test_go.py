@@ -53,6 +53,7 @@ def test_a_foreign_file_is_not_written_over(kibitz, monkeypatch, write, home):
     assert path.read_text() == GAME and len(list(home.rglob("*.sgf"))) == 1
 
 
+@pytest.mark.slow
 def test_ladder(kibitz, tmp_path):
     command = "go", "ladder", "--games", 1, "--playouts", 5, "--gnugo", "none"
     [found] = kibitz(*command, "--db", tmp_path / "db", "--out", tmp_path / "out.html", "--json")

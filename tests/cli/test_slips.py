@@ -25,6 +25,7 @@ def test_no_output_replaces_a_database(kibitz, tmp_path):
         assert "give --db" in kibitz.err and len(games(other)) == 2
 
 
+@pytest.mark.slow
 def test_a_forfeit_is_pointed_to(kibitz, tmp_path):
     db, bot = ("--db", tmp_path / "a.db"), f"{OUTSIDE}:Faulty,fault=nothing"
     rival = f"{OUTSIDE}:Erring"
@@ -73,6 +74,7 @@ def test_findings_can_be_played():
         assert position.after(found) == position.after(found.move)
 
 
+@pytest.mark.slow
 @needs_shared
 def test_a_game_in_another_language_is_not_judged():
     found = review(GameRecord(SHARED / "gcg" / "macondo_polish_endgame.gcg"), time=0)

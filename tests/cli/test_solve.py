@@ -8,6 +8,7 @@ from tests.scrabble.test_solver import FOUR, HARD, ONE
 from tests.support import CAT, cgp
 
 
+@pytest.mark.slow
 def test_a_file_of_positions(kibitz, write):
     path = write("positions.cgp", f"{HARD}\r\n{ONE}\r\n")
     endgame, earlier = kibitz("scrabble", "solve", path, "--top", 1, "--json")
@@ -27,6 +28,7 @@ def test_no_position_is_solved_if_one_is_bad(kibitz, write):
     assert kibitz("scrabble", "solve", path, code=2) == "" and "line 2: the bag holds" in kibitz.err
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not hasattr(signal, "SIGKILL"), reason="needs POSIX signals")
 def test_ctrl_c_gives_the_answer_so_far(engine, write):
     process = start("scrabble", "solve", write("two.cgp", f"{ONE}\n{FOUR}"), "--top", 1)

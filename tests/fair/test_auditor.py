@@ -45,6 +45,7 @@ def quick_audit(deals):
     return judge(Deals("", names, deals.astype(np.uint16), range(len(deals)), "deal"), None)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("fault", "size"),
     [*((x, 52) for x in faults.FAULTS), *((x, 100) for x in list(faults.FAULTS)[:8])],
@@ -55,6 +56,7 @@ def test_faults_are_caught_and_named(rng, fault, size):
     assert result.verdict == "fail" and re.search(bug, result.bug), result
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("seeds", "bug"), [(1 << 32, "about 3[123] bits"), (86_400_000, "midnight")]
 )
@@ -62,6 +64,7 @@ def test_large_seeds_are_caught_in_300_000_deals(rng, seeds, bug):
     assert re.search(bug, quick_audit(faults.few_seeds(seeds)(rng, 300_000, 52)).bug)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "method", [x for x in broken.METHODS if x not in ("broken-32-bit-seed", "broken-clock-seed")]
 )
@@ -71,6 +74,7 @@ def test_kibitzs_own_wrong_shuffles_are_wrong(method):
     assert not audit(lambda deck: broken.METHODS[method](deck, source), range(52), count=count)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("count", [20, 300, 5000])
 @pytest.mark.parametrize("stated", [False, True])
 def test_fair_deals_pass(rng, count, stated):
@@ -84,6 +88,7 @@ def test_fair_deals_pass(rng, count, stated):
         assert result or (not stated and result.needs == "deck"), result
 
 
+@pytest.mark.slow
 def test_a_pass_says_truly_what_it_could_have_shown(rng):
     share = quick_audit(faults.fair(rng, 2000, 10)).detectable["forced"]
 
@@ -94,6 +99,7 @@ def test_a_pass_says_truly_what_it_could_have_shown(rng):
     assert caught(share) >= 32 and caught(share / 2) <= 12
 
 
+@pytest.mark.slow
 def test_faults_in_tile_bags_and_in_racks(rng):
     def racks(dealer, count=20_000):
         return TILES[dealer(rng, count, 100)]
@@ -124,6 +130,7 @@ def test_doubled_and_foreign_items_fail(rng):
         assert f"deal 31 {detail}" in audit(deals).bias
 
 
+@pytest.mark.slow
 def test_the_starting_order_is_stated_or_guessed(rng):
     riffled = faults.riffles(9)(rng, 10_000, 52)
     deck = rng.permutation(52)
@@ -308,6 +315,7 @@ def test_draws_from_a_deck_with_copies_are_not_taken_for_whole_decks(rng, deck, 
     assert (result.verdict, result.needs) == ("inconclusive", "deck")
 
 
+@pytest.mark.slow
 def test_one_seats_pairs_and_echoes_of_earlier_deals(rng):
     deals = faults.fair(rng, 5000, 52)
     echoing = deals.copy()

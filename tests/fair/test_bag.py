@@ -62,6 +62,7 @@ def test_seeds_that_differ_only_above_bit_32_deal_differently(deals):
     assert len({deals(range(100), seed)(0) for seed in seeds}) == len(seeds)
 
 
+@pytest.mark.slow
 @both_bags
 @pytest.mark.parametrize(("size", "count"), [(4, 24_000), (52, 3000)])
 def test_the_auditor_passes_the_bag(deals, size, count):
@@ -108,6 +109,7 @@ def test_a_draw_is_told_only_how_many():
     assert list(inspect.signature(Bag.draw).parameters) == ["self", "count"]
 
 
+@pytest.mark.slow
 def test_the_wrong_shuffles_are_out_of_a_games_reach():
     with pytest.raises(InputError, match="not a fair shuffle"):
         shuffle("abc", method="broken-sattolo")

@@ -78,6 +78,7 @@ def test_items_are_conserved(table):
     assert Counter(held + gone) == Counter(ITEMS)
 
 
+@pytest.mark.slow
 def test_the_draws_pass_the_auditor():
     assert audit([Table("ABCD", 1).move("ann", 4) for _ in range(400)], "ABCD")
 

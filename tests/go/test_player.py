@@ -110,12 +110,14 @@ def test_bad_options(options, cause):
         Player(**options)
 
 
+@pytest.mark.slow
 def test_the_default_beats_rave_on_a_tenth_of_its_playouts(tmp_path):
     arena = Arena(tmp_path / "db", game="go,size=7,komi=9")
     match = arena.match("go:default,playouts=200", "go:rave,playouts=2000", 10, seed=1)
     assert match.score >= 0.7 and match.forfeits == (0, 0)
 
 
+@pytest.mark.slow
 def test_games_against_gnu_go(tmp_path):
     if not (gnugo := shutil.which("gnugo") or shutil.which("/usr/games/gnugo")):
         pytest.skip("GNU Go is not installed")

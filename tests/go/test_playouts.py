@@ -37,6 +37,7 @@ def test_a_seed_repeats_on_any_threads():
     assert first.draws > 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("build", BUILDS)
 @pytest.mark.parametrize(("size", "every"), [(2, 1), (3, 1), (6, 2), (7, 5), (9, 9), (19, 150)])
 def test_the_kernels_board_follows_the_rules(build, size, every):
@@ -115,6 +116,7 @@ def choices(board, count, **options):
     return Counter(backend.names[x] for x in backend.policy(1).sample(backend.stones(board), count))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rule", EYES)
 def test_light_moves_are_those_that_fill_no_eye(rule):
     for seed in range(6):
@@ -145,6 +147,7 @@ def is_mogo_pattern(board, point):
     return mogo.table()[code]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("policy", ["atari", "mogo", "mogo_swapped"])
 def test_heavier_policies_take_the_first_rule_that_offers_a_move(policy):
     used = set()

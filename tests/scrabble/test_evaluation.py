@@ -77,6 +77,7 @@ def plain_prospects(position, lexicon, kept, unseen, draws):
     return [*np.sum(bests, 0), *np.max(bests, 0)]
 
 
+@pytest.mark.slow
 def test_prospects_are_the_plain_ones(engine):
     plain = assemble(engine.lexicon, techniques=Techniques(affixes=False))
     for position in islice(positions(engine, 2), 1, None, 4):
@@ -160,6 +161,7 @@ def test_the_gradient_is_that_of_the_loss():
     assert (loss_gradient(weights, batch) * step).sum() == pytest.approx(slope, rel=1e-5)
 
 
+@pytest.mark.slow
 def test_a_fit_finds_what_differs_within_positions():
     chance = np.random.default_rng(1)
     inputs = chance.normal(10, 3, (1000, 16, INPUTS)).astype(np.float32)

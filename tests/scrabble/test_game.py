@@ -271,6 +271,7 @@ def test_a_move_whose_link_is_lost_can_only_be_made_again(engine, monkeypatch):
     assert len(game.events) == 1 and "".join(seats[0].hand) == game.racks[0]
 
 
+@pytest.mark.slow
 @pytest.mark.sanitized
 @pytest.mark.parametrize("settings", [{}, {"exchange_limit": 1}, {"layout": "super"}])
 @pytest.mark.parametrize("second", [Greedy, Quick])

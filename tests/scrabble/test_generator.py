@@ -99,6 +99,7 @@ def squares_of(position, move):
     return frozenset(zip(free, move.tiles, strict=False))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(120))
 def test_every_build_and_filler_agrees_with_the_reference(seed):
     lexicon, position, expected = random_case(seed)
@@ -148,6 +149,7 @@ def test_boards_kept_up_move_by_move_play_the_same_games(seed):
     assert len({engine.autoplay(4, seed=seed) for engine in engines}) == 1
 
 
+@pytest.mark.slow
 @needs_shared
 @pytest.mark.parametrize("build", COMPILED)
 @pytest.mark.parametrize("blanks_for_graph", [0, 3])

@@ -29,6 +29,7 @@ def choice(bot, contest, view):
     return str(bot.choose(view))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "game",
     ["scrabble", "scrabble,challenge=double,regulations=spanish", "scrabble,from_bag=4,within=60"],
@@ -80,6 +81,7 @@ def test_a_beginner_plays_everyday_words(contest, engine):
     )
 
 
+@pytest.mark.slow
 def test_the_ladder_is_in_order(tmp_path):
     names = [f"scrabble:{x}" for x in ("static", "club", "casual", "beginner")]
     arena = Arena(tmp_path / "x.db")

@@ -185,6 +185,7 @@ def test_no_edit_gives_a_crash(at, cut, added):
         assert GameRecord.from_text(record.to_gcg()).scores == record.scores
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("challenge", ["void", "double", "5pt"])
 def test_games_export_whole(engine, challenge):
     wider = Engine(

@@ -49,6 +49,7 @@ def test_kinds_of_mistake(engine, line, kind, word, time):
     assert kind == "phony played" or (turn.win_cost > 0.01) == (turn.equity_cost > 4) == bool(kind)
 
 
+@pytest.mark.slow
 def test_a_needless_opening(engine):
     """Static play has no other fault that a simulation can see in its score and leave."""
     text = played_out(engine, Game(engine, source=SeededSource(5))).to_gcg()
@@ -84,6 +85,7 @@ def test_points_thrown_away_in_a_decided_game_show(engine):
     assert turn.win_cost < 0.001 and turn.equity_cost > 30 and turn.mistake
 
 
+@pytest.mark.slow
 def test_a_whole_game_adds_up_and_repeats(engine):
     game = Game(engine, source=SeededSource(2))
     while game.bag_size:
@@ -148,6 +150,7 @@ def test_draws_are_valued_as_the_engine_values_them(engine):
             assert (score, equity) == (move.score, round(1000 * move.equity))
 
 
+@pytest.mark.slow
 def test_fair_play_has_no_luck_and_a_weaker_player_is_charged_in_skill(engine):
     games = (
         played_out(engine, Game(engine, source=SeededSource(7, n)), greedy=1) for n in range(120)
@@ -161,6 +164,7 @@ def test_fair_play_has_no_luck_and_a_weaker_player_is_charged_in_skill(engine):
     assert strong.luck.percentile == pytest.approx(1 - weak.luck.percentile)
 
 
+@pytest.mark.slow
 def test_a_rigged_bag_is_caught(engine):
     games = (played_out(engine, RiggedGame(engine, SeededSource(n), 1)) for n in range(25))
     cheated = season_of(games, engine)[1].luck
@@ -176,6 +180,7 @@ def test_nicknames_are_merged(engine):
     assert [(x.name, x.games) for x in season.players()] == [("Alice", 2), ("Robert", 2)]
 
 
+@pytest.mark.slow
 @needs_shared
 def test_real_games_are_reviewed():
     for path in sorted((SHARED / "gcg").glob("*.gcg")):

@@ -71,6 +71,7 @@ def test_the_signature(engine):
     assert engine.autoplay(200, seed=1).signature == 3552925226
 
 
+@pytest.mark.slow
 def test_every_build_plays_the_same_game(little):
     engines = [
         assemble(little.lexicon, little.rules, techniques=Techniques(build=x)) for x in BUILDS
@@ -96,6 +97,7 @@ def values(leaves):
     return {leave: leaves[leave] for leave in ("?", "A", "Q", "S", "QQ", "AEST", "?AESTT")}
 
 
+@pytest.mark.slow
 def test_training_learns_what_players_know(little):
     learned = little.train(600, seed=1)
     assert learned["?"] > 0 > learned["Q"] > learned["QQ"]
@@ -108,11 +110,13 @@ def test_training_learns_what_players_know(little):
     assert wins[True] > wins[False]
 
 
+@pytest.mark.slow
 def test_a_tile_is_valued_against_the_tiles_that_would_replace_it(enable):
     """Measured against a pool that still holds it, the blank comes to 24 points."""
     assert 27 < Engine(enable).train(1700, seed=1)["?"] < 33
 
 
+@pytest.mark.slow
 def test_training_does_not_depend_on_threads_or_stops(little, tmp_path):
     whole = values(little.train(530, seed=4, threads=1))
     for games in 13, 200, 411:
@@ -122,6 +126,7 @@ def test_training_does_not_depend_on_threads_or_stops(little, tmp_path):
         little.train(600, seed=5, checkpoint=tmp_path / "run")
 
 
+@pytest.mark.slow
 @pytest.mark.sanitized
 def test_every_build_learns_the_same(little):
     engines = [

@@ -87,6 +87,7 @@ def rolling_for(engine, position, count, holdings=None):
     return RolloutRunner(pose(position, engine), moves, holdings or {b"": 1}, WinModel(), 1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("build", BUILDS)
 @pytest.mark.parametrize("layout", ["standard", "super"])
 def test_rollouts_equal_plain_play(engine, build, layout):
@@ -147,6 +148,7 @@ def test_the_race_uses_differences_and_its_intervals_cover():
     assert right > 290 and 0.92 < covered / 1200 < 0.995
 
 
+@pytest.mark.slow
 def test_a_seed_repeats_on_any_threads_and_the_other_rack_is_ignored(engine):
     board, racks, rest = FOUR.split(" ", 2)
     for one, other in (
@@ -213,6 +215,7 @@ def test_stopping_and_ctrl_c(engine):
         assert caught.value.result.notes == []
 
 
+@pytest.mark.slow
 def test_best_picks_its_method(engine):
     found = [best(x, engine, rollouts=n) for x, n in ((HARD, 10**6), (ONE, 3000), (FOUR, 50))]
     assert [x.method for x in found] == ["endgame", "preendgame", "simulation"]
@@ -360,6 +363,7 @@ def test_outcomes_are_those_of_the_games(engine):
     assert rows == [[*x[:4], game.scores[x[4]] - game.scores[1 - x[4]]] for x in expected]
 
 
+@pytest.mark.slow
 def test_a_short_training_agrees_with_the_model_that_ships(engine, tmp_path):
     shipped, trained = WinModel(), WinModel.train(engine, 1500, seed=2)
     for spread, unseen in (0, 93), (50, 60), (-40, 30), (20, 12):

@@ -106,6 +106,7 @@ def check_endgames(seed, number, most, build=None):
         )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(4))
 def test_endgames_equal_an_exhaustive_search(seed):
     check_endgames(seed, 300, 6)
@@ -117,6 +118,7 @@ def test_every_build_solves_endgames(build):
     check_endgames(9, 10 if build == "python" else 60, 5, build)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rack_size", "bag", "number"), [(2, 1, 500), (2, 2, 200), (2, 3, 70), (3, 1, 70), (3, 2, 30)]
 )
@@ -189,6 +191,7 @@ def cases(name):
     return map(json.loads, (SHARED / "scrabble" / f"{name}.jsonl").read_text().splitlines())
 
 
+@pytest.mark.slow
 @needs_shared
 @pytest.mark.parametrize("name", ["endgames", "endgames-hard"])
 def test_reference_endgames(engine, name):
@@ -199,6 +202,7 @@ def test_reference_endgames(engine, name):
             assert replayed(engine, case["cgp"], answer.line) == case["value"]
 
 
+@pytest.mark.slow
 @needs_shared
 def test_reference_preendgames(engine):
     for case in cases("preendgames"):
@@ -216,6 +220,7 @@ def after_polls(polls):
     return lambda: next(calls) >= polls
 
 
+@pytest.mark.slow
 @pytest.mark.sanitized
 def test_an_answer_that_is_cut_short_is_honest(engine, monkeypatch):
     monkeypatch.setattr("kibitz.scrabble.solver.endgames._FIRST_BUDGET", 5000)
@@ -252,6 +257,7 @@ def test_ctrl_c_keeps_the_answer(engine):
     assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
 
 
+@pytest.mark.slow
 def test_a_long_list_cut_short_starts_with_the_best(engine):
     def leaders_are_proved():
         return any(all(x.proved for x in answer.moves[:3]) for answer in updates)
@@ -261,10 +267,12 @@ def test_a_long_list_cut_short_starts_with_the_best(engine):
     assert len(answer.moves) > 100 and [x.value for x in answer.moves[:3]] == [52, 48, 45]
 
 
+@pytest.mark.slow
 def test_a_cap_above_the_memory_that_there_is(engine):
     assert solve(HARD, engine, top=1, memory=1_000_000).value == 52
 
 
+@pytest.mark.slow
 def test_a_fuller_bag_gives_a_labelled_estimate(engine):
     for polls in 0, 5000:
         answer = solve(FOUR, engine, stop=after_polls(polls), threads=1)
@@ -275,6 +283,7 @@ def test_a_fuller_bag_gives_a_labelled_estimate(engine):
         )
 
 
+@pytest.mark.slow
 def test_known_tiles_narrow_the_draws_and_spare_time_breaks_ties(engine):
     position = Position(ONE)
     board, racks, rest = ONE.split(" ", 2)
@@ -289,6 +298,7 @@ def test_known_tiles_narrow_the_draws_and_spare_time_breaks_ties(engine):
     assert best.spread_proved
 
 
+@pytest.mark.slow
 def test_exchanges_that_the_rules_allow_are_not_proved_away(engine):
     answer = solve(ONE + " etl 1;", engine, top=1)
     assert "exchange" in answer.notes[0] and answer.proved == (answer.win == 1)

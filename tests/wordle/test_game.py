@@ -23,6 +23,7 @@ def usual():
     return WordLists()
 
 
+@pytest.mark.slow
 def test_colours():
     assert (colours("BOBBY", "abbey"), colours("llama", "hotel")) == ("Y-G-G", "Y----")
     assert all(
@@ -30,6 +31,7 @@ def test_colours():
     )
 
 
+@pytest.mark.slow
 def test_no_pair_loses_its_answer(usual):
     sample = WordLists(usual.guesses[::5])
     assert check_every_pair(sample, usual.guesses[::1000]) > 25_000
@@ -177,6 +179,7 @@ def test_lists(usual, write):
             WordLists(answers, None, length)
 
 
+@pytest.mark.slow
 def test_strategies_meet_in_the_arena(tmp_path):
     players = "wordle:best,opener=slate,width=2", "wordle:random"
     one, other = (

@@ -46,6 +46,7 @@ def test_the_table_of_colours(build, length):
         assert rows[at] + 243 * rows[at + stride] * (length > 5) == int(digits, 3)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("build", BUILDS)
 def test_totals_equal_an_exhaustive_search(build):
     possible = 0
@@ -62,6 +63,7 @@ def test_totals_equal_an_exhaustive_search(build):
     assert 0.3 < possible / count < 0.9
 
 
+@pytest.mark.slow
 @pytest.mark.no_vectors
 @pytest.mark.sanitized
 @pytest.mark.parametrize("large", [300, 3])
@@ -84,6 +86,7 @@ def test_solve_and_its_strategies(monkeypatch, large):
                 )
 
 
+@pytest.mark.slow
 def test_hints_and_reviews_equal_an_exhaustive_search():
     for seed in range(120):
         lists, hard, _ = little(seed)
@@ -161,6 +164,7 @@ def test_bad_settings(settings, cause):
         solve(WordLists(FAMILY), **settings)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("length", [5, 7])
 def test_a_large_set_is_ranked_by_true_bounds(length):
     usual = WordLists(length=length)
@@ -178,6 +182,7 @@ def test_lists_too_large_for_the_cap():
         solve(WordLists(length=8), memory=128)
 
 
+@pytest.mark.slow
 @needs_shared
 def test_reference_totals():
     """The two largest cases are left to the benchmark."""

@@ -70,6 +70,7 @@ def test_a_list_learns_once_when_it_is_kept(kibitz, files, runs):
     assert (len(runs), engine.notes, kibitz.err) == (1, [], "")
 
 
+@pytest.mark.slow
 def test_a_page_has_a_list_from_before_learn_with_progress(kibitz, files, runs, home):
     kibitz("words", "add", files[0], "--tiles", files[1])
     shutil.rmtree(home / "cache")
@@ -163,6 +164,7 @@ def test_the_arena_learns_before_a_match_and_its_workers_never(
     assert len(runs) == 1 and not list((home / "worker").rglob("learned-*"))
 
 
+@pytest.mark.slow
 def test_a_short_run_leaves_the_values_in_use_alone_and_is_not_lost(kibitz, options, runs):
     before = value_of_q(kibitz, *options)
     [short] = kibitz("scrabble", "train", *options, "--games", 1, "--seed", 1, "--json")
@@ -175,6 +177,7 @@ def test_a_short_run_leaves_the_values_in_use_alone_and_is_not_lost(kibitz, opti
     assert "from game 1" in kibitz.err
 
 
+@pytest.mark.slow
 def test_values_that_win_go_into_use(kibitz, options, files):
     train = "scrabble", "train", *options, "--games", 300, "--seed", 1, "--json"
     [won] = kibitz(*train)
