@@ -32,6 +32,7 @@ def alive(buffers):
     return [len(x) for reference in buffers if (x := reference()) is not None]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "a", "b"),
     [

@@ -72,6 +72,7 @@ def test_the_sprt_keeps_its_error_rates(elo, wrong):
     assert 1 <= verdicts.count(wrong) <= 16
 
 
+@pytest.mark.slow
 def test_ratings_cover_the_truth_from_the_mean_and_from_an_anchor():
     rng, truth, covered = np.random.default_rng(3), np.array([-90, 0, 20, 70]), []
     for _ in range(300):

@@ -7,6 +7,7 @@ import pytest
 from tests.fair.test_deals import VECTORS
 
 
+@pytest.mark.slow
 def test_shuffles_are_audited(kibitz, write, tmp_path):
     def deals(method):
         return kibitz(

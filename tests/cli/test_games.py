@@ -90,6 +90,7 @@ def test_ctrl_c_gives_the_simulation_so_far(engine, write):
     process.communicate()
 
 
+@pytest.mark.slow
 def test_a_game_in_the_terminal(kibitz, monkeypatch, tmp_path):
     def typed(text, *arguments):
         monkeypatch.setattr("sys.stdin", io.StringIO(text))

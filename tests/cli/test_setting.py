@@ -22,6 +22,7 @@ def kept(home, kibitz, write):
     kibitz("words", "add", words, "--name", "mine31", "--tiles", tiles)
 
 
+@pytest.mark.slow
 def test_a_position_that_names_a_kept_list_gets_its_words_and_tiles(kept, kibitz):
     text = cgp(racks="AAAABLÅ/", operations="lex MINE31;")
     [listed] = kibitz("scrabble", "moves", text, "--by", "score", "--top", 1, "--json")
@@ -32,6 +33,7 @@ def test_a_position_that_names_a_kept_list_gets_its_words_and_tiles(kept, kibitz
     assert Game(position=text).view().engine.lexicon.name == "mine31"
 
 
+@pytest.mark.slow
 def test_a_game_that_names_a_kept_list_gets_its_words_and_tiles(kept, kibitz, write):
     path = write("game.gcg", GAME)
     [found] = kibitz("scrabble", "review", path, "--static", "--json")
@@ -40,6 +42,7 @@ def test_a_game_that_names_a_kept_list_gets_its_words_and_tiles(kept, kibitz, wr
     assert review(path, time=0).lexicon == review(path, Engine(), time=0).lexicon == "mine31"
 
 
+@pytest.mark.slow
 def test_a_choice_comes_first_and_the_conflict_is_reported(kept, kibitz):
     text = cgp(CAT, "AEJKORS/", "lex mine31; bb 10;")
     given = "--lexicon", "enable", "--bingo-bonus", 35, "--rollouts", 1, "--json"
@@ -66,6 +69,7 @@ def test_spanish_tiles_allow_an_exchange_with_one_in_the_bag():
         assert position.rules.exchange_limit == Position(position.cgp).rules.exchange_limit == limit
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "move",
     ["8G CAT", "8g cat", "8g.CAT", " 8G  CAT ", "-JK", "exchange kj", "(exch JK)", "ex.JK", "PASS"],

@@ -110,6 +110,7 @@ def changes(value, path=()):
     yield path, 1.5
 
 
+@pytest.mark.slow
 def test_any_single_change_is_caught_at_its_step(table):
     record = table.dealer.finish()
     tried = 0

@@ -215,6 +215,7 @@ def snapshot(game):
     return game.view(0), game.view(1), game.events, game.racks, game.bag_size, game.result
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("challenge", CHALLENGES)
 @pytest.mark.parametrize("going_out", ["double", "transfer"])
 def test_random_games_conserve_tiles_and_points_and_can_be_undone(engine, challenge, going_out):

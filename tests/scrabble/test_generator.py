@@ -134,6 +134,7 @@ def test_every_build_and_filler_agrees_with_the_reference(seed):
                 assert other.moves(position, top, by="score")[:] == by_score[:top]
 
 
+@pytest.mark.slow
 def test_the_random_cases_are_rich():
     found = [random_case(seed)[2] for seed in range(120)]
     assert sum(len(plays) > 20 for plays in found) > 40

@@ -67,6 +67,7 @@ def essence(event):
     return replace(event, rack=event.rack if event.turn else "")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("number", range(len(REGULATIONS)))
 def test_random_games_agree_with_their_records(engine, number):
     regulations, seen = REGULATIONS[number], Counter()

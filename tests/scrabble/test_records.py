@@ -221,6 +221,7 @@ def test_the_last_racks_are_deduced(engine):
     assert any(bare.position(n) != whole.position(n) for n in range(1, 5))
 
 
+@pytest.mark.slow
 @needs_shared
 def test_real_games():
     for name, facts in json.loads((SHARED / "gcg" / "expected.json").read_text("utf-8")).items():

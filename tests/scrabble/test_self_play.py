@@ -49,6 +49,7 @@ def plain_game(engine, seed, number):
     return scores[0] + 2 * left[1], scores[1] + 2 * left[0], turns
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("which", ["engine", "little"])
 def test_games_equal_those_played_move_by_move(request, which):
     engine = request.getfixturevalue(which)
@@ -57,6 +58,7 @@ def test_games_equal_those_played_move_by_move(request, which):
     assert [game[:3] for game in results] == [plain_game(engine, 7, number) for number in range(30)]
 
 
+@pytest.mark.slow
 def test_a_seed_repeats_on_any_threads(engine):
     runs = {engine.autoplay(300, seed=1, threads=threads) for threads in (1, 2, 5)}
     (run,) = runs

@@ -48,6 +48,7 @@ def test_strangers_are_refused(client, headers):
     assert client.post("/api/wordle/games", json={}, headers=headers).status_code == 403
 
 
+@pytest.mark.slow
 def test_a_token(tmp_path):
     server = Server(tmp_path, "--token", TOKEN)
     try:
@@ -236,6 +237,7 @@ def test_real_games_are_saved_as_they_were_opened(client):
         round_trip(client, path)
 
 
+@pytest.mark.slow
 def test_format_1_opens(tmp_path):
     (tmp_path / "data").mkdir()
     with closing(sqlite3.connect(tmp_path / "data" / "web.sqlite")) as db:

@@ -153,6 +153,7 @@ def test_a_home_that_cannot_be_written_still_plays_well(files, runs, write, monk
     assert "set KIBITZ_HOME" in second.notes[0]
 
 
+@pytest.mark.slow
 def test_the_arena_learns_before_a_match_and_its_workers_never(
     files, runs, home, monkeypatch, write
 ):
