@@ -17,7 +17,6 @@ from kibitz.scrabble import Engine, Leaves, Rules
 from kibitz.scrabble.engine.engine import backend_of
 from kibitz.scrabble.engine.self_play import play_games
 from kibitz.scrabble.engine.stand_ins import stand_in
-from kibitz.scrabble.simulation.wins import model_for
 from kibitz.words import Lexicon
 
 
@@ -48,13 +47,7 @@ def learned_afresh(lexicon: Lexicon, rules: Rules, home: str) -> Engine:
     os.environ["KIBITZ_HOME"] = home
     began = time.process_time()
     engine = Engine(lexicon, rules)
-    between = time.process_time()
-    model_for(engine, None)
-    print(
-        f"Learning took {between - began:.1f} CPU seconds for the leaves, "
-        f"and {time.process_time() - between:.1f} for the win model.",
-        flush=True,
-    )
+    print(f"Learning took {time.process_time() - began:.1f} CPU seconds.", flush=True)
     return engine
 
 

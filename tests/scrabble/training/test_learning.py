@@ -40,8 +40,7 @@ def options(files):
 def runs(monkeypatch):
     """Makes the little list count as a real one, and lists the runs of training."""
     monkeypatch.setattr(stand_ins, "_FEWEST_WORDS", 10)
-    monkeypatch.setattr(first_use, "_LEAVE_GAMES", 220)
-    monkeypatch.setattr(first_use, "WIN_GAMES", 300)
+    monkeypatch.setattr(first_use, "_GAMES", 220)
     started, run = [], Training.run
 
     def counted(*arguments, **keywords):
@@ -65,8 +64,7 @@ def test_a_list_learns_once_when_it_is_kept(kibitz, files, runs):
     assert len(runs) == 1 and added["notes"] == []
     engine = Engine("little")
     assert engine.leaves["Q"] < 0 < stand_ins.rule_of_thumb(engine.rules.tiles)["Q"]
-    assert model_for(engine, None, lambda *_: pytest.fail("it learned again"))[1] == []
-    kibitz("scrabble", "best", cgp(racks="AEEQSTT/"), "--lexicon", "little", "--rollouts", 2)
+    kibitz("scrabble", "moves", cgp(racks="AEEQSTT/"), "--lexicon", "little")
     assert (len(runs), engine.notes, kibitz.err) == (1, [], "")
 
 
@@ -76,7 +74,7 @@ def test_a_page_has_a_list_from_before_learn_with_progress(kibitz, files, runs, 
     shutil.rmtree(home / "cache")
     stages = set()
     assert prepare_kept(sources.named("little"), lambda stage, *_: stages.add(stage)) == []
-    assert {"Learning leave values for little, once", "Learning to tell who wins"} <= stages
+    assert "Learning leave values for little, once" in stages
 
 
 def test_the_result_depends_on_neither_the_threads_nor_the_rules(files, runs, home, monkeypatch):
@@ -105,9 +103,10 @@ def test_english_lists_and_toy_lists_do_not_wait(enable, engine, files):
     english = Lexicon.from_words(enable.match("???????") + enable.match("????????"))
     found = Engine(english, progress=fail)
     assert (found.leaves["ERS"], found.notes) == (engine.leaves["ERS"], [])
-    assert model_for(found, None, fail)[1] == []
     french = Engine(english, Rules("french"), progress=fail)
     assert french.leaves["ERS"] == engine.leaves["ERS"] and "stand in" in french.notes[0]
+    assert model_for(found, None)[1] == model_for(french, None)[1] == []
+    assert "no win model" in model_for(Engine(english, Rules("english_super")), None)[1][0]
     toy = Engine(
         Lexicon(files[0], alphabet=TileSet.load(files[1]).alphabet), Rules(files[1]), progress=fail
     )
@@ -161,7 +160,7 @@ def test_the_arena_learns_before_a_match_and_its_workers_never(
     monkeypatch.setenv("KIBITZ_HOME", str(home / "worker"))
     sent = {key: write(f"sent-{file.name}", file.content) for key, file in pinned.items()}
     contest = Scrabble(**sent | {key: str(sent[key]) for key in ("lexicon", "tiles")})
-    assert contest.engine.leaves["Q"] < 0 and contest.wins and contest.notes == []
+    assert contest.engine.leaves["Q"] < 0 and contest.notes == []
     assert len(runs) == 1 and not list((home / "worker").rglob("learned-*"))
 
 

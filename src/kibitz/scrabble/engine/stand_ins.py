@@ -14,6 +14,7 @@ from kibitz.words.lexicon import Lexicon
 
 _SHIPPED = Path(__file__).parent / "data" / "enable.leaves.xz"
 _FEWEST_WORDS = 10_000  # a smaller list is for a puzzle or a test, and not worth a wait
+_USUAL_COUNT, _USUAL_POINTS = range(95, 106), range(170, 241)  # of all a set's tiles
 
 # Evenly spaced among ENABLE's words of 7 and 8 letters, which leaves are mostly kept for.
 # Tournament lists in English have them all, and a list of everyday English has a quarter.
@@ -38,9 +39,15 @@ def is_like_enable(lexicon: Lexicon) -> bool:
 
 
 def suits_shipped(lexicon: Lexicon, tiles: TileSet) -> bool:
-    """Whether what was learned for ENABLE is about as good as this list's own would be."""
+    """Whether ENABLE's leaves are about as good as this list's own would be."""
     mine, english = ((x.alphabet, x.counts, x.points) for x in (tiles, _english()))
     return mine == english and is_like_enable(lexicon)
+
+
+def suits_shipped_win_model(lexicon: Lexicon, tiles: TileSet) -> bool:
+    """A real list with tiles like any language's, whose games swing about as much as ENABLE's."""
+    count, points = sum(tiles.counts), sum(map(mul, tiles.counts, tiles.points))
+    return len(lexicon) >= _FEWEST_WORDS and count in _USUAL_COUNT and points in _USUAL_POINTS
 
 
 def needs_learning(lexicon: Lexicon, tiles: TileSet) -> bool:

@@ -39,10 +39,11 @@ def usual_leaves(
         return Leaves(path, tiles), []
     if stand_ins.suits_shipped(lexicon, tiles):
         return stand_ins.shipped(tiles), []
-    if stand_ins.needs_learning(lexicon, tiles) and (
-        learned := _learned(lexicon, tiles, progress, learn)
-    ):
-        return learned
+    if stand_ins.needs_learning(lexicon, tiles):
+        from kibitz.scrabble.training import first_use
+
+        if learn or first_use.is_learned(lexicon, tiles):
+            return first_use.learned_leaves(lexicon, tiles, progress)
     leaves = stand_ins.stand_in(lexicon, tiles)
     others = "those learned for ENABLE stand" if leaves.name == ENABLE else "a rule of thumb stands"
     return leaves, [
@@ -87,19 +88,3 @@ def trained_file(lexicon: Lexicon, rules: Rules, suffix: str) -> Path | None:
     """The one in use: that for these very rules, or else that for the standard ones."""
     paths = trained_path(lexicon, rules, suffix), general_path(lexicon, rules.tiles, suffix)
     return next(filter(files.exists, paths), None)
-
-
-def _learned(
-    lexicon: Lexicon, tiles: TileSet, progress: Progress, may_wait: bool
-) -> tuple[Leaves, list[str]] | None:
-    from kibitz.scrabble.training import first_use
-
-    if not (may_wait or first_use.find(FORMAT, pairing(lexicon, tiles))):
-        return None
-
-    def learn(report: Progress) -> tables.Tables:
-        stand_in = stand_ins.stand_in(lexicon, tiles)
-        return tables_of(first_use.first_leaves(lexicon, stand_in, report))
-
-    content, notes = first_use.once(FORMAT, pairing(lexicon, tiles), learn, progress)
-    return from_tables(content, tiles, f"learned for {lexicon.name}"), notes

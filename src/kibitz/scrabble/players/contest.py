@@ -93,8 +93,8 @@ class Scrabble:
             )
         self.engine_with = lru_cache(maxsize=8)(partial(_engine_with, self.engine))
         self.given_wins = win_model
-        if win_model or needs_learning(self.engine.lexicon, self.rules.tiles):
-            self.wins  # noqa: B018 (now, and not on a player's clock)
+        if win_model:
+            self.wins  # noqa: B018
 
     @cached_property
     def wins(self) -> "WinModel":
@@ -172,19 +172,13 @@ def _engine_with(engine: Engine, path: Path | None, weight: float) -> Engine:
 
 def _learned_values(engine: Engine, options: Options) -> dict[str, File]:
     """Those that the options do not name. Any learning is done here, so that no worker does it."""
-    from kibitz.scrabble.simulation import wins
-
-    def file(name: str, form: tables.Format, content: tables.Tables) -> File:
-        return File(name, b"".join(tables.serialise(form, content)))
-
     lexicon, rules, found = engine.lexicon, engine.rules, {}
     if "leaves" not in options:
         values, notes = usual_leaves(lexicon, rules)
         name = _STAND_IN if notes and not needs_learning(lexicon, rules.tiles) else "usual.leaves"
-        found["leaves"] = file(name, leave_tables.FORMAT, leave_tables.tables_of(values))
-        engine = assemble(lexicon, rules, values)
-    is_trained = trained_file(lexicon, rules, wins.SUFFIX)
-    if "win_model" not in options and (is_trained or needs_learning(lexicon, rules.tiles)):
-        model, _ = wins.model_for(engine, None)
-        found["win_model"] = file("usual.wins", wins.FORMAT, wins.tables_of(model))
+        chunks = tables.serialise(leave_tables.FORMAT, leave_tables.tables_of(values))
+        found["leaves"] = File(name, b"".join(chunks))
+    trained = None if has_shipped(lexicon, rules.tiles) else trained_file(lexicon, rules, ".wins")
+    if "win_model" not in options and trained:
+        found["win_model"] = File("usual.wins", File.read(trained, "a win model").content)
     return found

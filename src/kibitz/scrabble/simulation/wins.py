@@ -6,7 +6,6 @@ leaves are known.
 """
 
 import hashlib
-from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -17,22 +16,17 @@ from kibitz.core.errors import FileFormatError, InputError, whole_number
 from kibitz.core.io import files, tables
 from kibitz.core.tasks.progress import Progress, silent
 from kibitz.fair.seeded import fresh_seed
-from kibitz.scrabble.engine.engine import Engine, assemble
-from kibitz.scrabble.engine.leaves import digest_of as leaves_digest
-from kibitz.scrabble.engine.leaves import identity, pairing
-from kibitz.scrabble.engine.stand_ins import needs_learning, suits_shipped
+from kibitz.scrabble.engine.engine import Engine
+from kibitz.scrabble.engine.leaves import identity
+from kibitz.scrabble.engine.stand_ins import suits_shipped_win_model
 from kibitz.scrabble.engine.usual_leaves import has_shipped, trained_file
 from kibitz.scrabble.errors import RulesError
-from kibitz.scrabble.rules.rules import Rules
-from kibitz.scrabble.training import first_use
-from kibitz.scrabble.training.comparison import Effort
 from kibitz.scrabble.training.wins import (
     FEATURES,
     HEADS,
     MOVERS_LEAVE,
     OTHERS_LEAVE,
     Forecast,
-    held_out_test,
     learn,
 )
 
@@ -142,28 +136,20 @@ def from_tables(content: tables.Tables, name: str) -> WinModel:
     return model
 
 
-def tables_of(model: WinModel) -> tables.Tables:
-    return model._tables
-
-
 def forecast_of(model: WinModel) -> Forecast:
     return lambda lead, unseen, leave, other: chances(model, lead, unseen, True, leave, other)
 
 
 def model_for(
-    engine: Engine, given: WinModel | files.PathLike | None, progress: Progress = silent
+    engine: Engine, given: WinModel | files.PathLike | None
 ) -> tuple[WinModel, list[str]]:
-    """The one given, checked; or the one in use, which is learned now if the list needs that."""
+    """The one given, checked; or the one in use, with a note if that is a poor stand-in."""
     lexicon, tiles = engine.lexicon, engine.rules.tiles
     if given is None and has_shipped(lexicon, tiles):
         return WinModel(), []
     if given is None and not (given := trained_file(lexicon, engine.rules, SUFFIX)):
-        if suits_shipped(lexicon, tiles):
+        if suits_shipped_win_model(lexicon, tiles):
             return WinModel(), []
-        if needs_learning(lexicon, tiles):
-            key = f"{pairing(lexicon, tiles)}-{leaves_digest(engine.leaves)[:16]}"
-            content, notes = first_use.once(FORMAT, key, partial(_first_model, engine), progress)
-            return from_tables(content, f"learned for {lexicon.name}"), notes
         return WinModel(), [
             f"{lexicon.name} has no win model for the tiles {tiles.name}, so ENABLE's "
             "stands in; `kibitz scrabble train --wins-only` learns one."
@@ -176,15 +162,3 @@ def model_for(
             f"({facts['name']!r}) than {tiles.name}"
         )
     return model, []
-
-
-def _first_model(asking: Engine, progress: Progress) -> tables.Tables:
-    """A new model if it beats ENABLE's, and otherwise ENABLE's, made out for these tiles."""
-    tiles = asking.rules.tiles
-    engine = assemble(asking.lexicon, Rules(tiles), asking.leaves)
-    games = first_use.scaled(first_use.WIN_GAMES, tiles)
-    new, old = WinModel.train(engine, games, seed=first_use.SEED + 2, progress=progress), WinModel()
-    effort = Effort(games, first_use.SEED + 3, None, progress)
-    if held_out_test(engine, forecast_of(new), forecast_of(old), effort).is_better:
-        return new._tables
-    return old._tables._replace(facts={"name": tiles.name, "tiles": identity(tiles)})

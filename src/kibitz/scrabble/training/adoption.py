@@ -13,7 +13,7 @@ from kibitz.core.tasks.progress import Progress
 from kibitz.scrabble.engine.engine import Engine, assemble, backend_of
 from kibitz.scrabble.engine.leaves import Leaves
 from kibitz.scrabble.engine.stand_ins import needs_learning
-from kibitz.scrabble.engine.usual_leaves import has_shipped, own_leaves, trained_path
+from kibitz.scrabble.engine.usual_leaves import has_shipped, own_leaves, trained_path, usual_leaves
 from kibitz.scrabble.rules.list_tiles import own_tiles
 from kibitz.scrabble.rules.rules import Rules
 from kibitz.scrabble.rules.tiles import TileSet
@@ -41,8 +41,7 @@ def prepare(lexicon: Lexicon, tiles: TileSet, progress: Progress) -> list[str]:
     """Learn whatever a list that has just been kept needs, and return any notes on that."""
     if not needs_learning(lexicon, tiles):
         return []
-    engine = assemble(lexicon, Rules(tiles), progress=progress)
-    return list(dict.fromkeys(engine.notes + model_for(engine, None, progress)[1]))
+    return usual_leaves(lexicon, Rules(tiles), progress)[1]
 
 
 def prepare_kept(source: Source, progress: Progress) -> list[str]:
@@ -63,7 +62,7 @@ def offer_leaves(engine: Engine, leaves: Leaves, effort: Effort) -> Verdict:
 def offer_win_model(engine: Engine, model: WinModel, effort: Effort) -> Verdict:
     def compare() -> Comparison:
         usual = usual_engine(engine, effort)
-        old, _ = model_for(usual, None, _stoppable(effort))
+        old, _ = model_for(usual, None)
         return held_out_test(usual, forecast_of(model), forecast_of(old), effort)
 
     is_fixed = has_shipped(engine.lexicon, engine.rules.tiles)

@@ -49,7 +49,7 @@ def learn(
 ) -> tables.Tables:
     """Raises `Stopped`."""
     whole_number("games", games, 1, MOST_GAMES)
-    model, examples = model_for(engine, None, progress)[0], list[Example]()
+    model, examples = model_for(engine, None)[0], list[Example]()
     played = in_order(lambda n: _play(engine, model, seed, n), range(games), thread_count(threads))
     with closing(played):
         for done, more in enumerate(played, 1):

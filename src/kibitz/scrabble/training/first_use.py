@@ -1,9 +1,8 @@
-"""Learning that Kibitz does by itself, the first time that a word list needs it.
+"""The leaves that Kibitz learns by itself, the first time that a word list needs them.
 
-It is seeded and limited by work, so its result can be made again and belongs in the cache.
+The learning is seeded and limited by work, so its result can be made again and is only cached.
 """
 
-from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path
@@ -13,65 +12,55 @@ from kibitz.core.io import files, locks, tables
 from kibitz.core.tasks.executors import Threads
 from kibitz.core.tasks.progress import Progress, progress_bar, silent
 from kibitz.scrabble.engine.backend import Backend, Techniques
-from kibitz.scrabble.engine.leaves import Leaves
+from kibitz.scrabble.engine.leaves import FORMAT, Leaves, from_tables, pairing, tables_of
+from kibitz.scrabble.engine.stand_ins import stand_in
 from kibitz.scrabble.rules.rules import Rules
 from kibitz.scrabble.rules.tiles import TileSet
 from kibitz.scrabble.training.comparison import Effort, leaves_match
 from kibitz.scrabble.training.leaves import Training
 from kibitz.words.lexicon import Lexicon
 
-SEED = 7001
 _METHOD = 1  # raise this when the learning changes, and every list learns again
-WIN_GAMES = 3000
-_LEAVE_GAMES, _MOST_PAIRS = 2100, 4000
+_SEED, _GAMES, _MOST_PAIRS = 7001, 2100, 4000
 _ROUNDS = 4  # each new round discounts the racks so far, which a short run cannot afford
 _USUAL_TILES, _USUAL_BLANK_SHARE = 100, 0.02
-_unkept: dict[Path, tables.Tables] = {}
+_unkept: dict[Path, tables.Tables] = {}  # what could not be written
 
 
-def find(form: tables.Format, key: str) -> tables.Tables | None:
-    """What has been learned under `key`, if anything."""
-    with suppress(FileFormatError):
-        return tables.load(form, _path(form, key))
-    return _unkept.get(_path(form, key))
+def is_learned(lexicon: Lexicon, tiles: TileSet) -> bool:
+    return _find(_path(lexicon, tiles)) is not None
 
 
-def once(
-    form: tables.Format, key: str, learn: Callable[[Progress], tables.Tables], progress: Progress
-) -> tuple[tables.Tables, list[str]]:
-    """Find it or learn it, with a note if it cannot be kept. Others who want it meanwhile wait.
+def learned_leaves(
+    lexicon: Lexicon, tiles: TileSet, progress: Progress
+) -> tuple[Leaves, list[str]]:
+    """Find them or learn them, with a note if they cannot be kept.
 
-    A caller that shows no progress of its own gets a bar on the terminal.
+    Others who want them meanwhile wait. A caller with no `progress` gets a bar on the terminal.
     """
-    path = _path(form, key)
-    if not (content := find(form, key)):
+    path = _path(lexicon, tiles)
+    if not (content := _find(path)):
         with ExitStack() as stack:
             report = stack.enter_context(progress_bar()) if progress is silent else progress
             waiting = partial(report, "Waiting for another run that is learning this list", 0, 0)
             with suppress(FileFormatError):  # where no lock can be made, nothing can be kept
                 stack.enter_context(locks.locked(path.parent, path.name, waiting))
-            if not (content := find(form, key)):
-                content = learn(report)
+            if not (content := _find(path)):
+                content = tables_of(_learn(lexicon, tiles, report))
                 try:
-                    tables.save(form, content, path)
+                    tables.save(FORMAT, content, path)
                 except FileFormatError:
                     _unkept[path] = content
+    leaves = from_tables(content, tiles, f"learned for {lexicon.name}")
     if path not in _unkept:
-        return content, []
-    return content, [
-        f"{path.parent} cannot be written, so each run learns this word list's values again; "
+        return leaves, []
+    return leaves, [
+        f"{path.parent} cannot be written, so each run learns this word list's leave values again; "
         "set KIBITZ_HOME to a folder that can."
     ]
 
 
-def scaled(games: int, tiles: TileSet) -> int:
-    """The games that cost with these tiles about what so many cost with a usual set."""
-    count = sum(tiles.counts)
-    blanks = max(1, tiles.counts[0] / count / _USUAL_BLANK_SHARE)
-    return max(1, round(games * min(1, _USUAL_TILES / count) / blanks**2))
-
-
-def first_leaves(lexicon: Lexicon, stand_in: Leaves, progress: Progress) -> Leaves:
+def _learn(lexicon: Lexicon, tiles: TileSet, progress: Progress) -> Leaves:
     """New leaves if they beat the stand-in, and otherwise the stand-in.
 
     They are learned under the standard rules, so that it does not matter which game asked first.
@@ -80,13 +69,26 @@ def first_leaves(lexicon: Lexicon, stand_in: Leaves, progress: Progress) -> Leav
     def report(_: str, done: int, total: int) -> None:
         progress(f"Learning leave values for {Path(lexicon.name).name}, once", done, total)
 
-    tiles = stand_in.tiles
-    backend = Backend(lexicon, Rules(tiles), Techniques())
-    training = Training(backend, lexicon, SEED, checkpoint=None, rounds=_ROUNDS)
-    learned = training.run(scaled(_LEAVE_GAMES, tiles), Threads(None), report)
-    effort = Effort(scaled(_MOST_PAIRS, tiles), SEED + 1, None, progress)
-    return learned if leaves_match(backend, learned, stand_in, effort).is_better else stand_in
+    backend, old = Backend(lexicon, Rules(tiles), Techniques()), stand_in(lexicon, tiles)
+    training = Training(backend, lexicon, _SEED, checkpoint=None, rounds=_ROUNDS)
+    new = training.run(_scaled(_GAMES, tiles), Threads(None), report)
+    effort = Effort(_scaled(_MOST_PAIRS, tiles), _SEED + 1, None, progress)
+    return new if leaves_match(backend, new, old, effort).is_better else old
 
 
-def _path(form: tables.Format, key: str) -> Path:
-    return files.cache_folder() / f"learned-{form.kind}-{form.version}-{_METHOD}-{key}"
+def _scaled(games: int, tiles: TileSet) -> int:
+    """Fewer games for a set with more tiles or more blanks, whose games cost more."""
+    count = sum(tiles.counts)
+    blanks = max(1, tiles.counts[0] / count / _USUAL_BLANK_SHARE)
+    return max(1, round(games * min(1, _USUAL_TILES / count) / blanks**2))
+
+
+def _path(lexicon: Lexicon, tiles: TileSet) -> Path:
+    name = f"learned-{FORMAT.kind}-{FORMAT.version}-{_METHOD}-{pairing(lexicon, tiles)}"
+    return files.cache_folder() / name
+
+
+def _find(path: Path) -> tables.Tables | None:
+    with suppress(FileFormatError):
+        return tables.load(FORMAT, path)
+    return _unkept.get(path)
