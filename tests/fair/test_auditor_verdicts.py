@@ -186,6 +186,13 @@ def test_a_rack_that_starts_with_a_hash_is_no_comment(rng, write, form, between)
     assert result and result.deals == 100
 
 
+def test_a_header_is_not_mistaken_for_the_words_of_a_remark(rng, write):
+    lines = written(rng, fair_deals(rng, "poker", 25), " ", header=True).split("\n")
+    lines[9] += " dealt again by Bob"
+    result = audit(write("deals.txt", "\n".join(lines)), CARDS)
+    assert result and (result.deals, result.length) == (25, 5)
+
+
 def test_a_rig_is_not_excused_as_a_label(rng, write):
     rigged = written(rng, rigged_deals(rng, "a lottery", 200, 0.5), ",", "table")
     stuck = [[*map(str, rng.permutation(7) + 1), "8"] for _ in range(50)]
@@ -205,6 +212,15 @@ def test_joined_hands_are_read(rng, write, game, column):
     text = written(rng, fair_deals(rng, game, 60), " ", column, joined=sizes[0])
     result = audit(write("racks.txt", text), DECKS[deck])
     assert result and (result.deals, result.length) == (60, sum(sizes))
+
+
+def test_a_word_among_joined_hands_is_not_taken_for_cards(rng, write):
+    lines = written(rng, fair_deals(rng, "poker", 40), joined=5).split("\n")
+    lines[9] = "dealt " + lines[9]
+    assert audit(write("deals.txt", "\n".join(lines)), CARDS)
+    lines[9] = "dealt"
+    with pytest.raises(InputError, match="line 10: 'dealt' cannot be read as 5 items"):
+        audit(write("deals.txt", "\n".join(lines)), CARDS)
 
 
 def test_tiles_of_several_letters():

@@ -267,7 +267,7 @@ def _are_whole_hands(sizes: list[int], found: sorting.SortedHands) -> bool:
     """Runs of odd sizes may only be parts of a hand that was arranged by some other rule."""
     if len(set(sizes)) == 1 or (found.are_all_sorted and 1 not in sizes):
         return True
-    return found.is_clear and sizes[0] == sizes[1] > _SHORT_RUN and sizes[-1] in (1, sizes[0])
+    return found.is_clear and sizes[0] == sizes[1] > _SHORT_RUN and sizes[-2:] == [1, 1]
 
 
 def _named(sizes: list[int]) -> str:

@@ -17,7 +17,8 @@ _BETWEEN = re.compile(r"[\s,;/|]+")
 _CARD = r"(?:10|[2-9TJQKA])[SHDC♠♥♦♣♤♡♢♧]\ufe0f?"
 _TILE = r"\[[^\]]+\]|[^\W\d]|[?*#]"
 _ANY_ITEM = re.compile(rf"{_CARD}|{_TILE}|[0-9]+", re.IGNORECASE)
-_CARDS, _TILES = re.compile(_CARD, re.IGNORECASE), re.compile(_TILE)
+_CARDS = re.compile(_CARD, re.IGNORECASE)
+_ONE_CHARACTER = re.compile(r"\[[^\]]+\]|.")  # or several in brackets
 
 
 class Splitter:
@@ -38,13 +39,15 @@ class Splitter:
         chance, which leaves fair deals fair.
         """
         readings = self.readings(cell)
-        if not self._deck and readings and len(readings[0]) != size:
+        if not readings:
+            raise InputError(f"{quoted(cell)} cannot be read as {size} items, as on other lines")
+        if not self._deck and len(readings[0]) != size:
             raise InputError(
                 f"{quoted(cell)} is {len(readings[0])} items, where others are {size}; "
                 "if a tile has several letters, state the deck with --deck"
             )
-        if len(readings) < 2:
-            return readings[0] if readings else self._plainly(cell)
+        if len(readings) == 1:
+            return readings[0]
         readings = [items for items in readings if len(items) == size] or readings[:1]
         weights = [
             math.prod(math.perm(self._deck[item], n) for item, n in Counter(items).items())
@@ -63,18 +66,9 @@ class Splitter:
             return [cards]
         if "[" not in cell and any(name in cell.upper() for name in self._long_names):
             return list(islice(self._parses(cell), _MOST_READINGS))
-        items = self._plainly(cell)
+        items = _ONE_CHARACTER.findall(cell)
         is_sound = all(map(self._is_item, items)) and (self._deck or not re.search("[0-9]", cell))
         return [items] if is_sound else []
-
-    def _plainly(self, cell: str) -> list[str]:
-        if _BETWEEN.search(cell):
-            return _BETWEEN.split(cell)
-        return re.findall(
-            rf"{_CARD}|." if self._deck and self._are_cards else r"\[[^\]]+\]|.",
-            cell,
-            re.IGNORECASE,
-        )
 
     def _is_item(self, text: str) -> bool:
         return self._spelling(text) in self._deck if self._deck else bool(_ANY_ITEM.fullmatch(text))

@@ -172,8 +172,8 @@ def _count_strangers(rows: list[list[str]], deck: Sequence[str] | None) -> int:
         later = rows[index + 1 :]
         known = Counter(chain(*later))
         # Where many cells are seen only once, being new says nothing, and only looks can tell.
-        once = [cell for cell, times in known.items() if times == 1]
-        looks = set(map(look, once)) if 4 * len(once) > len(later) else set()
+        once = Counter(look(cell) for cell, times in known.items() if times == 1)
+        looks = {x for x, cells in once.items() if cells > max(2, len(later) / 20)}
         cells = [cell for cell in row if cell]
         strangers = sum(
             x not in known and spelling(x) not in in_deck and look(x) not in looks for x in cells
