@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 from scipy.stats import beta
 
+from benchmarks import deal_records as records
 from benchmarks.harness import KIBITZ, cost
 from kibitz.core import InputError
 from kibitz.fair import audit
-from tests.fair import records
 
 TILES, CARDS = records.DECKS["english"], records.DECKS["cards"]
 # The deck, how many are drawn, and whether the auditor is told the deck.

@@ -14,7 +14,6 @@ import numpy as np
 
 from benchmarks.harness import KIBITZ, cost, game_positions, ratios
 from benchmarks.magpie import SET, Contest
-from kibitz.core.tasks.progress import silent
 from kibitz.core.tasks.task import Task
 from kibitz.fair import SeededSource
 from kibitz.scrabble import Engine, Game, Position, WinModel, infer, simulate
@@ -97,7 +96,7 @@ def static_games(engine: Engine) -> Iterator[tuple[Game, list[tuple[Position, st
 
 def calibration(engine: Engine, picture: Path | None, games: int) -> None:
     """The model is asked before each turn, and a simulation about the move that was made."""
-    rows = outcomes(engine, 40_000, SEED, 2, silent, bool)
+    rows = outcomes(engine, 40_000, SEED, Task(2))
     stated = chances(WinModel(), rows[:, 0], rows[:, 1], True, *(rows[:, 2:4].T / POINT))
     model = np.column_stack([stated, (1 + np.sign(rows[:, 4])) / 2, rows[:, 1] - 7])
     simulated: list[tuple[float, float, int]] = []

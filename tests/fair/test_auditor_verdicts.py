@@ -7,15 +7,7 @@ from math import comb
 import numpy as np
 import pytest
 
-from kibitz.core import InputError
-from kibitz.fair import audit
-from kibitz.fair.auditor.battery import distributions
-from kibitz.fair.auditor.battery.contents import collision_chance
-from kibitz.fair.auditor.deck import Deck
-from kibitz.fair.auditor.reading.joined import Splitter
-from kibitz.fair.auditor.sorting import _chance_of_sorted
-from tests.fair import faults
-from tests.fair.records import (
+from benchmarks.deal_records import (
     COLUMNS,
     DECKS,
     GAMES,
@@ -25,6 +17,14 @@ from tests.fair.records import (
     sort_hands,
     written,
 )
+from kibitz.core import InputError
+from kibitz.fair import audit
+from kibitz.fair.auditor.battery import distributions
+from kibitz.fair.auditor.battery.contents import collision_chance
+from kibitz.fair.auditor.deck import Deck
+from kibitz.fair.auditor.reading.joined import Splitter
+from kibitz.fair.auditor.sorting import _chance_of_sorted
+from tests.fair import faults
 
 CARDS, ENGLISH, NUMBERS = DECKS["cards"], DECKS["english"], DECKS["numbers"]
 

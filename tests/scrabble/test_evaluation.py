@@ -7,6 +7,7 @@ import pytest
 
 from kibitz.core import FileFormatError
 from kibitz.core.io import tables
+from kibitz.core.tasks.task import Task
 from kibitz.scrabble import Position, Rules
 from kibitz.scrabble.engine.backend import Techniques
 from kibitz.scrabble.engine.engine import assemble
@@ -169,5 +170,5 @@ def test_a_fit_finds_what_differs_within_positions():
     examples = list(
         map(Example, inputs, changes.astype(np.float32), np.ones((1000, 16), np.float32))
     )
-    errors = network(fit(examples, 1, lambda *_: None, bool), inputs) - changes
+    errors = network(fit(examples, 1, Task()), inputs) - changes
     assert errors.std(1).mean() < 0.2 * changes.std(1).mean()

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from kibitz.core import FileFormatError, InputError, Interrupted
+from kibitz.core.tasks.task import Task
 from kibitz.fair import SeededSource
 from kibitz.scrabble import (
     Engine,
@@ -349,7 +350,7 @@ def test_moves_that_cannot_have_been_made(engine, move, cause):
 
 @pytest.mark.sanitized
 def test_outcomes_are_those_of_the_games(engine):
-    rows = outcomes(engine, 1, 3, 1, lambda *_: None, bool).tolist()
+    rows = outcomes(engine, 1, 3, Task()).tolist()
     game = Game(engine, source=SeededSource(3))
     expected, worth = [], [0, 0]
     while not game.over:

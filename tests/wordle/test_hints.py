@@ -53,7 +53,7 @@ def test_a_solved_puzzle_needs_no_guess():
 
 def test_a_default_hint_does_not_depend_on_the_clock_or_the_threads(monkeypatch):
     monkeypatch.setattr("kibitz.wordle.suggestions._WORK_PER_SECOND", 500_000)
-    monkeypatch.delattr("kibitz.wordle.suggestions.monotonic")
+    monkeypatch.delattr("kibitz.core.tasks.task.time")
     one, many = (hint(["adieu:Y----"], threads=n) for n in (1, 4))
     assert one == many and one.suggestions and not one.proved
 

@@ -20,6 +20,7 @@ from kibitz.core.io.files import PathLike
 from kibitz.core.tasks.failures import MachineFailure, machine_failure
 from kibitz.core.tasks.parallel import thread_count
 from kibitz.core.tasks.progress import Progress, silent
+from kibitz.core.tasks.task import Task
 from kibitz.fair.seeded import seed_key
 
 _FEWEST_TO_TUNE = 100
@@ -154,7 +155,7 @@ class Arena:
             if seconds is not None and not 0 < seconds < math.inf:
                 raise InputError(f"the {name} must be a number of seconds above 0, not {seconds}")
         seed_key(seed or 0)
-        thread_count(self.threads)
+        task = Task(thread_count(self.threads), self.progress, stop=self.stop)
         nameless = re.match(r"[\w-]+=", self.game)
         game = specs.parse(f",{self.game}" if nameless else self.game)
         lineup = Lineup(game, players, TimeLimits(self.timeout, self.load_timeout))
@@ -165,7 +166,7 @@ class Arena:
             closing(Store(usual_database() if self.db is None else self.db)) as store,
         ):
             try:
-                yield Run(lineup, store, executor, self.progress, self.notify, self.stop)
+                yield Run(lineup, store, executor, task, self.notify)
             except (InputError, MemoryError, OSError, RuntimeError) as error:
                 # The store has its own words for a full disk.
                 if isinstance(error, FileFormatError) or not (cause := machine_failure(error)):

@@ -13,8 +13,10 @@ from typing import Any
 import click
 
 from kibitz.core.errors import printable
+from kibitz.core.tasks.parallel import thread_count
 from kibitz.core.tasks.progress import Progress
 from kibitz.core.tasks.progress import progress_bar as progress_bar
+from kibitz.core.tasks.task import Task
 
 NEGATIVE = 1
 BAD_INPUT = 2
@@ -97,6 +99,13 @@ def stoppable() -> Iterator[Callable[[], bool]]:
     pressed = threading.Event()
     with _on_interrupt(lambda *_: pressed.set()):
         yield pressed.is_set
+
+
+@contextmanager
+def working(threads: int | None = 1) -> Iterator[Task]:
+    """A task that shows a progress bar, and stops at Ctrl-C."""
+    with stoppable() as stopped, progress_bar() as progress:
+        yield Task(thread_count(threads), progress, stop=stopped)
 
 
 @contextmanager

@@ -4,8 +4,7 @@ import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from kibitz.core.tasks.interrupts import interruptible
-from kibitz.core.tasks.progress import now_and_then
+from kibitz.core.tasks.task import Task
 from kibitz.fair import Source
 from kibitz.fair.seeded import fresh_seed, seed_key
 from kibitz.go.board import Board
@@ -62,13 +61,13 @@ class Player(Options):
         moves = board.legal_moves()
         budget = self._budget(moves, playouts, time)
 
-        def think(stopped: Callable[[], bool]) -> Analysis:
+        def think(task: Task) -> Analysis:
             search = self._begun(board, moves, 0, budget[0])
-            offer = now_and_then(update, search.analysis)
-            search.run(*budget, lambda: offer() or stopped())
+            offer = task.offering(search.analysis)
+            search.run(*budget, lambda: offer() or task.stop())
             return search.analysis()
 
-        return interruptible(think, stop)
+        return Task(update=update, stop=stop).run(think)
 
     def choose(
         self,
@@ -108,7 +107,7 @@ class Player(Options):
         ahead = sign * board.score() > 0
         if must_play or not (self.search == "guided" or (ahead and board.passes)):
             search.restrict(moves[:-1])
-        offer = now_and_then(update, search.analysis)
+        offer = Task(update=update).offering(search.analysis)
 
         def enough() -> bool:
             offer()

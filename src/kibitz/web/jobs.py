@@ -15,6 +15,7 @@ from starlette.types import Receive, Scope, Send
 
 from kibitz.core.errors import InputError, printable
 from kibitz.core.tasks.executors import Stopped
+from kibitz.core.tasks.task import Task
 
 RUNNING, WAITING = 4, 28
 _PULSE = 0.15  # seconds
@@ -26,28 +27,20 @@ class Busy(InputError):
 
 
 class Job:
-    """`progress`, `update` and `stop` are as the library's public functions take them."""
+    """Its work is given the `task`, and what that reports is kept for the page to collect."""
 
     def __init__(self, threads: int) -> None:
-        self.id, self.threads, self.stopping = secrets.token_hex(8), threads, threading.Event()
+        self.id, self.stopping = secrets.token_hex(8), threading.Event()
+        self.task = Task(threads, self._progress, self._update, self.stopping.is_set)
         self.state = "queued"
         self.stage: dict[str, Any] | None = None
         self.latest: object = None
 
-    def progress(self, stage: str, done: int, total: int) -> None:
+    def _progress(self, stage: str, done: int, total: int) -> None:
         self.stage = {"stage": stage, "done": done, "total": total}
 
-    def strict_progress(self, stage: str, done: int, total: int) -> None:
-        """For work that takes no `stop`, and has no result until its end."""
-        self.progress(stage, done, total)
-        if self.stop():
-            raise Stopped
-
-    def update(self, result: object) -> None:
+    def _update(self, result: object) -> None:
         self.latest = result
-
-    def stop(self) -> bool:
-        return self.stopping.is_set()
 
     def has_got_somewhere(self) -> bool:
         """A stage that has only begun may still find the input bad."""
@@ -60,7 +53,7 @@ class Jobs:
         self._open: dict[str, Job] = {}
         self._lock = threading.Lock()
 
-    def start(self, work: Callable[[Job], object]) -> Response:
+    def start(self, work: Callable[[Task], object]) -> Response:
         job = Job(self._threads)
         with self._lock:
             if len(self._open) >= RUNNING + WAITING:
@@ -82,11 +75,11 @@ class Jobs:
         self._pool.shutdown(cancel_futures=True)
 
     @staticmethod
-    def _run(job: Job, work: Callable[[Job], object]) -> dict[str, Any]:
+    def _run(job: Job, work: Callable[[Task], object]) -> dict[str, Any]:
         job.state = "running"
         try:
-            result = work(job)
-            return {"state": "stopped" if job.stop() else "done", "result": result}
+            result = work(job.task)
+            return {"state": "stopped" if job.task.stop() else "done", "result": result}
         except Stopped:
             return {"state": "stopped"}
         except InputError as error:
@@ -122,7 +115,7 @@ class _Stream(Response):
         job, ended = self._job, asyncio.wrap_future(self._future)
 
         async def pause() -> None:
-            if job.stop():
+            if job.task.stop():
                 self._future.cancel()  # if it is still queued
             await asyncio.wait([ended, gone], timeout=_PULSE, return_when=asyncio.FIRST_COMPLETED)
 

@@ -6,6 +6,7 @@ from typing import ClassVar
 
 from kibitz.core.errors import InputError, quoted, whole_number
 from kibitz.core.tasks.executors import Stop
+from kibitz.core.tasks.task import Task
 from kibitz.fair import Source
 from kibitz.wordle.clues import Clue, plain_word
 from kibitz.wordle.game import MOST_TRIES, USUAL_TRIES, Game
@@ -136,6 +137,6 @@ class Wordle:
         node = Node(tuple(range(len(candidates))), self._tries - len(clues), clues)
         search = RootSearch(searcher, node, stop)
         if width:
-            search.estimate(1, width, width, 1, stop)
+            search.estimate(1, width, width, Task(stop=stop))
         best = search.best(1)
         return searcher.words[best[0].guess if best else next(iter(search.bounds))]

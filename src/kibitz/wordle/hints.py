@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from kibitz.core.errors import InputError, whole_number
-from kibitz.core.tasks.executors import Stop, Stopped
-from kibitz.core.tasks.interrupts import interruptible
+from kibitz.core.tasks.executors import Stopped
+from kibitz.core.tasks.task import Task
 from kibitz.wordle.clues import GREEN, Clue
 from kibitz.wordle.game import MOST_TRIES, USUAL_TRIES
 from kibitz.wordle.knowledge import Knowledge, check_agreement, knowledge, roughly_fitting
@@ -81,17 +81,17 @@ def hint(
     if level != "best":
         return found
 
-    def search(stop: Stop) -> Hint:
-        ended = effort.limit(stop)
+    def search(task: Task) -> Hint:
+        limited = effort.limit(task)
         try:
-            best = GuessSearch(words, lists, given, hard, tries - len(given), stop)
-            best.run(top, effort.threads, ended)
+            best = GuessSearch(words, lists, given, hard, tries - len(given), task)
+            best.run(top, limited)
         except Stopped:
             return found
         notes = [*best.notes, _scope(words, lists)]
         return replace(found, suggestions=best.suggestions(top), proved=best.proved, notes=notes)
 
-    return interruptible(search, stop)
+    return Task(effort.threads, stop=stop).run(search)
 
 
 def _scope(words: Fitting, lists: WordLists) -> str:

@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 
-from kibitz.core.tasks.executors import Stop, Stopped
-from kibitz.core.tasks.interrupts import interruptible
+from kibitz.core.tasks.executors import Stopped
+from kibitz.core.tasks.task import Task
 from kibitz.wordle.game import MOST_TRIES, USUAL_TRIES, Game
 from kibitz.wordle.lists import WordLists, checked_lists
 from kibitz.wordle.solver.searcher import EXACT, NO_WAY, Node, Searcher
@@ -62,21 +62,21 @@ def review(
     for guess in [guesses] if isinstance(guesses, str) else guesses:
         game = game.guess(guess)
 
-    def search(stop: Stop) -> list[ReviewedGuess]:
-        found, reviewer = [], _Reviewer(game, effort, stop)
+    def search(task: Task) -> list[ReviewedGuess]:
+        found, reviewer = [], _Reviewer(game, effort, task)
         with suppress(Stopped):
             for turn in range(len(game.clues)):
                 found.append(reviewer.review(turn))
         return found
 
-    return interruptible(search, stop)
+    return Task(effort.threads, stop=stop).run(search)
 
 
 @dataclass(frozen=True)
 class _Reviewer:
     game: Game
     effort: Effort
-    stop: Stop
+    task: Task
 
     def review(self, turn: int) -> ReviewedGuess:
         word, shown = self.game.clues[turn]
@@ -121,19 +121,19 @@ class _Reviewer:
     def _search(self, turn: int) -> GuessSearch:
         game, words = self.game, self._fitting(turn)
         return GuessSearch(
-            words, game.lists, game.clues[:turn], game.hard, game.tries - turn, self.stop
+            words, game.lists, game.clues[:turn], game.hard, game.tries - turn, self.task
         )
 
     def _best(self, search: GuessSearch) -> Suggestion:
-        search.run(1, self.effort.threads, self.effort.limit(self.stop, 1 / 2))
+        search.run(1, self.effort.limit(self.task, 1 / 2))
         if not (suggestions := search.suggestions(1)):
             raise Stopped
         return suggestions[0]
 
     def _costs(self, searcher: Searcher, node: Node, word: str) -> tuple[dict[str, int], bool]:
         """The total of each group that a guess makes, and whether they are all proved."""
-        groups, ended = searcher.groups(node, word), self.effort.limit(self.stop, 1 / 2)
-        costs = {shown: searcher.best_cost(group, 1, self.stop) for shown, group in groups.items()}
+        groups, ended = searcher.groups(node, word), self.effort.limit(self.task, 1 / 2).stop
+        costs = {shown: searcher.best_cost(x, 1, self.task.stop) for shown, x in groups.items()}
         with suppress(Stopped):
             for width in _WIDTHS:
                 for shown in sorted(groups, key=costs.__getitem__):

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
-from time import monotonic
 from typing import Literal, NamedTuple, Self
 
 from kibitz.core.errors import duration
-from kibitz.core.tasks.executors import Stop, Stopped
+from kibitz.core.tasks.executors import Stopped
 from kibitz.core.tasks.parallel import thread_count
+from kibitz.core.tasks.task import Task
 from kibitz.wordle.clues import Clue
 from kibitz.wordle.game import MOST_TRIES
 from kibitz.wordle.knowledge import fitting, knowledge
@@ -57,13 +57,12 @@ class Effort:
         self._time = None if time is None else duration("the time", time)
         self._polls = usual_time * _WORK_PER_SECOND / len(lists.guesses)
 
-    def limit(self, stop: Stop, share: float = 1) -> Stop:
-        """A test of whether this share of the effort has been spent, from now on."""
-        if self._time is None:
-            polls = count()
-            return lambda: stop() or next(polls) > share * self._polls
-        deadline = monotonic() + share * self._time
-        return lambda: stop() or monotonic() > deadline
+    def limit(self, task: Task, share: float = 1) -> Task:
+        """The task, which also stops once this share of the effort has been spent, from now on."""
+        if self._time is not None:
+            return task.within(share * self._time)
+        polls = count()
+        return task.until(lambda: next(polls) > share * self._polls)
 
 
 @dataclass(frozen=True)
@@ -88,12 +87,12 @@ class GuessSearch:
         clues: tuple[Clue, ...],
         hard: bool,
         tries: int,
-        stop: Stop,
+        task: Task,
     ) -> None:
         self.notes: list[str] = []
         self.proved = False
         self._fitting, self._common = {*words.candidates, *words.others}, set(lists.answers)
-        self._stop, targets, guesses = stop, words.targets, lists.guesses
+        self._task, targets, guesses = task, words.targets, lists.guesses
         self._every_guess = len(targets) * len(guesses) * len(guesses[0]) <= _QUICK_LETTERS
         if tries == 1 < len(targets):
             self.notes.append("With one try left, only words that may be the answer were tried.")
@@ -101,22 +100,22 @@ class GuessSearch:
         elif not self._every_guess:
             self.notes.append("With so many answers left, only they were tried as guesses.")
         tried = guesses if self._every_guess and len(targets) > 1 else ()
-        self.searcher = Searcher(targets, tried, hard, stop=stop)
+        self.searcher = Searcher(targets, tried, hard, stop=task.stop)
         self.searcher.make_room(min(len(targets), 400))
         self.node = Node(tuple(range(len(targets))), tries if tries > 0 else MOST_TRIES, clues)
-        self._root = RootSearch(self.searcher, self.node, stop, self._preference)
+        self._root = RootSearch(self.searcher, self.node, task.stop, self._preference)
 
-    def run(self, top: int, threads: int, ended: Stop) -> None:
-        """One suggestion is found however little the effort."""
-        settled = self._search(top, threads, ended)
-        if not self._root.found and not self._stop():
+    def run(self, top: int, limited: Task) -> None:
+        """One suggestion is found however soon the `limited` task stops."""
+        settled = self._search(top, limited)
+        if not self._root.found and not self._task.stop():
             lack = "No way is sure" if settled else "No way was found that is sure"
             self.notes.append(
                 f"{lack} to finish in the tries that are left, so these ignore that limit."
             )
             self.node = self.node._replace(tries=MOST_TRIES)
-            self._root = RootSearch(self.searcher, self.node, self._stop, self._preference)
-            self._search(top, threads, ended)
+            self._root = RootSearch(self.searcher, self.node, self._task.stop, self._preference)
+            self._search(top, limited)
 
     def suggestions(self, top: int) -> list[Suggestion]:
         size, found = len(self.node.answers), []
@@ -132,15 +131,15 @@ class GuessSearch:
             return 0 if guess < len(self.node.answers) else 1
         return 2 if word in self._common else 3
 
-    def _search(self, top: int, threads: int, ended: Stop) -> bool:
+    def _search(self, top: int, limited: Task) -> bool:
         self.proved = False
         with suppress(Stopped):
-            self._root.estimate(top, *_ESTIMATES[0], threads, self._stop)
+            self._root.estimate(top, *_ESTIMATES[0], self._task)
             for tried, width in _ESTIMATES[1:]:
-                self._root.estimate(top, max(tried, top), width, threads, ended)
-            self._root.prove(1, threads, ended)
+                self._root.estimate(top, max(tried, top), width, limited)
+            self._root.prove(1, limited)
             self.proved = self._every_guess
-            self._root.prove(top, threads, ended)
+            self._root.prove(top, limited)
             if len(self.node.answers) <= _MOST_FOR_TIES:
-                self._root.break_ties(top, ended)
+                self._root.break_ties(top, limited.stop)
         return self.proved

@@ -14,8 +14,8 @@ from kibitz.arena.statistics.results import Match
 from kibitz.arena.statistics.tally import Tally
 from kibitz.arena.storage.store import Store
 from kibitz.core.errors import InputError, whole_number
-from kibitz.core.tasks.executors import Executor, Stop
-from kibitz.core.tasks.progress import Progress
+from kibitz.core.tasks.executors import Executor
+from kibitz.core.tasks.task import Task
 from kibitz.core.versions import fingerprint
 from kibitz.fair.seeded import fresh_seed
 
@@ -64,9 +64,8 @@ class Run:
     lineup: Lineup
     store: Store
     executor: Executor
-    progress: Progress
+    task: Task
     notify: Callable[[str], None]
-    stop: Stop
 
     def begin(self, seed: int | None, *command: object) -> int:
         """The seed. If none is given, an unfinished run of the same command is resumed."""
@@ -111,9 +110,10 @@ class Run:
                 break
         if tally.pairs and not tuning:
             self._once("stored", f"{2 * tally.pairs:,} games of this match were stored already.")
-        if not tally.done and not self.stop():
+        if not tally.done and not self.task.stop():
             job = Pairs(self.lineup.game, players, seed, self.lineup.limits)
-            with closing(self.executor.run(job, range(tally.pairs, pairs), self.stop)) as pieces:
+            pieces = self.executor.run(job, range(tally.pairs, pairs), self.task.stop)
+            with closing(pieces):
                 for piece in pieces:
                     self.store.add(match, tally.pairs, piece, tally.take)
                     self._report(tally, match, (a, b), stage, pairs, tuning)
@@ -137,7 +137,7 @@ class Run:
             self._once("tuning" if tuning else name, notice)
         if not tuning:
             total = 2 * pairs if 2 * pairs < MOST_GAMES else 0
-            self.progress(stage, 2 * tally.pairs, total)
+            self.task.progress(stage, 2 * tally.pairs, total)
 
     def _once(self, topic: str, notice: str) -> None:
         if topic not in self._told:

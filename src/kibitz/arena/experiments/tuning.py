@@ -72,7 +72,7 @@ def tune(
             for x, y in zip(point, nudges, strict=True)
         ]
         visited.append(point)
-        run.progress("Tuning", number + 1, rounds)
+        run.task.progress("Tuning", number + 1, rounds)
     later = visited[len(visited) // 2 :]
     point = [sum(column) / len(later) for column in zip(*later, strict=True)]
     tuned, check = player_at(point), None

@@ -125,8 +125,8 @@ def train(
         **given,
     )
     try:
-        with output.stoppable() as stop, output.progress_bar() as progress:
-            losses = training.run(out, None, threads, progress, stop)
+        with output.working(threads) as task:
+            losses = training.run(out, task)
     except Stopped:
         output.notice("Stopped early. The same command resumes.")
         sys.exit(output.INTERRUPTED)

@@ -10,12 +10,12 @@ from typing import Any, Literal
 import click
 
 from kibitz.cli import options, output
+from kibitz.cli.scrabble.analysis.sim import best, infer, sim
+from kibitz.cli.scrabble.analysis.solve import solve
 from kibitz.cli.scrabble.leaves import leave_values
 from kibitz.cli.scrabble.play import play
 from kibitz.cli.scrabble.replay import replay
-from kibitz.cli.scrabble.review import luck, review
-from kibitz.cli.scrabble.sim import best, infer, sim
-from kibitz.cli.scrabble.solve import solve
+from kibitz.cli.scrabble.reviews.commands import luck, review
 from kibitz.cli.scrabble.train import train
 from kibitz.core.errors import whole_number
 
@@ -145,14 +145,12 @@ def autoplay(
     from dataclasses import asdict
 
     from kibitz.cli.scrabble.setup import Setup
-    from kibitz.scrabble.engine.engine import autoplay_totals
+    from kibitz.scrabble.engine.engine import play_out
 
     engine = Setup(**setup).engine()
-    with output.stoppable() as stopped, output.progress_bar() as progress:
+    with output.working(threads) as task:
         start = time.perf_counter()
-        for totals in autoplay_totals(engine, games, seed, threads, progress):  # noqa: B007
-            if stopped():
-                break
+        totals = play_out(engine, games, seed, task)
         seconds = time.perf_counter() - start
     output.report(
         as_json,

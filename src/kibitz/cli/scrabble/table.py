@@ -96,7 +96,7 @@ class Table:
             self._say(_HELP)
 
     def _hint(self, view: View) -> str:
-        from kibitz.cli.scrabble.chances import choice_text
+        from kibitz.cli.scrabble.analysis.chances import choice_text
         from kibitz.scrabble import best
 
         if not view.position.unseen:

@@ -91,10 +91,12 @@ def train(
             games = _USUAL_TRAINING
         engine = Setup(learn=False, **setup).engine()
         with _running(seed, threads) as effort:
-            fields, lines = _train_leaves(engine, games, seconds, file, seed, scheduler, effort)
+            fields, lines = _train_leaves(
+                engine, games, seconds, file, seed, threads, scheduler, effort
+            )
     unused = {"in_use": False, "match": None, "win_model": None, "win_model_in_use": False}
     output.report(as_json, unused | fields | {"notes": lines[1:]}, "\n".join(lines))
-    if effort.stop():
+    if effort.task.stop():
         sys.exit(output.INTERRUPTED)
 
 
@@ -107,8 +109,8 @@ def _running(seed: int | None, threads: int | None) -> Iterator["Effort"]:
     from kibitz.scrabble.training.comparison import Effort
 
     try:
-        with output.stoppable() as stopped, output.progress_bar() as progress:
-            yield Effort(0, fresh_seed() if seed is None else seed, threads, progress, stopped)
+        with output.working(threads) as task:
+            yield Effort(0, fresh_seed() if seed is None else seed, task)
     except Stopped:
         sys.exit(output.INTERRUPTED)
 
@@ -124,6 +126,7 @@ def _train_leaves(
     seconds: float | None,
     file: str | None,
     seed: int | None,
+    threads: int | None,
     scheduler: str | None,
     effort: "Effort",
 ) -> _Report:
@@ -140,8 +143,8 @@ def _train_leaves(
     training = Training(backend_of(engine), engine.lexicon, seed, checkpoint, source_of(engine))
     if training.games:
         output.notice(f"Going on from game {training.games:,}.")
-    with closing(executor_for(effort.threads, scheduler, output.notice)) as executor:
-        leaves = training.run(games, executor, effort.progress, seconds=seconds, stop=effort.stop)
+    with closing(executor_for(threads, scheduler, output.notice)) as executor:
+        leaves = training.run(games, executor, effort.task, seconds)
     effort, games = effort._replace(seed=training.seed), training.games
     fields: dict[str, Any] = {"games": games, "seed": training.seed}
     learned = f"Learned leave values from {output.counted(games, 'game')}"
@@ -161,10 +164,8 @@ def _train_leaves(
         lines.append("The run is kept: train again with more --games or --time to go on from it.")
     if games:
         with suppress(Stopped):
-            engine, later = (
-                adoption.usual_engine(engine, effort),
-                effort._replace(seed=effort.seed + 1),
-            )
+            engine = adoption.usual_engine(engine, effort.task)
+            later = effort._replace(seed=effort.seed + 1)
             more, notes = _train_wins(engine, min(games, _MOST_WITH_LEAVES), None, later)
             fields |= {name: more[name] for name in ("win_model", "win_model_in_use")}
             lines += notes
@@ -177,7 +178,7 @@ def _train_wins(engine: "Engine", games: int | None, file: str | None, effort: "
     from kibitz.scrabble.training.wins import learn
 
     games = _USUAL_TRAINING if games is None else games
-    content = learn(engine, games, effort.seed, effort.threads, effort.progress, effort.stop)
+    content = learn(engine, games, effort.seed, effort.task)
     model = from_tables(content, "the trained model")
     fields: dict[str, Any] = {"games": games, "seed": effort.seed}
     learned = f"Learned a win model from {output.counted(games, 'game')}"
@@ -205,7 +206,7 @@ def _train_evaluation(
 
     assert file
     games = _USUAL_FOR_EVALUATION if games is None else games
-    content = learn(engine, games, effort.seed, effort.threads, effort.progress, effort.stop)
+    content = learn(engine, games, effort.seed, effort.task)
     tables.save(FORMAT, content, file)
     fields: dict[str, Any] = {"games": games, "seed": effort.seed, "file": file}
     lines = [f"Learned an evaluation from {output.counted(games, 'game')}, and wrote {file}."]

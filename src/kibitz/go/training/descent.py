@@ -9,8 +9,8 @@ import numpy as np
 
 from kibitz.core.errors import FileFormatError
 from kibitz.core.io import tables
-from kibitz.core.tasks.executors import Stop, Stopped
-from kibitz.core.tasks.progress import Progress
+from kibitz.core.tasks.executors import Stopped
+from kibitz.core.tasks.task import Task
 from kibitz.go.training.examples import Examples
 from kibitz.go.training.games import Floats
 from kibitz.go.training.network import LEAD, Losses, Parameters, backpropagate, batch_of
@@ -24,7 +24,7 @@ _SAVING = 30  # seconds
 
 def descend(
     parameters: Parameters, sets: Sequence[Examples], steps: int, rate_scale: float, seed: int,
-    checkpoint: Path, progress: Progress, stop: Stop,
+    checkpoint: Path, task: Task,
 ) -> None:  # fmt: skip
     """In place. Each size of board gets steps by its share of the positions."""
     first, second = (Parameters(*map(np.zeros_like, parameters)) for _ in range(2))
@@ -37,11 +37,11 @@ def descend(
         del arrays, kept
     counts, due = np.array([len(x.win) for x in sets]), time.monotonic() + _SAVING
     for step in range(start, steps):
-        if stop() or time.monotonic() > due:
+        if task.stop() or time.monotonic() > due:
             saved = {str(n): memoryview(x.tobytes()) for n, x in enumerate(state)}
             tables.save(_FORMAT, tables.Tables({"step": step}, saved), checkpoint)
             due = time.monotonic() + _SAVING
-            if stop():
+            if task.stop():
                 raise Stopped
         rng = np.random.default_rng([seed, step])
         examples = sets[rng.choice(len(sets), p=counts / counts.sum())]
@@ -49,7 +49,7 @@ def descend(
         _, gradients = backpropagate(parameters, batch_of(examples, rows, step % 8))
         rate = rate_scale * min((step + 1) / _WARMING, 1, 1.3 * (1 - step / steps))
         _step(parameters, gradients, first, second, rate, step + 1)
-        progress("Training the network", step + 1, steps)
+        task.progress("Training the network", step + 1, steps)
 
 
 def _step(

@@ -10,9 +10,8 @@ import numpy as np
 
 from kibitz.core.errors import FileFormatError, InputError, whole_number
 from kibitz.core.io import files
-from kibitz.core.tasks.executors import Stop
-from kibitz.core.tasks.parallel import in_order, thread_count
-from kibitz.core.tasks.progress import Progress, silent
+from kibitz.core.tasks.parallel import in_order
+from kibitz.core.tasks.task import Task
 from kibitz.core.versions import fingerprint
 from kibitz.go.player import Player
 from kibitz.go.points import checked_size
@@ -48,30 +47,23 @@ class Training:
         if not list(map(checked_size, self.sizes)):
             raise InputError("name at least one size of board")
 
-    def run(
-        self,
-        out: files.PathLike,
-        folder: Path | None = None,
-        threads: int | None = None,
-        progress: Progress = silent,
-        stop: Stop = bool,
-    ) -> dict[int, Losses]:
+    def run(self, out: files.PathLike, task: Task) -> dict[int, Losses]:
         """Returns the losses on positions that were held out, by size. Raises `Stopped`.
 
-        Work is kept in `folder`, so the same run resumes. One in the cache goes at the end.
+        Work is kept in the cache until the end, so the same run resumes.
         """
         files.check_writable(out)
         known = weights.load(self.start) if self.start or not self.teacher else None
         origin = known and fingerprint(known.network.hex())
         name = fingerprint(self.teacher, origin, self.playouts, self.seed)[:16]
-        work = (folder or files.cache_folder() / "go-training") / name
+        work = files.cache_folder() / "go-training" / name
         training, held = [], []
-        for examples in joined(self._examples(work, thread_count(threads), progress, stop)):
+        for examples in joined(self._examples(work, task)):
             cut = max(1, int(len(examples.win) * _HELD_OUT))
             held.append(examples.part(slice(cut)))
             training.append(examples.part(slice(cut, None)))
         start = np.array(known.playouts, np.float32) if known else None
-        table = playout_fit.fit(training, start, self.seed, progress, stop)
+        table = playout_fit.fit(training, start, self.seed, task)
         if known:
             parameters, rate_scale = (
                 Parameters.unpacked(np.array(known.network, np.float32)),
@@ -82,15 +74,12 @@ class Training:
         checkpoint = (
             work / f"{fingerprint(self.positions, self.steps, list(self.sizes))[:16]}.checkpoint"
         )
-        descent.descend(
-            parameters, training, self.steps, rate_scale, self.seed, checkpoint, progress, stop
-        )
+        descent.descend(parameters, training, self.steps, rate_scale, self.seed, checkpoint, task)
         weights.save(weights.Weights._make([table.data, parameters.packed().data]), out)
-        if folder is None:
-            shutil.rmtree(work, ignore_errors=True)
+        shutil.rmtree(work, ignore_errors=True)
         return {examples.size: descent.held_out_losses(parameters, examples) for examples in held}
 
-    def _examples(self, work: Path, threads: int, progress: Progress, stop: Stop) -> list[Examples]:
+    def _examples(self, work: Path, task: Task) -> list[Examples]:
         parts, left = list[tuple[int, int, int]](), self.positions
         while left > 0:
             size = self.sizes[len(parts) % len(self.sizes)]
@@ -102,14 +91,14 @@ class Training:
             with suppress(FileFormatError):
                 return examples_of(games.load(path))
             with closing(self._teacher(number)) as teacher:
-                taken = games.play_games(teacher, size, count, (self.seed, number), stop)
+                taken = games.play_games(teacher, size, count, (self.seed, number), task.stop)
             games.save(taken, path)
             return examples_of(games.load(path))
 
         found = []
-        for examples in in_order(take, parts, threads):
+        for examples in in_order(take, parts, task.threads):
             found.append(examples)
-            progress("Playing games", len(found), len(parts))
+            task.progress("Playing games", len(found), len(parts))
         return found
 
     def _teacher(self, number: int) -> games.Teacher:

@@ -11,8 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from kibitz.core.tasks.executors import Stop, Stopped
-from kibitz.core.tasks.progress import Progress
+from kibitz.core.tasks.task import Task
 from kibitz.go.search.weights import PLAYOUT_WEIGHTS
 from kibitz.go.training.examples import Examples
 from kibitz.go.training.games import Floats
@@ -36,9 +35,7 @@ class Choices(NamedTuple):
     mass: Floats  # of the teacher's policy
 
 
-def fit(
-    sets: Sequence[Examples], start: Floats | None, seed: int, progress: Progress, stop: Stop
-) -> Floats:
+def fit(sets: Sequence[Examples], start: Floats | None, seed: int, task: Task) -> Floats:
     """`start` is a table to improve on."""
     rng, ties = np.random.default_rng(seed), _ties()
     batches = [
@@ -60,8 +57,6 @@ def fit(
 
     order = np.concatenate([rng.permutation(len(batches)) for _ in range(_EPOCHS)])
     for step, number in enumerate(order):
-        if stop():
-            raise Stopped
         batch = batches[number]
         wrong = chances(table(), batch) * np.bincount(batch.group, batch.mass)[batch.group]
         by_place = np.bincount(batch.places.ravel(), (wrong - batch.mass).repeat(4), len(ties))
@@ -71,7 +66,7 @@ def fit(
         )
         squares += gradients * gradients
         values -= _RATE * gradients / np.sqrt(squares)
-        progress("Fitting the playouts", step + 1, len(order))
+        task.advance("Fitting the playouts", step + 1, len(order))
     return _as_chances(table(), batches[number], _FAR_POWER if start is None else 1)
 
 

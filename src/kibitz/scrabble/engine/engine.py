@@ -1,6 +1,5 @@
 """The engine: a word list, rules and leave values, ready to answer."""
 
-from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, groupby
@@ -13,11 +12,12 @@ from kibitz.core.io.files import PathLike
 from kibitz.core.tasks.executors import Threads
 from kibitz.core.tasks.parallel import batches, in_order, thread_count
 from kibitz.core.tasks.progress import Progress, silent
+from kibitz.core.tasks.task import Task
 from kibitz.fair.seeded import fresh_seed
 from kibitz.scrabble.engine.backend import Backend, Techniques
 from kibitz.scrabble.engine.leaves import Leaves, open_table
 from kibitz.scrabble.engine.listing import Order, checked_order, list_moves, list_on_threads
-from kibitz.scrabble.engine.self_play import MOST_GAMES, Autoplay, running_totals
+from kibitz.scrabble.engine.self_play import MOST_GAMES, Autoplay, totals
 from kibitz.scrabble.engine.usual_leaves import usual_leaves
 from kibitz.scrabble.errors import RulesError
 from kibitz.scrabble.formats import cgp
@@ -139,7 +139,7 @@ class Engine:
         progress: Progress = silent,
     ) -> Autoplay:
         """Play whole games of best static play. A seed repeats them on any number of threads."""
-        return deque(autoplay_totals(self, games, seed, threads, progress), maxlen=1)[0]
+        return play_out(self, games, seed, Task(thread_count(threads), progress))
 
     def train(
         self,
@@ -152,9 +152,8 @@ class Engine:
     ) -> Leaves:
         """Learn leave values from nothing. A run goes on from its `checkpoint`, up to `games`."""
         path = None if checkpoint is None else Path(checkpoint)
-        return Training(self._backend, self._lexicon, seed, path).run(
-            games, Threads(threads), progress
-        )
+        training = Training(self._backend, self._lexicon, seed, path)
+        return training.run(games, Threads(threads), Task(progress=progress))
 
     def __repr__(self) -> str:
         names = (self._lexicon, self.rules.tiles, self.rules.layout, self._leaves)
@@ -304,14 +303,8 @@ def source_of(engine: Engine) -> sources.Source | None:
     return words if isinstance(words, sources.Source) else None
 
 
-def autoplay_totals(
-    engine: Engine, games: int, seed: int | None, threads: int | None, progress: Progress
-) -> Iterator[Autoplay]:
-    """The totals so far, again and again, so that a run can be cut short."""
-    games, seed = (
-        whole_number("games", games, 1, MOST_GAMES),
-        fresh_seed() if seed is None else seed,
-    )
-    return running_totals(
-        engine._backend, engine.leaves, games, seed, thread_count(threads), progress
-    )
+def play_out(engine: Engine, games: int, seed: int | None, task: Task) -> Autoplay:
+    """`Engine.autoplay`. If the task is stopped, the totals are of the games so far."""
+    games = whole_number("games", games, 1, MOST_GAMES)
+    seed = fresh_seed() if seed is None else seed
+    return totals(engine._backend, engine.leaves, games, seed, task)

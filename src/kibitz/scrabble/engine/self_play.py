@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from kibitz.core.tasks.parallel import paced
-from kibitz.core.tasks.progress import Progress
+from kibitz.core.tasks.task import Task
 from kibitz.fair.seeded import seed_key
 from kibitz.scrabble.engine.backend import Backend
 from kibitz.scrabble.engine.leaves import Leaves, open_table
@@ -56,13 +56,13 @@ def play_games(
     return paced(play, range(games), threads)
 
 
-def running_totals(
-    backend: Backend, leaves: Leaves, games: int, seed: int, threads: int, progress: Progress
-) -> Iterator[Autoplay]:
+def totals(backend: Backend, leaves: Leaves, games: int, seed: int, task: Task) -> Autoplay:
     played = turns = points = signature = 0
-    for results in play_games(backend, (leaves, leaves), games, seed, threads):
+    for results in play_games(backend, (leaves, leaves), games, seed, task.threads):
         first, second, more_turns, signatures = map(sum, zip(*results, strict=True))
         played, turns, points = played + len(results), turns + more_turns, points + first + second
         signature = (signature + signatures) % (1 << 32)
-        yield Autoplay(played, turns, points / (2 * played), seed, signature)
-        progress("Playing", played, games)
+        if task.stop():
+            break
+        task.progress("Playing", played, games)
+    return Autoplay(played, turns, points / (2 * played), seed, signature)

@@ -64,16 +64,13 @@ class Champion:
             return "accept"
         budget = Budget(began + self._seconds(view) - _MARGIN, self._deals)
         problem, seed = pose(position, view.engine), self._source.below(1 << 32)
-        chooser, task = (
-            Chooser(self._model, self._plies, self._candidates),
-            Task(self._threads, stop=stop),
-        )
+        chooser = Chooser(self._model, self._plies, self._candidates)
+        task = Task(self._threads, stop=stop)
         if self._solve and chooser.solves(problem, budget):
             return chooser.solve(problem, budget, task).move
         seconds = budget.seconds * _INFERENCES_SHARE
         racks = min(max(round(seconds * _RACKS_A_SECOND), _FEWEST_RACKS), _MOST_RACKS)
-        deadline = math.inf if self._deals < math.inf else monotonic() + seconds
-        inferring = task.until(lambda: monotonic() > deadline)
+        inferring = task if self._deals < math.inf else task.within(seconds)
         holdings, _ = opponent_racks(
             problem, None, racks if self._infer else 0, seed, inferring, self._error
         )

@@ -14,7 +14,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from kibitz.core.errors import FileFormatError, InputError, whole_number
 from kibitz.core.io import files, tables
+from kibitz.core.tasks.parallel import thread_count
 from kibitz.core.tasks.progress import Progress, silent
+from kibitz.core.tasks.task import Task
 from kibitz.fair.seeded import fresh_seed
 from kibitz.scrabble.engine.engine import Engine
 from kibitz.scrabble.engine.leaves import identity
@@ -61,7 +63,8 @@ class WinModel:
     ) -> Self:
         """Learn from games of best static play, with an engine's words, rules and leaves."""
         seed, model = fresh_seed() if seed is None else seed, cls.__new__(cls)
-        model._adopt(learn(engine, games, seed, threads, progress, bool), "the trained model")
+        task = Task(thread_count(threads), progress)
+        model._adopt(learn(engine, games, seed, task), "the trained model")
         return model
 
     def chance(

@@ -10,6 +10,7 @@ from kibitz.core.errors import FileFormatError
 from kibitz.core.io import files, locks
 from kibitz.core.tasks.executors import Stopped
 from kibitz.core.tasks.progress import Progress
+from kibitz.core.tasks.task import Task
 from kibitz.scrabble.engine.engine import Engine, assemble, backend_of
 from kibitz.scrabble.engine.leaves import Leaves
 from kibitz.scrabble.engine.stand_ins import needs_learning
@@ -32,9 +33,9 @@ class Verdict(NamedTuple):
     comparison: Comparison | None  # None if it was stopped, or they were in use already
 
 
-def usual_engine(engine: Engine, effort: Effort) -> Engine:
+def usual_engine(engine: Engine, task: Task) -> Engine:
     """One with the same words and rules, and the leaves that are in use now. Raises `Stopped`."""
-    return assemble(engine.lexicon, engine.rules, progress=_stoppable(effort))
+    return assemble(engine.lexicon, engine.rules, progress=task.advance)
 
 
 def prepare(lexicon: Lexicon, tiles: TileSet, progress: Progress) -> list[str]:
@@ -52,7 +53,8 @@ def prepare_kept(source: Source, progress: Progress) -> list[str]:
 
 def offer_leaves(engine: Engine, leaves: Leaves, effort: Effort) -> Verdict:
     def compare() -> Comparison:
-        return leaves_match(backend_of(engine), leaves, usual_engine(engine, effort).leaves, effort)
+        old = usual_engine(engine, effort.task).leaves
+        return leaves_match(backend_of(engine), leaves, old, effort)
 
     subject = engine.lexicon, engine.rules.tiles
     is_fixed = has_shipped(*subject) or own_leaves(*subject) is not None
@@ -61,7 +63,7 @@ def offer_leaves(engine: Engine, leaves: Leaves, effort: Effort) -> Verdict:
 
 def offer_win_model(engine: Engine, model: WinModel, effort: Effort) -> Verdict:
     def compare() -> Comparison:
-        usual = usual_engine(engine, effort)
+        usual = usual_engine(engine, effort.task)
         old, _ = model_for(usual, None)
         return held_out_test(usual, forecast_of(model), forecast_of(old), effort)
 
@@ -81,7 +83,7 @@ def _offer(
     path = trained_path(engine.lexicon, engine.rules, suffix)
     candidate = path.with_suffix(f".candidate{suffix}")
     with locks.locked(
-        path.parent, path.name, partial(effort.progress, "Waiting for another run", 0, 0)
+        path.parent, path.name, partial(effort.task.progress, "Waiting for another run", 0, 0)
     ):
         save(candidate)
         comparison = None
@@ -97,14 +99,3 @@ def _offer(
         except OSError as error:
             raise FileFormatError(f"{path}: cannot write: {files.reason(error)}") from None
         return Verdict(path, True, comparison)
-
-
-def _stoppable(effort: Effort) -> Progress:
-    """For learning that takes no `stop`."""
-
-    def report(stage: str, done: int, total: int) -> None:
-        if effort.stop():
-            raise Stopped
-        effort.progress(stage, done, total)
-
-    return report

@@ -12,8 +12,8 @@ from statistics import NormalDist, fmean
 from typing import NamedTuple
 
 from kibitz.core.chances import share_of
-from kibitz.core.tasks.executors import Stop, Stopped, Threads
-from kibitz.core.tasks.progress import Progress
+from kibitz.core.tasks.executors import Stopped, Threads
+from kibitz.core.tasks.task import Task
 from kibitz.scrabble.engine.backend import Backend
 from kibitz.scrabble.engine.leaves import Leaves, open_table
 from kibitz.scrabble.engine.self_play import new_bag
@@ -40,25 +40,23 @@ class Effort(NamedTuple):
 
     most: int
     seed: int
-    threads: int | None
-    progress: Progress
-    stop: Stop = bool
+    task: Task
 
 
 def compare(differences: Callable[[range], list[float]], effort: Effort, stage: str) -> Comparison:
     """`differences` gives one for each game number. Raises `Stopped`."""
-    most = max(effort.most, FIRST_LOOK)
+    most, task = max(effort.most, FIRST_LOOK), effort.task
     doublings = math.ceil(math.log2(most / FIRST_LOOK))
     looks = [FIRST_LOOK << n for n in range(doublings)] + [most]
     errors = NormalDist().inv_cdf(1 - FALSE_WINS / len(looks))
     seen: list[float] = []
     for look in looks:
         numbers = range(len(seen), look)
-        pieces = Threads(effort.threads).run(lambda x, _: differences(x), numbers, effort.stop)
+        pieces = Threads(task.threads).run(lambda x, _: differences(x), numbers, task.stop)
         with closing(pieces):
             for piece in pieces:
                 seen += piece
-                effort.progress(stage, len(seen), most)
+                task.progress(stage, len(seen), most)
         if len(seen) < look:
             raise Stopped
         mean = fmean(seen)

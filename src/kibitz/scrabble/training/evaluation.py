@@ -13,9 +13,8 @@ from numpy.typing import NDArray
 
 from kibitz.core.errors import InputError, whole_number
 from kibitz.core.io import tables
-from kibitz.core.tasks.executors import Stop, Stopped
-from kibitz.core.tasks.parallel import in_order, thread_count
-from kibitz.core.tasks.progress import Progress
+from kibitz.core.tasks.parallel import in_order
+from kibitz.core.tasks.task import Task
 from kibitz.fair import SeededSource
 from kibitz.scrabble.engine.engine import Engine, backend_of, table_of
 from kibitz.scrabble.engine.evaluation import HIDDEN, INPUTS, MOST_RANKED, inputs_for
@@ -44,22 +43,18 @@ class Example(NamedTuple):
     weights: Singles  # what a point is worth here, in wins
 
 
-def learn(
-    engine: Engine, games: int, seed: int, threads: int | None, progress: Progress, stop: Stop
-) -> tables.Tables:
+def learn(engine: Engine, games: int, seed: int, task: Task) -> tables.Tables:
     """Raises `Stopped`."""
     whole_number("games", games, 1, MOST_GAMES)
     model, examples = model_for(engine, None)[0], list[Example]()
-    played = in_order(lambda n: _play(engine, model, seed, n), range(games), thread_count(threads))
+    played = in_order(lambda n: _play(engine, model, seed, n), range(games), task.threads)
     with closing(played):
         for done, more in enumerate(played, 1):
-            if stop():
-                raise Stopped
             examples += more
-            progress("Simulating", done, games)
+            task.advance("Simulating", done, games)
     if not examples:
         raise InputError("no turn of these games had a choice of moves to learn from")
-    weights = fit(examples, seed, progress, stop)
+    weights = fit(examples, seed, task)
     facts = {"games": games, "seed": seed, "lexicon": engine.lexicon.name}
     return tables.Tables(facts, {"weights": memoryview(weights.astype("<f4").tobytes())})
 
@@ -109,7 +104,7 @@ def _example(
     return Example(*padded)
 
 
-def fit(examples: Sequence[Example], seed: int, progress: Progress, stop: Stop) -> Singles:
+def fit(examples: Sequence[Example], seed: int, task: Task) -> Singles:
     """Least squares by Adam. The weights are as the kernel takes them."""
     rng = np.random.default_rng(seed % (1 << 64))
     sample = np.concatenate([x.inputs[x.weights > 0] for x in examples[:5000]])
@@ -118,8 +113,6 @@ def fit(examples: Sequence[Example], seed: int, progress: Progress, stop: Stop) 
     mean, square = np.zeros_like(weights), np.zeros_like(weights)
     steps = _EPOCHS * len(examples) // _BATCH + 1
     for step in range(1, steps + 1):
-        if stop():
-            raise Stopped
         batch = [examples[n] for n in rng.integers(len(examples), size=_BATCH)]
         inputs, *rest = map(np.stack, zip(*batch, strict=True))
         gradient = loss_gradient(weights, Example((inputs - centre) / scale, *rest))
@@ -127,7 +120,7 @@ def fit(examples: Sequence[Example], seed: int, progress: Progress, stop: Stop) 
         square += 0.01 * (gradient**2 - square)
         change = mean / (np.sqrt(square / (1 - 0.99**step)) + 1e-12)
         weights -= _RATE * (1 - step / (steps + 1)) * (change + _DECAY * weights)
-        progress("Fitting", step, steps)
+        task.advance("Fitting", step, steps)
     weights[:INPUTS] /= scale[:, None]
     weights[INPUTS] -= centre @ weights[:INPUTS]
     weights[INPUTS + 1] *= _OUTPUT

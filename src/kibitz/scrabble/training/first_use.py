@@ -10,7 +10,9 @@ from pathlib import Path
 from kibitz.core.errors import FileFormatError
 from kibitz.core.io import files, locks, tables
 from kibitz.core.tasks.executors import Threads
+from kibitz.core.tasks.parallel import thread_count
 from kibitz.core.tasks.progress import Progress, progress_bar, silent
+from kibitz.core.tasks.task import Task
 from kibitz.scrabble.engine.backend import Backend, Techniques
 from kibitz.scrabble.engine.leaves import FORMAT, Leaves, from_tables, pairing, tables_of
 from kibitz.scrabble.engine.stand_ins import stand_in
@@ -71,8 +73,8 @@ def _learn(lexicon: Lexicon, tiles: TileSet, progress: Progress) -> Leaves:
 
     backend, old = Backend(lexicon, Rules(tiles), Techniques()), stand_in(lexicon, tiles)
     training = Training(backend, lexicon, _SEED, checkpoint=None, rounds=_ROUNDS)
-    new = training.run(_scaled(_GAMES, tiles), Threads(None), report)
-    effort = Effort(_scaled(_MOST_PAIRS, tiles), _SEED + 1, None, progress)
+    new = training.run(_scaled(_GAMES, tiles), Threads(None), Task(progress=report))
+    effort = Effort(_scaled(_MOST_PAIRS, tiles), _SEED + 1, Task(thread_count(None), progress))
     return new if leaves_match(backend, new, old, effort).is_better else old
 
 

@@ -7,13 +7,13 @@ the run was stopped and resumed.
 import hashlib
 import math
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 from kibitz.core.errors import FileFormatError, InputError, whole_number
 from kibitz.core.io import files, tables
 from kibitz.core.tasks.executors import Executor, Stop
-from kibitz.core.tasks.progress import Progress
+from kibitz.core.tasks.task import Task
 from kibitz.fair.seeded import fresh_seed, seed_key
 from kibitz.scrabble.engine import leaves
 from kibitz.scrabble.engine.backend import Backend
@@ -59,30 +59,20 @@ class Training:
         self._tally = backend.kernels.Tally(ranks, self._totals.cast("d"), len(self._tiles.counts))
 
     def run(
-        self,
-        games: int | None,
-        executor: Executor,
-        progress: Progress,
-        *,
-        seconds: float | None = None,
-        stop: Callable[[], bool] = bool,
+        self, games: int | None, executor: Executor, task: Task, seconds: float | None = None
     ) -> leaves.Leaves:
-        """Go on until `games` have been played in all, `seconds` have passed, or `stop` says."""
+        """Go on until `games` have been played in all, `seconds` have passed, or the task stops."""
         goal = MOST_GAMES if games is None else whole_number("games", games, 1, MOST_GAMES)
         if seconds is not None and not 0 < seconds < math.inf:
             raise InputError(f"the time must be a number of seconds above 0, not {seconds}")
         self._save()  # a folder that cannot be written should fail now
         start = saved = time.monotonic()
-
-        def ended() -> bool:
-            return stop() or (seconds is not None and time.monotonic() - start > seconds)
-
-        for _ in self._play(goal, executor, ended):
+        for _ in self._play(goal, executor, task.within(seconds or math.inf).stop):
             now = time.monotonic()
             if seconds and games is None:
-                progress("Training", int(now - start), math.ceil(seconds))
+                task.progress("Training", int(now - start), math.ceil(seconds))
             else:
-                progress("Training", self.games, goal)
+                task.progress("Training", self.games, goal)
             if now - saved > _SECONDS_PER_CHECKPOINT:
                 self._save()
                 saved = now

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from kibitz.core.errors import whole_number
 from kibitz.core.io import tables
 from kibitz.core.tasks.executors import Stop, Stopped
-from kibitz.core.tasks.parallel import paced, thread_count
-from kibitz.core.tasks.progress import Progress
+from kibitz.core.tasks.parallel import paced
+from kibitz.core.tasks.task import Task
 from kibitz.scrabble.engine.engine import Engine, backend_of, table_of
 from kibitz.scrabble.engine.leaves import POINT, identity
 from kibitz.scrabble.engine.self_play import new_bag
@@ -35,35 +35,26 @@ _STIFFNESS = 10  # how firmly a row is tied to the next, times the square of the
 _LEAST_CHANCE = 1e-6  # so that one surprise cannot outweigh every other game
 
 
-def outcomes(
-    engine: Engine, games: int, seed: int, threads: int, progress: Progress, stop: Stop
-) -> Rows:
+def outcomes(engine: Engine, games: int, seed: int, task: Task) -> Rows:
     """Raises `Stopped`."""
 
     def play(numbers: range) -> tuple[int, Rows]:
         return numbers.stop, np.concatenate(_play(engine, seed, numbers))
 
     pieces = []
-    with closing(paced(play, range(games), threads)) as results:
+    with closing(paced(play, range(games), task.threads)) as results:
         for done, piece in results:
-            if stop():
-                raise Stopped
             pieces.append(piece)
-            progress("Learning to tell who wins", done, games)
+            task.advance("Learning to tell who wins", done, games)
     return np.concatenate(pieces)
 
 
-def learn(
-    engine: Engine, games: int, seed: int, threads: int | None, progress: Progress, stop: Stop
-) -> tables.Tables:
+def learn(engine: Engine, games: int, seed: int, task: Task) -> tables.Tables:
     """Raises `Stopped`."""
     whole_number("games", games, 1, MOST_GAMES)
-    rows, tiles = (
-        outcomes(engine, games, seed, thread_count(threads), progress, stop),
-        engine.rules.tiles,
-    )
+    rows, tiles = outcomes(engine, games, seed, task), engine.rules.tiles
     groups = [rows[rows[:, UNSEEN] == n + 1] for n in range(sum(tiles.counts) - RACK_SIZE)]
-    heads = [_fit(groups, head, stop) for head in range(HEADS)]
+    heads = [_fit(groups, head, task.stop) for head in range(HEADS)]
     facts = {"name": tiles.name, "tiles": identity(tiles), "games": games, "seed": seed}
     return tables.Tables(facts, {"weights": memoryview(np.array(heads, "<f4").tobytes())})
 

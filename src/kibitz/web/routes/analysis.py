@@ -81,8 +81,8 @@ def simulate(form: Simulation, using: Using) -> Response:
     pose_a_turn(position, engine, form.opponent)
     settings = form.model_dump(exclude={"cgp", "lexicon"})
     return using.jobs.start(
-        lambda job: scrabble.simulate(
-            position, engine, **settings, threads=job.threads, update=job.update, stop=job.stop
+        lambda task: scrabble.simulate(
+            position, engine, **settings, threads=task.threads, update=task.update, stop=task.stop
         )
     )
 
@@ -95,7 +95,7 @@ def solve(form: Search, using: Using) -> Response:
     limits: dict[str, Any] = {"time": form.time, "top": 5, "memory": _SOLVERS_MEMORY}
     limits["opponent"] = form.opponent
     return using.jobs.start(
-        lambda job: scrabble.solve(
-            position, engine, **limits, threads=job.threads, update=job.update, stop=job.stop
+        lambda task: scrabble.solve(
+            position, engine, **limits, threads=task.threads, update=task.update, stop=task.stop
         )
     )

@@ -14,9 +14,10 @@ from kibitz.arena.storage import history, report
 from kibitz.arena.storage.store import Store
 from kibitz.core.errors import InputError, quoted, suggestion
 from kibitz.core.io import files
+from kibitz.core.tasks.task import Task
 from kibitz.fair.seeded import fresh_seed
 from kibitz.web.forms import Form, Short
-from kibitz.web.jobs import STREAMED, Job
+from kibitz.web.jobs import STREAMED
 from kibitz.web.services import Using
 
 router = APIRouter(prefix="/arena", tags=["arena"])
@@ -66,8 +67,8 @@ def play_match(form: NewMatch, using: Using) -> Response:
     for name in {form.a, form.b}.difference(known):
         raise InputError(f"no player here is {quoted(name)}{suggestion(name, known)}")
 
-    def work(job: Job) -> object:
-        arena = Arena(using.arena, threads=job.threads, progress=job.progress, stop=job.stop)
+    def work(task: Task) -> object:
+        arena = Arena(using.arena, threads=task.threads, progress=task.progress, stop=task.stop)
         return arena.match(form.a, form.b, form.games, seed=fresh_seed())
 
     return using.jobs.start(work)

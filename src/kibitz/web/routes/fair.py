@@ -7,12 +7,13 @@ from fastapi import APIRouter, Response
 from pydantic import Field
 
 from kibitz.core.errors import InputError, quoted, suggestion
+from kibitz.core.tasks.task import Task
 from kibitz.fair import SeededSource, broken, items, odds, shuffles
 from kibitz.fair.seeded import fresh_seed
 from kibitz.scrabble.rules.odds import tile_chance
 from kibitz.scrabble.rules.tiles import tile_names
 from kibitz.web.forms import Form, Short, Upload
-from kibitz.web.jobs import STREAMED, Job
+from kibitz.web.jobs import STREAMED
 from kibitz.web.routes.words import shipped_tiles
 from kibitz.web.services import Using
 
@@ -77,9 +78,9 @@ def audit_deals(form: Deals, using: Using) -> Response:
     columns, hands = arguments.typed_columns(form.columns), arguments.typed_hands(form.hands)
     stream = cast(io.BufferedReader, io.BufferedReader(io.BytesIO(form.file.data)))
 
-    def work(job: Job) -> dict[str, Any]:
+    def work(task: Task) -> dict[str, Any]:
         deals = read_deals(stream, form.file.label, deck, columns=columns)
-        stated, progress = arguments.numbered_as(deals, deck, form.deck), job.strict_progress
+        stated, progress = arguments.numbered_as(deals, deck, form.deck), task.advance
         return _found(judge(deals, stated, progress, hands=hands, replacement=form.replacement))
 
     return using.jobs.start(work)
@@ -99,14 +100,12 @@ def audit_shuffle(form: Shuffles, using: Using) -> Response:
         raise InputError(f"no shuffle is {quoted(form.method)}{suggestion(form.method, _METHODS)}")
     source = SeededSource(fresh_seed())
 
-    def work(job: Job) -> dict[str, Any]:
+    def work(task: Task) -> dict[str, Any]:
         def deal(number: int) -> list[str]:
-            job.strict_progress("Shuffling", number, form.count)
+            task.advance("Shuffling", number, form.count)
             return _METHODS[form.method](items.CARDS, source)
 
-        return _found(
-            audit(map(deal, range(form.count)), items.CARDS, progress=job.strict_progress)
-        )
+        return _found(audit(map(deal, range(form.count)), items.CARDS, progress=task.advance))
 
     return using.jobs.start(work)
 

@@ -7,11 +7,12 @@ from fastapi import APIRouter, Response
 from pydantic import Field
 
 from kibitz.core.errors import InputError
+from kibitz.core.tasks.task import Task
 from kibitz.go import Analysis, Board, GameRecord, Player
 from kibitz.go.board import steps_of
 from kibitz.go.human_game import HumanGame
 from kibitz.web.forms import Form, Move, Seen, Short, Upload
-from kibitz.web.jobs import STREAMED, Job
+from kibitz.web.jobs import STREAMED
 from kibitz.web.services import Services, Using
 from kibitz.web.store import Kept, Listing
 
@@ -70,9 +71,9 @@ def analyze_go_position(form: Search, using: Using) -> Response:
     def brief(found: Analysis) -> dict[str, Any]:
         return vars(found) | {"candidates": found.candidates[:_LISTED]}
 
-    def work(job: Job) -> dict[str, Any]:
-        player = Player(time=form.time, threads=job.threads, memory=_MEMORY)
-        return brief(player.analyze(board, stop=job.stop, update=lambda x: job.update(brief(x))))
+    def work(task: Task) -> dict[str, Any]:
+        player = Player(time=form.time, threads=task.threads, memory=_MEMORY)
+        return brief(player.analyze(board, stop=task.stop, update=task.converting(brief).update))
 
     return using.jobs.start(work)
 
@@ -114,11 +115,13 @@ def let_go_bot_move(id: str, form: Seen, using: Using) -> Response:
     if game.result or game.is_persons_turn:
         raise InputError("it is not the bot's turn")
 
-    def work(job: Job) -> dict[str, Any] | None:
+    def work(task: Task) -> dict[str, Any] | None:
         playouts = kept.content["playouts"]
-        game.reply(Player(playouts=playouts, threads=job.threads, memory=_MEMORY), job.stop)
+        game.reply(Player(playouts=playouts, threads=task.threads, memory=_MEMORY), task.stop)
         return (
-            None if job.stop() else _shown(using.store.change(kept, *_stored(game, playouts)), game)
+            None
+            if task.stop()
+            else _shown(using.store.change(kept, *_stored(game, playouts)), game)
         )
 
     return using.jobs.start(work)

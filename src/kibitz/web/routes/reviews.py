@@ -10,14 +10,15 @@ from kibitz.core.errors import InputError, printable, quoted
 from kibitz.core.tasks.task import Task
 from kibitz.scrabble import GameRecord, Season
 from kibitz.scrabble.game.record import read_record, setting_for
-from kibitz.scrabble.reviews import page, wording
+from kibitz.scrabble.reviews import wording
+from kibitz.scrabble.reviews.report import page
 from kibitz.scrabble.reviews.results import Review, as_fields, from_fields
 from kibitz.scrabble.reviews.reviewer import Reviewer, limits
 from kibitz.scrabble.reviews.season import PlayerSeason
 from kibitz.scrabble.training.adoption import prepare_kept
 from kibitz.web import engines
 from kibitz.web.forms import Form, ListName, Upload
-from kibitz.web.jobs import STREAMED, Job
+from kibitz.web.jobs import STREAMED
 from kibitz.web.services import Using
 from kibitz.web.store import Kept, Listing, NotFound
 
@@ -41,22 +42,22 @@ def review_games(form: Games, using: Using) -> Response:
     """The result is the review's `id`. If it is stopped, the games so far are kept."""
     choices, (seconds, deals) = engines.choices(form.lexicon), limits(form.time, None)
 
-    def reviewed(job: Job, record: GameRecord, number: int) -> Review:
+    def reviewed(task: Task, record: GameRecord, number: int) -> Review:
         def progress(_: str, done: int, total: int) -> None:
             stage = f"Game {number + 1} of {len(form.files)}"
-            job.progress(stage, number * total + done, len(form.files) * total)
+            task.progress(stage, number * total + done, len(form.files) * total)
 
         setting = setting_for(record, choices)
-        prepare_kept(engines.source_of(setting.words.name), job.strict_progress)
+        prepare_kept(engines.source_of(setting.words.name), task.advance)
         reviewer = Reviewer(record, engines.engine_for(setting), setting, None, 0)
-        return reviewer.review(seconds, deals, Task(job.threads, progress, stop=job.stop))
+        return reviewer.review(seconds, deals, Task(task.threads, progress, stop=task.stop))
 
-    def work(job: Job) -> dict[str, str]:
+    def work(task: Task) -> dict[str, str]:
         games, failures = list[dict[str, Any]](), list[str]()
         for number, file in enumerate(form.files):
             try:
                 record = read_record(file.data, file.label, choices)
-                found = reviewed(job, record, number)
+                found = reviewed(task, record, number)
             except InputError as error:
                 failures.append(
                     f"{file.label}: {str(error).removeprefix(file.label).lstrip(':, ')}"
@@ -65,7 +66,7 @@ def review_games(form: Games, using: Using) -> Response:
             games.append(
                 {"review": as_fields(found), "gcg": record.to_gcg(wording.gcg_notes(found))}
             )
-            if job.stop():
+            if task.stop():
                 failures.append(f"It was stopped in {file.label}, whose last turns got no search.")
                 break
         if not games:

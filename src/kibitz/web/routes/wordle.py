@@ -7,8 +7,9 @@ from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field
 
 from kibitz import wordle
+from kibitz.core.tasks.task import Task
 from kibitz.web.forms import Form, Move, Short
-from kibitz.web.jobs import STREAMED, Job
+from kibitz.web.jobs import STREAMED
 from kibitz.web.services import Using
 from kibitz.web.store import Kept
 
@@ -55,8 +56,8 @@ def give_hint(form: Clues, using: Using) -> Response:
     """`candidates` are the likely answers that fit, and `others` are the other words that do. The
     `suggestions` for the next guess, and `proved`, are for the list that `about` names."""
 
-    def work(job: Job) -> dict[str, Any]:
-        found = wordle.hint(form.clues, _lists(), hard=form.hard, stop=job.stop)
+    def work(task: Task) -> dict[str, Any]:
+        found = wordle.hint(form.clues, _lists(), hard=form.hard, stop=task.stop)
         fields = "candidates", "others", "suggestions", "proved", "about", "notes"
         return {name: getattr(found, name) for name in fields}
 

@@ -8,13 +8,14 @@ from pydantic import Field
 
 from kibitz.core.errors import InputError, quoted, suggestion
 from kibitz.core.tasks.progress import silent
+from kibitz.core.tasks.task import Task
 from kibitz.scrabble import TileSet
 from kibitz.scrabble.rules.catalogue import TILE_SETS
 from kibitz.scrabble.rules.list_tiles import keep_list
 from kibitz.scrabble.training.adoption import prepare, prepare_kept
 from kibitz.web import engines
 from kibitz.web.forms import Form, ListName, Short, Upload
-from kibitz.web.jobs import STREAMED, Job
+from kibitz.web.jobs import STREAMED
 from kibitz.web.services import Using
 from kibitz.words import Lexicon, sources
 from kibitz.words.lexicon import USUAL_LENGTH, open_source
@@ -63,11 +64,9 @@ def add_lexicon(form: NewList, using: Using) -> Response:
     tiles = shipped_tiles(form.tiles) if form.tiles else None
     sources.check_free(form.name, source)
 
-    def work(job: Job) -> dict[str, Any]:
-        found, used = keep_list(
-            source, form.name, tiles, job.strict_progress, as_default=form.default
-        )
-        notes = found.notes + prepare(found, used, job.strict_progress)
+    def work(task: Task) -> dict[str, Any]:
+        found, used = keep_list(source, form.name, tiles, task.advance, as_default=form.default)
+        notes = found.notes + prepare(found, used, task.advance)
         return {"name": form.name.lower(), "words": len(found), "notes": notes}
 
     return using.jobs.start(work)
@@ -77,7 +76,7 @@ def add_lexicon(form: NewList, using: Using) -> Response:
 def prepare_lexicon(form: Choice, using: Using) -> Response:
     """Learn what a list needs for play, if it has not yet. Other requests would do so unseen."""
     source = engines.source_of(form.lexicon)
-    return using.jobs.start(lambda job: {"notes": prepare_kept(source, job.strict_progress)})
+    return using.jobs.start(lambda task: {"notes": prepare_kept(source, task.advance)})
 
 
 @router.post("/words/check")

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from kibitz.core.tasks.executors import Stop
 from kibitz.core.tasks.parallel import in_order
+from kibitz.core.tasks.task import Task
 from kibitz.wordle.solver.searcher import EXACT, NO_WAY, Node, Searcher, checked
 
 
@@ -51,16 +52,14 @@ class RootSearch:
             )
         )
 
-    def estimate(self, count: int, tried: int, width: int, threads: int, stop: Stop) -> None:
+    def estimate(self, count: int, tried: int, width: int, task: Task) -> None:
         """Look at the likeliest few."""
         guesses = [x.guess for x in self.best(tried)] + list(self.bounds)[:tried]
-        self._search(list(dict.fromkeys(guesses))[:tried], count, width, threads, stop, bool)
+        self._search(list(dict.fromkeys(guesses))[:tried], count, width, task)
         self.estimates += 1
 
-    def prove(
-        self, count: int, threads: int, stop: Stop, tell: Callable[[], object] = bool
-    ) -> None:
-        self._search(self.open_guesses(count), count, EXACT, threads, stop, tell)
+    def prove(self, count: int, task: Task, tell: Callable[[], object] = bool) -> None:
+        self._search(self.open_guesses(count), count, EXACT, task, tell)
 
     def break_ties(self, count: int, stop: Stop) -> None:
         """A proof passes over guesses that can only equal the best few. Try the preferred ones."""
@@ -101,15 +100,14 @@ class RootSearch:
         guesses: Iterable[int],
         count: int,
         width: int,
-        threads: int,
-        stop: Stop,
-        tell: Callable[[], object],
+        task: Task,
+        tell: Callable[[], object] = bool,
     ) -> None:
         waiting, limit, failed = iter(guesses), self._limit(count), threading.Event()
 
         def work(_: int) -> None:
             nonlocal limit
-            with self._searcher.at(self._node, lambda: failed.is_set() or stop()) as search:
+            with self._searcher.at(self._node, lambda: failed.is_set() or task.stop()) as search:
                 for guess in waiting:
                     known = self.found.get(guess)
                     asked = min(known.total, limit + 1) if known else limit
@@ -121,5 +119,5 @@ class RootSearch:
                             limit = self._limit(count)
                         tell()
 
-        for _ in in_order(work, range(threads), threads, failed.set):
+        for _ in in_order(work, range(task.threads), task.threads, failed.set):
             pass

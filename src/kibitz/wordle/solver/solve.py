@@ -3,15 +3,15 @@
 import math
 from collections.abc import Callable
 from contextlib import closing, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 from time import monotonic
 
 from kibitz.core.errors import InputError, duration, quoted, whole_number
-from kibitz.core.tasks.executors import Stop, Stopped
-from kibitz.core.tasks.interrupts import interruptible
+from kibitz.core.tasks.executors import Stopped
 from kibitz.core.tasks.parallel import in_order, thread_count
 from kibitz.core.tasks.progress import Progress, silent
+from kibitz.core.tasks.task import Task
 from kibitz.wordle.clues import plain_word
 from kibitz.wordle.game import MOST_TRIES, USUAL_TRIES
 from kibitz.wordle.lists import WordLists, checked_lists
@@ -73,59 +73,56 @@ def solve(
         f"This is about {lists.answers_name} only, with {len(lists.guesses):,} allowed as guesses."
     ]
 
-    def search(stop: Stop) -> Solution:
+    def search(task: Task) -> Solution:
         try:
-            searcher = Searcher(lists.answers, lists.guesses, hard, memory, stop=stop)
+            searcher = Searcher(lists.answers, lists.guesses, hard, memory, stop=task.stop)
         except Stopped:
             return Solution(opener, None, None, False, len(root.answers), 0, 0, None, notes)
         checkpoint = Checkpoint(" ".join(searcher.words), len(lists.answers), opener, hard, tries)
-        run = _Run(
-            searcher, root, checkpoint, threads, progress, lambda: stop() or monotonic() > deadline
-        )
+        run = _Run(searcher, root, checkpoint, task, deadline)
         proved = False
         with suppress(Stopped):
-            run.find_opener(stop) if opener is None else run.follow(opener, stop)
+            run.find_opener() if opener is None else run.follow(opener)
             proved = True
         if not proved:
             checkpoint.save()
         games, total = None, run.total
         if strategy and total < NO_WAY:
             with suppress(Stopped):
-                games = dict(sorted((x[-1], x) for x in run.games(stop)))
+                games = dict(sorted((x[-1], x) for x in run.games()))
                 total = sum(map(len, games.values()))
         found, size = total if total < NO_WAY else None, len(root.answers)
         return Solution(
             run.opener, found, found and found / size, proved, size, *run.settled, games, notes
         )
 
-    return interruptible(search, stop)
+    return Task(threads, progress, stop=stop).run(search)
 
 
 class _Run:
     """A first, rough strategy is found whatever the time, so that there is an answer to give."""
 
     def __init__(
-        self,
-        searcher: Searcher,
-        root: Node,
-        checkpoint: Checkpoint,
-        threads: int,
-        progress: Progress,
-        ended: Stop,
+        self, searcher: Searcher, root: Node, checkpoint: Checkpoint, task: Task, deadline: float
     ) -> None:
         self._searcher, self._root, self._checkpoint = searcher, root, checkpoint
-        self._threads, self._progress, self._ended = threads, progress, ended
+        self._stop = task.stop  # for the work that is done whatever the time
+        self._task = task.until(lambda: monotonic() > deadline)
         self.opener: str | None = None
         self.total, self.settled = NO_WAY, (0, len(searcher.words))
         self._totals: _Totals | None = None
         self._width = EXACT
 
-    def find_opener(self, stop: Stop) -> None:
-        size, tries = len(self._root.answers), self._root.tries
-        self._threads = self._searcher.make_room(size, tries, self._threads)
-        root_search = RootSearch(self._searcher, self._root, stop)
+    def _make_room(self, answers: int) -> None:
+        threads = self._searcher.make_room(answers, self._root.tries, self._task.threads)
+        self._task = replace(self._task, threads=threads)
+
+    def find_opener(self) -> None:
+        size = len(self._root.answers)
+        self._make_room(size)
+        root_search = RootSearch(self._searcher, self._root, self._stop)
         try:
-            root_search.estimate(1, *_ESTIMATES[0], 1, stop)
+            root_search.estimate(1, *_ESTIMATES[0], Task(stop=self._stop))
             self._prove(
                 root_search, "", "Openers", _ESTIMATES if size > 2 * _LARGE else _ESTIMATES[:2]
             )
@@ -135,36 +132,31 @@ class _Run:
             for total, guess, self._width in root_search.best(1):
                 self.opener, self.total = self._searcher.words[guess], total
 
-    def follow(self, opener: str, stop: Stop) -> None:
+    def follow(self, opener: str) -> None:
         searcher, checkpoint, self.opener = self._searcher, self._checkpoint, opener
         groups = searcher.groups(self._root, opener)
         order = sorted(groups, key=lambda x: len(groups[x].answers))
-        largest = len(groups[order[-1]].answers) if order else 1
-        self._threads = searcher.make_room(largest, self._root.tries, self._threads)
+        self._make_room(len(groups[order[-1]].answers) if order else 1)
         totals = self._totals = dict.fromkeys(order, (NO_WAY, 1))
 
         def settle(shown: str) -> tuple[str, int | None]:
             """None for one that is slow enough to need every thread, and saving as it goes."""
-            deadline = monotonic() + _PATIENCE
-
-            def given_up() -> bool:
-                return self._ended() or monotonic() > deadline
-
+            given_up = self._task.within(_PATIENCE).stop
             with suppress(Stopped):
                 return shown, searcher.best_cost(groups[shown], EXACT, given_up, totals[shown][0])
             return shown, None
 
         try:
-            totals |= {x: (searcher.best_cost(groups[x], 1, stop), 1) for x in order}
+            totals |= {x: (searcher.best_cost(groups[x], 1, self._stop), 1) for x in order}
             fresh = (x for x in order if x not in checkpoint.costs and not checkpoint.has_begun(x))
             small = [x for x in fresh if len(groups[x].answers) <= _LARGE]
-            with closing(in_order(settle, small, self._threads)) as results:
+            with closing(in_order(settle, small, self._task.threads)) as results:
                 for shown, cost in results:
                     if cost is None:
                         break
                     checkpoint.costs[shown] = cost
                     checkpoint.save_if_due()
-                    self._progress("Groups", len(checkpoint.costs), len(order))
+                    self._task.progress("Groups", len(checkpoint.costs), len(order))
                     if cost == NO_WAY:
                         return
             for shown in order:
@@ -179,7 +171,7 @@ class _Run:
         if not group.tries:
             self._checkpoint.costs[shown] = NO_WAY
             return
-        root_search = RootSearch(self._searcher, group, self._ended)
+        root_search = RootSearch(self._searcher, group, self._task.stop)
         try:
             self._prove(root_search, shown, f"Guesses after {opener}:{shown}", _ESTIMATES[:4])
         finally:
@@ -191,22 +183,22 @@ class _Run:
     ) -> None:
         self._checkpoint.follow(name, root_search)
         for tried, width in estimates[root_search.estimates :]:
-            self._progress("Estimating", root_search.estimates, len(estimates))
-            root_search.estimate(1, tried, width, self._threads, self._ended)
+            self._task.progress("Estimating", root_search.estimates, len(estimates))
+            root_search.estimate(1, tried, width, self._task)
         done, everything = (
             count(len(root_search.bounds) - len(root_search.open_guesses(1)) + 1),
             len(root_search.bounds),
         )
 
         def tell() -> None:
-            self._progress(stage, next(done), everything)
+            self._task.progress(stage, next(done), everything)
             self._checkpoint.save_if_due()
 
-        root_search.prove(1, self._threads, self._ended, tell)
+        root_search.prove(1, self._task, tell)
 
-    def games(self, stop: Stop) -> list[list[str]]:
+    def games(self) -> list[list[str]]:
         assert self.opener
-        searcher, width = self._searcher, self._width
+        searcher, width, stop = self._searcher, self._width, self._stop
         totals = self._totals or {
             shown: (searcher.best_cost(group, width, stop), width)
             for shown, group in searcher.groups(self._root, self.opener).items()

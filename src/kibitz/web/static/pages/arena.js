@@ -1,6 +1,6 @@
-import { Task, api } from "./api.js";
-import { $, el, fill, guarded, note, options, valuesOf, wideTable } from "./dom.js";
-import { coursePlot, ratingsPlot } from "./plots.js";
+import { Task, api } from "../api.js";
+import { $, el, fill, guarded, note, options, valuesOf, wideTable } from "../dom.js";
+import { coursePlot, ratingsPlot } from "../plots.js";
 
 const PAUSE = 1000;
 const task = new Task($("match"));

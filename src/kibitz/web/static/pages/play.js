@@ -1,10 +1,10 @@
-import { CONFLICT, Task, api, idInAddress, showKept } from "./api.js";
-import { $, ask, confirmation, el, fill, guarded, options, valuesOf } from "./dom.js";
-import { download, upload } from "./files.js";
-import { prepared } from "./lexicons.js";
-import { isBlank, placed, spelled, tilesOf } from "./notation.js";
-import { lineCells, moveEntry, showPlayers, showUnseen } from "./scrabble-panels.js";
-import { Seat, verdictOn } from "./seat.js";
+import { CONFLICT, Task, api, idInAddress, showKept } from "../api.js";
+import { $, ask, confirmation, el, fill, guarded, options, valuesOf } from "../dom.js";
+import { download, upload } from "../files.js";
+import { prepared } from "../scrabble/lexicons.js";
+import { isBlank, placed, spelled, tilesOf } from "../scrabble/notation.js";
+import { lineCells, moveEntry, showPlayers, showUnseen } from "../scrabble/panels.js";
+import { Seat, verdictOn } from "../scrabble/seat.js";
 
 const ELSEWHERE = "this game's secret is in the browser where it began, so it can go on only there";
 let game;

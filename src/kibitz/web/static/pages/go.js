@@ -1,7 +1,7 @@
-import { CONFLICT, Task, api, idInAddress, showKept } from "./api.js";
-import { $, ask, capitalised, confirmation, counted, guarded, percent, refill, stepper, table, valuesOf } from "./dom.js";
-import { download, upload, whenOpened } from "./files.js";
-import { GoBoard } from "./go-board.js";
+import { CONFLICT, Task, api, idInAddress, showKept } from "../api.js";
+import { $, ask, capitalised, confirmation, counted, guarded, percent, refill, stepper, table, valuesOf } from "../dom.js";
+import { download, upload, whenOpened } from "../files.js";
+import { GoBoard } from "../go-board.js";
 
 const ON_THE_BOARD = 5;
 let game; // a stored game, or an opened file

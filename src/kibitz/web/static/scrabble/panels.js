@@ -1,9 +1,9 @@
 // What the analysis and the Play page both show beside the board.
 
-import { api } from "./api.js";
-import { $, counted, el, fill, signed } from "./dom.js";
+import { api } from "../api.js";
+import { $, counted, el, fill, signed } from "../dom.js";
 import { lineName, spelled, tilesOf, understood } from "./notation.js";
-import { ScrabbleBoard } from "./scrabble-board.js";
+import { ScrabbleBoard } from "./board.js";
 
 export function showPlayers(names, scores, mover, clocks = []) {
   const side = (name, seat) =>

@@ -5,7 +5,7 @@ import re
 import click
 
 from kibitz.cli import output
-from kibitz.cli.scrabble.proofs import described
+from kibitz.cli.scrabble.analysis.proofs import described
 from kibitz.scrabble import Choice, Inference, Position, Simulation
 from kibitz.scrabble.position.position import record_of
 from kibitz.scrabble.rules.drawing import board_text

@@ -1,9 +1,9 @@
-import { Task, api, idInAddress, showKept } from "./api.js";
-import { $, capitalised, counted, el, fill, guarded, note, options, percent, refill, signed, stepper, table, wideTable } from "./dom.js";
-import { download, upload, whenOpened } from "./files.js";
-import { moveName, placed } from "./notation.js";
-import { chancePlot } from "./plots.js";
-import { ScrabbleBoard } from "./scrabble-board.js";
+import { Task, api, idInAddress, showKept } from "../api.js";
+import { $, capitalised, counted, el, fill, guarded, note, options, percent, refill, signed, stepper, table, wideTable } from "../dom.js";
+import { download, upload, whenOpened } from "../files.js";
+import { moveName, placed } from "../scrabble/notation.js";
+import { chancePlot } from "../plots.js";
+import { ScrabbleBoard } from "../scrabble/board.js";
 
 const board = new ScrabbleBoard($("board"));
 const task = new Task($("new"));

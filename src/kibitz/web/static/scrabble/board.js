@@ -1,6 +1,6 @@
 // A board and a rack, and the tiles that are being laid by typing, tapping or dragging.
 
-import { ask, el, fill } from "./dom.js";
+import { ask, el, fill } from "../dom.js";
 import { FULL_RACK, columnName, isBlank, moveOf, placed, tilesOf } from "./notation.js";
 
 const PREMIUMS = { "'": "L2", '"': "L3", "^": "L4", "-": "W2", "=": "W3", "~": "W4", "#": "brick" };

@@ -4,17 +4,19 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import asdict
+from itertools import count
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from kibitz.cli import options, output, writing
 from kibitz.core.errors import printable
-from kibitz.core.tasks.executors import Stop
-from kibitz.core.tasks.progress import Progress
+from kibitz.core.tasks.parallel import in_order, thread_count
+from kibitz.core.tasks.progress import silent
+from kibitz.core.tasks.task import Task
 
 if TYPE_CHECKING:
-    from kibitz.cli.scrabble.games import Games, Ready
+    from kibitz.cli.scrabble.reviews.games import Games, Ready
     from kibitz.scrabble import Review
     from kibitz.scrabble.reviews.season import PlayerSeason
 
@@ -74,11 +76,8 @@ def review(
     A game that has been reviewed in the same way is not worked out again, so a run that was stopped
     goes on from where it was.
     """
-    from kibitz.cli.scrabble.games import Games
-    from kibitz.cli.scrabble.reports import Reports
-    from kibitz.core.tasks.parallel import thread_count
-    from kibitz.core.tasks.progress import silent
-    from kibitz.core.tasks.task import Task
+    from kibitz.cli.scrabble.reviews.games import Games
+    from kibitz.cli.scrabble.reviews.reports import Reports
     from kibitz.scrabble.reviews.cache import kept_or_made
     from kibitz.scrabble.reviews.results import as_fields
     from kibitz.scrabble.reviews.reviewer import limits
@@ -92,26 +91,22 @@ def review(
 
     def work(game: "Ready") -> "Review":
         def make() -> "Review":
-            task = Task(threads, progress if alone else silent, stop=stopped)
-            return game.reviewer.review(seconds, deals, task)
+            return game.reviewer.review(seconds, deals, task if alone else task.quiet())
 
         subject = game.subject, seconds, deals
         return kept_or_made(game.file, subject, make, stopped) if seconds else make()
 
     with closing(Reports(reports, annotate, games.files)) as written, output.stoppable() as stopped:
         with output.progress_bar() as progress:
-            for game, found in _each(
-                games, work, 1 if seconds else threads, silent if alone else progress, stopped
-            ):
+            task = Task(threads, progress, stop=stopped)
+            at_once = 1 if seconds else threads  # a search has the threads to itself
+            over_games = Task(at_once, silent if alone else progress, stop=stopped)
+            for game, found in _each(games, work, over_games):
                 written.add(game.record, found)
-                text = (
-                    ""
-                    if as_json
-                    else _game_text(found, games.notes)
-                    if alone
-                    else _game_line(found)
-                )
-                output.report(as_json, as_fields(found), text)
+                if as_json:
+                    output.report(True, as_fields(found), "")
+                else:
+                    click.echo(_game_text(found, games.notes) if alone else _game_line(found))
         players = games.players()
         if players and not alone:
             fields = {"games": games.season.games, "failed": games.failures}
@@ -127,14 +122,11 @@ def review(
 @_of_games
 def luck(threads: int | None, as_json: bool, **given: Any) -> None:
     """Say how lucky the draws in GCG games were, and test whether they favour either player."""
-    from kibitz.cli.scrabble.games import Games
-    from kibitz.core.tasks.parallel import thread_count
+    from kibitz.cli.scrabble.reviews.games import Games
 
     games = Games(**given)
-    with output.stoppable() as stopped, output.progress_bar() as progress:
-        for _ in _each(
-            games, lambda x: x.reviewer.luck_alone(), thread_count(threads), progress, stopped
-        ):
+    with output.working(threads) as task:
+        for _ in _each(games, lambda x: x.reviewer.luck_alone(), task):
             pass
     if players := games.players():
         tested = next((x.luck for x in players if x.luck), None)
@@ -153,32 +145,25 @@ def luck(threads: int | None, as_json: bool, **given: Any) -> None:
             for x in shown
         )
         output.report(as_json, fields, text)
-    _exit(games, stopped())
+    _exit(games, task.stop())
 
 
 def _each(
-    games: "Games",
-    work: Callable[["Ready"], "Review"],
-    threads: int,
-    progress: Progress,
-    stopped: Stop,
+    games: "Games", work: Callable[["Ready"], "Review"], task: Task
 ) -> Iterator[tuple["Ready", "Review"]]:
-    from itertools import count
-
-    from kibitz.core.tasks.parallel import in_order
-
     done = count(1)
 
     def seen() -> None:
-        progress("Games", next(done), len(games.files))
+        task.progress("Games", next(done), len(games.files))
 
-    progress("Games", 0, len(games.files))
-    with closing(in_order(lambda game: (game, work(game)), games.ready(seen), threads)) as results:
+    task.progress("Games", 0, len(games.files))
+    results = in_order(lambda game: (game, work(game)), games.ready(seen), task.threads)
+    with closing(results):
         for game, found in results:
             games.season.add(found)
             yield game, found
             seen()
-            if stopped():
+            if task.stop():
                 return
 
 

@@ -29,7 +29,7 @@ def chunks(
 ) -> Iterator[bytes]:
     script, style = (Html((_FOLDER / f"page.{x}").read_text("utf-8")) for x in ("js", "css"))
     return pages.chunks(
-        "scrabble/reviews/page.html",
+        "scrabble/reviews/report/page.html",
         title="Kibitz review",
         notes=notes,
         players=players,

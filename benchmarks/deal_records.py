@@ -1,15 +1,19 @@
 """The ways in which people write deals down, and the ways in which a dealer might rig a hand."""
 
 from collections import Counter
+from collections.abc import Callable
 from itertools import accumulate, pairwise
+from typing import Any
 
 import numpy as np
+from numpy.random import Generator
 
 from kibitz.fair.items import CARDS
 from kibitz.scrabble import TileSet
 from kibitz.scrabble.rules.tiles import tile_names
 
 Deals = list[list[str]]
+Order = Callable[[list[str]], list[str]]
 DECKS = {
     "cards": CARDS,
     "numbers": [str(n + 1) for n in range(52)],
@@ -33,16 +37,16 @@ GAMES = {
 }
 
 
-def by(key, reverse=False):
+def by(key: Callable[[str], Any], reverse: bool = False) -> Order:
     return lambda hand: sorted(hand, key=key, reverse=reverse)
 
 
-def rank(card):
+def rank(card: str) -> int:
     return "23456789TJQKA".index(card[0])
 
 
-def commonest_first(part):
-    def arrange(hand):
+def commonest_first(part: int) -> Order:
+    def arrange(hand: list[str]) -> list[str]:
         counts = Counter(card[part] for card in hand)
         return sorted(hand, key=lambda x: (-counts[x[part]], x[part], -rank(x)))
 
@@ -80,7 +84,7 @@ ORDERS = {
     "spanish": _TILE_ORDERS,
 }
 # By its heading, a column's value on line n.
-COLUMNS = {
+COLUMNS: dict[str, Callable[[Generator, int], str]] = {
     "id": lambda rng, n: str(n + 1),
     "game": lambda rng, n: str(n // 4 + 1),
     "table": lambda rng, n: str(rng.integers(1, 5)),
@@ -96,28 +100,30 @@ COLUMNS = {
 }
 
 
-def deal(rng, game, count):
+def deal(rng: Generator, game: str, count: int) -> tuple[Deals, int]:
     name, sizes, rest = GAMES[game]
     return rng.permuted(np.tile(DECKS[name], (count, 1)), axis=1).tolist(), sum(sizes) + rest
 
 
-def fair_deals(rng, game, count) -> Deals:
+def fair_deals(rng: Generator, game: str, count: int) -> Deals:
     decks, length = deal(rng, game, count)
     return [deck[:length] for deck in decks]
 
 
-def rigged_deals(rng, game, count, share) -> Deals:
+def rigged_deals(rng: Generator, game: str, count: int, share: float) -> Deals:
     """In this share of the deals, one of the deck's first kind is moved into the first hand."""
     decks, length = deal(rng, game, count)
     name, (size, *_), _ = GAMES[game]
     for deck in decks:
         if rng.random() < share and (old := deck.index(DECKS[name][0])) >= size:
-            new = rng.integers(size)
+            new = int(rng.integers(size))
             deck[old], deck[new] = deck[new], deck[old]
     return [deck[:length] for deck in decks]
 
 
-def sort_hands(rng, deals, game, arrange, share=1.0) -> Deals:
+def sort_hands(
+    rng: Generator, deals: Deals, game: str, arrange: Order, share: float = 1.0
+) -> Deals:
     """`share` is that of the lines which are sorted."""
     for line in deals:
         if rng.random() < share:
@@ -126,7 +132,15 @@ def sort_hands(rng, deals, game, arrange, share=1.0) -> Deals:
     return deals
 
 
-def written(rng, deals, separator=",", column=None, leading=True, header=False, joined=0) -> str:
+def written(
+    rng: Generator,
+    deals: Deals,
+    separator: str = ",",
+    column: str | None = None,
+    leading: bool = True,
+    header: bool = False,
+    joined: int = 0,
+) -> str:
     """A file's text. `joined` is the size of the hands that are written without spaces."""
     if joined:
         deals = [["".join(x[n : n + joined]) for n in range(0, len(x), joined)] for x in deals]

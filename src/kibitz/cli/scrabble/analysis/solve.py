@@ -38,8 +38,8 @@ def solve(
     POSITION is a CGP, or a file with one on each line. Its second rack is ignored. With three or
     more in the bag, --time is 30 by default. Ctrl-C gives the best answer so far.
     """
-    from kibitz.cli.scrabble.proofs import described
-    from kibitz.cli.scrabble.searches import answer_each
+    from kibitz.cli.scrabble.analysis.proofs import described
+    from kibitz.cli.scrabble.analysis.searches import answer_each
     from kibitz.scrabble import solve
     from kibitz.scrabble.engine.problem import pose_a_turn
     from kibitz.scrabble.solver.solve import solvable

@@ -1,8 +1,8 @@
 // Choosing a word list, and adding one.
 
-import { Task, api } from "./api.js";
-import { counted, el, fill, guarded, note, options, valuesOf } from "./dom.js";
-import { upload } from "./files.js";
+import { Task, api } from "../api.js";
+import { counted, el, fill, guarded, note, options, valuesOf } from "../dom.js";
+import { upload } from "../files.js";
 
 // Has a list learn what it needs for play, with a progress bar. False if that is stopped.
 export const prepared = async (task, lexicon) => Boolean(await task.run("/lexicons/prepare", { lexicon }, "Preparing the word list"));

@@ -1,6 +1,6 @@
-import { CONFLICT, Task, api, idInAddress } from "./api.js";
-import { $, counted, el, fill, guarded, note, refill, table } from "./dom.js";
-import { copy } from "./files.js";
+import { CONFLICT, Task, api, idInAddress } from "../api.js";
+import { $, counted, el, fill, guarded, note, refill, table } from "../dom.js";
+import { copy } from "../files.js";
 
 const [LENGTH, TRIES, LISTED] = [5, 6, 200];
 const MARKS = { "-": "not in the word", Y: "elsewhere in the word", G: "in its place" };

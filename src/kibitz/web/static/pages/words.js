@@ -1,6 +1,6 @@
-import { api } from "./api.js";
-import { $, counted, el, fill, guarded, note, valuesOf } from "./dom.js";
-import { lexiconPicker } from "./lexicons.js";
+import { api } from "../api.js";
+import { $, counted, el, fill, guarded, note, valuesOf } from "../dom.js";
+import { lexiconPicker } from "../scrabble/lexicons.js";
 
 const verdict = (text) => el("p", { class: "verdict" }, text);
 

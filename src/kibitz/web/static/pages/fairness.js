@@ -1,6 +1,6 @@
-import { Task, api } from "./api.js";
-import { $, el, fill, guarded, note, options, valuesOf, wideTable } from "./dom.js";
-import { upload, whenOpened } from "./files.js";
+import { Task, api } from "../api.js";
+import { $, el, fill, guarded, note, options, valuesOf, wideTable } from "../dom.js";
+import { upload, whenOpened } from "../files.js";
 
 const DARKEST = 6; // standard deviations
 const MARKS = { pass: "✓", fail: "✗", inconclusive: "?" };

@@ -1,11 +1,11 @@
-import { Plays } from "./analysis-plays.js";
-import { api } from "./api.js";
-import { $, ask, confirmation, el, fill, guarded, isTyping, note, refill, stepper, valuesOf } from "./dom.js";
-import { copy, download, upload, whenOpened } from "./files.js";
-import { lexiconPicker } from "./lexicons.js";
-import { FULL_RACK, boardOf, lineName, tilesOf } from "./notation.js";
-import { lineCells, moveEntry, showPlayers, showUnseen } from "./scrabble-panels.js";
-import { Variations } from "./variations.js";
+import { Plays } from "../scrabble/plays.js";
+import { api } from "../api.js";
+import { $, ask, confirmation, el, fill, guarded, isTyping, note, refill, stepper, valuesOf } from "../dom.js";
+import { copy, download, upload, whenOpened } from "../files.js";
+import { lexiconPicker } from "../scrabble/lexicons.js";
+import { FULL_RACK, boardOf, lineName, tilesOf } from "../scrabble/notation.js";
+import { lineCells, moveEntry, showPlayers, showUnseen } from "../scrabble/panels.js";
+import { Variations } from "../scrabble/variations.js";
 
 const TURNS = ["play", "exchange", "pass", "lost turn"];
 const MOST_UNDONE = 200;

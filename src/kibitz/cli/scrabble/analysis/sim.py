@@ -56,7 +56,7 @@ def sim(moves: tuple[str, ...], top: int | None, plies: int, replies: bool, **gi
     POSITION is a CGP, or a file with one on each line. Its second rack is ignored. Ctrl-C gives
     the answer so far.
     """
-    from kibitz.cli.scrabble.chances import with_replies
+    from kibitz.cli.scrabble.analysis.chances import with_replies
     from kibitz.scrabble import simulate
 
     search = partial(simulate, moves=moves, top=top, plies=plies, replies=replies)
@@ -74,7 +74,7 @@ def best(**given: Any) -> None:
 
     POSITION is a CGP, or a file with one on each line. Its second rack is ignored.
     """
-    from kibitz.cli.scrabble.chances import choice_text
+    from kibitz.cli.scrabble.analysis.chances import choice_text
     from kibitz.scrabble import best
 
     _answer_each(best, choice_text, **given)
@@ -105,7 +105,7 @@ def infer(
     POSITION has your rack first, and may have the play on the board or not yet. Mark each tile that
     the play went through, as in 'J6 JO.E' or 'J6 JO(K)E'. An exchange is -3, or -QVW if you saw it.
     """
-    from kibitz.cli.scrabble.chances import inference_text
+    from kibitz.cli.scrabble.analysis.chances import inference_text
     from kibitz.cli.scrabble.setup import Setup
     from kibitz.scrabble import infer
     from kibitz.scrabble.engine.problem import pose
@@ -144,7 +144,7 @@ def _answer_each(
     threads: int | None,
     **given: Any,
 ) -> None:
-    from kibitz.cli.scrabble.searches import answer_each
+    from kibitz.cli.scrabble.analysis.searches import answer_each
     from kibitz.scrabble.engine.problem import pose_a_turn
 
     limits = {"time": time, "rollouts": rollouts, "seed": seed, "threads": threads}

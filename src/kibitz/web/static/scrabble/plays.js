@@ -1,7 +1,7 @@
 // The best plays of a position: by equity at once, and then by simulation or a solver.
 
-import { Task } from "./api.js";
-import { $, guarded, note, percent, refill, signed, table } from "./dom.js";
+import { Task } from "../api.js";
+import { $, guarded, note, percent, refill, signed, table } from "../dom.js";
 import { lineNames, moveName } from "./notation.js";
 
 const FULLEST_TO_SOLVE = 6;

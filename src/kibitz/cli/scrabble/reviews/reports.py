@@ -11,7 +11,8 @@ from kibitz.core.errors import InputError
 from kibitz.core.io import files
 from kibitz.reports.pages import Html
 from kibitz.scrabble import GameRecord, Review
-from kibitz.scrabble.reviews import page, wording
+from kibitz.scrabble.reviews import wording
+from kibitz.scrabble.reviews.report import page
 from kibitz.scrabble.reviews.season import PlayerSeason
 
 
@@ -28,7 +29,7 @@ class Reports:
         for path in inputs:  # those that were found in folders are new to it
             rule.add_input(path)
         self._copies = {} if folder is None else _copies(folder, inputs)
-        for target in *paths, *self._copies.values():
+        for target in [*paths, *map(str, self._copies.values())]:
             rule.claim(target)
         self._waiting = {path: tempfile.TemporaryFile() for path in paths}  # noqa: SIM115
 

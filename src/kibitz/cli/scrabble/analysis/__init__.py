@@ -1,0 +1,1 @@
+"""The commands that search a position, and the text of their answers."""

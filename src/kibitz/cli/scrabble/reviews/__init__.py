@@ -1,0 +1,1 @@
+"""The commands that review whole games, what they read and what they write."""

@@ -1,0 +1,1 @@
+"""A review as one HTML file: its template, script and style."""
