@@ -12,7 +12,7 @@ from kibitz.core.tasks import parallel
 from kibitz.scrabble import Engine, Leaves, Rules, RulesError, TileSet, WinModel
 from kibitz.scrabble.engine import stand_ins
 from kibitz.scrabble.engine.engine import assemble
-from kibitz.scrabble.engine.leaves import digest_of
+from kibitz.scrabble.engine.leaves import tables_of
 from kibitz.scrabble.players.contest import Scrabble
 from kibitz.scrabble.simulation.wins import model_for
 from kibitz.scrabble.training import first_use
@@ -55,6 +55,10 @@ def engine_of(files, **keywords):
     return Engine(files[0], Rules(files[1]), **keywords)
 
 
+def values_of(leaves):
+    return bytes(tables_of(leaves).arrays["values"])
+
+
 def value_of_q(kibitz, *options):
     return kibitz("scrabble", "leaves", "Q", *options, "--json")[0]["values"]["Q"]
 
@@ -84,7 +88,7 @@ def test_the_result_depends_on_neither_the_threads_nor_the_rules(files, runs, ho
     monkeypatch.setenv("KIBITZ_HOME", str(home / "another"))
     monkeypatch.setattr(parallel.os, "sched_getaffinity", lambda _: range(5), raising=False)
     second = Engine(files[0], Rules(files[1], bingo_bonus=0))
-    assert len(runs) == 2 and digest_of(first.leaves) == digest_of(second.leaves)
+    assert len(runs) == 2 and values_of(first.leaves) == values_of(second.leaves)
 
 
 def test_commands_that_need_no_leaves_learn_none(kibitz, options, files, runs):
@@ -93,7 +97,7 @@ def test_commands_that_need_no_leaves_learn_none(kibitz, options, files, runs):
     assert runs == [] and kibitz.err == ""
     learned = engine_of(files)
     later = assemble(learned.lexicon, learned.rules, learn=False)
-    assert digest_of(later.leaves) == digest_of(learned.leaves)
+    assert values_of(later.leaves) == values_of(learned.leaves)
 
 
 def test_english_lists_and_toy_lists_do_not_wait(enable, engine, files):
@@ -131,7 +135,7 @@ def test_of_two_at_once_one_learns_and_the_other_waits(files, runs):
 
     with ThreadPoolExecutor(2) as pool:
         first, second = pool.map(lambda _: engine_of(files, progress=progress), range(2))
-    assert len(runs) == 1 and digest_of(first.leaves) == digest_of(second.leaves)
+    assert len(runs) == 1 and values_of(first.leaves) == values_of(second.leaves)
 
 
 def test_ctrl_c_keeps_no_half_learned_values(files, runs, home):
@@ -183,7 +187,7 @@ def test_values_that_win_go_into_use(kibitz, options, files):
     [won] = kibitz(*train)
     assert won["in_use"] and won["win_model_in_use"] and won["match"]["low"] > 0
     engine = engine_of(files)
-    assert digest_of(engine.leaves) == digest_of(Leaves(won["file"], engine.rules.tiles))
+    assert values_of(engine.leaves) == values_of(Leaves(won["file"], engine.rules.tiles))
     model, notes = model_for(engine, None)
     assert model.chance(9, 20) == WinModel(won["win_model"]).chance(9, 20)
     assert engine.notes == notes == []

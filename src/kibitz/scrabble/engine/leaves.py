@@ -3,7 +3,6 @@
 import hashlib
 from array import array
 from collections.abc import Iterable
-from functools import cached_property
 from math import comb
 from pathlib import Path
 from types import ModuleType
@@ -96,10 +95,6 @@ class Leaves:
     def __repr__(self) -> str:
         return f"<Leaves {self._name}>"
 
-    @cached_property
-    def _digest(self) -> str:
-        return hashlib.sha256(self._tables.arrays["values"]).hexdigest()
-
     def _adopt(self, content: tables.Tables, tiles: TileSet, name: str) -> None:
         self._tables, self._tiles, self._name = content, tiles, name
         facts, arrays = content
@@ -134,10 +129,6 @@ def rules_key(rules: Rules) -> tuple[object, ...]:
     """What, beside the words and the tiles, changes the games of self-play."""
     settings = (rules.bingo_bonus, rules.exchange_limit, rules.scoreless_limit)
     return rules.layout.squares, rules.layout.start, settings
-
-
-def digest_of(leaves: Leaves) -> str:
-    return leaves._digest
 
 
 def check_suffix(path: PathLike, tiles: TileSet) -> str:
