@@ -151,10 +151,8 @@ def a_million(seed: int) -> None:
                 for _ in range(1000):
                     deals = fair_deals(rng, CASES[name][0], 1000)
                     file.writelines(" ".join(deal) + "\n" for deal in deals)
-            bare, used = (
-                cost([sys.executable, "-c", read, path]),
-                cost([*KIBITZ, "fair", "audit", path]),
-            )
+            bare = cost([sys.executable, "-c", read, path])
+            used = cost([*KIBITZ, "fair", "audit", path])
         ratio = used.wall / bare.wall
         print(f"| {name} | {used.wall:.0f} s | {used.megabytes:.0f} MB | {ratio:.0f} |")
 

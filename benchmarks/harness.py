@@ -62,9 +62,9 @@ def game_positions(engine: Engine, number: int) -> list[Position]:
 
 
 def _game(engine: Engine, seed: int) -> Iterator[Position]:
-    chance, position = random.Random(seed), Position()
+    rng, position = random.Random(seed), Position()
     bag = list(position.unseen)
-    chance.shuffle(bag)
+    rng.shuffle(bag)
     while position.scoreless_turns < engine.rules.scoreless_limit:
         drawn = [bag.pop() for _ in range(min(len(bag), 7 - len(position.rack)))]
         if not position.rack + "".join(drawn):
@@ -75,6 +75,6 @@ def _game(engine: Engine, seed: int) -> Iterator[Position]:
         position = position.after(move)
         if move.kind == "exchange":
             bag += move.text[1:]
-            chance.shuffle(bag)
+            rng.shuffle(bag)
         if not bag and not move.leave and move.kind == "play":
             return

@@ -173,9 +173,8 @@ def inference(engine: Engine) -> None:
         ):
             if position.bag_size and not move.startswith("-"):
                 for tile in infer(position, move, engine, racks=2000, seed=1, threads=1).tiles:
-                    scores += (
-                        np.array([tile.chance, tile.random]) - (tile.tile in following.rack)
-                    ) ** 2
+                    held = 1 if tile.tile in following.rack else 0
+                    scores += (np.array([tile.chance, tile.random]) - held) ** 2
         gains.append(1 - scores[0] / scores[1])
     error = 1.96 * np.std(gains) / len(gains) ** 0.5
     print(f"Squared error, below that of a random rack: {np.mean(gains):.1%} ± {error:.1%}")

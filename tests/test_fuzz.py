@@ -38,14 +38,14 @@ PIECES = [
 GTP = b"boardsize 5\nplay b c3\ngenmove w\nundo\ntime_left b 1 0\nset_free_handicap a1 b2\nkomi 7\n"
 
 
-def damaged(data, chance):
+def damaged(data, rng):
     data = bytearray(data)
-    for _ in range(chance.choice([1, 1, 2, 5])):
-        start, other = (chance.randrange(len(data) + 1) for _ in range(2))
-        end = start + chance.choice([0, 1, 1, 1, 1, 4, 30, len(data)])
-        new = [b"", chance.randbytes(1), chance.choice(PIECES), data[other : other + 8]]
-        flipped = bytes(x ^ 1 << chance.randrange(8) for x in data[start : start + 1])
-        data[start:end] = chance.choice([*new, flipped, flipped])
+    for _ in range(rng.choice([1, 1, 2, 5])):
+        start, other = (rng.randrange(len(data) + 1) for _ in range(2))
+        end = start + rng.choice([0, 1, 1, 1, 1, 4, 30, len(data)])
+        new = [b"", rng.randbytes(1), rng.choice(PIECES), data[other : other + 8]]
+        flipped = bytes(x ^ 1 << rng.randrange(8) for x in data[start : start + 1])
+        data[start:end] = rng.choice([*new, flipped, flipped])
     return bytes(data)
 
 
@@ -101,8 +101,8 @@ SAMPLES = {
 
 @pytest.mark.parametrize("name", SAMPLES)
 def test_damage_is_refused_or_survived(name, engine, write, home):
-    (sample, use), chance = SAMPLES[name], random.Random(name)
+    (sample, use), rng = SAMPLES[name], random.Random(name)
     use(write(name, sample), engine)
     for _ in range(ROUNDS):
         with suppress(InputError):
-            use(write(name, damaged(sample, chance)), engine)
+            use(write(name, damaged(sample, rng)), engine)

@@ -68,7 +68,7 @@ def test_moves(kibitz):
 
 
 def test_a_file_gives_a_result_for_each_line_in_order(kibitz, write):
-    lines = [cgp(CAT, f"{x}/", "bb 40;" * (i % 9 == 0)) for i, x in enumerate("SHOE" * 30)]
+    lines = [cgp(CAT, f"{x}/", "" if i % 9 else "bb 40;") for i, x in enumerate("SHOE" * 30)]
     path = write("positions", "\r\n\r\n".join(lines).encode("utf-16"))
     results = kibitz("scrabble", "moves", path, "--threads", 3, "--json")
     assert results == [kibitz("scrabble", "moves", line, "--json")[0] for line in lines[:4]] * 30

@@ -36,9 +36,9 @@ def test_a_forfeit_is_pointed_to(kibitz, tmp_path):
 
 
 def test_inner_arrays_are_named_and_can_be_audited(kibitz, write):
-    chance, lines = random.Random(1), []
+    rng, lines = random.Random(1), []
     for _ in range(200):
-        cards = chance.sample(range(1, 10), 5)
+        cards = rng.sample(range(1, 10), 5)
         lines.append(json.dumps({"board": cards[:3], "hands": {"ann": [0, cards[3]]}}))
     path = write("log.jsonl", "\n".join(lines))
     kibitz("fair", "audit", path)

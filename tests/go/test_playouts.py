@@ -60,7 +60,7 @@ def test_the_kernels_board_follows_the_rules(build, size, every):
 @pytest.mark.parametrize("build", BUILDS)
 @pytest.mark.parametrize("policy", POLICIES)
 def test_playouts_are_legal_games_and_are_counted_by_area(build, policy):
-    for size in (2, 5, 9) + (13, 19) * (build != "python"):
+    for size in (2, 5, 9) if build == "python" else (2, 5, 9, 13, 19):
         backend = backend_for(size, build, policy=policy)
         kernel = backend.playouts(size)
         kernel.many(backend.stones(board := Board(size, 0)), 0, 0, 1)

@@ -149,9 +149,9 @@ def test_damaged_weights(tmp_path, data):
 
 
 def test_the_gradient_is_that_of_the_loss():
-    chance = np.random.default_rng(1)
-    weights, step = chance.normal(0, 0.1, (2, INPUTS + 2, HIDDEN))
-    batch = Example(chance.normal(size=(5, 16, INPUTS)), *chance.random((2, 5, 16)))
+    rng = np.random.default_rng(1)
+    weights, step = rng.normal(0, 0.1, (2, INPUTS + 2, HIDDEN))
+    batch = Example(rng.normal(size=(5, 16, INPUTS)), *rng.random((2, 5, 16)))
 
     def loss(weights):
         errors = network(weights, batch.inputs) - batch.targets / 5
@@ -164,9 +164,9 @@ def test_the_gradient_is_that_of_the_loss():
 
 @pytest.mark.slow
 def test_a_fit_finds_what_differs_within_positions():
-    chance = np.random.default_rng(1)
-    inputs = chance.normal(10, 3, (1000, 16, INPUTS)).astype(np.float32)
-    changes = abs(inputs[..., 3] - 10) + chance.normal(0, 50, (1000, 1))
+    rng = np.random.default_rng(1)
+    inputs = rng.normal(10, 3, (1000, 16, INPUTS)).astype(np.float32)
+    changes = abs(inputs[..., 3] - 10) + rng.normal(0, 50, (1000, 1))
     examples = list(
         map(Example, inputs, changes.astype(np.float32), np.ones((1000, 16), np.float32))
     )

@@ -197,17 +197,17 @@ def test_a_view_holds_nothing_hidden(game):
     assert b"Bag" not in pickle.dumps((views[0].position, views[0].events))
 
 
-def random_move(chance, game, engine):
+def random_move(rng, game, engine):
     view = game.view()
-    if view.challengeable and chance.random() < 0.3:
-        return chance.choice(["challenge", "challenge", "accept"])
-    move = chance.choice(engine.moves(view.position, 25))
-    if move.kind == "play" and view.regulations.challenge != "void" and chance.random() < 0.2:
+    if view.challengeable and rng.random() < 0.3:
+        return rng.choice(["challenge", "challenge", "accept"])
+    move = rng.choice(engine.moves(view.position, 25))
+    if move.kind == "play" and view.regulations.challenge != "void" and rng.random() < 0.2:
         start, tiles = move.text.split()
-        letters = chance.sample(new := tiles.replace(".", ""), len(new))
+        letters = rng.sample(new := tiles.replace(".", ""), len(new))
         return f"{start} " + "".join(x if x == "." else letters.pop() for x in tiles)
-    if chance.random() < 0.1:
-        return "-" + view.position.rack[: chance.randrange(8)] * (view.position.bag_size >= 7)
+    if rng.random() < 0.1:
+        return "-" + view.position.rack[: rng.randrange(8)] * (view.position.bag_size >= 7)
     return move
 
 
@@ -221,12 +221,12 @@ def snapshot(game):
 def test_random_games_conserve_tiles_and_points_and_can_be_undone(engine, challenge, going_out):
     whole = Counter(Game(engine).view().position.with_rack("").unseen)
     for seed in range(5):
-        chance, history, moves = random.Random(seed), [], []
+        rng, history, moves = random.Random(seed), [], []
         regulations = Regulations(challenge=challenge, going_out=going_out, clock=200)
         game = Game(engine, regulations, source=SeededSource(seed))
         while not game.over:
             history.append(snapshot(game))
-            moves.append((random_move(chance, game, engine), chance.uniform(0, 20)))
+            moves.append((random_move(rng, game, engine), rng.uniform(0, 20)))
             game.play(*moves[-1])
             board = [
                 "?" if x.islower() else x for row in game.view().position.board for x in row if x
@@ -248,13 +248,13 @@ def test_random_games_conserve_tiles_and_points_and_can_be_undone(engine, challe
 
 @pytest.mark.parametrize("challenge", ["void", "double"])
 def test_a_verifiable_game(engine, challenge):
-    seats, key, chance = [Seat("ann"), Seat("bob")], HostKey(), random.Random(1)
+    seats, key, rng = [Seat("ann"), Seat("bob")], HostKey(), random.Random(1)
     game = Game(engine, Regulations(challenge=challenge), seats=seats, key=key)
     for refused in game.record, game.undo:
         with pytest.raises(InputError):
             refused()
     while not game.over:
-        game.play(random_move(chance, game, engine))
+        game.play(random_move(rng, game, engine))
     result = verify(game.record(), [seat.receipts() for seat in seats], key.public)
     assert result and not result.unchecked and len(result.items) == 100
     assert ["".join(seat.hand) for seat in seats] == list(game.racks)

@@ -64,7 +64,7 @@ def test_bots_ignore_a_rack_that_they_should_not_see(contest, engine):
 
 
 def test_a_beginner_plays_everyday_words(contest, engine):
-    moving, view = MoveMaker(engine.rules), Game(engine).view()
+    maker, view = MoveMaker(engine.rules), Game(engine).view()
     for position in positions(engine, 4):
         move, top = (
             choice(Beginner(), contest, replace(view, position=position)),
@@ -72,7 +72,7 @@ def test_a_beginner_plays_everyday_words(contest, engine):
         )
         assert all(rarity(x, engine.lexicon) <= 20 for x in engine.score(position, move).words)
         if top.kind == "play":
-            words = moving.words(record_of(position).board, moving.read(top.text, 0))
+            words = maker.words(record_of(position).board, maker.read(top.text, 0))
             assert sorted(words) == sorted(engine.score(position, top).words)
     assert (
         rarity("HOUSE", engine.lexicon)
@@ -103,7 +103,7 @@ def test_a_saved_game_is_taken_up_after_every_move(engine, tmp_path, seed):
     game = SavedGame(path, facts | {"moves": [], "deal": None}, engine, rules)
     for turn in range(8):
         view = game.view()
-        scripted = {2: f"-{view.position.rack[:2]}", 5: "challenge" * bool(view.challengeable)}
+        scripted = {2: f"-{view.position.rack[:2]}", 5: "challenge" if view.challengeable else ""}
         game.play(scripted.get(turn) or engine.best(view.position))
         before, game = game, SavedGame(path, read_saved(path), engine, rules)
         assert (game.events, game.racks, game.bag_size) == (

@@ -135,11 +135,11 @@ def test_deals_follow_the_weights_and_are_otherwise_fair(engine):
 
 
 def test_the_race_uses_differences_and_its_intervals_cover():
-    chance, truth, covered, right = np.random.default_rng(1), np.array([0.5, 0.51, 0.45, 0.3]), 0, 0
+    rng, truth, covered, right = np.random.default_rng(1), np.array([0.5, 0.51, 0.45, 0.3]), 0, 0
     for _ in range(300):
         race = Race(np.array([0.5, 0.49, 0.48, 0.3]), np.zeros(4), 0.07, 3)
         for size in 64, 64, 128, 512:
-            wins = truth + chance.normal(0, 0.2, (size, 1)) + chance.normal(0, 0.05, (size, 4))
+            wins = truth + rng.normal(0, 0.2, (size, 1)) + rng.normal(0, 0.05, (size, 4))
             race.add(wins[:, race.active], wins[:, race.active])
             race.drop()
         standings = race.standings()

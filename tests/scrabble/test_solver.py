@@ -47,33 +47,33 @@ def small_engine(words, tiles, layout="standard", build=None, **settings):
     return assemble(words, rules, techniques=Techniques(build=build))
 
 
-def scenes(seed, tiles, build=None, side=5):
-    """Tiny games: an engine, a board, and the `tiles(chance)` other tiles of the set."""
-    chance = random.Random(seed)
+def tiny_games(seed, tiles, build=None, side=5):
+    """Tiny games: an engine, a board, and the `tiles(rng)` other tiles of the set."""
+    rng = random.Random(seed)
     spellings = ["".join(x) for n in (2, 3, 4) for x in product("ABCQ", repeat=n)]
     while True:
         words = [
             x
             for x in spellings
-            if chance.random() < 0.9 * 0.45 ** (len(x) - 1) / (1 + 2 * x.count("Q"))
+            if rng.random() < 0.9 * 0.45 ** (len(x) - 1) / (1 + 2 * x.count("Q"))
         ]
         lexicon = Lexicon.from_words([*words, "AB"], alphabet=ALPHABET)
-        rows, columns = chance.randint(3, side), chance.randint(3, side)
-        squares = [chance.choices("......'-\"#", k=columns) for _ in range(rows)]
+        rows, columns = rng.randint(3, side), rng.randint(3, side)
+        squares = [rng.choices("......'-\"#", k=columns) for _ in range(rows)]
         squares[rows // 2][columns // 2] = "-"
         layout = Layout(map("".join, squares))
         roomy = small_engine(lexicon, "AABBCQ?" * 9, layout, build)
         for _ in range(10):
             position = Position(rules=roomy.rules)
-            for _ in range(chance.choice([0, 1, 2, 2, 3])):
-                position = position.with_rack("".join(chance.choices("AABBCQ?", k=3)))
-                position = position.after(chance.choice(roomy.moves(position, 5, by="score")))
+            for _ in range(rng.choice([0, 1, 2, 2, 3])):
+                position = position.with_rack("".join(rng.choices("AABBCQ?", k=3)))
+                position = position.after(rng.choice(roomy.moves(position, 5, by="score")))
                 position = Position(position.cgp.split()[0] + " / 0/0 0", rules=roomy.rules)
             on_board = ["?" if x.islower() else x for row in position.board for x in row if x]
-            rest = "".join(chance.choices("AAAABBBCCQ?", k=tiles(chance)))
-            limit = chance.choice([1, 2, 3, 6, 6, 6])
+            rest = "".join(rng.choices("AAAABBBCCQ?", k=tiles(rng)))
+            limit = rng.choice([1, 2, 3, 6, 6, 6])
             engine = small_engine(lexicon, [*on_board, *rest], layout, build, scoreless_limit=limit)
-            yield chance, engine, position.cgp.split()[0], rest, chance.randrange(limit)
+            yield rng, engine, position.cgp.split()[0], rest, rng.randrange(limit)
 
 
 def replayed(engine, position, line):
@@ -86,14 +86,14 @@ def replayed(engine, position, line):
 
 
 def check_endgames(seed, number, most, build=None):
-    games = scenes(seed, lambda chance: chance.randint(2, most), build)
-    for _, (chance, engine, board, rest, zeros) in zip(range(number), games, strict=False):
-        cut = chance.randint(max(1, len(rest) - 4), min(4, len(rest) - 1))
+    games = tiny_games(seed, lambda rng: rng.randint(2, most), build)
+    for _, (rng, engine, board, rest, zeros) in zip(range(number), games, strict=False):
+        cut = rng.randint(max(1, len(rest) - 4), min(4, len(rest) - 1))
         rack, other = plus(rest[:cut], ""), plus(rest[cut:], "")
         values = Exhaustive(engine).move_values(board, rack, other, zeros)
-        spread = chance.randint(-1, 1) - max(values.values())
-        position = f"{board} {rack}/{other[: chance.randrange(3)]} {spread}/0 {zeros}"
-        top = chance.choice([1, 3, None])
+        spread = rng.randint(-1, 1) - max(values.values())
+        position = f"{board} {rack}/{other[: rng.randrange(3)]} {spread}/0 {zeros}"
+        top = rng.choice([1, 3, None])
         answer = solve(position, engine, top=top, threads=1)
         assert [x.value for x in answer.moves] == sorted(values.values(), reverse=True)[:top], (
             position
@@ -124,10 +124,10 @@ def test_every_build_solves_endgames(build):
 )
 def test_preendgames_equal_an_exhaustive_search(rack_size, bag, number):
     contested = 0
-    games = scenes(bag, lambda _: 2 * rack_size + bag, side=3 if rack_size + bag > 4 else 4)
-    for _, (chance, engine, board, rest, zeros) in zip(range(number), games, strict=False):
+    games = tiny_games(bag, lambda _: 2 * rack_size + bag, side=3 if rack_size + bag > 4 else 4)
+    for _, (rng, engine, board, rest, zeros) in zip(range(number), games, strict=False):
         rack, unseen = plus(rest[:rack_size], ""), rest[rack_size:]
-        known, plain = unseen[: chance.choice([0, 0, 0, 1])], Exhaustive(engine, rack_size)
+        known, plain = unseen[: rng.choice([0, 0, 0, 1])], Exhaustive(engine, rack_size)
         spread, low, high = 0, -64, 64
         for _ in range(6):  # look for a lead at which the draws matter
             chances = plain.chances(board, rack, known, less(unseen, known), spread, zeros)
@@ -144,8 +144,8 @@ def test_preendgames_equal_an_exhaustive_search(rack_size, bag, number):
             record.board, record.racks[0], spread, engine.rules.scoreless_limit - zeros
         )
         pool = without(unseen_tiles(record, engine.rules), record.racks[1])
-        top = chance.choice([1, 3, None])
-        with Prover(engine, 512, None, Task(chance.choice([1, 1, 2]))) as prover:
+        top = rng.choice([1, 3, None])
+        with Prover(engine, 512, None, Task(rng.choice([1, 1, 2]))) as prover:
             context = SearchContext(prover, rack_size, leave_worth(engine))
             hidden = Unseen(record.racks[1], pool, bag)
             answer = PreEndgameSolver(context, info, hidden, top).solve(False)
@@ -162,7 +162,7 @@ def test_preendgames_equal_an_exhaustive_search(rack_size, bag, number):
     [("S/X", 0, 22), ("SX/Q", 0, 35), *(("QV/S", n, -34) for n in range(1, 5)), ("QV/S", 5, -13)],
 )
 def test_small_endings(racks, zeros, value):
-    words = ["CAT", "CATS"] + ["AX"] * (zeros == 0)
+    words = ["CAT", "CATS"] if zeros else ["CAT", "CATS", "AX"]
     engine = small_engine(
         Lexicon.from_words(words, alphabet=ALPHABET), "CAT" + racks.replace("/", "")
     )

@@ -109,10 +109,8 @@ class Arena:
         """Each value of an option plays `games` against one opponent: by default, `player`."""
         from kibitz.arena.experiments.sweep import sweep
 
-        texts, pairs = (
-            _distinct(list(map(str, values)), "a sweep", "values"),
-            pairs_for(games, self.notify),
-        )
+        texts = _distinct(list(map(str, values)), "a sweep", "values")
+        pairs = pairs_for(games, self.notify)
         entrants = [specs.parse(player).with_options({option: value}) for value in texts]
         with self._run([*entrants, specs.parse(against or player)], seed) as run:
             result = sweep(run, option, texts, pairs, run.begin(seed, "sweep", pairs))

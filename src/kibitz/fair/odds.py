@@ -48,7 +48,9 @@ def at_least_once(probability: float | Fraction, tries: int) -> float:
     """The chance that something happens in at least one of some independent tries."""
     each = chance("the probability", probability)
     whole_number("the number of tries", tries, 0, 10**18)
-    return float(tries > 0) if each == 1 else 0 - math.expm1(tries * math.log1p(-each))
+    if each == 1:
+        return 1.0 if tries > 0 else 0.0
+    return 0 - math.expm1(tries * math.log1p(-each))
 
 
 def streak_chance(flips: int, run: int) -> float:
@@ -83,7 +85,7 @@ def format_chance(chance: float, sure: bool) -> str:
         return "under 1e-300"
     if chance > 0.99995:
         return "over 99.99%"
-    rarity = f" (1 in {1 / chance:,.{int(chance > 0.01)}f})" if 1e-15 < chance < 0.5 else ""
+    rarity = f" (1 in {1 / chance:,.{1 if chance > 0.01 else 0}f})" if 1e-15 < chance < 0.5 else ""
     return f"{100 * chance:.4g}%{rarity}"
 
 

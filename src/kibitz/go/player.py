@@ -86,7 +86,7 @@ class Player(Options):
         """
         cleanup, moves = self.cleanup if cleanup is None else cleanup, board.legal_moves()
         most, seconds = self._budget(moves, playouts, time, clock)
-        passes = int(cleanup and board.passes > 0)
+        passes = 1 if cleanup and board.passes else 0
         search = self._begun(board, moves, passes, most)
         search.run(min(most, _GLANCE), seconds, bool)
         end, sign = ending(board, search.ownership()), 1 if board.mover == "black" else -1
@@ -113,7 +113,7 @@ class Player(Options):
             offer()
             return stop() or (self.thrift and self._is_settled(search, most, seconds))
 
-        least = search.playouts + (not search.analysis(1).candidates)
+        least = search.playouts if search.analysis(1).candidates else search.playouts + 1
         search.run(max(most, least), seconds, enough)
         best = search.analysis(1)
         if update:

@@ -47,7 +47,7 @@ def run(
         address, port = listener.getsockname()[:2]
         address = socket.gethostname() if ipaddress.ip_address(address).is_unspecified else address
         address = f"[{address}]" if ":" in address else address
-        announce(f"http://{address}:{port}/" + f"?token={token}" * bool(token))
+        announce(f"http://{address}:{port}/" + (f"?token={token}" if token else ""))
         sys.setswitchinterval(_SWITCHING)
         config = uvicorn.Config(
             app, log_level="error", proxy_headers=False, ws="none", lifespan="off"

@@ -129,7 +129,8 @@ class Codec:
         """
         loose = loose and "|" not in text and len(text.split()) == 1
         folded = "".join(map(self._fold_keeping_case, unicodedata.normalize("NFC", text)))
-        for token in self._tokens[loose].findall(folded):
+        in_words, in_loose_tiles = self._tokens
+        for token in (in_loose_tiles if loose else in_words).findall(folded):
             letter = token[1:-1] if len(token) > 2 and token[0] == "[" else token
             if code := self.codes.get(capitals(letter)):
                 yield code | BLANKED if letter.islower() else code

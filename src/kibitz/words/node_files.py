@@ -40,7 +40,7 @@ def spell_out(nodes: Sequence[int], name: str, most: int = MOST_WORDS) -> list[b
             words = paths = deepest = 0
             for _, ends_word, child in arcs[first]:
                 below = measure(child, depth + 1)
-                words += below[0] + bool(ends_word)
+                words += below[0] + (1 if ends_word else 0)
                 paths += below[1] + 1
                 deepest = max(deepest, below[2] + 1)
             if words > most or paths > 8 * most:

@@ -19,12 +19,11 @@ def method(ladder: Ladder) -> str:
 
 
 def verdict(difference: Difference) -> str:
-    sign = (difference.elo_low > 0) - (difference.elo_high < 0)
-    if not sign:
+    if difference.elo_low <= 0 <= difference.elo_high:
         return "within noise"
     if difference.published is None:
-        return "better" if sign > 0 else "worse"
-    return "holds" if sign * difference.published > 0 else "reversed"
+        return "better" if difference.elo_low > 0 else "worse"
+    return "holds" if difference.elo_low * difference.published > 0 else "reversed"
 
 
 def tables(ladder: Ladder) -> list[Table]:

@@ -26,10 +26,8 @@ def checked_version(player: Recipe, contest: Any) -> str:
 
 class MagpieSeat:
     def __init__(self, player: Recipe, game: Recipe, contest: Any, stop: Stop) -> None:
-        self._player, self._key = (
-            Magpie(**player.options),
-            (_folder_of(player.spec), game.fingerprint),
-        )
+        self._player = Magpie(**player.options)
+        self._key = (_folder_of(player.spec), game.fingerprint)
         with _idle_lock:
             places = [n for n, (key, _) in enumerate(_idle) if key == self._key]
             kept = _idle.pop(places[0])[1] if places else None

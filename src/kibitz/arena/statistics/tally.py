@@ -35,8 +35,8 @@ class Tally:
         halves = [round(2 * (1 - x if self._flipped else x)) for x in row[:2]]
         self.pairs += 1
         self.counts[sum(halves)] += 1
-        self._cpu[self._flipped] += row[2]
-        self._cpu[not self._flipped] += row[3]
+        self._cpu[0] += row[3] if self._flipped else row[2]
+        self._cpu[1] += row[2] if self._flipped else row[3]
         for number, half, forfeit in zip(count(2 * self.pairs - 1), halves, row[4:]):
             self._games[half] += 1
             if forfeit is not None:

@@ -125,7 +125,7 @@ def _new_game(
         "game": ",".join(["scrabble", *(f"{x}={y}" for x, y in rules.items())]),
         "bot": bot,
         "names": names if first == "me" else names[::-1],
-        "bot_seat": int(first == "me"),
+        "bot_seat": 1 if first == "me" else 0,
         "seed": None if seed is None else str(seed),
         "moves": [],
         "deal": None,

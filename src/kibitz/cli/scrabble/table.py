@@ -34,10 +34,8 @@ class Table:
     def __init__(self, game: SavedGame, bot: Seat, lineup: Lineup, aside: bool) -> None:
         """With `aside`, it talks on stderr."""
         self._game, self._bot, self._lineup, self._aside = game, bot, lineup, aside
-        self._me, self._names = (
-            1 - game.facts["bot_seat"],
-            list(map(printable, game.facts["names"])),
-        )
+        self._me = 1 - game.facts["bot_seat"]
+        self._names = list(map(printable, game.facts["names"]))
         self._names[self._me] = "You"
         self._told = max(len(game.events) - 2, 0)
 

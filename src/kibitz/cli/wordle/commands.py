@@ -72,7 +72,7 @@ def play(
     from kibitz.fair import SeededSource
     from kibitz.wordle import Game
 
-    if (answer is not None) + bool(daily or date) + (seed is not None) > 1:
+    if [answer is not None, bool(daily or date), seed is not None].count(True) > 1:
         raise click.UsageError("give one of --answer, --daily and --seed")
     if answer and not (words["length"] or words["answers"] or words["guesses"]):
         words["length"] = len(answer.strip())

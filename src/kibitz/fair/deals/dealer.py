@@ -135,7 +135,7 @@ class Dealer:
 
     def slip(self, number: int) -> Message:
         """What `draw` returned for a move, to send again."""
-        if number not in range(1, len(self._steps) - self._waiting + 1):
+        if number not in range(1, self._drawn + 1):
             raise ProtocolError(f"move {number!r} has not been drawn")
         step = self._steps[number - 1]
         receipt = digest("receipt", unsigned(step["receipt"]))
@@ -147,7 +147,7 @@ class Dealer:
         self._finished = True
         ending = {
             "previous": self._ledger.chain.previous,
-            "drawn": len(self._steps) - self._waiting,
+            "drawn": self._drawn,
             "secret": self._secret,
         }
         ending = sign(self._key, "ending", ending)
@@ -186,6 +186,10 @@ class Dealer:
     @property
     def _waiting(self) -> bool:
         return bool(self._steps) and self._steps[-1]["links"] is None
+
+    @property
+    def _drawn(self) -> int:
+        return len(self._steps) - 1 if self._waiting else len(self._steps)
 
     def _check_open(self) -> None:
         if self._finished:

@@ -185,11 +185,9 @@ class Session:
     def _move(
         self, colour: Colour, cleanup: bool | None = None, update: Update | None = None
     ) -> str:
-        board, clock, began = (
-            self._board.set_up(mover=colour),
-            self._clocks.get(colour),
-            time.monotonic(),
-        )
+        board = self._board.set_up(mover=colour)
+        clock = self._clocks.get(colour)
+        began = time.monotonic()
         move = self._player.choose(
             board,
             cleanup=cleanup,

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from kibitz.core.errors import FileFormatError, InputError, quoted
 from kibitz.go.board import Board
-from kibitz.go.points import COLOURS, PASS, checked_size, star_points, vertices
+from kibitz.go.points import PASS, checked_size, star_points, vertices
 from kibitz.go.sgf.komi import komi_of
 from kibitz.go.sgf.nodes import Node, first
 
@@ -32,7 +32,7 @@ def replay(nodes: list[Node], name: str) -> tuple[Board, list[str]]:
             for key in (key for key in node if key in ("B", "W")):
                 for value in node[key]:
                     number += 1
-                    place = f"{name}, move {number}, {COLOURS[key == 'W'].title()}"
+                    place = f"{name}, move {number}, {'White' if key == 'W' else 'Black'}"
                     board = board.play(_move(value, board.size), key, superko=False)
     except InputError as error:
         raise FileFormatError(f"{place}: {error}") from None

@@ -134,6 +134,6 @@ def _losses(outputs: Floats, batch: Examples) -> tuple[Losses, Floats]:
 
 
 def _cross_entropy(logits: Floats, truth: Floats) -> tuple[float, Floats]:
-    """Its mean, and its slope at each."""
+    """Its mean, and its gradient at each."""
     softened = np.maximum(logits, 0) + np.log1p(np.exp(-np.abs(logits)))
     return float((softened - truth * logits).mean()), (1 + np.tanh(logits / 2)) / 2 - truth

@@ -65,10 +65,8 @@ class Training:
         start = np.array(known.playouts, np.float32) if known else None
         table = playout_fit.fit(training, start, self.seed, task)
         if known:
-            parameters, rate_scale = (
-                Parameters.unpacked(np.array(known.network, np.float32)),
-                _FINE_TUNING,
-            )
+            parameters = Parameters.unpacked(np.array(known.network, np.float32))
+            rate_scale = _FINE_TUNING
         else:
             parameters, rate_scale = Parameters.fresh(_BLOCKS, np.random.default_rng(self.seed)), 1
         checkpoint = (

@@ -144,9 +144,11 @@ def _played_out(file: GcgFile, setting: Setting) -> Reading:
 
 def _check(reading: Reading, written: Event, tidy: Event, node: Node, folded: str) -> None:
     event, faults = node.event, tree.faults_at(node)
-    reading.plays += event.kind == "play"
+    if event.kind == "play":
+        reading.plays += 1
     reading.misfits += sum(fault.is_misfit for fault in faults)
-    reading.folds += bool(folded)
+    if folded:
+        reading.folds += 1
     if folded and event.kind == "play" and event.score != event.computed:
         tiles = reading.setting.rules.tiles.name
         raise InputError(f"{quoted(folded)} is not one of the letters of the tiles {tiles}")

@@ -36,10 +36,8 @@ class Magpie:
         self._time, self._infer = duration("time", time), infer
         if candidates is None:  # with too many for its time, it chooses worse than static play
             candidates = min(max(round(14 * sqrt(time)), 3), 100)
-        self._plies = (
-            whole_number("plies", plies, 1, 25),
-            whole_number("late_plies", late_plies, 1, 25),
-        )
+        self._plies = whole_number("plies", plies, 1, 25)
+        self._late_plies = whole_number("late_plies", late_plies, 1, 25)
         self._sampling = (
             f"-numplays {whole_number('candidates', candidates, 1, 1000)} "
             f"-minplayiterations {whole_number('first_look', first_look, 2, 10**6)}"
@@ -80,8 +78,9 @@ class Magpie:
         return found
 
     def _simulation(self, bag: int, seed: int, infer: bool) -> str:
+        plies = self._late_plies if bag <= _LATE else self._plies
         return (
-            f"gsimulate {self._sampling} -tlim {self._time:f} -plies {self._plies[bag <= _LATE]} "
+            f"gsimulate {self._sampling} -tlim {self._time:f} -plies {plies} "
             f"-seed {seed % (1 << 32)} -sinfer {str(infer).lower()}"
         )
 

@@ -66,10 +66,8 @@ def review(
     if engine and setting.words_from == "default":  # to give an engine is to choose its list
         setting = records.setting_for(record, replace(choices, words=setting.words))
     engine = engine_in(engine, setting) if engine else Engines().get(setting, progress)
-    reviewer, task = (
-        Reviewer(record, engine, setting, model, seed),
-        Task(thread_count(threads), progress, stop=stop),
-    )
+    reviewer = Reviewer(record, engine, setting, model, seed)
+    task = Task(thread_count(threads), progress, stop=stop)
     return task.run(partial(reviewer.review, *limits(time, rollouts)))
 
 
@@ -171,10 +169,8 @@ class Reviewer:
     def _turns(self, ply: Ply, judge: Judge, budget: Budget | None) -> Iterator[Turn]:
         event, before, seat = ply.event, ply.before, ply.event.seat
         assert event.turn
-        lead, unseen = (
-            before.scores[seat] - before.scores[1 - seat],
-            before.bag + before.sizes[seat],
-        )
+        lead = before.scores[seat] - before.scores[1 - seat]
+        unseen = before.bag + before.sizes[seat]
         stands = event.kind == "play" and not ply.withdrawn
         gain, placed = (event.score, len(ply.used or b"")) if stands else (0, 0)
         win = self._model.chance(lead + gain, max(unseen - placed, 1), on_turn=False)

@@ -29,5 +29,5 @@ def tile_chance(
     if not (asked := Counter(letters.loose_tiles(wanted, "the tiles wanted"))):
         raise InputError("no tile is wanted")
     draw = min(RACK_SIZE, left.total()) if draw is None else draw
-    event = f"{'One of ' * any_of}{wanted.upper()} among {draw} drawn from {left.total()}"
+    event = f"{'One of ' if any_of else ''}{wanted.upper()} among {draw} drawn from {left.total()}"
     return draw_chance(left, asked, draw, any_of=any_of), event

@@ -118,7 +118,9 @@ class RolloutRunner:
     def static_wins(self, shift: float = 0) -> Floats:
         """The model's chance just after each candidate, if it scored `shift` more."""
         scores = self._rows[:, _SCORE] + self._spread + shift
-        placed = np.array([len(x.play.tiles) * x.play.is_placement for x in self.candidates])
+        placed = np.array(
+            [len(x.play.tiles) if x.play.is_placement else 0 for x in self.candidates]
+        )
         unseen = np.maximum(self.undealt + len(self.record.racks[0]) - placed, 1)
         wins = chances(
             self._model, scores, unseen, False, self.equities - self._rows[:, _SCORE], None
@@ -140,10 +142,8 @@ class RolloutRunner:
             kernel = self._idle.pop()
         except IndexError:
             backend = backend_of(self._engine)
-            spaces, stream = (
-                self._stack.enter_context(backend.workspace()).spaces,
-                backend.kernels.Stream(self._key),
-            )
+            spaces = self._stack.enter_context(backend.workspace()).spaces
+            stream = backend.kernels.Stream(self._key)
             kernel = backend.kernels.Rollouts(
                 spaces, table_of(self._engine), stream, self.record.board
             )

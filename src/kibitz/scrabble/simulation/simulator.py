@@ -46,11 +46,9 @@ class Simulator:
     def run(self, budget: Budget, task: Task) -> None:
         race, done, look = self.race, 0, self._policy.first_look
         deals = budget.deals if self._runner.undealt else 1  # with no bag, there is only one deal
-        tell, stop, threads = (
-            task.offering(self.report),
-            task.until(budget.is_spent).stop,
-            task.threads,
-        )
+        tell = task.offering(self.report)
+        stop = task.until(budget.is_spent).stop
+        threads = task.threads
         if stop():
             return
         with closing(in_order(self._roll, self._pieces(deals), threads)) as pieces:

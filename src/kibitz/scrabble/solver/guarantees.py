@@ -210,7 +210,7 @@ class Guarantee:
 
 
 def _result(spread: int) -> int:
-    return 1 + (spread > 0) - (spread < 0)
+    return 2 if spread > 0 else 1 if spread == 0 else 0
 
 
 def _total(vector: Iterable[int], worlds: Sequence[World]) -> int:

@@ -30,10 +30,8 @@ def _to_the_endgame(
         else:
             count, board = context.drawn(state.rack, play), maker.board_after(state.board, play)
             rack, bag = joined(without(state.rack, play.used), bag[:count]), bag[count:]
-            gain, after = (
-                play.score,
-                WorldState(board, state.other, rack, maker.rules.scoreless_limit),
-            )
+            gain = play.score
+            after = WorldState(board, state.other, rack, maker.rules.scoreless_limit)
         spread, sign = spread + sign * gain, -sign
         if after is None or not bag:
             return spread, sign, after

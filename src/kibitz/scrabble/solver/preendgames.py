@@ -136,7 +136,7 @@ class PreEndgameSolver:
 
     def _estimate(self) -> None:
         worlds = self._unseen.sample(_FIRST_SAMPLE << self._rounds)
-        budget = _PLAYOUT_BUDGET * (self._rounds >= _QUICK_ROUNDS - 1)
+        budget = _PLAYOUT_BUDGET if self._rounds >= _QUICK_ROUNDS - 1 else 0
 
         def estimate(candidate: _Candidate) -> None:
             chance = partial(playouts.win_chance, self._context, self._info, candidate.play)
@@ -234,10 +234,8 @@ class PreEndgameSolver:
                 gain = partial(playouts.gain, self._context, self._info, candidate.play)
                 gains, proved = zip(*(gain(world, budget) for world in self._draws), strict=True)
                 total = sum(x * world.weight for x, world in zip(gains, self._draws, strict=True))
-                candidate.spread, candidate.spread_is_exact = (
-                    total / self._unseen.weight,
-                    all(proved),
-                )
+                candidate.spread = total / self._unseen.weight
+                candidate.spread_is_exact = all(proved)
 
         while tied := [
             x for x in self._candidates if x.empties and x.high >= need and not x.spread_is_exact

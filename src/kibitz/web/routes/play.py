@@ -59,7 +59,7 @@ def begin_scrabble_game(form: NewGame, using: Using) -> dict[str, Any]:
         "regulations": {"challenge": form.challenge, "clock": form.minutes and 60 * form.minutes},
     }
     contest, regulations = _rules(content)
-    hosted = HostedGame.begin(form.commitment, int(not form.first), contest.engine, regulations)
+    hosted = HostedGame.begin(form.commitment, 0 if form.first else 1, contest.engine, regulations)
     content["game"] = hosted.state()
     return _shown(using.store.add("scrabble", _title(content, hosted), content), hosted)
 
@@ -138,7 +138,7 @@ def _shown(kept: Kept, hosted: HostedGame) -> dict[str, Any]:
     fields |= {"header": hosted.header, "offer": hosted.offer, "slips": hosted.slips()}
     if game := hosted.game:
         view = game.view(hosted.seat)
-        thought = (time.time() - kept.changed) * (hosted.next == "player")
+        thought = time.time() - kept.changed if hosted.next == "player" else 0.0
         fields |= {
             "position": engines.picture(view.position),
             "events": view.events,

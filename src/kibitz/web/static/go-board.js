@@ -78,7 +78,7 @@ export class GoBoard {
     const isPoint = (move) => move && move !== "pass";
     const owner = (point) => (ownership[point] > 0 ? "X" : "O");
     const owned = points.filter((point) => Math.abs(ownership[point]) > OWNED && owner(point) !== this.#stone(point));
-    const sign = (n) => "XO"[(n + (mover === "white")) % 2];
+    const sign = (n) => (mover === "white" ? "OX" : "XO")[n % 2];
     const cursor = this.#name(...this.#cursor);
     this.node.setAttribute("viewBox", `-1 -0.7 ${this.size + 0.7} ${this.size + 0.7}`);
     this.node.setAttribute("aria-label", `Board, at ${cursor}: ${STONES[this.#stone(cursor)]}`);

@@ -113,10 +113,8 @@ class Searcher:
         except IndexError:
             tries = -1
         if tries < node.tries:
-            tries, search = (
-                node.tries,
-                self._kernels.Search(self._patterns, self._memo, self._hard, node.tries),
-            )
+            tries = node.tries
+            search = self._kernels.Search(self._patterns, self._memo, self._hard, node.tries)
         errors: list[BaseException] = []
 
         def poll() -> bool:

@@ -185,10 +185,8 @@ class _Run:
         for tried, width in estimates[root_search.estimates :]:
             self._task.progress("Estimating", root_search.estimates, len(estimates))
             root_search.estimate(1, tried, width, self._task)
-        done, everything = (
-            count(len(root_search.bounds) - len(root_search.open_guesses(1)) + 1),
-            len(root_search.bounds),
-        )
+        done = count(len(root_search.bounds) - len(root_search.open_guesses(1)) + 1)
+        everything = len(root_search.bounds)
 
         def tell() -> None:
             self._task.progress(stage, next(done), everything)

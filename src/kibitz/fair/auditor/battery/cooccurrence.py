@@ -40,10 +40,8 @@ class Neighbours:
         if size == self.length > 4 and expected >= distributions.FULL_CELL:
             # This counts the neighbours that two deals share, so successions give its variance.
             statistic = float(((self.tables[0][pairs] - expected) ** 2).sum()) / expected
-            pmf, values = (
-                distributions.matches(size - 1, size),
-                np.arange(distributions.MOST_MATCHES + 1),
-            )
+            pmf = distributions.matches(size - 1, size)
+            values = np.arange(distributions.MOST_MATCHES + 1)
             mean = (size - 1) ** 2
             variance = 2 * size**2 * float(pmf @ values**2 - (pmf @ values) ** 2)
             found = distributions.chi_square(

@@ -109,13 +109,13 @@ class Order:
         yield Finding("parity", found, detail, "a fixed count of swaps")
 
     def _statistic(self, name: str) -> Iterator[Finding]:
-        counted, *bugs = _MEANINGS[name]
+        counted, if_few, if_many = _MEANINGS[name]
         mean = distributions.total(self.histograms[name], self.nulls[name])
         detail = f"A deal averages {mean.observed:.3f} {counted}, against {mean.expected:.3f}."
-        yield Finding(name, mean, detail, bugs[mean.z > 0])
+        yield Finding(name, mean, detail, if_many if mean.z > 0 else if_few)
         end = distributions.tails(self.histograms[name], self.nulls[name])
         high, value = end.cell
         detail = f"A deal has {value} or {'more' if high else 'fewer'} {counted} {times(end)}."
         rare = end.observed < 0.1 * self.deals and end.expected < 1e-4 * end.observed
-        bug = "some deals are hardly shuffled at all" if rare else bugs[high == (end.z > 0)]
-        yield Finding(name, end, detail, bug)
+        bug = if_many if high == (end.z > 0) else if_few
+        yield Finding(name, end, detail, "some deals are hardly shuffled at all" if rare else bug)

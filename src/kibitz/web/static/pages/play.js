@@ -96,7 +96,7 @@ function show() {
 function tick() {
   if (!game?.clocks) return;
   const passed = (performance.now() - shownAt) / 1000;
-  const left = ["player", "bot"].map((who, side) => game.clocks[side] - passed * (game.next === who));
+  const left = ["player", "bot"].map((who, side) => game.clocks[side] - (game.next === who ? passed : 0));
   left.forEach((seconds, side) => {
     const whole = Math.abs(Math.ceil(seconds));
     clocks[side].textContent = `${seconds < 0 ? "−" : ""}${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;

@@ -53,10 +53,11 @@ export function moveOf(laid, board, across) {
   let [row, column] = squares.toSorted((a, b) => a[0] - b[0] || a[1] - b[1])[0];
   const [inRow, inColumn] = [0, 1].map((axis) => squares.every((square) => square[axis] === squares[0][axis]));
   if (!inRow && !inColumn) return null;
-  const beside = (down, right) => board[row - down]?.[column - right] || board[row + down]?.[column + right];
+  const stepOf = (isAcross) => (isAcross ? [0, 1] : [1, 0]);
+  const beside = ([down, right]) => board[row - down]?.[column - right] || board[row + down]?.[column + right];
   if (squares.length > 1) across = inRow;
-  else if (!beside(+!across, +across) && beside(+across, +!across)) across = !across;
-  const [down, right] = [+!across, +across];
+  else if (!beside(stepOf(across)) && beside(stepOf(!across))) across = !across;
+  const [down, right] = stepOf(across);
   while (board[row - down]?.[column - right]) [row, column] = [row - down, column - right];
   let text = across ? `${row + 1}${columnName(column)} ` : `${columnName(column)}${row + 1} `;
   for (let left = laid.size; left || board[row]?.[column]; row += down, column += right) {

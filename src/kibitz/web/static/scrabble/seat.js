@@ -67,7 +67,7 @@ export class Seat {
       for (const move of moves) await chain.add(move.receipt);
       const inBag = chain.left;
       await chain.add(receipt);
-      const held = moves.reduce((sum, { receipt: x }) => sum + (x.seat === receipt.seat) * (x.draw - x.play.length), 0);
+      const held = moves.reduce((sum, { receipt: x }) => sum + (x.seat === receipt.seat ? x.draw - x.play.length : 0), 0);
       demand(receipt.draw === Math.min(inBag, FULL_RACK - held + receipt.play.length) && !receipt.discard, "a rack is not filled to seven");
       const changes = { moves: [...moves, { receipt, hidden, slip: null }] };
       if (receipt.seat === NAME) {
