@@ -11,7 +11,9 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
-from kibitz.scrabble import Engine, Position
+from kibitz.fair import SeededSource
+from kibitz.scrabble import Engine, Game, Position
+from kibitz.scrabble.position.position import position_of, record_of
 
 KIBITZ = [sys.executable, "-m", "kibitz"]
 
@@ -51,6 +53,8 @@ def cost(
 def ratios(tops: Sequence[float], bottoms: Sequence[float]) -> str:
     """The median of the rounds' ratios, and their range."""
     each = [top / bottom for top, bottom in zip(tops, bottoms, strict=True)]
+    if len(each) == 1:
+        return f"{each[0]:.2f}"
     return f"{median(each):.2f} ({min(each):.2f} to {max(each):.2f})"
 
 
@@ -62,19 +66,14 @@ def game_positions(engine: Engine, number: int) -> list[Position]:
 
 
 def _game(engine: Engine, seed: int) -> Iterator[Position]:
-    rng, position = random.Random(seed), Position()
-    bag = list(position.unseen)
-    rng.shuffle(bag)
-    while position.scoreless_turns < engine.rules.scoreless_limit:
-        drawn = [bag.pop() for _ in range(min(len(bag), 7 - len(position.rack)))]
-        if not position.rack + "".join(drawn):
-            return
-        position = position.with_rack(position.rack + "".join(drawn))
-        yield position
-        move = engine.best(position)
-        position = position.after(move)
-        if move.kind == "exchange":
-            bag += move.text[1:]
-            rng.shuffle(bag)
-        if not bag and not move.leave and move.kind == "play":
-            return
+    game = Game(engine, source=SeededSource(seed))
+    while not game.over:
+        yield (position := with_both_racks(game))
+        game.play(engine.best(position))
+
+
+def with_both_racks(game: Game) -> Position:
+    """The mover's position as any program reads it, with none of the CGP's operations."""
+    position, other = game.view().position, game.view(1 - game.mover).position
+    racks = record_of(position).racks[0], record_of(other).racks[0]
+    return position_of(record_of(position)._replace(racks=racks, operations=""), position.rules)

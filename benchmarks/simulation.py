@@ -1,19 +1,16 @@
-"""Rollouts beside MAGPIE's and on two threads; calibration; inference; timing; memory."""
+"""Rollouts on two threads; calibration; inference; timing; memory."""
 
 import argparse
 import math
-import tempfile
 import time
 from collections.abc import Iterator
 from itertools import count, islice
 from pathlib import Path
-from statistics import median
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from benchmarks.harness import KIBITZ, cost, game_positions, ratios
-from benchmarks.magpie import SET, Contest
 from kibitz.core.tasks.task import Task
 from kibitz.fair import SeededSource
 from kibitz.scrabble import Engine, Game, Position, WinModel, infer, simulate
@@ -31,7 +28,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 SEED = 2026  # never used for training or tuning
-CANDIDATES, DEALS = 15, 400
+CANDIDATES = 15
 _LAST_TILES = 10
 
 
@@ -50,28 +47,6 @@ def roll_all(engine: Engine, positions: list[Position], deals: int, threads: int
             simulator = Simulator(runner, 2, policy)
             simulator.run(Budget(math.inf, deals), Task(threads))
         assert (simulator.race.rollouts, len(simulator.race.active)) == (deals, CANDIDATES)
-
-
-def beside_magpie(folder: Path) -> None:
-    """MAGPIE's start-up is taken off its time."""
-    with tempfile.TemporaryDirectory() as scratch:
-        contest = Contest(folder, Path(scratch))
-        engine = Engine("enable", leaves=contest.leaves)
-        positions, each = middle_games(engine, 16), CANDIDATES * DEALS
-        settings = f"{SET} -wmp true -numplays {CANDIDATES} -plies 2 -iterations {each} -sr rr"
-        settings += f" -minplayiterations {DEALS} -threshold none -sinfer false"
-        script = "".join(f"cgp {x.cgp}\ngsimulate\n" for x in positions)
-        theirs = contest.magpie(settings, script, f"Iters:     {each}", len(positions))
-        loading = contest.magpie(settings, f"cgp {positions[0].cgp}\n", "error", 0)
-
-        def ours() -> float:
-            began = time.process_time()
-            roll_all(engine, positions, DEALS, 1)
-            return time.process_time() - began
-
-        slow, quick = zip(*((theirs() - loading(), ours()) for _ in range(3)), strict=True)
-    rates = (f"{len(positions) * each / median(x):,.0f}" for x in (slow, quick))
-    print("Rollouts a CPU second: MAGPIE {}, Kibitz {}:".format(*rates), ratios(slow, quick))
 
 
 def threads(engine: Engine) -> None:
@@ -205,14 +180,11 @@ def memory(engine: Engine) -> None:
 def main() -> None:
     parts = {x.__name__: x for x in (threads, inference, late_inference, timing, memory)}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", choices=["magpie", "calibration", *parts])
-    parser.add_argument("--magpie", type=Path, help="a built MAGPIE")
+    parser.add_argument("part", choices=["calibration", *parts])
     parser.add_argument("--picture", type=Path, help="an SVG file, for the calibration's plot")
     parser.add_argument("--games", type=int, default=6000, help="for the simulation's calibration")
     args = parser.parse_args()
-    if args.part == "magpie":
-        beside_magpie(args.magpie.resolve())
-    elif args.part == "calibration":
+    if args.part == "calibration":
         calibration(Engine("enable"), args.picture, args.games)
     else:
         parts[args.part](Engine("enable"))

@@ -1,23 +1,20 @@
-"""The solvers: beside MAGPIE, on endgames from self-play, and on a second thread."""
+"""The solvers: on hard endgames, on those from self-play, and on a second thread."""
 
 import argparse
 import json
-import re
-import subprocess
-import tempfile
 import time
 from collections.abc import Iterator
 from itertools import count, islice
 from pathlib import Path
 from statistics import median
 
-from benchmarks.harness import KIBITZ, cost, ratios
-from benchmarks.magpie import LEXICON
+from benchmarks.harness import ratios, with_both_racks
 from kibitz.fair import SeededSource
 from kibitz.scrabble import Engine, Game, Position, solve
 
 SEED = 2026  # never used for tuning
 _CLOSE = 40
+_FEW_TILES = 9
 
 
 def from_self_play(engine: Engine, bag: int, seed: int = SEED) -> Iterator[Position]:
@@ -27,7 +24,12 @@ def from_self_play(engine: Engine, bag: int, seed: int = SEED) -> Iterator[Posit
         while not game.over and game.bag_size > bag:
             game.play(engine.best(game.view().position))
         if not game.over and game.bag_size == bag:
-            yield game.view().position
+            yield with_both_racks(game)
+
+
+def small_endgames(engine: Engine) -> Iterator[Position]:
+    """First turns with an empty bag and few tiles on the racks, which any solver can finish."""
+    return (x for x in from_self_play(engine, 0) if len(x.rack + x.unseen) <= _FEW_TILES)
 
 
 def seconds_to_prove(
@@ -46,45 +48,15 @@ def summary(name: str, times: list[float], limit: float) -> None:
     print(f"{name}: of {len(times)}, {', '.join(shares)}; median {median(times):.3f} s", flush=True)
 
 
-def cases(folder: Path, name: str) -> list[dict[str, object]]:
-    return list(map(json.loads, (folder / f"{name}.jsonl").read_text().splitlines()))
-
-
-def beside_magpie(folder: Path, magpie: Path, rounds: int) -> None:
-    """Its values are checked, as it exits with 0 after an error."""
-    known = cases(folder, "endgames")
-    settings = f"set -mode sync -hr false -lex {LEXICON} -wmp true -threads 1 -savesettings false"
-    theirs = [str(magpie / "bin" / "magpie"), *f"{settings} -eplies 25 -ttfraction 0.02".split()]
-    with tempfile.TemporaryDirectory() as scratch:
-        script, positions = Path(scratch, "script"), Path(scratch, "positions")
-        script.write_text("".join(f"cgp {x['cgp']}\nendgame\n" for x in known))
-        positions.write_text("\n".join(str(x["cgp"]) for x in known))
-        shown = subprocess.check_output(theirs, input=script.read_text(), cwd=magpie, text=True)
-        rows = re.findall(r"^(Play +)V .*\n(.*)", shown, re.MULTILINE)
-        values = [int(row[len(indent) :].split()[0]) for indent, row in rows]
-        if values != [x["value"] for x in known]:
-            raise SystemExit(f"MAGPIE did not find the values:\n{shown[-1000:]}")
-        ours = [*KIBITZ, "scrabble", "solve", positions, "--top", 1, "--threads", 1, "--json"]
-        cost(ours)
-        times = [
-            (cost(theirs, stdin=script, folder=magpie).cpu, cost(ours).cpu) for _ in range(rounds)
-        ]
-    slow, quick = zip(*times, strict=True)
-    print(f"MAGPIE {median(slow):.1f} s, Kibitz {median(quick):.2f} s: {ratios(slow, quick)}")
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", choices=["magpie", "hard", "endgames", "preendgames", "threads"])
-    parser.add_argument("--cases", type=Path, help="the folder of endgames.jsonl and the hard ones")
-    parser.add_argument("--magpie", type=Path, help=f"a built MAGPIE that has {LEXICON}")
+    parser.add_argument("part", choices=["hard", "endgames", "preendgames", "threads"])
+    parser.add_argument("--cases", type=Path, help='for hard: JSON lines with a "cgp"')
     parser.add_argument("--count", type=int, default=100, help="of positions from self-play")
     args, engine = parser.parse_args(), Engine("enable")
     endgames = islice(from_self_play(engine, 0), args.count)
-    if args.part == "magpie":
-        beside_magpie(args.cases, args.magpie.resolve(), rounds=3)
-    elif args.part == "hard":
-        hard = (str(x["cgp"]) for x in cases(args.cases, "endgames-hard"))
+    if args.part == "hard":
+        hard = (json.loads(line)["cgp"] for line in args.cases.read_text().splitlines())
         summary("Hard endgames", [seconds_to_prove(engine, x, 10) for x in hard], 10)
     elif args.part == "endgames":
         summary("First-turn endgames", [seconds_to_prove(engine, x, 10) for x in endgames], 10)
