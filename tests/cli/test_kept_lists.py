@@ -1,14 +1,16 @@
 """Kept lists. The release wrote tests/words/format-1, which must never change."""
 
+import os
 import shutil
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from itertools import count
 from pathlib import Path
 
 import pytest
 
 from kibitz.core import InputError
-from kibitz.scrabble import Engine, TileSet
+from kibitz.scrabble import Engine, Position, TileSet
 from kibitz.scrabble.rules.list_tiles import keep_list
 from kibitz.words import Lexicon, sources, text_list
 from tests.support import dawg
@@ -117,3 +119,17 @@ def test_a_list_without_words_replaces_nothing(kibitz, write):
     kibitz("words", "add", write("mine.txt", "cat\n"))
     kibitz("words", "add", write("mine.txt", "12\n"), "--replace", code=2)
     assert list(Lexicon("mine")) == ["CAT"]
+
+
+def test_a_position_follows_each_change_of_the_lists(kibitz, home, write):
+    def tiles_after_a_while():
+        os.utime(home / "data" / "lexicons", (0, next(times)))  # so that the answer is remembered
+        return Position().rules.tiles.name
+
+    times = count(1)
+    kibitz("words", "add", write("mine.txt", "kot\npies\n"), "--tiles", "polish")
+    assert tiles_after_a_while() == "english"
+    kibitz("words", "add", write("deux.txt", "chat\nchien\n"), "--tiles", "french", "--default")
+    assert Position().rules.tiles.name == tiles_after_a_while() == "french"
+    kibitz("words", "remove", "deux")
+    assert Position().rules.tiles.name == "english"

@@ -112,6 +112,7 @@ class Codec:
             marks, spelled = bytes(self._spellings), "".join(self._spellings.values()).encode()
             self._marks = bytes.maketrans(spelled[1:], marks[1:])
             self._unmarks = bytes.maketrans(marks, spelled)
+            self._either_case = {x: code for code, x in self._plain.items() if code}
 
     def fold(self, character: str) -> str:
         """What a capital counts as: itself, unless it is an accented form of other letters."""
@@ -127,6 +128,9 @@ class Codec:
         `loose` tiles spell nothing, so C before H is two of them, unless brackets, bars or
         spaces mark the tiles.
         """
+        if self._is_simple(text):
+            yield from map(self._either_case.get, text, text)
+            return
         loose = loose and "|" not in text and len(text.split()) == 1
         folded = "".join(map(self._fold_keeping_case, unicodedata.normalize("NFC", text)))
         in_words, in_loose_tiles = self._tokens
@@ -166,7 +170,7 @@ class Codec:
 
     def mark(self, text: str, *, loose: bool = False) -> bytes:
         """Marked text. Whatever is neither a tile nor ASCII becomes `UNKNOWN`."""
-        if self._is_ascii and text.isascii() and "[" not in text and "|" not in text:
+        if self._is_simple(text):
             return text.encode().translate(self._marks)
         tokens = self.scan(text, loose=loose)
         return bytes(MARK + x if isinstance(x, int) else min(ord(x[0]), UNKNOWN) for x in tokens)
@@ -202,6 +206,10 @@ class Codec:
 
     def exact(self, codes: bytes) -> str:
         return self.unmark(codes.translate(_ADD_MARK))
+
+    def _is_simple(self, text: str) -> bool:
+        """Whether each character stands by itself, with no accent."""
+        return self._is_ascii and text.isascii() and "[" not in text and "|" not in text
 
     def _fold_keeping_case(self, character: str) -> str:
         plain = self.fold(capital := capitals(character))

@@ -2,9 +2,9 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from functools import partial
-from typing import NamedTuple, Self
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property, partial
+from typing import Any, NamedTuple, Self
 
 from kibitz.core.errors import InputError, whole_number
 from kibitz.core.io import tables
@@ -193,10 +193,13 @@ class Lexicon:
     def _find(self, squares: list[int] | None, rack: bytes | None = None) -> list[bytes]:
         if squares is None or not 2 <= len(squares) <= self._max_length:
             return []
-        kernels = builds.load("words")
-        finder = kernels.WordFinder(word_tables.open_graph(kernels, self._tables))
-        words: list[bytes] = finder.find(squares, rack or bytes(len(squares)))
+        words: list[bytes] = self._new_finder().find(squares, rack or bytes(len(squares)))
         return words
+
+    @cached_property
+    def _new_finder(self) -> Callable[[], Any]:
+        kernels = builds.load("words")
+        return partial(kernels.WordFinder, word_tables.open_graph(kernels, self._tables))
 
 
 # For Kibitz's own packages, which work in codes and tables.

@@ -83,8 +83,9 @@ def named(name: str) -> Source | None:
 
 def spelled_like(name: str) -> Source | None:
     """The list that another program's file means by a name."""
-    alike = (named(x) for x in names() if name_key(x) == name_key(name))
-    return named(name) or next(alike, None)
+    if source := named(name):
+        return source
+    return next((named(x) for x in names() if name_key(x) == name_key(name)), None)
 
 
 def name_key(name: str) -> str:

@@ -6,10 +6,13 @@ as in the file, so that they can be used with other tiles or on a larger board.
 """
 
 import hashlib
+import os
 import re
+import time
 import zlib
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager, suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,6 +23,8 @@ from kibitz.words.alphabet import Alphabet, codec
 NAME = re.compile(r"\w[\w.+-]{0,63}")
 _LIST = tables.Format("word-list", 2)
 _DEFAULT = tables.Format("default-word-list", 1)
+_PLACES = "KIBITZ_HOME", "XDG_DATA_HOME", "HOME"  # the variables that move the folder
+_COARSEST_CLOCK = 2 * 10**9  # of any file system, in nanoseconds
 
 
 class KeptList(NamedTuple):
@@ -98,6 +103,21 @@ def default_name() -> str | None:
     return str(tables.load(_DEFAULT, path).facts["name"]) if files.exists(path) else None
 
 
+def stamp() -> object:
+    """A key for caches, which differs once any process has changed the lists or the default.
+
+    Each change renames or removes a file, and so sets the folder's time. A time that is so recent
+    that the next change might share it is not trusted.
+    """
+    try:
+        folder = os.stat(_folder_for(*map(os.environ.get, _PLACES)))  # noqa: PTH116
+    except OSError:
+        return None
+    if time.time_ns() - folder.st_mtime_ns < _COARSEST_CLOCK:
+        return object()
+    return folder.st_dev, folder.st_ino, folder.st_mtime_ns
+
+
 def file_digest(name: str) -> str | None:
     """Of the file that a list was kept from, in either format."""
     if not has(name):
@@ -149,6 +169,11 @@ def _migrated(kept: KeptList) -> KeptList:
 
 def _folder() -> Path:
     return files.data_folder() / "lexicons"
+
+
+@lru_cache(maxsize=1)
+def _folder_for(*places: str | None) -> str:
+    return str(_folder())
 
 
 def _path(name: str) -> Path:

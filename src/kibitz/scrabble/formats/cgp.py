@@ -68,6 +68,11 @@ def lasting(text: str) -> dict[str, str]:
     return {x: y for x, y in operations(text).items() if x not in _OF_ONE_TURN}
 
 
+def of_the_setting(text: str) -> str:
+    """Without the operations of one turn, so that the positions of a game share their text."""
+    return text and joined(lasting(text))
+
+
 def stated(text: str, rows: int = 0, chosen: Container[str] = ()) -> Stated:
     """What some operations say of the setting. A name that is overruled need not be known."""
     found: dict[str, Any] = {}
@@ -120,17 +125,19 @@ def read_rack(text: str, codec: Codec) -> bytes:
 
 def write(record: Record, rules: Rules, codec: Codec) -> str:
     width = rules.layout.columns
-    rows = (record.board[start : start + width] for start in range(0, len(record.board), width))
-    board = re.sub(r"\?+", lambda empty: str(len(empty[0])), "/".join(map(codec.exact, rows)))
+    rows = [record.board[start : start + width] for start in range(0, len(record.board), width)]
+    board = "/".join(map(codec.exact, rows))
+    for empty in range(width, 0, -1):
+        board = board.replace("?" * empty, str(empty))
     fields = [board, "/".join(map(codec.exact, record.racks)), "/".join(map(str, record.scores))]
     return " ".join([*fields, str(record.zeros), record.operations]).rstrip()
 
 
 def with_rules(written: Mapping[str, str], rules: Rules) -> dict[str, str]:
     """Some operations, with those that another reader needs for these rules."""
-    found = dict(written)
+    found, readers = dict(written), (_usual(None), _usual(rules.tiles))
     for opcode, setting in _SETTINGS.items():
-        value, readers = getattr(rules, setting), (_usual(None), _usual(rules.tiles))
+        value = getattr(rules, setting)
         if opcode in found or any(value != getattr(usual, setting) for usual in readers):
             found[opcode] = str(value)
     name = TILE_SETS.shipped(rules.tiles.name)

@@ -84,9 +84,11 @@ def displayed(text: str, board: bytes, columns: int, codec: Codec) -> str:
 
 def bracketed(word: bytes, through: Container[int], codec: Codec) -> str:
     """A whole word, with the tiles at some places in brackets."""
+    if not through:
+        return codec.exact(word)
     parts = []
     for is_old, places in groupby(range(len(word)), through.__contains__):
-        letters = codec.exact(bytes(word[n] for n in places))
+        letters = codec.exact(bytes([word[n] for n in places]))
         parts.append(f"({letters})" if is_old else letters)
     return "".join(parts)
 

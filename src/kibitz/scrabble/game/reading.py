@@ -185,7 +185,8 @@ class _Spelling:
             used = referee.place(move or "-", board, self._rules)[0].used
             fits = len(apart) <= RACK_SIZE and not without(used, apart)
             rack = apart if fits and (len(apart) == RACK_SIZE or without(used, rack)) else rack
-        return replace(event, rack=spell(rack), move=move)
+        is_tidy = (spell(rack), move) == (event.rack, event.move)
+        return event if is_tidy else replace(event, rack=spell(rack), move=move)
 
     def folded(self, event: Event) -> str:
         """A letter of its move or rack that is on no tile."""

@@ -118,6 +118,8 @@ def rack_size(record: Record, rules: Rules) -> int:
 
 def seen_in(record: Record, rules: Rules) -> tuple[Seen, list[str]]:
     """What a position's operations say; and notes on an `lm` that cannot be used."""
+    if not record.operations:
+        return Seen(), []
     operations, letters = cgp.operations(record.operations), codec(rules.tiles.alphabet)
     shown = letters.loose_tiles(operations.get("shown", ""), "operation shown", PositionError)
     returned, drawn = b"", 0

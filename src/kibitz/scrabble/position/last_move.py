@@ -54,7 +54,9 @@ def phony_tiles(record: Record, rules: Rules) -> bytes:
 
 def thrown_back(record: Record, rules: Rules) -> bytes:
     """Those of an exchange that `lm` names, and so are in the bag."""
-    move = move_text.read(stated(record) or "-", codec(rules.tiles.alphabet))
+    if not (text := stated(record)):
+        return b""
+    move = move_text.read(text, codec(rules.tiles.alphabet))
     return b"" if move.start else move.tiles
 
 
@@ -96,7 +98,9 @@ def last_move(record: Record, rules: Rules, given: str | None, is_word: IsWord) 
 def spelled_out(record: Record, rules: Rules) -> dict[str, str]:
     """A position's operations, with `lm` as the CGP specification has it."""
     operations = dict(cgp.operations(record.operations))
-    letters, text = codec(rules.tiles.alphabet), stated(record) or "-"
+    if not (text := stated(record)):
+        return operations
+    letters = codec(rules.tiles.alphabet)
     with suppress(InputError):
         move = move_text.read(text, letters)
         is_exact = move.through or "laid" in operations

@@ -3,14 +3,13 @@
 from typing import Self
 
 from kibitz.scrabble.errors import PositionError
-from kibitz.scrabble.event import Event
 from kibitz.scrabble.formats import cgp, move_text
 from kibitz.scrabble.formats.cgp import Record
 from kibitz.scrabble.position import last_move, reader, referee
 from kibitz.scrabble.position.move import Move, Playable
 from kibitz.scrabble.position.reader import Reader, checked
 from kibitz.scrabble.position.state import state_of
-from kibitz.scrabble.position.step import step
+from kibitz.scrabble.position.step import after_turn
 from kibitz.scrabble.rules.drawing import board_html, board_text, html
 from kibitz.scrabble.rules.regulations import Regulations
 from kibitz.scrabble.rules.rules import Rules
@@ -32,20 +31,21 @@ class Position:
     Raises `PositionError`. Words are not checked: a board may hold a phony.
     """
 
-    __slots__ = ("_assumed", "_record", "_rules")
+    __slots__ = ("_is_assumed", "_record", "_rules", "_source")
 
     def __init__(
         self, text: str | None = None, *, rack: str | None = None, rules: Rules | None = None
     ) -> None:
         try:
-            setting, self._record = Reader(Choices().with_rules(rules)).read(text, rack)
+            setting, self._record = reader.usual_reader(rules).read(text, rack)
         except PositionError:
             if rules or sources.default_name() == sources.ENABLE:
                 raise
             english = Choices(default=sources.named(sources.ENABLE))  # for an English engine
             setting, self._record = Reader(english).read(text, rack)
         self._rules = setting.rules
-        self._assumed = (text, rack) if rules is None else None  # what an engine reads again
+        self._is_assumed = rules is None  # and then an engine may read the position again
+        self._source: tuple[str | None, str | None] | None = text, rack
 
     @property
     def rules(self) -> Rules:
@@ -100,8 +100,8 @@ class Position:
 
         Raises `MoveSyntaxError` or `IllegalMoveError`.
         """
-        event = Event(0, "play", move=referee.judge(str(move), self._record, self._rules).text)
-        state = step(state_of(self._record, self._rules, _REGULATIONS), event, strict=False).state
+        outcome = referee.judge(str(move), self._record, self._rules)
+        state = after_turn(state_of(self._record, self._rules, _REGULATIONS), outcome)
         state = state.with_deduced_racks()
         record = state.view(1)._replace(racks=state.racks[::-1])
         stated = cgp.operations(record.operations).items()
@@ -144,7 +144,7 @@ class Position:
     def _with(self, record: Record) -> Self:
         position = type(self).__new__(type(self))
         position._rules, position._record = self._rules, checked(record, self._rules)
-        position._assumed = self._assumed and (self._written(record), None)
+        position._is_assumed, position._source = self._is_assumed, None
         return position
 
 
@@ -154,7 +154,8 @@ class Position:
 def position_of(record: Record, rules: Rules) -> Position:
     """The record must be known to be sound."""
     position = Position.__new__(Position)
-    position._rules, position._record, position._assumed = rules, record, None
+    position._rules, position._record = rules, record
+    position._is_assumed, position._source = False, None
     return position
 
 
@@ -168,7 +169,9 @@ def record_of(position: Position) -> Record:
 
 def assumed_text(position: Position) -> tuple[str | None, str | None] | None:
     """The text and the rack of a position that was made without rules."""
-    return position._assumed
+    if not position._is_assumed:
+        return None
+    return position._source or (position._written(position._record), None)
 
 
 def edited(position: Position, word: str, scores: tuple[int, int] | None) -> Position:

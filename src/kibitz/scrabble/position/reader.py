@@ -11,7 +11,8 @@ from kibitz.scrabble.formats.cgp import Record
 from kibitz.scrabble.position import referee
 from kibitz.scrabble.rules.layout import BRICK, square_name
 from kibitz.scrabble.rules.rules import RACK_SIZE, Rules
-from kibitz.scrabble.rules.setting import Choices, Setting, resolve
+from kibitz.scrabble.rules.setting import Choices, Setting, not_rules, resolve
+from kibitz.words import store
 from kibitz.words.alphabet import codec
 
 
@@ -38,7 +39,8 @@ class Reader:
         else:
             bare = rack is not None and len(text.split()) == 1
             fields = cgp.split(f"{text} / 0/0 0" if bare else text)
-            rules = (setting := self.setting(fields[4], fields[0].count("/") + 1)).rules
+            operations = cgp.of_the_setting(fields[4])
+            rules = (setting := self.setting(operations, fields[0].count("/") + 1)).rules
             record = cgp.read(fields, rules.layout, codec(rules.tiles.alphabet))
             if len(record.racks[0]) < len(record.racks[1]) == RACK_SIZE and rack is None:
                 record = _with_deduced_rack(checked(record, rules), rules)
@@ -58,6 +60,19 @@ class Reader:
         """For a position that has its rules already."""
         choices = replace(self.choices, rules=vars(rules), regulations=None)
         return resolve(choices, cgp.stated(operations, chosen=choices.rules))
+
+
+def usual_reader(rules: Rules | None) -> Reader:
+    """For a position that has no engine. It is shared until the user's lists change."""
+    if not isinstance(rules, Rules | None):
+        raise not_rules(rules)
+    names = rules and (rules.tiles.name, rules.layout.name)  # which equal rules need not share
+    return _shared_reader(rules, names, store.stamp())
+
+
+@lru_cache(maxsize=16)
+def _shared_reader(rules: Rules | None, *key: object) -> Reader:
+    return Reader(Choices().with_rules(rules))
 
 
 def with_rack(record: Record, rules: Rules, rack: str) -> Record:

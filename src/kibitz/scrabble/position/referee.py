@@ -1,6 +1,5 @@
 """Hold one move against a position, and work out what it does. The word list plays no part."""
 
-from collections import Counter
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -13,7 +12,7 @@ from kibitz.scrabble.rules.rules import RACK_SIZE, Rules
 from kibitz.scrabble.rules.tiles import from_counts, without
 from kibitz.words.alphabet import BLANKED, codec
 
-Square = tuple[int, int]
+_LETTERS = bytes(tile & ~BLANKED for tile in range(256))
 _RACK_TILES = bytes(0 if tile & BLANKED else tile for tile in range(256))
 
 
@@ -38,6 +37,13 @@ def unseen_tiles(record: Record, rules: Rules) -> bytes:
     return from_counts(count - seen.count(x) for x, count in enumerate(rules.tiles.counts))
 
 
+def surplus(tiles: bytes, board: bytes, rules: Rules) -> bytes:
+    """Sorted. Each is there as often as the set falls short, for the board and these tiles."""
+    seen, counts = tiles_in_use(board) + tiles, rules.tiles.counts
+    kinds = sorted({tile for tile in tiles if seen.count(tile) > counts[tile]})
+    return b"".join([bytes([tile]) * (seen.count(tile) - counts[tile]) for tile in kinds])
+
+
 def tiles_off_the_board(board: bytes, rules: Rules) -> int:
     return sum(rules.tiles.counts) - len(board) + board.count(0)
 
@@ -56,7 +62,7 @@ def judge(text: str, record: Record, rules: Rules) -> Outcome:
     letters = [tile for n, tile in enumerate(move.tiles) if n not in move.through]
     if move.start and all(tile & BLANKED for tile in letters):
         capitals = move._replace(tiles=bytes(tile & ~BLANKED for tile in move.tiles))
-        if len(letters) > _available(record, rules)[0]:
+        if len(letters) > _available(record, rules).count(0):
             try:
                 return _Turn(text, record, rules).outcome(capitals)
             except IllegalMoveError:
@@ -86,22 +92,21 @@ def place(text: str, board: bytes, rules: Rules) -> tuple[Outcome, list[str]]:
     return turn.outcome(move_text.read(text, turn.codec)), turn.faults
 
 
-def _available(record: Record, rules: Rules) -> Counter[int]:
+def _available(record: Record, rules: Rules) -> bytes:
     """The mover's tiles; or if they are unknown, all that it might hold."""
     rack, other_rack = record.racks
-    if rack:
-        return Counter(rack)
-    elsewhere = Counter(tiles_in_use(record.board) + other_rack)
-    return Counter(dict(enumerate(rules.tiles.counts))) - elsewhere
+    return rack or unseen_tiles(record._replace(racks=(other_rack, b"")), rules)
 
 
 class _Turn:
+    """A square is its index in the board, row by row, and a word is a range of squares."""
+
     def __init__(self, text: str, record: Record, rules: Rules) -> None:
         self.text, self.record, self.rules = text, record, rules
         self.codec = codec(rules.tiles.alphabet)
         self.columns = rules.layout.columns
-        self.old = {divmod(i, self.columns): tile for i, tile in enumerate(record.board) if tile}
-        self.new: dict[Square, int] = {}
+        self.old, self.board = record.board, bytearray(record.board)
+        self.new: dict[int, int] = {}  # the tile that is put on each square
 
     def outcome(self, move: move_text.Written) -> Outcome:
         start, tiles = move.start, move.tiles
@@ -109,69 +114,68 @@ class _Turn:
             self.check_exchange(move)
             text = f"-{move.hidden or self.codec.exact(tiles)}"
             return Outcome(self.record.board, self.leave(tiles), 0, [], tiles, text, text)
-        step = (0, 1) if start.across else (1, 0)
-        for i, tile in enumerate(tiles):
-            self.put(tile, (start.row + i * step[0], start.column + i * step[1]))
+        for tile, (row, column) in zip(tiles, start.squares(len(tiles)), strict=True):
+            self.put(tile, row, column)
         if not self.new:
             raise self.illegal("it puts down no tile")
-        runs = [self.run(min(self.new), step), *(self.run(x, step[::-1]) for x in self.new)]
-        words = [run for run in runs if len(run) > 1]
+        runs = [self.run(square, not start.across) for square in self.new]
+        words = [run for run in (self.run(min(self.new), start.across), *runs) if len(run) > 1]
         self.check_connection(words)
         used = bytes(sorted(tiles_in_use(bytes(self.new.values()))))
         leave = self.leave(used)
         bonus = self.rules.bingo_bonus if len(self.new) == RACK_SIZE else 0
-        board = bytearray(self.record.board)
-        for (row, column), tile in self.new.items():
-            board[row * self.columns + column] = tile
-        spelled = [bytes(self.tile(square) & ~BLANKED for square in word) for word in words]
+        spelled = [self.tiles(word).translate(_LETTERS) for word in words]
         score = sum(map(self.score, words)) + bonus
-        return Outcome(bytes(board), leave, score, spelled, used, *self.written(words[0]))
+        return Outcome(bytes(self.board), leave, score, spelled, used, *self.written(words[0]))
 
-    def written(self, word: list[Square]) -> tuple[str, str]:
-        start = move_text.Start(*word[0], across=word[0][0] == word[1][0])
-        dotted = self.codec.exact(bytes(self.new.get(square, 0) for square in word))
-        through = [n for n, square in enumerate(word) if square in self.old]
-        whole = move_text.bracketed(bytes(map(self.tile, word)), through, self.codec)
+    def written(self, word: range) -> tuple[str, str]:
+        start = move_text.Start(*divmod(word[0], self.columns), across=word.step != self.columns)
+        dotted = self.codec.exact(bytes([self.new.get(square, 0) for square in word]))
+        through = [n for n, square in enumerate(word) if self.old[square]]
+        whole = move_text.bracketed(self.tiles(word), through, self.codec)
         return f"{start} {dotted.replace('?', '.')}", f"{start} {whole}"
 
     def illegal(self, reason: str) -> IllegalMoveError:
         return IllegalMoveError(f"move {quoted(self.text)}: {reason}")
 
-    def tile(self, square: Square) -> int:
-        return self.new.get(square) or self.old.get(square, 0)
+    def tiles(self, word: range) -> bytes:
+        return bytes(self.board[word.start : word.stop : word.step])
 
-    def put(self, tile: int, square: Square) -> None:
-        row, column = square
-        if row not in range(self.rules.layout.rows) or column not in range(self.columns):
-            raise self.illegal(f"{square_name(*square)} is off the board")
-        if square in self.old:
-            if tile and (tile ^ self.old[square]) & ~BLANKED:
-                held = self.codec.plain(bytes([self.old[square]]))
-                raise self.illegal(f"{square_name(*square)} already holds {held}")
+    def put(self, tile: int, row: int, column: int) -> None:
+        if not (0 <= row < self.rules.layout.rows and 0 <= column < self.columns):
+            raise self.illegal(f"{square_name(row, column)} is off the board")
+        if old := self.old[square := row * self.columns + column]:
+            if tile and (tile ^ old) & ~BLANKED:
+                held = self.codec.plain(bytes([old]))
+                raise self.illegal(f"{square_name(row, column)} already holds {held}")
         elif not tile:
-            raise self.illegal(f"{square_name(*square)} has no tile to play through")
+            raise self.illegal(f"{square_name(row, column)} has no tile to play through")
         elif self.rules.layout.squares[row][column] == BRICK:
-            raise self.illegal(f"{square_name(*square)} takes no tile")
+            raise self.illegal(f"{square_name(row, column)} takes no tile")
         else:
-            self.new[square] = tile
+            self.new[square] = self.board[square] = tile
 
-    def run(self, square: Square, step: Square) -> list[Square]:
+    def run(self, square: int, across: bool) -> range:
         """The unbroken line of tiles through a square."""
-        row, column = square
-        while self.tile((row - step[0], column - step[1])):
-            row, column = row - step[0], column - step[1]
-        squares = []
-        while self.tile((row, column)):
-            squares.append((row, column))
-            row, column = row + step[0], column + step[1]
-        return squares
+        column, board = square % self.columns, self.board
+        if across:
+            step, low, high = 1, square - column, square - column + self.columns
+        else:
+            step, low, high = self.columns, 0, len(board)
+        first = last = square
+        while first - step >= low and board[first - step]:
+            first -= step
+        while last + step < high and board[last + step]:
+            last += step
+        return range(first, last + 1, step)
 
-    def check_connection(self, words: list[list[Square]]) -> None:
-        if self.old:
-            if not any(square in self.old for word in words for square in word):
+    def check_connection(self, words: list[range]) -> None:
+        row, column = self.rules.layout.start
+        if self.old.count(0) < len(self.old):
+            if not any(self.old[square] for word in words for square in word):
                 raise self.illegal("it touches no tile on the board")
-        elif self.rules.layout.start not in self.new:
-            raise self.illegal(f"the first play must cover {square_name(*self.rules.layout.start)}")
+        elif row * self.columns + column not in self.new:
+            raise self.illegal(f"the first play must cover {square_name(row, column)}")
         elif not words:
             raise self.illegal("the first play needs two tiles or more")
 
@@ -184,19 +188,18 @@ class _Turn:
         if len(used) > RACK_SIZE:
             raise self.illegal(f"it uses {len(used)} tiles; a rack holds {RACK_SIZE}")
         rack, held = self.record.racks[0], _available(self.record, self.rules)
-        if lacking := bytes(sorted((Counter(used) - held).elements())):
+        if lacking := without(used, held):
             source = f"the rack {self.codec.exact(rack)}" if rack else "the rest of the tile set"
             hint = " (lower case means a blank)" if 0 in lacking else ""
             raise self.illegal(f"{source} lacks {self.codec.exact(lacking)}{hint}")
         return without(rack, used)
 
-    def score(self, word: list[Square]) -> int:
+    def score(self, word: range) -> int:
+        points, kinds = self.rules.tiles.points, "".join(self.rules.layout.squares)
         total, word_premium = 0, 1
-        for row, column in word:
-            kind = self.rules.layout.squares[row][column] if (row, column) in self.new else "."
-            total += (
-                self.rules.tiles.points[_RACK_TILES[self.tile((row, column))]] * PREMIUMS[kind][0]
-            )
+        for square in word:
+            kind = kinds[square] if square in self.new else "."
+            total += points[_RACK_TILES[self.board[square]]] * PREMIUMS[kind][0]
             word_premium *= PREMIUMS[kind][1]
         return total * word_premium
 
@@ -206,7 +209,7 @@ class _StandingTurn(_Turn):
         super().__init__(text, record, rules)
         self.faults: list[str] = []
 
-    def check_connection(self, words: list[list[Square]]) -> None:
+    def check_connection(self, words: list[range]) -> None:
         try:
             super().check_connection(words)
         except IllegalMoveError as error:

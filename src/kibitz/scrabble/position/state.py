@@ -89,8 +89,7 @@ class State(NamedTuple):
         elif rack == known:
             return self
         if other:
-            free = referee.unseen_tiles(Record(self.board, (rack, b"")), self.rules)
-            other = intersection(other, free)
+            other = without(other, referee.surplus(rack + other, self.board, self.rules))
         racks = (other, rack) if seat else (rack, other)
         return self._replace(racks=racks, seen=changed(self.seen, seat, seen))
 

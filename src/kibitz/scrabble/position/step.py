@@ -57,25 +57,37 @@ def step(state: State, event: Event, *, strict: bool) -> Step:
 
 
 def _turn(state: State, event: Event, strict: bool) -> Step:
-    letters, seat, faults = _letters(state), event.seat, list[Fault]()
-    text = event.move or "-"
+    letters, seat, text = _letters(state), event.seat, event.move or "-"
     if strict:
         rack = cgp.read_rack(event.rack, letters)
         if extra := _surplus(state, rack):
             raise IllegalMoveError(f"with this rack there are too many of {letters.exact(extra)}")
-        outcome = _judged(state.with_rack(seat, rack), seat, text)
+        before = state.with_rack(seat, rack)
+        outcome, faults = _judged(before, seat, text), list[Fault]()
+        if not without(outcome.used, rack):
+            return _taken(before, event, rack, outcome, faults)
     else:
         rack = letters.loose_tiles(event.rack, "the rack")
         outcome, problems = referee.place(text, state.board, state.rules)
-        faults += [Fault(problem, True) for problem in problems]
+        faults = [Fault(problem, True) for problem in problems]
     rack = _sound_rack(state, rack, outcome.used, faults)
-    before = state.with_rack(seat, rack)
+    return _taken(state.with_rack(seat, rack), event, rack, outcome, faults)
+
+
+def after_turn(state: State, outcome: Outcome) -> State:
+    """The step for a move that the referee has already allowed the mover."""
+    before = state.with_rack(state.mover, outcome.used)
+    return _taken(before, Event(state.mover, "play"), b"", outcome, []).state
+
+
+def _taken(before: State, event: Event, rack: bytes, outcome: Outcome, faults: list[Fault]) -> Step:
+    letters, seat = _letters(before), event.seat
     kind: Kind = "play" if outcome.words else "exchange"
     if outcome.text == "-":
         kind = "lost turn" if event.kind == "lost turn" else "pass"
     score = outcome.score if event.score == event.computed else event.score
     if score != outcome.score:
-        what = quoted(text) if kind == "play" else f"the {kind}"
+        what = quoted(event.move) if kind == "play" else f"the {kind}"
         problem = f"{what} is recorded as {score}, and comes to {outcome.score}"
         faults.append(Fault(problem, kind == "play"))
     move, display = ("", "") if kind == "lost turn" else (outcome.text, outcome.display)
@@ -88,7 +100,7 @@ def _turn(state: State, event: Event, strict: bool) -> Step:
         rack=letters.exact(rack),
         move=move,
         display=display,
-        turn=state.turns + 1,
+        turn=before.turns + 1,
         words=tuple(map(letters.exact, outcome.words)),
     )
     used = None if kind == "exchange" and not outcome.used else outcome.used
@@ -213,8 +225,7 @@ def _scored(state: State, event: Event, score: int, computed: int | None, **fiel
 
 def _surplus(state: State, rack: bytes) -> bytes:
     """The kinds of tile that the set has too few of, for the board and this rack."""
-    seen, counts = referee.tiles_in_use(state.board) + rack, state.rules.tiles.counts
-    return bytes(tile for tile in sorted(set(rack)) if seen.count(tile) > counts[tile])
+    return bytes(dict.fromkeys(referee.surplus(rack, state.board, state.rules)))
 
 
 def _letters(state: State) -> Codec:

@@ -1,7 +1,6 @@
 """How a game is conducted: challenges, the end, and clocks."""
 
 import math
-import tomllib
 from dataclasses import dataclass, fields
 from functools import cache
 from pathlib import Path
@@ -63,6 +62,8 @@ class Regulations:
                 f"no regulations or file are called {quoted(name)}{suggestion(name, shipped())}"
             )
         else:
+            import tomllib
+
             try:
                 settings = tomllib.loads(text.read_text(name, files.MEGABYTE, "regulations"))
             except (tomllib.TOMLDecodeError, RecursionError) as error:
@@ -87,6 +88,8 @@ def applied(regulations: Regulations, rules: Rules, exchange_limit: int | None =
 
 @cache
 def shipped() -> dict[str, dict[str, Any]]:
+    import tomllib
+
     return tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
 
 

@@ -66,7 +66,7 @@ class Choices:
         if rules is None:
             return self
         if not isinstance(rules, Rules):
-            raise RulesError(f"expected Rules, such as Rules('french'), not {rules!r}")
+            raise not_rules(rules)
         usual = _rules(tiles=rules.tiles, layout=rules.layout)
         chosen = {x: y for x, y in vars(rules).items() if x not in NUMBERS or y != vars(usual)[x]}
         return replace(self, rules=chosen)
@@ -127,6 +127,10 @@ def resolve(choices: Choices, stated: Stated = Stated()) -> Setting:  # noqa: B0
         rules = applied(choices.regulations, rules)
     conflicts = tuple(_conflicts(rules, stated))
     return Setting(words, rules, choices, words_from, stated.lexicon, conflicts, stated.challenge)
+
+
+def not_rules(given: object) -> RulesError:
+    return RulesError(f"expected Rules, such as Rules('french'), not {given!r}")
 
 
 def own_tiles(words: Words) -> TileSet | None:

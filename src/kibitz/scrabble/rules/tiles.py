@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from operator import mul
 from typing import Self
 
 from kibitz.core.errors import InputError, quoted, whole_number
@@ -32,6 +33,7 @@ _ROW = re.compile(
     rf"([^,]+),(?:([^,\d]+),)?{_WHOLE},{_WHOLE}(?:,([01]|true|false|yes|no)(?:\.0+)?{_MORE})?",
     re.IGNORECASE,
 )
+_SINGLES = [bytes([code]) for code in range(256)]
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -107,7 +109,7 @@ class TileSet:
 
 def without(rack: bytes, tiles: bytes) -> bytes:
     for tile in tiles:
-        rack = rack.replace(bytes([tile]), b"", 1)
+        rack = rack.replace(_SINGLES[tile], b"", 1)
     return rack
 
 
@@ -126,7 +128,7 @@ def intersection(one: bytes, other: bytes) -> bytes:
 
 def from_counts(counts: Iterable[int]) -> bytes:
     """That many of each tile, blank first, in codes."""
-    return b"".join(bytes([tile]) * count for tile, count in enumerate(counts))
+    return b"".join(map(mul, _SINGLES, counts))
 
 
 def _check_tile(tile: str, count: int, points: int) -> None:

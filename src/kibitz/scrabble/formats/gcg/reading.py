@@ -53,7 +53,7 @@ def read(content: str, name: str) -> GcgFile:
     if not lines:
         game.header = _take_notes(game, game.header)
     for seat, (_, event, pragmas) in zip(seats, lines, strict=True):
-        game.events.append(_settled(game, replace(event, seat=seat)))
+        game.events.append(_settled(game, event, seat))
         _take_notes(game, pragmas)
     return game
 
@@ -158,15 +158,15 @@ def _called(game: GcgFile, nick: str) -> list[int]:
     return [seat for seat, (short, _) in players if short == nick] or loosely
 
 
-def _settled(game: GcgFile, event: Event) -> Event:
+def _settled(game: GcgFile, event: Event, seat: int) -> Event:
     """With its total accounted for. A withdrawal always takes back its play's score."""
     score, last = event.score, _last_turn(game)
     if event.kind == "withdrawn" and last and last.kind == "play" and score != -last.score:
         problem = f"the withdrawal is recorded as {score}, and comes to {-last.score}"
         game.warnings.append((event.line, problem))
         score = -last.score
-    adjustment = event.total - _total(game, event.seat) - score
-    return replace(event, score=score, adjustment=adjustment)
+    adjustment = event.total - _total(game, seat) - score
+    return replace(event, seat=seat, score=score, adjustment=adjustment)
 
 
 def _take_notes(game: GcgFile, pragmas: list[str]) -> list[str]:
