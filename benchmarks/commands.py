@@ -15,19 +15,31 @@ MIDGAME = (
 
 
 def show(name: str, costs: list[Cost], bare: Cost) -> None:
-    wall, peak = median(x.wall for x in costs), max(x.megabytes for x in costs)
-    print(f"| {name} | {wall:.2f} s | {peak:,.0f} MB | {wall / bare.wall:,.0f} |", flush=True)
+    cpu, peak = median(x.cpu for x in costs), max(x.megabytes for x in costs)
+    print(f"| {name} | {cpu:.2f} s | {peak:,.0f} MB | {cpu / bare.cpu:,.0f} |", flush=True)
+
+
+def second_thread(env: dict[str, str]) -> None:
+    autoplay = [*KIBITZ, "scrabble", "autoplay", "--seed", 1, "--games"]
+    cost([*autoplay, 1], env=env)  # builds the tables
+    times = [
+        [cost([*autoplay, 30_000, "--threads", n], env=env).wall for n in (1, 2)] for _ in range(3)
+    ]
+    print(f"Self-play on two threads, speed over one: {ratios(*zip(*times, strict=True))}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--polish", metavar="FILE", help="a Polish list, such as Debian's wpolish")
+    parser.add_argument("--threads", action="store_true", help="time a second thread instead")
     args = parser.parse_args()
     moves = [*KIBITZ, "scrabble", "moves"]
     with tempfile.TemporaryDirectory() as folder:
         env = {"KIBITZ_HOME": folder}
+        if args.threads:
+            return second_thread(env)
         bare = sorted(cost([sys.executable, "-c", ""]) for _ in range(11))[5]
-        print("| Command | Time | Memory | Time over that of starting Python |")
+        print("| Command | CPU time | Memory | Time over that of starting Python |")
         show("`moves`, first run: builds ENABLE's tables", [cost([*moves, MIDGAME], env=env)], bare)
         show("`moves`", [cost([*moves, MIDGAME], env=env) for _ in range(11)], bare)
         show("`--help`", [cost([*KIBITZ, "--help"]) for _ in range(11)], bare)
@@ -35,9 +47,6 @@ def main() -> None:
             polish = [*moves, EMPTY, "--lexicon", args.polish, "--tiles", "polish"]
             show("`moves` in Polish, from text", [cost(polish, env=env)], bare)
             show("`moves` in Polish again", [cost(polish, env=env)], bare)
-        autoplay = [*KIBITZ, "scrabble", "autoplay", "--games", 30_000, "--seed", 1, "--threads"]
-        times = [[cost([*autoplay, n], env=env).wall for n in (1, 2)] for _ in range(5)]
-        print(f"\nSelf-play on two threads, speed over one: {ratios(*zip(*times, strict=True))}")
 
 
 if __name__ == "__main__":

@@ -38,11 +38,12 @@ class Contest:
         positions = game_positions(Engine("enable"), round(50_000 * scale))
         yield (best := self.listing("Best play", positions, _BEST, "--top 1 --no-count"))
         yield self.less_reading(best, positions)
+        fewer = positions[: round(20_000 * scale)]
         yield self.listing(
-            "Every play, the best printed", positions[::5], f"{_EVERY} -numplays 1", "--top 1"
+            "Every play, the best printed", fewer, f"{_EVERY} -numplays 1", "--top 1"
         )
         everything = f"{_EVERY} -numplays {_ROOM} -ma {_ROOM}"
-        yield self.listing("Every play, all printed", positions[::50], everything, "--all")
+        yield self.listing("Every play, all printed", fewer[::10], everything, "--all")
         yield self.rollouts(max(round(16 * scale), 1))
         if endgames:
             cgps = [json.loads(line)["cgp"] for line in endgames.read_text().splitlines()]
@@ -118,7 +119,7 @@ class Contest:
 
     def kibitz(self, arguments: str, text: str = "") -> Timer:
         command = [*KIBITZ, "scrabble", *arguments.split(), "--lexicon", "enable", "--threads", "1"]
-        if self.leaves:
+        if self.leaves and not arguments.startswith("solve"):  # which needs none
             command += ["--leaves", str(self.leaves)]
         stdin = self.saved(text)
         return lambda: cost(command, stdin=stdin).cpu
