@@ -160,3 +160,26 @@ def test_a_last_move_that_may_be_either_of_two_says_so(engine):
 def test_a_bad_operation_is_named(engine, operation):
     with pytest.raises(PositionError, match=operation.split()[0]):
         simulate(cgp(CAT, "AEJKORS/", operation + ";"), engine, rollouts=1)
+
+
+def test_a_game_knows_how_many_tiles_a_rack_has(record, engine):
+    part = record.position(24).with_rack("ABLR")
+    assert "racksize" not in record.position(24).cgp and "racksize 6;" in part.cgp
+    assert "Only 4 of the mover's 6 tiles" in engine.moves(part).notes[0]
+    board = part.cgp.split()[0]
+    assert "Neither rack has ST" in engine.moves(f"{board} ABLR/EIORU 0/0 0").notes[0]
+    assert "4 or more" in engine.moves(f"{board} ABL/ 0/0 0").notes[0]
+    assert Position(f"{board} /EIORU 0/0 0").rack == "ABLRST"
+
+
+def test_a_game_from_a_position_deals_the_tiles_that_were_shown(engine):
+    game = Game(engine, position=cgp(CAT, "AEEIORU/", "lm phony.J8.SQVZ; returned JK 0;"))
+    assert set("SQVZ") <= set(game.racks[1])
+    assert game.view().position.cgp.endswith(" 0 shown QSVZ;")
+
+
+def test_the_last_move_reads_back_with_any_word_list(engine):
+    record = GameRecord.from_text(">a: 8G QAT +24 24\n>b: 9H ZO +30 30\n>a: 8G QATS +13 37")
+    for turn in 3, 4:
+        found = infer(record.position(turn).cgp, engine=engine, racks=1)
+        assert found.move == record.node(turn - 1).event.move

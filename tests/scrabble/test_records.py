@@ -275,3 +275,25 @@ def test_a_forfeit_is_the_result(engine, names, move, seconds):
     found = review(GameRecord.from_text(game.to_gcg(names)), engine, time=0)
     assert (found.finished, found.split.result, game.scores) == (True, 1, (0, 10))
     assert found.forfeit.startswith(f"{names[1]} r")
+
+
+def test_an_ordinary_note_is_no_forfeit():
+    for note, more in (
+        ("B fished here, and so lost.", ""),
+        ("B resigned, and so lost.", ">b: - +0 0"),
+    ):
+        record = read(f">a: 8G CAT +10 10\n#note {note}\n{more}")
+        assert not record.finished and record.events[0].notes == (note,)
+
+
+def test_one_slip_does_not_change_a_known_lists_tiles():
+    record = read("#lexicon NWL23\n>a: 8G CAT +12 12")
+    assert (record.rules.tiles.name, len(record.warnings)) == ("english", 1)
+    assert read("#lexicon NWL23\n>a: 11K CAT +10 10").rules.layout.rows == 21
+
+
+def test_the_closing_rack_is_the_latest_that_can_be():
+    record = read(">a: 8G CAT +10 10\n#incomplete ABC")
+    record.end.set_rack("DEF")
+    assert record.to_gcg().endswith("+10 10\n#incomplete DEF\n")
+    assert read(">a: 8G CAT +10 10\n#rack2 QQ").position().rack == ""

@@ -4,6 +4,7 @@ import pytest
 
 from kibitz.core import InputError
 from kibitz.scrabble import GameRecord, IllegalMoveError, Position
+from tests.scrabble.test_knowledge import SAMPLE
 from tests.support import CAT
 
 
@@ -108,3 +109,32 @@ def test_a_sheet_may_start_from_a_position():
     assert record.end.add("J8 SO").scores == (11, 10)
     with pytest.raises(InputError, match="began from a position"):
         record.to_gcg()
+
+
+def test_racks_outlast_the_line_that_showed_them():
+    record = GameRecord(SAMPLE)
+    oorie = record.node(21).add("M10 CLEE(K)").add("1K OORIE")
+    oorie.parent.promote()
+    assert record.position().rack == "ABLRST" and ">club: EIJOORU 1K OORIE" in record.to_gcg()
+    record.node(3).cut()
+    assert record.position().rack == "DEEGIIR"
+
+
+def test_a_correction_mends_the_totals_after_it():
+    text = (
+        ">a: 8G CAT +10 1\n>b: J8 SX +15 15\n>b: -- -13 2\n>a: J8 SO +8 18\n>b: - +0 2\n>a: - +0 23"
+    )
+    record = GameRecord.from_text(text)
+    record.node(1).replace(score=10)
+    record.node(2).replace(score=15)
+    record.node(3).insert(kind="challenge")
+    assert [x.total for x in record.events] == [10, 15, 0, 18, 23, 0, 23]
+
+
+def test_what_cannot_follow_is_refused_or_named():
+    record = GameRecord(SAMPLE)
+    for edit in {"move": "-"}, {"kind": "out"}, {"kind": "rack", "move": "QQ"}, {"rack": None}:
+        with pytest.raises(InputError):
+            record.end.add(**{"move": "I"} | edit)
+    record.node(record.turns).replace("-")
+    assert "still has tiles" in record.warnings[-1]

@@ -142,6 +142,11 @@ def test_a_variation_knows_the_racks_and_a_corrected_phony_comes_off(page):
     page.fill("#move", "1K OORIE")
     page.press("#move", "Enter")
     expect(page.locator("#sheet li").last).to_contain_text("99337")
+    page.locator("#sheet .line").nth(1).click()
+    expect(page.locator("#rack")).to_have_value("DEEGIIR")
+    page.fill("#rack", "DEEGIRS")
+    expect(page.locator(".rack .tile", has_text="S")).to_have_count(1)
+    assert GameRecord(saved(page, "Save GCG")).events[2].rack == "DEEGIIR"
 
 
 def test_searches_stream_and_stop(page, client):

@@ -1,6 +1,5 @@
 """`kibitz scrabble`: find and score moves, and play games."""
 
-import json
 import sys
 import time
 from itertools import groupby
@@ -61,7 +60,7 @@ def moves(
     alone, the board is empty.
     """
     from kibitz.cli.scrabble.setup import Setup
-    from kibitz.cli.scrabble.view import notes_on, show_moves
+    from kibitz.cli.scrabble.view import show_moves
 
     if everything and top is not None:
         raise click.UsageError("give --top or --all, not both")
@@ -72,7 +71,7 @@ def moves(
     asked = given.positions(position, rack)
     if not all(each.position.rack for each in asked):
         output.notify(["With an empty rack the only move is the pass; --rack gives the tiles."])
-    for (engine, setting), group in groupby(asked, attrgetter("engine", "setting")):
+    for engine, group in groupby(asked, attrgetter("engine")):
         positions = [each.position for each in group]
         if len(positions) == 1:
             split = 1 if threads is None else threads
@@ -82,15 +81,12 @@ def moves(
         else:
             found = engine.batch(positions, top, by=by, count=not no_count, threads=threads)
         for each, ranked in zip(positions, found, strict=True):
-            notes = notes_on(each, setting)
-            if not as_json:
-                click.echo(given.beside(show_moves(each, ranked), notes, as_json))
-                click.echo(nl=len(asked) > 1)
-            elif notes:
-                given.tell(notes)
-                output.report(as_json, json.loads(ranked.to_json()) | {"notes": notes}, "")
-            else:
+            if as_json:
+                given.tell(ranked.notes)
                 sys.stdout.write(ranked.to_json() + "\n")
+            else:
+                text = given.beside(show_moves(each, ranked), ranked.notes, as_json)
+                click.echo(f"{text}\n" if len(asked) > 1 else text)
     sys.stdout.flush()
 
 

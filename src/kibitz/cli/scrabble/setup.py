@@ -72,8 +72,9 @@ class Setup:
 
     def tell(self, notes: Sequence[str]) -> None:
         """On stderr, each only once."""
-        output.notify(note for note in notes if note not in self._said)
-        self._said.update(notes)
+        if notes:
+            output.notify(note for note in notes if note not in self._said)
+            self._said.update(notes)
 
     def beside(self, result: str, notes: Sequence[str], as_json: bool) -> str:
         """A result's text with its notes. A user who will not see that is told on stderr."""

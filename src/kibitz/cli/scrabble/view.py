@@ -4,11 +4,8 @@ import click
 
 from kibitz.cli.output import counted
 from kibitz.scrabble import Moves, Position
-from kibitz.scrabble.position.knowledge import knowledge_of
 from kibitz.scrabble.position.position import record_of, summary
 from kibitz.scrabble.rules.drawing import board_text
-from kibitz.scrabble.rules.rules import RACK_SIZE
-from kibitz.scrabble.rules.setting import Setting
 
 _COLOURS = {
     "'": "cyan", '"': "blue", "^": "bright_blue", "-": "magenta", "=": "red", "~": "bright_red",
@@ -18,14 +15,6 @@ _COLOURS = {
 def show_moves(position: Position, moves: Moves) -> str:
     count = "" if moves.plays is None else f"; {counted(moves.plays, 'play')}"
     return f"{show_position(position)}{count}\n\n{moves}"
-
-
-def notes_on(position: Position, setting: Setting) -> tuple[str, ...]:
-    """What qualifies a list of a position's moves."""
-    record = record_of(position)
-    if len(record.racks[0]) == RACK_SIZE:
-        return setting.notes
-    return setting.notes + knowledge_of(record, position.rules).notes
 
 
 def show_position(position: Position) -> str:

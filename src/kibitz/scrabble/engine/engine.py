@@ -22,10 +22,11 @@ from kibitz.scrabble.engine.usual_leaves import usual_leaves
 from kibitz.scrabble.errors import RulesError
 from kibitz.scrabble.formats import cgp
 from kibitz.scrabble.position import referee
-from kibitz.scrabble.position.move import Move, Moves, Scoring
+from kibitz.scrabble.position.knowledge import knowledge_of
+from kibitz.scrabble.position.move import Move, Moves, Scoring, qualified
 from kibitz.scrabble.position.position import Position, assumed_text, position_of, record_of
 from kibitz.scrabble.position.reader import Reader
-from kibitz.scrabble.rules.rules import Rules
+from kibitz.scrabble.rules.rules import RACK_SIZE, Rules
 from kibitz.scrabble.rules.setting import Choices, Setting, Words
 from kibitz.scrabble.training.leaves import Training
 from kibitz.words import sources
@@ -94,11 +95,12 @@ class Engine:
         `threads` split this one position, which measures slower; `batch` uses them well.
         """
         order, (engine, position) = checked_order(top, by, count), self._suited_to(position)
+        backend, table = engine._backend, engine._table
         if threads == 1:
-            return list_moves(engine._backend, engine._table, [position], order)[0]
-        return list_on_threads(
-            engine._backend, engine._table, position, order, thread_count(threads)
-        )
+            [found] = list_moves(backend, table, [position], order)
+        else:
+            found = list_on_threads(backend, table, position, order, thread_count(threads))
+        return qualified(found, engine._notes_on(position))
 
     def best(self, position: Position | str) -> Move:
         """The move of highest equity."""
@@ -204,13 +206,22 @@ class Engine:
             setting = setting_of(self, position)
         return engine_in(self, setting), position
 
+    def _notes_on(self, position: Position) -> tuple[str, ...]:
+        record = record_of(position)
+        notes = setting_of(self, position).notes if record.operations else ()
+        if 0 < len(record.racks[0]) < RACK_SIZE:
+            notes += knowledge_of(record, position.rules).notes
+        return notes
+
     def _has(self, rules: Rules) -> bool:
         return rules is self._backend.rules or rules == self._backend.rules
 
     def _answer(self, positions: list[Position | str], order: Order) -> list[Moves]:
         answers = []
         for engine, pairs in groupby(map(self._suited_to, positions), itemgetter(0)):
-            answers += list_moves(engine._backend, engine._table, [x for _, x in pairs], order)
+            own = [position for _, position in pairs]
+            found = list_moves(engine._backend, engine._table, own, order)
+            answers += map(qualified, found, map(engine._notes_on, own))
         return answers
 
 

@@ -13,14 +13,17 @@ from typing import TYPE_CHECKING, Any
 from kibitz.core.errors import InputError, quoted, whole_number
 from kibitz.core.io.files import PathLike
 from kibitz.fair import Source
-from kibitz.scrabble.engine.engine import Engine, setting_of, suited
+from kibitz.scrabble.engine.engine import Engine, setting_of, source_of, suited
 from kibitz.scrabble.errors import IllegalMoveError
 from kibitz.scrabble.event import Event, Kind
+from kibitz.scrabble.formats import cgp
+from kibitz.scrabble.formats.cgp import Record
 from kibitz.scrabble.game import tree
 from kibitz.scrabble.game.record import USUAL_NAMES, gcg_of, lexicon_pragma
 from kibitz.scrabble.game.supply import BagSupply, DealSupply
 from kibitz.scrabble.game.view import View, disguised
 from kibitz.scrabble.position import referee
+from kibitz.scrabble.position.knowledge import knowledge_of
 from kibitz.scrabble.position.move import Move
 from kibitz.scrabble.position.position import Position, position_of, record_of
 from kibitz.scrabble.position.state import Ply, State, changed, state_of
@@ -28,8 +31,9 @@ from kibitz.scrabble.position.step import Step, step
 from kibitz.scrabble.rules.drawing import board_text
 from kibitz.scrabble.rules.regulations import CHALLENGE_BONUS, Regulations, applied, check_seconds
 from kibitz.scrabble.rules.rules import RACK_SIZE, enough_for_a_game
-from kibitz.scrabble.rules.tiles import from_counts, joined, without
+from kibitz.scrabble.rules.tiles import from_counts, joined, union, without
 from kibitz.words.alphabet import codec
+from kibitz.words.sources import ENABLE
 
 if TYPE_CHECKING:
     from kibitz.fair import Dealer, HostKey, Seat
@@ -50,6 +54,22 @@ class _Host:
     seen_by: tuple[tuple[Event, ...], tuple[Event, ...]] = ((), ())
     open_play: Ply | None = None  # that can still be challenged
     over: bool = False
+
+
+def _to_deal(start: Position, engine: Engine) -> Record:
+    """The opponent holds any tiles that it has shown. The rest are dealt afresh, so nothing else
+    that the mover had seen still holds."""
+    record, stated = record_of(start), cgp.lasting(record_of(start).operations)
+    if len(stated) < len(cgp.operations(record.operations)):
+        known = knowledge_of(record, start.rules)
+        shown = known.shown if known.bag else b""
+        if shown and len(rack := union(record.racks[1], shown)) <= RACK_SIZE:
+            record = record._replace(racks=(record.racks[0], rack))
+            stated["shown"] = codec(start.rules.tiles.alphabet).exact(shown)
+    source = source_of(engine)
+    if source and source.kept and source.name != ENABLE:
+        stated.setdefault("lex", source.name)
+    return record._replace(operations=cgp.joined(stated))
 
 
 class Game:
@@ -78,7 +98,7 @@ class Game:
         elif not isinstance(regulations, Regulations):
             regulations = Regulations.load(regulations)
         self._regulations, self._rules = regulations, applied(regulations, start.rules)
-        self._codec, record = codec(self._rules.tiles.alphabet), record_of(start)
+        self._codec, record = codec(self._rules.tiles.alphabet), _to_deal(start, self._engine)
         if position is None:
             enough_for_a_game(self._rules)
         seen = referee.tiles_in_use(record.board) + b"".join(record.racks)

@@ -18,8 +18,10 @@ from kibitz.scrabble.formats.gcg.file import GcgFile, values
 from kibitz.scrabble.game import tree
 from kibitz.scrabble.game.tree import Node
 from kibitz.scrabble.position import referee
+from kibitz.scrabble.position.reader import checked
 from kibitz.scrabble.position.state import changed, state_of
 from kibitz.scrabble.rules.catalogue import LAYOUTS, TILE_SETS
+from kibitz.scrabble.rules.regulations import Regulations
 from kibitz.scrabble.rules.rules import RACK_SIZE
 from kibitz.scrabble.rules.setting import Choices, Setting, Stated, resolve, tiles_of_list
 from kibitz.scrabble.rules.tiles import without
@@ -54,6 +56,12 @@ def read_game(data: bytes, name: str, choices: Choices) -> Reading:
     parsed = cache(partial(gcg.read, name=name))
     tried: list[Reading] = []
     for setting in _likely_settings(parsed(gcg.decode(data, name).text), choices):
+        if (
+            tried
+            and _is_settled(tried[0])
+            and setting.rules.layout == tried[0].setting.rules.layout
+        ):
+            continue
         content, doubt = gcg.decode(data, name, setting.rules.tiles.alphabet)
         tried.append(reading := _played_out(parsed(content), setting))
         if doubt:
@@ -78,6 +86,13 @@ def read_game(data: bytes, name: str, choices: Choices) -> Reading:
 def lexicon_in(header: list[str]) -> str | None:
     named = " ".join(values(header, "lexicon")).split()
     return named[0] if named else None
+
+
+def _is_settled(first: Reading) -> bool:
+    """Whether the game's word list gives these tiles, and no more than slips speak against them."""
+    named = first.setting.named and tiles_of_list(first.setting.named)
+    is_plausible = not (first.error or first.folds or first.is_doubtful)
+    return is_plausible and named == first.setting.rules.tiles
 
 
 def _rank(reading: Reading) -> tuple[bool, bool, int]:
@@ -122,7 +137,10 @@ def _played_out(file: GcgFile, setting: Setting) -> Reading:
     empty = cgp.Record(
         bytes(rules.layout.rows * rules.layout.columns), (b"", b""), (0, 0), 0, operations
     )
-    node = tree.root_of(state_of(empty, rules, setting.regulations))
+    regulations = (
+        Regulations.load("polish") if rules.tiles.name == "polish" else setting.regulations
+    )
+    node = tree.root_of(state_of(empty, rules, regulations))
     reading, spelling = Reading(file, setting, node, []), _Spelling(file, setting)
     for event in file.events:
         try:
@@ -138,6 +156,7 @@ def _played_out(file: GcgFile, setting: Setting) -> Reading:
         racks = [x for x in stated + values(pragmas, f"rack{seat + 1}") if x]
         with suppress(InputError):
             if racks and len(rack := spelling.tiles(racks[-1])) <= RACK_SIZE:
+                checked(cgp.Record(tree.state_at(node).board, (rack, b"")), rules)
                 tree.state_racks(node, changed(tree.stated_racks(node), seat, rack))
     return reading
 

@@ -53,6 +53,8 @@ class GameRecord:
     ) -> Self:
         """An empty score sheet. The mover of the `position` is seat 0."""
         start = position if isinstance(position, Position) else Position(position)
+        if len(names) != 2 or not all(isinstance(name, str) for name in names):
+            raise InputError(f"a game has two players' names, not {names!r}")
         record = cls.__new__(cls)
         record._root = tree.root_of(state_of(record_of(start), start.rules, Regulations()))
         record._name, record._warnings, record._header = "the game", [], []
@@ -255,7 +257,10 @@ def _as_written(node: Node, notes: Mapping[int, str]) -> Event:
     elif event.kind == "withdrawn" and node.parent and node.parent.event.kind == "play":
         event = replace(event, rack=_as_written(node.parent, {}).rack)
     elif event.kind in ("challenge", "time") and not event.rack:
-        event = replace(event, rack=_rack(tree.in_hindsight(node), event.seat))
+        # Quackle needs a rack, and MAGPIE needs it to be off the board, even after going out.
+        known = tree.in_hindsight(node)
+        holder = event.seat if known.sizes[event.seat] else 1 - event.seat
+        event = replace(event, rack=_rack(known, holder))
     if event.turn and event.turn in notes:
         note = " ".join(notes[event.turn].split())
         label, colon, _ = note.partition(": ")
@@ -271,7 +276,8 @@ def _with_next_rack(end: Node, pragmas: Sequence[str]) -> tuple[str, ...]:
     given = values(pragmas, name) or values(pragmas, "incomplete")
     if not rack or (given and sorted(given[-1].upper()) == sorted(text)):
         return tuple(pragmas)
-    return *(x for x in pragmas if not values([x], name)), f"#{name} {text}"
+    kept = [x for x in pragmas if not values([x], name) and not values([x], "incomplete")]
+    return *kept, f"#{'incomplete' if values(pragmas, 'incomplete') else name} {text}"
 
 
 def _rack(state: State, seat: int) -> str:

@@ -9,13 +9,13 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-from kibitz.core.errors import InputError, quoted, suggestion, whole_number
+from kibitz.core.errors import InputError, expect, suggestion, whole_number
 from kibitz.scrabble.event import KINDS, TURNS, Event, Kind
 from kibitz.scrabble.formats import cgp
 from kibitz.scrabble.position.move import Move
 from kibitz.scrabble.position.position import Position, checked_position
 from kibitz.scrabble.position.state import State, changed
-from kibitz.scrabble.position.step import Fault, Step, step
+from kibitz.scrabble.position.step import Fault, Step, misplaced, step
 from kibitz.scrabble.rules.tiles import joined, without
 from kibitz.words.alphabet import codec
 
@@ -101,6 +101,8 @@ class Node:
             following, self._variations = self._variations, []
             node = attach(self, event, strict=True)
             _adopt(node, following)
+            if node.event.score:
+                _drop_adjustments(node)
         return node
 
     def replace(
@@ -114,7 +116,7 @@ class Node:
         """Correct this event. The later ones stay, and their scores and totals follow."""
         old, parent = self.event, self._parent
         assert parent
-        new = replace(old, rack=old.rack if rack is None else rack)
+        new = replace(old, rack=old.rack if rack is None else _checked_rack(rack))
         if move is not None:
             was_only_the_move = rack is None and not _had_whole_rack(self)
             held = "" if was_only_the_move else new.rack
@@ -127,30 +129,36 @@ class Node:
         with _editing(self):
             strict = move is not None or rack is not None
             self._event = step(parent._state, new, strict=strict).event
+            if move is not None or score is not None:
+                _drop_adjustments(self)
 
     def delete(self) -> None:
         """Take this event out. Whatever followed it now follows its parent."""
-        siblings = _siblings(self)
         with _editing(self):
+            siblings = _siblings(self)
             assert self._parent
             at = siblings.index(self)
+            if self.event.score:
+                _drop_adjustments(self)
             _adopt(self._parent, [*siblings[:at], *self._variations, *siblings[at + 1 :]])
 
     def cut(self) -> None:
         """Take out this event and all that follow it."""
-        siblings = _siblings(self)
         with _editing(self):
+            siblings = _siblings(self)
+            _keep_racks(self)
             siblings.remove(self)
 
     def promote(self) -> None:
         """Make this the first of its parent's variations."""
-        siblings = _siblings(self)
         with _editing(self):
+            siblings = _siblings(self)
+            _keep_racks(self)
             siblings.sort(key=lambda node: node is not self)
 
     def set_rack(self, rack: str) -> None:
         """Say what the mover holds here, for a turn that is not yet recorded."""
-        tiles = cgp.read_rack(rack, codec(self._state.rules.tiles.alphabet))
+        tiles = cgp.read_rack(_checked_rack(rack), codec(self._state.rules.tiles.alphabet))
         checked_position(cgp.Record(self._state.board, (tiles, b"")), self._state.rules)
         state_racks(self, changed(self._racks, self.mover, tiles))
 
@@ -251,13 +259,13 @@ def _new_event(
     notes: Iterable[str],
 ) -> Event:
     if kind is not None and kind not in KINDS:
-        raise InputError(f"no kind of event is {quoted(kind)}{suggestion(kind, KINDS)}")
+        raise InputError(f"no kind of event is {kind!r}{suggestion(str(kind), KINDS)}")
     if kind is None and not move:
         raise InputError("give a move, or the kind of an event")
     if seat is None:
         state = node._state
         seat = 1 - state.mover if kind in ("withdrawn", "challenge", "out") else state.mover
-    event = Event(whole_number("seat", seat, 0, 1), kind or "play", rack, str(move))
+    event = Event(whole_number("seat", seat, 0, 1), kind or "play", _checked_rack(rack), str(move))
     if score is not None:
         event = replace(event, score=_checked_score(score), computed=None)
     return replace(event, notes=_checked_notes(notes))
@@ -267,7 +275,13 @@ def _checked_score(score: int) -> int:
     return whole_number("the score", score, -_FARTHEST_SCORE, _FARTHEST_SCORE)
 
 
+def _checked_rack(rack: str) -> str:
+    expect("a rack", rack, str, "a string")
+    return rack
+
+
 def _checked_notes(notes: Iterable[str]) -> tuple[str, ...]:
+    expect("the notes", notes, Iterable, "strings")
     return (notes,) if isinstance(notes, str) else tuple(map(str, notes))
 
 
@@ -275,6 +289,19 @@ def _siblings(node: Node) -> list[Node]:
     if node._parent is None or node not in node._parent._variations:
         raise InputError("this is the start of a game, or an event that has been taken out")
     return node._parent._variations
+
+
+def _drop_adjustments(node: Node) -> None:
+    """A player's later totals were written down for other scores, so now they follow from these."""
+    for later in _walk(node):
+        if later.event.seat == node.event.seat:
+            later._event = replace(later.event, adjustment=0)
+
+
+def _keep_racks(node: Node) -> None:
+    """The main line is about to change, and the racks that it showed were held all the same."""
+    assert node._parent
+    node._parent._racks = in_hindsight(node._parent).racks
 
 
 def _adopt(parent: Node, children: list[Node]) -> None:
@@ -288,14 +315,17 @@ def _editing(node: Node) -> Iterator[None]:
     """After the change, the whole tree is played again. If it cannot be, it is put back."""
     while node._parent:
         node = node._parent
-    kept = [(x, x._parent, x._event, x._state, x._faults, list(x._variations)) for x in _walk(node)]
+    kept = [(x, {name: getattr(x, name) for name in Node.__slots__}) for x in _walk(node)]
+    for x, _ in kept:
+        x._variations = list(x._variations)  # so that the kept lists are not changed
     try:
         yield
         for later in list(_walk(node))[1:]:
             _replay(later)
     except BaseException:
-        for x, *parts in kept:
-            x._parent, x._event, x._state, x._faults, x._variations = parts  # type: ignore[assignment]
+        for x, parts in kept:
+            for name, value in parts.items():
+                setattr(x, name, value)
         raise
 
 
@@ -307,6 +337,8 @@ def _replay(node: Node) -> None:
         node._event, node._state, node._faults = step(state, node.event, strict=False)
     except InputError as error:
         raise InputError(f"a later event would not fit: {error}") from None
+    if problem := misplaced(state, node.event):
+        node._faults += (Fault(problem, False),)
 
 
 def _walk(root: Node) -> Iterator[Node]:

@@ -98,11 +98,16 @@ def knowledge_of(record: Record, rules: Rules, opponent: str = "") -> Knowledge:
     returned = intersection(seen.returned, without(unseen, shown))
     if seen.drawn >= size - len(shown) or len(returned) > bag + missing + seen.drawn:
         returned = b""
+    is_size_known = bag or "racksize" in cgp.operations(record.operations)
     if missing and rack:
+        held = len(rack) + missing if is_size_known or len(rack) + missing == RACK_SIZE else None
         notes.append(
-            f"Only {len(rack)} of the mover's {len(rack) + missing} tiles are known. Moves that "
-            "use the rest are left out, and the rest are taken to be any of the unseen tiles."
+            f"Only {len(rack)} of the mover's {held or f'{len(rack) + missing} or more'} tiles are "
+            "known. Moves that use the rest are left out, and the rest are taken to be any of the "
+            "unseen tiles."
         )
+    elif not is_size_known and record.racks[1] and (rest := without(unseen, record.racks[1])):
+        notes.append(f"Neither rack has {letters.exact(rest)}; the opponent is taken to hold that.")
     return Knowledge(rack, missing, bag, unseen, shown, returned, seen.drawn, tuple(notes))
 
 

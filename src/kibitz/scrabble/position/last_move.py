@@ -110,10 +110,16 @@ def spelled_out(record: Record, rules: Rules) -> dict[str, str]:
             word = letters.exact(bytes(record.board[square] for square in squares))
             found = {"lm": f"{move.start}.{word}"}
             exact = _reading(record, rules, move.start, squares, move.through)
-            if exact and exact != next(_readings(record, rules, move.start, squares, bool), None):
+            # It goes without saying only if it is the first reading, whatever the word list.
+            firsts = (_readings(record, rules, move.start, squares, x) for x in (bool, _no_word))
+            if exact and any(next(readings, None) != exact for readings in firsts):
                 found["laid"] = exact.text.replace(" ", ".")
             return found | operations
     return operations
+
+
+def _no_word(word: bytes) -> bool:
+    return False
 
 
 def _phony(record: Record) -> str | None:

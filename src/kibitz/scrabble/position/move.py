@@ -1,5 +1,6 @@
 """What the engine says about moves."""
 
+import json
 import re
 from array import array
 from collections.abc import Iterator, Sequence
@@ -88,6 +89,7 @@ class Moves(Sequence[Move]):
 
     def __init__(self, records: bytes, plays: int | None, position: Record, rules: Rules) -> None:
         self._records, self._plays = records, plays
+        self._notes: tuple[str, ...] = ()
         self._board, self._columns = position.board, rules.layout.columns
         self._rack, self._alphabet = position.racks[0], rules.tiles.alphabet
 
@@ -96,11 +98,19 @@ class Moves(Sequence[Move]):
         """How many placements the position has in all, or None if they were not counted."""
         return self._plays
 
+    @property
+    def notes(self) -> list[str]:
+        """What qualifies them, such as a rack that is only partly known."""
+        return list(self._notes)
+
     def to_json(self) -> str:
         """What `kibitz scrabble moves --json` prints."""
         plays = -1 if self._plays is None else self._plays
         marked = self._notation().json(memoryview(self._records).cast("q"), plays)
-        return codec(self._alphabet).unmark(marked)
+        text = codec(self._alphabet).unmark(marked)
+        if not self._notes:
+            return text
+        return f'{text[:-1]}, "notes": {json.dumps(self._notes, ensure_ascii=False)}}}'
 
     @overload
     def __getitem__(self, index: int) -> Move: ...
@@ -155,6 +165,11 @@ class Scoring:
 
 
 # For Kibitz's own packages.
+
+
+def qualified(moves: Moves, notes: tuple[str, ...]) -> Moves:
+    moves._notes = notes
+    return moves
 
 
 def play_of(move: Move, rules: Rules) -> Play:

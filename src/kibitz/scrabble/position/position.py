@@ -88,6 +88,8 @@ class Position:
     @property
     def cgp(self) -> str:
         stated = cgp.with_rules(last_move.spelled_out(self._record, self._rules), self._rules)
+        if stated.get("racksize") == str(len(self._record.racks[0])):
+            del stated["racksize"]  # it is kept for `with_rack`, and the rack itself says as much
         return self._written(self._record._replace(operations=cgp.joined(stated)))
 
     def with_rack(self, rack: str) -> Self:
@@ -172,6 +174,11 @@ def assumed_text(position: Position) -> tuple[str | None, str | None] | None:
     if not position._is_assumed:
         return None
     return position._source or (position._written(position._record), None)
+
+
+def with_rack_size(position: Position, size: int) -> Position:
+    stated = cgp.operations(position._record.operations) | {"racksize": str(size)}
+    return position_of(position._record._replace(operations=cgp.joined(stated)), position.rules)
 
 
 def edited(position: Position, word: str, scores: tuple[int, int] | None) -> Position:

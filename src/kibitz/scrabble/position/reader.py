@@ -42,7 +42,7 @@ class Reader:
             operations = cgp.of_the_setting(fields[4])
             rules = (setting := self.setting(operations, fields[0].count("/") + 1)).rules
             record = cgp.read(fields, rules.layout, codec(rules.tiles.alphabet))
-            if len(record.racks[0]) < len(record.racks[1]) == RACK_SIZE and rack is None:
+            if record.racks[1] and len(record.racks[0]) < RACK_SIZE and rack is None:
                 record = _with_deduced_rack(checked(record, rules), rules)
         if rack is not None:
             record = with_rack(record, setting.rules, rack)
@@ -95,11 +95,13 @@ def checked(record: Record, rules: Rules) -> Record:
 
 
 def _with_deduced_rack(record: Record, rules: Rules) -> Record:
-    """Once the bag is empty, the opponent's full rack gives the mover's."""
-    if referee.bag_size(record.board, rules):
+    """Once the bag is empty, the opponent's rack gives the mover's: if it is full, or is the only
+    one that is given."""
+    mine, theirs = record.racks
+    if referee.bag_size(record.board, rules) or (mine and len(theirs) < RACK_SIZE):
         return record
-    rest = referee.unseen_tiles(record._replace(racks=record.racks[::-1]), rules)
-    return record._replace(racks=(rest, record.racks[1]))
+    rest = referee.unseen_tiles(record._replace(racks=(theirs, mine)), rules)
+    return record._replace(racks=(rest, theirs)) if len(rest) <= RACK_SIZE else record
 
 
 def _too_many(record: Record, rules: Rules, tile: int) -> PositionError:

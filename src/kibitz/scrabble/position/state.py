@@ -55,6 +55,7 @@ class State(NamedTuple):
     exchanges: tuple[int, int] = (0, 0)
     last: Ply | None = None
     counted: bool = False  # whether the last racks have been scored
+    went_out: bool = False  # whether that included the bonus for going out
     loser: int | None = None  # by forfeit
 
     @property
@@ -113,7 +114,7 @@ class State(NamedTuple):
             stated = last_move | cgp.lasting(self.operations)
             if self.bag:
                 stated |= operations_for(state.seen[seat], in_lm, letters)
-        if not self.bag and not state.is_whole(seat) and self.last:
+        if not self.bag and self.last:
             stated["racksize"] = str(self.sizes[seat])
         return Record(self.board, (rack, b""), scores, self.scoreless, cgp.joined(stated))
 

@@ -39,12 +39,14 @@ def step(state: State, event: Event, *, strict: bool) -> Step:
 
     The event's score is computed, unless it differs from the event's own `computed`.
     """
+    if strict and (problem := impossible(state, event)):
+        raise IllegalMoveError(problem)
     if event.kind in TURNS:
         return _turn(state, event, strict)
     if event.kind == "withdrawn":
         return _withdrawal(state, event)
     letters, seat = _letters(state), event.seat
-    rack = letters.loose_tiles(event.rack, "the rack")
+    rack = letters.loose_tiles(event.rack, "the rack") if state.sizes[seat] else b""
     if event.kind in ("out", "rack"):
         return _last_racks(state, event, rack)
     if 0 < len(rack) <= state.sizes[seat] and not _surplus(state, rack):
@@ -54,6 +56,32 @@ def step(state: State, event: Event, *, strict: bool) -> Step:
     score = _USUAL_SCORES.get(event.kind, 0) if event.score == event.computed else event.score
     move = event.move if event.kind == "forfeit" else ""
     return _scored(state, event, score, None, rack=letters.exact(rack), move=move, display=move)
+
+
+def impossible(state: State, event: Event) -> str | None:
+    """Why an event cannot come here under any regulations."""
+    if state.loser is not None or (event.kind in TURNS and (state.counted or not all(state.sizes))):
+        return "the game is over"
+    if event.kind == "out" and state.went_out:
+        return "a player has gone out already"
+    if event.kind in ("out", "rack"):
+        tiles = _letters(state).loose_tiles(event.move, "the tiles that are left")
+        if len(tiles) > RACK_SIZE or _surplus(state, tiles):
+            return f"the tiles {quoted(event.move)} cannot all be on a rack"
+    return None
+
+
+def misplaced(state: State, event: Event) -> str | None:
+    """Why an event seems not to belong here, as after an edit. Real score sheets do leave things
+    out, so this is no reason to refuse it."""
+    last = state.last.event if state.last and not state.last.withdrawn else None
+    if event.kind in TURNS and state.last and state.last.event.seat == event.seat:
+        return "this player takes two turns in a row"
+    if event.kind == "challenge" and not (last and (last.kind, last.seat) == ("play", event.seat)):
+        return "this challenge follows no play by this player"
+    if event.kind == "out" and state.sizes[event.seat]:
+        return "this player goes out, but still has tiles"
+    return impossible(state, event)
 
 
 def _turn(state: State, event: Event, strict: bool) -> Step:
@@ -207,10 +235,9 @@ def _last_racks(state: State, event: Event, rack: bytes) -> Step:
     is_once = state.regulations.going_out == "transfer" or event.score == points
     computed = -points if event.kind == "rack" else points if is_once else 2 * points
     score = computed if event.score == event.computed else event.score
+    state = state._replace(counted=True, went_out=state.went_out or event.kind == "out")
     left, held = letters.exact(tiles), letters.exact(rack)
-    done = _scored(
-        state._replace(counted=True), event, score, computed, rack=held, move=left, display=left
-    )
+    done = _scored(state, event, score, computed, rack=held, move=left, display=left)
     if score == computed:
         return done
     problem = f"{_NAMES[event.kind]} is recorded as {score}, and comes to {computed}"

@@ -10,7 +10,7 @@ from pydantic import Field
 from kibitz import scrabble
 from kibitz.scrabble.engine.problem import pose, pose_a_turn
 from kibitz.scrabble.position import referee
-from kibitz.scrabble.position.position import edited, record_of
+from kibitz.scrabble.position.position import edited, record_of, with_rack_size
 from kibitz.scrabble.solver.solve import solvable
 from kibitz.web import engines
 from kibitz.web.forms import At, Score, Short
@@ -23,6 +23,7 @@ _SOLVERS_MEMORY = 256  # MB
 
 class Edit(At):
     rack: Short | None = None
+    rack_size: int | None = Field(None, ge=0, le=7, description="If the `rack` may be only a part")
     place: Short = Field("", description="A word to put on the board, outside any turn")
     scores: tuple[Score, Score] | None = None
     top: int = Field(15, ge=0, le=1000)
@@ -51,6 +52,8 @@ def analyse_position(form: Edit) -> dict[str, Any]:
     engine, position, _ = engines.read_position(form.cgp, form.lexicon)
     if form.rack is not None:
         position = position.with_rack(form.rack)
+    if form.rack_size is not None and not position.bag_size:
+        position = with_rack_size(position, form.rack_size)
     if form.place or form.scores:
         position = edited(position, form.place, form.scores)
     listed = engine.moves(position, form.top) if position.rack and form.top else None

@@ -106,4 +106,11 @@ def _shown(node: Node) -> dict[str, Any]:
     line = {name: getattr(event, name) for name in (*_EVENT_FIELDS, "score")}
     rack = codec(position.rules.tiles.alphabet).exact(tree.stated_racks(node)[node.mover])
     line |= {"stood": True, "next_rack": rack}
-    return {"line": line, "total": event.total, "mover": node.mover, "cgp": position.cgp}
+    size = tree.state_at(node).sizes[node.mover]
+    return {
+        "line": line,
+        "total": event.total,
+        "mover": node.mover,
+        "cgp": position.cgp,
+        "size": size,
+    }

@@ -19,7 +19,9 @@ ACTIONS: dict[str, Kind] = {
 # Notes. The first is Woogles's, on a pass.
 LOST_TURN = "#unsuccessful-challenge"
 STOOD = "This play was challenged, and stood."
-FORFEIT = "{player} {cause}, and so lost."
+FORFEIT = "{player} {cause}, and so lost."  # for the usual causes, and the next for any other
+USUAL_CAUSES = ("resigned", "ran out of time", "played a phony", "challenged a valid play")
+OTHER_FORFEIT = "{player} lost by forfeit: {cause}"
 PENALTY = "{player} challenged wrongly, and lost {points} points."
 FROM_THE_HEADER, FROM_A_PRAGMA = "#note [header pragma] ", "#note [pragma] "
 

@@ -17,7 +17,8 @@ _PLAYER = re.compile(r"#player([0-9]{1,3})\b\s*(.*)", re.IGNORECASE)
 _ENCODING = re.compile(rb"#character-encoding[ \t]+([\w.:-]{1,30})")
 _LOOKS_LIKE = re.compile(r"^\s*(?:#player[12]\s|>[^\n]*:)", re.MULTILINE)
 _NOTE = re.compile(r"#note(?:\s+|$)", re.IGNORECASE)
-_FORFEIT = re.compile(file.FORFEIT.format(player="", cause="(.+)"))
+_FORFEIT = re.compile(file.FORFEIT.format(player="", cause=f"({'|'.join(file.USUAL_CAUSES)})"))
+_OTHER_FORFEIT = re.compile(file.OTHER_FORFEIT.format(player="", cause="(.+)"))
 _PENALTY = re.compile(file.PENALTY.format(player="", points="([0-9]{1,7})"))
 _PLAIN_SIGNS = str.maketrans("\u2212\u2013", "--")
 _Line = tuple[str, Event, list[str]]  # the nickname, the event, and the pragmas that follow it
@@ -51,10 +52,10 @@ def read(content: str, name: str) -> GcgFile:
     for seat in 0, 1:
         game.players.setdefault(seat, (f"Player_{seat + 1}", ""))
     if not lines:
-        game.header = _take_notes(game, game.header)
+        game.header = _take_notes(game, game.header, True)
     for seat, (_, event, pragmas) in zip(seats, lines, strict=True):
         game.events.append(_settled(game, event, seat))
-        _take_notes(game, pragmas)
+        _take_notes(game, pragmas, event is lines[-1][1])
     return game
 
 
@@ -169,12 +170,13 @@ def _settled(game: GcgFile, event: Event, seat: int) -> Event:
     return replace(event, seat=seat, score=score, adjustment=adjustment)
 
 
-def _take_notes(game: GcgFile, pragmas: list[str]) -> list[str]:
+def _take_notes(game: GcgFile, pragmas: list[str], at_the_end: bool) -> list[str]:
     """Give pragmas to the last event, or make events of them. The rest came before any event."""
     left = []
     for pragma in pragmas:
         note = pragma[start.end() :].strip() if (start := _NOTE.match(pragma)) else None
-        if note and (event := _noted_event(game, note)):
+        event = _noted_event(game, note) if note else None
+        if event and (at_the_end or event.kind != "forfeit"):
             game.events.append(replace(event, total=_total(game, event.seat) + event.score))
         elif not game.events:
             left.append(pragma)
@@ -197,13 +199,13 @@ def _noted_event(game: GcgFile, note: str) -> Event | None:
     if note == file.STOOD and last:
         return Event(last.seat, "challenge", computed=None)
     # Between players of one name, it is the mover who resigns or challenges.
-    likelier = 1 - mover if "phony" in note else mover
+    likelier = 1 - mover if "played a phony" in note else mover
     called = [(x, seat) for seat in (likelier, 1 - likelier) for x in game.players[seat] if x]
     for player, seat in sorted(called, key=lambda pair: -len(pair[0])):
         rest = note.removeprefix(player) if note.startswith(player) else ""
         if penalty := _PENALTY.fullmatch(rest):
             return Event(seat, "penalty", score=-int(penalty[1]), computed=None)
-        if forfeit := _FORFEIT.fullmatch(rest):
+        if forfeit := _FORFEIT.fullmatch(rest) or _OTHER_FORFEIT.fullmatch(rest):
             return Event(seat, "forfeit", move=forfeit[1], computed=None)
     return None
 

@@ -64,7 +64,9 @@ def _as_note(event: Event, players: Sequence[str]) -> str | None:
     """Macondo reads no challenge that loses points, and takes a time penalty to end the game."""
     player = players[event.seat]
     if event.kind == "forfeit":
-        return file.FORFEIT.format(player=player, cause=" ".join(event.move.split()) or "forfeited")
+        cause = " ".join(event.move.split()) or "resigned"
+        wording = file.FORFEIT if cause in file.USUAL_CAUSES else file.OTHER_FORFEIT
+        return wording.format(player=player, cause=cause)
     if event.kind in ("challenge", "penalty") and not event.adjustment:
         if event.score < 0:
             return file.PENALTY.format(player=player, points=-event.score)
@@ -78,7 +80,7 @@ def _closing_pragmas(events: Sequence[Event]) -> list[str]:
     if not events:
         return []
     last = next((event for event in reversed(events) if event.kind in TURNS), events[-1])
-    starts = f"#rack{2 - last.seat} ", "#incomplete"
+    starts = "#incomplete", f"#rack{2 - last.seat} "
     found = ([x for x in events[-1].pragmas if x.lower().startswith(y)][-1:] for y in starts)
     return [pragma for each in found for pragma in each]
 

@@ -3,7 +3,7 @@ import { api } from "../api.js";
 import { $, ask, confirmation, el, fill, guarded, isTyping, note, refill, stepper, valuesOf } from "../dom.js";
 import { copy, download, upload, whenOpened } from "../files.js";
 import { lexiconPicker } from "../scrabble/lexicons.js";
-import { FULL_RACK, boardOf, lineName, tilesOf } from "../scrabble/notation.js";
+import { FULL_RACK, boardOf, holds, lineName, tilesOf, usedTiles } from "../scrabble/notation.js";
 import { lineCells, moveEntry, showPlayers, showUnseen } from "../scrabble/panels.js";
 import { Variations } from "../scrabble/variations.js";
 
@@ -24,16 +24,12 @@ function change(place, action, undoable = true) {
     const next = (await action(copied)) ?? copied;
     const { edits } = next.node;
     delete next.node.edits;
-    const analysed = (changes) => api("/scrabble/position", { cgp: next.node.cgp, lexicon: next.lexicon, ...changes });
-    let position = await analysed(edits);
-    next.node.cgp = position.cgp;
+    const position = await api("/scrabble/position", { cgp: next.node.cgp, lexicon: next.lexicon, ...edits });
     next.lexicon = position.lexicon;
-    if (edits?.rack !== undefined && next.nodes.length > 1) {
-      const turn = next.line().slice(next.path().length).map((index) => next.nodes[index].line).find((line) => TURNS.includes(line.kind));
-      if (turn) turn.rack = position.rack;
-      else if (next.at) next.node.line.next_rack = position.rack;
+    next.node.cgp = position.cgp;
+    if (edits?.rack !== undefined && next.nodes.length > 1 && fillInRack(next, position.rack)) {
       await playOut(next);
-      position = await analysed();
+      next.node.cgp = position.cgp;
     }
     if (undoable && tree.node.cgp) earlier.push(tree);
     earlier.splice(0, earlier.length - MOST_UNDONE);
@@ -50,6 +46,20 @@ const look = (action) => {
   return change($("game"), action, false);
 };
 
+// A typed rack completes the next turn's. If that is known, or the move rules this one out, it is
+// only a what-if, and a move that is played from it starts a variation.
+function fillInRack(next, rack) {
+  const turn = next.line().slice(next.path().length).map((index) => next.nodes[index]).find((node) => TURNS.includes(node.line.kind));
+  if (!turn) {
+    if (next.at) next.node.line.next_rack = rack;
+    return next.at > 0;
+  }
+  const used = usedTiles(turn.line.move);
+  if (!holds(rack, used) || !(turn.typed || tilesOf(turn.line.rack).length <= used.length)) return false;
+  [turn.line.rack, turn.typed] = [rack, true];
+  return true;
+}
+
 async function playOut(next) {
   const { rows } = await api("/scrabble/sheet", next.form);
   rows.forEach((row, n) => Object.assign(next.nodes[n + 1], row));
@@ -62,7 +72,11 @@ async function addLine(next, line) {
   const twin = (await playOut(next)).twinOf(added);
   if (twin) {
     const { rack, score } = next.nodes.pop().line;
-    Object.assign(next.nodes[twin].line, { rack, score, adjustment: 0 });
+    const { line: old } = next.nodes[twin];
+    // A player's later totals were written down for the old score, so now they follow from this one.
+    const later = [...next.nodes.keys()].filter((index) => next.path(index).includes(twin)).map((index) => next.nodes[index].line);
+    if (score !== old.score || old.adjustment) for (const each of later) if (each.seat === old.seat) each.adjustment = 0;
+    Object.assign(old, { rack, score });
     await playOut(next);
   }
   next.visit(twin ?? added);
@@ -184,7 +198,7 @@ submitted($("sides"), $("game"), (next) => {
 });
 $("rack").oninput = () => {
   const rack = $("rack").value;
-  if (!/\[[^\]]*$/.test(rack)) change(table, (next) => void (next.node.edits = { rack }), false);
+  if (!/\[[^\]]*$/.test(rack)) change(table, (next) => void (next.node.edits = { rack, rack_size: next.node.size }), false);
 };
 $("place").onclick = () => change(table, (next) => restart(next, { place: move() }));
 $("off").onclick = () => change($("game"), (next) => addLine(next, { kind: "withdrawn", seat: lastSeat(next) }));

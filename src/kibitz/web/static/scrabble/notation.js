@@ -20,6 +20,17 @@ function squaresOf(move) {
 export const placed = (move) =>
   new Map(squaresOf(move).filter(([, , tile]) => tile !== ".").map(([row, column, tile]) => [`${row},${column}`, tile]));
 
+// The tiles that a move takes from the rack, as far as it names them.
+export function usedTiles(move) {
+  if (move.startsWith("-")) return /\d/.test(move) ? [] : tilesOf(move.slice(1));
+  return [...placed(move).values()].map((tile) => (isBlank(tile) ? "?" : tile));
+}
+
+export function holds(rack, tiles) {
+  const count = (all, tile) => all.filter((each) => each === tile).length;
+  return tiles.every((tile) => count(tiles, tile) <= count(tilesOf(rack), tile));
+}
+
 // For reading. Given a board, the tiles that are played through are in brackets.
 export function moveName(move, board) {
   if (move.startsWith("-")) return move === "-" ? "Pass" : `Exchange ${move.slice(1)}`;
