@@ -217,7 +217,7 @@ class Engine:
         return rules is self._backend.rules or rules == self._backend.rules
 
     def _answer(self, positions: list[Position | str], order: Order) -> list[Moves]:
-        answers = []
+        answers: list[Moves] = []
         for engine, pairs in groupby(map(self._suited_to, positions), itemgetter(0)):
             own = [position for _, position in pairs]
             found = list_moves(engine._backend, engine._table, own, order)
