@@ -64,7 +64,7 @@ def replay(file: str, turn: int | None, target: str | None, as_json: bool, **rul
 
 def _fields(event: "Event") -> dict[str, Any]:
     """In GCG's terms, which have a pass for a lost turn."""
-    from kibitz.scrabble.formats.gcg.file import LOST_TURN
+    from kibitz.scrabble.formats.gcg.conventions import LOST_TURN
 
     fields = {name: getattr(event, name) for name in _FIELDS}
     if event.kind == "lost turn":

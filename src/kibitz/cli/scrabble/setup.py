@@ -11,7 +11,7 @@ from kibitz.core.io import files, text
 from kibitz.scrabble import Engine, Position, PositionError
 from kibitz.scrabble.engine.engine import Engines
 from kibitz.scrabble.formats import grid
-from kibitz.scrabble.formats.gcg import reading as gcg
+from kibitz.scrabble.formats.games import format_of
 from kibitz.scrabble.position.position import position_of, record_of
 from kibitz.scrabble.position.reader import Reader
 from kibitz.scrabble.rules.setting import Choices, Setting
@@ -55,9 +55,7 @@ class Setup:
         if argument is None:
             return [self._from_text(None, rack, check)]
         data, name = _content(argument)
-        if name and (
-            name.lower().endswith(".gcg") or gcg.looks_like_gcg(gcg.decode(data, name).text)
-        ):
+        if name and format_of(data, name):
             return [self._from_game(data, name, rack, check)]
         if self._turn is not None:
             raise InputError("--turn needs a GCG file as the POSITION")

@@ -50,6 +50,7 @@ def pose(
     if seen and without(knowledge.shown, without(knowledge.unseen, seen.thrown_back)):
         raise PositionError("the opponent cannot hold a tile that it has just put back")
     notes += knowledge.notes
+    record = record._replace(racks=(knowledge.rack, b""))  # the second is not the mover's to see
     return Problem(engine, position_of(record, rules), record, rules, knowledge, seen, notes)
 
 

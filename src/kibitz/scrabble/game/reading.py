@@ -1,4 +1,4 @@
-"""Hold a GCG's events against a board, under the rules that are given or named, or else that fit.
+"""Hold a file's events against a board, under the rules that are given or named, or else that fit.
 
 What is odd gets a warning. Only a play that cannot be put on the board is an error.
 """
@@ -6,15 +6,15 @@ What is odd gets a warning. Only a play that cannot be put on the board is an er
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cache, partial
 from typing import Any
 
 from kibitz.core.errors import FileFormatError, InputError, quoted
 from kibitz.scrabble.errors import RulesError
 from kibitz.scrabble.event import TURNS, Event
 from kibitz.scrabble.formats import cgp
-from kibitz.scrabble.formats.gcg import reading as gcg
-from kibitz.scrabble.formats.gcg.file import GcgFile, values
+from kibitz.scrabble.formats.game_file import GameFile
+from kibitz.scrabble.formats.games import GCG, format_of
+from kibitz.scrabble.formats.gcg.conventions import values
 from kibitz.scrabble.game import tree
 from kibitz.scrabble.game.tree import Node
 from kibitz.scrabble.position import referee
@@ -38,7 +38,7 @@ _DOUBTFUL, _FEWEST_DOUBTS = 0.4, 3
 class Reading:
     """A file, played out in one setting as far as it goes."""
 
-    file: GcgFile
+    file: GameFile
     setting: Setting
     root: Node
     warnings: list[tuple[int, str]]  # besides the file's own, and its events' faults
@@ -53,19 +53,14 @@ class Reading:
 
 
 def read_game(data: bytes, name: str, choices: Choices) -> Reading:
-    parsed = cache(partial(gcg.read, name=name))
-    tried: list[Reading] = []
-    for setting in _likely_settings(parsed(gcg.decode(data, name).text), choices):
-        if (
-            tried
-            and _is_settled(tried[0])
-            and setting.rules.layout == tried[0].setting.rules.layout
-        ):
+    read, tried = (format_of(data, name) or GCG).read, list[Reading]()
+    first = read(data, name, None)
+    for setting in _likely_settings(first, choices):
+        rules = setting.rules
+        if tried and _is_settled(tried[0]) and rules.layout == tried[0].setting.rules.layout:
             continue
-        content, doubt = gcg.decode(data, name, setting.rules.tiles.alphabet)
-        tried.append(reading := _played_out(parsed(content), setting))
-        if doubt:
-            reading.warnings.append((1, doubt))
+        file = first if data.isascii() else read(data, name, rules.tiles.alphabet)
+        tried.append(reading := _played_out(file, setting))
         if not reading.error and reading.misfits + reading.folds <= _FITS * reading.plays:
             return reading
     best = min(tried, key=_rank)
@@ -101,7 +96,7 @@ def _rank(reading: Reading) -> tuple[bool, bool, int]:
     return reading.is_doubtful, bool(reading.error), doubts
 
 
-def _likely_settings(file: GcgFile, choices: Choices) -> Iterator[Setting]:
+def _likely_settings(file: GameFile, choices: Choices) -> Iterator[Setting]:
     """The one that the file resolves to, and then the others that it does not rule out."""
     stated = Stated(lexicon_in(file.header), _named_rules(file.header))
     yield (first := resolve(choices, stated))
@@ -131,7 +126,7 @@ def _named_rules(header: list[str]) -> dict[str, Any]:
     return found
 
 
-def _played_out(file: GcgFile, setting: Setting) -> Reading:
+def _played_out(file: GameFile, setting: Setting) -> Reading:
     rules, lexicon = setting.rules, setting.named
     operations = f"lex {lexicon};" if lexicon and ";" not in lexicon else ""
     empty = cgp.Record(
@@ -182,7 +177,7 @@ def _check(reading: Reading, written: Event, tidy: Event, node: Node, folded: st
 class _Spelling:
     """Tiles as a file writes them. In one with no brackets, C before H is one tile."""
 
-    def __init__(self, file: GcgFile, setting: Setting) -> None:
+    def __init__(self, file: GameFile, setting: Setting) -> None:
         self._rules, self._codec = setting.rules, codec(setting.rules.tiles.alphabet)
         self._bare = not any("[" in x.rack + x.move for x in file.events)
 

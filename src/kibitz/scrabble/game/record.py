@@ -10,8 +10,9 @@ from kibitz.core.io import files
 from kibitz.scrabble.errors import PositionError
 from kibitz.scrabble.event import TURNS, Event
 from kibitz.scrabble.formats import cgp
+from kibitz.scrabble.formats.game_file import GameFile
 from kibitz.scrabble.formats.gcg import writing
-from kibitz.scrabble.formats.gcg.file import GcgFile, values
+from kibitz.scrabble.formats.gcg.conventions import values
 from kibitz.scrabble.game import tree
 from kibitz.scrabble.game.reading import lexicon_in, read_game
 from kibitz.scrabble.game.tree import Node
@@ -241,7 +242,7 @@ def gcg_of(
         events[-1] = replace(events[-1], pragmas=_with_next_rack(end, events[-1].pragmas))
     else:
         header = list(_with_next_rack(end, header))
-    return writing.write(GcgFile(players, header, events), start.rules.tiles.alphabet)
+    return writing.write(GameFile(players, header, events), start.rules.tiles.alphabet)
 
 
 def _as_written(node: Node, notes: Mapping[int, str]) -> Event:

@@ -18,8 +18,7 @@ from kibitz.scrabble.engine.stand_ins import needs_learning
 from kibitz.scrabble.engine.usual_leaves import has_shipped, own_leaves, trained_file, usual_leaves
 from kibitz.scrabble.game.copies import setting_files
 from kibitz.scrabble.game.game import Game
-from kibitz.scrabble.players.champion import Champion
-from kibitz.scrabble.players.people import Beginner, Casual, Club, Expert
+from kibitz.scrabble.players.bots import BOTS
 from kibitz.scrabble.players.static import Greedy, Quick, Static
 from kibitz.scrabble.rules.regulations import Regulations
 from kibitz.scrabble.rules.rules import enough_for_a_game
@@ -38,16 +37,7 @@ _CHOICES = ("lexicon", "leaves", "tiles", "layout", "bingo_bonus", "exchange_lim
 class Scrabble:
     """Two-player Scrabble."""
 
-    players: ClassVar[dict[str, type]] = {
-        "champion": Champion,
-        "quick": Quick,
-        "static": Static,
-        "greedy": Greedy,
-        "expert": Expert,
-        "club": Club,
-        "casual": Casual,
-        "beginner": Beginner,
-    }
+    players: ClassVar[dict[str, type]] = BOTS
 
     def __init__(
         self,

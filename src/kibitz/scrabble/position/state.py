@@ -51,7 +51,7 @@ class State(NamedTuple):
     seen: tuple[Seen, Seen]
     mover: int = 0
     turns: int = 0
-    passes: int = 0  # scoreless turns in a row, with no exchange among them
+    passes: int = 0  # both seats' passes, lost turns and withdrawn phonies, in a row
     exchanges: tuple[int, int] = (0, 0)
     last: Ply | None = None
     counted: bool = False  # whether the last racks have been scored

@@ -16,7 +16,7 @@ from kibitz.core.versions import fingerprint
 from kibitz.scrabble.engine.engine import Engine, Engines, choices_of, engine_in
 from kibitz.scrabble.engine.problem import pose_a_turn
 from kibitz.scrabble.errors import PositionError, RulesError
-from kibitz.scrabble.formats.gcg.file import values
+from kibitz.scrabble.formats.gcg.conventions import values
 from kibitz.scrabble.game import record as records
 from kibitz.scrabble.game.record import GameRecord
 from kibitz.scrabble.position.move import Move

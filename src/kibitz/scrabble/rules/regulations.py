@@ -1,4 +1,7 @@
-"""How a game is conducted: challenges, the end, and clocks."""
+"""How a game is conducted: challenges, the end, and clocks.
+
+The searches know only `Rules`. Two limits belong to both, and `applied` passes those on.
+"""
 
 import math
 from dataclasses import dataclass, fields

@@ -1,4 +1,7 @@
-"""Everything that varies between games of Scrabble, apart from the word list."""
+"""The rules that the engine needs: the tiles, the board, and what a move may do and scores.
+
+Those that only a referee needs, such as challenges and clocks, are in regulations.py.
+"""
 
 from dataclasses import dataclass
 from math import prod

@@ -1,6 +1,7 @@
 """Scrabble against a bot. A game's `next` says what it waits for: link, player, bot or over."""
 
 import time
+from inspect import signature
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter
@@ -96,7 +97,8 @@ def let_scrabble_bot_move(id: str, form: Seen, using: Using) -> dict[str, Any]:
     kept, hosted = _open(using, id, form.revision, "bot")
     assert hosted.game
     name, began = kept.content["bot"], time.monotonic()
-    bot = Scrabble.players[name](**{"time": _LONGEST_THOUGHT} if name == "champion" else {})
+    kind = Scrabble.players[name]
+    bot = kind(time=_LONGEST_THOUGHT) if "time" in signature(kind).parameters else kind()
     bot.begin(_rules(kept.content)[0], SystemSource())
     hosted.play(str(bot.choose(hosted.game.view())), time.monotonic() - began)
     return _saved(using, kept, hosted)

@@ -13,6 +13,7 @@ from kibitz.core.errors import InputError, printable, quoted, suggestion
 from kibitz.scrabble import Engine, GameRecord, Season
 from kibitz.scrabble.engine.engine import Engines
 from kibitz.scrabble.engine.leaves import pairing, tables_of
+from kibitz.scrabble.formats.games import format_named
 from kibitz.scrabble.game.record import LARGEST_FILE, read_record, setting_for
 from kibitz.scrabble.reviews.lists import list_choice
 from kibitz.scrabble.reviews.reviewer import Reviewer
@@ -30,7 +31,7 @@ class Ready(NamedTuple):
     subject: object  # all that its review depends on, but for the effort
 
 
-def gcg_files(paths: Sequence[str]) -> list[str]:
+def game_files(paths: Sequence[str]) -> list[str]:
     """A folder's are in the order of their names, with 2 before 10."""
 
     def order(path: Path) -> list[object]:
@@ -43,9 +44,8 @@ def gcg_files(paths: Sequence[str]) -> list[str]:
         if not os.path.isdir(given):  # noqa: PTH112
             found.append(given)
             continue
-        inside = [
-            x for x in Path(given).rglob("*.[gG][cC][gG]") if x.is_file() and x.name[:2] != "._"
-        ]
+        games = (x for x in Path(given).rglob("*") if format_named(x.name))
+        inside = [x for x in games if x.is_file() and not x.name.startswith("._")]
         found += [str(x) for x in sorted(inside, key=order)] or [given]
     return list({os.path.realpath(x): x for x in found}.values())
 
@@ -67,7 +67,7 @@ class Games:
             raise InputError(f"--alias {quoted(bad[0])}: write it as OTHER=NAME")
         self._player = player[0] if player else None
         aliases = dict.fromkeys(player, self._player or "") | dict(x.split("=", 1) for x in alias)
-        self.season, self.files = Season(aliases), gcg_files(paths)
+        self.season, self.files = Season(aliases), game_files(paths)
         self.failures, self.notes, self.aloud = 0, dict[str, None](), True
         self._choices, self._seed = Choices.from_options(leaves=leaves, **rules), seed
         self._model = WinModel(win_model) if win_model else None

@@ -7,8 +7,8 @@ from dataclasses import replace
 from kibitz.core.errors import FileFormatError, quoted
 from kibitz.core.io import text
 from kibitz.scrabble.event import TURNS, Event
-from kibitz.scrabble.formats.gcg import file
-from kibitz.scrabble.formats.gcg.file import GcgFile
+from kibitz.scrabble.formats.game_file import GameFile
+from kibitz.scrabble.formats.gcg import conventions
 from kibitz.scrabble.formats.move_text import read_start
 from kibitz.words.alphabet import Alphabet, codec
 
@@ -17,19 +17,27 @@ _PLAYER = re.compile(r"#player([0-9]{1,3})\b\s*(.*)", re.IGNORECASE)
 _ENCODING = re.compile(rb"#character-encoding[ \t]+([\w.:-]{1,30})")
 _LOOKS_LIKE = re.compile(r"^\s*(?:#player[12]\s|>[^\n]*:)", re.MULTILINE)
 _NOTE = re.compile(r"#note(?:\s+|$)", re.IGNORECASE)
-_FORFEIT = re.compile(file.FORFEIT.format(player="", cause=f"({'|'.join(file.USUAL_CAUSES)})"))
-_OTHER_FORFEIT = re.compile(file.OTHER_FORFEIT.format(player="", cause="(.+)"))
-_PENALTY = re.compile(file.PENALTY.format(player="", points="([0-9]{1,7})"))
+_FORFEIT = re.compile(
+    conventions.FORFEIT.format(player="", cause=f"({'|'.join(conventions.USUAL_CAUSES)})")
+)
+_OTHER_FORFEIT = re.compile(conventions.OTHER_FORFEIT.format(player="", cause="(.+)"))
+_PENALTY = re.compile(conventions.PENALTY.format(player="", points="([0-9]{1,7})"))
 _PLAIN_SIGNS = str.maketrans("\u2212\u2013", "--")
 _Line = tuple[str, Event, list[str]]  # the nickname, the event, and the pragmas that follow it
 
 
-def looks_like_gcg(content: str) -> bool:
-    return bool(_LOOKS_LIKE.search(content))
+def recognises(data: bytes, name: str) -> bool:
+    return bool(_LOOKS_LIKE.search(_decoded(data, name, None).text))
 
 
-def decode(data: bytes, name: str, alphabet: Alphabet | None = None) -> text.Decoded:
-    """`alphabet` is that of the game's tiles, if they are known."""
+def read(data: bytes, name: str, alphabet: Alphabet | None) -> GameFile:
+    """The events' racks and moves are as they were written, and their scores as recorded."""
+    content, doubt = _decoded(data, name, alphabet)
+    game = _parsed(content, name)
+    return replace(game, warnings=[(1, doubt), *game.warnings]) if doubt else game
+
+
+def _decoded(data: bytes, name: str, alphabet: Alphabet | None) -> text.Decoded:
     letters, named = codec(alphabet or Alphabet()), _ENCODING.search(data)
     declared = named[1].decode() if named else None
     pages = [x for x in letters.code_pages if x.startswith(("cp125", "iso"))]  # not Mac or DOS
@@ -38,15 +46,14 @@ def decode(data: bytes, name: str, alphabet: Alphabet | None = None) -> text.Dec
     )
 
 
-def read(content: str, name: str) -> GcgFile:
-    """The events' racks and moves are as they were written, and their scores as recorded."""
+def _parsed(content: str, name: str) -> GameFile:
     game, lines = _split(content, name)
     if not game.players and not lines:
         raise FileFormatError(f"{name}: not a GCG file: it has no #player line and no event")
     for pragmas in game.header, *(line[2] for line in lines):
         found, pragmas[:] = list(map(str.rstrip, pragmas)), []
         for pragma in found:
-            home = game.header if pragma.startswith(file.FROM_THE_HEADER) else pragmas
+            home = game.header if pragma.startswith(conventions.FROM_THE_HEADER) else pragmas
             home.append(re.sub(r"^#note \[(header )?pragma\] ", "#", pragma))
     seats = list(_seats(game, lines, name))
     for seat in 0, 1:
@@ -59,16 +66,18 @@ def read(content: str, name: str) -> GcgFile:
     return game
 
 
-def _split(content: str, name: str) -> tuple[GcgFile, list[_Line]]:
-    game, lines, open_pragma = GcgFile(), list[_Line](), False
+def _split(content: str, name: str) -> tuple[GameFile, list[_Line]]:
+    game, lines, open_pragma = GameFile(), list[_Line](), False
     one_game = len(re.findall(r"^\s*#player[12]", content, re.MULTILINE)) < 4
     used = {" ".join(x.split()) for x in re.findall(r"^\s*>([^:\n]+):", content, re.MULTILINE)}
     for number, raw in enumerate(content.rstrip().split("\n"), 1):
         line, pragmas = raw.strip(), lines[-1][2] if lines else game.header
         place, nicks = f"{name}, line {number}", (nick for nick, _ in game.players.values())
-        if line.startswith(">") and not (open_pragma and file.is_prose(line, nicks)):
-            if len(lines) == file.MOST_EVENTS:
-                raise FileFormatError(f"{place}: a game has at most {file.MOST_EVENTS:,} events")
+        if line.startswith(">") and not (open_pragma and conventions.is_prose(line, nicks)):
+            if len(lines) == conventions.MOST_EVENTS:
+                raise FileFormatError(
+                    f"{place}: a game has at most {conventions.MOST_EVENTS:,} events"
+                )
             lines.append((*_event(line, number, place), []))
             open_pragma = False
         elif (player := _PLAYER.match(line)) and not (open_pragma and lines and one_game):
@@ -114,7 +123,7 @@ def _event(line: str, number: int, place: str) -> tuple[str, Event]:
         )
     score, total = (int(x.replace("+", "")) for x in fields[-2:])
     *before, action = fields[:-2]
-    move, kind = action, file.ACTIONS.get(action.lower())
+    move, kind = action, conventions.ACTIONS.get(action.lower())
     if kind:
         move, kind = "", "penalty" if kind == "challenge" and score < 0 else kind
     elif before and read_start(before[-1]):
@@ -125,11 +134,11 @@ def _event(line: str, number: int, place: str) -> tuple[str, Event]:
         kind, move = "rack" if "-" in fields[-2] else "out", action[1:-1]
     if not kind or len(before) > 1:
         raise FileFormatError(f"{place}: {quoted(' '.join(fields[:-2]))} is not a rack and a move")
-    rack = "" if before == [file.UNKNOWN_RACK] else "".join(before)
+    rack = "" if before == [conventions.UNKNOWN_RACK] else "".join(before)
     return nick, Event(0, kind, rack, move, score, total, computed=None, line=number)
 
 
-def _seats(game: GcgFile, lines: list[_Line], name: str) -> Iterator[int]:
+def _seats(game: GameFile, lines: list[_Line], name: str) -> Iterator[int]:
     """Whose each line is. A player that the header lacks is added to it."""
     totals, mover = [0, 0], 1
     for nick, event, _ in lines:
@@ -149,7 +158,7 @@ def _seats(game: GcgFile, lines: list[_Line], name: str) -> Iterator[int]:
         totals[seat], mover = event.total, seat if event.kind in TURNS else mover
 
 
-def _called(game: GcgFile, nick: str) -> list[int]:
+def _called(game: GameFile, nick: str) -> list[int]:
     players = sorted(game.players.items())
     loosely = [
         seat
@@ -159,7 +168,7 @@ def _called(game: GcgFile, nick: str) -> list[int]:
     return [seat for seat, (short, _) in players if short == nick] or loosely
 
 
-def _settled(game: GcgFile, event: Event, seat: int) -> Event:
+def _settled(game: GameFile, event: Event, seat: int) -> Event:
     """With its total accounted for. A withdrawal always takes back its play's score."""
     score, last = event.score, _last_turn(game)
     if event.kind == "withdrawn" and last and last.kind == "play" and score != -last.score:
@@ -170,7 +179,7 @@ def _settled(game: GcgFile, event: Event, seat: int) -> Event:
     return replace(event, seat=seat, score=score, adjustment=adjustment)
 
 
-def _take_notes(game: GcgFile, pragmas: list[str], at_the_end: bool) -> list[str]:
+def _take_notes(game: GameFile, pragmas: list[str], at_the_end: bool) -> list[str]:
     """Give pragmas to the last event, or make events of them. The rest came before any event."""
     left = []
     for pragma in pragmas:
@@ -188,15 +197,15 @@ def _take_notes(game: GcgFile, pragmas: list[str], at_the_end: bool) -> list[str
 def _annotated(event: Event, pragma: str, note: str | None) -> Event:
     if note is None:
         return replace(event, pragmas=(*event.pragmas, pragma))
-    if event.kind == "pass" and file.LOST_TURN in note:
+    if event.kind == "pass" and conventions.LOST_TURN in note:
         event = replace(event, kind="lost turn")
-    return event if note == file.LOST_TURN else replace(event, notes=(*event.notes, note))
+    return event if note == conventions.LOST_TURN else replace(event, notes=(*event.notes, note))
 
 
-def _noted_event(game: GcgFile, note: str) -> Event | None:
+def _noted_event(game: GameFile, note: str) -> Event | None:
     last = _last_turn(game)
     mover = 1 - last.seat if last else 0
-    if note == file.STOOD and last:
+    if note == conventions.STOOD and last:
         return Event(last.seat, "challenge", computed=None)
     # Between players of one name, it is the mover who resigns or challenges.
     likelier = 1 - mover if "played a phony" in note else mover
@@ -210,9 +219,9 @@ def _noted_event(game: GcgFile, note: str) -> Event | None:
     return None
 
 
-def _last_turn(game: GcgFile) -> Event | None:
+def _last_turn(game: GameFile) -> Event | None:
     return next((event for event in reversed(game.events) if event.kind in TURNS), None)
 
 
-def _total(game: GcgFile, seat: int) -> int:
+def _total(game: GameFile, seat: int) -> int:
     return next((event.total for event in reversed(game.events) if event.seat == seat), 0)

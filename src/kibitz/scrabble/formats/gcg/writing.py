@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 
 from kibitz.scrabble.event import TURNS, Event, Kind
-from kibitz.scrabble.formats.gcg import file
-from kibitz.scrabble.formats.gcg.file import GcgFile
+from kibitz.scrabble.formats.game_file import GameFile
+from kibitz.scrabble.formats.gcg import conventions
 from kibitz.words.alphabet import Alphabet, capitals
 
-_ACTIONS: dict[Kind, str] = {kind: action for action, kind in reversed(file.ACTIONS.items())}
+_ACTIONS: dict[Kind, str] = {kind: action for action, kind in reversed(conventions.ACTIONS.items())}
 _ACTIONS |= {"lost turn": "-", "penalty": "(challenge)"}
 _LOSSES = ("withdrawn", "rack", "time")
 # MAGPIE refuses a word list whose name it cannot place, as it does any pragma but these.
@@ -18,11 +18,11 @@ _PLAIN_HEADER = re.compile(
 )
 
 
-def write(game: GcgFile, alphabet: Alphabet) -> str:
+def write(game: GameFile, alphabet: Alphabet) -> str:
     return "".join(f"{line}\n" for line in _lines(game, alphabet))
 
 
-def _lines(game: GcgFile, alphabet: Alphabet) -> Iterator[str]:
+def _lines(game: GameFile, alphabet: Alphabet) -> Iterator[str]:
     nicks = _nicknames([game.players[seat][0] for seat in (0, 1)])
     names = [
         " ".join(game.players[x][1].split()) or " ".join(game.players[x][0].split()) for x in (0, 1)
@@ -34,7 +34,7 @@ def _lines(game: GcgFile, alphabet: Alphabet) -> Iterator[str]:
     has_lines = any(not _as_note(event, names) for event in game.events)
     folded = [x for x in game.header if has_lines and not _PLAIN_HEADER.match(x)]
     yield from (_contained(x, nicks) for x in game.header if x not in folded)
-    waiting = [file.FROM_THE_HEADER + pragma[1:] for pragma in folded]
+    waiting = [conventions.FROM_THE_HEADER + pragma[1:] for pragma in folded]
     closing = _closing_pragmas(game.events)
     for event in game.events:
         if note := _as_note(event, nicks if names[0] == names[1] else names):
@@ -42,18 +42,18 @@ def _lines(game: GcgFile, alphabet: Alphabet) -> Iterator[str]:
         else:
             yield f">{nicks[event.seat]}: {_without_brackets(_action(event), alphabet)}"
         notes = list(event.notes)
-        if event.kind == "lost turn" and not any(file.LOST_TURN in x for x in notes):
-            notes.insert(0, file.LOST_TURN)
+        if event.kind == "lost turn" and not any(conventions.LOST_TURN in x for x in notes):
+            notes.insert(0, conventions.LOST_TURN)
         waiting += [f"#note {x}" for x in notes]
         others = (x for x in event.pragmas if event is not game.events[-1] or x not in closing)
-        waiting += [file.FROM_A_PRAGMA + pragma[1:] for pragma in others]
+        waiting += [conventions.FROM_A_PRAGMA + pragma[1:] for pragma in others]
         yield from (_contained(pragma, nicks) for pragma in waiting)
         waiting = []
     yield from (_contained(pragma, nicks) for pragma in closing)
 
 
 def _action(event: Event) -> str:
-    rack, move = event.rack or file.UNKNOWN_RACK, _ACTIONS.get(event.kind, event.move)
+    rack, move = event.rack or conventions.UNKNOWN_RACK, _ACTIONS.get(event.kind, event.move)
     if event.kind in ("out", "rack"):
         rack, move = "" if event.kind == "out" else event.rack or move, f"({move})"
     is_loss = event.score <= 0 and event.kind in _LOSSES
@@ -65,13 +65,15 @@ def _as_note(event: Event, players: Sequence[str]) -> str | None:
     player = players[event.seat]
     if event.kind == "forfeit":
         cause = " ".join(event.move.split()) or "resigned"
-        wording = file.FORFEIT if cause in file.USUAL_CAUSES else file.OTHER_FORFEIT
+        wording = (
+            conventions.FORFEIT if cause in conventions.USUAL_CAUSES else conventions.OTHER_FORFEIT
+        )
         return wording.format(player=player, cause=cause)
     if event.kind in ("challenge", "penalty") and not event.adjustment:
         if event.score < 0:
-            return file.PENALTY.format(player=player, points=-event.score)
+            return conventions.PENALTY.format(player=player, points=-event.score)
         if not event.score:
-            return file.STOOD
+            return conventions.STOOD
     return None
 
 
@@ -100,7 +102,7 @@ def _contained(pragma: str, nicks: Sequence[str]) -> str:
     for line in rest:
         start = line.strip()
         is_record = start.startswith(("#", "```")) and not start.startswith("#-")
-        if is_record or (start.startswith(">") and not file.is_prose(start, nicks)):
+        if is_record or (start.startswith(">") and not conventions.is_prose(start, nicks)):
             first = f"{first.rstrip()} {start}"
         else:
             first += f"\n{line}"

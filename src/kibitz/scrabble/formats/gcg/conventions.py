@@ -1,4 +1,4 @@
-"""What a GCG holds, and how Kibitz puts in it what the format has no line for.
+"""GCG's own words, and how Kibitz puts in a file what the format has no line for.
 
 Other programs refuse a line or a pragma that they do not know. So a forfeit, a challenger's penalty
 and a challenge that cost nothing are written as notes, and are read back from there.
@@ -6,9 +6,8 @@ and a challenge that cost nothing are written as notes, and are read back from t
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 
-from kibitz.scrabble.event import Event, Kind
+from kibitz.scrabble.event import Kind
 
 MOST_EVENTS = 2000
 UNKNOWN_RACK = "UNKNOWN"  # Quackle's word; it misreads a line that has no rack
@@ -24,14 +23,6 @@ USUAL_CAUSES = ("resigned", "ran out of time", "played a phony", "challenged a v
 OTHER_FORFEIT = "{player} lost by forfeit: {cause}"
 PENALTY = "{player} challenged wrongly, and lost {points} points."
 FROM_THE_HEADER, FROM_A_PRAGMA = "#note [header pragma] ", "#note [pragma] "
-
-
-@dataclass
-class GcgFile:
-    players: dict[int, tuple[str, str]] = field(default_factory=dict)  # by seat: nickname and name
-    header: list[str] = field(default_factory=list)  # the other pragmas before the first event
-    events: list[Event] = field(default_factory=list)
-    warnings: list[tuple[int, str]] = field(default_factory=list)  # by line
 
 
 def values(pragmas: Iterable[str], name: str) -> list[str]:
