@@ -215,9 +215,10 @@ def test_joined_hands_are_read(rng, write, game, column):
 
 
 def test_a_word_among_joined_hands_is_not_taken_for_cards(rng, write):
-    lines = written(rng, fair_deals(rng, "poker", 40), joined=5).split("\n")
+    lines = written(rng, fair_deals(rng, "poker", 100), joined=5).split("\n")
     lines[9] = "dealt " + lines[9]
     assert audit(write("deals.txt", "\n".join(lines)), CARDS)
+    assert "taken to hold one each of the 52" in audit(write("deals.txt", "\n".join(lines))).deck
     lines[9] = "dealt"
     with pytest.raises(InputError, match="line 10: 'dealt' cannot be read as 5 items"):
         audit(write("deals.txt", "\n".join(lines)), CARDS)

@@ -102,12 +102,13 @@ class Layout:
         self._known = self._deck or set(map(self._spelling, set(chain(*kept_values))))
 
     def _length(self, rows: list[list[str]]) -> int:
-        """How many items each row gives, or 0 if they differ."""
+        """How many items each row gives, or 0 if they differ, or only some are of joined cards."""
         try:
-            lengths = {len(self.items(list(row))) for row in rows}
+            deals = [self.items(list(row)) for row in rows]
         except InputError:
             return 0
-        return lengths.pop() if len(lengths) == 1 else 0
+        forms = {(len(deal), bool(self._joined and cards_of(deal))) for deal in deals}
+        return len(deals[0]) if len(forms) == 1 else 0
 
     def _is_item(self, cell: str) -> bool:
         cell = cell.strip()
