@@ -16,6 +16,7 @@ from kibitz.scrabble import (
     Rules,
     RulesError,
     TileSet,
+    solve,
 )
 from kibitz.scrabble.players.contest import Scrabble
 from kibitz.scrabble.players.static import Greedy, Quick, Static
@@ -293,3 +294,10 @@ def test_the_kernel_plays_the_games_that_the_rules_give(settings, second, monkey
                 game.play(moves[-1])
             assert (quick.result, quick.scores) == (game.result, game.scores)
             assert quick.moves.split("\n") == moves == [x.move for x in game.events[: len(moves)]]
+
+
+def test_the_solver_knows_when_one_more_pass_ends_the_game():
+    for passes, value in (1, -34), (3, -13):
+        game = played(ending("S/QV", pass_limit=4), *"-" * passes)
+        view = game.view()
+        assert solve(view.position, view.engine).value == value

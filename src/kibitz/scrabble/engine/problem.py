@@ -7,7 +7,7 @@ from kibitz.scrabble.engine.engine import Engine, setting_of, suited
 from kibitz.scrabble.errors import PositionError
 from kibitz.scrabble.formats import cgp
 from kibitz.scrabble.formats.cgp import Record
-from kibitz.scrabble.position.knowledge import Knowledge, knowledge_of
+from kibitz.scrabble.position.knowledge import Knowledge, knowledge_of, passes_left
 from kibitz.scrabble.position.last_move import LastMove, last_move
 from kibitz.scrabble.position.move import Move
 from kibitz.scrabble.position.position import Position, position_of, record_of
@@ -25,6 +25,10 @@ class Problem:
     knowledge: Knowledge
     last: LastMove | None  # if one was given beside the position
     notes: tuple[str, ...]  # that belong with any result
+
+    @property
+    def passes_left(self) -> int:
+        return passes_left(self.record, self.rules)
 
     @property
     def spread(self) -> int:
@@ -67,7 +71,7 @@ def pose_a_turn(
         raise PositionError("the mover's rack is empty")
     if not knowledge.opponent_size:
         raise PositionError("no tile is left for the opponent, so the game is over")
-    if record.zeros >= problem.rules.scoreless_limit:
+    if problem.passes_left < 1:
         raise PositionError(f"after {record.zeros} scoreless turns the game is over")
     return problem
 

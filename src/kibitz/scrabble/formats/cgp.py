@@ -1,6 +1,6 @@
 """CGP, a position on one line: `board racks scores zeros [operations]`.
 
-Other programs skip operations that they do not know, so Kibitz adds four of its own for what the
+Other programs skip operations that they do not know, so Kibitz adds some of its own for what the
 mover knows and the format cannot say. position/knowledge.py and position/last_move.py read them.
 """
 
@@ -22,7 +22,7 @@ _NUMBER = r"([-+]?[0-9]{1,9})"
 _SCORES = re.compile(f"{_NUMBER}/{_NUMBER}")
 _SETTINGS = {"bb": "bingo_bonus", "etl": "exchange_limit", "mcnz": "scoreless_limit"}
 _NAMES = {"ld": ("tiles", TILE_SETS), "bdn": ("layout", LAYOUTS)}
-_OF_ONE_TURN = ("lm", "tmr", "oru", "laid", "shown", "returned", "racksize")
+_OF_ONE_TURN = ("lm", "tmr", "oru", "laid", "shown", "returned", "racksize", "passesleft")
 _PLAYED_VARIANTS = ("classic", "classic_super")
 
 _TO_RACK = bytes(

@@ -7,6 +7,7 @@ follows these through a game, and a position carries them as CGP operations:
     shown EIJ;       The opponent holds these tiles.
     returned QV 3;   The mover put these in the bag, and the opponent has drawn three tiles since.
     racksize 6;      The bag is empty and the mover holds six tiles, though fewer are known.
+    passesleft 1;    So many more passes end the game, under regulations that count those apart.
 """
 
 import re
@@ -119,6 +120,15 @@ def rack_size(record: Record, rules: Rules) -> int:
     left = referee.tiles_off_the_board(record.board, rules)
     size = max(len(record.racks[0]), int(stated)) or left - max(len(record.racks[1]), 1)
     return max(min(max(size, left - RACK_SIZE), RACK_SIZE, left), 0)
+
+
+def passes_left(record: Record, rules: Rules) -> int:
+    """How many more passes in a row would end the game."""
+    left = rules.scoreless_limit - record.zeros
+    stated = cgp.operations(record.operations).get("passesleft")
+    if stated is not None and not re.fullmatch("[1-9][0-9]{0,3}", stated):
+        raise PositionError(f"operation {quoted(f'passesleft {stated}')}: expected 1 or more")
+    return min(left, int(stated)) if stated else left
 
 
 def seen_in(record: Record, rules: Rules) -> tuple[Seen, list[str]]:

@@ -116,6 +116,8 @@ class State(NamedTuple):
                 stated |= operations_for(state.seen[seat], in_lm, letters)
         if not self.bag and self.last:
             stated["racksize"] = str(self.sizes[seat])
+        if self.passes and (limit := self.regulations.pass_limit):
+            stated["passesleft"] = str(max(limit - self.passes, 1))
         return Record(self.board, (rack, b""), scores, self.scoreless, cgp.joined(stated))
 
     def _last_move(self, seat: int) -> tuple[dict[str, str], bytes]:

@@ -90,10 +90,9 @@ def solution(problem: Problem, limits: Limits, task: Task) -> Endgame | PreEndga
 def situation(problem: Problem) -> tuple[InfoState, Unseen]:
     """The mover's tiles that are not known count as part of the bag, which its play draws first."""
     record, known = problem.record, problem.knowledge
-    passes = problem.rules.scoreless_limit - record.zeros
     pool, undealt = without(known.unseen, known.shown), known.bag + known.missing
     unseen = Unseen(known.shown, pool, undealt, known.returned, known.kept)
-    return InfoState(record.board, known.rack, problem.spread, passes), unseen
+    return InfoState(record.board, known.rack, problem.spread, problem.passes_left), unseen
 
 
 def leave_worth(engine: Engine) -> Callable[[bytes], float]:
