@@ -14,7 +14,7 @@ from kibitz.scrabble import Engine, Game, Position, solve
 
 SEED = 2026  # never used for tuning
 _CLOSE = 40
-_FEW_TILES = 9
+_FEW_TILES = 8
 
 
 def from_self_play(engine: Engine, bag: int, seed: int = SEED) -> Iterator[Position]:
@@ -28,8 +28,14 @@ def from_self_play(engine: Engine, bag: int, seed: int = SEED) -> Iterator[Posit
 
 
 def small_endgames(engine: Engine) -> Iterator[Position]:
-    """First turns with an empty bag and few tiles on the racks, which any solver can finish."""
-    return (x for x in from_self_play(engine, 0) if len(x.rack + x.unseen) <= _FEW_TILES)
+    """Each game's first position with so few tiles left that any solver can finish it. Those with
+    a Q on a rack are left out, because one that cannot be played holds MAGPIE up for minutes."""
+    for number in count():
+        game = Game(engine, source=SeededSource(SEED, number))
+        while not game.over and (game.bag_size or len("".join(game.racks)) > _FEW_TILES):
+            game.play(engine.best(game.view().position))
+        if not game.over and "Q" not in "".join(game.racks):
+            yield with_both_racks(game)
 
 
 def seconds_to_prove(

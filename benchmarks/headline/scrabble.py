@@ -48,7 +48,7 @@ class Contest:
         if endgames:
             cgps = [json.loads(line)["cgp"] for line in endgames.read_text().splitlines()]
         else:
-            cgps = [x.cgp for x in islice(small_endgames(Engine("enable")), round(50 * scale))]
+            cgps = [x.cgp for x in islice(small_endgames(Engine("enable")), round(100 * scale))]
         yield self.endgames(cgps)
 
     def self_play(self, games: int) -> Work:
