@@ -73,6 +73,8 @@ def main() -> None:
     else:
         timed = ((x, seconds_to_prove(engine, x, 8)) for x in endgames)
         pairs = [(one, seconds_to_prove(engine, x, 30, 2)) for x, one in timed if 1 < one < 8]
+        if not pairs:
+            raise SystemExit("No position took from 1 to 8 seconds; give a larger --count.")
         ones, twos = zip(*pairs, strict=True)
         print(f"{len(pairs)} positions: {ratios(ones, twos)}; in all {sum(ones) / sum(twos):.2f}")
 
