@@ -12,7 +12,7 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 PAGES = {
-    path.name: path.read_text("utf-8") for path in (ROOT / "README.md", *ROOT.glob("docs/*.md"))
+    path.name: path.read_text("utf-8") for path in (ROOT / "README.md", *ROOT.glob("docs/**/*.md"))
 }
 COMMANDS = [
     example
@@ -51,3 +51,18 @@ def test_the_example_bot_and_game_play(tmp_path):
         command = [sys.executable, "-m", "kibitz", *arguments.split(), "--games", "10", "--json"]
         result = json.loads(subprocess.check_output(command, cwd=tmp_path))
         assert (result["games"], result["forfeits"]) == (10, [0, 0])
+
+
+def test_every_link_leads_somewhere():
+    def anchors(page):
+        headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
+        return {re.sub(r"[^\w -]", "", x.lower()).replace(" ", "-") for x in headings}
+
+    broken = []
+    for page in *ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md"):
+        for link in re.findall(r"\]\(([^):\s]+)\)", page.read_text("utf-8")):
+            name, _, anchor = link.partition("#")
+            target = page.parent / name if name else page
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                broken.append(f"{page.name}: {link}")
+    assert not broken

@@ -1,4 +1,4 @@
-"""What a game and its players give the arena. docs/arena-plugins.md has examples.
+"""What a game and its players give the arena. docs/bot-authors/arena-plugins.md has examples.
 
 A class's options are its constructor's parameters. One of type `Path` names a file, which is
 fingerprinted and sent to any other machine that needs it.

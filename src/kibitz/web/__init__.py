@@ -1,1 +1,1 @@
-"""The web app. Its routes are the public surface; docs/web.md describes them."""
+"""The web app. Its routes are the public surface; docs/players/web.md describes them."""

@@ -1,4 +1,7 @@
-"""The ladder's players, and the matches that rate them. docs/go-ladder.md has the method."""
+"""The ladder's players, and the matches that rate them.
+
+docs/contributors/go-ladder.md has the method.
+"""
 
 import math
 from collections.abc import Sequence

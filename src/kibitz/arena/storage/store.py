@@ -1,4 +1,4 @@
-"""The results, in SQLite. docs/arena.md describes the tables.
+"""The results, in SQLite. docs/bot-authors/arena.md describes the tables.
 
 A match's games are always its first so many pairs, each written whole in one transaction. So a
 run resumes by counting them, and two runs of one match agree on what has been played.

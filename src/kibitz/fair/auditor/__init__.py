@@ -1,1 +1,1 @@
-"""Find a broken shuffle from its deals. docs/auditor.md lists the tests."""
+"""Find a broken shuffle from its deals. docs/hosts/auditor.md lists the tests."""

@@ -1,1 +1,1 @@
-"""Deals that anyone can verify. docs/deal-protocol.md is the specification."""
+"""Deals that anyone can verify. docs/hosts/deal-protocol.md is the specification."""

@@ -1,4 +1,4 @@
-"""Everything about a player that can be chosen. docs/go-search.md says what each does."""
+"""A player's options. docs/contributors/go-search.md says what each does."""
 
 import math
 from collections.abc import Collection

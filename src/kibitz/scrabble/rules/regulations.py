@@ -28,7 +28,7 @@ _LIMITS = {
 
 @dataclass(frozen=True, kw_only=True)
 class Regulations:
-    """docs/game.md explains each setting. Times are in seconds. Raises `RulesError`."""
+    """docs/bot-authors/game.md explains each setting. Times are in seconds. Raises `RulesError`."""
 
     challenge: str = "void"
     bonus_per_word: bool = False

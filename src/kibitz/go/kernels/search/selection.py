@@ -1,4 +1,4 @@
-"""Which child a simulation tries next. docs/go-search.md has the formulas."""
+"""Which child a simulation tries next. docs/contributors/go-search.md has the formulas."""
 
 from cython import cclass, cfunc, compiled, declare, final, inline, nogil, void
 
