@@ -26,11 +26,6 @@ posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
 RANDOM, UCT, SMALL = "go:random", "go:uct,playouts=5", "go,size=4"
 
 
-@pytest.fixture
-def db(tmp_path):
-    return tmp_path / "results.db"
-
-
 def after(calls, fault, function):
     """The function, until it has been called so many times."""
     left = iter(range(calls))

@@ -4,7 +4,7 @@ import pytest
 
 from kibitz.core import FileFormatError, InputError
 from kibitz.core.io.files import read_bytes
-from kibitz.core.io.sheets import as_text, read_sheet
+from kibitz.core.io.sheets import csv_bytes, read_sheet
 from kibitz.core.io.text import assuming, decode, decode_with_doubt
 
 TEXT = "żółć\nźle\n"
@@ -92,4 +92,4 @@ def test_unreadable_files_are_named(write, tmp_path):
 
 def test_a_cell_is_never_a_formula():
     cells = ["=1", " +A1", "-2+3", "@x", "-23", "a=b"]
-    assert list(map(as_text, cells)) == ["'=1", "' +A1", "'-2+3", "'@x", "-23", "a=b"]
+    assert csv_bytes([cells]) == b"'=1,' +A1,'-2+3,'@x,-23,a=b\r\n"

@@ -23,7 +23,7 @@ _DAWG_NODE = 7
 _DAWG_ALPHABET_AT = 20
 
 
-def spell_out(nodes: Sequence[int], name: str, most: int = MOST_WORDS) -> list[bytes]:
+def spell_out(nodes: Sequence[int], name: str) -> list[bytes]:
     """The words below node 0, in depth-first order, as tile numbers."""
     if len(nodes) < 2 or not nodes[-1] & LAST or max(x & CHILD for x in nodes) >= len(nodes):
         raise FileFormatError(f"{name}: the word graph is cut short after node {len(nodes):,}")
@@ -43,8 +43,8 @@ def spell_out(nodes: Sequence[int], name: str, most: int = MOST_WORDS) -> list[b
                 words += below[0] + (1 if ends_word else 0)
                 paths += below[1] + 1
                 deepest = max(deepest, below[2] + 1)
-            if words > most or paths > 8 * most:
-                raise FileFormatError(f"{name}: too many words; the limit is {most:,}")
+            if words > MOST_WORDS or paths > 8 * MOST_WORDS:
+                raise FileFormatError(f"{name}: too many words; the limit is {MOST_WORDS:,}")
             measures[first] = words, paths, deepest
         return measures[first]
 

@@ -1,7 +1,5 @@
 """Read back what a database holds: standings, a game, and every game as CSV."""
 
-import csv
-import io
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache, partial
@@ -19,7 +17,7 @@ from kibitz.arena.statistics.standings import sides, standings
 from kibitz.arena.statistics.tally import Tally
 from kibitz.arena.storage.store import Store
 from kibitz.core.errors import FileFormatError, InputError, printable, quoted, suggestion
-from kibitz.core.io.sheets import as_text
+from kibitz.core.io.sheets import csv_bytes
 from kibitz.core.tasks.parallel import batches
 
 _PLAYERS = """matches m JOIN players a ON a.id = m.a JOIN players b ON b.id = m.b
@@ -80,12 +78,7 @@ def sections(store: Store, anchor: str | None = None, anchor_elo: float = 0) -> 
 
 def csv_chunks(store: Store) -> Iterator[bytes]:
     rows = chain([list(_GAME_COLUMNS)], store.rows(_GAMES + " ORDER BY m.id, g.number"))
-    for batch in batches(rows, 1000):
-        text = io.StringIO()
-        csv.writer(text).writerows(
-            [as_text(printable(x)) if isinstance(x, str) else x for x in row] for row in batch
-        )
-        yield text.getvalue().encode()
+    return map(csv_bytes, batches(rows, 1000))
 
 
 def game(store: Store, match: int, number: int, spec: str | None = None) -> dict[str, Any]:

@@ -190,8 +190,8 @@ class Store:
         where = " AND ".join(f"{column} = ?" for column in key)
         return int(self._one(f"SELECT id FROM {table} WHERE {where}", *key.values()))
 
-    def pairs(self, match: int, start: int = 0) -> Iterator[PairRow]:
-        return self.rows(_PAIRS, match, 2 * start + 1)
+    def pairs(self, match: int) -> Iterator[PairRow]:
+        return self.rows(_PAIRS, match, 1)
 
     def add(
         self,

@@ -70,8 +70,8 @@ def _position(board: "Board", player: "Player", top: int, as_json: bool) -> None
 def _game(record: "GameRecord", player: "Player", top: int, sgf: str | None, as_json: bool) -> None:
     from kibitz.go.reviews import MISTAKE, review
 
-    with output.stoppable() as stop, output.progress_bar() as progress:
-        moves = review(record.board, player, progress=progress, stop=stop)
+    with output.working() as task:
+        moves = review(record.board, player, progress=task.progress, stop=task.stop)
     mistakes = sorted((x for x in moves if x.loss >= MISTAKE), key=lambda x: -x.loss)
     rows = [
         (str(x.number), x.colour.title(), x.move, f"{x.win:.0%}", x.best, f"{x.best_win:.0%}")
@@ -94,6 +94,6 @@ def _game(record: "GameRecord", player: "Player", top: int, sgf: str | None, as_
             comments[x.number] += f" {x.best} was better, at {x.best_win:.0%}."
         files.write_atomically(sgf, [record.to_sgf(comments).encode()])
     fields = {"moves": list(map(asdict, moves)), "mistakes": list(map(asdict, mistakes))}
-    output.report(as_json, fields | {"finished": not stop()}, "\n".join(lines))
-    if stop():
+    output.report(as_json, fields | {"finished": not task.stop()}, "\n".join(lines))
+    if task.stop():
         sys.exit(output.INTERRUPTED)

@@ -78,8 +78,9 @@ def playouts(size: int, count: int, komi: float, as_json: bool, **given: Any) ->
     """Play games out from the empty board, with no search."""
     from kibitz.go import Board, sampling
 
-    with output.stoppable() as stop, output.progress_bar() as progress:
-        found = sampling.playouts(Board(size, komi), count, progress=progress, stop=stop, **given)
+    board = Board(size, komi)
+    with output.working() as task:
+        found = sampling.playouts(board, count, progress=task.progress, stop=task.stop, **given)
     text = (
         f"{output.counted(found.playouts, 'playout')} averaged {found.mean_moves:.2f} moves, "
         f"and Black won {found.black_wins:.2%}. Seed {found.seed}."

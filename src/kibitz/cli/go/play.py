@@ -2,7 +2,6 @@
 
 import shlex
 import sys
-import time
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -59,7 +58,10 @@ def play(
     from kibitz.go.points import colour_of
     from kibitz.go.record import LARGEST_FILE
 
-    player, path = go_options.player_of(**given), Path(save) if save else _new_path()
+    player, path = (
+        go_options.player_of(**given),
+        Path(save) if save else files.new_game_path(".sgf"),
+    )
     writing.outputs().claim(path, exclusive=True, hint="take a game up with --resume, ")
     if resume is None:
         board = Board(size, (0.5 if handicap else 7.5) if komi is None else komi, handicap)
@@ -88,11 +90,6 @@ def play(
     if as_json:
         fields = {"result": game.result or None, "moves": len(game.board.moves), "sgf": str(path)}
         output.report(True, fields, "")
-
-
-def _new_path() -> Path:
-    stamp = f"{time.strftime('%Y-%m-%d-%H%M%S')}-{time.time_ns() // 10**6 % 1000:03}"
-    return files.data_folder() / "games" / f"{stamp}.sgf"
 
 
 @dataclass

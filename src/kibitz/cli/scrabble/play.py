@@ -2,7 +2,6 @@
 
 import shlex
 import sys
-import time
 from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
@@ -104,17 +103,12 @@ def _in_full(bot: str) -> str:
     return str(spec.with_options(paths))
 
 
-def _folder() -> Path:
-    return files.data_folder() / "games"
-
-
 def _new_game(
     save: str | None, bot: str, name: str, first: str, seed: int | None, rules: dict[str, object]
 ) -> tuple[Path, dict[str, Any]]:
     from kibitz.words.sources import default_name
 
-    stamp = f"{time.strftime('%Y-%m-%d-%H%M%S')}-{time.time_ns() // 10**6 % 1000:03}"
-    path = _folder() / f"{stamp}{_SUFFIX}" if save is None else Path(save)
+    path = files.new_game_path(_SUFFIX) if save is None else Path(save)
     writing.outputs().claim(path, exclusive=True, hint="take a game up with --resume, ")
     _claim_results(path, _RESULTS)
     if path.suffix.lower() == ".gcg":
@@ -137,9 +131,10 @@ def _old_game(resume: str, bot: str | None) -> tuple[Path, dict[str, Any]]:
 
     path = Path(resume)
     if resume == _LATEST:
-        unfinished = [x for x in _folder().glob(f"*{_SUFFIX}") if not _beside(x, ".gcg").exists()]
+        folder = files.games_folder()
+        unfinished = [x for x in folder.glob(f"*{_SUFFIX}") if not _beside(x, ".gcg").exists()]
         if not unfinished:
-            raise InputError(f"{_folder()} has no unfinished game; name a file after --resume")
+            raise InputError(f"{folder} has no unfinished game; name a file after --resume")
         path = max(unfinished, key=lambda x: x.stat().st_mtime)
     facts = read_saved(path)
     if facts["game"].partition(",")[0] != "scrabble":

@@ -160,9 +160,9 @@ def solve(
     from kibitz.wordle import solve
 
     lists = _lists(answers, guesses, length)
-    with output.stoppable() as stopped, output.progress_bar() as progress:
+    with output.working() as task:
         found = solve(
-            lists, **settings, strategy=export is not None, progress=progress, stop=stopped
+            lists, **settings, strategy=export is not None, progress=task.progress, stop=task.stop
         )
     if export is not None and found.total and found.strategy:
         from kibitz.wordle.solver.strategy_file import StrategyFile
@@ -178,8 +178,8 @@ def solve(
     output.report(
         as_json, fields, solution_text(found, settings["tries"], bool(settings["opener"]))
     )
-    if stopped() or (found.proved and found.total is None):
-        sys.exit(output.INTERRUPTED if stopped() else output.NEGATIVE)
+    if task.stop() or (found.proved and found.total is None):
+        sys.exit(output.INTERRUPTED if task.stop() else output.NEGATIVE)
 
 
 @wordle.command()

@@ -1,6 +1,7 @@
 """Read users' files within a size limit, and write files atomically."""
 
 import os
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -130,6 +131,15 @@ def data_folder() -> Path:
     import platformdirs
 
     return platformdirs.user_data_path("kibitz", appauthor=False)
+
+
+def games_folder() -> Path:
+    return data_folder() / "games"
+
+
+def new_game_path(suffix: str) -> Path:
+    stamp = f"{time.strftime('%Y-%m-%d-%H%M%S')}-{time.time_ns() // 10**6 % 1000:03}"
+    return games_folder() / f"{stamp}{suffix}"
 
 
 def cache_folder() -> Path:

@@ -1,11 +1,12 @@
-"""Read rows of names and numbers, as a spreadsheet or a person saves them."""
+"""Rows of names and numbers: read as a spreadsheet or a person saves them, and written as CSV."""
 
 import csv
+import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from kibitz.core.errors import FileFormatError
+from kibitz.core.errors import FileFormatError, printable
 from kibitz.core.io.text import numbered_lines
 
 Line = tuple[int, str]  # after its line number, as `numbered_lines` gives it
@@ -128,9 +129,16 @@ def _oddities(title: _Shape, last_title_line: int, rows: list[_Shape]) -> int:
     return sum(signs) + (headings if 2 * headings >= len(title.words) else 0)
 
 
-def as_text(cell: str) -> str:
-    """A cell that a spreadsheet will show, and not take for a formula."""
-    is_formula = cell.lstrip().startswith(("=", "+", "-", "@")) and not re.fullmatch(
-        "-[0-9]+", cell
+def csv_bytes(rows: Iterable[Sequence[object]]) -> bytes:
+    """Rows whose text a spreadsheet will show, and not take for a formula."""
+    text = io.StringIO()
+    csv.writer(text).writerows(
+        [_as_text(x) if isinstance(x, str) else x for x in row] for row in rows
     )
-    return f"'{cell}" if is_formula else cell
+    return text.getvalue().encode(errors="backslashreplace")
+
+
+def _as_text(cell: str) -> str:
+    cell = printable(cell)
+    is_formula = cell.lstrip().startswith(("=", "+", "-", "@"))
+    return f"'{cell}" if is_formula and not re.fullmatch("-[0-9]+", cell) else cell

@@ -1,12 +1,9 @@
 """Reviews as sentences and tables of text, for the terminal, the page, CSV and GCG."""
 
-import csv
-import io
 from collections.abc import Sequence
 from pathlib import Path
 
-from kibitz.core.errors import printable
-from kibitz.core.io.sheets import as_text
+from kibitz.core.io.sheets import csv_bytes
 from kibitz.scrabble.reviews.fortune import Amount
 from kibitz.scrabble.reviews.results import Option, Review, Turn
 from kibitz.scrabble.reviews.season import PlayerSeason
@@ -155,37 +152,14 @@ def luck_sentences(player: PlayerSeason) -> list[str]:
 
 def csv_rows(review: Review | None) -> bytes:
     """With None, the headings."""
-    rows: list[Sequence[object]] = [CSV_COLUMNS]
-    if review:
-        rows = [
-            (
-                *(
-                    review.file,
-                    x.turn,
-                    review.sides[x.seat].name,
-                    x.rack,
-                    x.move,
-                    x.score,
-                    x.method,
-                    x.win,
-                ),
-                *((x.best[0].move, x.best[0].score) if x.best else (None, None)),
-                *(
-                    x.win_cost,
-                    x.equity_cost,
-                    x.mistake,
-                    x.missed_word,
-                    x.luck,
-                    " ".join(review.notes),
-                ),
-            )
-            for x in review.turns
-        ]
-    text = io.StringIO()
-    csv.writer(text).writerows(
-        [as_text(printable(x)) if isinstance(x, str) else x for x in row] for row in rows
-    )
-    return text.getvalue().encode(errors="backslashreplace")
+    return csv_bytes([_csv_row(review, x) for x in review.turns] if review else [CSV_COLUMNS])
+
+
+def _csv_row(review: Review, x: Turn) -> list[object]:
+    played = review.file, x.turn, review.sides[x.seat].name, x.rack, x.move, x.score
+    best = (x.best[0].move, x.best[0].score) if x.best else (None, None)
+    judged = x.win_cost, x.equity_cost, x.mistake, x.missed_word, x.luck
+    return [*played, x.method, x.win, *best, *judged, " ".join(review.notes)]
 
 
 def gcg_notes(review: Review) -> dict[int, str]:

@@ -20,7 +20,7 @@ from kibitz.scrabble.engine.evaluation import (
     load_weights,
 )
 from kibitz.scrabble.training.evaluation import Example, fit, loss_gradient
-from tests.scrabble.reference import LETTER_PREMIUM, WORD_PREMIUM
+from tests.scrabble.engine.reference import LETTER_PREMIUM, WORD_PREMIUM
 from tests.scrabble.test_simulation import positions
 from tests.support import BUILDS, cgp
 

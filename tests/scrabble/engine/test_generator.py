@@ -13,7 +13,7 @@ from kibitz.scrabble.engine.engine import assemble
 from kibitz.scrabble.position.move import move_of, play_of
 from kibitz.scrabble.position.position import record_of
 from kibitz.words import Lexicon
-from tests.scrabble.reference import placements
+from tests.scrabble.engine.reference import placements
 from tests.support import BUILDS, COMPILED, SHARED, needs_shared
 
 pytestmark = [pytest.mark.sanitized, pytest.mark.no_vectors]
