@@ -88,8 +88,9 @@ def last_move(record: Record, rules: Rules, given: str | None, is_word: IsWord) 
             "write a dot for each tile that it went through"
         )
     found = readings[0]
-    is_all_it_scored = found.score == record.scores[1]
-    if len(readings) > 1 and not is_all_it_scored and (given is None or "." in found.text):
+    # One play is taken to explain the opponent's whole score, or the whole board, if it can.
+    is_plain = found.score == record.scores[1] or not (any(found.board) or record.scores[0])
+    if len(readings) > 1 and not is_plain and (given is None or "." in found.text):
         doubt = "The last move does not say which tiles were there before it; it is taken as"
         return found._replace(doubt=f"{doubt} {found.display}.")
     return found
