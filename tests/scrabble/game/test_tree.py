@@ -4,7 +4,7 @@ import pytest
 
 from kibitz.core import InputError
 from kibitz.scrabble import GameRecord, IllegalMoveError, Position
-from tests.scrabble.test_knowledge import SAMPLE
+from tests.scrabble.position.test_knowledge import SAMPLE
 from tests.support import CAT
 
 

@@ -22,7 +22,7 @@ from kibitz.scrabble import (
 from kibitz.scrabble.solver.worlds import Unseen
 from tests.support import CAT, cgp
 
-SAMPLE = Path(__file__).parents[2] / "docs" / "sample.gcg"
+SAMPLE = Path(__file__).parents[3] / "docs" / "sample.gcg"
 
 
 @pytest.fixture
