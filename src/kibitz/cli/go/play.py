@@ -58,10 +58,8 @@ def play(
     from kibitz.go.points import colour_of
     from kibitz.go.record import LARGEST_FILE
 
-    player, path = (
-        go_options.player_of(**given),
-        Path(save) if save else files.new_game_path(".sgf"),
-    )
+    player = go_options.player_of(**given)
+    path = Path(save) if save else files.new_game_path(".sgf")
     writing.outputs().claim(path, exclusive=True, hint="take a game up with --resume, ")
     if resume is None:
         board = Board(size, (0.5 if handicap else 7.5) if komi is None else komi, handicap)
