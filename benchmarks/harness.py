@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from kibitz.fair import SeededSource
 from kibitz.scrabble import Engine, Game, Position
-from kibitz.scrabble.position.position import position_of, record_of
+from kibitz.scrabble.position.position import position_of, raw_of
 
 KIBITZ = [sys.executable, "-m", "kibitz"]
 
@@ -75,5 +75,5 @@ def _game(engine: Engine, seed: int) -> Iterator[Position]:
 def with_both_racks(game: Game) -> Position:
     """The mover's position as any program reads it, with none of the CGP's operations."""
     position, other = game.view().position, game.view(1 - game.mover).position
-    racks = record_of(position).racks[0], record_of(other).racks[0]
-    return position_of(record_of(position)._replace(racks=racks, operations=""), position.rules)
+    racks = raw_of(position).racks[0], raw_of(other).racks[0]
+    return position_of(raw_of(position)._replace(racks=racks, operations=""), position.rules)

@@ -15,9 +15,9 @@ from kibitz.fair import Bag, SeededSource, Source
 from kibitz.scrabble import Engine, Game, GameRecord, Review, Season, review
 from kibitz.scrabble.game.record import setting_for
 from kibitz.scrabble.game.supply import BagSupply
-from kibitz.scrabble.reviews.fortune import Fortune
 from kibitz.scrabble.reviews.reviewer import Reviewer
-from kibitz.scrabble.rules.setting import Choices
+from kibitz.scrabble.reviews.season_luck import Fortune
+from kibitz.scrabble.rules.setting import UserChoices
 
 SEED = 2026
 
@@ -60,7 +60,7 @@ def played_out(engine: Engine, game: Game, greedy: int | None = None) -> Game:
 def luck_alone(engine: Engine, text: str) -> Review:
     record = GameRecord.from_text(text)
     return Reviewer(
-        record, engine, setting_for(record, Choices(engine.lexicon)), None, 0
+        record, engine, setting_for(record, UserChoices(engine.lexicon)), None, 0
     ).luck_alone()
 
 

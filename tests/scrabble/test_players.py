@@ -13,7 +13,7 @@ from kibitz.scrabble.players.champion import Champion
 from kibitz.scrabble.players.contest import Scrabble
 from kibitz.scrabble.players.people import Beginner, Expert
 from kibitz.scrabble.players.vocabulary import rarity
-from kibitz.scrabble.position.position import record_of
+from kibitz.scrabble.position.position import raw_of
 from kibitz.scrabble.solver.states import MoveMaker
 from tests.scrabble.test_simulation import positions
 from tests.support import CAT, cgp
@@ -72,7 +72,7 @@ def test_a_beginner_plays_everyday_words(contest, engine):
         )
         assert all(rarity(x, engine.lexicon) <= 20 for x in engine.score(position, move).words)
         if top.kind == "play":
-            words = maker.words(record_of(position).board, maker.read(top.text, 0))
+            words = maker.words(raw_of(position).board, maker.read(top.text, 0))
             assert sorted(words) == sorted(engine.score(position, top).words)
     assert (
         rarity("HOUSE", engine.lexicon)

@@ -9,7 +9,7 @@ from benchmarks.reviews import RiggedGame, luck_alone, played_out
 from kibitz.fair import SeededSource
 from kibitz.scrabble import Game, GameRecord, Regulations, Season, review
 from kibitz.scrabble.engine.engine import backend_of, table_of
-from kibitz.scrabble.position.position import record_of
+from kibitz.scrabble.position.position import raw_of
 from kibitz.scrabble.reviews.results import as_fields, from_fields
 from kibitz.scrabble.solver.states import MoveMaker
 from tests.scrabble.test_simulation import positions
@@ -127,8 +127,8 @@ def test_draws_are_valued_as_the_engine_values_them(engine):
     backend, spell = backend_of(engine), MoveMaker(engine.rules).tiles
     for position in list(positions(engine, 3))[::3]:
         rack, pool = (
-            record_of(position).racks[0],
-            record_of(position.with_rack(position.unseen[:7])).racks[0],
+            raw_of(position).racks[0],
+            raw_of(position.with_rack(position.unseen[:7])).racks[0],
         )
         out, kept = np.full((4, 10), -1, np.int32), len(rack) - 1
         with backend.workspace() as workspace:
@@ -136,7 +136,7 @@ def test_draws_are_valued_as_the_engine_values_them(engine):
                 workspace.search, table_of(engine), backend.kernels.Stream((1, 2, 3, 4))
             )
             kernel.compare(
-                record_of(position).board,
+                raw_of(position).board,
                 rack,
                 kept,
                 bytearray(pool),

@@ -26,6 +26,7 @@ from kibitz.scrabble import (
 from kibitz.scrabble.engine.backend import Techniques
 from kibitz.scrabble.engine.engine import assemble
 from kibitz.scrabble.engine.problem import pose
+from kibitz.scrabble.simulation.possible_racks import draws
 from kibitz.scrabble.simulation.race import Race, Standing, confidence
 from kibitz.scrabble.simulation.rollouts import (
     BAG,
@@ -34,7 +35,6 @@ from kibitz.scrabble.simulation.rollouts import (
     THEIR_LEAVE,
     RolloutRunner,
 )
-from kibitz.scrabble.simulation.trials import draws
 from kibitz.scrabble.solver.states import MoveMaker
 from kibitz.scrabble.training.wins import outcomes
 from kibitz.words import Lexicon

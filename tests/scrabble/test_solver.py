@@ -11,7 +11,7 @@ from kibitz.core.tasks.task import Task
 from kibitz.scrabble import Engine, Game, Layout, Position, PositionError, Rules, TileSet, solve
 from kibitz.scrabble.engine.backend import Techniques
 from kibitz.scrabble.engine.engine import assemble
-from kibitz.scrabble.position.position import record_of
+from kibitz.scrabble.position.position import raw_of
 from kibitz.scrabble.position.referee import unseen_tiles
 from kibitz.scrabble.rules.tiles import without
 from kibitz.scrabble.solver.guarantees import InfoState, SearchContext
@@ -139,7 +139,7 @@ def test_preendgames_equal_an_exhaustive_search(rack_size, bag, number):
         else:
             spread = used
         position = Position(f"{board} {rack}/{known} {spread}/0 {zeros}", rules=engine.rules)
-        record = record_of(position)
+        record = raw_of(position)
         info = InfoState(
             record.board, record.racks[0], spread, engine.rules.scoreless_limit - zeros
         )

@@ -6,11 +6,11 @@ from typing import Any
 
 from kibitz.scrabble import Engine, Position, Rules
 from kibitz.scrabble.engine.engine import assemble
-from kibitz.scrabble.game.copies import copied
+from kibitz.scrabble.game.setting_copies import copied
 from kibitz.scrabble.players.contest import Scrabble
 from kibitz.scrabble.position.position import position_of
 from kibitz.scrabble.position.reader import Reader
-from kibitz.scrabble.rules.setting import Choices, Setting
+from kibitz.scrabble.rules.setting import Setting, UserChoices
 from kibitz.words import sources
 
 _building = threading.Lock()
@@ -23,8 +23,8 @@ def source_of(name: str | None) -> sources.Source:
     return source
 
 
-def choices(lexicon: str | None) -> Choices:
-    return Choices(None if lexicon is None else source_of(lexicon))
+def choices(lexicon: str | None) -> UserChoices:
+    return UserChoices(None if lexicon is None else source_of(lexicon))
 
 
 def engine_for(setting: Setting) -> Engine:
@@ -53,10 +53,8 @@ def _contest(digest: str, **options: Any) -> Scrabble:
 
 
 def read_position(text: str | None, lexicon: str | None) -> tuple[Engine, Position, Setting]:
-    setting, record = Reader(choices(lexicon or None)).read(
-        " ".join(text.split()) if text else None
-    )
-    return engine_for(setting), position_of(record, setting.rules), setting
+    setting, raw = Reader(choices(lexicon or None)).read(" ".join(text.split()) if text else None)
+    return engine_for(setting), position_of(raw, setting.rules), setting
 
 
 def picture(position: Position) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from kibitz.scrabble import Engine, Layout, Move, Position, Rules, TileSet
 from kibitz.scrabble.engine.backend import Techniques
 from kibitz.scrabble.engine.engine import assemble
 from kibitz.scrabble.position.move import move_of, play_of
-from kibitz.scrabble.position.position import record_of
+from kibitz.scrabble.position.position import raw_of
 from kibitz.words import Lexicon
 from tests.scrabble.engine.reference import placements
 from tests.support import BUILDS, COMPILED, SHARED, needs_shared
@@ -116,7 +116,7 @@ def test_every_build_and_filler_agrees_with_the_reference(seed):
         assert position.after(move.display) == position.after(move)
         assert squares_of(position, move) == tiles_put_down(position, move)
         assert astuple(Move(*astuple(move)[:4]))[:-1] == astuple(move)[:-1]
-        record, play = record_of(position), play_of(move, position.rules)
+        record, play = raw_of(position), play_of(move, position.rules)
         assert astuple(move_of(play, move.equity, record, position.rules)) == astuple(move)
     written = [tuple(each.values()) for each in json.loads(moves.to_json())["moves"]]
     assert written == [(move.text, move.score, move.leave, move.equity) for move in moves]

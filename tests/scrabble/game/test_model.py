@@ -9,7 +9,7 @@ import pytest
 from kibitz.fair import SeededSource
 from kibitz.scrabble import Game, GameRecord, Position, Regulations
 from kibitz.scrabble.engine.problem import pose
-from kibitz.scrabble.simulation.trials import uninferred
+from kibitz.scrabble.simulation.possible_racks import prior_racks
 from kibitz.scrabble.solver.solve import situation
 from kibitz.words.alphabet import codec
 
@@ -57,7 +57,7 @@ def check_knowledge(game, view, engine):
         assert any(Counter(x.other) == theirs for x in worlds)
     elif known.kept:
         pool = Counter(known.unseen) - Counter(known.returned)
-        assert all(Counter(x) <= pool for x in list(uninferred(problem, 1))[:20])
+        assert all(Counter(x) <= pool for x in list(prior_racks(problem, 1))[:20])
     assert pose(Position(view.position.cgp, rules=view.position.rules), engine).knowledge == known
     return known
 

@@ -109,14 +109,14 @@ def score(
 
     from kibitz.cli.scrabble.setup import Setup
     from kibitz.scrabble.position import referee
-    from kibitz.scrabble.position.position import record_of
+    from kibitz.scrabble.position.position import raw_of
 
     if unknown := [part for part in move if part.startswith("--") and part != "--"]:
         raise click.NoSuchOption(unknown[0])
     text, given = " ".join(move), Setup(learn=False, **setup)
     results = [(x, x.engine.score(x.position, text)) for x in given.positions(position, rack)]
     for (engine, each, setting), result in results:
-        shown = referee.judge(text, record_of(each), each.rules).display
+        shown = referee.judge(text, raw_of(each), each.rules).display
         sentence = f"{shown} scores {result.score}"
         sentence += f", making {', '.join(result.words)}." if result.words else "."
         if result.invalid:

@@ -57,8 +57,8 @@ def play(
     from kibitz.arena.players import specs
     from kibitz.arena.players.seats import end_idle_bots, seat_for
     from kibitz.cli.scrabble.table import Table
-    from kibitz.scrabble.game.copies import copied, make_copies
     from kibitz.scrabble.game.saved import SavedGame
+    from kibitz.scrabble.game.setting_copies import copied, make_copies
 
     given = {x: _absolute(x, y) for x, y in rules.items() if y is not None}
     bot = bot and _in_full(bot)

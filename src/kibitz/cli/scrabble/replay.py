@@ -27,9 +27,9 @@ def replay(file: str, turn: int | None, target: str | None, as_json: bool, **rul
     """Show a game from a GCG file, and check its scores. It needs no word list."""
     from kibitz.cli.scrabble.view import show_position
     from kibitz.scrabble.game.record import LARGEST_FILE, read_record
-    from kibitz.scrabble.rules.setting import Choices
+    from kibitz.scrabble.rules.setting import UserChoices
 
-    choices = Choices.from_options(**rules)
+    choices = UserChoices.from_options(**rules)
     record = read_record(*options.bytes_of(file, LARGEST_FILE, "a game"), choices)
     output.notify(printable(f"{file}, {warning}") for warning in record.warnings)
     lines = [event for event in record.events if event.line or event.score]

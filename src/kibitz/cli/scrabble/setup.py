@@ -12,9 +12,9 @@ from kibitz.scrabble import Engine, Position, PositionError
 from kibitz.scrabble.engine.engine import Engines
 from kibitz.scrabble.formats import grid
 from kibitz.scrabble.formats.games import format_of
-from kibitz.scrabble.position.position import position_of, record_of
+from kibitz.scrabble.position.position import position_of, raw_of
 from kibitz.scrabble.position.reader import Reader
-from kibitz.scrabble.rules.setting import Choices, Setting
+from kibitz.scrabble.rules.setting import Setting, UserChoices
 from kibitz.words import sources
 
 _LARGEST_FILE = 100 * files.MEGABYTE
@@ -39,7 +39,7 @@ class Setup:
     ) -> None:
         """Commands that use no leave values do not `learn` any."""
         self._turn, self._scores = turn, None if scores is None else _read_scores(scores)
-        self._reader = Reader(Choices.from_options(learn=learn, **given))
+        self._reader = Reader(UserChoices.from_options(learn=learn, **given))
         self._engines, self._said = Engines(), set[str]()
         self.assumptions: list[str] = []  # that bear on who wins
 
@@ -99,8 +99,8 @@ class Setup:
         return lines
 
     def _from_text(self, line: str | None, rack: str | None, check: Check | None) -> Given:
-        setting, record = self._reader.read(line, rack)
-        return self._given(position_of(record, setting.rules), setting, check)
+        setting, raw = self._reader.read(line, rack)
+        return self._given(position_of(raw, setting.rules), setting, check)
 
     def _from_game(self, data: bytes, name: str, rack: str | None, check: Check | None) -> Given:
         from kibitz.scrabble.game.record import read_record, setting_for
@@ -117,9 +117,7 @@ class Setup:
 
     def _given(self, position: Position, setting: Setting, check: Check | None) -> Given:
         if self._scores is not None:
-            position = position_of(
-                record_of(position)._replace(scores=self._scores), position.rules
-            )
+            position = position_of(raw_of(position)._replace(scores=self._scores), position.rules)
         engine = self._engine_for(setting)
         if check:
             check(position, engine)

@@ -14,7 +14,7 @@ from kibitz.core.errors import InputError, printable
 from kibitz.fair.seeded import fresh_seed
 from kibitz.scrabble import Event, IllegalMoveError, MoveSyntaxError, View
 from kibitz.scrabble.game.saved import SavedGame
-from kibitz.scrabble.position.position import record_of
+from kibitz.scrabble.position.position import raw_of
 from kibitz.scrabble.position.referee import unseen_tiles
 from kibitz.words.alphabet import codec
 
@@ -138,7 +138,7 @@ class Table:
 
 def _tracking(view: View) -> str:
     tiles = view.position.rules.tiles
-    counts = Counter(unseen_tiles(record_of(view.position), view.position.rules))
+    counts = Counter(unseen_tiles(raw_of(view.position), view.position.rules))
     names = {tile: codec(tiles.alphabet).exact(bytes([tile])) for tile in counts}
     vowels = sum(n for tile, n in counts.items() if names[tile] in tiles.vowels)
     listed = " ".join(names[tile] * n for tile, n in counts.items())

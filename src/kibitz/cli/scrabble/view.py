@@ -4,7 +4,7 @@ import click
 
 from kibitz.cli.output import counted
 from kibitz.scrabble import Moves, Position
-from kibitz.scrabble.position.position import record_of, summary
+from kibitz.scrabble.position.position import raw_of, summary
 from kibitz.scrabble.rules.drawing import board_text
 
 _COLOURS = {
@@ -22,7 +22,7 @@ def show_position(position: Position) -> str:
 
 
 def show_board(position: Position) -> str:
-    layout, board = position.rules.layout, record_of(position).board
+    layout, board = position.rules.layout, raw_of(position).board
     squares = "".join(layout.squares)
 
     def paint(text: str, index: int) -> str:

@@ -23,11 +23,11 @@ from kibitz.scrabble.errors import RulesError
 from kibitz.scrabble.formats import cgp
 from kibitz.scrabble.position import referee
 from kibitz.scrabble.position.knowledge import knowledge_of
-from kibitz.scrabble.position.move import Move, Moves, Scoring, qualified
-from kibitz.scrabble.position.position import Position, assumed_text, position_of, record_of
+from kibitz.scrabble.position.move import Move, Moves, Scoring, with_notes
+from kibitz.scrabble.position.position import Position, assumed_text, position_of, raw_of
 from kibitz.scrabble.position.reader import Reader
 from kibitz.scrabble.rules.rules import RACK_SIZE, Rules
-from kibitz.scrabble.rules.setting import Choices, Setting, Words
+from kibitz.scrabble.rules.setting import Setting, UserChoices, Words
 from kibitz.scrabble.training.leaves import Training
 from kibitz.words import sources
 from kibitz.words.alphabet import codec
@@ -60,7 +60,7 @@ class Engine:
         *,
         progress: Progress = silent,
     ) -> None:
-        choices = Choices.from_options(lexicon, leaves).with_rules(rules)
+        choices = UserChoices.from_options(lexicon, leaves).with_rules(rules)
         self._build(choices, rules, progress, Techniques())
 
     @property
@@ -94,13 +94,16 @@ class Engine:
         `count` sets the result's `plays` even for a short list, and costs as much as a long one.
         `threads` split this one position, which measures slower; `batch` uses them well.
         """
-        order, (engine, position) = checked_order(top, by, count), self._suited_to(position)
+        order, (engine, position) = (
+            checked_order(top, by, count),
+            self._engine_and_position(position),
+        )
         backend, table = engine._backend, engine._table
         if threads == 1:
             [found] = list_moves(backend, table, [position], order)
         else:
             found = list_on_threads(backend, table, position, order, thread_count(threads))
-        return qualified(found, engine._notes_on(position))
+        return with_notes(found, engine._notes_on(position))
 
     def best(self, position: Position | str) -> Move:
         """The move of highest equity."""
@@ -126,8 +129,8 @@ class Engine:
 
     def score(self, position: Position | str, move: Move | str) -> Scoring:
         """Raises `MoveSyntaxError` or `IllegalMoveError`. A phony is no error: see `invalid`."""
-        engine, position = self._suited_to(position)
-        outcome = referee.judge(str(move), record_of(position), position.rules)
+        engine, position = self._engine_and_position(position)
+        outcome = referee.judge(str(move), raw_of(position), position.rules)
         plain = codec(position.rules.tiles.alphabet).plain
         invalid = [word for word in outcome.words if not holds(engine._lexicon, word)]
         return Scoring(outcome.score, tuple(map(plain, outcome.words)), tuple(map(plain, invalid)))
@@ -169,7 +172,7 @@ class Engine:
         return _engine_for, (choices, self.rules, silent, self._techniques)
 
     def _build(
-        self, choices: Choices, rules: Rules | None, progress: Progress, techniques: Techniques
+        self, choices: UserChoices, rules: Rules | None, progress: Progress, techniques: Techniques
     ) -> None:
         self._reader, self._techniques, self._progress = Reader(choices), techniques, progress
         self._setting, self._others = self._reader.setting("", 0), Engines(techniques)
@@ -193,24 +196,24 @@ class Engine:
         self._backend = Backend(self._lexicon, rules, techniques)
         self._table = open_table(self._backend.kernels, self._leaves)
 
-    def _suited_to(self, position: Position | str | None) -> tuple["Engine", Position]:
+    def _engine_and_position(self, position: Position | str | None) -> tuple["Engine", Position]:
         if not isinstance(position, Position):
-            setting, record = self._reader.read(position)
-            position = position_of(record, setting.rules)
-        elif self._has(position.rules) and "lex" not in record_of(position).operations:
+            setting, raw = self._reader.read(position)
+            position = position_of(raw, setting.rules)
+        elif self._has(position.rules) and "lex" not in raw_of(position).operations:
             return self, position
         elif (text := assumed_text(position)) and position.rules.layout == self.rules.layout:
-            setting, record = self._reader.read(*text)
-            position = position_of(record, setting.rules)
+            setting, raw = self._reader.read(*text)
+            position = position_of(raw, setting.rules)
         else:
             setting = setting_of(self, position)
         return engine_in(self, setting), position
 
     def _notes_on(self, position: Position) -> tuple[str, ...]:
-        record = record_of(position)
-        notes = setting_of(self, position).notes if record.operations else ()
-        if 0 < len(record.racks[0]) < RACK_SIZE:
-            notes += knowledge_of(record, position.rules).notes
+        raw = raw_of(position)
+        notes = setting_of(self, position).notes if raw.operations else ()
+        if 0 < len(raw.racks[0]) < RACK_SIZE:
+            notes += knowledge_of(raw, position.rules).notes
         return notes
 
     def _has(self, rules: Rules) -> bool:
@@ -218,10 +221,10 @@ class Engine:
 
     def _answer(self, positions: list[Position | str], order: Order) -> list[Moves]:
         answers: list[Moves] = []
-        for engine, pairs in groupby(map(self._suited_to, positions), itemgetter(0)):
+        for engine, pairs in groupby(map(self._engine_and_position, positions), itemgetter(0)):
             own = [position for _, position in pairs]
             found = list_moves(engine._backend, engine._table, own, order)
-            answers += map(qualified, found, map(engine._notes_on, own))
+            answers += map(with_notes, found, map(engine._notes_on, own))
         return answers
 
 
@@ -265,31 +268,31 @@ def assemble(
     *,
     learn: bool = True,
 ) -> Engine:
-    choices = Choices(words, leaves=leaves, learn=learn).with_rules(rules)
+    choices = UserChoices(words, leaves=leaves, learn=learn).with_rules(rules)
     return _engine_for(choices, rules, progress, techniques)
 
 
 def _engine_for(
-    choices: Choices, rules: Rules | None, progress: Progress, techniques: Techniques
+    choices: UserChoices, rules: Rules | None, progress: Progress, techniques: Techniques
 ) -> Engine:
     engine = Engine.__new__(Engine)
     engine._build(choices, rules, progress, techniques)
     return engine
 
 
-def suited(engine: Engine, position: Position | str | None) -> tuple[Engine, Position]:
+def engine_and_position(engine: Engine, position: Position | str | None) -> tuple[Engine, Position]:
     """A position as an engine reads it, and the engine for its setting. None is the empty board."""
     expect("the engine", engine, Engine, "an Engine, such as Engine('enable')")
-    return engine._suited_to(position)
+    return engine._engine_and_position(position)
 
 
 def setting_of(engine: Engine, position: Position) -> Setting:
     """That in which an engine answers a position, under the position's own rules."""
-    stated = cgp.joined(cgp.lasting(record_of(position).operations))
+    stated = cgp.joined(cgp.persistent_operations(raw_of(position).operations))
     return engine._reader.setting_under(position.rules, stated)
 
 
-def choices_of(engine: Engine) -> Choices:
+def choices_of(engine: Engine) -> UserChoices:
     return engine._reader.choices
 
 

@@ -7,10 +7,10 @@ from numpy.typing import NDArray
 
 from kibitz.core.errors import FileFormatError
 from kibitz.core.io import files, tables
-from kibitz.scrabble.engine.engine import Engine, backend_of, suited, table_of
+from kibitz.scrabble.engine.engine import Engine, backend_of, engine_and_position, table_of
 from kibitz.scrabble.engine.listing import task_for
 from kibitz.scrabble.position.move import Moves
-from kibitz.scrabble.position.position import Position, record_of
+from kibitz.scrabble.position.position import Position, raw_of
 from kibitz.scrabble.position.referee import unseen_tiles
 
 FORMAT = tables.Format("evaluation", 1)
@@ -37,12 +37,12 @@ def weights_in(content: tables.Tables, name: str) -> "memoryview[float]":
 
 def evaluated(engine: Engine, position: Position, weights: "memoryview[float]") -> Moves:
     """The likely moves, best first. Each one's `equity` is its evaluation."""
-    engine, position = suited(engine, position)
+    engine, position = engine_and_position(engine, position)
     backend = backend_of(engine)
     with backend.workspace() as workspace:
         evaluator = backend.kernels.Evaluator(workspace.search, table_of(engine), weights)
         [(_, records)] = evaluator.answer(*_question(position))
-    return Moves(records, None, record_of(position), position.rules)
+    return Moves(records, None, raw_of(position), position.rules)
 
 
 def inputs_for(engine: Engine, position: Position) -> NDArray[np.float64]:
@@ -55,4 +55,4 @@ def inputs_for(engine: Engine, position: Position) -> NDArray[np.float64]:
 
 def _question(position: Position) -> tuple[bytes, bytes, float]:
     lead = min(max(position.scores[0] - position.scores[1], -_FARTHEST), _FARTHEST)
-    return task_for(position), unseen_tiles(record_of(position), position.rules), lead
+    return task_for(position), unseen_tiles(raw_of(position), position.rules), lead

@@ -8,7 +8,7 @@ from kibitz.core.tasks.parallel import in_order
 from kibitz.scrabble.engine.backend import Backend
 from kibitz.scrabble.position.knowledge import rack_size
 from kibitz.scrabble.position.move import Moves
-from kibitz.scrabble.position.position import Position, record_of
+from kibitz.scrabble.position.position import Position, raw_of
 from kibitz.scrabble.rules.rules import RACK_SIZE
 from kibitz.words.word_tables import LONGEST_WORD
 
@@ -41,7 +41,7 @@ def list_moves(
         lister = backend.kernels.Lister(workspace.search, leaves, *order)
         answers = lister.answer(b"".join(map(task_for, positions)))
     return [
-        Moves(records, placements if order.counted else None, record_of(position), position.rules)
+        Moves(records, placements if order.counted else None, raw_of(position), position.rules)
         for position, (placements, records) in zip(positions, answers, strict=True)
     ]
 
@@ -60,15 +60,13 @@ def list_on_threads(
         list(in_order(lambda x: spaces.find(x, threads), shares, threads))
         list(in_order(lambda x: listers[x].fill(task, lengths[x]), shares, threads))
         [(placements, records)] = listers[0].merge(searches[1:])
-    return Moves(
-        records, placements if order.counted else None, record_of(position), position.rules
-    )
+    return Moves(records, placements if order.counted else None, raw_of(position), position.rules)
 
 
 def task_for(position: Position) -> bytes:
     """The rack's size, seven places for its tiles, and the board, as a `Lister` takes them."""
-    record = record_of(position)
-    rack, filler = record.racks[0], _UNKNOWN if "racksize" in record.operations else b" "
-    if filler == _UNKNOWN and len(rack) >= rack_size(record, position.rules):
+    raw = raw_of(position)
+    rack, filler = raw.racks[0], _UNKNOWN if "racksize" in raw.operations else b" "
+    if filler == _UNKNOWN and len(rack) >= rack_size(raw, position.rules):
         filler = b" "
-    return b"%c%s%s" % (len(rack), rack.ljust(RACK_SIZE, filler), record.board)
+    return b"%c%s%s" % (len(rack), rack.ljust(RACK_SIZE, filler), raw.board)

@@ -30,7 +30,7 @@ _TO_RACK = bytes(
 )
 
 
-class Record(NamedTuple):
+class RawPosition(NamedTuple):
     """A position's content, in codes. Racks are sorted, and the mover comes first."""
 
     board: bytes  # row by row
@@ -63,14 +63,14 @@ def joined(stated: Mapping[str, str]) -> str:
     return " ".join(f"{opcode} {operand}".strip() + ";" for opcode, operand in stated.items())
 
 
-def lasting(text: str) -> dict[str, str]:
+def persistent_operations(text: str) -> dict[str, str]:
     """The operations that still hold after a move."""
     return {x: y for x, y in operations(text).items() if x not in _OF_ONE_TURN}
 
 
 def of_the_setting(text: str) -> str:
     """Without the operations of one turn, so that the positions of a game share their text."""
-    return text and joined(lasting(text))
+    return text and joined(persistent_operations(text))
 
 
 def stated(text: str, rows: int = 0, chosen: Container[str] = ()) -> Stated:
@@ -96,7 +96,7 @@ def stated(text: str, rows: int = 0, chosen: Container[str] = ()) -> Stated:
     return Stated(operations(text).get("lex") or None, found, operations(text).get("cr"), rows)
 
 
-def read(fields: list[str], layout: Layout, codec: Codec) -> Record:
+def read(fields: list[str], layout: Layout, codec: Codec) -> RawPosition:
     board, racks, scores, zeros, rest = fields
     mover, slash, other = racks.partition("/")
     if not slash or "/" in other:
@@ -105,7 +105,7 @@ def read(fields: list[str], layout: Layout, codec: Codec) -> Record:
         raise PositionError(f"scores {quoted(scores)}: expected two whole numbers, joined by '/'")
     if not (zeros.isascii() and zeros.isdigit() and len(zeros) < 10):
         raise PositionError(f"scoreless turns {quoted(zeros)}: expected a whole number, 0 or more")
-    return Record(
+    return RawPosition(
         _read_board(board, layout, codec),
         (read_rack(mover, codec), read_rack(other, codec)),
         (int(both[1]), int(both[2])),
@@ -123,14 +123,14 @@ def read_rack(text: str, codec: Codec) -> bytes:
     return bytes(sorted(rack))
 
 
-def write(record: Record, rules: Rules, codec: Codec) -> str:
+def write(raw: RawPosition, rules: Rules, codec: Codec) -> str:
     width = rules.layout.columns
-    rows = [record.board[start : start + width] for start in range(0, len(record.board), width)]
+    rows = [raw.board[start : start + width] for start in range(0, len(raw.board), width)]
     board = "/".join(map(codec.exact, rows))
     for empty in range(width, 0, -1):
         board = board.replace("?" * empty, str(empty))
-    fields = [board, "/".join(map(codec.exact, record.racks)), "/".join(map(str, record.scores))]
-    return " ".join([*fields, str(record.zeros), record.operations]).rstrip()
+    fields = [board, "/".join(map(codec.exact, raw.racks)), "/".join(map(str, raw.scores))]
+    return " ".join([*fields, str(raw.zeros), raw.operations]).rstrip()
 
 
 def with_rules(written: Mapping[str, str], rules: Rules) -> dict[str, str]:

@@ -13,11 +13,11 @@ from typing import TYPE_CHECKING, Any
 from kibitz.core.errors import InputError, quoted, whole_number
 from kibitz.core.io.files import PathLike
 from kibitz.fair import Source
-from kibitz.scrabble.engine.engine import Engine, setting_of, source_of, suited
+from kibitz.scrabble.engine.engine import Engine, engine_and_position, setting_of, source_of
 from kibitz.scrabble.errors import IllegalMoveError
 from kibitz.scrabble.event import Event, Kind
 from kibitz.scrabble.formats import cgp
-from kibitz.scrabble.formats.cgp import Record
+from kibitz.scrabble.formats.cgp import RawPosition
 from kibitz.scrabble.game import tree
 from kibitz.scrabble.game.record import USUAL_NAMES, gcg_of, lexicon_pragma
 from kibitz.scrabble.game.supply import BagSupply, DealSupply
@@ -25,8 +25,8 @@ from kibitz.scrabble.game.view import View, disguised
 from kibitz.scrabble.position import referee
 from kibitz.scrabble.position.knowledge import knowledge_of
 from kibitz.scrabble.position.move import Move
-from kibitz.scrabble.position.position import Position, position_of, record_of
-from kibitz.scrabble.position.state import Ply, State, changed, state_of
+from kibitz.scrabble.position.position import Position, position_of, raw_of
+from kibitz.scrabble.position.state import Ply, State, state_of, with_seat
 from kibitz.scrabble.position.step import Step, step
 from kibitz.scrabble.rules.drawing import board_text
 from kibitz.scrabble.rules.regulations import CHALLENGE_BONUS, Regulations, applied, check_seconds
@@ -56,20 +56,20 @@ class _Host:
     over: bool = False
 
 
-def _to_deal(start: Position, engine: Engine) -> Record:
+def _to_deal(start: Position, engine: Engine) -> RawPosition:
     """The opponent holds any tiles that it has shown. The rest are dealt afresh, so nothing else
     that the mover had seen still holds."""
-    record, stated = record_of(start), cgp.lasting(record_of(start).operations)
-    if len(stated) < len(cgp.operations(record.operations)):
-        known = knowledge_of(record, start.rules)
+    raw, stated = raw_of(start), cgp.persistent_operations(raw_of(start).operations)
+    if len(stated) < len(cgp.operations(raw.operations)):
+        known = knowledge_of(raw, start.rules)
         shown = known.shown if known.bag else b""
-        if shown and len(rack := union(record.racks[1], shown)) <= RACK_SIZE:
-            record = record._replace(racks=(record.racks[0], rack))
+        if shown and len(rack := union(raw.racks[1], shown)) <= RACK_SIZE:
+            raw = raw._replace(racks=(raw.racks[0], rack))
             stated["shown"] = codec(start.rules.tiles.alphabet).exact(shown)
     source = source_of(engine)
     if source and source.kept and source.name != ENABLE:
         stated.setdefault("lex", source.name)
-    return record._replace(operations=cgp.joined(stated))
+    return raw._replace(operations=cgp.joined(stated))
 
 
 class Game:
@@ -92,28 +92,28 @@ class Game:
     ) -> None:
         if seats is not None and (position is not None or source is not None):
             raise InputError("a verifiable game takes no position and no source")
-        self._engine, start = suited(engine or Engine(), position)
+        self._engine, start = engine_and_position(engine or Engine(), position)
         if regulations is None:
             regulations = setting_of(self._engine, start).regulations
         elif not isinstance(regulations, Regulations):
             regulations = Regulations.load(regulations)
         self._regulations, self._rules = regulations, applied(regulations, start.rules)
-        self._codec, record = codec(self._rules.tiles.alphabet), _to_deal(start, self._engine)
+        self._codec, raw = codec(self._rules.tiles.alphabet), _to_deal(start, self._engine)
         if position is None:
             enough_for_a_game(self._rules)
-        seen = referee.tiles_in_use(record.board) + b"".join(record.racks)
+        seen = referee.tiles_in_use(raw.board) + b"".join(raw.racks)
         tiles = from_counts(n - seen.count(x) for x, n in enumerate(self._rules.tiles.counts))
         self._supply = (
             BagSupply(tiles, source)
             if seats is None
             else DealSupply(tiles, self._codec, seats, key, self._dealer_so_far())
         )
-        racks = record.racks
+        racks = raw.racks
         for seat in (1, 0) if racks[0] else (0, 1):  # in an endgame, the unseen are the opponent's
-            racks = changed(racks, seat, self._filled(seat, racks[seat], ""))
-        if not all(racks) or record.zeros >= self._rules.scoreless_limit:
+            racks = with_seat(racks, seat, self._filled(seat, racks[seat], ""))
+        if not all(racks) or raw.zeros >= self._rules.scoreless_limit:
             raise InputError("the position is of a game that is already over")
-        state = state_of(record._replace(racks=racks), self._rules, regulations)
+        state = state_of(raw._replace(racks=racks), self._rules, regulations)
         clock = regulations.clock or 0
         self._now = _Host(tree.root_of(state), racks, (clock, clock))
         self._earlier: list[tuple[_Host, BagSupply]] = []
@@ -278,7 +278,7 @@ class Game:
             rack = self._filled(event.seat, rack, event.move, ply.used)
         else:
             now.open_play = ply
-        now.racks = changed(now.racks, event.seat, rack)
+        now.racks = with_seat(now.racks, event.seat, rack)
         self._append(turn)
 
     def _filled(self, seat: int, rack: bytes, note: str, played: bytes = b"") -> bytes:
@@ -287,7 +287,7 @@ class Game:
 
     def _add_time(self, seat: int, seconds: float) -> None:
         if self._regulations.clock is not None:
-            self._now.clocks = changed(self._now.clocks, seat, self._now.clocks[seat] + seconds)
+            self._now.clocks = with_seat(self._now.clocks, seat, self._now.clocks[seat] + seconds)
 
     def _note(self, seat: int, kind: Kind, move: str = "", score: int | None = None) -> None:
         """Without a `score`, the step gives it."""
@@ -315,7 +315,9 @@ class Game:
         now = self._now
         assert now.open_play
         seat, move, used = now.open_play.event.seat, now.open_play.event.move, now.open_play.used
-        now.racks = changed(now.racks, seat, self._filled(seat, now.racks[seat], move, used or b""))
+        now.racks = with_seat(
+            now.racks, seat, self._filled(seat, now.racks[seat], move, used or b"")
+        )
         now.open_play = None
 
     def _challenge(self) -> None:
@@ -325,7 +327,7 @@ class Game:
         player, challenger = play.seat, 1 - play.seat
         if self._phonies(play):
             self._supply.turn(player, f"withdrawn {play.move}")
-            now.racks, now.open_play = changed(now.racks, player, before.racks[player]), None
+            now.racks, now.open_play = with_seat(now.racks, player, before.racks[player]), None
             self._note(player, "withdrawn")
             if regulations.challenge == "triple":
                 self._forfeit(player, "played a phony")

@@ -19,11 +19,11 @@ from kibitz.scrabble.game import tree
 from kibitz.scrabble.game.tree import Node
 from kibitz.scrabble.position import referee
 from kibitz.scrabble.position.reader import checked
-from kibitz.scrabble.position.state import changed, state_of
+from kibitz.scrabble.position.state import state_of, with_seat
 from kibitz.scrabble.rules.catalogue import LAYOUTS, TILE_SETS
 from kibitz.scrabble.rules.regulations import Regulations
 from kibitz.scrabble.rules.rules import RACK_SIZE
-from kibitz.scrabble.rules.setting import Choices, Setting, Stated, resolve, tiles_of_list
+from kibitz.scrabble.rules.setting import Setting, Stated, UserChoices, resolve, tiles_of_list
 from kibitz.scrabble.rules.tiles import without
 from kibitz.words.alphabet import capitals, codec
 
@@ -52,7 +52,7 @@ class Reading:
         return self.misfits > max(_DOUBTFUL * self.plays, _FEWEST_DOUBTS - 1)
 
 
-def read_game(data: bytes, name: str, choices: Choices) -> Reading:
+def read_game(data: bytes, name: str, choices: UserChoices) -> Reading:
     read, tried = (format_of(data, name) or GCG).read, list[Reading]()
     first = read(data, name, None)
     for setting in _likely_settings(first, choices):
@@ -96,7 +96,7 @@ def _rank(reading: Reading) -> tuple[bool, bool, int]:
     return reading.is_doubtful, bool(reading.error), doubts
 
 
-def _likely_settings(file: GameFile, choices: Choices) -> Iterator[Setting]:
+def _likely_settings(file: GameFile, choices: UserChoices) -> Iterator[Setting]:
     """The one that the file resolves to, and then the others that it does not rule out."""
     stated = Stated(lexicon_in(file.header), _named_rules(file.header))
     yield (first := resolve(choices, stated))
@@ -129,7 +129,7 @@ def _named_rules(header: list[str]) -> dict[str, Any]:
 def _played_out(file: GameFile, setting: Setting) -> Reading:
     rules, lexicon = setting.rules, setting.named
     operations = f"lex {lexicon};" if lexicon and ";" not in lexicon else ""
-    empty = cgp.Record(
+    empty = cgp.RawPosition(
         bytes(rules.layout.rows * rules.layout.columns), (b"", b""), (0, 0), 0, operations
     )
     regulations = (
@@ -151,8 +151,8 @@ def _played_out(file: GameFile, setting: Setting) -> Reading:
         racks = [x for x in stated + values(pragmas, f"rack{seat + 1}") if x]
         with suppress(InputError):
             if racks and len(rack := spelling.tiles(racks[-1])) <= RACK_SIZE:
-                checked(cgp.Record(tree.state_at(node).board, (rack, b"")), rules)
-                tree.state_racks(node, changed(tree.stated_racks(node), seat, rack))
+                checked(cgp.RawPosition(tree.state_at(node).board, (rack, b"")), rules)
+                tree.state_racks(node, with_seat(tree.stated_racks(node), seat, rack))
     return reading
 
 

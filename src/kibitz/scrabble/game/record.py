@@ -16,14 +16,14 @@ from kibitz.scrabble.formats.gcg.conventions import values
 from kibitz.scrabble.game import tree
 from kibitz.scrabble.game.reading import lexicon_in, read_game
 from kibitz.scrabble.game.tree import Node
-from kibitz.scrabble.position.position import Position, record_of
+from kibitz.scrabble.position.position import Position, raw_of
 from kibitz.scrabble.position.state import Ply, State, state_of
 from kibitz.scrabble.rules.catalogue import TILE_SETS
 from kibitz.scrabble.rules.drawing import board_text
 from kibitz.scrabble.rules.layout import is_super
 from kibitz.scrabble.rules.regulations import Regulations
 from kibitz.scrabble.rules.rules import Rules
-from kibitz.scrabble.rules.setting import Choices, Setting, Stated, resolve
+from kibitz.scrabble.rules.setting import Setting, Stated, UserChoices, resolve
 from kibitz.words import sources
 from kibitz.words.alphabet import codec
 
@@ -40,12 +40,12 @@ class GameRecord:
 
     def __init__(self, path: files.PathLike, rules: Rules | None = None) -> None:
         data = files.read_bytes(path, LARGEST_FILE, "a game")
-        self._read(data, str(path), Choices().with_rules(rules))
+        self._read(data, str(path), UserChoices().with_rules(rules))
 
     @classmethod
     def from_text(cls, text: str, rules: Rules | None = None, *, name: str = "the game") -> Self:
         record = cls.__new__(cls)
-        record._read(text.encode(errors="replace"), name, Choices().with_rules(rules))
+        record._read(text.encode(errors="replace"), name, UserChoices().with_rules(rules))
         return record
 
     @classmethod
@@ -57,10 +57,10 @@ class GameRecord:
         if len(names) != 2 or not all(isinstance(name, str) for name in names):
             raise InputError(f"a game has two players' names, not {names!r}")
         record = cls.__new__(cls)
-        record._root = tree.root_of(state_of(record_of(start), start.rules, Regulations()))
+        record._root = tree.root_of(state_of(raw_of(start), start.rules, Regulations()))
         record._name, record._warnings, record._header = "the game", [], []
         record._players = {seat: (names[seat], names[seat]) for seat in (0, 1)}
-        if lexicon := cgp.operations(record_of(start).operations).get("lex"):
+        if lexicon := cgp.operations(raw_of(start).operations).get("lex"):
             record._header.append(lexicon_pragma(lexicon))
         return record
 
@@ -155,7 +155,7 @@ class GameRecord:
         (first, second), (one, two) = self.players, self.scores
         return f"<GameRecord: {first!r} {one}, {second!r} {two}>"
 
-    def _read(self, data: bytes, name: str, choices: Choices) -> None:
+    def _read(self, data: bytes, name: str, choices: UserChoices) -> None:
         reading = read_game(data, name, choices)
         self._root, self._name = reading.root, name
         self._players, self._header = reading.file.players, reading.file.header
@@ -173,17 +173,17 @@ def _problems(node: Node) -> Iterator[str]:
 # For Kibitz's own packages.
 
 
-def open_record(path: files.PathLike, choices: Choices) -> GameRecord:
+def open_record(path: files.PathLike, choices: UserChoices) -> GameRecord:
     return read_record(files.read_bytes(path, LARGEST_FILE, "a game"), str(path), choices)
 
 
-def read_record(data: bytes, name: str, choices: Choices) -> GameRecord:
+def read_record(data: bytes, name: str, choices: UserChoices) -> GameRecord:
     record = GameRecord.__new__(GameRecord)
     record._read(data, name, choices)
     return record
 
 
-def setting_for(record: GameRecord, choices: Choices) -> Setting:
+def setting_for(record: GameRecord, choices: UserChoices) -> Setting:
     """That in which a game is judged: its own rules, and the word list that it resolves to."""
     return resolve(replace(choices, rules=vars(record.rules)), Stated(record.lexicon))
 

@@ -14,7 +14,7 @@ from kibitz.scrabble.event import KINDS, TURNS, Event, Kind
 from kibitz.scrabble.formats import cgp
 from kibitz.scrabble.position.move import Move
 from kibitz.scrabble.position.position import Position, checked_position
-from kibitz.scrabble.position.state import State, changed
+from kibitz.scrabble.position.state import State, with_seat
 from kibitz.scrabble.position.step import Fault, Step, misplaced, step
 from kibitz.scrabble.rules.tiles import joined, without
 from kibitz.words.alphabet import codec
@@ -159,8 +159,8 @@ class Node:
     def set_rack(self, rack: str) -> None:
         """Say what the mover holds here, for a turn that is not yet recorded."""
         tiles = cgp.read_rack(_checked_rack(rack), codec(self._state.rules.tiles.alphabet))
-        checked_position(cgp.Record(self._state.board, (tiles, b"")), self._state.rules)
-        state_racks(self, changed(self._racks, self.mover, tiles))
+        checked_position(cgp.RawPosition(self._state.board, (tiles, b"")), self._state.rules)
+        state_racks(self, with_seat(self._racks, self.mover, tiles))
 
     def __repr__(self) -> str:
         return f"<Node: {' '.join(str(self._event or 'the start').split())}>"

@@ -16,13 +16,13 @@ from kibitz.scrabble.engine.engine import Engine, Engines, assemble, backend_of
 from kibitz.scrabble.engine.self_play import new_bag
 from kibitz.scrabble.engine.stand_ins import needs_learning
 from kibitz.scrabble.engine.usual_leaves import has_shipped, own_leaves, trained_file, usual_leaves
-from kibitz.scrabble.game.copies import setting_files
 from kibitz.scrabble.game.game import Game
+from kibitz.scrabble.game.setting_copies import setting_files
 from kibitz.scrabble.players.bots import BOTS
 from kibitz.scrabble.players.static import Greedy, Quick, Static
 from kibitz.scrabble.rules.regulations import Regulations
 from kibitz.scrabble.rules.rules import enough_for_a_game
-from kibitz.scrabble.rules.setting import Choices, resolve
+from kibitz.scrabble.rules.setting import UserChoices, resolve
 from kibitz.words import sources
 from kibitz.words.alphabet import codec
 
@@ -72,7 +72,7 @@ class Scrabble:
         given = {name: value for name, value in changes.items() if value is not None}
         self.regulations = Regulations.load(regulations, **given)
         rules: dict[str, Any] = {"tiles": tiles, "layout": layout, "bingo_bonus": bingo_bonus}
-        setting = resolve(Choices.from_options(lexicon, leaves, self.regulations, **rules))
+        setting = resolve(UserChoices.from_options(lexicon, leaves, self.regulations, **rules))
         enough_for_a_game(setting.rules)
         self.rules, self.engine = setting.rules, Engines().get(setting)
         self.notes = self.engine.notes
@@ -101,7 +101,7 @@ class Scrabble:
         if not Regulations.load(options.get("regulations", "standard")).exchange_is_scoreless:
             pinned.setdefault("exchange_is_scoreless", False)  # older Polish matches lack it
         chosen = {name: options.get(name) for name in _CHOICES}
-        engine = Engines().get(resolve(Choices.from_options(**chosen, learn=False)))
+        engine = Engines().get(resolve(UserChoices.from_options(**chosen, learn=False)))
         lexicon, tiles = engine.lexicon, engine.rules.tiles
         if own_leaves(lexicon, tiles) or not has_shipped(lexicon, tiles):
             pinned = _learned_values(engine, options) | pinned

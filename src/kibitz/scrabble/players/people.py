@@ -8,7 +8,7 @@ from kibitz.scrabble.game.view import View
 from kibitz.scrabble.players.shared import Shared
 from kibitz.scrabble.players.vocabulary import rarity
 from kibitz.scrabble.position.move import Move, play_of
-from kibitz.scrabble.position.position import record_of
+from kibitz.scrabble.position.position import raw_of
 from kibitz.scrabble.solver.states import MoveMaker
 
 _LOOKS = (40, 400, None)  # how many of the best moves to go through
@@ -28,7 +28,7 @@ class _Person:
         lexicon = view.engine.lexicon
         if any(x not in lexicon for x in view.challengeable) and self._happens(self.eye):
             return "challenge"
-        maker, board = MoveMaker(view.position.rules), record_of(view.position).board
+        maker, board = MoveMaker(view.position.rules), raw_of(view.position).board
         considered, noticed = 0, dict[str, bool]()
         for count in _LOOKS:
             moves = self._engine.moves(view.position, count)

@@ -17,7 +17,7 @@ from typing import NamedTuple, Self
 from kibitz.core.errors import InputError, quoted
 from kibitz.scrabble.errors import PositionError
 from kibitz.scrabble.formats import cgp
-from kibitz.scrabble.formats.cgp import Record
+from kibitz.scrabble.formats.cgp import RawPosition
 from kibitz.scrabble.position import last_move, referee
 from kibitz.scrabble.rules.rules import RACK_SIZE, Rules
 from kibitz.scrabble.rules.tiles import intersection, joined, union, without
@@ -79,13 +79,13 @@ class Knowledge:
         return max(self.opponent_size - len(self.shown) - self.drawn, 0) if self.returned else 0
 
 
-def knowledge_of(record: Record, rules: Rules, opponent: str = "") -> Knowledge:
-    """`opponent` is tiles that the user knows to be on the other rack. The record's second rack
+def knowledge_of(raw: RawPosition, rules: Rules, opponent: str = "") -> Knowledge:
+    """`opponent` is tiles that the user knows to be on the other rack. The position's second rack
     is not the mover's to see. Raises `PositionError`."""
-    letters, rack = codec(rules.tiles.alphabet), record.racks[0]
-    unseen, bag = referee.unseen_tiles(record, rules), referee.bag_size(record.board, rules)
-    missing = rack_size(record, rules) - len(rack)
-    seen, notes = seen_in(record, rules)
+    letters, rack = codec(rules.tiles.alphabet), raw.racks[0]
+    unseen, bag = referee.unseen_tiles(raw, rules), referee.bag_size(raw.board, rules)
+    missing = rack_size(raw, rules) - len(rack)
+    seen, notes = seen_in(raw, rules)
     if lacking := without(seen.shown, unseen):
         notes.append(f"The opponent cannot hold {letters.exact(lacking)}, though it was shown.")
     size = len(unseen) - bag - missing
@@ -99,7 +99,7 @@ def knowledge_of(record: Record, rules: Rules, opponent: str = "") -> Knowledge:
     returned = intersection(seen.returned, without(unseen, shown))
     if seen.drawn >= size - len(shown) or len(returned) > bag + missing + seen.drawn:
         returned = b""
-    is_size_known = bag or "racksize" in cgp.operations(record.operations)
+    is_size_known = bag or "racksize" in cgp.operations(raw.operations)
     if missing and rack:
         held = len(rack) + missing if is_size_known or len(rack) + missing == RACK_SIZE else None
         notes.append(
@@ -107,44 +107,44 @@ def knowledge_of(record: Record, rules: Rules, opponent: str = "") -> Knowledge:
             "known. Moves that use the rest are left out, and the rest are taken to be any of the "
             "unseen tiles."
         )
-    elif not is_size_known and record.racks[1] and (rest := without(unseen, record.racks[1])):
+    elif not is_size_known and raw.racks[1] and (rest := without(unseen, raw.racks[1])):
         notes.append(f"Neither rack has {letters.exact(rest)}; the opponent is taken to hold that.")
     return Knowledge(rack, missing, bag, unseen, shown, returned, seen.drawn, tuple(notes))
 
 
-def rack_size(record: Record, rules: Rules) -> int:
+def rack_size(raw: RawPosition, rules: Rules) -> int:
     """How many tiles the mover holds. With an empty bag, a rack is whole unless it cannot be."""
-    stated = cgp.operations(record.operations).get("racksize", "0")
+    stated = cgp.operations(raw.operations).get("racksize", "0")
     if stated not in map(str, range(RACK_SIZE + 1)):
         raise PositionError(f"operation {quoted(f'racksize {stated}')}: expected 0 to {RACK_SIZE}")
-    left = referee.tiles_off_the_board(record.board, rules)
-    size = max(len(record.racks[0]), int(stated)) or left - max(len(record.racks[1]), 1)
+    left = referee.tiles_off_the_board(raw.board, rules)
+    size = max(len(raw.racks[0]), int(stated)) or left - max(len(raw.racks[1]), 1)
     return max(min(max(size, left - RACK_SIZE), RACK_SIZE, left), 0)
 
 
-def passes_left(record: Record, rules: Rules) -> int:
+def passes_left(raw: RawPosition, rules: Rules) -> int:
     """How many more passes in a row would end the game."""
-    left = rules.scoreless_limit - record.zeros
-    stated = cgp.operations(record.operations).get("passesleft")
+    left = rules.scoreless_limit - raw.zeros
+    stated = cgp.operations(raw.operations).get("passesleft")
     if stated is not None and not re.fullmatch("[1-9][0-9]{0,3}", stated):
         raise PositionError(f"operation {quoted(f'passesleft {stated}')}: expected 1 or more")
     return min(left, int(stated)) if stated else left
 
 
-def seen_in(record: Record, rules: Rules) -> tuple[Seen, list[str]]:
+def seen_in(raw: RawPosition, rules: Rules) -> tuple[Seen, list[str]]:
     """What a position's operations say; and notes on an `lm` that cannot be used."""
-    if not record.operations:
+    if not raw.operations:
         return Seen(), []
-    operations, letters = cgp.operations(record.operations), codec(rules.tiles.alphabet)
+    operations, letters = cgp.operations(raw.operations), codec(rules.tiles.alphabet)
     shown = letters.loose_tiles(operations.get("shown", ""), "operation shown", PositionError)
     returned, drawn = b"", 0
     if found := _RETURNED.fullmatch(operations.get("returned", "")):
         returned = letters.loose_tiles(found[1], "operation returned", PositionError)
         drawn = int(found[2] or 0)
     try:
-        if thrown_back := last_move.thrown_back(record, rules):
+        if thrown_back := last_move.thrown_back(raw, rules):
             returned, drawn = thrown_back, 0
-        return Seen(union(shown, last_move.phony_tiles(record, rules)), returned, drawn), []
+        return Seen(union(shown, last_move.phony_tiles(raw, rules)), returned, drawn), []
     except InputError as error:
         return Seen(shown, returned, drawn), [f"The position's lm is left out: {error}."]
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Literal, overload
 
 from kibitz.core.native import builds
 from kibitz.scrabble.formats import move_text
-from kibitz.scrabble.formats.cgp import Record
+from kibitz.scrabble.formats.cgp import RawPosition
 from kibitz.scrabble.position.packed import Play, pack
 from kibitz.scrabble.rules.drawing import html
 from kibitz.scrabble.rules.rules import Rules
@@ -87,7 +87,9 @@ class Playable:
 class Moves(Sequence[Move]):
     """A position's moves, best first. They become objects only when they are looked at."""
 
-    def __init__(self, records: bytes, plays: int | None, position: Record, rules: Rules) -> None:
+    def __init__(
+        self, records: bytes, plays: int | None, position: RawPosition, rules: Rules
+    ) -> None:
         self._records, self._plays = records, plays
         self._notes: tuple[str, ...] = ()
         self._board, self._columns = position.board, rules.layout.columns
@@ -167,7 +169,7 @@ class Scoring:
 # For Kibitz's own packages.
 
 
-def qualified(moves: Moves, notes: tuple[str, ...]) -> Moves:
+def with_notes(moves: Moves, notes: tuple[str, ...]) -> Moves:
     moves._notes = notes
     return moves
 
@@ -180,7 +182,7 @@ def play_of(move: Move, rules: Rules) -> Play:
     return pack(move_text.Start(move.row, move.column, bool(move.across)), tiles, move.score)
 
 
-def move_of(play: Play, equity: float, position: Record, rules: Rules) -> Move:
+def move_of(play: Play, equity: float, position: RawPosition, rules: Rules) -> Move:
     """A packed move that fits a position's board, unpacked."""
     [move] = Moves(array("q", [*play, 0]).tobytes(), None, position, rules)
     return replace(move, equity=equity)

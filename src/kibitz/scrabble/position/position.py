@@ -4,7 +4,7 @@ from typing import Self
 
 from kibitz.scrabble.errors import PositionError
 from kibitz.scrabble.formats import cgp, move_text
-from kibitz.scrabble.formats.cgp import Record
+from kibitz.scrabble.formats.cgp import RawPosition
 from kibitz.scrabble.position import last_move, reader, referee
 from kibitz.scrabble.position.move import Move, Playable
 from kibitz.scrabble.position.reader import Reader, checked
@@ -13,7 +13,7 @@ from kibitz.scrabble.position.step import after_turn
 from kibitz.scrabble.rules.drawing import board_html, board_text, html
 from kibitz.scrabble.rules.regulations import Regulations
 from kibitz.scrabble.rules.rules import Rules
-from kibitz.scrabble.rules.setting import Choices
+from kibitz.scrabble.rules.setting import UserChoices
 from kibitz.scrabble.rules.tiles import without
 from kibitz.words import sources
 from kibitz.words.alphabet import codec
@@ -31,18 +31,18 @@ class Position:
     Raises `PositionError`. Words are not checked: a board may hold a phony.
     """
 
-    __slots__ = ("_is_assumed", "_record", "_rules", "_source")
+    __slots__ = ("_is_assumed", "_raw", "_rules", "_source")
 
     def __init__(
         self, text: str | None = None, *, rack: str | None = None, rules: Rules | None = None
     ) -> None:
         try:
-            setting, self._record = reader.usual_reader(rules).read(text, rack)
+            setting, self._raw = reader.usual_reader(rules).read(text, rack)
         except PositionError:
             if rules or sources.default_name() == sources.ENABLE:
                 raise
-            english = Choices(default=sources.named(sources.ENABLE))  # for an English engine
-            setting, self._record = Reader(english).read(text, rack)
+            english = UserChoices(default=sources.named(sources.ENABLE))  # for an English engine
+            setting, self._raw = Reader(english).read(text, rack)
         self._rules = setting.rules
         self._is_assumed = rules is None  # and then an engine may read the position again
         self._source: tuple[str | None, str | None] | None = text, rack
@@ -55,46 +55,46 @@ class Position:
     def board(self) -> tuple[tuple[str, ...], ...]:
         """Rows of tiles: "" for an empty square, and lower case for a blank."""
         plain, width = codec(self._rules.tiles.alphabet).plain, self._rules.layout.columns
-        cells = tuple(plain(bytes([tile])) if tile else "" for tile in self._record.board)
+        cells = tuple(plain(bytes([tile])) if tile else "" for tile in self._raw.board)
         return tuple(cells[start : start + width] for start in range(0, len(cells), width))
 
     @property
     def rack(self) -> str:
-        return self._text(self._record.racks[0])
+        return self._text(self._raw.racks[0])
 
     @property
     def opponent_rack(self) -> str:
         """The CGP's second rack. It is not the mover's to see, so no search uses it."""
-        return self._text(self._record.racks[1])
+        return self._text(self._raw.racks[1])
 
     @property
     def scores(self) -> tuple[int, int]:
         """The mover's, then the opponent's."""
-        return self._record.scores
+        return self._raw.scores
 
     @property
     def scoreless_turns(self) -> int:
-        return self._record.zeros
+        return self._raw.zeros
 
     @property
     def unseen(self) -> str:
         """The tiles in the bag and on the opponent's rack."""
-        return self._text(referee.unseen_tiles(self._record, self._rules))
+        return self._text(referee.unseen_tiles(self._raw, self._rules))
 
     @property
     def bag_size(self) -> int:
-        return referee.bag_size(self._record.board, self._rules)
+        return referee.bag_size(self._raw.board, self._rules)
 
     @property
     def cgp(self) -> str:
-        stated = cgp.with_rules(last_move.spelled_out(self._record, self._rules), self._rules)
-        if stated.get("racksize") == str(len(self._record.racks[0])):
+        stated = cgp.with_rules(last_move.spelled_out(self._raw, self._rules), self._rules)
+        if stated.get("racksize") == str(len(self._raw.racks[0])):
             del stated["racksize"]  # it is kept for `with_rack`, and the rack itself says as much
-        return self._written(self._record._replace(operations=cgp.joined(stated)))
+        return self._written(self._raw._replace(operations=cgp.joined(stated)))
 
     def with_rack(self, rack: str) -> Self:
         """The same position, with another rack for the mover."""
-        return self._with(reader.with_rack(self._record, self._rules, rack))
+        return self._with(reader.with_rack(self._raw, self._rules, rack))
 
     def after(self, move: Move | Playable | str) -> Self:
         """The opponent's position after a move. Nothing is drawn: the mover holds the leave. But
@@ -102,13 +102,13 @@ class Position:
 
         Raises `MoveSyntaxError` or `IllegalMoveError`.
         """
-        outcome = referee.judge(str(move), self._record, self._rules)
-        state = after_turn(state_of(self._record, self._rules, _REGULATIONS), outcome)
+        outcome = referee.judge(str(move), self._raw, self._rules)
+        state = after_turn(state_of(self._raw, self._rules, _REGULATIONS), outcome)
         state = state.with_deduced_racks()
-        record = state.view(1)._replace(racks=state.racks[::-1])
-        stated = cgp.operations(record.operations).items()
+        raw = state.view(1)._replace(racks=state.racks[::-1])
+        stated = cgp.operations(raw.operations).items()
         return self._with(
-            record._replace(
+            raw._replace(
                 operations=cgp.joined({x: y for x, y in stated if x not in ("lm", "laid")})
             )
         )
@@ -116,36 +116,36 @@ class Position:
     def display(self, move: Move | Playable | str) -> str:
         """A move as people read it, `8D UP(R)OOT` for `8D UP.OOT`."""
         letters, columns = codec(self._rules.tiles.alphabet), self._rules.layout.columns
-        return move_text.displayed(str(move), self._record.board, columns, letters)
+        return move_text.displayed(str(move), self._raw.board, columns, letters)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Position):
             return NotImplemented
-        return self._record[:4] == other._record[:4] and self._rules == other._rules
+        return self._raw[:4] == other._raw[:4] and self._rules == other._rules
 
     def __hash__(self) -> int:
-        return hash(self._record[:4])
+        return hash(self._raw[:4])
 
     def __repr__(self) -> str:
         return f"Position({self.cgp!r})"
 
     def __str__(self) -> str:
-        board = board_text(self._rules.layout, self._rules.tiles, self._record.board)
+        board = board_text(self._rules.layout, self._rules.tiles, self._raw.board)
         return f"{board}\n{summary(self)}"
 
     def _repr_html_(self) -> str:
-        board = board_html(self._rules.layout, self._rules.tiles, self._record.board)
+        board = board_html(self._rules.layout, self._rules.tiles, self._raw.board)
         return html("position", board, self.rack, self.scores, self.bag_size)
 
     def _text(self, tiles: bytes) -> str:
         return codec(self._rules.tiles.alphabet).exact(tiles)
 
-    def _written(self, record: Record) -> str:
-        return cgp.write(record, self._rules, codec(self._rules.tiles.alphabet))
+    def _written(self, raw: RawPosition) -> str:
+        return cgp.write(raw, self._rules, codec(self._rules.tiles.alphabet))
 
-    def _with(self, record: Record) -> Self:
+    def _with(self, raw: RawPosition) -> Self:
         position = type(self).__new__(type(self))
-        position._rules, position._record = self._rules, checked(record, self._rules)
+        position._rules, position._raw = self._rules, checked(raw, self._rules)
         position._is_assumed, position._source = self._is_assumed, None
         return position
 
@@ -153,43 +153,43 @@ class Position:
 # For Kibitz's own packages.
 
 
-def position_of(record: Record, rules: Rules) -> Position:
-    """The record must be known to be sound."""
+def position_of(raw: RawPosition, rules: Rules) -> Position:
+    """It must be known to be sound."""
     position = Position.__new__(Position)
-    position._rules, position._record = rules, record
+    position._rules, position._raw = rules, raw
     position._is_assumed, position._source = False, None
     return position
 
 
-def checked_position(record: Record, rules: Rules) -> Position:
-    return position_of(checked(record, rules), rules)
+def checked_position(raw: RawPosition, rules: Rules) -> Position:
+    return position_of(checked(raw, rules), rules)
 
 
-def record_of(position: Position) -> Record:
-    return position._record
+def raw_of(position: Position) -> RawPosition:
+    return position._raw
 
 
 def assumed_text(position: Position) -> tuple[str | None, str | None] | None:
     """The text and the rack of a position that was made without rules."""
     if not position._is_assumed:
         return None
-    return position._source or (position._written(position._record), None)
+    return position._source or (position._written(position._raw), None)
 
 
 def with_rack_size(position: Position, size: int) -> Position:
-    stated = cgp.operations(position._record.operations) | {"racksize": str(size)}
-    return position_of(position._record._replace(operations=cgp.joined(stated)), position.rules)
+    stated = cgp.operations(position._raw.operations) | {"racksize": str(size)}
+    return position_of(position._raw._replace(operations=cgp.joined(stated)), position.rules)
 
 
 def edited(position: Position, word: str, scores: tuple[int, int] | None) -> Position:
     """With a word put on the board outside any turn, or with other scores."""
-    record = position._record
+    raw = position._raw
     if word:
-        outcome = referee.place(word, record.board, position.rules)[0]
-        racks = without(record.racks[0], outcome.used), record.racks[1]
-        operations = cgp.joined(cgp.lasting(record.operations))
-        record = record._replace(board=outcome.board, racks=racks, operations=operations)
-    return checked_position(record._replace(scores=scores or record.scores), position.rules)
+        outcome = referee.place(word, raw.board, position.rules)[0]
+        racks = without(raw.racks[0], outcome.used), raw.racks[1]
+        operations = cgp.joined(cgp.persistent_operations(raw.operations))
+        raw = raw._replace(board=outcome.board, racks=racks, operations=operations)
+    return checked_position(raw._replace(scores=scores or raw.scores), position.rules)
 
 
 def summary(position: Position) -> str:

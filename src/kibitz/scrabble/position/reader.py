@@ -7,11 +7,11 @@ from kibitz.core.errors import quoted
 from kibitz.core.native import builds
 from kibitz.scrabble.errors import PositionError, RulesError
 from kibitz.scrabble.formats import cgp, grid
-from kibitz.scrabble.formats.cgp import Record
+from kibitz.scrabble.formats.cgp import RawPosition
 from kibitz.scrabble.position import referee
 from kibitz.scrabble.rules.layout import BRICK, square_name
 from kibitz.scrabble.rules.rules import RACK_SIZE, Rules
-from kibitz.scrabble.rules.setting import Choices, Setting, not_rules, resolve
+from kibitz.scrabble.rules.setting import Setting, UserChoices, not_rules, resolve
 from kibitz.words import store
 from kibitz.words.alphabet import codec
 
@@ -19,34 +19,34 @@ from kibitz.words.alphabet import codec
 class Reader:
     """It remembers the settings that it has resolved, so that a long file is read quickly."""
 
-    def __init__(self, choices: Choices) -> None:
+    def __init__(self, choices: UserChoices) -> None:
         self.choices = choices
         self.setting = lru_cache(maxsize=256)(self._setting)
         self.setting_under = lru_cache(maxsize=256)(self._setting_under)
 
-    def read(self, text: str | None, rack: str | None = None) -> tuple[Setting, Record]:
+    def read(self, text: str | None, rack: str | None = None) -> tuple[Setting, RawPosition]:
         """`text` is a CGP or a grid; None is the empty board."""
         if not isinstance(text, str | None) or not isinstance(rack, str | None):
             raise PositionError(f"a position and a rack are strings, not {text!r} and {rack!r}")
         if text is None:
             layout = (setting := self.setting("", 0)).rules.layout
-            record = Record(bytes(layout.rows * layout.columns), (b"", b""))
+            raw = RawPosition(bytes(layout.rows * layout.columns), (b"", b""))
         elif "\n" in text.strip():
             rules = (setting := self.setting("", grid.side(text))).rules
             board = grid.read(text, rules.layout, codec(rules.tiles.alphabet))
             held, scores = grid.caption(text) or (None, (0, 0))
-            record, rack = Record(board, (b"", b""), scores), held if rack is None else rack
+            raw, rack = RawPosition(board, (b"", b""), scores), held if rack is None else rack
         else:
             bare = rack is not None and len(text.split()) == 1
             fields = cgp.split(f"{text} / 0/0 0" if bare else text)
             operations = cgp.of_the_setting(fields[4])
             rules = (setting := self.setting(operations, fields[0].count("/") + 1)).rules
-            record = cgp.read(fields, rules.layout, codec(rules.tiles.alphabet))
-            if record.racks[1] and len(record.racks[0]) < RACK_SIZE and rack is None:
-                record = _with_deduced_rack(checked(record, rules), rules)
+            raw = cgp.read(fields, rules.layout, codec(rules.tiles.alphabet))
+            if raw.racks[1] and len(raw.racks[0]) < RACK_SIZE and rack is None:
+                raw = _with_deduced_rack(checked(raw, rules), rules)
         if rack is not None:
-            record = with_rack(record, setting.rules, rack)
-        return setting, checked(record, setting.rules)
+            raw = with_rack(raw, setting.rules, rack)
+        return setting, checked(raw, setting.rules)
 
     def _setting(self, operations: str, rows: int) -> Setting:
         try:
@@ -72,45 +72,45 @@ def usual_reader(rules: Rules | None) -> Reader:
 
 @lru_cache(maxsize=16)
 def _shared_reader(rules: Rules | None, *key: object) -> Reader:
-    return Reader(Choices().with_rules(rules))
+    return Reader(UserChoices().with_rules(rules))
 
 
-def with_rack(record: Record, rules: Rules, rack: str) -> Record:
+def with_rack(raw: RawPosition, rules: Rules, rack: str) -> RawPosition:
     tiles = cgp.read_rack(rack, codec(rules.tiles.alphabet))
-    return record._replace(racks=(tiles, record.racks[1]))
+    return raw._replace(racks=(tiles, raw.racks[1]))
 
 
-def checked(record: Record, rules: Rules) -> Record:
+def checked(raw: RawPosition, rules: Rules) -> RawPosition:
     counts = rules.tiles.counts
-    racks = b"".join(record.racks)
-    if not builds.load("scrabble").set_holds(bytes(counts), record.board, racks):
-        used = referee.tiles_in_use(record.board) + racks
-        raise _too_many(record, rules, next(x for x in used if used.count(x) > counts[x]))
+    racks = b"".join(raw.racks)
+    if not builds.load("scrabble").set_holds(bytes(counts), raw.board, racks):
+        used = referee.tiles_in_use(raw.board) + racks
+        raise _too_many(raw, rules, next(x for x in used if used.count(x) > counts[x]))
     if BRICK in (squares := "".join(rules.layout.squares)):
-        for index, tile in enumerate(record.board):
+        for index, tile in enumerate(raw.board):
             if tile and squares[index] == BRICK:
                 square = square_name(*divmod(index, rules.layout.columns))
                 raise PositionError(f"{square} takes no tile on this layout")
-    return record
+    return raw
 
 
-def _with_deduced_rack(record: Record, rules: Rules) -> Record:
+def _with_deduced_rack(raw: RawPosition, rules: Rules) -> RawPosition:
     """Once the bag is empty, the opponent's rack gives the mover's: if it is full, or is the only
     one that is given."""
-    mine, theirs = record.racks
-    if referee.bag_size(record.board, rules) or (mine and len(theirs) < RACK_SIZE):
-        return record
-    rest = referee.unseen_tiles(record._replace(racks=(theirs, mine)), rules)
-    return record._replace(racks=(rest, theirs)) if len(rest) <= RACK_SIZE else record
+    mine, theirs = raw.racks
+    if referee.bag_size(raw.board, rules) or (mine and len(theirs) < RACK_SIZE):
+        return raw
+    rest = referee.unseen_tiles(raw._replace(racks=(theirs, mine)), rules)
+    return raw._replace(racks=(rest, theirs)) if len(rest) <= RACK_SIZE else raw
 
 
-def _too_many(record: Record, rules: Rules, tile: int) -> PositionError:
+def _too_many(raw: RawPosition, rules: Rules, tile: int) -> PositionError:
     places = [
         square_name(*divmod(index, rules.layout.columns))
-        for index in range(len(record.board))
-        if tile in referee.tiles_in_use(record.board[index : index + 1])
+        for index in range(len(raw.board))
+        if tile in referee.tiles_in_use(raw.board[index : index + 1])
     ]
-    on_racks = b"".join(record.racks).count(tile)
+    on_racks = b"".join(raw.racks).count(tile)
     where = [f"on {', '.join(places)}"] if places else []
     if on_racks:
         where.append(f"{on_racks} on the racks")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from kibitz.core.errors import quoted
 from kibitz.scrabble.errors import IllegalMoveError, MoveSyntaxError
 from kibitz.scrabble.formats import move_text
-from kibitz.scrabble.formats.cgp import Record
+from kibitz.scrabble.formats.cgp import RawPosition
 from kibitz.scrabble.rules.layout import BRICK, PREMIUMS, square_name
 from kibitz.scrabble.rules.rules import RACK_SIZE, Rules
 from kibitz.scrabble.rules.tiles import from_counts, without
@@ -31,9 +31,9 @@ def tiles_in_use(board: bytes) -> bytes:
     return board.translate(_RACK_TILES, b"\0")
 
 
-def unseen_tiles(record: Record, rules: Rules) -> bytes:
-    """Sorted. The opponent's rack is among them, even if the record shows it."""
-    seen = tiles_in_use(record.board) + record.racks[0]
+def unseen_tiles(raw: RawPosition, rules: Rules) -> bytes:
+    """Sorted. The opponent's rack is among them, even if the position shows it."""
+    seen = tiles_in_use(raw.board) + raw.racks[0]
     return from_counts(count - seen.count(x) for x, count in enumerate(rules.tiles.counts))
 
 
@@ -53,7 +53,7 @@ def bag_size(board: bytes, rules: Rules) -> int:
     return max(0, tiles_off_the_board(board, rules) - 2 * RACK_SIZE)
 
 
-def judge(text: str, record: Record, rules: Rules) -> Outcome:
+def judge(text: str, raw: RawPosition, rules: Rules) -> Outcome:
     """Raises `MoveSyntaxError` or `IllegalMoveError`. An empty rack is taken as unknown.
 
     A word that is all in lower case means tiles, unless there are blanks enough for all of it.
@@ -62,14 +62,14 @@ def judge(text: str, record: Record, rules: Rules) -> Outcome:
     letters = [tile for n, tile in enumerate(move.tiles) if n not in move.through]
     if move.start and all(tile & BLANKED for tile in letters):
         capitals = move._replace(tiles=bytes(tile & ~BLANKED for tile in move.tiles))
-        if len(letters) > _available(record, rules).count(0):
+        if len(letters) > _available(raw, rules).count(0):
             try:
-                return _Turn(text, record, rules).outcome(capitals)
+                return _Turn(text, raw, rules).outcome(capitals)
             except IllegalMoveError:
                 with suppress(IllegalMoveError):
-                    return _Turn(text, record, rules).outcome(move)
+                    return _Turn(text, raw, rules).outcome(move)
                 raise
-    return _Turn(text, record, rules).outcome(move)
+    return _Turn(text, raw, rules).outcome(move)
 
 
 def unnamed_tiles(text: str) -> MoveSyntaxError:
@@ -88,24 +88,24 @@ def check_exchange(text: str, count: int, board: bytes, rules: Rules) -> None:
 
 def place(text: str, board: bytes, rules: Rules) -> tuple[Outcome, list[str]]:
     """A move that stood in a real game, and what was wrong with it. It need only fit the board."""
-    turn = _StandingTurn(text, Record(board, (b"", b"")), rules)
+    turn = _StandingTurn(text, RawPosition(board, (b"", b"")), rules)
     return turn.outcome(move_text.read(text, turn.codec)), turn.faults
 
 
-def _available(record: Record, rules: Rules) -> bytes:
+def _available(raw: RawPosition, rules: Rules) -> bytes:
     """The mover's tiles; or if they are unknown, all that it might hold."""
-    rack, other_rack = record.racks
-    return rack or unseen_tiles(record._replace(racks=(other_rack, b"")), rules)
+    rack, other_rack = raw.racks
+    return rack or unseen_tiles(raw._replace(racks=(other_rack, b"")), rules)
 
 
 class _Turn:
     """A square is its index in the board, row by row, and a word is a range of squares."""
 
-    def __init__(self, text: str, record: Record, rules: Rules) -> None:
-        self.text, self.record, self.rules = text, record, rules
+    def __init__(self, text: str, raw: RawPosition, rules: Rules) -> None:
+        self.text, self.raw, self.rules = text, raw, rules
         self.codec = codec(rules.tiles.alphabet)
         self.columns = rules.layout.columns
-        self.old, self.board = record.board, bytearray(record.board)
+        self.old, self.board = raw.board, bytearray(raw.board)
         self.new: dict[int, int] = {}  # the tile that is put on each square
 
     def outcome(self, move: move_text.Written) -> Outcome:
@@ -113,7 +113,7 @@ class _Turn:
         if start is None:
             self.check_exchange(move)
             text = f"-{move.hidden or self.codec.exact(tiles)}"
-            return Outcome(self.record.board, self.leave(tiles), 0, [], tiles, text, text)
+            return Outcome(self.raw.board, self.leave(tiles), 0, [], tiles, text, text)
         for tile, (row, column) in zip(tiles, start.squares(len(tiles)), strict=True):
             self.put(tile, row, column)
         if not self.new:
@@ -182,12 +182,12 @@ class _Turn:
     def check_exchange(self, move: move_text.Written) -> None:
         if move.hidden:
             raise unnamed_tiles(self.text)
-        check_exchange(self.text, len(move.tiles), self.record.board, self.rules)
+        check_exchange(self.text, len(move.tiles), self.raw.board, self.rules)
 
     def leave(self, used: bytes) -> bytes:
         if len(used) > RACK_SIZE:
             raise self.illegal(f"it uses {len(used)} tiles; a rack holds {RACK_SIZE}")
-        rack, held = self.record.racks[0], _available(self.record, self.rules)
+        rack, held = self.raw.racks[0], _available(self.raw, self.rules)
         if lacking := without(used, held):
             source = f"the rack {self.codec.exact(rack)}" if rack else "the rest of the tile set"
             hint = " (lower case means a blank)" if 0 in lacking else ""
@@ -205,8 +205,8 @@ class _Turn:
 
 
 class _StandingTurn(_Turn):
-    def __init__(self, text: str, record: Record, rules: Rules) -> None:
-        super().__init__(text, record, rules)
+    def __init__(self, text: str, raw: RawPosition, rules: Rules) -> None:
+        super().__init__(text, raw, rules)
         self.faults: list[str] = []
 
     def check_connection(self, words: list[range]) -> None:

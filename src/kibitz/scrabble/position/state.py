@@ -9,7 +9,7 @@ from typing import NamedTuple, Self, TypeVar
 from kibitz.core.chances import share_of
 from kibitz.scrabble.event import Event
 from kibitz.scrabble.formats import cgp
-from kibitz.scrabble.formats.cgp import Record
+from kibitz.scrabble.formats.cgp import RawPosition
 from kibitz.scrabble.position import referee
 from kibitz.scrabble.position.knowledge import Seen, operations_for, rack_size, seen_in
 from kibitz.scrabble.rules.regulations import Regulations
@@ -92,18 +92,20 @@ class State(NamedTuple):
         if other:
             other = without(other, referee.surplus(rack + other, self.board, self.rules))
         racks = (other, rack) if seat else (rack, other)
-        return self._replace(racks=racks, seen=changed(self.seen, seat, seen))
+        return self._replace(racks=racks, seen=with_seat(self.seen, seat, seen))
 
     def with_deduced_racks(self) -> Self:
         """Once the bag is empty, one rack gives the other."""
         for seat in 0, 1:
             if self.is_whole(seat) and not self.is_whole(1 - seat) and not self.bag:
-                rest = referee.unseen_tiles(Record(self.board, (self.racks[seat], b"")), self.rules)
+                rest = referee.unseen_tiles(
+                    RawPosition(self.board, (self.racks[seat], b"")), self.rules
+                )
                 if len(rest) == self.sizes[1 - seat]:
                     return self.with_rack(1 - seat, rest)
         return self
 
-    def view(self, seat: int) -> Record:
+    def view(self, seat: int) -> RawPosition:
         """A seat's position, with all that it has seen."""
         state, letters = self.with_rack(seat, b""), codec(self.rules.tiles.alphabet)
         rack, scores = state.racks[seat], (self.scores[seat], self.scores[1 - seat])
@@ -111,14 +113,14 @@ class State(NamedTuple):
             stated = dict(cgp.operations(self.operations))
         else:
             last_move, in_lm = self._last_move(seat)
-            stated = last_move | cgp.lasting(self.operations)
+            stated = last_move | cgp.persistent_operations(self.operations)
             if self.bag:
                 stated |= operations_for(state.seen[seat], in_lm, letters)
         if not self.bag and self.last:
             stated["racksize"] = str(self.sizes[seat])
         if self.passes and (limit := self.regulations.pass_limit):
             stated["passesleft"] = str(max(limit - self.passes, 1))
-        return Record(self.board, (rack, b""), scores, self.scoreless, cgp.joined(stated))
+        return RawPosition(self.board, (rack, b""), scores, self.scoreless, cgp.joined(stated))
 
     def _last_move(self, seat: int) -> tuple[dict[str, str], bytes]:
         """The opponent's, with no more than this seat saw; and the tiles that it shows."""
@@ -135,26 +137,26 @@ class State(NamedTuple):
         return {"lm": "pass"}, b""
 
 
-def state_of(record: Record, rules: Rules, regulations: Regulations) -> State:
+def state_of(raw: RawPosition, rules: Rules, regulations: Regulations) -> State:
     """The mover of a position is seat 0."""
-    size, seen = rack_size(record, rules), seen_in(record, rules)[0]
-    other_size = min(referee.tiles_off_the_board(record.board, rules) - size, RACK_SIZE)
+    size, seen = rack_size(raw, rules), seen_in(raw, rules)[0]
+    other_size = min(referee.tiles_off_the_board(raw.board, rules) - size, RACK_SIZE)
     state = State(
         rules,
         regulations,
-        record.operations,
-        record.board,
-        record.racks,
+        raw.operations,
+        raw.board,
+        raw.racks,
         (size, other_size),
-        record.scores,
-        record.zeros,
+        raw.scores,
+        raw.zeros,
         (seen, Seen()),
     )
-    shown = intersection(seen.shown, referee.unseen_tiles(record, rules)) if seen.shown else b""
+    shown = intersection(seen.shown, referee.unseen_tiles(raw, rules)) if seen.shown else b""
     return (
         state.with_rack(1, shown) if len(shown) <= other_size and not state.is_whole(1) else state
     )
 
 
-def changed(pair: tuple[_Value, _Value], seat: int, value: _Value) -> tuple[_Value, _Value]:
+def with_seat(pair: tuple[_Value, _Value], seat: int, value: _Value) -> tuple[_Value, _Value]:
     return (pair[0], value) if seat else (value, pair[1])

@@ -11,10 +11,10 @@ from kibitz.core.errors import InputError, quoted
 from kibitz.scrabble.errors import IllegalMoveError
 from kibitz.scrabble.event import TURNS, Event, Kind
 from kibitz.scrabble.formats import cgp, move_text
-from kibitz.scrabble.formats.cgp import Record
+from kibitz.scrabble.formats.cgp import RawPosition
 from kibitz.scrabble.position import referee
 from kibitz.scrabble.position.referee import Outcome
-from kibitz.scrabble.position.state import Ply, State, changed
+from kibitz.scrabble.position.state import Ply, State, with_seat
 from kibitz.scrabble.rules.rules import RACK_SIZE
 from kibitz.scrabble.rules.tiles import union, without
 from kibitz.words.alphabet import Codec, codec
@@ -142,7 +142,7 @@ def _judged(state: State, seat: int, text: str) -> Outcome:
         outcome = referee.place(text, state.board, state.rules)[0]
     else:
         rack = state.racks[seat] if state.is_whole(seat) else b""
-        outcome = referee.judge(text, Record(state.board, (rack, b"")), state.rules)
+        outcome = referee.judge(text, RawPosition(state.board, (rack, b"")), state.rules)
     if len(outcome.used) > state.sizes[seat]:
         raise IllegalMoveError(f"move {quoted(text)}: the rack holds {state.sizes[seat]} tiles")
     limit = state.regulations.exchanges_each
@@ -182,15 +182,15 @@ def _moved(state: State, seat: int, kind: Kind, outcome: Outcome) -> State:
     elif kind == "exchange":
         mine = mine.after_my_exchange(used)
         theirs = theirs.after_their_exchange(len(used) or int(outcome.text[1:]))
-        exchanges, leave = changed(exchanges, seat, exchanges[seat] + 1), leave if used else b""
+        exchanges, leave = with_seat(exchanges, seat, exchanges[seat] + 1), leave if used else b""
         if not regulations.exchange_is_scoreless:
             scoreless = 0
     else:
         passes = state.passes + 1
     return state._replace(
         board=outcome.board,
-        racks=changed(state.racks, seat, leave),
-        sizes=changed(state.sizes, seat, size),
+        racks=with_seat(state.racks, seat, leave),
+        sizes=with_seat(state.sizes, seat, size),
         scoreless=scoreless,
         seen=(theirs, mine) if seat else (mine, theirs),
         mover=1 - seat,
@@ -208,10 +208,10 @@ def _withdrawal(state: State, event: Event) -> Step:
     before, play = last.before, last.event
     after = state._replace(
         board=before.board,
-        racks=changed(state.racks, seat, before.racks[seat]),
+        racks=with_seat(state.racks, seat, before.racks[seat]),
         sizes=before.sizes,
         scoreless=before.scoreless + 1,
-        seen=changed(
+        seen=with_seat(
             before.seen, 1 - seat, before.seen[1 - seat].after_their_phony(last.used or b"")
         ),
         passes=before.passes + 1,
@@ -247,7 +247,7 @@ def _last_racks(state: State, event: Event, rack: bytes) -> Step:
 def _scored(state: State, event: Event, score: int, computed: int | None, **fields: Any) -> Step:
     total = state.scores[event.seat] + score + event.adjustment
     event = replace(event, score=score, computed=computed, total=total, **fields)
-    return Step(event, state._replace(scores=changed(state.scores, event.seat, total)))
+    return Step(event, state._replace(scores=with_seat(state.scores, event.seat, total)))
 
 
 def _surplus(state: State, rack: bytes) -> bytes:

@@ -89,7 +89,7 @@ class Judge:
 def _same(problem: Problem, one: Move, other: Move) -> bool:
     """One tile can be written either across or down."""
     if one.kind == other.kind == "play" and len(one.tiles) == 1 and one.tiles == other.tiles:
-        maker, board = MoveMaker(problem.rules), problem.record.board
+        maker, board = MoveMaker(problem.rules), problem.raw.board
         first, second = (maker.squares(board, candidate(x, problem).play) for x in (one, other))
         return first == second
     return one.text == other.text

@@ -14,7 +14,7 @@ from kibitz.core.tasks.progress import Progress, silent
 from kibitz.core.tasks.task import Task
 from kibitz.core.versions import fingerprint
 from kibitz.scrabble.engine.engine import Engine, Engines, choices_of, engine_in
-from kibitz.scrabble.engine.problem import pose_a_turn
+from kibitz.scrabble.engine.problem import pose_playable
 from kibitz.scrabble.errors import PositionError, RulesError
 from kibitz.scrabble.formats.gcg.conventions import values
 from kibitz.scrabble.game import record as records
@@ -23,11 +23,11 @@ from kibitz.scrabble.position.move import Move
 from kibitz.scrabble.position.position import checked_position
 from kibitz.scrabble.position.state import Ply
 from kibitz.scrabble.reviews.judge import Judge
-from kibitz.scrabble.reviews.lists import doubted, list_choice
 from kibitz.scrabble.reviews.luck import is_recorded, luck_of
 from kibitz.scrabble.reviews.results import Luck, Review, Side, Split, Turn
+from kibitz.scrabble.reviews.word_list import checked_by_challenges, list_choice
 from kibitz.scrabble.rules.rules import RACK_SIZE
-from kibitz.scrabble.rules.setting import Choices, Setting
+from kibitz.scrabble.rules.setting import Setting, UserChoices
 from kibitz.scrabble.rules.tiles import without
 from kibitz.scrabble.simulation.budget import Budget, deals_for
 from kibitz.scrabble.simulation.wins import WinModel, model_for
@@ -60,7 +60,7 @@ def review(
     """
     if engine is not None:
         expect("the engine", engine, Engine, "an Engine, such as Engine('enable')")
-    choices = choices_of(engine) if engine else Choices()
+    choices = choices_of(engine) if engine else UserChoices()
     record = game if isinstance(game, GameRecord) else records.open_record(game, choices)
     setting = records.setting_for(record, choices)
     if engine and setting.words_from == "default":  # to give an engine is to choose its list
@@ -93,7 +93,7 @@ class Reviewer:
             raise RulesError(f"{records.name_of(record)}: Kibitz judges only the classic game")
         self._model, self._notes = model_for(engine, model)
         choice, events = list_choice(setting), record.events
-        self._choice = doubted(
+        self._choice = checked_by_challenges(
             choice, [x for x in _upheld_words(record) if x not in engine.lexicon]
         )
         played = {word for x in events if x.kind == "play" for word in x.words}
@@ -200,7 +200,7 @@ class Reviewer:
             return turn
         try:
             position = checked_position(before.view(event.seat), before.rules)
-            problem = pose_a_turn(position, self._engine)
+            problem = pose_playable(position, self._engine)
         except PositionError:
             return turn
         text, score, used = turn.move, event.computed or 0, ply.used

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from kibitz.core.io.sheets import csv_bytes
-from kibitz.scrabble.reviews.fortune import Amount
 from kibitz.scrabble.reviews.results import Option, Review, Turn
 from kibitz.scrabble.reviews.season import PlayerSeason
+from kibitz.scrabble.reviews.season_luck import Amount
 
 Table = tuple[Sequence[str], list[Sequence[str]]]
 SUSPICIOUS = 0.01

@@ -29,7 +29,7 @@ _NAMES = {"tiles": "tile set", "layout": "board"} | {x: x.replace("_", " ") for 
 
 
 @dataclass(frozen=True)
-class Choices:
+class UserChoices:
     """What the user chose, by options or by arguments. None leaves a part to be resolved."""
 
     words: Words | None = None
@@ -85,7 +85,7 @@ class Stated(NamedTuple):
 class Setting:
     words: Words
     rules: Rules
-    choices: Choices  # that it came from, which name any leaves
+    choices: UserChoices  # that it came from, which name any leaves
     words_from: Literal["choice", "file", "default"]
     named: str | None  # the word list that the file names
     conflicts: tuple[str, ...]  # over the rules
@@ -113,7 +113,7 @@ class Setting:
         return note, *self.conflicts
 
 
-def resolve(choices: Choices, stated: Stated = Stated()) -> Setting:  # noqa: B008
+def resolve(choices: UserChoices, stated: Stated = Stated()) -> Setting:  # noqa: B008
     """Raises `RulesError` for parts that cannot be played together."""
     words, words_from = _words(choices, stated)
     tiles = own_tiles(words)
@@ -149,7 +149,9 @@ def tiles_of_list(name: str) -> TileSet | None:
     return _shipped(usual) if usual else None
 
 
-def _words(choices: Choices, stated: Stated) -> tuple[Words, Literal["choice", "file", "default"]]:
+def _words(
+    choices: UserChoices, stated: Stated
+) -> tuple[Words, Literal["choice", "file", "default"]]:
     if choices.words is not None:
         return choices.words, "choice"
     if stated.lexicon and (kept := sources.spelled_like(stated.lexicon)):

@@ -8,7 +8,7 @@ from kibitz.core.tasks.parallel import thread_count
 from kibitz.core.tasks.task import Task
 from kibitz.fair.seeded import fresh_seed
 from kibitz.scrabble.engine.engine import Engine
-from kibitz.scrabble.engine.problem import Problem, pose_a_turn
+from kibitz.scrabble.engine.problem import Problem, pose_playable
 from kibitz.scrabble.position.move import Move
 from kibitz.scrabble.position.position import Position
 from kibitz.scrabble.simulation.budget import Budget, budget_for
@@ -49,7 +49,7 @@ def best(
     """
     time = USUAL_TIME if time is None and rollouts is None else time
     budget = budget_for(time, rollouts)
-    problem = pose_a_turn(position, engine, sure_tiles(opponent), last)
+    problem = pose_playable(position, engine, sure_tiles(opponent), last)
     model, notes = model_for(problem.engine, model)
     chooser, seed = Chooser(model), fresh_seed() if seed is None else seed
 

@@ -27,8 +27,8 @@ from kibitz.scrabble.position.last_move import LastMove
 from kibitz.scrabble.position.move import Move
 from kibitz.scrabble.position.position import Position
 from kibitz.scrabble.rules.rules import RACK_SIZE
+from kibitz.scrabble.simulation.possible_racks import Trials, Tried, prior_racks
 from kibitz.scrabble.simulation.rollouts import Holdings
-from kibitz.scrabble.simulation.trials import Trials, Tried, uninferred
 from kibitz.words.alphabet import codec
 from kibitz.words.lexicon import holds
 
@@ -115,15 +115,15 @@ def opponent_racks(
                 "the inference was made for other unseen tiles than this position's"
             )
         return given._holdings, []
-    if not racks or not (problem.last or last_move.stated(problem.record)):
-        return uninferred(problem, seed), []
+    if not racks or not (problem.last or last_move.stated(problem.raw)):
+        return prior_racks(problem, seed), []
     try:
         trials = Trials(problem, _last_move(problem), racks)
     except InputError as fault:
-        return uninferred(problem, seed), [f"Nothing is inferred from the position's lm: {fault}."]
+        return prior_racks(problem, seed), [f"Nothing is inferred from the position's lm: {fault}."]
     found = _chances(_tried(trials, seed, task), error)
     doubt = trials.last.doubt
-    return _holdings(found) or uninferred(problem, seed), [doubt] if doubt and found else []
+    return _holdings(found) or prior_racks(problem, seed), [doubt] if doubt and found else []
 
 
 def racks_in(seconds: float | None) -> int:
@@ -145,7 +145,7 @@ def checked_error(error: float) -> float:
 
 def _last_move(problem: Problem) -> LastMove:
     is_word = partial(holds, problem.engine.lexicon)
-    return problem.last or last_move.last_move(problem.record, problem.rules, None, is_word)
+    return problem.last or last_move.last_move(problem.raw, problem.rules, None, is_word)
 
 
 def _tried(trials: Trials, seed: int, task: Task) -> list[Tried]:
@@ -186,7 +186,7 @@ def _inference(
     for (leave, _), chance in found.items():
         if leave:
             leaves[leave] += chance
-    holdings, knowledge = _holdings(found) or uninferred(problem, seed), problem.knowledge
+    holdings, knowledge = _holdings(found) or prior_racks(problem, seed), problem.knowledge
     pool, size = knowledge.unseen, knowledge.opponent_size
     spell = codec(problem.rules.tiles.alphabet).exact
     now, at_random = _held(holdings, pool, size), _held({b"": 1}, pool, size)

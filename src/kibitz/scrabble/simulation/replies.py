@@ -15,7 +15,7 @@ _LISTED = 10
 
 def replies_to(runner: RolloutRunner, index: int, deals: int) -> Replies:
     maker = MoveMaker(runner.problem.rules)
-    play, board = runner.candidates[index].play, runner.record.board
+    play, board = runner.candidates[index].play, runner.raw.board
     board = maker.board_after(board, play) if play.is_placement else board
     results = runner.run(range(deals), np.array([index]), 1, 0)[:, 0]
     counts = Counter(map(Play._make, results[results[:, PLIES] > 0, REPLY:].tolist()))

@@ -48,7 +48,7 @@ def candidate(move: Move, problem: Problem) -> Candidate:
 def likely_moves(problem: Problem, count: int) -> list[Move]:
     """The best by static equity; and the pass, if it would end the game."""
     moves = list(problem.engine.moves(problem.position, count))
-    ending = problem.record.zeros + 1 == problem.rules.scoreless_limit
+    ending = problem.raw.zeros + 1 == problem.rules.scoreless_limit
     if ending and all(move.kind != "pass" for move in moves):
         moves.append(Move("-", 0, problem.position.rack, 0))
     return moves
@@ -65,7 +65,7 @@ class RolloutRunner:
         model: WinModel,
         seed: int,
     ) -> None:
-        self.problem, self.record, self.seed = problem, problem.record, seed
+        self.problem, self.raw, self.seed = problem, problem.raw, seed
         self.candidates = [candidate(move, problem) for move in moves]
         self._engine, self._model, self._key = problem.engine, model, seed_key(seed)
         self._pool, self._spread = problem.knowledge.unseen, problem.spread
@@ -121,14 +121,14 @@ class RolloutRunner:
         placed = np.array(
             [len(x.play.tiles) if x.play.is_placement else 0 for x in self.candidates]
         )
-        unseen = np.maximum(self.undealt + len(self.record.racks[0]) - placed, 1)
+        unseen = np.maximum(self.undealt + len(self.raw.racks[0]) - placed, 1)
         wins = chances(
             self._model, scores, unseen, False, self.equities - self._rows[:, _SCORE], None
         )
-        if self.record.zeros + 1 == (rules := self._engine.rules).scoreless_limit:
+        if self.raw.zeros + 1 == (rules := self._engine.rules).scoreless_limit:
             points = MoveMaker(rules).points
             theirs = points(self._pool) * min(RACK_SIZE / len(self._pool), 1)
-            lead = scores + theirs - points(self.record.racks[0])
+            lead = scores + theirs - points(self.raw.racks[0])
             wins = np.where(placed, wins, logistic(lead / _ENDGAME_ERROR))
         return _with_reserve(wins, self.equities + self._spread + shift)
 
@@ -145,9 +145,9 @@ class RolloutRunner:
             spaces = self._stack.enter_context(backend.workspace()).spaces
             stream = backend.kernels.Stream(self._key)
             kernel = backend.kernels.Rollouts(
-                spaces, table_of(self._engine), stream, self.record.board
+                spaces, table_of(self._engine), stream, self.raw.board
             )
-            kernel.set_unseen(self._pool, self._holdings, self._bounds.data, self.record.zeros)
+            kernel.set_unseen(self._pool, self._holdings, self._bounds.data, self.raw.zeros)
             kernel.set_opponent_size(self.problem.knowledge.opponent_size)
         yield kernel
         self._idle.append(kernel)

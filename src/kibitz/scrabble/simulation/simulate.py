@@ -10,7 +10,7 @@ from kibitz.core.tasks.parallel import thread_count
 from kibitz.core.tasks.task import Task
 from kibitz.fair.seeded import fresh_seed
 from kibitz.scrabble.engine.engine import Engine
-from kibitz.scrabble.engine.problem import Problem, pose_a_turn
+from kibitz.scrabble.engine.problem import Problem, pose_playable
 from kibitz.scrabble.errors import IllegalMoveError
 from kibitz.scrabble.position import referee
 from kibitz.scrabble.position.move import Move, move_of
@@ -58,7 +58,7 @@ def simulate(
     `solve`, and so is Ctrl-C.
     """
     budget = budget_for(time, rollouts)
-    problem = pose_a_turn(position, engine, sure_tiles(opponent), last)
+    problem = pose_playable(position, engine, sure_tiles(opponent), last)
     whole_number("plies", plies, 1, MOST_PLIES)
     seed, listed = fresh_seed() if seed is None else seed, _listed(problem, moves, top)
     model, notes = model_for(problem.engine, model)
@@ -85,10 +85,10 @@ def simulate(
 
 def checked_move(problem: Problem, move: Move | str) -> Move:
     """A move as the engine lists it, whether or not its words are good."""
-    outcome = referee.judge(str(move), problem.record, problem.rules)
+    outcome = referee.judge(str(move), problem.raw, problem.rules)
     worth = leave_worth(problem.engine)(outcome.leave) if problem.knowledge.bag else 0
     play = MoveMaker(problem.rules).read(outcome.text, outcome.score)
-    return move_of(play, outcome.score + worth, problem.record, problem.rules)
+    return move_of(play, outcome.score + worth, problem.raw, problem.rules)
 
 
 def _listed(problem: Problem, moves: Iterable[Move | str], top: int | None) -> list[Move]:

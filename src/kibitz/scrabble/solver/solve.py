@@ -10,7 +10,7 @@ from kibitz.core.tasks.parallel import thread_count
 from kibitz.core.tasks.task import Task
 from kibitz.scrabble.engine.engine import Engine, backend_of
 from kibitz.scrabble.engine.leaves import POINT, open_table
-from kibitz.scrabble.engine.problem import Problem, pose_a_turn
+from kibitz.scrabble.engine.problem import Problem, pose_playable
 from kibitz.scrabble.errors import PositionError
 from kibitz.scrabble.position.position import Position
 from kibitz.scrabble.rules.rules import RACK_SIZE
@@ -55,7 +55,7 @@ def solve(
     Raises `PositionError` if the bag is too full, or the game is over; and at Ctrl-C,
     `Interrupted`, which holds the answer.
     """
-    problem = solvable(pose_a_turn(position, engine, opponent))
+    problem = solvable(pose_playable(position, engine, opponent))
     time = time if time is None else duration("the time", time)
     limits = Limits(time, top if top is None else whole_number("top", top, 1), win_only, memory)
     task = Task(thread_count(threads), update=update, stop=stop)
@@ -89,10 +89,10 @@ def solution(problem: Problem, limits: Limits, task: Task) -> Endgame | PreEndga
 
 def situation(problem: Problem) -> tuple[InfoState, Unseen]:
     """The mover's tiles that are not known count as part of the bag, which its play draws first."""
-    record, known = problem.record, problem.knowledge
+    raw, known = problem.raw, problem.knowledge
     pool, undealt = without(known.unseen, known.shown), known.bag + known.missing
     unseen = Unseen(known.shown, pool, undealt, known.returned, known.kept)
-    return InfoState(record.board, known.rack, problem.spread, problem.passes_left), unseen
+    return InfoState(raw.board, known.rack, problem.spread, problem.passes_left), unseen
 
 
 def leave_worth(engine: Engine) -> Callable[[bytes], float]:

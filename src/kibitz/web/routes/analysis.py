@@ -8,9 +8,9 @@ from fastapi import APIRouter, Response
 from pydantic import Field
 
 from kibitz import scrabble
-from kibitz.scrabble.engine.problem import pose, pose_a_turn
+from kibitz.scrabble.engine.problem import pose, pose_playable
 from kibitz.scrabble.position import referee
-from kibitz.scrabble.position.position import edited, record_of, with_rack_size
+from kibitz.scrabble.position.position import edited, raw_of, with_rack_size
 from kibitz.scrabble.solver.solve import solvable
 from kibitz.web import engines
 from kibitz.web.forms import At, Score, Short
@@ -71,7 +71,7 @@ def score_move(form: Trial) -> dict[str, Any]:
     engine, position, _ = engines.read_position(form.cgp, form.lexicon)
     try:
         position = position.with_rack("")
-        written = referee.judge(form.move, record_of(position), position.rules).text
+        written = referee.judge(form.move, raw_of(position), position.rules).text
         return asdict(engine.score(position, form.move)) | {"move": written, "fault": None}
     except (scrabble.IllegalMoveError, scrabble.MoveSyntaxError) as error:
         return {"fault": str(error)}
@@ -81,7 +81,7 @@ def score_move(form: Trial) -> dict[str, Any]:
 def simulate(form: Simulation, using: Using) -> Response:
     """Results are as `kibitz scrabble sim --json` prints them."""
     engine, position, _ = engines.read_position(form.cgp, form.lexicon)
-    pose_a_turn(position, engine, form.opponent)
+    pose_playable(position, engine, form.opponent)
     settings = form.model_dump(exclude={"cgp", "lexicon"})
     return using.jobs.start(
         lambda task: scrabble.simulate(
@@ -94,7 +94,7 @@ def simulate(form: Simulation, using: Using) -> Response:
 def solve(form: Search, using: Using) -> Response:
     """Results are as `kibitz scrabble solve --json` prints them."""
     engine, position, _ = engines.read_position(form.cgp, form.lexicon)
-    solvable(pose_a_turn(position, engine, form.opponent))
+    solvable(pose_playable(position, engine, form.opponent))
     limits: dict[str, Any] = {"time": form.time, "top": 5, "memory": _SOLVERS_MEMORY}
     limits["opponent"] = form.opponent
     return using.jobs.start(

@@ -11,8 +11,8 @@ from kibitz.arena.players.catalogue import summary
 from kibitz.core.errors import InputError, quoted, suggestion
 from kibitz.fair import SystemSource
 from kibitz.scrabble import Regulations
-from kibitz.scrabble.game.copies import make_copies
 from kibitz.scrabble.game.hosted import HostedGame
+from kibitz.scrabble.game.setting_copies import make_copies
 from kibitz.scrabble.players.contest import Scrabble
 from kibitz.web import engines
 from kibitz.web.forms import Form, ListName, Move, Seen, Short

@@ -7,7 +7,7 @@ import click
 from kibitz.cli import output
 from kibitz.cli.scrabble.analysis.proofs import described
 from kibitz.scrabble import Choice, Inference, Position, Simulation
-from kibitz.scrabble.position.position import record_of
+from kibitz.scrabble.position.position import raw_of
 from kibitz.scrabble.rules.drawing import board_text
 from kibitz.scrabble.simulation.results import Replies
 
@@ -46,7 +46,7 @@ def with_replies(position: Position, answer: Simulation) -> str:
 
 def _replies(position: Position, move: str, replies: Replies) -> str:
     after = position.after(move)
-    heat, board = [x for row in replies.heat for x in row], record_of(after).board
+    heat, board = [x for row in replies.heat for x in row], raw_of(after).board
 
     def paint(text: str, index: int) -> str:
         if not (step := min(round(heat[index] / _HEAT_STEP), 9)):

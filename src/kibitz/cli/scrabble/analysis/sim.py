@@ -145,8 +145,8 @@ def _answer_each(
     **given: Any,
 ) -> None:
     from kibitz.cli.scrabble.analysis.searches import answer_each
-    from kibitz.scrabble.engine.problem import pose_a_turn
+    from kibitz.scrabble.engine.problem import pose_playable
 
     limits = {"time": time, "rollouts": rollouts, "seed": seed, "threads": threads}
     search = partial(search, **limits, opponent=opponent, last=last, model=win_model)
-    answer_each(search, partial(pose_a_turn, opponent=opponent, last=last), describe, **given)
+    answer_each(search, partial(pose_playable, opponent=opponent, last=last), describe, **given)

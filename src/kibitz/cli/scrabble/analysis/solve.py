@@ -41,7 +41,7 @@ def solve(
     from kibitz.cli.scrabble.analysis.proofs import described
     from kibitz.cli.scrabble.analysis.searches import answer_each
     from kibitz.scrabble import solve
-    from kibitz.scrabble.engine.problem import pose_a_turn
+    from kibitz.scrabble.engine.problem import pose_playable
     from kibitz.scrabble.solver.solve import solvable
 
     if everything and top is not None:
@@ -52,7 +52,7 @@ def solve(
     limits: dict[str, Any] = {"time": time, "top": top, "threads": threads, "memory": memory}
     answer_each(
         partial(solve, **limits, win_only=win_only, opponent=opponent),
-        lambda position, engine: solvable(pose_a_turn(position, engine, opponent)),
+        lambda position, engine: solvable(pose_playable(position, engine, opponent)),
         described,
         learn=False,
         **given,

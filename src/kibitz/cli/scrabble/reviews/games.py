@@ -15,10 +15,10 @@ from kibitz.scrabble.engine.engine import Engines
 from kibitz.scrabble.engine.leaves import pairing, tables_of
 from kibitz.scrabble.formats.games import format_named
 from kibitz.scrabble.game.record import LARGEST_FILE, read_record, setting_for
-from kibitz.scrabble.reviews.lists import list_choice
 from kibitz.scrabble.reviews.reviewer import Reviewer
 from kibitz.scrabble.reviews.season import PlayerSeason, known_as
-from kibitz.scrabble.rules.setting import Choices
+from kibitz.scrabble.reviews.word_list import list_choice
+from kibitz.scrabble.rules.setting import UserChoices
 from kibitz.scrabble.simulation.wins import WinModel, digest_of, model_for
 
 _NAMES_TRIED = 30
@@ -69,7 +69,7 @@ class Games:
         aliases = dict.fromkeys(player, self._player or "") | dict(x.split("=", 1) for x in alias)
         self.season, self.files = Season(aliases), game_files(paths)
         self.failures, self.notes, self.aloud = 0, dict[str, None](), True
-        self._choices, self._seed = Choices.from_options(leaves=leaves, **rules), seed
+        self._choices, self._seed = UserChoices.from_options(leaves=leaves, **rules), seed
         self._model = WinModel(win_model) if win_model else None
         self._passed_over: dict[str, None] = {}  # nicknames, in case none is the player's
         self._engines = Engines()

@@ -29,7 +29,7 @@ def list_choice(setting: Setting) -> ListChoice:
     return ListChoice(used, False, [f"{lack} It is judged by {used}, {_UNFAIR}{remedy}"])
 
 
-def doubted(choice: ListChoice, upheld: list[str]) -> ListChoice:
+def checked_by_challenges(choice: ListChoice, upheld: list[str]) -> ListChoice:
     """Words that stood against a challenge, and that the list lacks, show that it is another."""
     if not upheld or not choice.is_the_games:
         return choice

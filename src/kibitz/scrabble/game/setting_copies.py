@@ -12,7 +12,7 @@ from kibitz.core.contest import File, Options
 from kibitz.core.io import files
 from kibitz.scrabble.rules.catalogue import LAYOUTS, TILE_SETS
 from kibitz.scrabble.rules.regulations import Regulations, shipped
-from kibitz.scrabble.rules.setting import Choices, own_tiles, resolve
+from kibitz.scrabble.rules.setting import UserChoices, own_tiles, resolve
 from kibitz.words import sources
 
 _SUFFIXES = {"text": ".txt", "kwg": ".kwg", "dawg": ".dawg"}
@@ -33,7 +33,9 @@ def setting_files(options: Options) -> dict[str, File]:
         name = source.name if source.kept else Path(source.name).stem
         found["lexicon"] = File(name + _SUFFIXES[source.kind], source.content())
     if "tiles" not in options and "lexicon" in found and own_tiles(source):
-        tiles = resolve(Choices(source, {"layout": options.get("layout", "standard")})).rules.tiles
+        tiles = resolve(
+            UserChoices(source, {"layout": options.get("layout", "standard")})
+        ).rules.tiles
         found["tiles"] = File(f"{Path(tiles.name).stem}.csv", str(tiles).encode())
     return found
 

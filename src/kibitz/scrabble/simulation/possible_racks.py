@@ -90,7 +90,7 @@ class Trials:
             yield Trial(leave + spent, 1, settled and without(settled, leave))
 
 
-def uninferred(problem: Problem, seed: int) -> dict[bytes, float]:
+def prior_racks(problem: Problem, seed: int) -> dict[bytes, float]:
     """What the opponent may hold, by the mover's knowledge alone. The rest of a rack is random."""
     knowledge = problem.knowledge
     shown, kept = knowledge.shown, knowledge.kept
