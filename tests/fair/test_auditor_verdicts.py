@@ -167,6 +167,21 @@ def test_a_header_or_the_user_settles_a_column_in_doubt(rng, write):
         audit(path, columns=[2, 9])
 
 
+def test_a_column_that_repeats_an_item_or_has_its_own_heading_is_named(rng, write):
+    def table(rows, header=""):
+        return write("deals.csv", header + "\n".join(",".join(map(str, row)) for row in rows))
+
+    hands = [list(rng.choice(CARDS, 5, replace=False)) for _ in range(200)]
+    assert audit(table([*x, max(x)] for x in hands), CARDS).needs == "columns"
+    trumps = table(([*x, rng.choice(CARDS)] for x in hands), "c1,c2,c3,c4,c5,trump\n")
+    assert "'trump'" in audit(trumps, CARDS).notes[0]
+    rolls = rng.integers(1, 7, size=(300, 3))
+    best = table([*x, max(x)] for x in rolls)
+    assert audit(best, range(1, 7), replacement=True).needs == "columns"
+    doubled = table([*x[:4], x[0] if n % 9 == 0 else x[4]] for n, x in enumerate(hands))
+    assert audit(doubled, CARDS).verdict == "fail"
+
+
 def test_initials_and_a_column_inside_the_deal_are_named(rng, write):
     racks = [["JKM"[n % 3], *rack] for n, rack in enumerate(fair_deals(rng, "a rack", 100))]
     draws = [

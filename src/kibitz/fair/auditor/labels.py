@@ -17,6 +17,8 @@ _SAMPLE = 2000  # deals
 _MOST_AT_AN_END = 2
 _NARROW = 0.75  # of the number of values in a usual column
 _MOST_INITIALS = 4
+_SHORTEST_ECHOED = 3  # two dice that always match are rigged
+_NEARLY_ALWAYS = 0.9
 
 
 @dataclass(frozen=True)
@@ -48,10 +50,11 @@ def doubtful_columns(deals: Deals, stated: list[str] | None) -> Doubt | None:
     for others in choices:
         kept = [place for place in range(length) if place not in others]
         core = kinds[:, kept]
-        if not all(_may_be_a_label(deals, kinds[:, x], core, x) for x in others):
+        are_echoes = all(_is_an_echo(deals, kinds[:, x], core, x) for x in others)
+        if not (are_echoes or all(_may_be_a_label(deals, kinds[:, x], core, x) for x in others)):
             continue
         clashes = overdrawn and len(kept) > 1 and not _is_overdrawn(deals, core, stated)
-        if clashes or all(_is_narrow(kinds[:, x], core) for x in others):
+        if clashes or are_echoes or all(_is_narrow(kinds[:, x], core) for x in others):
             is_whole = len(kept) == (len(stated) if stated else len(np.unique(core)))
             doubts.append(_doubt(deals, kept, others, clashes, is_whole))
     return max(doubts, key=lambda doubt: doubt.clashes, default=None)
@@ -72,12 +75,20 @@ def _doubt(
     return Doubt(kept, clashes, is_whole, names, question)
 
 
+def _is_an_echo(deals: Deals, column: Integers, core: Integers, place: int) -> bool:
+    """Whether it always repeats one of the line's items, as the high card or the card led does."""
+    if deals.columns[place].is_named_as_item or core.shape[1] < _SHORTEST_ECHOED:
+        return False
+    by_chance = (core[1:] == column[:-1, None]).any(axis=1).mean()  # against the next line
+    return bool((core == column[:, None]).any(axis=1).all() and by_chance < _NEARLY_ALWAYS)
+
+
 def _may_be_a_label(deals: Deals, column: Integers, core: Integers, place: int) -> bool:
     if deals.columns[place].is_named_as_item:
         return False
     values = {deals.names[kind].upper() for kind in np.unique(column)}
-    if cards_of(list(values)):
-        return False
+    if cards_of(list(values)):  # such as the trump, under a heading that is unlike card1, card2
+        return sum(x.is_named_as_item for x in deals.columns) == core.shape[1]
     if all(len(value) == 1 and not value.isdigit() for value in values):
         are_initials = 1 < len(values) <= _MOST_INITIALS and all(map(str.isalpha, values))
         return are_initials and _is_narrow(column, core)
