@@ -35,6 +35,20 @@ LINES = "\n".join(WORDS)
         "AT,n/a\n" + "\n".join(f"{word},5" for word in WORDS[1:]),
         ", ".join(WORDS),
         json.dumps(WORDS),
+        json.dumps({"title": "mine", "words": WORDS}, indent=1),
+        json.dumps(dict.fromkeys(WORDS, 1)),
+        json.dumps([{"rank": 1, "word": word} for word in WORDS]),
+        "\n".join(f"- {word}" for word in WORDS),
+        "\n".join(f"({n}) {word}" for n, word in enumerate(WORDS)),
+        "\n".join(f"{n}.{word}" for n, word in enumerate(WORDS)),
+        "\n".join(f",{word},5" for word in WORDS),
+        "| Kind | Word |\n|---|:-:|\n" + "\n".join(f"| noun | {word} |" for word in WORDS),
+        "id,entry\n" + "\n".join(f"{n},{word.lower()}" for n, word in enumerate(WORDS[::-1])),
+        "kind,lemma,freq\n" + "\n".join(f"noun,{word},5" for word in WORDS),
+        "word,sense,tag\n" + "\n".join(f'{word},"a thing\nof sorts",noun' for word in WORDS),
+        "\n".join(f"{word},{n}" for n, word in enumerate(WORDS)) + "\nTOTAL,21",
+        "\n".join(f"{word},5" for word in WORDS) + "\nTotal,35\nMean,5\n",
+        LINES + "\n\nEND OF LIST",
         "# my own\n" + LINES,
         "Collins Scrabble Words (2019). 279,496 words. Words only.\n\n" + LINES,
         "ENABLE WORD LIST\n" + LINES,
@@ -50,6 +64,14 @@ LINES = "\n".join(WORDS)
 )
 def test_a_text_list_reads_the_same_however_it_is_written(write, text):
     assert list(Lexicon(write("list.txt", text))) == WORDS
+
+
+def test_words_that_look_like_a_total_or_a_header(write):
+    assert "TOTAL" in Lexicon(write("a.csv", "cat,9\ndog,8\nzoo,7\ntotal,6"))
+    assert "END" in Lexicon(write("b.txt", "cat a pet\ndog a larger pet\nend the finish"))
+    unsorted = [a + b for a in "zyx" for b in "aeioubcd"]
+    assert "WORD" not in Lexicon(write("c.txt", "\n".join(["word", *unsorted])))
+    assert "WORD" in Lexicon(write("d.txt", "\n".join(["word", "words", *unsorted])))
 
 
 def test_skipped_entries_are_counted_and_placed(write):
@@ -108,6 +130,20 @@ def test_short_lists_in_their_languages_code_pages(write, tiles, text, encodings
     for encoding in encodings.split():
         path = write("list.txt", text.replace(" ", "\n").encode(encoding))
         assert list(Lexicon(path, alphabet=alphabet)) == expected, encoding
+
+
+def test_a_code_page_that_puts_symbols_inside_words_is_not_chosen(write):
+    alphabet = TileSet.load("catalan").alphabet
+    words = [x + y for x in ("CANTÀR", "CAÇÀV", "TEMÉSS", "DORMÍ", "DEÏ") for y in ("EM", "EU")]
+    path = write("list.txt", "\n".join(words).encode("cp850"))
+    assert list(Lexicon(path, alphabet=alphabet)) == list(
+        Lexicon.from_words(words, alphabet=alphabet)
+    )
+
+
+def test_tiles_under_a_german_header(write):
+    tiles = TileSet.load(write("a.csv", "Buchstabe;Punkte;Anzahl\nA;1;5\nB;3;2\nJoker;0;2"))
+    assert (tiles.alphabet.letters, tiles.counts) == (("A", "B"), (2, 5, 2))
 
 
 def test_a_dawgs_letter_is_never_read_as_another(write):

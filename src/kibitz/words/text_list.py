@@ -1,7 +1,9 @@
 """Read a word list in plain text. `bare_words` finds the words, and `spell` puts them in tiles."""
 
 import csv
+import json
 import re
+from collections.abc import Sequence
 
 from kibitz.core.errors import FileFormatError, quoted
 from kibitz.core.io import sheets
@@ -11,8 +13,16 @@ from kibitz.words.wordlist import Entries, on_line
 
 _ENDS_WORD = '",;:=/('
 _SYMBOLS = "#+$*"  # word-study programs put these after a word, to say which lists have it
-_RANK = r'[^\S\n]*+"?[-+]?\d[\d.]*+[%):]?(?:[^\S\n]|[",;|])++'
+# What may stand before each word: a rank or a count, a bullet, or an empty cell.
+_RANK = (
+    r'[^\S\n]*+(?:["(]?[-+]?\d[\d.]*+[%):]?(?:[^\S\n]|[",;|])++|\d++[.)](?=[^\W\d])'
+    r"|[-*•\N{EN DASH}][^\S\n]++|[,;|])"
+)
 _WORD_COLUMN = re.compile(r"(?:word|mot|wort|palabra|paraula|słowo|ord|woord)s?", re.IGNORECASE)
+_OTHER_WORD_COLUMN = re.compile(r"headword|lemma|term|token|entry|spelling", re.IGNORECASE)
+_QUOTED_ROW = re.compile(r'(?:(?<![^,;\t\n])"(?:[^"]|"")*+"(?![^,;\t\n])[^"\n]*+)++')
+_SYMBOL_IN_A_WORD = re.compile(r"[A-Za-z][^\w\s -~·\xb4\u2010-\u201f…][^\s,;]")
+_LONG_LIST = 20  # one this long does not start with the word WORD by chance
 _COMMONEST_ACCENT = "É"  # it tells the Western code pages apart where no tile has an accent
 _SAMPLE = 20_000  # characters
 
@@ -20,12 +30,22 @@ _SAMPLE = 20_000  # characters
 def bare_words(data: bytes, codec: Codec, name: str) -> tuple[str, list[str]]:
     """Each word alone on the line where it stood, and notes on what was left out."""
     letters = codec.characters + _COMMONEST_ACCENT
-    text, doubt = decode_with_doubt(data, name, codec.code_pages, letters)
+    text, doubt = decode_with_doubt(data, name, _spelling_words(data, codec.code_pages), letters)
     notes = [f"{doubt[0].upper()}{doubt[1:]}."] if doubt else []
-    if "\n" not in text.strip():  # all on one line, perhaps as a JSON array
+    if words := _json_words(text):
+        return "\n".join(words), notes
+    if '"' in text:  # a definition may run over several lines
+        text = _QUOTED_ROW.sub(lambda found: _on_first_line(found[0]), text)
+    if sheets.may_have_footer(text):
+        lines = sheets.content_lines(text)
+        if footers := lines[len(lines) - sheets.count_footers(lines) :]:
+            notes.append(f"Skipped the summary {on_line(footers[0][0] - 1, footers[0][1])}.")
+            text = "\n".join(text.split("\n")[: footers[0][0] - 1])
+    if "\n" not in text.strip():  # all on one line
         text = re.sub(r'^\s*\[\s*"|"\s*\]\s*$|["\s]*+[,;\s]["\s]*+', "\n", text.strip()).strip()
     lines = sheets.content_lines(text if len(text) < _SAMPLE else text[:_SAMPLE].rsplit("\n", 1)[0])
-    if titles := lines[: sheets.count_titles(lines)]:
+    is_headed = len(lines) > _LONG_LIST and _is_header(lines[0][1], lines[1][1])
+    if titles := lines[: sheets.count_titles(lines) or int(is_headed)]:
         notes.append(f"Skipped the title {on_line(titles[0][0] - 1, titles[0][1])}.")
         last, header = titles[-1]
         text = "\n" * last + "".join(text.split("\n", last)[last:])
@@ -59,12 +79,44 @@ def word_entries(words: list[str], codec: Codec) -> Entries:
     return Entries(spell(text, codec, []).words, lambda index: quoted(words[index]), [])
 
 
+def _spelling_words(data: bytes, code_pages: Sequence[str]) -> list[str]:
+    """Not the code pages that put many symbols inside words. chardet is weak on capitals."""
+    sample = data[: 10 * _SAMPLE]
+    if sample.isascii():
+        return list(code_pages)
+    symbols = {x: len(_SYMBOL_IN_A_WORD.findall(sample.decode(x, "replace"))) for x in code_pages}
+    return [x for x in code_pages if symbols[x] <= 2 * min(symbols.values()) + 2]
+
+
+def _json_words(text: str) -> list[str]:
+    """Those of an array, an object's only array, or an object's keys. Other text has none."""
+    try:
+        found = json.loads(text) if text.lstrip()[:1] in ("[", "{") else []
+    except (ValueError, RecursionError):
+        return []
+    if isinstance(found, dict):
+        arrays = [value for value in found.values() if isinstance(value, list)]
+        found = arrays[0] if len(arrays) == 1 else list(found)
+    words = [x.get("word") if isinstance(x, dict) else x for x in found]
+    return [" ".join(x.split()) for x in words] if all(isinstance(x, str) for x in words) else []
+
+
+def _on_first_line(row: str) -> str:
+    return row.replace("\n", " ") + "\n" * row.count("\n")
+
+
+def _is_header(line: str, following: str) -> bool:
+    """A lone "word" is one, unless the list goes on with its like, such as "words"."""
+    return bool(_WORD_COLUMN.fullmatch(line)) and following[:2].lower() != line[:2].lower()
+
+
 def _word_column(text: str, header: str, name: str) -> str:
     """If the header names a column of words that is not the first, only that one."""
     try:
-        separator = sheets.separator_of([header])
+        separator = sheets.separator_of([header], ";\t,|")
         names = sheets.cells(header, separator) if separator != " " else []
-        column = next((i for i, x in enumerate(names) if _WORD_COLUMN.fullmatch(x)), 0)
+        headings = _WORD_COLUMN, _OTHER_WORD_COLUMN
+        column = next((i for h in headings for i, x in enumerate(names) if h.fullmatch(x)), 0)
         if not column:
             return text
         rows = (sheets.cells(line, separator) for line in text.split("\n"))

@@ -28,6 +28,7 @@ LEAVES = [
         ("e.csv", "value,leave,note\n-3,BC,x\n24.25,?A,\n25.5,?,y\n"),
         ("b.csv", 'leave,value\r\n\r\ncb, -3.0\r\n"A?","24.25"\r\n?,25.5,'.encode("utf-16")),
         ("d.csv", "My leaves 2026\n# first\n?,25.5\n,\n?A,24.25\nBC,\N{MINUS SIGN}3\n"),
+        ("f.csv", "?,25.5\n?A,24.25\nBC,-3\nTOTAL,46.75"),
         ("c.csv", "?;25,5\n?A;24,25\nBC;-3"),
     ],
 )

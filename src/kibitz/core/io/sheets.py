@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
@@ -14,7 +15,13 @@ Line = tuple[int, str]  # after its line number, as `numbered_lines` gives it
 _DELIMITERS = ";\t,"  # the comma is last, as it may be a decimal one
 _SAMPLE = 2000  # lines
 _MOST_TITLES = 6
-_NO_ROW = re.compile(r'#|//|```|"?sep=|[-=_,;"\s]*+$')
+_MOST_FOOTERS = 3
+_SUMMARY = re.compile(
+    r"\W*(?:(?:grand |sub)?totals?|sum|count|mean|average|end|summe|gesamt|somme|suma|totaal"
+    r"|totalt|razem)\b",
+    re.IGNORECASE,
+)
+_NO_ROW = re.compile(r'#|//|```|"?sep=|[-=_,;:|"\s]*+$')
 _TOKEN = re.compile(r'[^\s,;|"]+')
 _NUMBER = re.compile(r"[-+\u2212]?[\d.]*\d[\d.]*(?:e[-+]?\d+)?%?", re.IGNORECASE)
 _HEADING_WORD = re.compile(
@@ -33,8 +40,9 @@ class Spreadsheet(NamedTuple):
 
 
 def read_sheet(text: str, name: str) -> Spreadsheet:
-    """Comments, empty rows, and titles and headings before the first row are left out."""
+    """Comments, empty rows, titles and headings above the rows, and totals below are left out."""
     lines = content_lines(text)
+    lines = lines[: len(lines) - count_footers(lines)]
     start = count_titles(lines)
     separator = separator_of([line for _, line in lines[start : start + _SAMPLE]])
 
@@ -92,16 +100,52 @@ def count_titles(lines: Sequence[Line]) -> int:
     return 0
 
 
+def may_have_footer(text: str) -> bool:
+    """A quick test, before a long text is split into lines for `count_footers`."""
+    return any(_SUMMARY.match(line) for _, line in content_lines(text[-_SAMPLE:])[-1:])
+
+
+def count_footers(lines: Sequence[Line]) -> int:
+    """How many of the last lines sum up the rest, as "Total,772" does.
+
+    TOTAL is also a word and a leave, so such a line must be unlike the rows, or hold their sum.
+    """
+    end = len(lines)
+    while end > max(2, len(lines) - _MOST_FOOTERS) and _SUMMARY.match(lines[end - 1][1]):
+        end -= 1
+    if end == len(lines):
+        return 0
+    rows = [_Shape.of(*line) for line in lines[max(0, end - _SAMPLE) : end]]
+    rows = rows[count_titles(lines) if end <= _SAMPLE else 0 :] or rows
+    figures = [x for _, line in lines[:end] if (x := _last_figure(line)) is not None]
+    sums = [sum(figures), sum(figures) / len(figures)] if len(set(figures)) > 1 else []
+    for index in range(end, len(lines)):
+        footer, figure = _Shape.of(*lines[index]), _last_figure(lines[index][1])
+        if footer.width() > 1 and (
+            all(row.case() != footer.case() for row in rows)
+            or all(row.width() == rows[0].width() != footer.width() for row in rows)
+            or (figure is not None and any(math.isclose(figure, x, rel_tol=1e-6) for x in sums))
+        ):
+            return len(lines) - index
+    return 0
+
+
+def _last_figure(line: str) -> float | None:
+    found = re.search(r'[\s,;"](-?[0-9]+(?:\.[0-9]+)?)\W*$', line[-40:])
+    return float(found[1]) if found else None
+
+
 class _Shape(NamedTuple):
     number: int  # of the line
     words: list[str]
     figures: int
+    is_ranked: bool  # it starts with a figure
 
     @classmethod
     def of(cls, number: int, line: str) -> "_Shape":
         tokens = _TOKEN.findall(line[:200])
         words = [token for token in tokens if not _NUMBER.fullmatch(token)]
-        return cls(number, words or [""], len(tokens) - len(words))
+        return cls(number, words or [""], len(tokens) - len(words), tokens[:1] != words[:1])
 
     def case(self) -> tuple[bool, bool, bool]:
         return self.words[0].isupper(), self.words[0].islower(), self.words[0][:1].isalpha()
@@ -122,6 +166,7 @@ def _oddities(title: _Shape, last_title_line: int, rows: list[_Shape]) -> int:
     signs = (
         all(row.case() != title.case() for row in rows),
         all(row.figures > title.figures for row in rows),
+        not title.figures and all(row.figures > 1 or row.is_ranked for row in rows),
         is_prose and all(len(row.words) == 1 for row in rows),
         are_close and rows[0].number > last_title_line + 1,
         len(keys) > 3 and title.words[0].lower() > keys[0] and keys == sorted(keys),

@@ -17,7 +17,10 @@ MOST_COPIES = 250
 MOST_POINTS = 1000
 _USUAL_VOWELS = "AEIOU"
 _YES = ("1", "true", "yes")
-_BLANKS = ("?", "blank", "_", "*")
+_BLANKS = (
+    "?", "_", "*", "blank", "blanks", "(blank)", "blanc", "blanco", "blanko", "joker", "comodín",
+    "wild", "wildcard",
+)  # fmt: skip
 _HEADINGS = {  # how the name of each column may start
     "letter": r"letter|lettre|letra|litera|buchstabe|boksta|char|tile$",
     "count": r"count|number|num$|quanti|qty|freq|amount|copies|anzahl|nombre|cantidad|antal"
