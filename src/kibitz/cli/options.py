@@ -8,6 +8,7 @@ import click
 
 from kibitz.cli import writing
 from kibitz.core.io import files, text
+from kibitz.core.tasks.parallel import stated_threads
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
@@ -31,6 +32,12 @@ as_json = click.option(
 def _assume_encoding(ctx: click.Context, _: click.Parameter, name: str | None) -> None:
     if name is not None:
         ctx.with_resource(text.assuming(name))
+
+
+def _state_threads(ctx: click.Context, _: click.Parameter, count: int | None) -> int | None:
+    token = stated_threads.set(count)
+    ctx.call_on_close(lambda: stated_threads.reset(token))
+    return count
 
 
 encoding = click.option(
@@ -66,7 +73,9 @@ opponent = click.option(
     "--opponent", default="", metavar="TILES", help="Tiles that are known to be on the other rack."
 )
 seed = click.option("--seed", type=int, help="Repeats a run exactly.  [default: a fresh one]")
-threads = click.option("--threads", type=int, metavar="T", help="[default: all cores]")
+threads = click.option(
+    "--threads", type=int, metavar="T", callback=_state_threads, help="[default: all cores]"
+)
 scheduler = click.option(
     "--scheduler", metavar="ADDRESS", help="Run on a Dask cluster that you trust."
 )

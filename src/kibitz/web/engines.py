@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from kibitz.scrabble import Engine, Position, Rules
+from kibitz.scrabble.engine import usual_leaves
 from kibitz.scrabble.engine.engine import assemble
 from kibitz.scrabble.game.setting_copies import copied
 from kibitz.scrabble.players.contest import Scrabble
@@ -31,11 +32,11 @@ def engine_for(setting: Setting) -> Engine:
     words = setting.words
     assert isinstance(words, sources.Source)
     with _building:
-        return _engine(words.name, words.digest, setting.rules)
+        return _engine(words.name, words.digest, usual_leaves.stamp(), setting.rules)
 
 
 @lru_cache(8)
-def _engine(name: str, digest: str, rules: Rules) -> Engine:
+def _engine(name: str, digest: str, stamp: object, rules: Rules) -> Engine:
     return assemble(source_of(name), rules)
 
 
@@ -44,11 +45,11 @@ def contest_for(lexicon: str, copies: dict[str, str]) -> Scrabble:
     options = {"lexicon": lexicon} | copied(copies)
     digest = source_of(lexicon).digest if options["lexicon"] == lexicon else ""
     with _building:
-        return _contest(digest, **options)
+        return _contest(digest, usual_leaves.stamp(), **options)
 
 
 @lru_cache(4)
-def _contest(digest: str, **options: Any) -> Scrabble:
+def _contest(digest: str, stamp: object, **options: Any) -> Scrabble:
     return Scrabble(**options)
 
 

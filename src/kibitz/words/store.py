@@ -8,7 +8,6 @@ as in the file, so that they can be used with other tiles or on a larger board.
 import hashlib
 import os
 import re
-import time
 import zlib
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager, suppress
@@ -24,7 +23,6 @@ NAME = re.compile(r"\w[\w.+-]{0,63}")
 _LIST = tables.Format("word-list", 2)
 _DEFAULT = tables.Format("default-word-list", 1)
 _PLACES = "KIBITZ_HOME", "XDG_DATA_HOME", "HOME"  # the variables that move the folder
-_COARSEST_CLOCK = 2 * 10**9  # of any file system, in nanoseconds
 
 
 class KeptList(NamedTuple):
@@ -104,18 +102,8 @@ def default_name() -> str | None:
 
 
 def stamp() -> object:
-    """A key for caches, which differs once any process has changed the lists or the default.
-
-    Each change renames or removes a file, and so sets the folder's time. A time that is so recent
-    that the next change might share it is not trusted.
-    """
-    try:
-        folder = os.stat(_folder_for(*map(os.environ.get, _PLACES)))  # noqa: PTH116
-    except OSError:
-        return None
-    if time.time_ns() - folder.st_mtime_ns < _COARSEST_CLOCK:
-        return object()
-    return folder.st_dev, folder.st_ino, folder.st_mtime_ns
+    """A key for caches, which differs once any process has changed the lists or the default."""
+    return files.folder_stamp(_folder_for(*map(os.environ.get, _PLACES)))
 
 
 def file_digest(name: str) -> str | None:

@@ -8,16 +8,18 @@ from unittest.mock import ANY
 
 import pytest
 
-from kibitz.core.tasks import parallel
+from kibitz.core.tasks import executors, parallel
 from kibitz.scrabble import Engine, Leaves, Rules, RulesError, TileSet, WinModel
 from kibitz.scrabble.engine import stand_ins
 from kibitz.scrabble.engine.engine import assemble
 from kibitz.scrabble.engine.leaves import tables_of
+from kibitz.scrabble.engine.usual_leaves import trained_path
 from kibitz.scrabble.players.contest import Scrabble
 from kibitz.scrabble.simulation.wins import model_for
 from kibitz.scrabble.training import first_use
 from kibitz.scrabble.training.adoption import prepare_kept
 from kibitz.scrabble.training.leaves import Training
+from kibitz.web import engines
 from kibitz.words import Lexicon, sources
 from tests.support import cgp
 
@@ -70,6 +72,27 @@ def test_a_list_learns_once_when_it_is_kept(kibitz, files, runs):
     assert engine.leaves["Q"] < 0 < stand_ins.rule_of_thumb(engine.rules.tiles)["Q"]
     kibitz("scrabble", "moves", cgp(racks="AEEQSTT/"), "--lexicon", "little")
     assert (len(runs), engine.notes, kibitz.err) == (1, [], "")
+
+
+def test_learning_keeps_to_the_threads_of_the_command(kibitz, options, runs, monkeypatch):
+    used, run = set(), executors.paced
+    monkeypatch.setattr(parallel.os, "sched_getaffinity", lambda _: range(5), raising=False)
+    monkeypatch.setattr(executors, "paced", lambda *given: used.add(given[2]) or run(*given))
+    kibitz("scrabble", "moves", "--rack", "AEEQSTT", *options, "--threads", 1)
+    assert (len(runs), used, parallel.thread_count(None)) == (1, {1}, 5)
+
+
+def test_a_running_server_takes_up_new_leaves(kibitz, files, write):
+    def served():
+        return engines.read_position(None, "little")[0].leaves["Q"]
+
+    kibitz("words", "add", files[0], "--tiles", files[1])
+    engine = engines.read_position(None, "little")[0]
+    path = trained_path(engine.lexicon, engine.rules, ".leaves")
+    Leaves(write("trained.csv", "Q,-7"), engine.rules.tiles).save(path)
+    assert served() == -7
+    kibitz("words", "add", "little", "--leaves", write("own.csv", "Q,-9"))
+    assert served() == -9
 
 
 @pytest.mark.slow

@@ -12,6 +12,7 @@ from typing import BinaryIO, Protocol
 from kibitz.core.errors import FileFormatError
 
 MEGABYTE = 1_000_000
+_COARSEST_CLOCK = 2 * 10**9  # of any file system, in nanoseconds
 PathLike = str | os.PathLike[str]
 
 
@@ -117,6 +118,20 @@ def check_writable(path: PathLike) -> None:
 def exists(path: PathLike) -> bool:
     """Like `Path.exists`, but text that cannot be a path is simply not one."""
     return os.path.exists(path)  # noqa: PTH110
+
+
+def folder_stamp(path: PathLike) -> object:
+    """A key for caches, which differs once a file in the folder is added, replaced or removed.
+
+    A time that is so recent that the next change might share it is not trusted.
+    """
+    try:
+        folder = os.stat(path)  # noqa: PTH116
+    except OSError:
+        return None
+    if time.time_ns() - folder.st_mtime_ns < _COARSEST_CLOCK:
+        return object()
+    return folder.st_dev, folder.st_ino, folder.st_mtime_ns
 
 
 def reason(error: Exception) -> str:

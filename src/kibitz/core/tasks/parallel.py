@@ -5,6 +5,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
+from contextvars import ContextVar
 from itertools import islice
 from typing import ParamSpec, TypeVar
 
@@ -16,6 +17,9 @@ _Job = TypeVar("_Job")
 _Result = TypeVar("_Result")
 _Arguments = ParamSpec("_Arguments")
 _this_thread = threading.local()
+
+# What `--threads` says. It also limits work that a command starts on its way, such as learning.
+stated_threads: ContextVar[int | None] = ContextVar("stated_threads", default=None)
 
 
 def cpu_time() -> float:
@@ -44,6 +48,7 @@ def delegated(work: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Resu
 
 def thread_count(threads: int | None) -> int:
     """Check a `threads` argument. None means every core that this process may use."""
+    threads = stated_threads.get() if threads is None else threads
     if threads is not None:
         return whole_number("threads", threads, 1, MOST_THREADS)
     if hasattr(os, "sched_getaffinity"):

@@ -17,6 +17,7 @@ from kibitz.scrabble.engine.leaves import (
 )
 from kibitz.scrabble.rules.rules import Rules
 from kibitz.scrabble.rules.tiles import TileSet
+from kibitz.words import store
 from kibitz.words.lexicon import Lexicon, kept_leaves
 from kibitz.words.sources import ENABLE
 
@@ -72,8 +73,17 @@ def has_shipped(lexicon: Lexicon, tiles: TileSet) -> bool:
     return pairing(lexicon, tiles) == _SHIPPED_FOR
 
 
+def stamp() -> object:
+    """A key for caches, which differs once any process has changed the values in use."""
+    return store.stamp(), files.folder_stamp(_folder())
+
+
+def _folder() -> Path:
+    return files.data_folder() / "leaves"
+
+
 def general_path(lexicon: Lexicon, tiles: TileSet, suffix: str) -> Path:
-    return files.data_folder() / "leaves" / f"{pairing(lexicon, tiles)}{suffix}"
+    return _folder() / f"{pairing(lexicon, tiles)}{suffix}"
 
 
 def trained_path(lexicon: Lexicon, rules: Rules, suffix: str) -> Path:

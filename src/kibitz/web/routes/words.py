@@ -17,7 +17,7 @@ from kibitz.web import engines
 from kibitz.web.forms import Form, ListName, Short, Upload
 from kibitz.web.jobs import STREAMED
 from kibitz.web.services import Using
-from kibitz.words import Lexicon, sources
+from kibitz.words import Alphabet, Lexicon, sources
 from kibitz.words.lexicon import USUAL_LENGTH, open_source
 
 router = APIRouter(tags=["words"])
@@ -115,9 +115,9 @@ def _listed(words: list[str]) -> dict[str, Any]:
 
 def _lexicon(form: Query) -> Lexicon:
     source = engines.source_of(form.lexicon)
-    return _opened(source.name, source.digest)
+    return _opened(source.name, source.digest, source.alphabet)
 
 
 @lru_cache(4)
-def _opened(name: str, digest: str) -> Lexicon:
+def _opened(name: str, digest: str, alphabet: Alphabet) -> Lexicon:
     return open_source(engines.source_of(name), None, USUAL_LENGTH, silent)
