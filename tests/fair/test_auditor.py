@@ -282,6 +282,18 @@ def test_lists_of_items(content, items):
     assert parse_items(content, "list", []) == items
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Rank,Name,Club\n1,Ann Lee,x\n2,Bo Ng,y\n3,Cy Wu,z",
+        "First name,Last name\nAnn,Lee\nBo,Ng\nCy,Wu",
+        "Name,Tickets\nAnn Lee,1\nBo Ng,2\nCy Wu,2\nTotal,5",
+    ],
+)
+def test_a_table_of_entrants_gives_their_names(content):
+    assert parse_items(content, "list", []) == ["Ann Lee", "Bo Ng", "Cy Wu"]
+
+
 def test_the_report_keeps_names_as_text(tmp_path):
     deck = ["<script>", "$x^$", "日本", "a&b"]
     audit(

@@ -14,6 +14,9 @@ LARGEST_FILE = 20 * files.MEGABYTE
 DELIMITERS = ";\t,|"
 # A blank may be written as # or _, and an entrant as #1, although such lines look like comments.
 _MARKED_ITEM = re.compile(r"##?[^\s#]|[#_-]$|_[\s,;]|__$")
+_NAME_PART = re.compile(r"(?:first|given|fore|last|family|sur)[ _]?name", re.IGNORECASE)
+_ITEM_HEADING = re.compile(r"(?:full[ _]?)?(?:name|entrant|player|item|card)s?", re.IGNORECASE)
+_TOTAL = re.compile(r"\W*total\W+[0-9]+\W*", re.IGNORECASE)
 _MOST_TITLES = 6
 _WORDS_IN_A_NAME = 5
 _WORD = re.compile(r"[^\W\d]{3,}\W?")
@@ -55,14 +58,25 @@ def _delimited(numbered: list[sheets.Line], name: str, notes: list[str]) -> list
     # Any text may be an entrant, so only a heading such as Name shows that lines above are titles.
     for index, row in enumerate(rows[: min(_MOST_TITLES, len(rows) - 1)]):
         is_set_apart = not index or numbered[index][0] > numbered[0][0] + index
-        column = next((n for n, cell in enumerate(row) if sheets.is_heading(cell)), None)
-        if is_set_apart and column is not None:
-            notes.append(f"{name}: took the items under the heading {quoted(row[column])}.")
+        if is_set_apart and (columns := _item_columns(row)):
+            headings = " and ".join(quoted(row[column]) for column in columns)
+            notes.append(f"{name}: took the items under the heading {headings}.")
             rows = rows[index + 1 :]
+            if _TOTAL.fullmatch(lines[-1]) and sheets.count_footers(numbered):
+                notes.append(f"{name}: left out the last line, {quoted(lines[-1])}.")
+                rows.pop()
             if len(row) > 1:
-                rows = [row[column : column + 1] for row in rows]
+                rows = [[" ".join(x[n] for n in columns if n < len(x)).strip()] for x in rows]
             break
     return [item for row in rows for cell in row if (item := cell.rstrip(",;"))]
+
+
+def _item_columns(row: list[str]) -> list[int]:
+    """If the row is a header: the parts of a name, or else the column likeliest to hold items."""
+    if len(parts := [n for n, cell in enumerate(row) if _NAME_PART.fullmatch(cell)]) > 1:
+        return parts
+    named = [n for n, cell in enumerate(row) if _ITEM_HEADING.fullmatch(cell)] or parts
+    return (named or [n for n, cell in enumerate(row) if sheets.is_heading(cell)])[:1]
 
 
 def _are_names(lines: list[str], separator: str) -> bool:

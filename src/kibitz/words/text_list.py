@@ -98,7 +98,9 @@ def _json_words(text: str) -> list[str]:
         arrays = [value for value in found.values() if isinstance(value, list)]
         found = arrays[0] if len(arrays) == 1 else list(found)
     words = [x.get("word") if isinstance(x, dict) else x for x in found]
-    return [" ".join(x.split()) for x in words] if all(isinstance(x, str) for x in words) else []
+    return (
+        [" ".join(str(x).split()) for x in words] if all(isinstance(x, str) for x in words) else []
+    )
 
 
 def _on_first_line(row: str) -> str:

@@ -88,7 +88,7 @@ def _may_be_a_label(deals: Deals, column: Integers, core: Integers, place: int) 
         return False
     values = {deals.names[kind].upper() for kind in np.unique(column)}
     if cards_of(list(values)):  # such as the trump, under a heading that is unlike card1, card2
-        return sum(x.is_named_as_item for x in deals.columns) == core.shape[1]
+        return sum(x.is_named_as_item for x in deals.columns) == len(core[0])
     if all(len(value) == 1 and not value.isdigit() for value in values):
         are_initials = 1 < len(values) <= _MOST_INITIALS and all(map(str.isalpha, values))
         return are_initials and _is_narrow(column, core)
