@@ -74,6 +74,11 @@ def test_words_that_look_like_a_total_or_a_header(write):
     assert "WORD" in Lexicon(write("d.txt", "\n".join(["word", "words", *unsorted])))
 
 
+def test_a_quote_that_is_never_closed_hides_no_words(write):
+    rows = [f"{a}{b}\tsome kind of thing" for a in "abcdefgh" for b in "ijklmnop"]
+    assert len(Lexicon(write("a.txt", "\n".join(['cat\t"a pet', *rows, 'foot\t12"'])))) == 66
+
+
 def test_skipped_entries_are_counted_and_placed(write):
     lexicon = Lexicon(write("list.txt", "cat\na\ndon't\nCAT\ncafé\n" + "z" * 16 + "\nx-ray\n"))
     assert list(lexicon) == ["CAFE", "CAT"]

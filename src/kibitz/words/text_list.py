@@ -20,7 +20,8 @@ _RANK = (
 )
 _WORD_COLUMN = re.compile(r"(?:word|mot|wort|palabra|paraula|słowo|ord|woord)s?", re.IGNORECASE)
 _OTHER_WORD_COLUMN = re.compile(r"headword|lemma|term|token|entry|spelling", re.IGNORECASE)
-_QUOTED_ROW = re.compile(r'(?:(?<![^,;\t\n])"(?:[^"]|"")*+"(?![^,;\t\n])[^"\n]*+)++')
+# A cell's length is limited, so that a quote that was never closed cannot hide the rows after it.
+_QUOTED_ROW = re.compile(r'(?:(?<![^,;\t\n])"(?:[^"]|""){0,1000}+"(?![^,;\t\n])[^"\n]*+)++')
 _SYMBOL_IN_A_WORD = re.compile(r"[A-Za-z][^\w\s -~·\xb4\u2010-\u201f…][^\s,;]")
 _LONG_LIST = 20  # one this long does not start with the word WORD by chance
 _COMMONEST_ACCENT = "É"  # it tells the Western code pages apart where no tile has an accent
