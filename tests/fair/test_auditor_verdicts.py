@@ -257,3 +257,15 @@ def test_the_chances_for_hands_equal_a_count_of_every_hand():
     runs = [run for run in permutations(order, 4) if len(set(run)) > 1]
     is_sorted = [list(run) == sorted(run) for run in runs]
     assert _chance_of_sorted((1, 1, 2, 3), 4)[4] == pytest.approx(np.mean(is_sorted))
+
+
+@pytest.mark.parametrize(
+    "doubled", [lambda x: np.repeat(x, 2, axis=0), lambda x: np.vstack([x, x])]
+)
+def test_a_log_that_has_every_deal_twice_accuses_no_one(rng, doubled):
+    fair = np.array([rng.permutation(52)[:13] for _ in range(300)])
+    result = audit(doubled(fair), range(52))
+    assert (result.verdict, result.bug) == ("inconclusive", None) and "twice" in str(result)
+    assert audit(doubled(rigged_deals(rng, "a rack", 200, 1)), ENGLISH).verdict == "fail"
+    assert audit(np.tile(fair[0], (640, 1)), range(52)).verdict == "fail"  # a fixed seed
+    assert audit(np.repeat(fair, rng.integers(1, 4, 300), axis=0), range(52)).verdict == "fail"

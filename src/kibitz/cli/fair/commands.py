@@ -155,6 +155,7 @@ def audit(
         result.write_report(page)
     if result.needs:
         output.notice(f"There is no verdict without --{result.needs}.")
+    if result.verdict == "inconclusive":
         sys.exit(output.BAD_INPUT)
     if not result:
         sys.exit(output.NEGATIVE)

@@ -58,6 +58,15 @@ class Deals:
             columns=[self.columns[place] for place in places],
         )
 
+    def without_second_copies(self) -> Self | None:
+        """Each deal once, if every line stands twice in a row or the whole file does."""
+        half, is_odd = divmod(len(self.kinds), 2)
+        halves = (np.s_[::2], np.s_[1::2]), (np.s_[:half], np.s_[half:])
+        for first, second in () if is_odd else halves:
+            if np.array_equal(self.kinds[first], self.kinds[second]):
+                return replace(self, kinds=self.kinds[first], lines=self.lines[first])
+        return None
+
     def as_draws(self) -> Self:
         """Each item as a deal of its own. A line may have been sorted, so its order is dropped."""
         kinds = np.random.default_rng(3).permuted(self.kinds, axis=1)

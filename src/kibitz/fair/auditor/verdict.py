@@ -1,8 +1,9 @@
 """From tests to a verdict.
 
-A failure must be the dealer's doing, so two innocent causes are ruled out first: hands that were
-sorted before they were written down, and a column that is not part of the deal. A pass needs the
-contents to have been tested. Whatever is left in doubt is inconclusive.
+A failure must be the dealer's doing, so the innocent causes are ruled out first: hands that were
+sorted before they were written down, a column that is not part of the deal, and a log that has
+every deal twice. A pass needs the contents to have been tested. Whatever is left in doubt is
+inconclusive.
 """
 
 import math
@@ -32,6 +33,7 @@ _SHORT_RUN = 4  # one this short may be only a part of a hand, such as its longe
 _SMALLEST_SHARED_DECK = 20  # a smaller one is seldom dealt out in hands
 # The tests that any way of arranging a hand would upset.
 _OF_ARRANGEMENT = {"places", "spread", "regions", "descents", "inversions", "neighbours", "twins"}
+_TWICE = "Every deal stands twice in the file, and only the first copies were tested."
 
 
 def judge(
@@ -52,6 +54,13 @@ def judge(
         raise InputError(
             "items that are drawn with replacement have no hands; give one or the other"
         )
+
+    if (once := deals.without_second_copies()) is not None and len(once.kinds) >= FEWEST_DEALS:
+        audit = judge(once, stated, progress, hands=hands, replacement=replacement)
+        if audit.verdict == "fail":
+            return replace(audit, notes=[_TWICE, *audit.notes])
+        question = f"{_TWICE} If the log doubled them, audit a file that has each deal once."
+        return _inconclusive(audit, audit.needs, question)
 
     as_read = partial(_judge_as_read, deals, stated, progress, hands, replacement)
     if (doubt := doubtful_columns(deals, stated)) is None:
@@ -90,7 +99,7 @@ def _look_like_dice(deals: Deals, stated: list[str] | None) -> bool:
     return is_a_die and bool(has_doubles.mean() > 0.1)
 
 
-def _inconclusive(audit: Audit, needs: Need, question: str) -> Audit:
+def _inconclusive(audit: Audit, needs: Need | None, question: str) -> Audit:
     notes, nothing = [question, *audit.notes], power.nothing_detectable()
     return replace(audit, verdict="inconclusive", needs=needs, notes=notes, detectable=nothing)
 
