@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 
 _MOST_DEALS = 1000
 _STAND_IN = "stand-in.leaves"
-_CHOICES = ("lexicon", "leaves", "tiles", "layout", "bingo_bonus", "exchange_limit")
+_CHOICES = ("lexicon", "tiles", "layout", "bingo_bonus", "exchange_limit")
 
 
 class Scrabble:
