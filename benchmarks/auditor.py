@@ -143,7 +143,7 @@ def power(seed: int, audits: int) -> None:
 def a_million(seed: int) -> None:
     rng = np.random.default_rng(seed)
     read = "import sys\nfor line in open(sys.argv[1]): line.split()"
-    print("| A million deals of | CPU time | Memory | Time over that of splitting the lines |")
+    print("| A million deals of | Time | Memory | Time over that of splitting the lines |")
     for name in "100 items", "100 tiles":
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder) / "deals.txt"
@@ -153,8 +153,8 @@ def a_million(seed: int) -> None:
                     file.writelines(" ".join(deal) + "\n" for deal in deals)
             bare = cost([sys.executable, "-c", read, path])
             used = cost([*KIBITZ, "fair", "audit", path])
-        ratio = used.cpu / bare.cpu
-        print(f"| {name} | {used.cpu:.0f} s | {used.megabytes:.0f} MB | {ratio:.0f} |")
+        ratio = used.wall / bare.wall
+        print(f"| {name} | {used.wall:.0f} s | {used.megabytes:.0f} MB | {ratio:.0f} |")
 
 
 def main() -> None:

@@ -28,7 +28,6 @@ from kibitz.scrabble.position.position import Position, assumed_text, position_o
 from kibitz.scrabble.position.reader import Reader
 from kibitz.scrabble.rules.rules import RACK_SIZE, Rules
 from kibitz.scrabble.rules.setting import Setting, UserChoices, Words
-from kibitz.scrabble.training.leaves import Training
 from kibitz.words import sources
 from kibitz.words.alphabet import codec
 from kibitz.words.lexicon import Lexicon, holds, length_for, open_source
@@ -156,6 +155,8 @@ class Engine:
         progress: Progress = silent,
     ) -> Leaves:
         """Learn leave values from nothing. A run goes on from its `checkpoint`, up to `games`."""
+        from kibitz.scrabble.training.leaves import Training
+
         path = None if checkpoint is None else Path(checkpoint)
         training = Training(self._backend, self._lexicon, seed, path)
         return training.run(games, Threads(threads), Task(progress=progress))
