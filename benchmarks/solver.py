@@ -29,7 +29,7 @@ def from_self_play(engine: Engine, bag: int, seed: int = SEED) -> Iterator[Posit
 
 def small_endgames(engine: Engine) -> Iterator[Position]:
     """Each game's first position with so few tiles left that any solver can finish it. Those with
-    a Q on a rack are left out, because one that cannot be played holds MAGPIE up for minutes."""
+    a Q on a rack are left out, because MAGPIE can take far longer over them."""
     for number in count():
         game = Game(engine, source=SeededSource(SEED, number))
         while not game.over and (game.bag_size or len("".join(game.racks)) > _FEW_TILES):
