@@ -269,3 +269,10 @@ def test_a_log_that_has_every_deal_twice_accuses_no_one(rng, doubled):
     assert audit(doubled(rigged_deals(rng, "a rack", 200, 1)), ENGLISH).verdict == "fail"
     assert audit(np.tile(fair[0], (640, 1)), range(52)).verdict == "fail"  # a fixed seed
     assert audit(np.repeat(fair, rng.integers(1, 4, 300), axis=0), range(52)).verdict == "fail"
+
+
+def test_one_remark_before_a_hand_is_not_taken_for_cards(rng, tmp_path):
+    lines = [" ".join(rng.choice(CARDS, 2, replace=False)) for _ in range(25)]
+    lines[11] = f"dealt again, by Bob {lines[11]}"
+    (path := tmp_path / "deals.txt").write_text("\n".join(lines))
+    assert audit(path, CARDS).verdict == "pass"

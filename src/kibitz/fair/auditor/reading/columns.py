@@ -38,10 +38,10 @@ class Layout:
         self._header = header if len(header) >= usual else []
         self._plan(rows)
         if not chosen and len(set(map(len, rows))) > 1:  # perhaps labels of several words lead
-            length, header = self._length(rows), self._header
+            fit, header = self._fit(rows), self._header
             self._from_the_end, self._header = True, []
             self._plan([row[::-1] for row in rows])
-            if self._length(rows) <= length:
+            if self._fit(rows) <= fit:
                 self._from_the_end, self._header = False, header
                 self._plan(rows)
 
@@ -101,14 +101,19 @@ class Layout:
         kept_values = (column for x, column in enumerate(columns) if x not in self._labels)
         self._known = self._deck or set(map(self._spelling, set(chain(*kept_values))))
 
-    def _length(self, rows: list[list[str]]) -> int:
-        """How many items each row gives, or 0 if they differ, or only some are of joined cards."""
+    def _fit(self, rows: list[list[str]]) -> tuple[int, int]:
+        """How many items each row gives, and how many in all are of the stated deck.
+
+        Both are 0 if the rows differ in length, or only some are of joined cards.
+        """
         try:
             deals = [self.items(list(row)) for row in rows]
         except InputError:
-            return 0
+            return 0, 0
         forms = {(len(deal), bool(self._joined and cards_of(deal))) for deal in deals}
-        return len(deals[0]) if len(forms) == 1 else 0
+        if len(forms) != 1:
+            return 0, 0
+        return len(deals[0]), sum(self._spelling(x) in self._deck for x in chain(*deals))
 
     def _is_item(self, cell: str) -> bool:
         cell = cell.strip()
