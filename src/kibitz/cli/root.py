@@ -3,33 +3,44 @@
 import gc
 import io
 import sys
+from importlib import import_module
 
 import click
 
 from kibitz import __version__
-from kibitz.cli.arena.commands import arena
-from kibitz.cli.fair.commands import fair
-from kibitz.cli.go.commands import go
 from kibitz.cli.output import BAD_INPUT, INTERRUPTED
-from kibitz.cli.scrabble.commands import scrabble
-from kibitz.cli.serve import serve
-from kibitz.cli.wordle.commands import wordle
-from kibitz.cli.words.commands import words
 from kibitz.core.errors import InputError
+
+_MODULES = {
+    "arena": "arena.commands",
+    "fair": "fair.commands",
+    "go": "go.commands",
+    "scrabble": "scrabble.commands",
+    "serve": "serve",
+    "wordle": "wordle.commands",
+    "words": "words.commands",
+}
 
 
 class _Root(click.Group):
+    """It imports only the group that is called."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULES)
+
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         """A command that was typed without its group is pointed to."""
+        for name in [cmd_name] if cmd_name in _MODULES else _MODULES:
+            self.add_command(getattr(import_module(f"kibitz.cli.{_MODULES[name]}"), name))
         found = super().get_command(ctx, cmd_name)
-        homes = [x for x, y in self.commands.items() if cmd_name in getattr(y, "commands", ())]
+        homes = [x for x in _MODULES if cmd_name in getattr(self.commands.get(x), "commands", ())]
         if found is None and homes and not ctx.resilient_parsing:
             meant = " or ".join(f"'kibitz {home} {cmd_name}'" for home in homes)
             ctx.fail(f"No such command {cmd_name!r}. Did you mean {meant}?")
         return found
 
 
-@click.group(cls=_Root, commands=[arena, fair, go, scrabble, serve, wordle, words])
+@click.group(cls=_Root)
 @click.version_option(__version__, message="kibitz %(version)s")
 def kibitz() -> None:
     """Play and analyse games of skill and chance."""

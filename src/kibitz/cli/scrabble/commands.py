@@ -61,6 +61,7 @@ def moves(
     """
     from kibitz.cli.scrabble.setup import Setup
     from kibitz.cli.scrabble.view import show_moves
+    from kibitz.scrabble.position.position import raw_of
 
     if everything and top is not None:
         raise click.UsageError("give --top or --all, not both")
@@ -69,7 +70,7 @@ def moves(
         raise click.UsageError("give a POSITION, or --rack for the first move")
     given = Setup(**setup)
     asked = given.positions(position, rack)
-    if not all(each.position.rack for each in asked):
+    if not all(raw_of(each.position).racks[0] for each in asked):
         output.notify(["With an empty rack the only move is the pass; --rack gives the tiles."])
     for engine, group in groupby(asked, attrgetter("engine")):
         positions = [each.position for each in group]

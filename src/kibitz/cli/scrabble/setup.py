@@ -124,8 +124,8 @@ class Setup:
         return Given(engine, position, setting)
 
     def _engine_for(self, setting: Setting) -> Engine:
-        if self._engines.made(setting):
-            return self._engines.get(setting)
+        if engine := self._engines.made(setting):
+            return engine
         with output.building() as progress:
             engine = self._engines.get(setting, progress)
         if setting.choices.learn or not isinstance(setting.words, sources.Source):

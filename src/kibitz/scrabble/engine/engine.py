@@ -243,7 +243,9 @@ class Engines:
     def made(self, setting: Setting) -> Engine | None:
         if (latest := self._latest) and latest[0] is setting:
             return latest[1]
-        return self._made.get(_key(setting))
+        if engine := self._made.get(_key(setting)):
+            self._latest = setting, engine
+        return engine
 
     def get(self, setting: Setting, progress: Progress = silent) -> Engine:
         if not (engine := self.made(setting)):
@@ -251,7 +253,6 @@ class Engines:
             choices = choices.with_rules(setting.rules)
             engine = _engine_for(choices, setting.rules, progress, self._techniques)
             self._made[_key(setting)] = engine
-        self._latest = setting, engine
         return engine
 
 

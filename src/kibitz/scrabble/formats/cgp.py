@@ -115,6 +115,8 @@ def read(fields: list[str], layout: Layout, codec: Codec) -> RawPosition:
 
 
 def read_rack(text: str, codec: Codec) -> bytes:
+    if not text:
+        return b""
     rack = codec.mark(text, loose=True).translate(_TO_RACK)
     if 255 in rack:
         rack = codec.loose_tiles(text, "rack", PositionError)

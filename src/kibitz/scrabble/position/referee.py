@@ -1,6 +1,7 @@
 """Hold one move against a position, and work out what it does. The word list plays no part."""
 
 from contextlib import suppress
+from operator import sub
 from typing import NamedTuple
 
 from kibitz.core.errors import quoted
@@ -33,8 +34,8 @@ def tiles_in_use(board: bytes) -> bytes:
 
 def unseen_tiles(raw: RawPosition, rules: Rules) -> bytes:
     """Sorted. The opponent's rack is among them, even if the position shows it."""
-    seen = tiles_in_use(raw.board) + raw.racks[0]
-    return from_counts(count - seen.count(x) for x, count in enumerate(rules.tiles.counts))
+    seen, counts = tiles_in_use(raw.board) + raw.racks[0], rules.tiles.counts
+    return from_counts(map(sub, counts, map(seen.count, range(len(counts)))))
 
 
 def surplus(tiles: bytes, board: bytes, rules: Rules) -> bytes:
