@@ -22,7 +22,7 @@ from kibitz.scrabble.engine.usual_leaves import usual_leaves
 from kibitz.scrabble.errors import RulesError
 from kibitz.scrabble.formats import cgp
 from kibitz.scrabble.position import referee
-from kibitz.scrabble.position.knowledge import knowledge_of
+from kibitz.scrabble.position.knowledge import rack_notes
 from kibitz.scrabble.position.move import Move, Moves, Scoring, with_notes
 from kibitz.scrabble.position.position import Position, assumed_text, position_of, raw_of
 from kibitz.scrabble.position.reader import Reader
@@ -214,7 +214,7 @@ class Engine:
         raw = raw_of(position)
         notes = setting_of(self, position).notes if raw.operations else ()
         if 0 < len(raw.racks[0]) < RACK_SIZE:
-            notes += knowledge_of(raw, position.rules).notes
+            notes += rack_notes(raw, position.rules)
         return notes
 
     def _has(self, rules: Rules) -> bool:

@@ -112,6 +112,12 @@ def knowledge_of(raw: RawPosition, rules: Rules, opponent: str = "") -> Knowledg
     return Knowledge(rack, missing, bag, unseen, shown, returned, seen.drawn, tuple(notes))
 
 
+def rack_notes(raw: RawPosition, rules: Rules) -> tuple[str, ...]:
+    """The notes on a short rack. Most are whole racks in an endgame, which is quick to see."""
+    is_whole = not (raw.operations or raw.racks[1]) and len(raw.racks[0]) == rack_size(raw, rules)
+    return () if is_whole else knowledge_of(raw, rules).notes
+
+
 def rack_size(raw: RawPosition, rules: Rules) -> int:
     """How many tiles the mover holds. With an empty bag, a rack is whole unless it cannot be."""
     stated = cgp.operations(raw.operations).get("racksize", "0")
