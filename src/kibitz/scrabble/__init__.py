@@ -6,7 +6,13 @@ from kibitz.core.lazy import loader
 from kibitz.scrabble.engine.engine import Engine
 from kibitz.scrabble.engine.leaves import Leaves
 from kibitz.scrabble.engine.self_play import Autoplay
-from kibitz.scrabble.errors import IllegalMoveError, MoveSyntaxError, PositionError, RulesError
+from kibitz.scrabble.errors import (
+    EvaluatorError,
+    IllegalMoveError,
+    MoveSyntaxError,
+    PositionError,
+    RulesError,
+)
 from kibitz.scrabble.event import Event
 from kibitz.scrabble.position.move import Move, Moves, Scoring
 from kibitz.scrabble.position.position import Position
@@ -16,6 +22,8 @@ from kibitz.scrabble.rules.rules import Rules
 from kibitz.scrabble.rules.tiles import TileSet
 
 if TYPE_CHECKING:
+    from kibitz.scrabble.engine.turns.evaluator import Evaluator, RankedMove, rank
+    from kibitz.scrabble.engine.turns.records import Turns
     from kibitz.scrabble.game.game import Game
     from kibitz.scrabble.game.record import GameRecord
     from kibitz.scrabble.game.tree import Node
@@ -34,6 +42,8 @@ else:
     __getattr__ = loader(
         __name__,
         {
+            "engine.turns.evaluator": "Evaluator RankedMove rank",
+            "engine.turns.records": "Turns",
             "game.game": "Game",
             "game.tree": "Node",
             "game.view": "View",
@@ -52,9 +62,9 @@ else:
     )
 
 __all__ = [
-    "Autoplay", "Choice", "Endgame", "Engine", "Event", "Game", "GameRecord", "IllegalMoveError",
-    "Inference", "Layout", "Leaves", "Move", "MoveSyntaxError", "Moves", "Node", "Position",
-    "PositionError", "PreEndgame", "Regulations", "Review", "Rules", "RulesError", "Scoring",
-    "Season", "Simulation", "TileSet", "View", "WinModel", "best", "infer", "review", "simulate",
-    "solve",
+    "Autoplay", "Choice", "Endgame", "Engine", "Evaluator", "EvaluatorError", "Event", "Game",
+    "GameRecord", "IllegalMoveError", "Inference", "Layout", "Leaves", "Move", "MoveSyntaxError",
+    "Moves", "Node", "Position", "PositionError", "PreEndgame", "RankedMove", "Regulations",
+    "Review", "Rules", "RulesError", "Scoring", "Season", "Simulation", "TileSet", "Turns", "View",
+    "WinModel", "best", "infer", "rank", "review", "simulate", "solve",
 ]  # fmt: skip

@@ -17,3 +17,7 @@ class MoveSyntaxError(InputError):
 
 class IllegalMoveError(InputError):
     """A move that the position does not allow, whatever the word list."""
+
+
+class EvaluatorError(InputError):
+    """An author's evaluator that fails, or does not give a chance of winning for each turn."""

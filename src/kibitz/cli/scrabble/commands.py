@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 import click
 
-from kibitz.cli import options, output
+from kibitz.cli import options, output, writing
 from kibitz.cli.scrabble.analysis.sim import best, infer, sim
 from kibitz.cli.scrabble.analysis.solve import solve
 from kibitz.cli.scrabble.leaves import leave_values
@@ -128,17 +128,27 @@ def score(
         sys.exit(output.NEGATIVE)
 
 
-@scrabble.command()
+@scrabble.command(cls=writing.Command)
 @click.option("--games", type=int, default=1000, show_default=True, metavar="N")
+@click.option(
+    "--output",
+    "path",
+    type=writing.OUTPUT,
+    metavar="FILE.npz",
+    help="Write every turn, as arrays for NumPy.",
+)
 @options.seed
 @options.threads
 @options.rules
 @options.leaves
 @options.as_json
 def autoplay(
-    games: int, seed: int | None, threads: int | None, as_json: bool, **setup: Any
+    games: int, path: str | None, seed: int | None, threads: int | None, as_json: bool, **setup: Any
 ) -> None:
-    """Play whole games of best static play, and report the totals."""
+    """Play whole games of best static play, and report the totals.
+
+    Ctrl-C keeps the games so far, in the totals and in the output.
+    """
     from dataclasses import asdict
 
     from kibitz.cli.scrabble.setup import Setup
@@ -147,15 +157,16 @@ def autoplay(
     engine = Setup(**setup).engine()
     with output.working(threads) as task:
         start = time.perf_counter()
-        totals = play_out(engine, games, seed, task)
+        totals = play_out(engine, games, seed, task, path)
         seconds = time.perf_counter() - start
     output.report(
         as_json,
-        asdict(totals),
+        asdict(totals) | ({} if path is None else {"output": path}),
         f"{output.counted(totals.games, 'game')} in {seconds:.2f} s: "
         f"{totals.games / seconds:,.0f} games and {totals.turns / seconds:,.0f} moves a second.\n"
         f"A game took {totals.turns / totals.games:.1f} turns, and a player scored "
-        f"{totals.mean_score:.1f}. Seed {totals.seed}, signature {totals.signature}.",
+        f"{totals.mean_score:.1f}. Seed {totals.seed}, signature {totals.signature}."
+        + ("" if path is None else f"\nWrote {output.counted(totals.turns, 'turn')} to {path}."),
     )
     if totals.games < games:
         sys.exit(output.INTERRUPTED)

@@ -49,12 +49,12 @@ class Backend:
         self._idle: list[Workspace] = []
         tiles, layout = rules.tiles, rules.layout
         vowels = sum(2 << i for i, x in enumerate(tiles.alphabet.letters) if x in tiles.vowels)
-        self._config = self.kernels.GameConfig()
-        self._config.set_tiles(list(tiles.counts), list(tiles.points), vowels)
-        self._config.set_board(_squares(layout), layout.start, not is_mirrored(layout))
-        self._config.set_limits(rules.bingo_bonus, rules.exchange_limit, rules.scoreless_limit)
+        self.config = self.kernels.GameConfig()
+        self.config.set_tiles(list(tiles.counts), list(tiles.points), vowels)
+        self.config.set_board(_squares(layout), layout.start, not is_mirrored(layout))
+        self.config.set_limits(rules.bingo_bonus, rules.exchange_limit, rules.scoreless_limit)
         blanks = min(techniques.blanks_for_graph, _MOST_BLANKS_FOR_INDEX + 1)
-        self._config.set_techniques(*techniques[:4], blanks)
+        self.config.set_techniques(*techniques[:4], blanks)
 
     @contextmanager
     def workspace(self) -> Iterator[Workspace]:
@@ -63,7 +63,7 @@ class Backend:
             workspace = self._idle.pop()
         except IndexError:
             runs = self.kernels.Runs(self._graph, self._index, zeros(_RUN_MEMORY).cast("Q"))
-            spaces = self.kernels.Spaces(self.kernels.Board(self._config, runs))
+            spaces = self.kernels.Spaces(self.kernels.Board(self.config, runs))
             workspace = Workspace(spaces, self.kernels.Search(spaces))
         yield workspace
         self._idle.append(workspace)

@@ -33,6 +33,7 @@ from kibitz.words.alphabet import codec
 from kibitz.words.lexicon import Lexicon, holds, length_for, open_source
 
 if TYPE_CHECKING:
+    from kibitz.scrabble.engine.turns.records import Turns
     from kibitz.scrabble.kernels.movegen.leave_table import LeaveTable
 
 _POSITIONS_PER_CALL = 128
@@ -144,6 +145,18 @@ class Engine:
     ) -> Autoplay:
         """Play whole games of best static play. A seed repeats them on any number of threads."""
         return play_out(self, games, seed, Task(thread_count(threads), progress))
+
+    def turns(
+        self, games: int, *, batch: int = 4096, seed: int | None = None, threads: int | None = None
+    ) -> Iterator["Turns"]:
+        """The turns of `autoplay`'s games, as arrays by name with `batch` rows each.
+
+        The last batch may have fewer. Games are played only as batches are taken.
+        """
+        from kibitz.scrabble.engine.turns.games import TurnSource
+
+        source = TurnSource(self._backend, self._table, games, seed)
+        return source.batches(whole_number("batch", batch, 1), thread_count(threads))
 
     def train(
         self,
@@ -319,8 +332,16 @@ def source_of(engine: Engine) -> sources.Source | None:
     return words if isinstance(words, sources.Source) else None
 
 
-def play_out(engine: Engine, games: int, seed: int | None, task: Task) -> Autoplay:
-    """`Engine.autoplay`. If the task is stopped, the totals are of the games so far."""
+def play_out(
+    engine: Engine, games: int, seed: int | None, task: Task, path: PathLike | None = None
+) -> Autoplay:
+    """`Engine.autoplay`, which may write the turns to a file. If the task is stopped, the totals
+    and the file are of the games so far."""
+    if path is not None:
+        from kibitz.scrabble.engine.turns.games import TurnSource
+
+        source = TurnSource(engine._backend, engine._table, games, seed)
+        return source.save(path, engine.lexicon.name, task)
     games = whole_number("games", games, 1, MOST_GAMES)
     seed = fresh_seed() if seed is None else seed
     return totals(engine._backend, engine.leaves, games, seed, task)

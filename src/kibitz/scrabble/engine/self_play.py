@@ -1,6 +1,6 @@
 """Seeded games in which both seats make the move of best equity."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -57,8 +57,14 @@ def play_games(
 
 
 def totals(backend: Backend, leaves: Leaves, games: int, seed: int, task: Task) -> Autoplay:
+    pieces = play_games(backend, (leaves, leaves), games, seed, task.threads)
+    return added_up(pieces, games, seed, task)
+
+
+def added_up(pieces: Iterable[list[GameResult]], games: int, seed: int, task: Task) -> Autoplay:
+    """Takes no more pieces once the task is stopped."""
     played = turns = points = signature = 0
-    for results in play_games(backend, (leaves, leaves), games, seed, task.threads):
+    for results in pieces:
         first, second, more_turns, signatures = map(sum, zip(*results, strict=True))
         played, turns, points = played + len(results), turns + more_turns, points + first + second
         signature = (signature + signatures) % (1 << 32)

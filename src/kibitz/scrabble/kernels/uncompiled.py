@@ -19,6 +19,8 @@ from kibitz.scrabble.kernels.movegen.search import Search
 from kibitz.scrabble.kernels.rollouts.recorded_play import RecordedPlay
 from kibitz.scrabble.kernels.rollouts.rollouts import Rollouts
 from kibitz.scrabble.kernels.rollouts.self_play import SelfPlay
+from kibitz.scrabble.kernels.rollouts.turn_writer import TurnWriter
+from kibitz.scrabble.kernels.rollouts.written_play import WrittenPlay
 from kibitz.scrabble.kernels.training.leaves import RackSampler, Tally
 from kibitz.scrabble.kernels.training.outcomes import OutcomeSampler
 from kibitz.words.kernels.graph import Graph
@@ -27,6 +29,6 @@ from kibitz.words.kernels.index import Index
 __all__ = [
     "Bag", "Board", "Draws", "Endgame", "Evaluator", "GameConfig", "Graph", "Index", "LeaveTable",
     "Lister", "Notation", "OutcomeSampler", "RackSampler", "RecordedPlay", "Regrets", "Rollouts",
-    "Runs", "Search", "SelfPlay", "Spaces", "Stream", "Tally", "Transpositions", "rank_steps",
-    "read_board", "set_holds",
+    "Runs", "Search", "SelfPlay", "Spaces", "Stream", "Tally", "Transpositions", "TurnWriter",
+    "WrittenPlay", "rank_steps", "read_board", "set_holds",
 ]  # fmt: skip

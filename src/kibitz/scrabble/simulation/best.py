@@ -9,14 +9,16 @@ from kibitz.core.tasks.task import Task
 from kibitz.fair.seeded import fresh_seed
 from kibitz.scrabble.engine.engine import Engine
 from kibitz.scrabble.engine.problem import Problem, pose_playable
+from kibitz.scrabble.engine.turns.evaluator import Evaluator
 from kibitz.scrabble.position.move import Move
 from kibitz.scrabble.position.position import Position
 from kibitz.scrabble.simulation.budget import Budget, budget_for
+from kibitz.scrabble.simulation.evaluated import favoured_moves, horizon_of, model_beside
 from kibitz.scrabble.simulation.inference import Inference, opponent_racks, racks_in, sure_tiles
 from kibitz.scrabble.simulation.results import Choice, Simulation
-from kibitz.scrabble.simulation.rollouts import Holdings, RolloutRunner, likely_moves
+from kibitz.scrabble.simulation.rollouts import Holdings, RolloutRunner
 from kibitz.scrabble.simulation.simulator import Policy, Simulator
-from kibitz.scrabble.simulation.wins import WinModel, model_for
+from kibitz.scrabble.simulation.wins import WinModel
 from kibitz.scrabble.solver.results import Endgame, PreEndgame
 from kibitz.scrabble.solver.solve import Limits, solution
 
@@ -38,6 +40,7 @@ def best(
     opponent: Inference | str | None = None,
     last: Move | str | None = None,
     model: WinModel | PathLike | None = None,
+    evaluator: Evaluator | None = None,
     seed: int | None = None,
     threads: int | None = None,
     update: Callable[[Choice], None] | None = None,
@@ -50,8 +53,8 @@ def best(
     time = USUAL_TIME if time is None and rollouts is None else time
     budget = budget_for(time, rollouts)
     problem = pose_playable(position, engine, sure_tiles(opponent), last)
-    model, notes = model_for(problem.engine, model)
-    chooser, seed = Chooser(model), fresh_seed() if seed is None else seed
+    model, notes = model_beside(evaluator, problem.engine, model)
+    chooser, seed = Chooser(model, evaluator=evaluator), fresh_seed() if seed is None else seed
 
     def search(task: Task) -> Choice:
         if chooser.solves(problem, budget):
@@ -68,6 +71,7 @@ class Chooser:
     model: WinModel
     plies: int = 2
     candidates: int | None = None  # None goes by the budget
+    evaluator: Evaluator | None = None
 
     def solves(self, problem: Problem, budget: Budget) -> bool:
         """Whether a solver would choose better. None searches exchanges, or a rack's unknown tiles;
@@ -86,8 +90,9 @@ class Chooser:
     ) -> Choice:
         seconds = budget.seconds
         width = min(32 * seconds**0.3, 100) * (2 if problem.knowledge.bag <= _LATE else 1)
-        moves = likely_moves(problem, self.candidates or max(round(width), 8))
-        with RolloutRunner(problem, moves, holdings, self.model, seed) as runner:
+        moves = favoured_moves(problem, self.candidates or max(round(width), 8), self.evaluator)
+        horizon = horizon_of(self.evaluator, problem)
+        with RolloutRunner(problem, moves, holdings, self.model, seed, horizon) as runner:
             simulator = Simulator(runner, self.plies, _CAREFUL if seconds > 0.5 else _QUICK)
             simulator.run(budget, task.converting(_simulated))
             return _simulated(simulator.report())

@@ -1,10 +1,11 @@
 """A position's rollouts: hand them to the kernel, and turn how they end into chances."""
 
+import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from itertools import accumulate
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,6 +28,7 @@ LOW_BAG = 4  # with fewer tiles in the bag, a rollout goes on to the end
 Holdings = Mapping[bytes, float]
 """Tiles that the opponent may be holding, with their weights. The rest of its rack is random."""
 GAIN, PLIES, BAG, MY_LEAVE, THEIR_LEAVE, REPLY, REPLY_SCORE = range(7)  # columns of a result
+COLUMNS = 7  # so many are the kernel's own; a `Horizon` may add more
 _SCORE, _LEAVE_VALUE = 1, 2  # columns of a candidate, as in kernels/rollouts/rollouts.py
 _WHOLE_WEIGHT = 1 << 30
 _ENDGAME_ERROR = 4  # points: how a static endgame misses a real one, as a logistic curve's scale
@@ -54,6 +56,42 @@ def likely_moves(problem: Problem, count: int) -> list[Move]:
     return moves
 
 
+class Horizon(Protocol):
+    """What values a rollout that stops before the end of the game."""
+
+    @property
+    def batch(self) -> int:
+        """The most rollouts to value at once, so that a stop is answered soon."""
+
+    def prepare(self, kernel: "Rollouts", deals: int, candidates: int) -> NDArray[np.int64]:
+        """Before each run, on its thread. The kernel then fills the columns that this returns."""
+
+    def wins(self, results: NDArray[np.int64]) -> Floats:
+        """The mover's chance after each rollout. Any number will do where the game is over."""
+
+    def priors(self, moves: Sequence[Move]) -> Floats | None:
+        """The mover's chance after each candidate, if it knows better than `static_wins`."""
+
+
+class ModelHorizon(NamedTuple):
+    """The win model, which needs no more than the kernel's own columns."""
+
+    model: WinModel
+    spread: int
+    batch: int = sys.maxsize
+
+    def prepare(self, kernel: "Rollouts", deals: int, candidates: int) -> NDArray[np.int64]:
+        return np.empty((deals, candidates, 0), np.int64)
+
+    def wins(self, results: NDArray[np.int64]) -> Floats:
+        spread, unseen = self.spread + results[..., GAIN], results[..., BAG] + RACK_SIZE
+        mine, theirs = results[..., MY_LEAVE] / POINT, results[..., THEIR_LEAVE] / POINT
+        return chances(self.model, spread, unseen, results[..., PLIES] & 1, mine, theirs)
+
+    def priors(self, moves: Sequence[Move]) -> None:
+        return None
+
+
 class RolloutRunner:
     """Threads may share one. A tile of the mover's that is not known is dealt with its draw."""
 
@@ -64,7 +102,9 @@ class RolloutRunner:
         holdings: Holdings,
         model: WinModel,
         seed: int,
+        horizon: Horizon | None = None,
     ) -> None:
+        self.horizon = horizon or ModelHorizon(model, problem.spread)
         self.problem, self.raw, self.seed = problem, problem.raw, seed
         self.candidates = [candidate(move, problem) for move in moves]
         self._engine, self._model, self._key = problem.engine, model, seed_key(seed)
@@ -87,20 +127,20 @@ class RolloutRunner:
         self, deals: range, chosen: NDArray[np.int64], plies: int, low_bag: int = LOW_BAG
     ) -> NDArray[np.int64]:
         """The results, by deal and chosen candidate."""
-        out = np.empty((len(deals), len(chosen), REPLY_SCORE + 1), np.int64)
+        out = np.empty((len(deals), len(chosen), COLUMNS), np.int64)
         # One leave's racks come together.
         order = np.argsort(self._rows[chosen, _LEAVE_VALUE], kind="stable")
         rows = self._rows[chosen[order]].ravel()
         with self.kernel() as kernel:
+            more = self.horizon.prepare(kernel, len(deals), len(chosen))
             kernel.run(deals.start, len(deals), _words(rows), plies, low_bag, _words(out))
-        return out[:, order.argsort()]
+        return np.concatenate([out, more], axis=2)[:, order.argsort()]
 
     def values(self, results: NDArray[np.int64]) -> tuple[Floats, Floats]:
         """Each rollout's chance of winning, and its equity."""
         gain, plies, bag = results[..., GAIN], results[..., PLIES], results[..., BAG]
         mine, theirs = results[..., MY_LEAVE] / POINT, results[..., THEIR_LEAVE] / POINT
-        spread = self._spread + gain
-        wins = chances(self._model, spread, bag + RACK_SIZE, plies & 1, mine, theirs)
+        spread, wins = self._spread + gain, self.horizon.wins(results)
         if (over := bag < 0).any():
             ended = np.where(plies, logistic(spread / _ENDGAME_ERROR), (1 + np.sign(spread)) / 2)
             wins = np.where(over, ended, wins)
@@ -114,6 +154,11 @@ class RolloutRunner:
         return np.array(
             [y if x.text == "-" else x.equity for x, y in zip(moves, worth, strict=True)]
         )
+
+    def priors(self) -> Floats:
+        """Each candidate's chance, before any rollout."""
+        own = self.horizon.priors([x.move for x in self.candidates])
+        return self.static_wins() if own is None else own
 
     def static_wins(self, shift: float = 0) -> Floats:
         """The model's chance just after each candidate, if it scored `shift` more."""

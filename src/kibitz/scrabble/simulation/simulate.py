@@ -11,17 +11,19 @@ from kibitz.core.tasks.task import Task
 from kibitz.fair.seeded import fresh_seed
 from kibitz.scrabble.engine.engine import Engine
 from kibitz.scrabble.engine.problem import Problem, pose_playable
+from kibitz.scrabble.engine.turns.evaluator import Evaluator
 from kibitz.scrabble.errors import IllegalMoveError
 from kibitz.scrabble.position import referee
 from kibitz.scrabble.position.move import Move, move_of
 from kibitz.scrabble.position.position import Position
 from kibitz.scrabble.simulation.budget import budget_for
+from kibitz.scrabble.simulation.evaluated import favoured_moves, horizon_of, model_beside
 from kibitz.scrabble.simulation.inference import Inference, opponent_racks, racks_in, sure_tiles
 from kibitz.scrabble.simulation.replies import replies_to
 from kibitz.scrabble.simulation.results import SimulatedMove, Simulation
-from kibitz.scrabble.simulation.rollouts import RolloutRunner, likely_moves
+from kibitz.scrabble.simulation.rollouts import RolloutRunner
 from kibitz.scrabble.simulation.simulator import Policy, Simulator
-from kibitz.scrabble.simulation.wins import WinModel, model_for
+from kibitz.scrabble.simulation.wins import WinModel
 from kibitz.scrabble.solver.solve import leave_worth
 from kibitz.scrabble.solver.states import MoveMaker
 
@@ -45,6 +47,7 @@ def simulate(
     last: Move | str | None = None,
     replies: bool = False,
     model: WinModel | PathLike | None = None,
+    evaluator: Evaluator | None = None,
     seed: int | None = None,
     threads: int | None = None,
     update: Callable[[Simulation], None] | None = None,
@@ -54,21 +57,23 @@ def simulate(
 
     Each gets up to `rollouts`, or the run takes `time` seconds. `opponent` is tiles that the
     opponent is known to hold, or an `Inference`; the position's second rack is ignored. The rack is
-    inferred from the `last` move, by default the CGP's `lm`. `update` and `stop` are as for
-    `solve`, and so is Ctrl-C.
+    inferred from the `last` move, by default the CGP's `lm`. An `evaluator` of your own chooses the
+    `top` moves and ends the rollouts, in place of equity and the `model`. `update` and `stop` are
+    as for `solve`, and so is Ctrl-C.
     """
     budget = budget_for(time, rollouts)
     problem = pose_playable(position, engine, sure_tiles(opponent), last)
     whole_number("plies", plies, 1, MOST_PLIES)
-    seed, listed = fresh_seed() if seed is None else seed, _listed(problem, moves, top)
-    model, notes = model_for(problem.engine, model)
+    seed, listed = fresh_seed() if seed is None else seed, _listed(problem, moves, top, evaluator)
+    model, notes = model_beside(evaluator, problem.engine, model)
     if not problem.knowledge.bag + problem.knowledge.missing:
         notes.append(_NO_BAG)
 
     def search(task: Task) -> Simulation:
         holdings, more = opponent_racks(problem, opponent, racks_in(time), seed, task.quiet())
         noted = replace(problem, notes=(*problem.notes, *notes, *more))
-        with RolloutRunner(noted, listed, holdings, model, seed) as runner:
+        horizon = horizon_of(evaluator, problem)
+        with RolloutRunner(noted, listed, holdings, model, seed, horizon) as runner:
 
             def replied(move: SimulatedMove) -> SimulatedMove:
                 index = [x.text for x in listed].index(move.move)
@@ -91,7 +96,9 @@ def checked_move(problem: Problem, move: Move | str) -> Move:
     return move_of(play, outcome.score + worth, problem.raw, problem.rules)
 
 
-def _listed(problem: Problem, moves: Iterable[Move | str], top: int | None) -> list[Move]:
+def _listed(
+    problem: Problem, moves: Iterable[Move | str], top: int | None, evaluator: Evaluator | None
+) -> list[Move]:
     found = {}
     for move in [moves] if isinstance(moves, str | Move) else moves:
         if phonies := problem.engine.score(problem.position, move).invalid:
@@ -101,7 +108,7 @@ def _listed(problem: Problem, moves: Iterable[Move | str], top: int | None) -> l
         found[named.text] = named
     if top is not None or not found:
         count = whole_number("top", USUAL_TOP if top is None else top, 1, MOST_CANDIDATES)
-        found |= {move.text: move for move in likely_moves(problem, count)}
+        found |= {move.text: move for move in favoured_moves(problem, count, evaluator)}
     if len(found) > MOST_CANDIDATES + 1:
         raise InputError(f"{len(found):,} candidates are too many; the limit is {MOST_CANDIDATES}")
     return list(found.values())

@@ -39,7 +39,7 @@ class Simulator:
     def __init__(self, runner: RolloutRunner, plies: int, policy: Policy) -> None:
         self._runner, self._plies, self._policy = runner, plies, policy
         noise = runner.noise() if runner.undealt else 0
-        self.race = Race(runner.static_wins(), runner.equities, noise, policy.sureness)
+        self.race = Race(runner.priors(), runner.equities, noise, policy.sureness)
         self._waiting: list[_Piece] = []
         self._seconds_each = _PIECE  # of a rollout, lately
 
@@ -55,8 +55,12 @@ class Simulator:
             for piece in pieces:
                 self._waiting.append(piece)
                 done += len(piece[1])
-                while done >= look:
-                    self._count(look - race.rollouts)
+                while done >= (due := min(look, race.rollouts + self._deals_at_once())):
+                    self._count(due - race.rollouts)
+                    if due < look:
+                        if stop():
+                            return
+                        continue
                     race.drop(self._policy.keep, self._policy.pinned)
                     if len(race.active) == 1 and look >= self._policy.least:
                         return
@@ -81,6 +85,9 @@ class Simulator:
             )
         notes = list(runner.problem.notes)
         return Simulation(moves, confidence(standings), self._plies, runner.seed, notes)
+
+    def _deals_at_once(self) -> int:
+        return max(self._runner.horizon.batch // len(self.race.active), 1)
 
     def _pieces(self, deals: float) -> Iterator[range]:
         start = 0

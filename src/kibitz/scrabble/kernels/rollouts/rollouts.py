@@ -38,6 +38,7 @@ if not compiled:
     from kibitz.scrabble.kernels.movegen.leave_table import LeaveTable
     from kibitz.scrabble.kernels.rollouts.line_cache import CachedSearch, LineCache
     from kibitz.scrabble.kernels.rollouts.self_play import SEAT
+    from kibitz.scrabble.kernels.rollouts.turn_writer import TurnWriter
 
 # A candidate's row.
 CANDIDATE_PLAY = declare(ConstI32, 0)
@@ -97,6 +98,11 @@ class Rollouts:
     play: u64  # the latest
     score: i32
 
+    writing: bint
+    writer: TurnWriter
+    written: i64  # how many rollouts it has seen
+    lead_before: i32
+
     def __init__(self, spaces: Spaces, leaves: LeaveTable, stream: Stream, board: U8View) -> None:
         zero_fields(self)
         self.board, self.stream = spaces.board, stream
@@ -116,6 +122,10 @@ class Rollouts:
     def set_opponent_size(self, size: i32) -> None:
         self.opponent_size = size
 
+    def write_turns(self, writer: TurnWriter, lead: i32) -> None:
+        """For an author's evaluator: record the last turn of each rollout from now on."""
+        self.writing, self.writer, self.written, self.lead_before = True, writer, 0, lead
+
     def run(
         self, first: u64, count: i32, candidates: I64View, plies: i32, low_bag: i32, out: I64Buffer
     ) -> None:
@@ -129,6 +139,7 @@ class Rollouts:
                     self.begin(candidates, candidate * CANDIDATE_ROW)
                     self.roll_out(out, at)
                     at += RESULT_ROW
+                    self.written += 1
 
     def dealing(self, number: u64) -> bytes:
         """A deal's bag, and then the opponent's rack."""
@@ -175,6 +186,8 @@ class Rollouts:
     def begin(self, candidates: I64View, row: i64) -> void:
         self.board.restore(self.start, self.differing)
         self.differing = 0
+        if self.writing:
+            self.writer.restart()
         self.held[1] = self.opponent_size
         self.front, self.back = 0, len(self.pool) - self.held[1]
         for i in range(self.back):
@@ -218,6 +231,8 @@ class Rollouts:
             self.board.changed = 0
             self.board.make(self.play)
             self.differing |= self.board.changed
+            if self.writing:
+                self.writer.lay(self.play)
 
     @cfunc
     @nogil
@@ -228,6 +243,9 @@ class Rollouts:
         searcher.hold(self.racks, seat * SEAT, self.held[seat], bag, other_rack)
         searcher.find_best()
         self.play, self.score = searcher.ranking.play(0), searcher.ranking.score(0)
+        if self.writing:
+            lead: i32 = (1 - 2 * seat) * (self.lead_before + self.gain)
+            self.writer.write(self.written, searcher.search.rack, self.play, self.score, lead)
         kept = searcher.search.rack.kept_after(self.play)
         self.kept_value[seat], self.held[seat] = searcher.search.rack.kept[kept], 0
         while kept:

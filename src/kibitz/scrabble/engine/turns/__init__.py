@@ -1,0 +1,1 @@
+"""Turns as arrays, for bot authors: from self-play, and for their own evaluators."""
