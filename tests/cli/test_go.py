@@ -1,8 +1,12 @@
 import io
+import sys
 
 import pytest
 
+from kibitz.core.tasks.executors import Stopped, Threads
+from kibitz.core.tasks.task import Task
 from kibitz.go import GameRecord
+from kibitz.go.training.pipeline import Training
 
 GAME = "(;SZ[7]KM[7]PB[\x1b[31mAnn];B[dd];W[aa];B[cc];W[])"
 
@@ -62,11 +66,25 @@ def test_ladder(kibitz, tmp_path):
     assert "<img" in (tmp_path / "out.html").read_text()
 
 
-def test_trained_weights_play(kibitz, write, tmp_path, home):
+def test_training_without_pytorch_says_so_before_any_work(kibitz, home, tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "torch", None)
+    kibitz("go", "train", "--out", tmp_path / "my.weights", code=2)
+    assert "kibitz[train]" in kibitz.err and not (home / "cache").exists()
+
+
+@pytest.mark.slow
+def test_trained_weights_repeat_after_a_stop_and_play(kibitz, write, tmp_path, home):
     out = tmp_path / "my.weights"
     course = "--positions", 60, "--steps", 2, "--size", 5, "--playouts", 20
     [found] = kibitz("go", "train", "--out", out, *course, "--json")
     assert found["losses"]["5"]["policy"] > 0
+    training, again, stages = Training(60, 2, [5], playouts=20), tmp_path / "again.weights", [""]
+    task = Task(1, lambda stage, *_: stages.append(stage), stop=lambda: "network" in stages[-1])
+    with pytest.raises(Stopped):
+        training.run(again, Threads(1), task)
+    stages = []
+    training.run(again, Threads(2), Task(2, task.progress))
+    assert stages == ["Training the network"] and again.read_bytes() == out.read_bytes()
     command = "go", "analyze", write("game.sgf", GAME), "--move", 1, "--playouts", 50, "--seed", 1
     [mine], [shipped] = (
         kibitz(*command, "--player", x, "--json") for x in (f"default,weights={out}", "default")

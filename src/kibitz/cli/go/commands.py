@@ -1,6 +1,7 @@
 """`kibitz go`: the engine, and the commands that are short."""
 
 import sys
+from contextlib import closing
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -102,6 +103,7 @@ def playouts(size: int, count: int, komi: float, as_json: bool, **given: Any) ->
 @click.option("--playouts", default=1000, metavar="N", help="In its searches.  [default: 1000]")
 @click.option("--seed", default=1, metavar="N", help="[default: 1]")
 @options.threads
+@options.scheduler
 @options.as_json
 def train(
     out: str,
@@ -109,11 +111,16 @@ def train(
     start: str | None,
     sizes: tuple[int, ...],
     threads: int | None,
+    scheduler: str | None,
     as_json: bool,
     **given: Any,
 ) -> None:
-    """Learn weights for the playouts and the network. After a stop, the same command resumes."""
+    """Learn weights for the playouts and the network. After a stop, the same command resumes.
+
+    It needs PyTorch: pip install 'kibitz[train]'
+    """
     from kibitz.arena.players.specs import ENGINE
+    from kibitz.arena.running.cluster import executor_for
     from kibitz.core.tasks.executors import Stopped
     from kibitz.go.training.pipeline import Training
 
@@ -126,15 +133,17 @@ def train(
         **given,
     )
     try:
-        with output.working(threads) as task:
-            losses = training.run(out, task)
+        with (
+            closing(executor_for(threads, scheduler, output.notice)) as executor,
+            output.working(threads) as task,
+        ):
+            losses = training.run(out, executor, task)
     except Stopped:
         output.notice("Stopped early. The same command resumes.")
         sys.exit(output.INTERRUPTED)
-    rows = [(f"{size}x{size}", *(f"{x:.3f}" for x in found)) for size, found in losses.items()]
+    rows = [(f"{size}x{size}", *(f"{x:.3f}" for x in y.values())) for size, y in losses.items()]
     lines = [
         output.table(("Loss, held out", "Move", "Ownership", "Win", "Lead"), rows),
         f"To use them: go:default,weights={printable(out)}",
     ]
-    fields = {"out": out, "losses": {size: found._asdict() for size, found in losses.items()}}
-    output.report(as_json, fields, "\n".join(lines))
+    output.report(as_json, {"out": out, "losses": losses}, "\n".join(lines))

@@ -3,7 +3,6 @@
 from kibitz.fair.kernels.stream import Stream
 from kibitz.go.kernels.board.fast_board import FastBoard
 from kibitz.go.kernels.board.ladders import Ladders
-from kibitz.go.kernels.network.convolution import convolve, weight_gradient
 from kibitz.go.kernels.network.network import Network
 from kibitz.go.kernels.network.planes import Planes
 from kibitz.go.kernels.playouts.learned_policy import LearnedPolicy
@@ -16,5 +15,5 @@ from kibitz.go.kernels.search.worker import Worker
 
 __all__ = [
     "FastBoard", "Ladders", "LearnedPolicy", "Network", "Planes", "Playouts", "RulePolicy",
-    "Selection", "Stream", "Tree", "VectorPlayouts", "Worker", "convolve", "weight_gradient",
+    "Selection", "Stream", "Tree", "VectorPlayouts", "Worker",
 ]  # fmt: skip

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from kibitz.core.tasks.executors import Stop, Stopped
 from kibitz.go.board import Board
 from kibitz.go.search import weights
 from kibitz.go.search.backend import Backend
@@ -35,7 +36,8 @@ class Examples(NamedTuple):
         return round(float(self.planes.shape[1] ** 0.5))
 
 
-def examples_of(games: Games) -> Examples:
+def examples_of(games: Games, stop: Stop = bool) -> Examples:
+    """Raises `Stopped`."""
     size, count = games.size, len(games.move)
     backend = Backend(Options(), size)
     points, planes = list(backend.points.values()), backend.kernels.Planes(size)
@@ -45,6 +47,8 @@ def examples_of(games: Games) -> Examples:
     places = np.full((count, 4 * size * size), -1, np.int32)
     for row, (number, move) in enumerate(zip(games.number, games.move, strict=True)):
         if number == 0 or row == 0:
+            if stop():
+                raise Stopped
             stones = backend.stones(Board(size))
         planes.describe(stones, bits[row].data)
         elsewhere[row] = learned.describe(stones, places[row].data)
@@ -57,9 +61,9 @@ def examples_of(games: Games) -> Examples:
     )  # fmt: skip
 
 
-def joined(parts: Sequence[Examples]) -> list[Examples]:
-    """One for each size."""
-    return [
-        Examples(*map(np.concatenate, zip(*(x for x in parts if x.size == size), strict=True)))
-        for size in sorted({part.size for part in parts})
-    ]
+def drawn(sets: Sequence[Examples], points: int, rng: np.random.Generator) -> Examples:
+    """Up to so many points' worth of one set, which is chosen by its share of the positions."""
+    counts = np.array([len(x.win) for x in sets])
+    examples = sets[rng.choice(len(sets), p=counts / counts.sum())]
+    count = len(examples.win)
+    return examples.part(rng.choice(count, min(count, points // examples.size**2), replace=False))

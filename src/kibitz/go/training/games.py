@@ -1,4 +1,4 @@
-"""Games in which a teacher judges every position, and the files that keep them."""
+"""Games in which a teacher judges every position."""
 
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
@@ -6,13 +6,10 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from kibitz.core.io import tables
-from kibitz.core.io.files import PathLike
 from kibitz.core.tasks.executors import Stop, Stopped
 from kibitz.go.points import COLOURS, PASS, Colour, vertices
 
 Floats = NDArray[np.float32]
-_FORMAT = tables.Format("go-lessons", 1)
 _STRAY = 0.06  # the share of moves that are taken from a flattened policy
 _KOMI_NOISE = 0.3  # times the board's size
 
@@ -32,8 +29,6 @@ class Teacher(Protocol):
     def evaluate(self, colour: Colour, komi: float) -> Evaluation: ...
 
     def play(self, colour: Colour, move: str) -> None: ...
-
-    def close(self) -> None: ...
 
 
 class Games(NamedTuple):
@@ -79,14 +74,3 @@ def play_games(teacher: Teacher, size: int, count: int, seed: Sequence[int], sto
                 np.clip(round(2 * fair) / 2, -min(size * size, 150), min(size * size, 150))
             )
     return Games(*(np.array(column, np.float32) for column in zip(*rows, strict=True)))
-
-
-def save(games: Games, path: PathLike) -> None:
-    arrays = {name: memoryview(x.astype("<f2").tobytes()) for name, x in games._asdict().items()}
-    tables.save(_FORMAT, tables.Tables({"count": len(games.move)}, arrays), path)
-
-
-def load(path: PathLike) -> Games:
-    facts, arrays = tables.load(_FORMAT, path)
-    columns = [np.frombuffer(arrays[name], "<f2").astype(np.float32) for name in Games._fields]
-    return Games(*columns[:-2], *(x.reshape(facts["count"], -1) for x in columns[-2:]))

@@ -1,43 +1,24 @@
-"""The network as training sees it: a batch's losses, and their gradient."""
+"""The network as PyTorch sees it, and its fit: Muon for the convolutions, and Adam for the rest."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
+import torch
+from torch import nn
+from torch.nn import functional
 
-from kibitz.core.native import builds
+from kibitz.core.training import descent
+from kibitz.core.training.arrays import Arrays
+from kibitz.core.training.runs import Run
 from kibitz.go.search.weights import CHANNELS, HEADS, LAYER
-from kibitz.go.training.examples import Examples
+from kibitz.go.training.examples import Examples, drawn
 from kibitz.go.training.games import Floats
 
-POLICY, PASSING, SHARPNESS, LEAD, OWNERSHIP = range(5)  # the last is used only in training
-_OWNERSHIP_WEIGHT = 3
-_WIN_WEIGHT = 1.5
-_LEAD_WEIGHT = 0.25
-
-
-class Parameters(NamedTuple):
-    kernels: Floats  # by layer, and then as `convolve` takes them
-    biases: Floats
-    heads: Floats
-
-    @classmethod
-    def fresh(cls, blocks: int, rng: np.random.Generator) -> "Parameters":
-        """Each block starts by doing nothing, so that no normalisation is needed."""
-        shape = 1 + 2 * blocks, 9 * CHANNELS, CHANNELS
-        kernels = rng.normal(0, (2 / shape[1]) ** 0.5, shape).astype(np.float32)
-        kernels[2::2] = 0
-        return cls(kernels, *(np.zeros((n, CHANNELS), np.float32) for n in (shape[0], HEADS + 1)))
-
-    @classmethod
-    def unpacked(cls, packed: Floats) -> "Parameters":
-        layers = packed[: len(packed) // LAYER * LAYER].reshape(-1, 9 * CHANNELS + 1, CHANNELS)
-        heads = np.append(packed[layers.size :], np.zeros(CHANNELS, np.float32))
-        return cls(layers[:, :-1].copy(), layers[:, -1].copy(), heads.reshape(-1, CHANNELS))
-
-    def packed(self) -> Floats:
-        layers = np.concatenate([self.kernels, self.biases[:, None]], 1)
-        return np.append(layers, self.heads[:HEADS])
+_BATCH = 3300  # points
+_RATE, _ADAM_RATE, _DECAY, _MOMENTUM = 0.006, 0.0015, 0.01, 0.95
+_WARMING = 200  # steps
+_STONES = 0x1FE  # the planes that mark an occupied point
 
 
 class Losses(NamedTuple):
@@ -49,91 +30,124 @@ class Losses(NamedTuple):
     lead: float  # Huber's, with the error as a share of half the board's side
 
 
-def batch_of(examples: Examples, rows: NDArray[np.int64], symmetry: int) -> Examples:
-    grid = np.arange(examples.size**2).reshape(examples.size, -1)
+_WEIGHTS = Losses(policy=1, ownership=3, win=1.5, lead=0.25)
+
+
+class Outputs(NamedTuple):
+    """For the mover, with a row for each position."""
+
+    policy: torch.Tensor  # logits, with the pass last
+    ownership: torch.Tensor  # logits; only training uses them
+    win: torch.Tensor  # log-odds
+    lead: torch.Tensor  # on the board
+
+
+class Network(nn.Module):
+    """Each block starts by doing nothing, so that no normalisation is needed."""
+
+    def __init__(self, blocks: int) -> None:
+        super().__init__()
+        # Muon takes matrices: by channel out, and then by row, column and channel in.
+        kernels = torch.randn(1 + 2 * blocks, CHANNELS, 9 * CHANNELS) * (2 / 9 / CHANNELS) ** 0.5
+        kernels[2::2] = 0
+        self.kernels = nn.ParameterList(x.clone() for x in kernels)
+        self.biases = nn.Parameter(torch.zeros(len(kernels), CHANNELS))
+        # In the kernel's order: policy, pass, sharpness and lead. Ownership comes last.
+        self.heads = nn.ParameterList(torch.zeros(CHANNELS) for _ in range(HEADS + 1))
+
+    @classmethod
+    def unpacked(cls, packed: Floats) -> Self:
+        count, values = len(packed) // LAYER, torch.tensor(packed)
+        layers, network = values[: count * LAYER].view(count, -1, CHANNELS), cls(count // 2)
+        network.kernels = nn.ParameterList(x[:-1].T.contiguous() for x in layers)
+        network.biases = nn.Parameter(layers[:, -1].clone())
+        for number, head in enumerate(values[count * LAYER :].view(HEADS, CHANNELS)):
+            network.heads[number] = head.clone()
+        return network
+
+    def packed(self) -> Floats:
+        """As the kernel takes them."""
+        layers = [torch.vstack([x.T, b]) for x, b in zip(self.kernels, self.biases, strict=True)]
+        parts = [*layers, *self.heads][:-1]
+        packed: Floats = torch.cat([x.ravel() for x in parts]).detach().numpy()
+        return packed
+
+    def forward(self, planes: torch.Tensor, komi: torch.Tensor) -> Outputs:
+        size = round(planes.shape[1] ** 0.5)
+        bits = planes.view(-1, size, size, 1) >> torch.arange(CHANNELS, dtype=torch.int32) & 1
+        trunk = self._layer(0, bits.float().permute(0, 3, 1, 2)).relu_()
+        for layer in range(1, len(self.kernels), 2):
+            branch = self._layer(layer, trunk).relu_()
+            trunk = self._layer(layer + 1, branch).add_(trunk).relu_()
+        by_point = trunk.permute(0, 2, 3, 1).flatten(1, 2) @ torch.stack([*self.heads], 1)
+        policy, passing, sharpness, lead, ownership = by_point.unbind(2)
+        lead, policy = lead.sum(1), torch.column_stack([policy, passing.mean(1)])
+        odds = (lead + komi) * sharpness.mean(1).clamp(max=5).exp() / size
+        return Outputs(policy, ownership, odds, lead)
+
+    def _layer(self, number: int, values: torch.Tensor) -> torch.Tensor:
+        kernel = self.kernels[number].view(CHANNELS, 3, 3, CHANNELS).permute(0, 3, 1, 2)
+        return functional.conv2d(values, kernel, self.biases[number], padding=1)
+
+
+def fit(
+    run: Run, name: str, network: Network, sets: Sequence[Examples], steps: int, rate_scale: float
+) -> None:
+    """In place. Raises `Stopped`."""
+    policy, passing, sharpness, lead, ownership = network.heads
+    groups = [
+        {"params": [network.biases, policy, passing, sharpness, ownership]},
+        {"params": [lead], "lr": rate_scale * _ADAM_RATE / 5},  # it is summed over the board
+    ]
+    optimisers = (
+        torch.optim.Muon(network.kernels.parameters(), rate_scale * _RATE, _DECAY, _MOMENTUM),
+        torch.optim.Adam(groups, rate_scale * _ADAM_RATE, (_MOMENTUM, 0.99), fused=True),
+    )
+
+    def batches(rng: np.random.Generator) -> Arrays:
+        return turned(drawn(sets, _BATCH, rng), int(rng.integers(8)))
+
+    def loss(network: Network, batch: descent.Tensors) -> torch.Tensor:
+        return _losses(network, batch) @ torch.tensor(_WEIGHTS)
+
+    plan = descent.Plan(steps, warming=_WARMING)
+    descent.fit(run, name, network, loss, batches, plan, optimisers, "Training the network")
+
+
+def turned(batch: Examples, symmetry: int) -> Arrays:
+    """What the network learns from, on a board that is turned or mirrored."""
+    grid = np.arange(batch.size**2).reshape(batch.size, -1)
     order = np.rot90(grid.T if symmetry & 4 else grid, symmetry).ravel()
-    batch = examples.part(rows)
-    return batch._replace(
-        planes=batch.planes[:, order],
-        policy=batch.policy[:, np.append(order, -1)],
-        ownership=batch.ownership[:, order],
+    return {
+        "planes": batch.planes.take(order, 1),
+        "policy": batch.policy.take(np.append(order, -1), 1),
+        "ownership": batch.ownership.take(order, 1),
+        "komi": batch.komi,
+        "win": batch.win,
+        "lead": batch.lead,
+    }
+
+
+def held_out_losses(network: Network, examples: Examples) -> Losses:
+    """The losses, with the policy's given as its divergence from the teacher's."""
+    pieces = np.array_split(np.arange(len(examples.win)), 1 + examples.planes.size // _BATCH)
+    with torch.no_grad():
+        found = [_losses(network, descent.tensors_of(turned(examples.part(x), 0))) for x in pieces]
+    means = Losses(*torch.stack(found).mean(0).tolist())
+    entropy = -(examples.policy * np.log(examples.policy + 1e-12)).sum(1).mean()
+    return means._replace(policy=means.policy - float(entropy))
+
+
+def _losses(network: Network, batch: descent.Tensors) -> torch.Tensor:
+    """In the order of `Losses`."""
+    found, half_side = network(batch["planes"], batch["komi"]), batch["planes"].shape[1] ** 0.5 / 2
+    occupied = functional.pad(batch["planes"] & _STONES, (0, 1)) != 0
+    cross_entropy = functional.binary_cross_entropy_with_logits
+    return torch.stack(
+        [
+            functional.cross_entropy(found.policy - 1e4 * occupied, batch["policy"]),
+            cross_entropy(found.ownership, (1 + batch["ownership"]) / 2),
+            cross_entropy(found.win, batch["win"]),
+            functional.huber_loss(found.lead / half_side, batch["lead"] / half_side),
+        ]
     )
-
-
-def backpropagate(parameters: Parameters, batch: Examples) -> tuple[Losses, Parameters]:
-    """The boards lie end to end, with a border between, so that one convolution does them all."""
-    kernels, stride, count = builds.load("go"), batch.size + 1, len(batch.win)
-    inside = np.flatnonzero(np.tile(np.pad(np.ones((stride - 1,) * 2), (1, 0)).ravel(), count))
-    mask = np.zeros((count * stride**2 + stride + 6, CHANNELS), np.float32)
-    values = [mask.copy()]
-    mask[inside] = 1
-    bits = np.ascontiguousarray(batch.planes, "<i4").view(np.uint8).reshape(-1, 4)
-    values[0][inside] = np.unpackbits(bits, 1, bitorder="little")
-    for layer, (weights, bias) in enumerate(zip(*parameters[:2], strict=True)):
-        out = values[-2] + bias if layer and layer % 2 == 0 else np.tile(bias, (len(mask), 1))
-        kernels.convolve(out.ravel(), values[-1].ravel(), weights.ravel(), stride)
-        out *= mask
-        values.append(np.maximum(out, 0, out=out))
-
-    features = values[-1][inside]
-    outputs = (features @ parameters.heads.T).reshape(count, batch.size**2, -1)
-    losses, gradients = _losses(outputs, batch)
-    gradients = gradients.reshape(len(inside), -1)
-    gradients /= count
-    result = Parameters._make(map(np.zeros_like, parameters))
-    result.heads[...] = gradients.T @ features
-    errors, ones = np.zeros_like(mask), np.ones(len(mask), np.float32)
-    errors[inside] = gradients @ parameters.heads
-    for layer in reversed(range(len(parameters.biases))):
-        errors *= values[layer + 1] > 0
-        result.biases[layer] = ones @ errors
-        total = result.kernels[layer].ravel()
-        kernels.weight_gradient(total, values[layer].ravel(), errors.ravel(), stride)
-        if layer:
-            if layer % 2 == 0:
-                around, earlier = errors, np.zeros_like(mask)
-            else:
-                earlier = around
-            turned = parameters.kernels[layer].reshape(9, CHANNELS, -1)[::-1].transpose(0, 2, 1)
-            kernels.convolve(earlier.ravel(), errors.ravel(), turned.ravel(), stride)
-            errors = earlier
-    return losses, result
-
-
-def total(losses: Losses) -> float:
-    """The loss that `backpropagate` differentiates."""
-    return float(np.dot(losses, (1, _OWNERSHIP_WEIGHT, _WIN_WEIGHT, _LEAD_WEIGHT)))
-
-
-def _losses(outputs: Floats, batch: Examples) -> tuple[Losses, Floats]:
-    """`outputs` are by position, point and head, and so are the gradients."""
-    area, means, gradients = batch.size**2, outputs.mean(1), np.empty_like(outputs)
-    occupied = batch.planes & 0x1FE != 0
-    logits = np.hstack([outputs[..., POLICY] - 1e4 * occupied, means[:, [PASSING]]])
-    logits -= logits.max(1, keepdims=True)
-    logits -= np.log(np.exp(logits).sum(1, keepdims=True))
-    wrong = np.exp(logits) * batch.policy.sum(1, keepdims=True) - batch.policy
-    gradients[..., POLICY], gradients[..., PASSING] = wrong[:, :-1], wrong[:, -1:] / area
-
-    ownership, wrong = _cross_entropy(
-        outputs[..., OWNERSHIP], (1 + batch.ownership) * np.float32(0.5)
-    )
-    gradients[..., OWNERSHIP] = wrong * _OWNERSHIP_WEIGHT / area
-
-    lead = means[:, LEAD] * area
-    sharpness = np.exp(np.minimum(means[:, SHARPNESS], 5)) / batch.size
-    odds = (lead + batch.komi) * sharpness
-    win, wrong = _cross_entropy(odds, batch.win)
-    miss = (lead - batch.lead) * 2 / batch.size
-    pull = np.clip(miss, -1, 1)
-    gradients[..., SHARPNESS] = (_WIN_WEIGHT * wrong * odds / area)[:, None]
-    by_lead = _WIN_WEIGHT * wrong * sharpness + _LEAD_WEIGHT * pull * 2 / batch.size
-    gradients[..., LEAD] = by_lead[:, None]
-    policy = float(-(batch.policy * logits).sum(1).mean())
-    return Losses(policy, ownership, win, float((pull * (miss - pull / 2)).mean())), gradients
-
-
-def _cross_entropy(logits: Floats, truth: Floats) -> tuple[float, Floats]:
-    """Its mean, and its gradient at each."""
-    softened = np.maximum(logits, 0) + np.log1p(np.exp(-np.abs(logits)))
-    return float((softened - truth * logits).mean()), (1 + np.tanh(logits / 2)) / 2 - truth

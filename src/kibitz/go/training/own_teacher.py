@@ -27,6 +27,3 @@ class OwnTeacher:
 
     def play(self, colour: Colour, move: str) -> None:
         self._board = self._board.play(move, colour)
-
-    def close(self) -> None:
-        """There is nothing to give back."""

@@ -1,28 +1,30 @@
 """Training from end to end: play games with a teacher, fit the playouts, and train the network."""
 
-import shutil
+import math
+from collections import Counter
 from collections.abc import Sequence
-from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
-from kibitz.core.errors import FileFormatError, InputError, whole_number
+from kibitz.core.contest import File
+from kibitz.core.errors import InputError, whole_number
 from kibitz.core.io import files
-from kibitz.core.tasks.parallel import in_order
+from kibitz.core.tasks.executors import Executor
 from kibitz.core.tasks.task import Task
+from kibitz.core.training.arrays import Arrays, joined, row_count
+from kibitz.core.training.runs import Run, need_torch, open_run
 from kibitz.core.versions import fingerprint
-from kibitz.go.player import Player
 from kibitz.go.points import checked_size
 from kibitz.go.search import weights
-from kibitz.go.training import descent, games, playout_fit
-from kibitz.go.training.examples import Examples, examples_of, joined
-from kibitz.go.training.network import Losses, Parameters
-from kibitz.go.training.outside_teacher import OutsideTeacher
-from kibitz.go.training.own_teacher import OwnTeacher
+from kibitz.go.training.examples import Examples, examples_of
+from kibitz.go.training.games import Games
+from kibitz.go.training.lessons import Lessons
 
-_PART = 2000  # positions on a small board, and three quarters as many on a large one
+_OUTSIDE_LESSON = 2000  # positions, for which it is worth starting an outside teacher
+_LARGE_BOARD, _LARGE_SHARE = 14, 0.75  # of the positions that a small one gets
+_LONG_GAME = 1.5  # moves for each point
 _HELD_OUT = 0.02
 _BLOCKS = 4
 _FINE_TUNING = 0.1  # of the usual learning rate, for weights that are already trained
@@ -34,7 +36,7 @@ class Training:
 
     positions: int
     steps: int
-    sizes: Sequence[int]  # batches of games take them in turn
+    sizes: Sequence[int]  # one that is named twice gets twice the positions
     teacher: str | None = None
     start: Path | None = None
     playouts: int = 1000  # of each of its own searches
@@ -46,61 +48,59 @@ class Training:
         whole_number("the seed", self.seed, 0)
         if not list(map(checked_size, self.sizes)):
             raise InputError("name at least one size of board")
+        need_torch("Go's weights")
 
-    def run(self, out: files.PathLike, task: Task) -> dict[int, Losses]:
-        """Returns the losses on positions that were held out, by size. Raises `Stopped`.
+    def run(
+        self, out: files.PathLike, executor: Executor, task: Task
+    ) -> dict[int, dict[str, float]]:
+        """Returns the losses on positions that were held out, by size. Raises `Stopped`."""
+        from kibitz.core.training import descent
+        from kibitz.go.training import network, playout_fit
 
-        Work is kept in the cache until the end, so the same run resumes.
-        """
         files.check_writable(out)
         known = weights.load(self.start) if self.start or not self.teacher else None
-        origin = known and fingerprint(known.network.hex())
-        name = fingerprint(self.teacher, origin, self.playouts, self.seed)[:16]
-        work = files.cache_folder() / "go-training" / name
+        origin = known and fingerprint(known.network.hex(), known.playouts.hex())
+        subject = self.teacher, origin, self.playouts
+        with open_run("go", subject, self.seed, executor, task) as run:
+            training, held = self._examples(run)
+            # The games are of use to a run with other numbers, but the fits are not.
+            fits = fingerprint(self.positions, self.steps, list(self.sizes))[:16]
+            start = np.array(known.playouts, np.float32) if known else None
+            table = playout_fit.fit(run, f"playouts-{fits}", training, start)
+            if known:
+                model = network.Network.unpacked(np.array(known.network, np.float32))
+            else:
+                model = descent.seeded(lambda: network.Network(_BLOCKS), self.seed)
+            rate_scale = _FINE_TUNING if known else 1
+            network.fit(run, f"network-{fits}", model, training, self.steps, rate_scale)
+            losses = {x.size: network.held_out_losses(model, x)._asdict() for x in held}
+            weights.save(weights.Weights._make([table.data, model.packed().data]), out)
+        return losses
+
+    def _examples(self, run: Run) -> tuple[list[Examples], list[Examples]]:
+        """For each size, those to learn from and those that are held out."""
+        shares = {
+            size: count * (1 if size < _LARGE_BOARD else _LARGE_SHARE)
+            for size, count in sorted(Counter(self.sizes).items())
+        }
         training, held = [], []
-        for examples in joined(self._examples(work, task)):
+        for size, share in shares.items():
+            positions = math.ceil(self.positions * share / sum(shares.values()))
+            examples = examples_of(self._games(run, size, positions), run.task.stop)
             cut = max(1, int(len(examples.win) * _HELD_OUT))
             held.append(examples.part(slice(cut)))
             training.append(examples.part(slice(cut, None)))
-        start = np.array(known.playouts, np.float32) if known else None
-        table = playout_fit.fit(training, start, self.seed, task)
-        if known:
-            parameters = Parameters.unpacked(np.array(known.network, np.float32))
-            rate_scale = _FINE_TUNING
-        else:
-            parameters, rate_scale = Parameters.fresh(_BLOCKS, np.random.default_rng(self.seed)), 1
-        checkpoint = (
-            work / f"{fingerprint(self.positions, self.steps, list(self.sizes))[:16]}.checkpoint"
-        )
-        descent.descend(parameters, training, self.steps, rate_scale, self.seed, checkpoint, task)
-        weights.save(weights.Weights._make([table.data, parameters.packed().data]), out)
-        shutil.rmtree(work, ignore_errors=True)
-        return {examples.size: descent.held_out_losses(parameters, examples) for examples in held}
+        return training, held
 
-    def _examples(self, work: Path, task: Task) -> list[Examples]:
-        parts, left = list[tuple[int, int, int]](), self.positions
-        while left > 0:
-            size = self.sizes[len(parts) % len(self.sizes)]
-            parts.append((len(parts), size, min(left, _PART if size < 14 else _PART * 3 // 4)))
-            left -= parts[-1][2]
-
-        def take(part: tuple[int, int, int]) -> Examples:
-            (number, size, count), path = part, work / "{}-{}-{}.lessons".format(*part)
-            with suppress(FileFormatError):
-                return examples_of(games.load(path))
-            with closing(self._teacher(number)) as teacher:
-                taken = games.play_games(teacher, size, count, (self.seed, number), task.stop)
-            games.save(taken, path)
-            return examples_of(games.load(path))
-
-        found = []
-        for examples in in_order(take, parts, task.threads):
-            found.append(examples)
-            task.progress("Playing games", len(found), len(parts))
-        return found
-
-    def _teacher(self, number: int) -> games.Teacher:
-        if self.teacher:
-            return OutsideTeacher(self.teacher)
-        seed = self.seed << 32 | number
-        return OwnTeacher(Player(playouts=self.playouts, weights=self.start, seed=seed))
+    def _games(self, run: Run, size: int, positions: int) -> Games:
+        """Games differ in length, so more are asked for until there are enough positions."""
+        lesson = min(positions, _OUTSIDE_LESSON) if self.teacher else 1
+        start = self.start and File.read(self.start, "Go weights")
+        job = Lessons(size, lesson, self.seed, self.teacher, start, self.playouts)
+        parts, numbers = list[Arrays](), range(0)
+        while (left := positions - sum(map(row_count, parts))) > 0:
+            more = math.ceil(left / (lesson + _LONG_GAME * size * size))
+            numbers = range(numbers.stop, numbers.stop + more)
+            stage = f"Playing {'more ' if parts else ''}games on {size}x{size}"
+            parts.append(run.generate(f"games-{size}-{lesson}", job, numbers, stage))
+        return Games(**joined(parts))

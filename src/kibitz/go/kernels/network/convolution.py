@@ -1,4 +1,4 @@
-"""A 3x3 convolution from 32 channels to 32, and its gradient.
+"""A 3x3 convolution from 32 channels to 32.
 
 Points lie as on `FastBoard`, each with its channels together, so a row of three is 96 numbers in a
 run. Weights go by row, column, channel in and channel out.
@@ -71,24 +71,3 @@ def add_convolution(
                 at: i64 = (row * stride + tile * TILE) * CHANNELS
                 start: i64 = first + row * RUN * CHANNELS + column
                 add_tile(out, to, source, at, CHANNELS, 1, weights, start, RUN)
-
-
-def convolve(out: F32Buffer, source: F32Buffer, weights: F32Buffer, stride: i32) -> None:
-    """Add to `out`, at all points but the first `stride + 1` and the last `stride + 6`."""
-    with nogil:
-        add_convolution(out, source, weights, 0, stride, len(out) // CHANNELS - 2 * stride - 7)
-
-
-def weight_gradient(out: F32Buffer, source: F32Buffer, errors: F32Buffer, stride: i32) -> None:
-    """Add to `out` the gradient of `convolve`'s weights, given that of its result."""
-    count: i32 = len(source) // CHANNELS - 2 * stride - 7
-    with nogil:
-        for piece in range((count + RUN - 1) // RUN):  # which stays in the nearest cache
-            steps: i32 = min(RUN, count - piece * RUN)
-            for part in range(CHANNELS // (2 * FLOATS)):
-                start: i64 = (stride + 1 + piece * RUN) * CHANNELS + part * 2 * FLOATS
-                for tile in range(3 * RUN // TILE):
-                    row, place = tile * TILE // RUN, tile * TILE % RUN
-                    to: i64 = tile * TILE * CHANNELS + part * 2 * FLOATS
-                    at: i64 = (row * stride + piece * RUN) * CHANNELS + place
-                    add_tile(out, to, source, at, 1, CHANNELS, errors, start, steps)
