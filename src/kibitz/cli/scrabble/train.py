@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from kibitz.cli import options, output, writing
-from kibitz.core.tasks.executors import Stopped
+from kibitz.core.tasks.executors import Executor, Stopped
 
 if TYPE_CHECKING:
     from kibitz.scrabble import Engine
@@ -76,24 +76,24 @@ def train(
 
     suffix = Path(file or "").suffix.lower()
     if wins_only or suffix in (".wins", ".evaluation"):
-        if seconds is not None or scheduler is not None:
-            raise click.UsageError("--time and --scheduler are only for learning leave values")
+        if seconds is not None:
+            raise click.UsageError("--time is only for learning leave values")
         if wins_only and file and suffix != ".wins":
             raise click.UsageError("a win model's file has the suffix .wins")
         engine = Setup(**setup).engine()
-        run = _train_evaluation if suffix == ".evaluation" else _train_wins
-        with _running(seed, threads) as effort:
-            fields, lines = run(engine, games, file, effort)
+        with _running(seed, threads, scheduler) as (effort, executor):
+            if suffix == ".evaluation":
+                fields, lines = _train_evaluation(engine, games, file, effort)
+            else:
+                fields, lines = _train_wins(engine, games, file, seed, executor, effort)
     else:
         if setup["leaves"] is not None:
             raise click.UsageError("leaves are learned from nothing, so --leaves needs --wins-only")
         if games is None and seconds is None:
             games = _USUAL_TRAINING
         engine = Setup(learn=False, **setup).engine()
-        with _running(seed, threads) as effort:
-            fields, lines = _train_leaves(
-                engine, games, seconds, file, seed, threads, scheduler, effort
-            )
+        with _running(seed, threads, scheduler) as (effort, executor):
+            fields, lines = _train_leaves(engine, games, seconds, file, seed, executor, effort)
     unused = {"in_use": False, "match": None, "win_model": None, "win_model_in_use": False}
     output.report(as_json, unused | fields | {"notes": lines[1:]}, "\n".join(lines))
     if effort.task.stop():
@@ -104,14 +104,21 @@ _Report = tuple[dict[str, Any], list[str]]  # the JSON fields; what was learned,
 
 
 @contextmanager
-def _running(seed: int | None, threads: int | None) -> Iterator["Effort"]:
+def _running(
+    seed: int | None, threads: int | None, scheduler: str | None
+) -> Iterator[tuple["Effort", Executor]]:
+    from kibitz.arena.running.cluster import executor_for
     from kibitz.fair.seeded import fresh_seed
     from kibitz.scrabble.training.comparison import Effort
 
     try:
-        with output.working(threads) as task:
-            yield Effort(0, fresh_seed() if seed is None else seed, task)
+        with (
+            closing(executor_for(threads, scheduler, output.notice)) as executor,
+            output.working(threads) as task,
+        ):
+            yield Effort(0, fresh_seed() if seed is None else seed, task), executor
     except Stopped:
+        output.notice("Stopped early. The same command resumes.")
         sys.exit(output.INTERRUPTED)
 
 
@@ -126,11 +133,9 @@ def _train_leaves(
     seconds: float | None,
     file: str | None,
     seed: int | None,
-    threads: int | None,
-    scheduler: str | None,
+    executor: Executor,
     effort: "Effort",
 ) -> _Report:
-    from kibitz.arena.running.cluster import executor_for
     from kibitz.scrabble.engine.engine import backend_of, source_of
     from kibitz.scrabble.engine.leaves import check_suffix
     from kibitz.scrabble.engine.usual_leaves import general_path
@@ -143,8 +148,7 @@ def _train_leaves(
     training = Training(backend_of(engine), engine.lexicon, seed, checkpoint, source_of(engine))
     if training.games:
         output.notice(f"Going on from game {training.games:,}.")
-    with closing(executor_for(threads, scheduler, output.notice)) as executor:
-        leaves = training.run(games, executor, effort.task, seconds)
+    leaves = training.run(games, executor, effort.task, seconds)
     effort, games = effort._replace(seed=training.seed), training.games
     fields: dict[str, Any] = {"games": games, "seed": training.seed}
     learned = f"Learned leave values from {output.counted(games, 'game')}"
@@ -165,29 +169,38 @@ def _train_leaves(
     if games:
         with suppress(Stopped):
             engine = adoption.usual_engine(engine, effort.task)
-            later = effort._replace(seed=effort.seed + 1)
-            more, notes = _train_wins(engine, min(games, _MOST_WITH_LEAVES), None, later)
+            games = min(games, _MOST_WITH_LEAVES)
+            more, notes = _train_wins(engine, games, None, effort.seed + 1, executor, effort)
             fields |= {name: more[name] for name in ("win_model", "win_model_in_use")}
             lines += notes
     return fields, lines
 
 
-def _train_wins(engine: "Engine", games: int | None, file: str | None, effort: "Effort") -> _Report:
+def _train_wins(
+    engine: "Engine",
+    games: int | None,
+    file: str | None,
+    seed: int | None,
+    executor: Executor,
+    effort: "Effort",
+) -> _Report:
+    from kibitz.core.training.runs import open_run
     from kibitz.scrabble.simulation.wins import from_tables
     from kibitz.scrabble.training.adoption import offer_win_model
-    from kibitz.scrabble.training.wins import learn
+    from kibitz.scrabble.training.portable import subject_of
+    from kibitz.scrabble.training.wins import learn_in
 
     games = _USUAL_TRAINING if games is None else games
-    content = learn(engine, games, effort.seed, effort.task)
-    model = from_tables(content, "the trained model")
-    fields: dict[str, Any] = {"games": games, "seed": effort.seed}
-    learned = f"Learned a win model from {output.counted(games, 'game')}"
-    if file:
-        model.save(file)
-        fields |= {"file": file, "win_model": file}
-        return fields, [f"{learned}; use it with --win-model {file}."]
-
-    verdict = offer_win_model(engine, model, _for_comparison(effort, games))
+    with open_run("wins", subject_of(engine), seed, executor, effort.task) as run:
+        model = from_tables(learn_in(run, engine, games), "the trained model")
+        fields: dict[str, Any] = {"games": games, "seed": run.seed}
+        learned = f"Learned a win model from {output.counted(games, 'game')}"
+        if file:
+            model.save(file)
+            fields |= {"file": file, "win_model": file}
+            return fields, [f"{learned}; use it with --win-model {file}."]
+        trial = _for_comparison(effort._replace(seed=run.seed), games)
+        verdict = offer_win_model(engine, model, trial)
     fields |= dict.fromkeys(["file", "win_model"], str(verdict.file))
     fields |= dict.fromkeys(["in_use", "win_model_in_use"], verdict.in_use)
     lines = [f"{learned}."]

@@ -7,12 +7,13 @@ from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 
 from kibitz.core.errors import FileFormatError, InputError
 from kibitz.core.io import files, locks
-from kibitz.core.tasks.executors import Executor, Job, Stop, Stopped
+from kibitz.core.tasks.executors import Executor, Job, Stop, Stopped, Threads
 from kibitz.core.tasks.task import Task
 from kibitz.core.training import arrays
 from kibitz.core.training.arrays import Arrays
@@ -104,7 +105,7 @@ def open_run(
 
     `subject` is whatever else decides the result, in a form that JSON can hold. With no `seed`,
     one is drawn, and is kept with the run. Save the result inside the block: once that ends without
-    an exception, the run's files are deleted, unless the caller has named their `folder`.
+    an exception or a stop, the run's files are deleted, unless the caller has named their `folder`.
     """
     home = folder or files.cache_folder() / "training"
     name = f"{kind}-{fingerprint(subject, seed)[:16]}"
@@ -113,8 +114,15 @@ def open_run(
             drawn = {"seed": np.random.default_rng().integers(1 << 53, size=1)}
             seed = int(Run(home / name, 0, executor, task).kept("seed", lambda: drawn)["seed"][0])
         yield Run(home / name, seed, executor, task)
-        if folder is None:
+        if folder is None and not task.stop():
             shutil.rmtree(home / name, ignore_errors=True)
+
+
+@contextmanager
+def passing_run(seed: int, task: Task) -> Iterator[Run]:
+    """One on this machine's threads that leaves nothing behind, for the library's short calls."""
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        yield Run(Path(folder), seed, Threads(task.threads), task)
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,8 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
+import numpy as np
+
 from kibitz.core.errors import FileFormatError, InputError, whole_number
 from kibitz.core.io import files, tables
 from kibitz.core.tasks.executors import Executor, Stop
@@ -19,8 +21,7 @@ from kibitz.scrabble.engine import leaves
 from kibitz.scrabble.engine.backend import Backend
 from kibitz.scrabble.engine.self_play import MOST_GAMES
 from kibitz.scrabble.engine.stand_ins import rule_of_thumb
-from kibitz.scrabble.rules.rules import RACK_SIZE
-from kibitz.scrabble.training.sampling import Sampling
+from kibitz.scrabble.training.sampling import Sampling, Totals
 from kibitz.words.lexicon import Lexicon
 from kibitz.words.sources import Source
 
@@ -28,6 +29,7 @@ _FIRST_ROUND = 200  # games
 _GROWTH = 1.5  # of the rounds
 _FADE = 0.5  # of the older racks' weight, at each new round
 _SECONDS_PER_CHECKPOINT = 60
+_FINEST_WEIGHT = 2**-10
 
 
 class Training:
@@ -81,15 +83,14 @@ class Training:
 
     def _play(self, goal: int, executor: Executor, stop: Stop) -> Iterator[None]:
         """Yields whenever the state is whole, and so can be saved."""
-        pool = (sum(self._tiles.counts) + 2 * RACK_SIZE) / 2  # tiles off the board, in mid-game
+        totals = np.frombuffer(self._totals, np.float64)
         while self.games < goal and not stop():
+            _make_exact(totals)
             round_end = _round_end(self.games, self._rounds)
-            playing = leaves.open_table(self._backend.kernels, self._playing)
-            games = range(self.games, min(round_end, goal))
             job = Sampling(self._backend, self._source, self._playing, self.seed)
-            for count, samples in executor.run(job, games, stop):
-                self._tally.add(memoryview(samples).cast("q"), playing, pool)
-                self.games += count
+            for samples in executor.run(job, range(self.games, min(round_end, goal)), stop):
+                job.add(samples, totals)
+                self.games += samples.games
                 if self.games == round_end:
                     self._playing = self._estimate()
                     self._tally.fade(_FADE)
@@ -134,6 +135,13 @@ class Training:
         # A copy, as Windows cannot replace a file that is still mapped.
         content = leaves.as_tables(memoryview(bytes(values)), self._tiles, header.depth)
         self._playing = leaves.from_tables(content, self._tiles, str(path))
+
+
+def _make_exact(totals: Totals) -> None:
+    """Round what has faded, so that adding whole numbers to it loses nothing, in any order."""
+    weights, advantages = totals.reshape(-1, 2).T
+    weights[:] = (weights / _FINEST_WEIGHT).round() * _FINEST_WEIGHT
+    advantages.round(out=advantages)
 
 
 def _round_end(games: int, rounds: float) -> int:

@@ -3,12 +3,10 @@
 import hashlib
 from typing import Any
 
-from kibitz.core.tasks.progress import silent
 from kibitz.scrabble.engine import leaves
 from kibitz.scrabble.engine.engine import Engine, assemble, source_of
 from kibitz.scrabble.rules.rules import Rules
-from kibitz.words.lexicon import length_for, open_source
-from kibitz.words.sources import Source
+from kibitz.scrabble.training.sent_words import SentWords
 
 
 class Portable:
@@ -18,17 +16,12 @@ class Portable:
         self.engine = engine
 
     def __reduce__(self) -> tuple[Any, ...]:
-        source = source_of(self.engine)
-        assert source, "only a list that came from a name or a file can be sent"
-        words = source.name, source.kind, source.digest, source.content(), source.kept
-        return _arrived, (words, self.engine.rules, self.engine.leaves)
+        engine = self.engine
+        return _arrived, (SentWords.of(source_of(engine)), engine.rules, engine.leaves)
 
 
-def _arrived(words: tuple[str, str, str, bytes, bool], rules: Rules, values: leaves.Leaves) -> Any:
-    source = Source(*words[:3], lambda: words[3], words[4])
-    longest = length_for(max(rules.layout.rows, rules.layout.columns))
-    lexicon = open_source(source, rules.tiles.alphabet, longest, silent)
-    return Portable(assemble(lexicon, rules, values))
+def _arrived(words: SentWords, rules: Rules, values: leaves.Leaves) -> Portable:
+    return Portable(assemble(words.opened(rules), rules, values))
 
 
 def subject_of(engine: Engine) -> str:

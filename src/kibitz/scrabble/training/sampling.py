@@ -1,17 +1,38 @@
-"""The part of training that threads or other machines share: games, and the racks sampled."""
+"""The part of learning leaves that threads or other machines share: games, and their racks.
 
-from typing import Any
+Totals are whole numbers, so they come out the same wherever and in whatever order they are added.
+"""
 
-from kibitz.core.io import tables
-from kibitz.core.tasks.executors import Stop
-from kibitz.core.tasks.progress import silent
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kibitz.core.tasks.executors import Stop, Stopped
 from kibitz.fair.seeded import seed_key
 from kibitz.scrabble.engine import leaves
 from kibitz.scrabble.engine.backend import Backend, Techniques
 from kibitz.scrabble.engine.self_play import new_bag
-from kibitz.scrabble.rules.rules import Rules
-from kibitz.words.lexicon import length_for, open_source
+from kibitz.scrabble.rules.rules import RACK_SIZE, Rules
+from kibitz.scrabble.training.sent_words import SentWords
 from kibitz.words.sources import Source
+
+if TYPE_CHECKING:
+    from kibitz.scrabble.kernels.movegen.leave_table import LeaveTable
+
+Totals = NDArray[np.float64]  # as the kernel's `Tally` keeps them
+_GAMES_PER_CALL = 16
+_MOST_UNTALLIED = 64  # games; the racks of more take longer to add than a whole table does
+
+
+class Samples(NamedTuple):
+    """Of some games: racks as the kernel's `RackSampler` gives them, and the totals of others."""
+
+    games: int
+    racks: bytearray
+    totals: Totals | None = None
 
 
 class Sampling:
@@ -23,27 +44,60 @@ class Sampling:
         self._backend, self._source, self._playing, self._seed = backend, source, playing, seed
         self._table = leaves.open_table(backend.kernels, playing)
 
-    def __call__(self, games: range, stop: Stop) -> tuple[int, bytearray]:
+    def __call__(self, games: range, stop: Stop) -> Samples:
+        parts = []
+        for first in range(0, len(games), _GAMES_PER_CALL):
+            if stop():
+                raise Stopped
+            parts.append(self._sample(games[first : first + _GAMES_PER_CALL]))
+        return self.combine(parts)
+
+    def combine(self, parts: Sequence[Samples]) -> Samples:
+        games = sum(part.games for part in parts)
+        if games <= _MOST_UNTALLIED:
+            return Samples(games, bytearray().join(part.racks for part in parts))
+        tiles = self._backend.rules.tiles
+        totals = np.zeros(2 * leaves.table_size(tiles, leaves.deepest(tiles)))
+        for part in parts:
+            self.add(part, totals)
+        return Samples(games, bytearray(), totals)
+
+    def add(self, samples: Samples, totals: Totals) -> None:
+        if samples.totals is not None:
+            totals += samples.totals
+        kinds = len(self._backend.rules.tiles.counts)
+        tally = self._backend.kernels.Tally(self._shares, totals.data, kinds)
+        tally.add(memoryview(samples.racks).cast("q"), self._shares, RACK_SIZE)
+
+    @cached_property
+    def _shares(self) -> "LeaveTable":
+        """Each tile's share of a rack's equity, rounded. With it, the pool is one rack."""
+        tiles = self._backend.rules.tiles
+        pool = (sum(tiles.counts) + 2 * RACK_SIZE) / 2  # tiles off the board, in mid-game
+        depth, singles = leaves.deepest(tiles), slice(leaves.table_size(tiles, 1))
+        values = np.frombuffer(leaves.tables_of(self._playing).arrays["values"], np.int32)
+        shares = np.zeros(leaves.table_size(tiles, depth), np.int32)
+        shares[singles] = (values[singles] * (RACK_SIZE / pool)).round()
+        table: LeaveTable = self._backend.kernels.LeaveTable(shares.data, len(tiles.counts), depth)
+        return table
+
+    def _sample(self, games: range) -> Samples:
         backend, table = self._backend, self._table
         racks = backend.kernels.Stream(seed_key(self._seed)[::-1])  # apart from the bag's streams
         with backend.workspace() as workspace:
             sampler = backend.kernels.RackSampler(
                 workspace.search, new_bag(backend, self._seed), table, table
             )
-            return len(games), bytearray(sampler.sample(games.start, games.stop, racks))
+            return Samples(len(games), bytearray(sampler.sample(games.start, games.stop, racks)))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        assert self._source
-        words = self._source.name, self._source.kind, self._source.digest, self._source.content()
-        values = b"".join(tables.serialise(leaves.FORMAT, leaves.tables_of(self._playing)))
-        return _arrived, (words, self._backend.rules, values, self._seed)
+        return _arrived, (
+            SentWords.of(self._source),
+            self._backend.rules,
+            self._playing,
+            self._seed,
+        )
 
 
-def _arrived(
-    words: tuple[str, str, str, bytes], rules: Rules, values: bytes, seed: int
-) -> Sampling:
-    source = Source(*words[:3], lambda: words[3])
-    longest = length_for(max(rules.layout.rows, rules.layout.columns))
-    lexicon = open_source(source, rules.tiles.alphabet, longest, silent)
-    playing = leaves.from_tables(tables.parse(leaves.FORMAT, values, "leaves"), rules.tiles, "sent")
-    return Sampling(Backend(lexicon, rules, Techniques()), source, playing, seed)
+def _arrived(words: SentWords, rules: Rules, playing: leaves.Leaves, seed: int) -> Sampling:
+    return Sampling(Backend(words.opened(rules), rules, Techniques()), None, playing, seed)

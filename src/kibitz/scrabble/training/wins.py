@@ -1,7 +1,8 @@
 """Fit the win model to games of best static play, and compare two models on other games."""
 
 from collections.abc import Callable
-from contextlib import closing
+from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,13 +11,15 @@ from numpy.typing import NDArray
 from kibitz.core.errors import whole_number
 from kibitz.core.io import tables
 from kibitz.core.tasks.executors import Stop, Stopped
-from kibitz.core.tasks.parallel import paced
 from kibitz.core.tasks.task import Task
+from kibitz.core.training.arrays import Arrays
+from kibitz.core.training.runs import Run, passing_run
 from kibitz.scrabble.engine.engine import Engine, backend_of, table_of
 from kibitz.scrabble.engine.leaves import POINT, identity
 from kibitz.scrabble.engine.self_play import new_bag
 from kibitz.scrabble.rules.rules import RACK_SIZE
 from kibitz.scrabble.training.comparison import Comparison, Effort, compare
+from kibitz.scrabble.training.portable import Portable
 
 FEATURES = 4  # a constant, the lead, the leave of the player on turn, and the other's
 HEADS = 4  # sets of weights, numbered by the bits of the leaves that are known
@@ -35,28 +38,46 @@ _STIFFNESS = 10  # how firmly a row is tied to the next, times the square of the
 _LEAST_CHANCE = 1e-6  # so that one surprise cannot outweigh every other game
 
 
+@dataclass(frozen=True)
+class _Games:
+    """A `Job`."""
+
+    players: Portable
+    seed: int
+
+    def __call__(self, numbers: range, stop: Stop) -> Arrays:
+        return {"rows": np.concatenate(_play(self.players.engine, self.seed, numbers, stop))}
+
+
 def outcomes(engine: Engine, games: int, seed: int, task: Task) -> Rows:
     """Raises `Stopped`."""
-
-    def play(numbers: range) -> tuple[int, Rows]:
-        return numbers.stop, np.concatenate(_play(engine, seed, numbers))
-
-    pieces = []
-    with closing(paced(play, range(games), task.threads)) as results:
-        for done, piece in results:
-            pieces.append(piece)
-            task.advance("Learning to tell who wins", done, games)
-    return np.concatenate(pieces)
+    with passing_run(seed, task) as run:
+        return _outcomes(run, engine, games)
 
 
 def learn(engine: Engine, games: int, seed: int, task: Task) -> tables.Tables:
+    """On threads, keeping nothing. Raises `Stopped`."""
+    with passing_run(seed, task) as run:
+        return learn_in(run, engine, games)
+
+
+def learn_in(run: Run, engine: Engine, games: int) -> tables.Tables:
     """Raises `Stopped`."""
     whole_number("games", games, 1, MOST_GAMES)
-    rows, tiles = outcomes(engine, games, seed, task), engine.rules.tiles
+    rows, tiles = _outcomes(run, engine, games), engine.rules.tiles
     groups = [rows[rows[:, UNSEEN] == n + 1] for n in range(sum(tiles.counts) - RACK_SIZE)]
-    heads = [_fit(groups, head, task.stop) for head in range(HEADS)]
-    facts = {"name": tiles.name, "tiles": identity(tiles), "games": games, "seed": seed}
+
+    def fit(head: int) -> Arrays:
+        return {"weights": _fit(groups, head, run.task.stop)}
+
+    heads = [run.kept(f"head-{n}-{games}", partial(fit, n))["weights"] for n in range(HEADS)]
+    facts = {"name": tiles.name, "tiles": identity(tiles), "games": games, "seed": run.seed}
     return tables.Tables(facts, {"weights": memoryview(np.array(heads, "<f4").tobytes())})
+
+
+def _outcomes(run: Run, engine: Engine, games: int) -> Rows:
+    job = _Games(Portable(engine), run.seed)
+    return run.generate("games", job, range(games), "Learning to tell who wins")["rows"]
 
 
 def held_out_test(engine: Engine, new: Forecast, old: Forecast, effort: Effort) -> Comparison:
@@ -72,13 +93,18 @@ def held_out_test(engine: Engine, new: Forecast, old: Forecast, effort: Effort) 
     return compare(differences, effort, "Testing the new win model against the old")
 
 
-def _play(engine: Engine, seed: int, numbers: range) -> list[Rows]:
+def _play(engine: Engine, seed: int, numbers: range, stop: Stop = bool) -> list[Rows]:
     backend, table = backend_of(engine), table_of(engine)
     room = np.empty((2 * sum(engine.rules.tiles.counts), _COLUMNS), np.int32)
     with backend.workspace() as workspace:
         bag = new_bag(backend, seed)
         sampler = backend.kernels.OutcomeSampler(workspace.search, bag, table, table)
-        return [room[: sampler.sample(game, game + 1, room.ravel())].copy() for game in numbers]
+        games = []
+        for game in numbers:
+            if stop():
+                raise Stopped
+            games.append(room[: sampler.sample(game, game + 1, room.ravel())].copy())
+        return games
 
 
 def _results(rows: Rows) -> Floats:
