@@ -133,7 +133,7 @@ def test_a_database_of_format_1_opens(db):
 
 def test_other_files_are_not_taken_for_a_database(db, write):
     Store(newer := db.with_name("newer.db")).close()
-    rows(newer, "PRAGMA user_version = 2")
+    rows(newer, "PRAGMA user_version = 3")
     rows(db, "CREATE TABLE theirs (x)")
     for path, cause in (
         (db, "not an arena's"),

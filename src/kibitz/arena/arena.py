@@ -12,6 +12,7 @@ from kibitz.arena.players.bots import TimeLimits
 from kibitz.arena.players.seats import end_idle_bots
 from kibitz.arena.players.specs import Spec
 from kibitz.arena.running.cluster import executor_for
+from kibitz.arena.running.referee import no_luck_in
 from kibitz.arena.statistics.pairs import Sprt, check_anchor
 from kibitz.arena.statistics.results import Match, Sweep, Tournament, Tuning
 from kibitz.arena.storage.store import Store, usual_database
@@ -59,15 +60,18 @@ class Arena:
         *,
         seed: int | None = None,
         sprt: Sequence[float] | None = None,
+        adjust_luck: bool = False,
     ) -> Match:
-        """With `sprt`, a low and a high Elo, play only until it is known which A is nearer."""
+        """With `sprt`, a low and a high Elo, play only until it is known which A is nearer.
+
+        With `adjust_luck`, the result has `adjusted`, and the test goes by that.
+        """
         test = None if sprt is None else Sprt.checked(sprt)
         pairs = pairs_for(MOST_GAMES if games is None and test else games, self.notify)
-        with self._run([specs.parse(a), specs.parse(b)], seed) as run:
+        with self._run([specs.parse(a), specs.parse(b)], seed, adjust_luck) as run:
             first, second = run.lineup.players
-            result = run.match(
-                first, second, pairs, run.begin(seed, "match", pairs, test), sprt=test
-            )
+            seed = run.begin(seed, "match", pairs, test)
+            result = run.match(first, second, pairs, seed, sprt=test, adjust_luck=adjust_luck)
             run.end(result.finished)
         return result
 
@@ -148,7 +152,7 @@ class Arena:
         return result
 
     @contextmanager
-    def _run(self, players: list[Spec], seed: int | None) -> Iterator[Run]:
+    def _run(self, players: list[Spec], seed: int | None, luck: bool = False) -> Iterator[Run]:
         for name, seconds in ("timeout", self.timeout), ("load timeout", self.load_timeout):
             if seconds is not None and not 0 < seconds < math.inf:
                 raise InputError(f"the {name} must be a number of seconds above 0, not {seconds}")
@@ -157,6 +161,10 @@ class Arena:
         nameless = re.match(r"[\w-]+=", self.game)
         game = specs.parse(f",{self.game}" if nameless else self.game)
         lineup = Lineup(game, players, TimeLimits(self.timeout, self.load_timeout))
+        if luck and not hasattr(lineup.contest, "luck"):
+            raise InputError(
+                f"{no_luck_in(lineup.game.spec)}; play this match without adjusting for luck"
+            )
         for notice in getattr(lineup.contest, "notes", ()):
             self.notify(lineup.game.plainly(notice))
         with (

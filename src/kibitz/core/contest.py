@@ -49,7 +49,10 @@ class Contest(Protocol):
     - `players`, a mapping of names to its own `Player` classes;
     - `notes`, a list of things to tell the user;
     - `pin(options)`, a class method that replaces what depends on this machine with a `File`;
-    - `play_many(first, second, seed, streams)`, a faster way to a list of `Played`, or to None.
+    - `play_many(first, second, seed, streams)`, a faster way to a list of `Played`, or to None;
+    - `luck(played, seed, stream, players)`, the part of seat 0's points that came from chance. Its
+      mean must be 0 whoever plays. `players` are the two specs, and both games of a pair get the
+      same ones.
     """
 
     def start(self, source: Any) -> State:
@@ -64,6 +67,7 @@ class Played(NamedTuple):
     cpu: tuple[float, float]  # seconds
     moves: str  # a line each; in a game with a clock, a tab and the seconds follow
     forfeit: str | None = None  # why the loser lost
+    luck: float | None = None  # seat 0's, if it was asked for
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,11 @@ from kibitz.arena.players import catalogue, specs
 from kibitz.arena.players.bots import USUAL_LIMITS, TimeLimits
 from kibitz.arena.players.recipes import Recipe
 from kibitz.arena.players.specs import Spec
-from kibitz.arena.running.referee import Pairs, contest_of, game_errors
+from kibitz.arena.running.referee import Luck, Pairs, contest_of, game_errors
 from kibitz.arena.statistics.pairs import Sprt
 from kibitz.arena.statistics.results import Match
-from kibitz.arena.statistics.tally import Tally
+from kibitz.arena.statistics.tally import PairRow, Tally
+from kibitz.arena.storage.luck import pairs_with_luck
 from kibitz.arena.storage.store import Store
 from kibitz.core.errors import InputError, whole_number
 from kibitz.core.tasks.executors import Executor
@@ -98,28 +99,50 @@ class Run:
         sprt: Sprt | None = None,
         stage: str = "Playing",
         tuning: bool = False,
+        adjust_luck: bool = False,
     ) -> Match:
         flipped = is_flipped((a.spec, b.spec), (a.fingerprint, b.fingerprint))
         players = (b, a) if flipped else (a, b)
         match = self.store.match(
             self.lineup.game, self.lineup.limits.timeout, players, seed, tuning
         )
-        tally = Tally(pairs, sprt, flipped)
-        for row in self.store.pairs(match):
-            if not tally.take(row):
-                break
+        tally, game = Tally(pairs, sprt, flipped, adjust_luck), self.lineup.game
+        luck = Luck(game, (players[0].spec, players[1].spec), seed) if adjust_luck else None
+        job = Pairs(game, players, seed, self.lineup.limits, luck)
+
+        def take(row: PairRow) -> bool:
+            return not (luck and row[6] is None) and tally.take(row)
+
+        self._take_stored(tally, match, luck)
         if tally.pairs and not tuning:
             self._once("stored", f"{2 * tally.pairs:,} games of this match were stored already.")
-        if not tally.done and not self.task.stop():
-            job = Pairs(self.lineup.game, players, seed, self.lineup.limits)
+        while not tally.done and not self.task.stop():
             pieces = self.executor.run(job, range(tally.pairs, pairs), self.task.stop)
             with closing(pieces):
                 for piece in pieces:
-                    self.store.add(match, tally.pairs, piece, tally.take)
+                    due = tally.pairs + len(piece)
+                    self.store.add(match, tally.pairs, piece, take)
                     self._report(tally, match, (a, b), stage, pairs, tuning)
-                    if tally.done:
+                    if tally.done or tally.pairs < due:
                         break
+                else:
+                    break
+            self._take_stored(tally, match, luck)  # another run may have stored some without luck
         return tally.result((a.spec, b.spec), (a.fingerprint, b.fingerprint), seed, match)
+
+    def _take_stored(self, tally: Tally, match: int, luck: Luck | None) -> None:
+        if tally.done:
+            return
+        rows = (
+            pairs_with_luck(self.store, match, tally.pairs, luck, self.executor, self.task)
+            if luck
+            else self.store.pairs(match, tally.pairs)
+        )
+        with closing(rows):
+            for row in rows:
+                tally.take(row)
+                if tally.done:
+                    break
 
     def _report(
         self,

@@ -37,6 +37,40 @@ def contest_of(game: Recipe, made: Any = None) -> Any:
 
 
 @dataclass(frozen=True)
+class Luck:
+    """Measures the luck in one match's games. Its time is no player's."""
+
+    game: Recipe
+    players: tuple[str, str]  # specs
+    seed: int
+
+    def of(self, pair: Pair, number: int, stop: Stop) -> Pair:
+        if stop():
+            raise Stopped
+        contest = contest_of(self.game)
+        with game_errors(self.game.spec):
+            lucks = [float(contest.luck(x, self.seed, number, self.players)) for x in pair]
+        if not math.isfinite(sum(lucks)):
+            raise InputError(f"the game {self.game.spec} gave a luck that is not a number")
+        return pair[0]._replace(luck=lucks[0]), pair[1]._replace(luck=lucks[1])
+
+
+def no_luck_in(spec: str) -> str:
+    return f"the game {spec} has no luck of the draw to subtract"
+
+
+@dataclass(frozen=True)
+class StoredLuck:
+    """A `Job`, for pairs that were played before. Each comes with its number."""
+
+    luck: Luck
+    pairs: Sequence[tuple[int, Pair]]
+
+    def __call__(self, places: range, stop: Stop) -> list[tuple[int, Pair]]:
+        return [(n, self.luck.of(x, n, stop)) for n, x in self.pairs[places.start : places.stop]]
+
+
+@dataclass(frozen=True)
 class Pairs:
     """A `Job`."""
 
@@ -44,8 +78,15 @@ class Pairs:
     players: tuple[Recipe, Recipe]
     seed: int
     limits: TimeLimits
+    luck: Luck | None = None
 
     def __call__(self, numbers: range, stop: Stop) -> list[Pair]:
+        pairs = self._play(numbers, stop)
+        if self.luck is None:
+            return pairs
+        return [self.luck.of(x, n, stop) for n, x in zip(numbers, pairs, strict=True)]
+
+    def _play(self, numbers: range, stop: Stop) -> list[Pair]:
         contest = contest_of(self.game)
         with game_errors(self.game.spec):
             if quick := self._all_at_once(contest, numbers):

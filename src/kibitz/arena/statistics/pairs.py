@@ -106,10 +106,13 @@ class Sprt(NamedTuple):
         pairs = sum(counts)
         if not pairs or pairs % (1 + pairs // 128):
             return None
-        ratio = self.log_ratio(counts)
-        if abs(ratio) < math.log((1 - SPRT_ERRORS) / SPRT_ERRORS):
-            return None
-        return "high" if ratio > 0 else "low"
+        return verdict_of(self.log_ratio(counts))
+
+
+def verdict_of(log_ratio: float) -> str | None:
+    if abs(log_ratio) < math.log((1 - SPRT_ERRORS) / SPRT_ERRORS):
+        return None
+    return "high" if log_ratio > 0 else "low"
 
 
 def check_anchor(anchor: str | None, elo: float) -> None:

@@ -1,6 +1,17 @@
 """What the arena reports. Elo intervals are of 95%, and ±2000 stands for no bound."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Adjusted:
+    """A match's result, less the luck of the draw."""
+
+    score: float
+    elo: float
+    elo_low: float
+    elo_high: float
 
 
 @dataclass(frozen=True)
@@ -25,6 +36,7 @@ class Match:
     id: int  # in the database
     sprt: str | None = None  # "high", "low" or "undecided", if there was a test
     finished: bool = True
+    adjusted: Adjusted | None = None
 
 
 @dataclass(frozen=True)
@@ -66,3 +78,8 @@ class Tuning:
     check: Match | None  # against the starting player, on games that the tuning never saw
     seed: int
     finished: bool
+
+
+def as_dict(result: Any) -> dict[str, Any]:
+    """For JSON, where only a match whose luck was measured has `adjusted`."""
+    return asdict(result, dict_factory=lambda xs: dict(x for x in xs if x != ("adjusted", None)))

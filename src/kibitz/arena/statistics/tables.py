@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from kibitz.arena.statistics.pairs import ELO_LIMIT
-from kibitz.arena.statistics.results import Match, Rating
+from kibitz.arena.statistics.results import Adjusted, Match, Rating
 
 Table = tuple[Sequence[str], list[Sequence[str]]]
 
@@ -45,16 +45,21 @@ def ratings_table(ratings: Sequence[Rating]) -> Table:
 
 
 def matches_table(matches: Sequence[Match]) -> Table:
-    return ("Match", "A", "B", "Games", "A's score", "Elo", "95% interval", "Seed"), [
+    adjusted = ("Elo less luck", "95% interval") if any(x.adjusted for x in matches) else ()
+    return ("Match", "A", "B", "Games", "A's score", "Elo", "95% interval", *adjusted, "Seed"), [
         (
             str(x.id),
             f"{x.a} {x.fingerprints[0][:8]}",
             f"{x.b} {x.fingerprints[1][:8]}",
             f"{x.games:,}",
             f"{x.score:.1%}",
-            f"{x.elo:+.1f}",
-            elo_range(x.elo_low, x.elo_high),
+            *_lead(x),
+            *(_lead(x.adjusted) if adjusted else ()),
             str(x.seed),
         )
         for x in matches
     ]
+
+
+def _lead(x: Match | Adjusted | None) -> tuple[str, str]:
+    return (f"{x.elo:+.1f}", elo_range(x.elo_low, x.elo_high)) if x else ("", "")

@@ -2,20 +2,29 @@
 
 from itertools import count
 
+from kibitz.arena.statistics.luck import Adjustment
 from kibitz.arena.statistics.pairs import ELO_LIMIT, Sprt, elo_estimate, mean
 from kibitz.arena.statistics.results import Match
 
-# A's points in each game, each player's CPU, and each game's forfeit.
-PairRow = tuple[float, float, float, float, str | None, str | None]
+# A's points in each game, each player's CPU, each game's forfeit, and A's luck in points.
+PairRow = tuple[float, float, float, float, str | None, str | None, float | None]
 
 
 class Tally:
-    """From the side of the player that the database calls A or, if `flipped`, B."""
+    """From the side of the player that the database calls A or, if `flipped`, B.
+
+    With `adjust`, it also totals the pairs less their luck, unless one comes without any.
+    """
 
     def __init__(
-        self, most: int | None = None, sprt: Sprt | None = None, flipped: bool = False
+        self,
+        most: int | None = None,
+        sprt: Sprt | None = None,
+        flipped: bool = False,
+        adjust: bool = False,
     ) -> None:
         self._most, self._sprt, self._flipped = most, sprt, flipped
+        self._adjustment = Adjustment() if adjust else None
         self.pairs = 0
         self.counts = [0] * 5
         self.verdict: str | None = None
@@ -37,12 +46,18 @@ class Tally:
         self.counts[sum(halves)] += 1
         self._cpu[0] += row[3] if self._flipped else row[2]
         self._cpu[1] += row[2] if self._flipped else row[3]
-        for number, half, forfeit in zip(count(2 * self.pairs - 1), halves, row[4:]):
+        for number, half, forfeit in zip(count(2 * self.pairs - 1), halves, row[4:6]):
             self._games[half] += 1
             if forfeit is not None:
                 self._forfeits[half // 2] += 1
                 self.first_forfeits.setdefault(half // 2, (number, forfeit))
-        if self._sprt:
+        if row[6] is None:
+            self._adjustment = None
+        elif self._adjustment:
+            self._adjustment.add(sum(halves) / 4, (-row[6] if self._flipped else row[6]) / 2)
+        if self._sprt and self._adjustment:
+            self.verdict = self._adjustment.verdict(self._sprt)
+        elif self._sprt:
             self.verdict = self._sprt.verdict(self.counts)
         return True
 
@@ -69,4 +84,5 @@ class Tally:
             match,
             self._sprt and (self.verdict or "undecided"),
             self.done or self._most is None,
+            self._adjustment.estimate() if self._adjustment else None,
         )

@@ -1,6 +1,6 @@
 """Read back what a database holds: standings, a game, and every game as CSV."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from itertools import chain
@@ -10,15 +10,18 @@ from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from kibitz.arena.players import catalogue, specs
 from kibitz.arena.players.recipes import Recipe
-from kibitz.arena.running.referee import game_errors, replay
+from kibitz.arena.running.referee import Luck, contest_of, game_errors, no_luck_in, replay
 from kibitz.arena.statistics.pairs import check_anchor
 from kibitz.arena.statistics.results import Match, Rating
 from kibitz.arena.statistics.standings import sides, standings
 from kibitz.arena.statistics.tally import Tally
+from kibitz.arena.storage.luck import pairs_with_luck
 from kibitz.arena.storage.store import Store
 from kibitz.core.errors import FileFormatError, InputError, printable, quoted, suggestion
 from kibitz.core.io.sheets import csv_bytes
+from kibitz.core.tasks.executors import Threads
 from kibitz.core.tasks.parallel import batches
+from kibitz.core.tasks.task import Task
 
 _PLAYERS = """matches m JOIN players a ON a.id = m.a JOIN players b ON b.id = m.b
 JOIN conditions c ON c.id = m.conditions"""
@@ -52,15 +55,32 @@ class Section:
     matches: list[Match]
 
 
-def sections(store: Store, anchor: str | None = None, anchor_elo: float = 0) -> list[Section]:
-    """The rounds of tuning are left out."""
+def sections(
+    store: Store,
+    anchor: str | None = None,
+    anchor_elo: float = 0,
+    measuring: Task | None = None,
+    notify: Callable[[str], object] = str,
+) -> list[Section]:
+    """The rounds of tuning are left out. A match is adjusted if its luck is stored, or if there is
+    a task for `measuring` it."""
     check_anchor(anchor, anchor_elo)
     query = f"""SELECT c.spec, c.fingerprint, m.id, m.seed, a.spec, b.spec, a.fingerprint,
-    b.fingerprint FROM {_PLAYERS} WHERE NOT m.tuning ORDER BY m.id"""
+    b.fingerprint, c.options FROM {_PLAYERS} WHERE NOT m.tuning ORDER BY m.id"""
     found: dict[tuple[str, str], list[Match]] = {}
-    for game, mark, match, seed, a, b, a_mark, b_mark in list(store.rows(query)):
-        tally = Tally()
-        for row in store.pairs(match):
+    for game, mark, match, seed, a, b, a_mark, b_mark, options in list(store.rows(query)):
+        tally, rows = Tally(adjust=True), store.pairs(match)
+        if measuring and any(row[6] is None for row in store.pairs(match)):
+            with game_errors(game):
+                recipe = _recipe(store, game, options, f"stored {mark}")
+                has_luck = recipe and hasattr(contest_of(recipe), "luck")
+            if recipe and has_luck:
+                luck, threads = Luck(recipe, (a, b), int(seed)), Threads(measuring.threads)
+                rows = pairs_with_luck(store, match, 0, luck, threads, measuring)
+            elif (game, mark) not in found:
+                cause = no_luck_in(game) if recipe else f"the game {game} came from a file"
+                notify(f"Some matches are not adjusted: {cause}.")
+        for row in rows:
             tally.take(row)
         if tally.pairs:
             result = tally.result((a, b), (a_mark, b_mark), int(seed), match)
@@ -142,6 +162,11 @@ def _contest(store: Store, rules: str, options: str, spec: str | None) -> Any:
     """None for a game that came from a file, unless `spec` names it."""
     if spec is not None:
         return catalogue.game_recipe(specs.parse(spec))[1]
+    recipe = _recipe(store, rules, options, "")
+    return recipe and recipe.build()
+
+
+def _recipe(store: Store, rules: str, options: str, mark: str) -> Recipe | None:
     if (stored := specs.parse(rules)).name not in catalogue.games():
         return None
     try:
@@ -151,7 +176,7 @@ def _contest(store: Store, rules: str, options: str, spec: str | None) -> Any:
     given = {x: store.file(y.sha256) if isinstance(y, _StoredFile) else y for x, y in values}
     if stored.name == "scrabble":  # a match that does not say was played before it could differ
         given.setdefault("exchange_is_scoreless", True)
-    return Recipe("", catalogue.find(stored, is_game=True).code, "", given, "").build()
+    return Recipe(rules, catalogue.find(stored, is_game=True).code, "", given, mark)
 
 
 def _ending(state: Any, a_is_first: bool) -> tuple[object, ...]:

@@ -9,9 +9,10 @@ import os
 import sqlite3
 import time
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +24,7 @@ from kibitz.core.errors import FileFormatError
 from kibitz.core.io import files
 from kibitz.core.versions import fingerprint
 
-VERSION = 1
+VERSION = 2
 _APPLICATION = 0x4B425A41  # "KBZA"
 _PATIENCE = 120  # seconds, for another run's lock
 _SCHEMA = """
@@ -45,10 +46,17 @@ CREATE TABLE games (
     forfeit TEXT, moves TEXT NOT NULL, PRIMARY KEY (match, number)) WITHOUT ROWID;
 CREATE TABLE unfinished (command TEXT PRIMARY KEY, seed TEXT NOT NULL)
 """
+# Version 1 lacks only this.
+_LUCK = """TABLE luck (
+    match INTEGER NOT NULL, number INTEGER NOT NULL, points REAL NOT NULL,
+    PRIMARY KEY (match, number)) WITHOUT ROWID"""
 _PAIRS = """
-SELECT x.points, y.points, x.cpu_a + y.cpu_a, x.cpu_b + y.cpu_b, x.forfeit, y.forfeit
+SELECT x.points, y.points, x.cpu_a + y.cpu_a, x.cpu_b + y.cpu_b, x.forfeit, y.forfeit,
+    u.points + v.points
 FROM games x JOIN games y ON y.match = x.match AND y.number = x.number + 1
-WHERE x.match = ? AND x.number >= ? AND x.number % 2 = 1 ORDER BY x.number
+LEFT JOIN luck u ON u.match = x.match AND u.number = x.number
+LEFT JOIN luck v ON v.match = x.match AND v.number = y.number
+WHERE x.match = ? AND x.number >= ? AND x.number % 2 = 1 ORDER BY x.number LIMIT ?
 """
 
 
@@ -57,7 +65,8 @@ def usual_database() -> Path:
 
 
 class Store:
-    def __init__(self, path: files.PathLike, *, create: bool = True) -> None:
+    def __init__(self, path: files.PathLike, *, create: bool = True, extend: bool = False) -> None:
+        """Without `create` the file is only read, unless it can be written and `extend` is set."""
         self.path = Path(path)
         if not create and not files.exists(path):
             raise FileFormatError(f"{path}: there is no such database; a match makes one")
@@ -69,6 +78,7 @@ class Store:
             frozen = not (
                 create or os.access(self.path.parent, os.W_OK) or files.exists(f"{path}-wal")
             )
+            self._writes = create or (extend and not frozen and os.access(path, os.W_OK))
             uri = self.path.absolute().as_uri() + ("?immutable=1" if frozen else "")
             self._db = sqlite3.connect(uri, timeout=_PATIENCE, isolation_level=None, uri=True)
             try:
@@ -82,15 +92,22 @@ class Store:
             with self._writing():
                 if self._is_new():
                     self._db.execute(f"PRAGMA application_id = {_APPLICATION}")
-                    self._db.execute(f"PRAGMA user_version = {VERSION}")
+                    self._db.execute("PRAGMA user_version = 1")
                     for statement in _SCHEMA.split(";"):
                         self._db.execute(statement)
         if self._one("PRAGMA application_id") != _APPLICATION:
             raise FileFormatError(f"{self.path}: this is not an arena's database")
-        if (version := self._one("PRAGMA user_version")) != VERSION:
+        if (version := self._one("PRAGMA user_version")) not in (1, VERSION):
             raise FileFormatError(
                 f"{self.path}: format {version} needs a newer Kibitz; this one reads {VERSION}"
             )
+        if version == 1 and self._writes:
+            with self._writing():
+                if self._one("PRAGMA user_version") == 1:
+                    self._db.execute(f"CREATE {_LUCK}")
+                    self._db.execute(f"PRAGMA user_version = {VERSION}")
+        elif version == 1:
+            self._db.execute(f"CREATE TEMP {_LUCK}")
         deadline = time.monotonic() + _PATIENCE
         while create:  # SQLite does not wait for this lock by itself
             try:
@@ -108,7 +125,7 @@ class Store:
     def close(self) -> None:
         self._db.close()
 
-    def rows(self, query: str, *values: object) -> Iterator[Any]:
+    def rows(self, query: str, *values: object) -> Generator[Any, None, None]:
         with self._errors():
             cursor = self._db.execute(query, values)
             while rows := cursor.fetchmany(1000):
@@ -190,8 +207,35 @@ class Store:
         where = " AND ".join(f"{column} = ?" for column in key)
         return int(self._one(f"SELECT id FROM {table} WHERE {where}", *key.values()))
 
-    def pairs(self, match: int) -> Iterator[PairRow]:
-        return self.rows(_PAIRS, match, 1)
+    def pairs(self, match: int, start: int = 0, most: int = -1) -> Generator[PairRow, None, None]:
+        return self.rows(_PAIRS, match, 2 * start + 1, most)
+
+    def games_in(self, match: int) -> int:
+        return int(self._one("SELECT max(number) FROM games WHERE match = ?", match) or 0)
+
+    def played(self, match: int, pair: int) -> tuple[Played, Played]:
+        query = "SELECT points, score_a, score_b, cpu_a, cpu_b, moves, forfeit FROM games "
+        query += "WHERE match = ? AND number IN (?, ?) ORDER BY number"
+        x, y = self.rows(query, match, 2 * pair + 1, 2 * pair + 2)
+        return Played(x[0], x[1:3], x[3:5], *x[5:]), Played(1 - y[0], y[2:0:-1], y[4:2:-1], *y[5:])
+
+    def add_luck(
+        self, match: int, pairs: Sequence[tuple[int, tuple[Played, Played]]]
+    ) -> list[float]:
+        """Keep the luck of some stored pairs, by their numbers, and return A's in each."""
+        if self._writes:
+            with self._writing():
+                self._insert_luck(match, pairs)
+        return [(x.luck or 0) - (y.luck or 0) for _, (x, y) in pairs]
+
+    def _insert_luck(self, match: int, pairs: Iterable[tuple[int, tuple[Played, Played]]]) -> None:
+        rows = [
+            (match, 2 * number + side, sign * game.luck)
+            for number, pair in pairs
+            for side, sign, game in zip((1, 2), (1, -1), pair, strict=True)
+            if game.luck is not None
+        ]
+        self._db.executemany("INSERT OR IGNORE INTO luck VALUES (?, ?, ?)", rows)
 
     def add(
         self,
@@ -205,11 +249,13 @@ class Store:
         Where another run has stored a pair first, `take` is given that one.
         """
         with self._writing():
-            there = list(self.rows(_PAIRS + "LIMIT ?", match, 2 * start + 1, len(pairs)))
+            there = list(self.pairs(match, start, len(pairs)))
             rows: list[tuple[Any, ...]] = []
             for index, (x, y) in enumerate(pairs):
                 row = x.result, 1 - y.result, x.cpu[0] + y.cpu[1], x.cpu[1] + y.cpu[0]
-                if not take(there[index] if index < len(there) else (*row, x.forfeit, y.forfeit)):
+                luck = None if x.luck is None or y.luck is None else x.luck - y.luck
+                own = *row, x.forfeit, y.forfeit, luck
+                if not take(there[index] if index < len(there) else own):
                     break
                 number = 2 * (start + index) + 1
                 rows += [
@@ -218,6 +264,7 @@ class Store:
                 ]
             insert = "INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
             self._db.executemany(insert, rows[2 * len(there) :])
+            self._insert_luck(match, islice(enumerate(pairs, start), len(there), len(rows) // 2))
 
     @contextmanager
     def _writing(self) -> Iterator[None]:

@@ -4,7 +4,7 @@ import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
@@ -14,7 +14,7 @@ from kibitz.cli.arena.results import export, players, report, show
 from kibitz.core.errors import InputError, printable, quoted
 
 if TYPE_CHECKING:
-    from kibitz.arena import Arena, Match
+    from kibitz.arena import Adjusted, Arena, Match
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 _USUAL_GAMES = 1000
@@ -79,8 +79,10 @@ def arena_of(given: dict[str, Any]) -> Iterator["Arena"]:
 
 
 def finish(as_json: bool, result: Any, lines: list[str]) -> None:
+    from kibitz.arena.statistics.results import as_dict
+
     lines += [] if result.finished else ["Stopped early. The same command resumes."]
-    output.report(as_json, asdict(result), "\n".join(lines))
+    output.report(as_json, as_dict(result), "\n".join(lines))
     if not result.finished:
         sys.exit(output.INTERRUPTED)
 
@@ -93,11 +95,15 @@ def _numbers(text: str, what: str) -> list[float]:
     return [low, high]
 
 
-def _verdict(result: "Match") -> str:
+def _lead(result: "Match | Adjusted") -> str:
     from kibitz.arena.statistics.tables import elo_range
 
+    return f"Elo {result.elo:+.1f} (95%: {elo_range(result.elo_low, result.elo_high)})"
+
+
+def _verdict(result: "Match | Adjusted") -> str:
     known = "stronger" if result.elo_low > 0 else "weaker" if result.elo_high < 0 else ""
-    return f"Elo {result.elo:+.1f} (95%: {elo_range(result.elo_low, result.elo_high)}): " + (
+    return f"{_lead(result)}: " + (
         f"A is {known}." if known else "the difference may be only noise."
     )
 
@@ -109,12 +115,16 @@ def _verdict(result: "Match") -> str:
 @click.option(
     "--sprt", metavar="LOW,HIGH", help="Stop once it is known which Elo A's lead is nearer."
 )
+@click.option(
+    "--adjust-luck", is_flag=True, help="Subtract the luck of the draw, to need fewer games."
+)
 @_playing
 def match(
     a: str,
     b: str,
     games: int | None,
     sprt: str | None,
+    adjust_luck: bool,
     seed: int | None,
     as_json: bool,
     **given: Any,
@@ -125,7 +135,7 @@ def match(
     bounds = None if sprt is None else _numbers(sprt, "--sprt")
     games = _USUAL_GAMES if games is None and bounds is None else games
     with arena_of(given) as arena:
-        result = arena.match(a, b, games, seed=seed, sprt=bounds)
+        result = arena.match(a, b, games, seed=seed, sprt=bounds, adjust_luck=adjust_luck)
     rows = [
         (
             f"{'AB'[side]}  {spec}",
@@ -140,8 +150,11 @@ def match(
         "",
         f"A scored {result.score:.1%} in {result.games:,} games: {result.wins:,} won, "
         f"{result.draws:,} drawn, {result.losses:,} lost. Match {result.id}, seed {result.seed}.",
-        _verdict(result),
     ]
+    if adjusted := result.adjusted:
+        lines.append(f"{_lead(result)}.")
+        lines.append(f"Less the luck of the draw, A scored {adjusted.score:.1%}.")
+    lines.append(_verdict(adjusted or result))
     if not result.games:
         lines = ["No pair of games was finished."]
     if forfeits := sum(result.forfeits):

@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, redirect_stdout
-from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -19,11 +18,11 @@ _READ_WITH_DB = "to read a database give --db, and otherwise "
 
 
 @contextmanager
-def _store(db: str | None) -> Iterator["Store"]:
+def _store(db: str | None, extend: bool = False) -> Iterator["Store"]:
     from kibitz.arena.storage.store import Store, usual_database
 
     path = usual_database() if db is None else db
-    with closing(Store(path, create=False)) as store:
+    with closing(Store(path, create=False, extend=extend)) as store:
         yield store
 
 
@@ -66,16 +65,32 @@ def players(spec: str | None, as_json: bool) -> None:
     help="Write one page, with plots.",
 )
 @options.anchor
+@click.option(
+    "--adjust-luck", is_flag=True, help="Measure the luck of matches that were played without it."
+)
+@options.threads
 @options.as_json
 def report(
-    db: str | None, page: str | None, anchor: str | None, anchor_elo: float, as_json: bool
+    db: str | None,
+    page: str | None,
+    anchor: str | None,
+    anchor_elo: float,
+    adjust_luck: bool,
+    threads: int | None,
+    as_json: bool,
 ) -> None:
     """Rate everyone in the database, and list the matches."""
     from kibitz.arena.statistics import tables
+    from kibitz.arena.statistics.results import as_dict
     from kibitz.arena.storage import history, report
+    from kibitz.core.tasks.parallel import thread_count
+    from kibitz.core.tasks.task import Task
 
-    with _store(db) as store:
-        sections = history.sections(store, anchor, anchor_elo)
+    with _store(db, adjust_luck) as store, output.progress_bar() as progress:
+        measuring = Task(thread_count(threads), progress) if adjust_luck else None
+        sections = history.sections(
+            store, anchor, anchor_elo, measuring, lambda text: output.notice(printable(text))
+        )
         if page is not None:
             report.write_page(page, store, sections)
     parts = []
@@ -85,7 +100,7 @@ def report(
         parts.append(output.table(*tables.matches_table(section.matches), (1, 2)))
     text = "\n\n".join(parts) or "No games are stored."
     output.report(
-        as_json, {"sections": list(map(asdict, sections))}, f"Wrote {page}." if page else text
+        as_json, {"sections": list(map(as_dict, sections))}, f"Wrote {page}." if page else text
     )
 
 

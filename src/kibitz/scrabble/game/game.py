@@ -360,3 +360,10 @@ class Game:
                 minutes = math.ceil(-clock / 60)
                 self._note(seat, "time", score=-regulations.overtime_penalty * minutes)
         now.over = True
+
+
+def decisions(game: Game) -> list[tuple[State, bytes]]:
+    """For a game dealt from a bag: each state in which a move was due, and the mover's rack."""
+    hosts = [host for host, _ in game._earlier] + ([] if game.over else [game._now])
+    states = [tree.state_at(host.node) for host in hosts]
+    return [(x, host.racks[x.mover]) for x, host in zip(states, hosts, strict=True)]

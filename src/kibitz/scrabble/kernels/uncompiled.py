@@ -12,6 +12,8 @@ from kibitz.scrabble.kernels.endgame.transpositions import Transpositions
 from kibitz.scrabble.kernels.evaluation.draws import Draws
 from kibitz.scrabble.kernels.evaluation.evaluator import Evaluator
 from kibitz.scrabble.kernels.evaluation.regrets import Regrets
+from kibitz.scrabble.kernels.luck.draw_luck import DrawLuck
+from kibitz.scrabble.kernels.luck.replay import Replay
 from kibitz.scrabble.kernels.movegen.leave_table import LeaveTable, rank_steps
 from kibitz.scrabble.kernels.movegen.lister import Lister
 from kibitz.scrabble.kernels.movegen.notation import Notation
@@ -27,8 +29,8 @@ from kibitz.words.kernels.graph import Graph
 from kibitz.words.kernels.index import Index
 
 __all__ = [
-    "Bag", "Board", "Draws", "Endgame", "Evaluator", "GameConfig", "Graph", "Index", "LeaveTable",
-    "Lister", "Notation", "OutcomeSampler", "RackSampler", "RecordedPlay", "Regrets", "Rollouts",
-    "Runs", "Search", "SelfPlay", "Spaces", "Stream", "Tally", "Transpositions", "TurnWriter",
-    "WrittenPlay", "rank_steps", "read_board", "set_holds",
+    "Bag", "Board", "DrawLuck", "Draws", "Endgame", "Evaluator", "GameConfig", "Graph", "Index",
+    "LeaveTable", "Lister", "Notation", "OutcomeSampler", "RackSampler", "RecordedPlay", "Regrets",
+    "Replay", "Rollouts", "Runs", "Search", "SelfPlay", "Spaces", "Stream", "Tally",
+    "Transpositions", "TurnWriter", "WrittenPlay", "rank_steps", "read_board", "set_holds",
 ]  # fmt: skip

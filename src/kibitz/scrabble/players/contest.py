@@ -1,6 +1,7 @@
 """The `Contest` that the arena finds under the name "scrabble"."""
 
 import time
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
@@ -10,13 +11,13 @@ from kibitz.core.chances import share_of
 from kibitz.core.contest import File, Options, Played, Player
 from kibitz.core.errors import InputError, whole_number
 from kibitz.core.io import tables
-from kibitz.fair import Source
+from kibitz.fair import SeededSource, Source
 from kibitz.scrabble.engine import leaves as leave_tables
 from kibitz.scrabble.engine.engine import Engine, Engines, assemble, backend_of
 from kibitz.scrabble.engine.self_play import new_bag
 from kibitz.scrabble.engine.stand_ins import needs_learning
 from kibitz.scrabble.engine.usual_leaves import has_shipped, own_leaves, trained_file, usual_leaves
-from kibitz.scrabble.game.game import Game
+from kibitz.scrabble.game.game import Game, decisions
 from kibitz.scrabble.game.setting_copies import setting_files
 from kibitz.scrabble.players.bots import BOTS
 from kibitz.scrabble.players.static import Greedy, Quick, Static
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
 
 _MOST_DEALS = 1000
 _STAND_IN = "stand-in.leaves"
+_SEARCHERS = ("scrabble:champion", "magpie:")
 _CHOICES = ("lexicon", "tiles", "layout", "bingo_bonus", "exchange_limit")
 
 
@@ -127,10 +129,9 @@ class Scrabble:
 
         The thread's CPU time is shared among the moves by how long each took.
         """
-        plain = replace(Regulations(), exchange_limit=self.regulations.exchange_limit)
         seats: list[Any] = [first, second]
         simple = all(type(x) in (Static, Greedy, Quick) for x in seats)
-        if self.regulations != plain or not simple or self._from_bag is not None:
+        if not (self._is_plain and simple):
             return None
         backend, began = backend_of(self.engine), time.thread_time()
         values = [leave_tables.open_table(backend.kernels, x.engine.leaves) for x in seats]
@@ -151,6 +152,29 @@ class Scrabble:
             Played(share_of(a - b), (a, b), (a_time * share, b_time * share), text)
             for (a, b, a_time, b_time), text in zip(games, moves, strict=False)
         ]
+
+    def luck(self, played: Played, seed: int, stream: int, players: Sequence[str]) -> float:
+        """Games of players that search are slow, and so worth a closer look."""
+        from kibitz.scrabble.players import luck
+
+        draws = luck.plain_draws(self.engine, seed, stream, played) if self._is_plain else None
+        if draws is None:
+            game = self.start(SeededSource(seed, stream))
+            first = len(decisions(game)) - 1
+            for line in played.moves.splitlines():
+                move, _, seconds = line.partition("\t")
+                game.play(move, float(seconds or 0))
+            if game.scores != played.scores:
+                raise InputError("under these rules the game ends otherwise than it did")
+            draws = luck.draws_in(game, first)
+        effort = luck.THOROUGH if any(x.startswith(_SEARCHERS) for x in players) else luck.BRISK
+        return float(luck.luck_of(draws, self.engine, self.wins, effort, seed, stream).sum())
+
+    @cached_property
+    def _is_plain(self) -> bool:
+        """Whether the kernels can referee."""
+        plain = replace(Regulations(), exchange_limit=self.regulations.exchange_limit)
+        return self.regulations == plain and self._from_bag is None
 
 
 def _engine_with(engine: Engine, path: Path | None, weight: float) -> Engine:

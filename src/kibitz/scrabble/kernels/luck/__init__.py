@@ -1,0 +1,1 @@
+"""The luck of the draw in a finished game, with both racks known."""

@@ -1,0 +1,380 @@
+"""Rollouts from just before each draw of a game, and from just after it.
+
+A draw's luck is the mean value of those after it, less that of those before. Both sets are static
+play up to the same turn, and differ only in whether the draw is the real one or a random one.
+
+A seat draws only when it comes to move, which deals the same tiles as drawing at once would. So
+one draw's "after" is the next one's "before", if the real move was the static one. They then share
+their rollouts, and all but the last ply's noise cancels in the game's total.
+"""
+
+from cython import bint, cclass, cfunc, compiled, declare, final, nogil, void
+
+if not compiled:
+    from kibitz.core.kernels.machine import (
+        ConstI32,
+        I32Buffer,
+        I32View,
+        I64View,
+        Ints,
+        Masks,
+        U8Buffer,
+        U8View,
+        bit,
+        i32,
+        i64,
+        u64,
+        zero_fields,
+    )
+    from kibitz.fair.kernels.stream import Stream
+    from kibitz.scrabble.kernels.board.board import Board
+    from kibitz.scrabble.kernels.board.config import GameConfig
+    from kibitz.scrabble.kernels.board.play import (
+        AS_BLANK,
+        EXCHANGE,
+        LINES,
+        PLACEMENT,
+        RACK_SIZE,
+        STRIDE,
+        kind_of,
+        rack_tile,
+    )
+    from kibitz.scrabble.kernels.luck.dealt import (
+        DEALT_DRAWN,
+        DEALT_KEPT,
+        DEALT_LEAD,
+        DEALT_RETURNED,
+        DEALT_ROW,
+        DEALT_SCORELESS,
+        DEALT_SEAT,
+        first_in_group,
+        group_size,
+        group_with,
+    )
+    from kibitz.scrabble.kernels.movegen.leave_table import LeaveTable
+    from kibitz.scrabble.kernels.movegen.search import Search
+
+# The row of a rollout's end.
+TERM_DRAW = declare(ConstI32, 0)  # whose luck it counts toward
+TERM_SHARE = declare(ConstI32, 1)  # its value is divided by this, which is negative before the draw
+TERM_SEAT = declare(ConstI32, 2)  # on turn
+TERM_LEAD = declare(ConstI32, 3)  # seat 0's
+TERM_UNSEEN = declare(ConstI32, 4)  # 0 if the game is over
+TERM_LEAVES = declare(ConstI32, 5)  # each seat's last, in thousandths of a point
+TERM_ROW = declare(ConstI32, 7)
+
+SAMPLE_BITS = declare(ConstI32, 20)  # a rollout's stream is numbered by the draw, then by itself
+LONGEST_STALL = declare(ConstI32, 6)  # scoreless turns, after which a rollout ends under any rules
+
+
+@final
+@cclass
+class Undrawn:
+    """A game's state apart from the board, in which neither seat has replaced its tiles."""
+
+    seat: i32
+    lead: i32
+    scoreless: i32
+    off_board: i32  # tiles
+    over: bint
+    kept: Masks  # these three by seat
+    returned: Masks
+    kept_value: Ints
+
+    def __init__(self) -> None:
+        zero_fields(self)
+
+    @cfunc
+    @nogil
+    def become(self, other: "Undrawn") -> void:
+        self.seat, self.lead, self.scoreless = other.seat, other.lead, other.scoreless
+        self.off_board, self.over = other.off_board, other.over
+        for seat in range(2):
+            self.kept[seat], self.returned[seat] = other.kept[seat], other.returned[seat]
+            self.kept_value[seat] = other.kept_value[seat]
+
+
+@final
+@cclass
+class DrawLuck:
+    search: Search
+    config: GameConfig
+    leaves: LeaveTable
+    stream: Stream
+    every_tile: U8View
+    low_bag: i32  # with no more tiles in the bag, a rollout goes on to the end
+    boards: U8View
+    draws: I64View
+    terms: I32Buffer
+    written: i64
+
+    # Where rollouts start.
+    start: Undrawn
+    start_board: Board
+    in_pool: Ints  # by tile
+    pool: U8Buffer
+
+    now: Undrawn
+    board: Board
+    differing: u64  # the lines in which the two boards do
+    unmade: u64  # the latest move, which goes on the board only if another follows
+    bag: U8Buffer  # drawn from its end
+    size: i32
+    ply: i32
+    tiles: Ints
+    values: Ints
+
+    def __init__(self, search: Search, leaves: LeaveTable, stream: Stream, tiles: bytes) -> None:
+        zero_fields(self)
+        self.search, self.config, self.board = search, search.config, search.spaces.board
+        self.leaves, self.stream, self.every_tile = leaves, stream, tiles
+        self.start, self.now = Undrawn(), Undrawn()
+        self.start_board = Board(self.config, self.board.runs)
+        self.pool, self.bag = bytearray(len(tiles)), bytearray(len(tiles))
+
+    def compare(
+        self,
+        boards: U8View,
+        draws: I64View,
+        samples: I32View,
+        plies: i32,
+        low_bag: i32,
+        terms: I32Buffer,
+    ) -> int:
+        """Write the ends of one game's rollouts, and count them. `samples` has the number of
+        rollouts from before each draw and from after the last, and `terms` room for twice all."""
+        self.boards, self.draws, self.low_bag = boards, draws, low_bag
+        self.terms, self.written = terms, 0
+        count: i32 = len(draws) // DEALT_ROW
+        shared: bint = False
+        with nogil:
+            for draw in range(count):
+                if not shared:
+                    self.load(draw)
+                self.roll_out(draw, samples[draw], plies, shared, True)
+                self.follow(draws[draw * DEALT_ROW + DEALT_DRAWN])
+                shared = draw + 1 < count and self.has_reached(draw + 1)
+                if not shared:
+                    self.roll_out(draw + 1, samples[draw + 1], plies, True, False)
+        return self.written // TERM_ROW
+
+    @cfunc
+    @nogil
+    def load(self, draw: i32) -> void:
+        squares: i32 = self.config.rows * self.config.columns
+        at: i32 = draw * DEALT_ROW
+        self.board.load(self.boards, draw * squares)
+        for i in range(len(self.every_tile)):
+            self.in_pool[self.every_tile[i]] = 0
+        for i in range(len(self.every_tile)):
+            self.in_pool[self.every_tile[i]] += 1
+        for i in range(draw * squares, (draw + 1) * squares):
+            self.in_pool[rack_tile(self.boards[i])] -= self.boards[i] != 0
+        self.now.seat, self.now.lead = self.draws[at + DEALT_SEAT], self.draws[at + DEALT_LEAD]
+        self.now.scoreless, self.now.over = self.draws[at + DEALT_SCORELESS], False
+        self.now.off_board = self.config.tile_count - self.board.tile_count
+        for seat in range(2):
+            self.now.kept[seat] = self.draws[at + DEALT_KEPT + seat]
+            self.now.returned[seat] = self.draws[at + DEALT_RETURNED + seat]
+            self.count_in(self.now.kept[seat], -1)
+            self.count_in(self.now.returned[seat], -1)
+            held = self.unpack(self.now.kept[seat])
+            self.leaves.value_subsets(self.tiles, held, self.values)
+            self.now.kept_value[seat] = self.values[(1 << held) - 1]
+        self.differing, self.unmade = bit(LINES) - 1, 0
+        self.start_here()
+
+    @cfunc
+    @nogil
+    def follow(self, drawn: u64) -> void:
+        """Start from after the real draw, and the static move with it."""
+        self.go_back()
+        self.count_in(drawn, -1)
+        self.count_in(self.now.returned[self.now.seat], 1)
+        self.size = self.unpack(drawn)
+        for i in range(self.size):
+            self.bag[i] = self.tiles[i]
+        self.take_turn()
+        self.make_move()
+        self.start_here()
+
+    @cfunc
+    @nogil
+    def has_reached(self, draw: i32) -> bint:
+        at: i32 = draw * DEALT_ROW
+        if (
+            self.now.over
+            or self.now.seat != self.draws[at + DEALT_SEAT]
+            or self.now.lead != self.draws[at + DEALT_LEAD]
+            or self.now.scoreless != self.draws[at + DEALT_SCORELESS]
+        ):
+            return False
+        for seat in range(2):
+            kept: u64 = self.draws[at + DEALT_KEPT + seat]
+            returned: u64 = self.draws[at + DEALT_RETURNED + seat]
+            if self.now.kept[seat] != kept or self.now.returned[seat] != returned:
+                return False
+        for row in range(self.config.rows):
+            first: i32 = (draw * self.config.rows + row) * self.config.columns
+            for column in range(self.config.columns):
+                tile: i32 = self.boards[first + column]
+                square: i32 = row * STRIDE + column
+                if self.board.letter[square] != tile & ~AS_BLANK or (
+                    tile and self.board.face[square] != self.config.values[tile]
+                ):
+                    return False
+        return True
+
+    @cfunc
+    @nogil
+    def roll_out(self, draw: u64, count: i32, plies: i32, after: bint, before: bint) -> void:
+        """From `after` the previous draw, `before` this one, or both.
+
+        Successive rollouts take their first tiles from different parts of one shuffle. Each is
+        still a fair draw, and together they hold every tile about equally often.
+        """
+        size: i32 = 0
+        for tile in range(AS_BLANK):
+            for _ in range(self.in_pool[tile]):
+                self.pool[size] = tile
+                size += 1
+        due: i32 = max(1, RACK_SIZE - group_size(self.start.kept[self.start.seat]))
+        if size <= due or self.start.over:
+            count = 1
+        cut: i32 = size
+        for sample in range(count):
+            self.stream.start(draw << SAMPLE_BITS | sample)
+            if cut + due > size:
+                cut = 0
+                for i in range(1, size):
+                    place: i32 = self.stream.below(i + 1)
+                    self.pool[i], self.pool[place] = self.pool[place], self.pool[i]
+            for i in range(size):
+                self.bag[i] = self.pool[i + cut - (size if i + cut >= size else 0)]
+            self.size = size
+            cut += due
+            self.go_back()
+            if after:
+                self.play_on(plies - 1)
+                self.write_term(draw - 1, count)
+            if before:
+                self.play_on(plies)
+                self.write_term(draw, -count)
+
+    @cfunc
+    @nogil
+    def play_on(self, plies: i32) -> void:
+        while not self.now.over and (self.ply < plies or self.left_to_draw() <= self.low_bag):
+            self.take_turn()
+
+    @cfunc
+    @nogil
+    def write_term(self, draw: i32, share: i32) -> void:
+        at: i64 = self.written
+        self.terms[at + TERM_DRAW], self.terms[at + TERM_SHARE] = draw, share
+        self.terms[at + TERM_SEAT], self.terms[at + TERM_LEAD] = self.now.seat, self.now.lead
+        self.terms[at + TERM_UNSEEN] = 0 if self.now.over else self.now.off_board - RACK_SIZE
+        for seat in range(2):
+            self.terms[at + TERM_LEAVES + seat] = self.now.kept_value[seat]
+        self.written += TERM_ROW
+
+    @cfunc
+    @nogil
+    def take_turn(self) -> void:
+        seat: i32 = self.now.seat
+        held = self.draw_up(seat)
+        self.make_move()
+        self.search.spaces.refresh()
+        left = self.left_to_draw()
+        other_rack: i32 = self.config.points - self.board.points
+        for i in range(held):
+            other_rack -= self.config.values[self.tiles[i]]
+        self.search.rack.take(self.tiles, 0, held)
+        self.search.find_best(self.leaves, left, 0 if left else other_rack)
+        self.unmade = self.search.ranking.play(0)
+        kept = self.search.rack.kept_after(self.unmade)
+        kind = kind_of(self.unmade)
+        gain: i32 = self.search.ranking.score(0)
+        own_rack: i32 = 0
+        self.now.kept[seat] = self.now.returned[seat] = 0
+        self.now.kept_value[seat] = self.search.rack.kept[kept]
+        for i in range(held):
+            tile: i32 = self.search.rack.tiles[i]
+            if kept >> i & 1:
+                self.now.kept[seat] = group_with(self.now.kept[seat], tile)
+                own_rack += self.config.values[tile]
+            elif kind == EXCHANGE:
+                self.now.returned[seat] = group_with(self.now.returned[seat], tile)
+            else:
+                self.now.off_board -= 1
+        self.now.scoreless = 0 if kind == PLACEMENT else self.now.scoreless + 1
+        if not left and not kept:
+            self.now.over = True
+            gain += 2 * other_rack
+        elif self.now.scoreless >= min(self.config.scoreless_limit, LONGEST_STALL):
+            self.now.over = True
+            gain += 0 if left else other_rack - own_rack
+        self.now.lead += -gain if seat else gain
+        self.now.seat = 1 - seat
+        self.ply += 1
+
+    @cfunc
+    @nogil
+    def draw_up(self, seat: i32) -> i32:
+        """Put a seat's rack in `tiles`, and return its size."""
+        held = self.unpack(self.now.kept[seat])
+        while held < RACK_SIZE and self.size:
+            self.size -= 1
+            self.tiles[held] = self.bag[self.size]
+            held += 1
+        returned: u64 = self.now.returned[seat]
+        while returned:
+            place: i32 = self.stream.below(self.size + 1)
+            self.bag[self.size] = self.bag[place]
+            self.bag[place] = first_in_group(returned)
+            self.size += 1
+            returned >>= 8
+        return held
+
+    @cfunc
+    @nogil
+    def left_to_draw(self) -> i32:
+        """The size of the bag, once both seats have drawn."""
+        return max(0, self.now.off_board - 2 * RACK_SIZE)
+
+    @cfunc
+    @nogil
+    def make_move(self) -> void:
+        if kind_of(self.unmade) == PLACEMENT:
+            self.board.make(self.unmade)
+            self.differing |= self.board.changed
+        self.unmade = 0
+
+    @cfunc
+    @nogil
+    def start_here(self) -> void:
+        self.start_board.restore(self.board, self.differing)
+        self.start.become(self.now)
+        self.differing = 0
+
+    @cfunc
+    @nogil
+    def go_back(self) -> void:
+        self.board.restore(self.start_board, self.differing)
+        self.now.become(self.start)
+        self.differing = self.unmade = self.ply = 0
+
+    @cfunc
+    @nogil
+    def unpack(self, group: u64) -> i32:
+        size = group_size(group)
+        for i in range(size):
+            self.tiles[i] = first_in_group(group >> 8 * i)
+        return size
+
+    @cfunc
+    @nogil
+    def count_in(self, group: u64, change: i32) -> void:
+        while group:
+            self.in_pool[first_in_group(group)] += change
+            group >>= 8
