@@ -1,7 +1,6 @@
 """Run jobs on a Dask cluster. A job is sent once, and each task names it and a range of numbers."""
 
 import logging
-import math
 import pickle
 import sys
 import threading
@@ -15,16 +14,17 @@ from itertools import count, islice, takewhile
 from typing import Any, TypeVar
 
 from kibitz import __version__
+from kibitz.arena.running.batch_sizes import AHEAD, LONGEST, BatchSizes
 from kibitz.core.errors import InputError, quoted
 from kibitz.core.tasks.executors import Executor, Job, Stop, Stopped, Threads
 from kibitz.core.tasks.failures import MachineFailure
-from kibitz.core.tasks.parallel import Pieces
 from kibitz.core.versions import package_fingerprint
 
 _Result = TypeVar("_Result")
-_PIECE = 0.25  # seconds
-_AHEAD = 4  # pieces for each worker thread
-_POLL = 0.1
+_Group = tuple[range, ...]  # pieces in a row, which come back as one result
+_MOST_COMBINED = 8  # pieces in a group
+_MOST_FETCHED = 16  # results at once, as each may take many megabytes
+_POLL = 0.1  # seconds
 _CONNECTING = 10
 _MOST_SENDS = 4  # of one piece, each of which Dask tries on four workers
 _jobs: dict[str, Any] = {}  # on a worker: the latest few, unpickled; None if it was cancelled
@@ -56,6 +56,7 @@ class Cluster:
         ):  # failures become errors, with no traceback
             logging.getLogger(name).setLevel(logging.CRITICAL)
         self._address, self._notify, self._clean_ups = address, notify, set[Callable[[], None]]()
+        self._sizes = BatchSizes()
         with self._errors(), warnings.catch_warnings():
             warnings.simplefilter("ignore")  # of versions, which are checked below
             self._client: Any = distributed.Client(
@@ -72,22 +73,28 @@ class Cluster:
 
     def run(self, job: Job[_Result], numbers: range, stop: Stop) -> Generator[_Result, None, None]:
         self._clean_ups.update(filter(None, [getattr(job, "clean_up", None)]))
-        sizes = Pieces(numbers, _PIECE)
-        pieces, threads, counted = iter(sizes), 0, -math.inf
+        sizes, threads, began = self._sizes, 0, time.monotonic()
+        due, most_combined = began, _MOST_COMBINED if hasattr(job, "combine") else 1
+        sizes.begin(numbers)
         with self._errors(), closing(_Tasks(self._client, job, self._notify)) as tasks:
             while not stop():
-                if time.monotonic() > counted + 1:
+                if (now := time.monotonic()) >= due:
                     before, threads = threads, sum(self._client.nthreads().values())
-                    if not threads and (before or counted == -math.inf):
+                    if not threads and (before or due == began):
                         self._notify(f"Waiting for workers to join {self._address}.")
-                    counted = time.monotonic()
-                for piece in islice(pieces, max(0, _AHEAD * max(threads, 1) - len(tasks))):
-                    tasks.add(piece)
+                    due = now + 1 + (min((now - began) / 4, LONGEST) if threads else 0)
+                hands = max(threads, 1)
+                while sizes.rest and len(tasks) < AHEAD * hands and not stop():
+                    pieces = (sizes.take(hands) for _ in range(min(hands, most_combined)))
+                    tasks.add(tuple(filter(None, pieces)))
                 if not tasks:
                     return
-                for piece, seconds, result in tasks.collect():
-                    sizes.timed(piece, seconds)
+                for group, seconds, result in tasks.collect():
+                    for piece, each in zip(group, seconds, strict=True):
+                        sizes.timed(piece, each, hands)
                     yield pickle.loads(result)
+                    if stop():
+                        return
 
     def close(self) -> None:
         with suppress(Exception):  # the cluster may be gone
@@ -117,13 +124,14 @@ class _Tasks:
     def __init__(self, client: Any, job: Job[Any], notify: Callable[[str], None]) -> None:
         self._client, self._job, self._notify = client, pickle.dumps(job), notify
         self._name, self._sends = uuid.uuid4().hex, count()
-        self._futures: dict[range, Any] = {}
-        self._fetching: Future[list[tuple[float, bytes]]] | None = None
+        self._futures: dict[_Group, Any] = {}
+        self._pieces = 0
+        self._fetching: Future[list[tuple[list[float], bytes]]] | None = None
         self._losses = 0  # of the first piece
         self._send_job()
 
     def __len__(self) -> int:
-        return len(self._futures)
+        return self._pieces
 
     def _send_job(self) -> None:
         with warnings.catch_warnings():
@@ -132,14 +140,22 @@ class _Tasks:
             key = (f"job-{self._name}", next(self._sends))
             self._sent_job = self._client.submit(bytes, self._job, key=key)
 
-    def add(self, piece: range) -> None:
-        """Each sending has its own key, as the scheduler remembers that a key has failed."""
-        key = (f"piece-{self._name}", next(self._sends))
-        task = _work, identity(), self._name, self._sent_job, piece.start, piece.stop
-        self._futures[piece] = self._client.submit(*task, key=key, priority=-piece.start)
+    def add(self, group: _Group) -> None:
+        self._pieces += len(group)
+        self._send(group)
 
-    def collect(self) -> list[tuple[range, float, bytes]]:
-        """The first few pieces, with their seconds and results; or after a short wait, none.
+    def _send(self, group: _Group) -> None:
+        def submit(kind: str, work: Callable[..., object], *arguments: object) -> Any:
+            """Each sending has its own key, as the scheduler remembers that a key has failed."""
+            key = (f"{kind}-{self._name}", next(self._sends))
+            task = work, identity(), self._name, self._sent_job, *arguments
+            return self._client.submit(*task, key=key, priority=-group[0].start)
+
+        parts = [submit("piece", _work, piece.start, piece.stop) for piece in group]
+        self._futures[group] = submit("combine", _combine, *parts) if parts[1:] else parts[0]
+
+    def collect(self) -> list[tuple[_Group, list[float], bytes]]:
+        """The first few groups, with their seconds and results; or after a short wait, none.
 
         A fetch goes on between calls, so it may take any time.
         """
@@ -149,7 +165,7 @@ class _Tasks:
 
         if not self._fetching:
             loop = self._client.loop.asyncio_loop
-            fetch = self._fetch(list(self._futures.values()))
+            fetch = self._fetch(list(islice(self._futures.values(), _MOST_FETCHED)))
             self._fetching = asyncio.run_coroutine_threadsafe(fetch, loop)
         if not wait([self._fetching], _POLL).done:
             return []
@@ -158,9 +174,10 @@ class _Tasks:
         if isinstance(error := fetched.exception(), KilledWorker | MachineFailure):
             self._send_again(error)
             return []
-        found = [(piece, *x) for piece, x in zip(self._futures, fetched.result(), strict=False)]
-        for piece, *_ in found:
-            self._futures.pop(piece).release()
+        found = [(group, *x) for group, x in zip(self._futures, fetched.result(), strict=False)]
+        for group, *_ in found:
+            self._futures.pop(group).release()
+            self._pieces -= len(group)
         self._losses = 0
         return found
 
@@ -181,8 +198,8 @@ class _Tasks:
             )
         self._notify("A batch was lost on the workers, so it is sent again.")
         self._send_job()
-        for piece in [x for x, future in self._futures.items() if future.status == "error"]:
-            self.add(piece)
+        for group in [x for x, future in self._futures.items() if future.status == "error"]:
+            self._send(group)
 
     def close(self) -> None:
         if self._fetching:
@@ -216,7 +233,7 @@ def _remember(name: str, job: Job[Any] | None) -> None:
         del _jobs[next(iter(_jobs))]
 
 
-def _work(expected: str, name: str, job: bytes, start: int, stop: int) -> tuple[float, Any]:
+def _opened(expected: str, name: str, job: bytes) -> Any:
     """On a worker, which may have joined since the first check."""
     from distributed import get_worker
 
@@ -226,7 +243,20 @@ def _work(expected: str, name: str, job: bytes, start: int, stop: int) -> tuple[
             _remember(name, pickle.loads(job))
         if (work := _jobs[name]) is None:
             raise Stopped
-    began = time.perf_counter()
+    return work
+
+
+def _work(expected: str, name: str, job: bytes, start: int, stop: int) -> tuple[list[float], bytes]:
+    work, began = _opened(expected, name, job), time.perf_counter()
     result = work(range(start, stop), lambda: _jobs.get(name, work) is None)
     # Pickled here, as Dask would look through every game of a list for arrays.
-    return time.perf_counter() - began, pickle.dumps(result)
+    return [time.perf_counter() - began], pickle.dumps(result, pickle.HIGHEST_PROTOCOL)
+
+
+def _combine(
+    expected: str, name: str, job: bytes, *parts: tuple[list[float], bytes]
+) -> tuple[list[float], bytes]:
+    result = _opened(expected, name, job).combine([pickle.loads(part) for _, part in parts])
+    return [x for seconds, _ in parts for x in seconds], pickle.dumps(
+        result, pickle.HIGHEST_PROTOCOL
+    )

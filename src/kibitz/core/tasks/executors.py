@@ -10,7 +10,11 @@ from kibitz.core.tasks.parallel import paced, thread_count
 _Result = TypeVar("_Result")
 Stop = Callable[[], bool]
 Job = Callable[[range, Stop], _Result]
-"""Does a piece of the work. It can be pickled, and threads may call it at once."""
+"""Does a piece of the work. It can be pickled, and threads may call it at once.
+
+A cluster's pieces take many seconds, so it must look at `stop` as it goes. If it has a method
+`combine(results)`, workers use that to make one result of several that follow each other.
+"""
 
 
 class Stopped(Exception):

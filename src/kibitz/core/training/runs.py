@@ -14,6 +14,7 @@ import numpy as np
 from kibitz.core.errors import FileFormatError, InputError
 from kibitz.core.io import files, locks
 from kibitz.core.tasks.executors import Executor, Job, Stop, Stopped, Threads
+from kibitz.core.tasks.parallel import paced
 from kibitz.core.tasks.task import Task
 from kibitz.core.training import arrays
 from kibitz.core.training.arrays import Arrays
@@ -127,12 +128,17 @@ def passing_run(seed: int, task: Task) -> Iterator[Run]:
 
 @dataclass(frozen=True)
 class _Numbered:
-    """A job that also says where its piece ends."""
+    """A job that also says where its piece ends, and that stops soon even in a long piece."""
 
     job: Job[Arrays]
 
     def __call__(self, numbers: range, stop: Stop) -> tuple[int, Arrays]:
-        return numbers.stop, self.job(numbers, stop)
+        def play(piece: range) -> Arrays:
+            if stop():
+                raise Stopped
+            return self.job(piece, stop)
+
+        return numbers.stop, arrays.joined(list(paced(play, numbers, 1)))
 
 
 def _piece_from(folder: Path, start: int, most: int) -> tuple[int, Arrays] | None:

@@ -19,7 +19,6 @@ from kibitz.scrabble.engine.stand_ins import stand_in
 from kibitz.scrabble.rules.rules import Rules
 from kibitz.scrabble.rules.tiles import TileSet
 from kibitz.scrabble.training.comparison import Effort, leaves_match
-from kibitz.scrabble.training.leaves import Training
 from kibitz.words.lexicon import Lexicon
 
 _METHOD = 1  # raise this when the learning changes, and every list learns again
@@ -67,6 +66,7 @@ def _learn(lexicon: Lexicon, tiles: TileSet, progress: Progress) -> Leaves:
 
     They are learned under the standard rules, so that it does not matter which game asked first.
     """
+    from kibitz.scrabble.training.leaves import Training  # NumPy is slow to import
 
     def report(_: str, done: int, total: int) -> None:
         progress(f"Learning leave values for {Path(lexicon.name).name}, once", done, total)

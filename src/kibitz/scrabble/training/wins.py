@@ -46,7 +46,7 @@ class _Games:
     seed: int
 
     def __call__(self, numbers: range, stop: Stop) -> Arrays:
-        return {"rows": np.concatenate(_play(self.players.engine, self.seed, numbers, stop))}
+        return {"rows": np.concatenate(_play(self.players.engine, self.seed, numbers))}
 
 
 def outcomes(engine: Engine, games: int, seed: int, task: Task) -> Rows:
@@ -93,18 +93,13 @@ def held_out_test(engine: Engine, new: Forecast, old: Forecast, effort: Effort) 
     return compare(differences, effort, "Testing the new win model against the old")
 
 
-def _play(engine: Engine, seed: int, numbers: range, stop: Stop = bool) -> list[Rows]:
+def _play(engine: Engine, seed: int, numbers: range) -> list[Rows]:
     backend, table = backend_of(engine), table_of(engine)
     room = np.empty((2 * sum(engine.rules.tiles.counts), _COLUMNS), np.int32)
     with backend.workspace() as workspace:
         bag = new_bag(backend, seed)
         sampler = backend.kernels.OutcomeSampler(workspace.search, bag, table, table)
-        games = []
-        for game in numbers:
-            if stop():
-                raise Stopped
-            games.append(room[: sampler.sample(game, game + 1, room.ravel())].copy())
-        return games
+        return [room[: sampler.sample(game, game + 1, room.ravel())].copy() for game in numbers]
 
 
 def _results(rows: Rows) -> Floats:
