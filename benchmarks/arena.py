@@ -1,26 +1,28 @@
 """A match beside `autoplay`, its memory, and its speed and costs on a cluster."""
 
 import argparse
-import json
 import os
-import subprocess
 import tempfile
+import time
 from collections.abc import Callable
+from contextlib import closing
 from itertools import count
 from pathlib import Path
 from statistics import median
 
 from benchmarks.cluster import Cluster
 from benchmarks.harness import KIBITZ, cost, ratios
+from kibitz.core.tasks.task import Task
 
 _numbers = count()
+# The players differ, or the second game of a pair would repeat the first, and be quicker.
+_PLAYERS = "scrabble:static", "scrabble:static,leave_weight=0.8"
+_MEASURED = 30, 75  # seconds of a worker's time, between which its batches are measured
 
 
 def match(folder: Path, games: int) -> list[object]:
-    """The players differ, or the second game of a pair would repeat the first, and be quicker."""
-    players = "scrabble:static", "scrabble:static,leave_weight=0.8"
     db = folder / f"{next(_numbers)}.db"
-    return [*KIBITZ, "arena", "match", *players, "--games", games, "--seed", 1, "--db", db]
+    return [*KIBITZ, "arena", "match", *_PLAYERS, "--games", games, "--seed", 1, "--db", db]
 
 
 def beside_autoplay(folder: Path) -> None:
@@ -77,8 +79,7 @@ def analyses(folder: Path) -> None:
 
 
 def _cpu(pid: int) -> float:
-    fields = Path(f"/proc/{pid}/stat").read_text().split()
-    return (int(fields[13]) + int(fields[14])) / os.sysconf("SC_CLK_TCK")
+    return time.clock_gettime(~pid << 3 | 2)  # how Linux numbers a process's CPU clock
 
 
 def workers(folder: Path) -> None:
@@ -95,37 +96,54 @@ def workers(folder: Path) -> None:
         print(f"One worker: {120_000 / median(times[::2]):,.0f} games a second")
 
 
+def _endless_match(folder: Path, address: str, task: Task) -> None:
+    from kibitz.arena import Arena
+
+    arena = Arena(folder / "long.db", scheduler=address, progress=task.progress, stop=task.stop)
+    arena.match(*_PLAYERS, 10**9, seed=1)
+
+
+def _endless_training(folder: Path, address: str, task: Task) -> None:
+    """In the middle of a round, as nearly all games are in a run that is worth a cluster."""
+    from kibitz.arena.running.cluster import executor_for
+    from kibitz.scrabble import Engine
+    from kibitz.scrabble.engine.engine import backend_of, source_of
+    from kibitz.scrabble.training.leaves import Training
+
+    engine = Engine()
+    training = Training(backend_of(engine), engine.lexicon, 1, folder / "run", source_of(engine), 1)
+    with closing(executor_for(None, address, print)) as executor:
+        training.run(None, executor, task)
+
+
+def _costs(cluster: Cluster, work: Callable[[Path, str, Task], None]) -> list[tuple[float, ...]]:
+    """The CPU time of the worker, the scheduler and the client, as each batch is done with."""
+    pids, readings = (cluster.workers[0].pid, cluster.scheduler.pid, os.getpid()), []
+    first, last = (_cpu(pids[0]) + seconds for seconds in _MEASURED)
+
+    def read(*_: object) -> None:
+        if _cpu(pids[0]) > first:
+            readings.append(tuple(map(_cpu, pids)))
+
+    def enough() -> bool:
+        return bool(readings) and readings[-1][0] > last
+
+    work(cluster.folder, cluster.address, Task(progress=read, stop=enough))
+    return readings
+
+
 def batch_costs(folder: Path) -> None:
-    """The difference between a long run and a short one leaves out start-up."""
-    from distributed import Client
-
-    def batches() -> int:
-        with Client(cluster.address, set_as_default=False) as client:
-            done = client.run_on_scheduler(
-                lambda dask_scheduler: dask_scheduler.task_prefixes["piece"].state_counts["memory"]
-            )
-        return int(done)
-
-    train = [*KIBITZ, "scrabble", "train", "--seed", 1, "--games"]
-    commands: dict[str, Callable[[int], list[object]]] = {
-        "match": lambda n: match(folder, 40_000 * n),
-        "train": lambda n: [*train, 2000 * n, "--output", folder / f"{next(_numbers)}.leaves"],
-    }
+    os.environ["DASK_DISTRIBUTED__WORKER__PROFILE__ENABLED"] = "False"  # two more timers
+    os.environ["DASK_DISTRIBUTED__ADMIN__SYSTEM_MONITOR__GIL__ENABLED"] = "False"
     with Cluster(folder) as cluster:
         cluster.add_workers(1)
-        where = ["--scheduler", cluster.address]
-        subprocess.run(list(map(str, match(folder, 200) + where)), check=True, capture_output=True)
-        for name, command in commands.items():
-            spent = []
-            for size in 1, 4:
-                before = batches(), _cpu(cluster.scheduler.pid), _cpu(cluster.workers[0].pid)
-                client = cost(command(size) + where).cpu
-                after = batches(), _cpu(cluster.scheduler.pid), _cpu(cluster.workers[0].pid)
-                spent.append([*(y - x for x, y in zip(before, after, strict=True)), client])
-            more, *seconds = (y - x for x, y in zip(*spent, strict=True))
-            each = [round(1000 * x / more, 1) for x in seconds]
-            roles = dict(zip(("scheduler", "worker", "client"), each, strict=True))
-            print(f"{name}: ms of CPU a batch, over {more} batches: {json.dumps(roles)}")
+        cluster.stop_timers()
+        for name, work in ("match", _endless_match), ("train", _endless_training):
+            first, *later = _costs(cluster, work)
+            each = [1000 * (y - x) / len(later) for x, y in zip(first, later[-1], strict=True)]
+            roles = "worker {:.0f}, scheduler {:.1f}, client {:.1f}".format(*each)
+            feeds = f"which feed {each[0] / max(each[1:]):.0f} workers"
+            print(f"{name}: ms of CPU a batch, over {len(later)} batches: {roles}, {feeds}")
 
 
 def main() -> None:

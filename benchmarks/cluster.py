@@ -6,7 +6,7 @@ import subprocess
 import sys
 import time
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 _LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 
@@ -29,6 +29,18 @@ class Cluster:
         with Client(self.address, set_as_default=False) as client:
             while set(client.run(os.getpid).values()) != {worker.pid for worker in self.workers}:
                 self._pause()
+
+    def stop_timers(self) -> None:
+        """Dask's housekeeping takes CPU time by the clock, which would be charged to the work."""
+        from distributed import Client
+
+        def stop(server: Any) -> None:
+            for timer in server.periodic_callbacks.values():
+                timer.stop()
+
+        with Client(self.address, set_as_default=False) as client:
+            client.run(lambda dask_worker: stop(dask_worker))
+            client.run_on_scheduler(lambda dask_scheduler: stop(dask_scheduler))
 
     def add_restarting_worker(self) -> None:
         """One that a nanny starts again whenever it dies, by a fork, which is quick."""

@@ -9,6 +9,7 @@ import kibitz
 from benchmarks.cluster import Cluster
 from kibitz.arena import Arena
 from kibitz.core import InputError
+from kibitz.go.search.weights import SHIPPED
 from tests.arena.support import GREEDY, STATIC, games, result_of, start, timeless, wait_for_games
 
 pytestmark = pytest.mark.slow
@@ -67,6 +68,18 @@ def test_lists_leaves_and_bots_reach_the_workers(cluster, kept_list, tmp_path, w
         *players, 10, seed=1
     )
     assert games(tmp_path / "far.db") == games(tmp_path / "local.db")
+
+
+def test_the_win_model_and_go_learn_the_same_on_the_workers(cluster, kept_list, kibitz, tmp_path):
+    go = "--positions", 60, "--steps", 1, "--size", 5, "--playouts", 20, "--start", SHIPPED
+    for suffix, *command in (
+        (".wins", "scrabble", "train", "--games", 30, "--seed", 1, "--output"),
+        (".weights", "go", "train", *go, "--out"),
+    ):
+        far, near = (tmp_path / f"{name}{suffix}" for name in ("far", "near"))
+        kibitz(*command, far, "--scheduler", cluster.address)
+        kibitz(*command, near)
+        assert far.read_bytes() == near.read_bytes()
 
 
 def test_a_worker_with_another_version_is_refused(cluster, tmp_path):

@@ -36,8 +36,9 @@ def opened(task=Task(), seed=None, subject=1):  # noqa: B008
 
 
 def test_a_stopped_run_keeps_its_seed_and_its_games(home):
-    job = Squares()
-    with pytest.raises(Stopped), opened(stopping(3)) as first:
+    job, reports = Squares(), []
+    task = Task(progress=lambda *report: reports.append(report), stop=lambda: len(reports) > 2)
+    with pytest.raises(Stopped), opened(task) as first:
         first.generate("games", job, range(5, 100))
     assert 0 < len(job.played) < 95
     with opened(subject=2) as other, opened(Task(3)) as second:

@@ -1,5 +1,6 @@
 from collections import Counter
 
+import numpy as np
 import pytest
 
 from kibitz.core import InputError
@@ -8,6 +9,7 @@ from kibitz.scrabble import Engine, Position, Rules, RulesError, TileSet
 from kibitz.scrabble.engine.backend import Techniques
 from kibitz.scrabble.engine.engine import assemble, backend_of
 from kibitz.scrabble.engine.self_play import play_games
+from kibitz.scrabble.training.sampling import Sampling
 from kibitz.words import Lexicon
 from tests.support import BUILDS
 
@@ -126,6 +128,16 @@ def test_training_does_not_depend_on_threads_or_stops(little, tmp_path):
     assert values(part) != whole == values(little.train(530, checkpoint=tmp_path / "run"))
     with pytest.raises(InputError, match="another word list, rules or seed"):
         little.train(600, seed=5, checkpoint=tmp_path / "run")
+
+
+def test_racks_add_up_to_the_same_totals_wherever_they_are_tallied(little):
+    job = Sampling(backend_of(little), None, little.leaves, 4)
+    apart = [job(range(n, n + 10), bool) for n in range(0, 80, 10)]
+    whole = job.combine([job(range(70), bool), apart[-1]])
+    totals = np.zeros_like(whole.totals)
+    for part in reversed(apart):
+        job.add(part, totals)
+    assert whole.games == 80 and not whole.racks and totals.any() and (totals == whole.totals).all()
 
 
 @pytest.mark.slow

@@ -16,7 +16,7 @@ from kibitz.scrabble.engine.leaves import tables_of
 from kibitz.scrabble.engine.usual_leaves import trained_path
 from kibitz.scrabble.players.contest import Scrabble
 from kibitz.scrabble.simulation.wins import model_for
-from kibitz.scrabble.training import first_use
+from kibitz.scrabble.training import first_use, wins
 from kibitz.scrabble.training.adoption import prepare_kept
 from kibitz.scrabble.training.leaves import Training
 from kibitz.web import engines
@@ -219,6 +219,25 @@ def test_values_that_win_go_into_use(kibitz, options, files):
     [lost] = kibitz("scrabble", "train", *options, "--wins-only", "--games", 3, "--json")
     assert not lost["in_use"] and Path(won["win_model"]).read_bytes() == kept
     assert kibitz(*train)[0] == won | {"match": None, "notes": ANY}
+
+
+def test_a_win_model_goes_on_after_a_stop(kibitz, options, home, tmp_path, monkeypatch):
+    played, play = [], wins._play
+
+    def counted(engine, seed, numbers):
+        if numbers.start >= 20 and None not in played:
+            played.append(None)
+            raise executors.Stopped
+        played.extend(numbers)
+        return play(engine, seed, numbers)
+
+    monkeypatch.setattr(wins, "_play", counted)
+    train = "scrabble", "train", *options, "--games", 100, "--threads", 1, "--json", "--output"
+    kibitz(*train, tmp_path / "a.wins", code=130)
+    [resumed] = kibitz(*train, tmp_path / "a.wins")
+    assert played.count(0) == 1 and not list(home.glob("cache/training/*/"))
+    kibitz(*train, tmp_path / "b.wins", "--seed", resumed["seed"])
+    assert (tmp_path / "a.wins").read_bytes() == (tmp_path / "b.wins").read_bytes()
 
 
 def test_values_for_unusual_rules_are_used_with_those_alone(kibitz, options, files):

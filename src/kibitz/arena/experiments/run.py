@@ -13,6 +13,7 @@ from kibitz.arena.statistics.pairs import Sprt
 from kibitz.arena.statistics.results import Match
 from kibitz.arena.statistics.tally import PairRow, Tally
 from kibitz.arena.storage.luck import pairs_with_luck
+from kibitz.arena.storage.packs import Batches, Pack
 from kibitz.arena.storage.store import Store
 from kibitz.core.errors import InputError, whole_number
 from kibitz.core.tasks.executors import Executor
@@ -108,7 +109,8 @@ class Run:
         )
         tally, game = Tally(pairs, sprt, flipped, adjust_luck), self.lineup.game
         luck = Luck(game, (players[0].spec, players[1].spec), seed) if adjust_luck else None
-        job = Pairs(game, players, seed, self.lineup.limits, luck)
+        games = Pairs(game, players, seed, self.lineup.limits, luck)
+        job = Batches(games, match, flipped, packed=not (sprt or luck))
 
         def take(row: PairRow) -> bool:
             return not (luck and row[6] is None) and tally.take(row)
@@ -120,14 +122,19 @@ class Run:
             pieces = self.executor.run(job, range(tally.pairs, pairs), self.task.stop)
             with closing(pieces):
                 for piece in pieces:
-                    due = tally.pairs + len(piece)
-                    self.store.add(match, tally.pairs, piece, take)
+                    if isinstance(piece, Pack):
+                        due = tally.pairs + piece.tally.pairs
+                        if self.store.add_image(piece.image, piece.tally.pairs):
+                            tally.merge(piece.tally)
+                    else:
+                        due = tally.pairs + len(piece)
+                        self.store.add(match, tally.pairs, piece, take)
                     self._report(tally, match, (a, b), stage, pairs, tuning)
                     if tally.done or tally.pairs < due:
                         break
                 else:
                     break
-            self._take_stored(tally, match, luck)  # another run may have stored some without luck
+            self._take_stored(tally, match, luck)  # another run may have stored some first
         return tally.result((a.spec, b.spec), (a.fingerprint, b.fingerprint), seed, match)
 
     def _take_stored(self, tally: Tally, match: int, luck: Luck | None) -> None:

@@ -1,6 +1,7 @@
 """A match's running totals."""
 
 from itertools import count
+from operator import add
 
 from kibitz.arena.statistics.luck import Adjustment
 from kibitz.arena.statistics.pairs import ELO_LIMIT, Sprt, elo_estimate, mean
@@ -60,6 +61,16 @@ class Tally:
         elif self._sprt:
             self.verdict = self._sprt.verdict(self.counts)
         return True
+
+    def merge(self, later: "Tally") -> None:
+        """Count the pairs that follow, all at once. It is not for an SPRT, nor for luck."""
+        for side, (number, reason) in later.first_forfeits.items():
+            self.first_forfeits.setdefault(side, (2 * self.pairs + number, reason))
+        self.pairs += later.pairs
+        self.counts = list(map(add, self.counts, later.counts))
+        self._games = list(map(add, self._games, later._games))
+        self._cpu = list(map(add, self._cpu, later._cpu))
+        self._forfeits = list(map(add, self._forfeits, later._forfeits))
 
     def result(
         self, specs: tuple[str, str], fingerprints: tuple[str, str], seed: int, match: int

@@ -58,6 +58,20 @@ LEFT JOIN luck u ON u.match = x.match AND u.number = x.number
 LEFT JOIN luck v ON v.match = x.match AND v.number = y.number
 WHERE x.match = ? AND x.number >= ? AND x.number % 2 = 1 ORDER BY x.number LIMIT ?
 """
+INSERT_GAME = "INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
+
+
+def pair_row(x: Played, y: Played) -> PairRow:
+    luck = None if x.luck is None or y.luck is None else x.luck - y.luck
+    cpu = x.cpu[0] + y.cpu[1], x.cpu[1] + y.cpu[0]
+    return x.result, 1 - y.result, *cpu, x.forfeit, y.forfeit, luck
+
+
+def game_rows(match: int, pair: int, x: Played, y: Played) -> list[tuple[Any, ...]]:
+    return [
+        (match, 2 * pair + 1, x.result, *x.scores, *x.cpu, x.forfeit, x.moves),
+        (match, 2 * pair + 2, 1 - y.result, *y.scores[::-1], *y.cpu[::-1], y.forfeit, y.moves),
+    ]
 
 
 def usual_database() -> Path:
@@ -252,19 +266,23 @@ class Store:
             there = list(self.pairs(match, start, len(pairs)))
             rows: list[tuple[Any, ...]] = []
             for index, (x, y) in enumerate(pairs):
-                row = x.result, 1 - y.result, x.cpu[0] + y.cpu[1], x.cpu[1] + y.cpu[0]
-                luck = None if x.luck is None or y.luck is None else x.luck - y.luck
-                own = *row, x.forfeit, y.forfeit, luck
-                if not take(there[index] if index < len(there) else own):
+                if not take(there[index] if index < len(there) else pair_row(x, y)):
                     break
-                number = 2 * (start + index) + 1
-                rows += [
-                    (match, number, x.result, *x.scores, *x.cpu, x.forfeit, x.moves),
-                    (match, number + 1, row[1], *y.scores[::-1], *y.cpu[::-1], y.forfeit, y.moves),
-                ]
-            insert = "INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
-            self._db.executemany(insert, rows[2 * len(there) :])
+                rows += game_rows(match, start + index, x, y)
+            self._db.executemany(INSERT_GAME, rows[2 * len(there) :])
             self._insert_luck(match, islice(enumerate(pairs, start), len(there), len(rows) // 2))
+
+    def add_image(self, image: bytes, pairs: int) -> bool:
+        """Copy the `games` of another database. False if another run has stored any of them."""
+        with self._errors():
+            self._db.execute("ATTACH ':memory:' AS pack")
+            try:
+                self._db.deserialize(image, name="pack")
+                with self._writing():
+                    copy = "INSERT OR IGNORE INTO main.games SELECT * FROM pack.games"
+                    return self._db.execute(copy).rowcount == 2 * pairs
+            finally:
+                self._db.execute("DETACH pack")
 
     @contextmanager
     def _writing(self) -> Iterator[None]:
