@@ -3,12 +3,16 @@
 import doctest
 import json
 import re
+import runpy
 import shlex
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+
+from kibitz.scrabble import Game
+from tests.support import cgp
 
 ROOT = Path(__file__).parents[1]
 PAGES = {
@@ -51,6 +55,27 @@ def test_the_example_bot_and_game_play(tmp_path):
         command = [sys.executable, "-m", "kibitz", *arguments.split(), "--games", "10", "--json"]
         result = json.loads(subprocess.check_output(command, cwd=tmp_path))
         assert (result["games"], result["forfeits"]) == (10, [0, 0])
+
+
+@pytest.mark.slow
+def test_the_example_model_learns_and_plays(kibitz, engine, tmp_path, monkeypatch):
+    page = PAGES["self-play.md"]
+    for name, code in re.findall(r"as `(\w+\.py)`:\n\n```python\n(.*?)```", page, re.DOTALL):
+        (tmp_path / name).write_text(code)
+    monkeypatch.chdir(tmp_path)
+    autoplay, match, _ = (x.split() for x in re.findall(r"^kibitz (.*)", page, re.MULTILINE))
+    kibitz(*autoplay, "--games", 1000)
+    printed = subprocess.check_output([sys.executable, "train.py"], text=True)
+    worth = {tile: int(points) for tile, points in re.findall(r"(\S) ([-+]\d+)", printed)}
+    assert worth["?"] > 15 > worth["S"] > 0 > worth["Q"]
+    [result] = kibitz(*match, "--games", 2, "--threads", 1, "--json")
+    assert (result["games"], result["forfeits"]) == (2, [0, 0])
+    monkeypatch.syspath_prepend(tmp_path)
+    bot = runpy.run_path("learner.py")["Learner"]()
+    del sys.modules["model"], sys.modules["features"]
+    game = Game(engine, position=cgp(racks="AEINRST/"))
+    game.play(bot.choose(game.view()))
+    assert game.scores[0] > 60
 
 
 def test_every_link_leads_somewhere():

@@ -99,6 +99,7 @@ def game_recipe(spec: Spec, limits: TimeLimits = USUAL_LIMITS) -> tuple[Recipe, 
 
 def try_player(spec: Spec, entry: Entry, game: Recipe, contest: Any, limits: TimeLimits) -> Entry:
     """Refuse a player that cannot be set up. A user's class may read more files in doing so."""
+    entry = _with_function(spec, entry)
     recipe = player_recipe(spec, entry, game)
     if isinstance(entry.code, Script):
         with BotProcess() as probe:
@@ -119,6 +120,16 @@ def try_player(spec: Spec, entry: Entry, game: Recipe, contest: Any, limits: Tim
             player.begin(contest, SeededSource(0))
     except ValueError as error:
         raise recipe.refused(error) from None
+    return entry
+
+
+def _with_function(spec: Spec, entry: Entry) -> Entry:
+    """An installed player that is given a user's function runs as a user's bot does: in a process
+    of its own, and with a fingerprint that covers the files that the function reads."""
+    for option, text in spec.options.items():
+        if entry.options[option].kind == "function" and isinstance(entry.code, str):
+            path, _, name = text.rpartition(":")
+            return entry._replace(code=Script.at(Path(path).expanduser(), name, entry.code))
     return entry
 
 

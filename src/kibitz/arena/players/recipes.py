@@ -29,6 +29,9 @@ class Recipe:
         if not self._built:
             arguments = {x: _path(y) if isinstance(y, File) else y for x, y in self.options.items()}
             cls = self.code.load() if isinstance(self.code, Script) else installed(self.code)
+            if isinstance(self.code, Script) and self.code.taker:
+                function, cls = cls, installed(self.code.taker)
+                arguments[cls.function_option] = function  # type: ignore[attr-defined]
             self._built.update(cls=cls, arguments=arguments)
         return self._built["cls"](**self._built["arguments"])
 

@@ -1,8 +1,9 @@
-"""A user's class in a file: which files it is made of, and how to load exactly those."""
+"""A user's class or function in a file: the files it is made of, and how to load exactly those."""
 
 import ast
 import hashlib
 import importlib.util
+import inspect
 import os
 import sys
 import threading
@@ -29,19 +30,19 @@ _loaded: dict[str, str] = {}  # the digests of users' modules, by name
 class Script:
     folder: str  # the file's own, or the one that holds its package
     main: str
-    name: str  # of the class
+    name: str  # of the class, or the function
     cwd: str
     files: tuple[File, ...] = ()  # that it reads in the folder, named from there
     outside: tuple[tuple[str, str], ...] = ()  # the paths and digests of its others
+    taker: str = ""  # for a function, the installed player that is given it, as "module:name"
 
     @classmethod
-    def at(cls, path: Path, name: str) -> Self:
+    def at(cls, path: Path, name: str, taker: str = "") -> Self:
         File.read(path, "a Python file")
         path = path.resolve()
         folder = next(x for x in path.parents if not (x / "__init__.py").exists())
-        return cls(str(folder), path.relative_to(folder).as_posix(), name, str(Path.cwd())).reading(
-            [str(path)]
-        )
+        main = path.relative_to(folder).as_posix()
+        return cls(str(folder), main, name, str(Path.cwd()), taker=taker).reading([str(path)])
 
     def reading(self, paths: Sequence[str]) -> Self:
         """With these files too."""
@@ -61,7 +62,8 @@ class Script:
     @cached_property
     def fingerprint(self) -> str:
         outside = sorted(digest for _, digest in self.outside)
-        return fingerprint(self.name, [(x.name, x.digest) for x in self.files], outside)
+        inside = [(x.name, x.digest) for x in self.files]
+        return fingerprint(self.taker + self.name, inside, outside)
 
     def home(self) -> Path:
         """Its own folder if nothing has changed there, and otherwise a copy."""
@@ -76,7 +78,7 @@ class Script:
                 put(folder / file.name, file)
         return folder
 
-    def load(self) -> type:
+    def load(self) -> Any:
         """Modules keep their natural names, so that a class is one class to a game and a bot."""
         with _loading:
             folder, modules = self.home(), {_module_name(x.name): x for x in self.files}
@@ -92,13 +94,12 @@ class Script:
             if name not in _loaded or name in sys.stdlib_module_names:
                 name = f"kibitz_script_{main.digest[:16]}"
             module = sys.modules.get(name) or _run(name, folder / self.main, main.content)
-        cls = getattr(module, self.name, None)
-        if not isinstance(cls, type):
-            own = [
-                x for x, y in vars(module).items() if isinstance(y, type) and y.__module__ == name
-            ]
-            raise InputError(f"{self.main} has no class {self.name}{suggestion(self.name, own)}")
-        return cls
+        kind, suits = ("function", callable) if self.taker else ("class", inspect.isclass)
+        if not suits(found := getattr(module, self.name, None)):
+            members = vars(module).items()
+            own = [x for x, y in members if suits(y) and getattr(y, "__module__", "") == name]
+            raise InputError(f"{self.main} has no {kind} {self.name}{suggestion(self.name, own)}")
+        return found
 
 
 def changed(path: object) -> InputError:

@@ -18,6 +18,7 @@ MAGPIE = "magpie:"  # then its folder, and any options
 _FROM_FILE = re.compile(r"python:(.+?):([^\W\d]\w*)(?=,|$)")
 _KINDS = {int: "int", float: "float", bool: "bool", str: "text", Path: "file"}
 _NAMES = {"int": "a whole number", "float": "a number", "bool": "true or false"}
+_NAMES |= {"function": "a function in a file, written FILE.py:FUNCTION"}
 _TRUTHS = {"true": True, "yes": True, "on": True, "1": True}
 _TRUTHS |= {"false": False, "no": False, "off": False, "0": False}
 
@@ -39,7 +40,7 @@ class Spec(NamedTuple):
 
 
 class Option(NamedTuple):
-    kind: str  # int, float, bool, text, file; or any, for the first of those that fits
+    kind: str  # int, float, bool, text, file, function; or any, for the first of those that fits
     default: str | None
     required: bool
 
@@ -84,6 +85,8 @@ def options_of(cls: type) -> dict[str, Option]:
                 Path if isinstance(default, Path) else type(default),
             )
             kind = next((_KINDS[x] for x in types if isinstance(x, type) and x in _KINDS), "any")
+            if name == getattr(cls, "function_option", None):
+                kind = "function"
             options[name] = Option(
                 kind, None if required or default is None else str(default), required
             )
@@ -122,6 +125,8 @@ def values(spec: Spec, options: Mapping[str, Option]) -> dict[str, Any]:
 def _value(text: str, kind: str) -> object:
     if kind == "bool":
         return _TRUTHS.get(text.lower())
+    if kind == "function":
+        return text if re.fullmatch(r".+:[^\W\d]\w*", text) else None
     for name, read in ("int", int), ("float", float):
         with suppress(ValueError, OverflowError):
             if kind in (name, "any") and math.isfinite(number := read(text)):

@@ -100,6 +100,9 @@ def _in_full(bot: str) -> str:
 
     spec = specs.parse(bot if ":" in bot.partition(",")[0] else f"scrabble:{bot}")
     paths = {x: _absolute(x, y) for x, y in spec.options.items() if x in ("leaves", "weights")}
+    if ":" in spec.options.get("evaluator", ""):
+        file, _, function = spec.options["evaluator"].rpartition(":")
+        paths["evaluator"] = f"{_absolute('evaluator', file)}:{function}"
     return str(spec.with_options(paths))
 
 

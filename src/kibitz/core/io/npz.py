@@ -26,6 +26,10 @@ class GrowingNpz:
 
     def __init__(self, path: files.PathLike) -> None:
         self._path, self._stack = path, ExitStack()
+        self._folder = None  # a pipe or a device is on no disk
+        if not (Path(path).is_char_device() or Path(path).is_fifo()):
+            files.check_writable(path)
+            self._folder = next(x for x in Path(path).resolve().parents if x.exists())
         self._spools: dict[str, IO[bytes]] = {}
         self._headers: dict[str, dict[str, Any]] = {}
         self._rows = 0
@@ -54,10 +58,7 @@ class GrowingNpz:
         files.write_atomically(self._path, self._chunks(facts, progress))
 
     def _new_spool(self) -> IO[bytes]:
-        path = Path(self._path)
-        is_stream = path.exists() and not path.is_file()
-        folder = None if is_stream else next(x for x in path.resolve().parents if x.exists())
-        return self._stack.enter_context(tempfile.TemporaryFile(dir=folder))
+        return self._stack.enter_context(tempfile.TemporaryFile(dir=self._folder))
 
     def _chunks(self, facts: Mapping[str, ArrayLike], progress: Progress) -> Iterator[bytes]:
         outbox, done, total = _Outbox(), 0, sum(x.tell() for x in self._spools.values())

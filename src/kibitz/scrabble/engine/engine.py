@@ -141,10 +141,14 @@ class Engine:
         *,
         seed: int | None = None,
         threads: int | None = None,
+        output: PathLike | None = None,
         progress: Progress = silent,
     ) -> Autoplay:
-        """Play whole games of best static play. A seed repeats them on any number of threads."""
-        return play_out(self, games, seed, Task(thread_count(threads), progress))
+        """Play whole games of best static play. A seed repeats them on any number of threads.
+
+        `output` is an `.npz` file to write their turns to.
+        """
+        return play_out(self, games, seed, Task(thread_count(threads), progress), output)
 
     def turns(
         self, games: int, *, batch: int = 4096, seed: int | None = None, threads: int | None = None

@@ -1,4 +1,4 @@
-"""The bots that ship, by name. The arena, `play` and the web app offer whatever is listed here."""
+"""The bots that need no option, by name. The arena, `play` and the web app offer all of them."""
 
 from kibitz.scrabble.players.champion import Champion
 from kibitz.scrabble.players.people import Beginner, Casual, Club, Expert

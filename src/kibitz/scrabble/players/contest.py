@@ -20,6 +20,7 @@ from kibitz.scrabble.engine.usual_leaves import has_shipped, own_leaves, trained
 from kibitz.scrabble.game.game import Game, decisions
 from kibitz.scrabble.game.setting_copies import setting_files
 from kibitz.scrabble.players.bots import BOTS
+from kibitz.scrabble.players.custom import Custom
 from kibitz.scrabble.players.static import Greedy, Quick, Static
 from kibitz.scrabble.rules.regulations import Regulations
 from kibitz.scrabble.rules.rules import enough_for_a_game
@@ -39,7 +40,7 @@ _CHOICES = ("lexicon", "tiles", "layout", "bingo_bonus", "exchange_limit")
 class Scrabble:
     """Two-player Scrabble."""
 
-    players: ClassVar[dict[str, type]] = BOTS
+    players: ClassVar[dict[str, type]] = BOTS | {"custom": Custom}
 
     def __init__(
         self,

@@ -182,6 +182,15 @@ def play_of(move: Move, rules: Rules) -> Play:
     return pack(move_text.Start(move.row, move.column, bool(move.across)), tiles, move.score)
 
 
+def plays_of(moves: Sequence[Move], rules: Rules) -> memoryview:
+    """`play_of` for each move, as pairs of 64-bit words. The engine's own list has them already."""
+    if not isinstance(moves, Moves):
+        return memoryview(array("q", [word for move in moves for word in play_of(move, rules)]))
+    words = array("q", moves._records)
+    del words[2::3]  # the equities
+    return memoryview(words)
+
+
 def move_of(play: Play, equity: float, position: RawPosition, rules: Rules) -> Move:
     """A packed move that fits a position's board, unpacked."""
     [move] = Moves(array("q", [*play, 0]).tobytes(), None, position, rules)

@@ -56,8 +56,12 @@ def _results(path: str, games: int) -> list[dict[str, Any]]:
 
 @router.get("/players")
 def list_players() -> dict[str, str]:
-    """Each one's description, by its name."""
-    return {x.name: x.summary for x in catalogue.installed_entries() if x.name != x.game}
+    """Each one's description, by its name. A page gives no options, so none may need one."""
+    return {
+        entry.name: entry.summary
+        for entry in catalogue.installed_entries()
+        if entry.name != entry.game and not any(x.required for x in entry.options.values())
+    }
 
 
 @router.post("/matches", **STREAMED)

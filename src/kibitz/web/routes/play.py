@@ -13,6 +13,7 @@ from kibitz.fair import SystemSource
 from kibitz.scrabble import Regulations
 from kibitz.scrabble.game.hosted import HostedGame
 from kibitz.scrabble.game.setting_copies import make_copies
+from kibitz.scrabble.players.bots import BOTS
 from kibitz.scrabble.players.contest import Scrabble
 from kibitz.web import engines
 from kibitz.web.forms import Form, ListName, Move, Seen, Short
@@ -41,7 +42,7 @@ class Link(Seen):
 @router.get("/bots")
 def list_bots() -> dict[str, str]:
     """Each one's description, by its name."""
-    return {name: summary(bot) for name, bot in Scrabble.players.items()}
+    return {name: summary(bot) for name, bot in BOTS.items()}
 
 
 @router.get("/games")
@@ -51,8 +52,8 @@ def list_scrabble_games(using: Using) -> list[Listing]:
 
 @router.post("/games", status_code=201)
 def begin_scrabble_game(form: NewGame, using: Using) -> dict[str, Any]:
-    if form.bot not in Scrabble.players:
-        raise InputError(f"no bot is {quoted(form.bot)}{suggestion(form.bot, Scrabble.players)}")
+    if form.bot not in BOTS:
+        raise InputError(f"no bot is {quoted(form.bot)}{suggestion(form.bot, BOTS)}")
     content = {
         "names": [form.name.strip() or "Player", form.bot.title()][:: 1 if form.first else -1],
         "bot": form.bot,
@@ -97,7 +98,7 @@ def let_scrabble_bot_move(id: str, form: Seen, using: Using) -> dict[str, Any]:
     kept, hosted = _open(using, id, form.revision, "bot")
     assert hosted.game
     name, began = kept.content["bot"], time.monotonic()
-    kind = Scrabble.players[name]
+    kind = BOTS[name]
     bot = kind(time=_LONGEST_THOUGHT) if "time" in signature(kind).parameters else kind()
     bot.begin(_rules(kept.content)[0], SystemSource())
     hosted.play(str(bot.choose(hosted.game.view())), time.monotonic() - began)

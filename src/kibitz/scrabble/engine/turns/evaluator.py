@@ -13,7 +13,7 @@ from kibitz.scrabble.engine.engine import Engine, backend_of, table_of
 from kibitz.scrabble.engine.problem import Problem, pose_playable
 from kibitz.scrabble.engine.turns.records import Records, Turns
 from kibitz.scrabble.errors import EvaluatorError
-from kibitz.scrabble.position.move import Move, Playable, play_of
+from kibitz.scrabble.position.move import Move, Playable, plays_of
 from kibitz.scrabble.position.position import Position
 from kibitz.scrabble.rules.tiles import joined
 
@@ -63,14 +63,14 @@ def move_values(
     if known.missing:
         pool, random = np.frombuffer(known.unseen, np.uint8), np.random.default_rng(0)
         draws = [random.permutation(pool)[: known.missing].tobytes() for _ in range(_GUESSES)]
-    plays = np.array([play_of(move, problem.rules) for move in moves], np.int64)
+    plays = plays_of(moves, problem.rules)
     records, written = Records(backend, problem.raw.board), []
     with backend.workspace() as workspace:
         for drawn in draws:
             memory, writer = records.blank(len(moves))
-            rack, words = joined(known.rack, drawn), plays.data.cast("B").cast("q")
+            rack = joined(known.rack, drawn)
             writer.write_moves(
-                workspace.search, table_of(problem.engine), rack, words, problem.spread
+                workspace.search, table_of(problem.engine), rack, plays, problem.spread
             )
             written.append(memory)
     values = evaluate(evaluator, records.arrays(np.concatenate(written)))

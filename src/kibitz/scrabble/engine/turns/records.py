@@ -33,10 +33,10 @@ class Records:
                 ("score", np.int32),
                 ("leave_value", np.int32),
                 ("move", np.int8, (RACK_SIZE, 3)),
-                ("rack", np.uint8, (len(counts),)),
-                ("leave", np.uint8, (len(counts),)),
+                ("rack", np.int8, (len(counts),)),
+                ("leave", np.int8, (len(counts),)),
                 ("unseen", np.uint8, (len(counts),)),
-                ("board", np.uint8, (layout.rows, layout.columns)),
+                ("board", np.int8, (layout.rows, layout.columns)),
             ]
         )
         self.words = -(-self._record.itemsize // 8)
@@ -49,7 +49,10 @@ class Records:
         return memory, writer
 
     def arrays(self, records: NDArray[np.int64]) -> Turns:
-        """New arrays, from a record in each row."""
+        """New arrays, from a record in each row. None is unsigned, so none wraps below 0."""
         fields = records.view(np.uint8)[:, : self._record.itemsize].view(self._record)[:, 0]
         turns = {name: fields[name].copy() for name in reversed(self._record.names or ())}
-        return turns | {"leave_value": (turns["leave_value"] / POINT).astype(np.float32)}
+        return turns | {
+            "unseen": turns["unseen"].astype(np.int16),
+            "leave_value": (turns["leave_value"] / POINT).astype(np.float32),
+        }
