@@ -86,6 +86,8 @@ def test_no_request_names_a_file_or_a_command(client, write):
         ("scrabble/games", {"commitment": "0" * 64, "bot": f"static,leaves={path}"}),
         ("scrabble/games", {"commitment": "0" * 64, "bot": f"python:{path}:Bot"}),
         ("arena/matches", {"a": "go:random", "b": "gtp:true"}),
+        ("arena/matches", {"a": "scrabble:static", "b": "scrabble:custom"}),
+        ("arena/matches", {"a": "scrabble:static", "b": f"scrabble:custom,evaluator={path}:f"}),
         ("arena/matches", {"a": "go:random", "b": f"go:default,weights={path}"}),
         ("lexicons", {"file": upload("AA"), "name": "../x"}),
         ("lexicons", {"file": upload("AA"), "name": "x", "tiles": path}),
