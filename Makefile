@@ -54,9 +54,10 @@ $(INSTALLED): .venv/tools-build $(SOURCES)
 	@$(if $(filter editable,$(INSTALL)),"$(BIN)/python" -m compileall -q src)
 	@rm -f .venv/kibitz-* && touch $@
 
+# Most of PyTorch is never imported, so it is not worth compiling ahead.
 .venv/tools-%: requirements/%.txt requirements/pins.txt | .venv/ready
 	@echo "Installing the $* tools..."
-	@$(PIP) --constraint requirements/pins.txt --requirement $<
+	@$(PIP) --no-compile --constraint requirements/pins.txt --requirement $<
 	@touch $@
 
 .venv/ready:

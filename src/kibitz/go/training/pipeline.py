@@ -95,7 +95,7 @@ class Training:
     def _games(self, run: Run, size: int, positions: int) -> Games:
         """Games differ in length, so more are asked for until there are enough positions."""
         lesson = min(positions, _OUTSIDE_LESSON) if self.teacher else 1
-        start = self.start and File.read(self.start, "Go weights")
+        start = File.read(self.start, "Go weights") if self.start else None
         job = Lessons(size, lesson, self.seed, self.teacher, start, self.playouts)
         parts, numbers = list[Arrays](), range(0)
         while (left := positions - sum(map(row_count, parts))) > 0:
