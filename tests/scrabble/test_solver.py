@@ -1,7 +1,5 @@
 import json
-import random
 import signal
-from collections import Counter
 from itertools import count, product
 
 import pytest
@@ -9,8 +7,6 @@ import pytest
 from kibitz.core import InputError, Interrupted
 from kibitz.core.tasks.task import Task
 from kibitz.scrabble import Engine, Game, Layout, Position, PositionError, Rules, TileSet, solve
-from kibitz.scrabble.engine.backend import Techniques
-from kibitz.scrabble.engine.engine import assemble
 from kibitz.scrabble.position.position import raw_of
 from kibitz.scrabble.position.referee import unseen_tiles
 from kibitz.scrabble.rules.tiles import without
@@ -21,10 +17,9 @@ from kibitz.scrabble.solver.solve import leave_worth
 from kibitz.scrabble.solver.worlds import Unseen
 from kibitz.words import Lexicon
 from tests.scrabble.exhaustive import Exhaustive, less, plus
+from tests.scrabble.tiny_games import ALPHABET, POINTS, small_engine, tiny_games
 from tests.support import BUILDS, CAT, SHARED, cgp, needs_shared
 
-POINTS = {"?": 0, "A": 1, "B": 3, "C": 2, "Q": 8, "S": 1, "T": 1, "V": 4, "X": 8}
-ALPHABET = TileSet({x: (1, n) for x, n in POINTS.items()}).alphabet
 # From self-play. The first takes thousands of positions; the others have 1 and 4 in the bag.
 HARD = (
     "6FAVE1COUP/1f7FRONT1/1R2C6N3/POULArDE3G3/1T2I6L3/1T2Q6OHM1/1ARDUOUS3BEEN/1G2E2ALIVE2E/1E3J"
@@ -38,42 +33,6 @@ FOUR = (
     "6DEFINE3/3JAKE4WIZ1/1ROUX1NIPpLED2/3R11/3AW10/3LAVA1ABO2G1/4L1YOGINS1R1/3CICERO2E1EM/4N6q1"
     "AM/4G2T3U1T1/7R3O1E1/6BEDOUINS1/7F3A1T1/5YEA7/3QUOTH7 IINOPRS/ 366/338 0"
 )
-
-
-def small_engine(words, tiles, layout="standard", build=None, **settings):
-    counts = Counter(tiles)
-    tile_set = TileSet({x: (counts[x], points) for x, points in POINTS.items()})
-    rules = Rules(tile_set, layout, **settings)
-    return assemble(words, rules, techniques=Techniques(build=build))
-
-
-def tiny_games(seed, tiles, build=None, side=5):
-    """Tiny games: an engine, a board, and the `tiles(rng)` other tiles of the set."""
-    rng = random.Random(seed)
-    spellings = ["".join(x) for n in (2, 3, 4) for x in product("ABCQ", repeat=n)]
-    while True:
-        words = [
-            x
-            for x in spellings
-            if rng.random() < 0.9 * 0.45 ** (len(x) - 1) / (1 + 2 * x.count("Q"))
-        ]
-        lexicon = Lexicon.from_words([*words, "AB"], alphabet=ALPHABET)
-        rows, columns = rng.randint(3, side), rng.randint(3, side)
-        squares = [rng.choices("......'-\"#", k=columns) for _ in range(rows)]
-        squares[rows // 2][columns // 2] = "-"
-        layout = Layout(map("".join, squares))
-        roomy = small_engine(lexicon, "AABBCQ?" * 9, layout, build)
-        for _ in range(10):
-            position = Position(rules=roomy.rules)
-            for _ in range(rng.choice([0, 1, 2, 2, 3])):
-                position = position.with_rack("".join(rng.choices("AABBCQ?", k=3)))
-                position = position.after(rng.choice(roomy.moves(position, 5, by="score")))
-                position = Position(position.cgp.split()[0] + " / 0/0 0", rules=roomy.rules)
-            on_board = ["?" if x.islower() else x for row in position.board for x in row if x]
-            rest = "".join(rng.choices("AAAABBBCCQ?", k=tiles(rng)))
-            limit = rng.choice([1, 2, 3, 6, 6, 6])
-            engine = small_engine(lexicon, [*on_board, *rest], layout, build, scoreless_limit=limit)
-            yield rng, engine, position.cgp.split()[0], rest, rng.randrange(limit)
 
 
 def replayed(engine, position, line):

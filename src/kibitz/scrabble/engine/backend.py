@@ -13,6 +13,7 @@ from kibitz.words.word_tables import open_graph, open_index
 
 if TYPE_CHECKING:
     from kibitz.scrabble.kernels.board.spaces import Spaces
+    from kibitz.scrabble.kernels.endgame.finishing.finisher import Finisher
     from kibitz.scrabble.kernels.movegen.search import Search
 
 _RUN_MEMORY = 8 << 20  # bytes
@@ -36,6 +37,7 @@ class Workspace(NamedTuple):
 
     spaces: "Spaces"
     search: "Search"
+    finisher: "Finisher"
 
 
 class Backend:
@@ -64,7 +66,9 @@ class Backend:
         except IndexError:
             runs = self.kernels.Runs(self._graph, self._index, zeros(_RUN_MEMORY).cast("Q"))
             spaces = self.kernels.Spaces(self.kernels.Board(self.config, runs))
-            workspace = Workspace(spaces, self.kernels.Search(spaces))
+            workspace = Workspace(
+                spaces, self.kernels.Search(spaces), self.kernels.Finisher(spaces)
+            )
         yield workspace
         self._idle.append(workspace)
 

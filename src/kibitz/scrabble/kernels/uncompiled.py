@@ -7,6 +7,7 @@ from kibitz.scrabble.kernels.board.board_text import read_board, set_holds
 from kibitz.scrabble.kernels.board.config import GameConfig
 from kibitz.scrabble.kernels.board.runs import Runs
 from kibitz.scrabble.kernels.board.spaces import Spaces
+from kibitz.scrabble.kernels.endgame.finishing.finisher import Finisher
 from kibitz.scrabble.kernels.endgame.negamax import Endgame
 from kibitz.scrabble.kernels.endgame.transpositions import Transpositions
 from kibitz.scrabble.kernels.evaluation.draws import Draws
@@ -29,8 +30,8 @@ from kibitz.words.kernels.graph import Graph
 from kibitz.words.kernels.index import Index
 
 __all__ = [
-    "Bag", "Board", "DrawLuck", "Draws", "Endgame", "Evaluator", "GameConfig", "Graph", "Index",
-    "LeaveTable", "Lister", "Notation", "OutcomeSampler", "RackSampler", "RecordedPlay", "Regrets",
-    "Replay", "Rollouts", "Runs", "Search", "SelfPlay", "Spaces", "Stream", "Tally",
+    "Bag", "Board", "DrawLuck", "Draws", "Endgame", "Evaluator", "Finisher", "GameConfig", "Graph",
+    "Index", "LeaveTable", "Lister", "Notation", "OutcomeSampler", "RackSampler", "RecordedPlay",
+    "Regrets", "Replay", "Rollouts", "Runs", "Search", "SelfPlay", "Spaces", "Stream", "Tally",
     "Transpositions", "TurnWriter", "WrittenPlay", "rank_steps", "read_board", "set_holds",
 ]  # fmt: skip

@@ -146,13 +146,34 @@ class PlayList:
         self.plays[at + LISTED_PLAY], self.plays[at + LISTED_FACTS] = play, facts
 
     @cfunc
+    @inline
+    @nogil
+    def best_out(self) -> i32:
+        """Where the best play of the whole rack lies, or -1."""
+        best: i32 = -1
+        highest: u64 = 0
+        for at in range(self.start, self.end, 2):
+            facts = self.facts_at(at)
+            if tiles_in(facts) == self.rack and facts > highest:
+                best, highest = at, facts
+        return best
+
+    @cfunc
     @nogil
     def hold(self, tiles: U8View) -> void:
         """Start afresh, with some sorted tiles."""
-        size: i32 = len(tiles)
-        self.search.rack.size = size
+        self.search.rack.size = len(tiles)
+        for i in range(self.search.rack.size):
+            self.search.rack.tiles[i] = tiles[i]
+        self.begin()
+
+    @cfunc
+    @nogil
+    def begin(self) -> void:
+        """Start afresh, with the tiles of the search's rack."""
+        size = self.search.rack.size
         for i in range(size):
-            tile = self.search.rack.tiles[i] = tiles[i]
+            tile = self.search.rack.tiles[i]
             letters: u64 = self.board.config.alphabet if tile == BLANK else bit(tile)
             for subset in range(1 << i):
                 larger: i32 = (1 << i) + subset
@@ -162,7 +183,7 @@ class PlayList:
                 first: i32 = i
                 while (
                     first
-                    and tiles[first - 1] == tile
+                    and self.search.rack.tiles[first - 1] == tile
                     and not self.earliest[subset] >> first - 1 & 1
                 ):
                     first -= 1
@@ -233,7 +254,15 @@ class PlayList:
             if live:
                 self.open_line(line, live)
         self.search.index_filler.flush()
+        self.add_found()
+
+    @cfunc
+    @inline
+    @nogil
+    def add_found(self) -> void:
+        """Move the plays in the search's ranking to the list."""
         count: i64 = self.search.ranking.count
+        self.search.ranking.count = 0
         if self.search.ranking.out_of_memory or self.end + 2 * count > len(self.plays):
             self.full = True
             return

@@ -50,9 +50,7 @@ class Threats:
     @cfunc
     @nogil
     def gather(self, theirs: PlayList) -> void:
-        for i in range(self.marks):
-            self.disturbed[self.marked[i]] = 0
-        self.count = self.marks = self.best_other = 0
+        self.clear()
         for at in range(theirs.start, theirs.end, 2):
             if tiles_in(theirs.facts_at(at)) == theirs.rack:
                 self.offer(theirs.facts_at(at), MOST_OUTS)
@@ -63,20 +61,34 @@ class Threats:
             for at in range(theirs.start, theirs.end, 2):
                 self.offer(theirs.facts_at(at), MOST_OTHERS)
         for i in range(self.count):
-            self.mark(i)
+            self.mark(self.facts[i], i)
+
+    @cfunc
+    @inline
+    @nogil
+    def clear(self) -> void:
+        for i in range(self.marks):
+            self.disturbed[self.marked[i]] = 0
+        self.count = self.marks = self.best_other = 0
 
     @cfunc
     @inline
     @nogil
     def first_left(self, facts: u64) -> i32:
         """The best threat that a play leaves alone, or `count`."""
+        return lowest(~self.disturbed_by(facts))
+
+    @cfunc
+    @inline
+    @nogil
+    def disturbed_by(self, facts: u64) -> i32:
         line = line_in(facts)
         places: i32 = span_in(facts) & ~self.board.occupied[line]
         disturbed: i32 = 0
         while places:
             disturbed |= self.disturbed[line * STRIDE + lowest(places)]
             places &= places - 1
-        return lowest(~disturbed)
+        return disturbed
 
     @cfunc
     @inline
@@ -112,9 +124,9 @@ class Threats:
     @cfunc
     @inline
     @nogil
-    def mark(self, threat: i32) -> void:
+    def mark(self, facts: u64, threat: i32) -> void:
         """Its own squares, those at its word's ends, and those at its cross words' ends."""
-        line, span = line_in(self.facts[threat]), span_in(self.facts[threat])
+        line, span = line_in(facts), span_in(facts)
         places: i32 = (span | span << 1 | span >> 1) & ~self.board.occupied[line]
         while places:
             place = lowest(places)

@@ -73,12 +73,19 @@ class UndoLog:
     @nogil
     def load(self, tiles: U8View) -> void:
         self.board.load(tiles, 0)
-        self.began_empty = not self.board.tile_count
-        self.made = self.saved = self.hashes[0] = 0
+        self.begin()
         columns = self.board.config.columns
         for at in range(len(tiles)):
             if tiles[at]:
                 self.hashes[0] ^= tile_hash(at // columns * STRIDE + at % columns, tiles[at])
+
+    @cfunc
+    @inline
+    @nogil
+    def begin(self) -> void:
+        """Count plays from the board as it is."""
+        self.began_empty = not self.board.tile_count
+        self.made = self.saved = self.hashes[0] = 0
 
     @cfunc
     @nogil
