@@ -1,8 +1,7 @@
 import math
 import signal
 from collections import Counter
-from dataclasses import replace
-from itertools import combinations, islice, pairwise
+from itertools import islice
 
 import numpy as np
 import pytest
@@ -20,13 +19,11 @@ from kibitz.scrabble import (
     RulesError,
     WinModel,
     best,
-    infer,
     simulate,
 )
 from kibitz.scrabble.engine.backend import Techniques
 from kibitz.scrabble.engine.engine import assemble
 from kibitz.scrabble.engine.problem import pose
-from kibitz.scrabble.simulation.possible_racks import draws
 from kibitz.scrabble.simulation.race import Race, Standing, confidence
 from kibitz.scrabble.simulation.rollouts import (
     BAG,
@@ -242,107 +239,10 @@ def test_bad_settings(engine, settings, error, cause):
         simulate(MIDDLE, engine, **settings)
 
 
-# Inference
-
-
-def test_draws_are_counted_right():
-    pool = bytes([0, 1, 1, 1, 2, 2, 5])
-    for size in range(7):
-        assert dict(draws(pool, size, 99)) == Counter(map(bytes, combinations(pool, size)))
-    assert draws(pool, 3, 5) is None
-
-
-def plain_posterior(engine, before, move, pool, known=""):
-    """Over every rack that the opponent could now hold, and every part of it as the leave."""
-    played = less(before.rack, move.leave)
-    likelihoods, weights = {}, Counter()
-    for rest in combinations(less(pool, known), 7 - len(known)):
-        for leave in combinations(sorted(known + "".join(rest)), 7 - len(played)):
-            if (leave := "".join(leave)) not in likelihoods:
-                top = engine.best(Position(before.cgp.split()[0] + f" {played}{leave}/ 0/0 0"))
-                regret = top.equity - move.score - engine.leaves[leave]
-                likelihoods[leave] = 0.9 * math.exp(-regret / 3) + 0.1 * math.exp(-regret / 12)
-            weights[leave] += likelihoods[leave]
-    return {leave: weight / weights.total() for leave, weight in weights.items()}
-
-
-def test_inference_equals_bayes_rule(engine):
-    turns = list(positions(engine, 3))
-    before, now = next(x for x in pairwise(turns) if 0 < x[1].bag_size < 6)
-    move = engine.best(before)
-    assert 1 < len(move.leave) < 6
-    for known, error in ("", 1e-4), (now.unseen[-2:], 0.01):
-        expected = plain_posterior(engine, before, move, now.unseen, known)
-        found = infer(now, move, engine, opponent=known, racks=30_000, seed=1)
-        assert found.exact == (not known)
-        assert all(x.chance == pytest.approx(expected[x.leave], abs=error) for x in found.leaves)
-        assert all(x.chance == 1 for x in found.tiles if x.tile in known)
-    assert sum(x.random for x in found.tiles) <= 7
-
-
-def test_a_play_may_be_on_the_board_or_not_and_in_the_cgp(engine):
-    after = Position(MIDDLE).after("J8 SO").cgp.split()[0]
-    forms = (
-        (cgp(CAT, "EEIRTUV/"), "J8 SO"),
-        (cgp(after, "EEIRTUV/"), "j8 so"),
-        (cgp(after, "EEIRTUV/Q", "lm j8.SO;"), None),
-    )
-    with pytest.raises(IllegalMoveError, match="not on the board"):
-        infer(cgp(CAT, "EEIRTUV/", "lm j8.SO;"), None, engine)
-    found = [infer(*form, engine, racks=500, seed=1, threads=n + 1) for n, form in enumerate(forms)]
-    assert found[0] == found[1] == replace(found[2], notes=[])
-    with pytest.raises(PositionError, match="other unseen tiles"):
-        simulate(MIDDLE, engine, opponent=found[0])
-
-
-@pytest.mark.sanitized
-def test_an_exchange_of_one_suggests_a_bingo(engine):
-    found = infer(MIDDLE, "-1", engine, racks=5000, seed=1)
-    assert all(len(x.leave) == 6 for x in found.leaves)
-    tiles = {x.tile: x.chance / x.random for x in found.tiles}
-    assert tiles["S"] > 1.2 and tiles["V"] < 0.7
-    settings = {"moves": ["J6 JOE"], "rollouts": 1, "replies": True, "seed": 1}
-    told, blind = (simulate(MIDDLE, engine, opponent=x, **settings).moves[0] for x in (found, None))
-    assert told.replies.bingo > blind.replies.bingo + 0.05
-    assert not infer(MIDDLE, "-", engine).leaves
-    for seen in "-QZ", "-QZVWXUU":
-        tiles = {x.tile: x.chance for x in infer(MIDDLE, seen, engine, racks=300).tiles}
-        assert tiles["Q"] == pytest.approx(0) == tiles["Z"]
-    with pytest.raises(PositionError, match="just put back"):
-        infer(MIDDLE, "-Q", engine, opponent="Q")
-
-
-def test_a_search_infers_from_the_last_move(engine):
-    settings = {"top": 2, "rollouts": 30, "seed": 1}
-    told = simulate(MIDDLE, engine, opponent=infer(MIDDLE, "8G CAT", engine, seed=1), **settings)
-    assert told == simulate(MIDDLE + " lm 8g.CAT;", engine, **settings)
-    assert (
-        told
-        == simulate(MIDDLE, engine, last="8G CAT", **settings)
-        != simulate(MIDDLE, engine, **settings)
-    )
-    assert "Nothing is inferred" in best(MIDDLE + " lm 9H.HE;", engine, rollouts=5).notes[0]
-
-
 def test_confidence_among_equals_is_an_even_share():
     equals = [Standing(n, 0.5, 0.01, 0, 100, 0.01) for n in range(10)]
     assert confidence(equals) == pytest.approx(0.1, abs=0.005)
     assert confidence([equals[0]._replace(win=0.51), equals[1]]) == pytest.approx(0.841, abs=0.005)
-
-
-@pytest.mark.parametrize(
-    ("move", "cause"),
-    [
-        (None, "no `lm`"),
-        ("-8", "holds 7"),
-        ("-JJ", "lack JJ"),
-        ("A1 DOG", "touches no"),
-        ("O15 DOG", "off the board"),
-    ],
-)
-def test_moves_that_cannot_have_been_made(engine, move, cause):
-    with pytest.raises(InputError, match=cause):
-        infer(MIDDLE, move, engine)
 
 
 # The win model

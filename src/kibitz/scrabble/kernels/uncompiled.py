@@ -12,6 +12,7 @@ from kibitz.scrabble.kernels.endgame.negamax import Endgame
 from kibitz.scrabble.kernels.endgame.transpositions import Transpositions
 from kibitz.scrabble.kernels.evaluation.draws import Draws
 from kibitz.scrabble.kernels.evaluation.evaluator import Evaluator
+from kibitz.scrabble.kernels.evaluation.leave_rows import LeaveRows
 from kibitz.scrabble.kernels.evaluation.regrets import Regrets
 from kibitz.scrabble.kernels.luck.draw_luck import DrawLuck
 from kibitz.scrabble.kernels.luck.replay import Replay
@@ -31,7 +32,8 @@ from kibitz.words.kernels.index import Index
 
 __all__ = [
     "Bag", "Board", "DrawLuck", "Draws", "Endgame", "Evaluator", "Finisher", "GameConfig", "Graph",
-    "Index", "LeaveTable", "Lister", "Notation", "OutcomeSampler", "RackSampler", "RecordedPlay",
-    "Regrets", "Replay", "Rollouts", "Runs", "Search", "SelfPlay", "Spaces", "Stream", "Tally",
-    "Transpositions", "TurnWriter", "WrittenPlay", "rank_steps", "read_board", "set_holds",
+    "Index", "LeaveRows", "LeaveTable", "Lister", "Notation", "OutcomeSampler", "RackSampler",
+    "RecordedPlay", "Regrets", "Replay", "Rollouts", "Runs", "Search", "SelfPlay", "Spaces",
+    "Stream", "Tally", "Transpositions", "TurnWriter", "WrittenPlay", "rank_steps", "read_board",
+    "set_holds",
 ]  # fmt: skip

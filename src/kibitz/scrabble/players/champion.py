@@ -16,8 +16,8 @@ from kibitz.scrabble.simulation.budget import Budget, deals_for
 _USUAL_TIME = 1.0
 _TILES_A_ROUND = 9  # that both players' turns take from the bag
 _SPARE_TURNS = 3  # for the endgame, and in reserve
-_INFERENCES_SHARE = 0.12  # of a move's time
-_RACKS_A_SECOND, _FEWEST_RACKS, _MOST_RACKS = 70_000, 200, 100_000
+_INFERENCES_SHARE = 0.12  # of a move's time, at most
+_FEWEST_RACKS = 200
 _MARGIN = 0.004  # seconds
 
 
@@ -36,7 +36,7 @@ class Champion:
         plies: int = 2,
         candidates: int | None = None,
         infer: bool = True,
-        error: float = 2.5,
+        error: float | None = None,
         solve: bool = True,
     ) -> None:
         from kibitz.scrabble.simulation import inference, simulate
@@ -45,7 +45,9 @@ class Champion:
         self._deals = deals_for(rollouts, math.inf)
         self._threads, self._infer, self._solve = thread_count(threads), infer, solve
         self._plies = whole_number("plies", plies, 1, simulate.MOST_PLIES)
-        self._error = inference.checked_error(error)
+        self._carelessness = inference.BOTS
+        if error is not None:
+            self._carelessness = inference.BOTS._replace(error=inference.checked_error(error))
         if candidates is not None:
             whole_number("candidates", candidates, 1, simulate.MOST_CANDIDATES)
         self._candidates = candidates
@@ -55,7 +57,7 @@ class Champion:
 
     def choose(self, view: View, stop: Stop = bool) -> str:
         from kibitz.scrabble.simulation.best import Chooser
-        from kibitz.scrabble.simulation.inference import opponent_racks
+        from kibitz.scrabble.simulation.inference import opponent_racks, racks_in
 
         began, position = monotonic(), view.position
         if any(word not in view.engine.lexicon for word in view.challengeable):
@@ -68,12 +70,10 @@ class Champion:
         task = Task(self._threads, stop=stop)
         if self._solve and chooser.solves(problem, budget):
             return chooser.solve(problem, budget, task).move
+        racks = max(racks_in(budget.seconds), _FEWEST_RACKS) if self._infer else 0
         seconds = budget.seconds * _INFERENCES_SHARE
-        racks = min(max(round(seconds * _RACKS_A_SECOND), _FEWEST_RACKS), _MOST_RACKS)
         inferring = task if self._deals < math.inf else task.within(seconds)
-        holdings, _ = opponent_racks(
-            problem, None, racks if self._infer else 0, seed, inferring, self._error
-        )
+        holdings, _ = opponent_racks(problem, None, racks, seed, inferring, self._carelessness)
         return chooser.simulate(problem, holdings, budget, seed, task).move
 
     def _seconds(self, view: View) -> float:

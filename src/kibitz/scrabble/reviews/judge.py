@@ -30,7 +30,6 @@ _SIGNIFICANT = 2.5  # standard errors, as the best of many was picked
 _LEAST_WIN, _LEAST_POINTS = 0.01, 4  # a smaller cost is no mistake
 _DECIDED = 0.03
 _POINTS_NOISE = 30  # of one deal
-_HUMAN_ERROR = 5  # points
 _SHORTEST_LOOK, _LONGEST_LOOK = 0.06, 2.5  # the seconds of a turn between which inference grows
 
 
@@ -57,7 +56,7 @@ class Judge:
         racks = racks_in(seconds) if seconds >= _SHORTEST_LOOK else 0
         holdings: Holdings = {b"": 1}
         if budget:
-            holdings, _ = opponent_racks(problem, None, racks, self.seed, self.task, _HUMAN_ERROR)
+            holdings, _ = opponent_racks(problem, None, racks, self.seed, self.task)
         with RolloutRunner(problem, listed, holdings, self.model, self.seed) as runner:
             return self._simulated(runner, index, budget) if budget else _static(runner, index)
 

@@ -59,7 +59,8 @@ def best(
     def search(task: Task) -> Choice:
         if chooser.solves(problem, budget):
             return chooser.solve(problem, budget, task)
-        holdings, more = opponent_racks(problem, opponent, racks_in(time), seed, task.quiet())
+        racks = racks_in(time, budget.deals)
+        holdings, more = opponent_racks(problem, opponent, racks, seed, task.quiet())
         noted = replace(problem, notes=(*problem.notes, *notes, *more))
         return chooser.simulate(noted, holdings, budget, seed, task)
 

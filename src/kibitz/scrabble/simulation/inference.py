@@ -1,21 +1,22 @@
 """What the opponent probably kept, given the move that it has just made.
 
-By Bayes's rule, a leave's weight is how likely it is to be drawn, times how likely the move is from
-that rack. A move is the less likely, the more equity it gives up; but people miss things, so no
-leave is ruled out.
+By Bayes's rule, a leave's weight is how likely the rack that made the move was, times how likely
+the move is from that rack. A move is the less likely, the more equity it gives up; but people miss
+things, so no leave is ruled out.
 """
 
 import math
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
 from kibitz.core.errors import InputError, whole_number
-from kibitz.core.tasks.parallel import batches, in_order, thread_count
+from kibitz.core.tasks.parallel import in_order, thread_count
 from kibitz.core.tasks.progress import Progress, silent
 from kibitz.core.tasks.task import Task
 from kibitz.fair.seeded import fresh_seed
@@ -27,17 +28,35 @@ from kibitz.scrabble.position.last_move import LastMove
 from kibitz.scrabble.position.move import Move
 from kibitz.scrabble.position.position import Position
 from kibitz.scrabble.rules.rules import RACK_SIZE
-from kibitz.scrabble.simulation.possible_racks import Trials, Tried, prior_racks
+from kibitz.scrabble.simulation.possible_racks import USUAL_SAMPLE, Trials, prior_racks
 from kibitz.scrabble.simulation.rollouts import Holdings
+from kibitz.scrabble.simulation.tile_rows import Rows, Weights, tally
 from kibitz.words.alphabet import codec
 from kibitz.words.lexicon import holds
 
 USUAL_RACKS, MOST_RACKS = 50_000, 1_000_000
-USUAL_ERROR = 3.0  # points
-_LAPSES, _LAPSE_SIZE = 0.1, 4  # a share of moves have errors so many times as large
-_BATCH = 200
-_RACKS_A_SECOND = 8000  # of the time that a search is given
+_RACKS_A_SECOND, _RACKS_A_DEAL, _FEWEST_RACKS = 8000, 20, 1000  # by what a search is given
+_ENOUGH = 0.2  # of the racks asked for: a search stops at a sample worth so many of equal weight
+_SPARE = 2  # times as many more may be tried to reach that, after a move that few racks would make
+_RACKS_A_PRIOR = 10  # that are asked for, for each that is sampled if there is no move to weigh
+_VAGUE_ERROR = 12  # points: the error at which a leave's usual odds count for half
 _LISTED = 20
+
+
+class Carelessness(NamedTuple):
+    """As `benchmarks.inference carelessness` fits it to games."""
+
+    error: float  # points of equity given up, that make a move e times less likely
+    lapses: float  # how likely a move is whatever it gives up, if the best move's likelihood is 1
+
+    def likelihoods(self, regrets: Weights, odds: Weights) -> Weights:
+        """The less that equity says of a player's choice, the more goes by what players keep."""
+        vagueness = self.error / (self.error + _VAGUE_ERROR)
+        found: Weights = np.exp(-regrets / self.error) * odds**vagueness + self.lapses * odds
+        return found
+
+
+PEOPLE, BOTS = Carelessness(3.7, 0.02), Carelessness(1.5, 0.003)
 
 
 @dataclass(frozen=True)
@@ -74,7 +93,7 @@ def infer(
     engine: Engine | None = None,
     *,
     opponent: str = "",
-    error: float = USUAL_ERROR,
+    error: float = PEOPLE.error,
     racks: int = USUAL_RACKS,
     seed: int | None = None,
     threads: int | None = None,
@@ -89,13 +108,11 @@ def infer(
     are drawn at random.
     """
     problem, seed = pose(position, engine, opponent, move), fresh_seed() if seed is None else seed
-    checked_error(error)
+    carelessness = PEOPLE._replace(error=checked_error(error))
     trials = Trials(problem, _last_move(problem), whole_number("racks", racks, 1, MOST_RACKS))
 
     def search(task: Task) -> Inference:
-        tried = _tried(trials, seed, task)
-        exact = trials.is_every_leave and len(tried) == trials.count
-        return _inference(trials, _chances(tried, error), seed, len(tried), exact)
+        return _inference(trials, _weighed(trials, carelessness, seed, task), seed)
 
     return Task(thread_count(threads), progress, stop=stop).run(search)
 
@@ -106,29 +123,35 @@ def opponent_racks(
     racks: int,
     seed: int,
     task: Task,
-    error: float = USUAL_ERROR,
+    carelessness: Carelessness = PEOPLE,
 ) -> tuple[Holdings, list[str]]:
-    """For a search: what the opponent may hold, by trying up to so many `racks`; and notes."""
+    """For a search: what the opponent may hold, by trying about so many `racks`; and notes."""
     if isinstance(given, Inference):
         if given._unseen != problem.knowledge.unseen:
             raise PositionError(
                 "the inference was made for other unseen tiles than this position's"
             )
         return given._holdings, []
-    if not racks or not (problem.last or last_move.stated(problem.raw)):
-        return prior_racks(problem, seed), []
+    sample = max(racks // _RACKS_A_PRIOR, USUAL_SAMPLE)
+    if not (problem.last or last_move.stated(problem.raw)):
+        return prior_racks(problem, seed, None, sample), []
     try:
-        trials = Trials(problem, _last_move(problem), racks)
+        last = _last_move(problem)
     except InputError as fault:
-        return prior_racks(problem, seed), [f"Nothing is inferred from the position's lm: {fault}."]
-    found = _chances(_tried(trials, seed, task), error)
-    doubt = trials.last.doubt
-    return _holdings(found) or prior_racks(problem, seed), [doubt] if doubt and found else []
+        note = f"Nothing is inferred from the position's lm: {fault}."
+        return prior_racks(problem, seed, None, sample), [note] if racks else []
+    if racks:
+        trials = Trials(problem, last, racks, _SPARE * racks)
+        enough = math.inf if trials.is_every_leave else _ENOUGH * racks
+        if found := _weighed(trials, carelessness, seed, task, enough):
+            return tally(found.held, found.weights), [last.doubt] if last.doubt else []
+    return prior_racks(problem, seed, _kept(last), sample), []
 
 
-def racks_in(seconds: float | None) -> int:
-    """How many to try, for a search that has so long."""
-    return int(min((seconds or math.inf) * _RACKS_A_SECOND, USUAL_RACKS - 1)) + 1
+def racks_in(seconds: float | None, deals: float = math.inf) -> int:
+    """How many to try, for a search that has so long, or so many deals."""
+    by_deals = max(deals * _RACKS_A_DEAL, _FEWEST_RACKS)
+    return math.ceil(min((seconds or math.inf) * _RACKS_A_SECOND, by_deals, USUAL_RACKS))
 
 
 def sure_tiles(opponent: Inference | str | None) -> str:
@@ -148,45 +171,45 @@ def _last_move(problem: Problem) -> LastMove:
     return problem.last or last_move.last_move(problem.raw, problem.rules, None, is_word)
 
 
-def _tried(trials: Trials, seed: int, task: Task) -> list[Tried]:
-    tried: list[Tried] = []
-    work = batches(trials.racks(seed), _BATCH)
-    with closing(in_order(trials.regrets, work, task.threads)) as results:
-        for more in results:
-            tried += more
-            task.progress("Weighing racks", len(tried), trials.count)
-            if task.stop():
+def _kept(last: LastMove) -> int | None:
+    """After a pass, the leave is that of an earlier turn, if there was one."""
+    if last.kept < RACK_SIZE:
+        return last.kept
+    return None if any(last.board) else 0
+
+
+class _Weighed(NamedTuple):
+    leaves: Rows
+    held: Rows
+    weights: Weights
+
+
+def _weighed(
+    trials: Trials, carelessness: Carelessness, seed: int, task: Task, enough: float = math.inf
+) -> _Weighed | None:
+    """It stops once the effective size of the sample is `enough`."""
+    parts, count, total, squares = list[_Weighed](), 0, 0.0, 0.0
+    with closing(in_order(trials.tried, trials.batches(seed), task.threads)) as results:
+        for tried in results:
+            weights = tried.prior * carelessness.likelihoods(tried.regrets, tried.odds)
+            parts.append(_Weighed(tried.leaves, tried.held, weights))
+            count, total = count + len(weights), total + weights.sum()
+            squares += float(weights @ weights)
+            task.progress("Weighing racks", count, trials.count)
+            if total**2 / squares >= enough or task.stop():
                 break
-    return tried
+    return _Weighed(*map(np.concatenate, zip(*parts, strict=True))) if parts else None
 
 
-def _chances(tried: list[Tried], error: float) -> dict[tuple[bytes, bytes], float]:
-    """By the leave, and the other tiles that are held."""
-    least = min((x.regret for x in tried), default=0)  # scales them all, so that none underflows
-    weights: defaultdict[tuple[bytes, bytes], float] = defaultdict(float)
-    for leave, drawn, ways, regret in tried:
-        usual = (1 - _LAPSES) * math.exp((least / _LAPSE_SIZE - regret) / error)
-        lapse = _LAPSES * math.exp((least - regret) / _LAPSE_SIZE / error)
-        weights[leave, drawn] += ways * (usual + lapse)
-    whole = sum(weights.values())
-    return {leave: weight / whole for leave, weight in weights.items()}
-
-
-def _holdings(found: dict[tuple[bytes, bytes], float]) -> Holdings:
-    holdings = defaultdict[bytes, float](float)
-    for (leave, drawn), chance in found.items():
-        holdings[leave + drawn] += chance
-    return dict(holdings)
-
-
-def _inference(
-    trials: Trials, found: dict[tuple[bytes, bytes], float], seed: int, racks: int, exact: bool
-) -> Inference:
-    problem, last, leaves = trials.problem, trials.last, defaultdict[bytes, float](float)
-    for (leave, _), chance in found.items():
-        if leave:
-            leaves[leave] += chance
-    holdings, knowledge = _holdings(found) or prior_racks(problem, seed), problem.knowledge
+def _inference(trials: Trials, found: _Weighed | None, seed: int) -> Inference:
+    problem, last, knowledge = trials.problem, trials.last, trials.problem.knowledge
+    if found:
+        leaves, holdings = tally(found.leaves, found.weights), tally(found.held, found.weights)
+        leaves.pop(b"", None)
+    else:
+        leaves, holdings = {}, prior_racks(problem, seed, _kept(last), USUAL_RACKS)
+    racks = len(found.weights) if found else 0
+    exact = trials.is_every_leave and racks == trials.count
     pool, size = knowledge.unseen, knowledge.opponent_size
     spell = codec(problem.rules.tiles.alphabet).exact
     now, at_random = _held(holdings, pool, size), _held({b"": 1}, pool, size)

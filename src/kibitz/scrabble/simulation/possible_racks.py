@@ -1,12 +1,11 @@
-"""The racks that may have made a move, and how much equity the move gives up from each."""
+"""The racks that the opponent may hold; and those that may have made its last move, with the
+equity that the move gives up from each."""
 
-from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from kibitz.fair.seeded import seed_key
 from kibitz.scrabble.engine.engine import backend_of, table_of
 from kibitz.scrabble.engine.leaves import POINT
 from kibitz.scrabble.engine.problem import Problem
@@ -14,32 +13,40 @@ from kibitz.scrabble.position import referee
 from kibitz.scrabble.position.last_move import LastMove
 from kibitz.scrabble.rules.rules import RACK_SIZE
 from kibitz.scrabble.rules.tiles import without
+from kibitz.scrabble.simulation import tile_rows
+from kibitz.scrabble.simulation.keeping import Keeping
+from kibitz.scrabble.simulation.tile_rows import EMPTY, Rows, Weights
 
-_MOST_UNINFERRED = 5000
-Weighted = tuple[bytes, int]  # some tiles, and in how many ways they can be drawn
+USUAL_SAMPLE = 1500
+_BATCH = 400
+_DEALT_FOR_EACH = 3  # rack that is tried; the likelier leaves among them are picked
+_LEANING = 0.7  # the power of a leave's odds by which it is picked
 
 
-class Trial(NamedTuple):
-    rack: bytes  # with the leave first
-    ways: int
-    drawn: bytes  # since, as far as those are settled
+class Batch(NamedTuple):
+    racks: Rows  # with the leave first, and not sorted
+    others: Rows  # tiles that are held now beside the leave, as far as those are settled
+    ways: Weights  # how many draws each stands for
 
 
 class Tried(NamedTuple):
-    leave: bytes
-    drawn: bytes
-    ways: int
-    regret: float
+    leaves: Rows
+    held: Rows  # the leave and the other tiles
+    prior: Weights  # of the rack that made the move
+    odds: Weights  # of keeping this leave, whatever the move
+    regrets: Weights  # points
 
 
 class Trials:
-    """Every leave if there are `most` or fewer, and else so many at random."""
+    """Every leave if there are `most` or fewer, and else so many at random, and `spare` more."""
 
-    def __init__(self, problem: Problem, last: LastMove, most: int) -> None:
+    def __init__(self, problem: Problem, last: LastMove, most: int, spare: int = 0) -> None:
         self.problem, self.last, knowledge = problem, last, problem.knowledge
-        self._engine, self._backend = problem.engine, backend_of(problem.engine)
-        self._known, self._pool = knowledge.shown, knowledge.unseen
+        self._keeping, self._known, self._pool = Keeping(problem), knowledge.shown, knowledge.unseen
         self._is_hidden = len(last.spent) + last.kept < RACK_SIZE
+        self._any_tiles = self._is_hidden and not self._known  # may have been the leave
+        placed = len(last.board) - last.board.count(0)
+        self._is_first = placed <= RACK_SIZE and problem.raw.scores[1] <= last.score
         # What the mover put in the bag is not in the leave, if the opponent had yet to draw.
         rest = without(self._pool, knowledge.returned)
         is_drawn_whole = bool(self._known) or last.exchange
@@ -48,73 +55,101 @@ class Trials:
             self._pool = rest
         # A pass may be a lost turn. With no bag, the rack is known.
         tells = (0 < last.kept < RACK_SIZE or bool(last.thrown_back)) and knowledge.bag > 0
-        self._leaves: list[Weighted] | None = None if tells else []
+        self._every = None
         if tells and not is_drawn_whole:
-            self._leaves = draws(self._pool, last.kept, most)
-        self.is_every_leave = self._leaves is not None
-        self.count = most if self._leaves is None else len(self._leaves)
+            self._every = tile_rows.draws(self._pool, last.kept, most)
+        self.is_every_leave = bool(self._every) or not tells
+        self.count = len(self._every[0]) if self._every else most + spare if tells else 0
 
-    def racks(self, seed: int) -> Iterator[Trial]:
+    def batches(self, seed: int) -> Iterator[Batch]:
         """Their order is scattered, so any first part is a fair share."""
-        if self._leaves is None:
-            return self._sampled(seed)
-        scattered = sorted(self._leaves, key=lambda pair: hash(tuple(pair[0])))
-        return (Trial(leave + self.last.spent, ways, b"") for leave, ways in scattered)
+        random = tile_rows.generator(seed)
+        order = random.permutation(self.count if self._every else 0)
+        for first in range(0, self.count, _BATCH):
+            if self._every:
+                chosen = order[first : first + _BATCH]
+                yield self.with_leaves(self._every[0][chosen], self._every[1][chosen])
+            else:
+                yield self._picked(random, min(_BATCH, self.count - first))
 
-    def regrets(self, trials: list[Trial]) -> list[Tried]:
-        seen, out = self.last, np.empty(len(trials), np.int32)
-        racks = bytearray(b"".join(x.rack for x in trials))
-        any_tiles = self._is_hidden and not self._known
-        bag = referee.bag_size(seen.board, self.problem.rules)
-        with self._backend.workspace() as workspace:
-            kernel = self._backend.kernels.Regrets(
-                workspace.search, table_of(self._engine), seen.board
-            )
-            kernel.measure(racks, seen.kept, seen.score, bag, any_tiles, out.data)
-        leaves = (bytes(racks[at : at + seen.kept]) for at in range(0, len(racks), RACK_SIZE))
-        rows = zip(leaves, trials, (out / POINT).tolist(), strict=True)
-        return [Tried(leave, trial.drawn, trial.ways, regret) for leave, trial, regret in rows]
+    def with_leaves(self, leaves: Rows, ways: Weights) -> Batch:
+        racks = np.hstack([leaves, tile_rows.repeated(self.last.spent, len(leaves))])
+        return Batch(racks, leaves[:, :0], ways)
 
-    def _sampled(self, seed: int) -> Iterator[Trial]:
+    def tried(self, batch: Batch) -> Tried:
+        seen, engine, prior = self.last, self.problem.engine, batch.ways
+        if not self._is_first:  # and so the rack held an earlier leave
+            prior = prior * self._keeping.rack_odds(np.sort(batch.racks))
+        racks, out = batch.racks.flatten(), np.empty(len(prior), np.int32)
+        bag, backend = referee.bag_size(seen.board, self.problem.rules), backend_of(engine)
+        with backend.workspace() as workspace:
+            kernel = backend.kernels.Regrets(workspace.search, table_of(engine), seen.board)
+            kernel.measure(racks.data, seen.kept, seen.score, bag, self._any_tiles, out.data)
+        kept = racks.reshape(-1, RACK_SIZE)[:, : seen.kept]
+        leaves, held = tile_rows.padded(kept), tile_rows.padded(np.hstack([kept, batch.others]))
+        return Tried(leaves, held, prior, self._keeping.odds(leaves), out / POINT)
+
+    def _picked(self, random: "np.random.Generator", count: int) -> Batch:
+        """Importance sampling: a deal costs far less than a search for its best move."""
+        if self._any_tiles:
+            return self._dealt(random, count)
+        racks, others, _ = self._dealt(random, _DEALT_FOR_EACH * count)
+        leaning = self._keeping.odds(tile_rows.padded(racks[:, : self.last.kept])) ** _LEANING
+        marks = (np.arange(count) + random.random()) / count * leaning.sum()
+        chosen = leaning.cumsum()[:-1].searchsorted(marks)
+        return Batch(racks[chosen], others[chosen], leaning.mean() / leaning[chosen])
+
+    def _dealt(self, random: "np.random.Generator", count: int) -> Batch:
         """Deal the rack that is held now. Any of its tiles are as likely to be the leave."""
-        seen, known, new_bag = self.last, self._known, self._backend.kernels.Bag
-        bag = new_bag(without(self._pool, known), seed_key(seed))
-        places = new_bag(bytes(range(RACK_SIZE)), seed_key(seed)[::-1])
-        for number in range(self.count):
-            tiles = known + bag.deal(number)
-            leave = tiles[: seen.kept]
-            if known:
-                leave = bytes(tiles[x] for x in places.deal(number)[: seen.kept])
-            settled = tiles[:RACK_SIZE] if seen.thrown_back else known
-            spent = tiles[seen.kept - RACK_SIZE :] if self._is_hidden else seen.spent
-            yield Trial(leave + spent, 1, settled and without(settled, leave))
+        seen, known, pool = self.last, self._known, without(self._pool, self._known)
+        settled = RACK_SIZE if seen.thrown_back else len(known)
+        unnamed = RACK_SIZE - seen.kept if self._is_hidden else 0
+        size = min((RACK_SIZE - len(known) if settled else seen.kept) + unnamed, len(pool))
+        tiles = np.hstack(
+            [tile_rows.repeated(known, count), tile_rows.dealt(random, pool, size, count)]
+        )
+        leaves, others = tiles[:, : seen.kept], tiles[:, :0]
+        if settled:
+            places = tile_rows.dealt(random, bytes(range(RACK_SIZE)), RACK_SIZE, count)
+            shuffled = np.take_along_axis(tiles, places, 1)
+            leaves = shuffled[:, : seen.kept]
+            others = np.where(places < settled, shuffled, EMPTY)[:, seen.kept :]
+        spent = tiles[:, -unnamed:] if unnamed else tile_rows.repeated(seen.spent, count)
+        return Batch(np.hstack([leaves, spent]), others, np.ones(count))
 
 
-def prior_racks(problem: Problem, seed: int) -> dict[bytes, float]:
-    """What the opponent may hold, by the mover's knowledge alone. The rest of a rack is random."""
-    knowledge = problem.knowledge
-    shown, kept = knowledge.shown, knowledge.kept
-    if not kept:
+def prior_racks(
+    problem: Problem, seed: int, kept: int | None = None, count: int = USUAL_SAMPLE
+) -> dict[bytes, float]:
+    """What the opponent may hold, by `count` samples, whatever its last move was. The rest of a
+    rack is random. `kept` is how many tiles that move kept, if that is known."""
+    knowledge, random = problem.knowledge, tile_rows.generator(seed)
+    shown, size = knowledge.shown, knowledge.opponent_size
+    kept = _plainly_kept(problem) if kept is None else kept
+    if len(shown) == size or (kept == 0 and not knowledge.kept):
         return {shown: 1}
-    pool = without(knowledge.unseen, shown + knowledge.returned)
-    if every := draws(pool, kept, _MOST_UNINFERRED):
-        return {shown + tiles: ways for tiles, ways in every}
-    bag = backend_of(problem.engine).kernels.Bag(pool, seed_key(seed))
-    return dict(Counter(shown + bag.deal(number)[:kept] for number in range(_MOST_UNINFERRED)))
+    pool, settled = without(knowledge.unseen, shown), len(shown)
+    if knowledge.kept:  # deal only the tiles that it held before the mover's exchange
+        pool, size = without(pool, knowledge.returned), len(shown) + knowledge.kept
+        kept, settled = size if knowledge.drawn else kept, size
+    keeping = Keeping(problem)
+    sizes = keeping.sizes(count) if kept is None else np.full(count, kept)
+    hidden, places = tile_rows.dealt(random, pool, size - len(shown), count), np.arange(size)
+    racks = np.hstack([tile_rows.repeated(shown, count), hidden])
+    # Any of a rack's tiles are as likely to be the leave.
+    order = tile_rows.dealt(random, bytes(range(size)), size, count) if settled else places
+    is_kept = order < sizes[:, None]
+    leaves = held = tile_rows.padded(np.where(is_kept, racks, EMPTY))
+    if settled:
+        held = tile_rows.padded(np.where(is_kept | (places < settled), racks, EMPTY))
+    return tile_rows.tally(held, keeping.odds(leaves))
 
 
-def draws(pool: bytes, size: int, most: int) -> list[Weighted] | None:
-    """Every different draw of some tiles, or None if there are over `most`."""
-    counts, found = sorted(Counter(pool).items()), [(b"", 1)]
-    kinds = [(tile, bytes([tile]), count) for tile, count in counts]
-    for _ in range(size):
-        longer = []
-        for tiles, ways in found:
-            last = tiles[-1] if tiles else -1
-            longer += [(tiles + one, ways * count) for tile, one, count in kinds if tile > last]
-            if tiles and (left := pool.count(last) - (held := tiles.count(last))):
-                longer.append((tiles + tiles[-1:], ways * left // (held + 1)))
-            if len(longer) > most:
-                return None
-        found = longer
-    return found
+def _plainly_kept(problem: Problem) -> int | None:
+    """Nothing before the opponent's first turn, and after the opening play what that left."""
+    raw = problem.raw
+    placed = len(raw.board) - raw.board.count(0)
+    if not problem.knowledge.bag or not (placed or raw.zeros):
+        return 0
+    is_opening = not raw.zeros and not raw.scores[0] and placed <= RACK_SIZE
+    return RACK_SIZE - placed if is_opening else None

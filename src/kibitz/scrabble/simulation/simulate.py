@@ -70,7 +70,8 @@ def simulate(
         notes.append(_NO_BAG)
 
     def search(task: Task) -> Simulation:
-        holdings, more = opponent_racks(problem, opponent, racks_in(time), seed, task.quiet())
+        racks = racks_in(time, budget.deals)
+        holdings, more = opponent_racks(problem, opponent, racks, seed, task.quiet())
         noted = replace(problem, notes=(*problem.notes, *notes, *more))
         horizon = horizon_of(evaluator, problem)
         with RolloutRunner(noted, listed, holdings, model, seed, horizon) as runner:

@@ -86,7 +86,7 @@ def best(**given: Any) -> None:
 @click.argument("move", nargs=-1)
 @_last
 @click.option(
-    "--error", default=3.0, metavar="POINTS", show_default=True, help="That it typically gives up."
+    "--error", default=3.7, metavar="POINTS", show_default=True, help="That it typically gives up."
 )
 def infer(
     position: str,

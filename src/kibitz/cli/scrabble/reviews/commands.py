@@ -186,7 +186,7 @@ def _game_text(found: "Review", notes: Iterable[str]) -> str:
     from kibitz.scrabble.reviews import wording
 
     table = output.table(*wording.turns_table(found), (1, 2, 3, 6, 9))
-    words = ", ".join(x.missed_word for x in found.turns if x.missed_word)
+    words = ", ".join(dict.fromkeys(x.missed_word for x in found.turns if x.missed_word))
     top = [
         wording.title(found),
         *dict.fromkeys([*notes, *found.notes]),
