@@ -164,14 +164,15 @@ def bots(engine: Engine, games: int) -> None:
 
 def replies(engine: Engine, games: int) -> None:
     """The equity of the opponent's best reply from the racks dealt, against its true rack's."""
-    racks = racks_in(0.25)
+
+    def inferring(player: Carelessness) -> Callable[[Problem, int], Holdings]:
+        return lambda x, seed: opponent_racks(x, None, racks_in(0.25), seed, Task(1), player)[0]
+
     ways: dict[str, Callable[[Problem, int], Holdings]] = {
         "Random tiles": lambda problem, seed: {b"": 1},
         "No last move": prior_racks,
-        "The last move, as by a person": lambda x, n: opponent_racks(x, None, racks, n, Task(1))[0],
-        "The last move, as by a bot": lambda x, n: opponent_racks(x, None, racks, n, Task(1), BOTS)[
-            0
-        ],
+        "The last move, as by a person": inferring(PEOPLE),
+        "The last move, as by a bot": inferring(BOTS),
     }
     rows, seconds = defaultdict(list), defaultdict[str, float](float)
     for seed, (game, (_, now, reply)) in enumerate(looked_at(played(engine, None, games, SEED))):
@@ -191,8 +192,8 @@ def replies(engine: Engine, games: int) -> None:
         for phase, part in ("over ten in the bag", ~late), ("the last ten", late):
             bias, squared = table[part, 2], (table - random)[part, 3]
             print(
-                f"  {phase}, {part.sum():,} turns: bias {_mean(bias, numbers[part])}, squared error "
-                f"{_mean(squared, numbers[part])} from {random[part, 3].mean():.0f}"
+                f"  {phase}, {part.sum():,} turns: bias {_mean(bias, numbers[part])}, squared "
+                f"error {_mean(squared, numbers[part])} from {random[part, 3].mean():.0f}"
             )
 
 

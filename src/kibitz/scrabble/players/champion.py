@@ -70,7 +70,8 @@ class Champion:
         task = Task(self._threads, stop=stop)
         if self._solve and chooser.solves(problem, budget):
             return chooser.solve(problem, budget, task).move
-        racks = max(racks_in(budget.seconds), _FEWEST_RACKS) if self._infer else 0
+        # Half the usual sample is enough to compare moves, as they all share its error.
+        racks = max(racks_in(budget.seconds) // 2, _FEWEST_RACKS) if self._infer else 0
         seconds = budget.seconds * _INFERENCES_SHARE
         inferring = task if self._deals < math.inf else task.within(seconds)
         holdings, _ = opponent_racks(problem, None, racks, seed, inferring, self._carelessness)
