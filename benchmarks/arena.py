@@ -9,6 +9,7 @@ from contextlib import closing
 from itertools import count
 from pathlib import Path
 from statistics import median
+from unittest.mock import patch
 
 from benchmarks.cluster import Cluster
 from benchmarks.harness import KIBITZ, cost, ratios
@@ -111,7 +112,7 @@ def _endless_training(folder: Path, address: str, task: Task) -> None:
     from kibitz.scrabble.training.leaves import Training
 
     engine = Engine()
-    training = Training(backend_of(engine), engine.lexicon, 1, folder / "run", source_of(engine), 1)
+    training = Training(backend_of(engine), engine.lexicon, 1, None, source_of(engine), rounds=1)
     with closing(executor_for(None, address, print)) as executor:
         training.run(None, executor, task)
 
@@ -133,9 +134,11 @@ def _costs(cluster: Cluster, work: Callable[[Path, str, Task], None]) -> list[tu
 
 
 def batch_costs(folder: Path) -> None:
-    os.environ["DASK_DISTRIBUTED__WORKER__PROFILE__ENABLED"] = "False"  # two more timers
+    """Timers are stopped: they cost as much for one worker as for hundreds."""
+    os.environ["DASK_DISTRIBUTED__WORKER__PROFILE__ENABLED"] = "False"
     os.environ["DASK_DISTRIBUTED__ADMIN__SYSTEM_MONITOR__GIL__ENABLED"] = "False"
-    with Cluster(folder) as cluster:
+    os.environ["DASK_DISTRIBUTED__CLIENT__SCHEDULER_INFO_INTERVAL"] = "1h"
+    with Cluster(folder) as cluster, patch("kibitz.arena.running.cluster._POLL", 60):
         cluster.add_workers(1)
         cluster.stop_timers()
         for name, work in ("match", _endless_match), ("train", _endless_training):

@@ -8,6 +8,7 @@ from kibitz.fair import SeededSource
 from kibitz.scrabble import Engine, Position, Rules, RulesError, TileSet
 from kibitz.scrabble.engine.backend import Techniques
 from kibitz.scrabble.engine.engine import assemble, backend_of
+from kibitz.scrabble.engine.leaves import deepest, table_size
 from kibitz.scrabble.engine.self_play import play_games
 from kibitz.scrabble.training.sampling import Sampling
 from kibitz.words import Lexicon
@@ -134,10 +135,12 @@ def test_racks_add_up_to_the_same_totals_wherever_they_are_tallied(little):
     job = Sampling(backend_of(little), None, little.leaves, 4)
     apart = [job(range(n, n + 10), bool) for n in range(0, 80, 10)]
     whole = job.combine([job(range(70), bool), apart[-1]])
-    totals = np.zeros_like(whole.totals)
+    tiles = little.rules.tiles
+    one, other = np.zeros((2, 2 * table_size(tiles, deepest(tiles))))
+    job.add(whole, one)
     for part in reversed(apart):
-        job.add(part, totals)
-    assert whole.games == 80 and not whole.racks and totals.any() and (totals == whole.totals).all()
+        job.add(part, other)
+    assert whole.games == 80 and not whole.racks and one.any() and (one == other).all()
 
 
 @pytest.mark.slow

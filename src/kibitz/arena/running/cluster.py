@@ -10,6 +10,7 @@ import warnings
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Future, wait
 from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass
 from itertools import count, islice, takewhile
 from typing import Any, TypeVar
 
@@ -24,12 +25,20 @@ _Result = TypeVar("_Result")
 _Group = tuple[range, ...]  # pieces in a row, which come back as one result
 _MOST_COMBINED = 8  # pieces in a group
 _MOST_FETCHED = 16  # results at once, as each may take many megabytes
-_POLL = 0.1  # seconds
+_POLL = 0.2  # seconds
 _CONNECTING = 10
 _MOST_SENDS = 4  # of one piece, each of which Dask tries on four workers
 _jobs: dict[str, Any] = {}  # on a worker: the latest few, unpickled; None if it was cancelled
 _jobs_lock = threading.Lock()
 _MOST_JOBS = 4
+
+
+@dataclass(frozen=True)
+class _Done:
+    """A class, which Dask pickles whole. It would look through every game of a list."""
+
+    seconds: list[float]  # of each piece
+    result: Any
 
 
 def executor_for(
@@ -89,10 +98,10 @@ class Cluster:
                     tasks.add(tuple(filter(None, pieces)))
                 if not tasks:
                     return
-                for group, seconds, result in tasks.collect():
-                    for piece, each in zip(group, seconds, strict=True):
-                        sizes.timed(piece, each, hands)
-                    yield pickle.loads(result)
+                for group, done in tasks.collect():
+                    for piece, seconds in zip(group, done.seconds, strict=True):
+                        sizes.timed(piece, seconds, hands)
+                    yield done.result
                     if stop():
                         return
 
@@ -126,7 +135,7 @@ class _Tasks:
         self._name, self._sends = uuid.uuid4().hex, count()
         self._futures: dict[_Group, Any] = {}
         self._pieces = 0
-        self._fetching: Future[list[tuple[list[float], bytes]]] | None = None
+        self._fetching: Future[list[_Done]] | None = None
         self._losses = 0  # of the first piece
         self._send_job()
 
@@ -154,8 +163,8 @@ class _Tasks:
         parts = [submit("piece", _work, piece.start, piece.stop) for piece in group]
         self._futures[group] = submit("combine", _combine, *parts) if parts[1:] else parts[0]
 
-    def collect(self) -> list[tuple[_Group, list[float], bytes]]:
-        """The first few groups, with their seconds and results; or after a short wait, none.
+    def collect(self) -> list[tuple[_Group, _Done]]:
+        """The first few groups, with their results; or after a short wait, none.
 
         A fetch goes on between calls, so it may take any time.
         """
@@ -174,8 +183,8 @@ class _Tasks:
         if isinstance(error := fetched.exception(), KilledWorker | MachineFailure):
             self._send_again(error)
             return []
-        found = [(group, *x) for group, x in zip(self._futures, fetched.result(), strict=False)]
-        for group, *_ in found:
+        found = list(zip(self._futures, fetched.result(), strict=False))
+        for group, _ in found:
             self._futures.pop(group).release()
             self._pieces -= len(group)
         self._losses = 0
@@ -246,17 +255,12 @@ def _opened(expected: str, name: str, job: bytes) -> Any:
     return work
 
 
-def _work(expected: str, name: str, job: bytes, start: int, stop: int) -> tuple[list[float], bytes]:
+def _work(expected: str, name: str, job: bytes, start: int, stop: int) -> _Done:
     work, began = _opened(expected, name, job), time.perf_counter()
     result = work(range(start, stop), lambda: _jobs.get(name, work) is None)
-    # Pickled here, as Dask would look through every game of a list for arrays.
-    return [time.perf_counter() - began], pickle.dumps(result, pickle.HIGHEST_PROTOCOL)
+    return _Done([time.perf_counter() - began], result)
 
 
-def _combine(
-    expected: str, name: str, job: bytes, *parts: tuple[list[float], bytes]
-) -> tuple[list[float], bytes]:
-    result = _opened(expected, name, job).combine([pickle.loads(part) for _, part in parts])
-    return [x for seconds, _ in parts for x in seconds], pickle.dumps(
-        result, pickle.HIGHEST_PROTOCOL
-    )
+def _combine(expected: str, name: str, job: bytes, *parts: _Done) -> _Done:
+    result = _opened(expected, name, job).combine([part.result for part in parts])
+    return _Done([seconds for part in parts for seconds in part.seconds], result)

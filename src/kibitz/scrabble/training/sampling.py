@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 Totals = NDArray[np.float64]  # as the kernel's `Tally` keeps them
 _GAMES_PER_CALL = 16
+_BLOCK = 1 << 16  # rows of the totals
 _MOST_UNTALLIED = 64  # games; the racks of more take longer to add than a whole table does
 
 
@@ -32,7 +33,7 @@ class Samples(NamedTuple):
 
     games: int
     racks: bytearray
-    totals: Totals | None = None
+    totals: Sequence[NDArray[Any]] = ()  # blocks of each column, in the least type that holds them
 
 
 class Sampling:
@@ -60,11 +61,12 @@ class Sampling:
         totals = np.zeros(2 * leaves.table_size(tiles, leaves.deepest(tiles)))
         for part in parts:
             self.add(part, totals)
-        return Samples(games, bytearray(), totals)
+        return Samples(games, bytearray(), [_narrowed(block) for block in _blocks(totals)])
 
     def add(self, samples: Samples, totals: Totals) -> None:
-        if samples.totals is not None:
-            totals += samples.totals
+        if samples.totals:
+            for block, more in zip(_blocks(totals), samples.totals, strict=True):
+                block += more
         kinds = len(self._backend.rules.tiles.counts)
         tally = self._backend.kernels.Tally(self._shares, totals.data, kinds)
         tally.add(memoryview(samples.racks).cast("q"), self._shares, RACK_SIZE)
@@ -97,6 +99,16 @@ class Sampling:
             self._playing,
             self._seed,
         )
+
+
+def _blocks(totals: Totals) -> list[Totals]:
+    rows = totals.reshape(-1, 2)
+    return [column for n in range(0, len(rows), _BLOCK) for column in rows[n : n + _BLOCK].T]
+
+
+def _narrowed(block: Totals) -> NDArray[Any]:
+    """Most leaves are rare, so this makes the totals a third of the size."""
+    return block.astype(np.min_scalar_type(-1 - int(abs(block).max())))
 
 
 def _arrived(words: SentWords, rules: Rules, playing: leaves.Leaves, seed: int) -> Sampling:
