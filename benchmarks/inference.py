@@ -27,7 +27,6 @@ from kibitz.scrabble.position.position import Position, position_of, raw_of
 from kibitz.scrabble.reviews.luck import is_recorded
 from kibitz.scrabble.rules.rules import RACK_SIZE
 from kibitz.scrabble.rules.tiles import without
-from kibitz.scrabble.simulation import tile_rows
 from kibitz.scrabble.simulation.inference import (
     BOTS,
     PEOPLE,
@@ -35,10 +34,11 @@ from kibitz.scrabble.simulation.inference import (
     opponent_racks,
     racks_in,
 )
-from kibitz.scrabble.simulation.keeping import Habits, Keeping
-from kibitz.scrabble.simulation.possible_racks import Trials, Tried, prior_racks
+from kibitz.scrabble.simulation.racks import tile_rows
+from kibitz.scrabble.simulation.racks.keeping import Habits, Keeping
+from kibitz.scrabble.simulation.racks.possible_racks import Trials, Tried, prior_racks
+from kibitz.scrabble.simulation.racks.tile_rows import EMPTY, Rows, Weights
 from kibitz.scrabble.simulation.rollouts import Holdings
-from kibitz.scrabble.simulation.tile_rows import EMPTY, Rows, Weights
 
 FITTING_SEED, SEED = 5, 2026
 _LAST_TILES = 10

@@ -20,10 +20,10 @@ from kibitz.scrabble import (
     simulate,
 )
 from kibitz.scrabble.engine.problem import pose
-from kibitz.scrabble.simulation import tile_rows
 from kibitz.scrabble.simulation.inference import BOTS, PEOPLE, opponent_racks
-from kibitz.scrabble.simulation.keeping import Habits, Keeping
-from kibitz.scrabble.simulation.possible_racks import prior_racks
+from kibitz.scrabble.simulation.racks import tile_rows
+from kibitz.scrabble.simulation.racks.keeping import Habits, Keeping
+from kibitz.scrabble.simulation.racks.possible_racks import prior_racks
 from kibitz.words import Lexicon
 from kibitz.words.alphabet import codec
 from tests.scrabble.test_simulation import MIDDLE, less, positions

@@ -9,7 +9,7 @@ import pytest
 from kibitz.fair import SeededSource
 from kibitz.scrabble import Game, GameRecord, Position, Regulations
 from kibitz.scrabble.engine.problem import pose
-from kibitz.scrabble.simulation.possible_racks import prior_racks
+from kibitz.scrabble.simulation.racks.possible_racks import prior_racks
 from kibitz.scrabble.solver.solve import situation
 from kibitz.words.alphabet import codec
 

@@ -28,9 +28,9 @@ from kibitz.scrabble.position.last_move import LastMove
 from kibitz.scrabble.position.move import Move
 from kibitz.scrabble.position.position import Position
 from kibitz.scrabble.rules.rules import RACK_SIZE
-from kibitz.scrabble.simulation.possible_racks import USUAL_SAMPLE, Trials, prior_racks
+from kibitz.scrabble.simulation.racks.possible_racks import USUAL_SAMPLE, Trials, prior_racks
+from kibitz.scrabble.simulation.racks.tile_rows import Rows, Weights, tally
 from kibitz.scrabble.simulation.rollouts import Holdings
-from kibitz.scrabble.simulation.tile_rows import Rows, Weights, tally
 from kibitz.words.alphabet import codec
 from kibitz.words.lexicon import holds
 

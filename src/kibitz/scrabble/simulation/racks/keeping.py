@@ -15,8 +15,8 @@ from kibitz.scrabble.engine.engine import backend_of, table_of
 from kibitz.scrabble.engine.leaves import POINT
 from kibitz.scrabble.engine.problem import Problem
 from kibitz.scrabble.rules.rules import RACK_SIZE
-from kibitz.scrabble.simulation import tile_rows
-from kibitz.scrabble.simulation.tile_rows import EMPTY, Rows, Weights
+from kibitz.scrabble.simulation.racks import tile_rows
+from kibitz.scrabble.simulation.racks.tile_rows import EMPTY, Rows, Weights
 
 _MOST_FOR_A_TILE = 9  # points: a blank is worth far more than an S, but is kept no longer
 _WIDEST_LOG_ODDS = 5  # for leave values that are unlike those of the fit

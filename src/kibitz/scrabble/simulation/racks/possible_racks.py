@@ -13,9 +13,9 @@ from kibitz.scrabble.position import referee
 from kibitz.scrabble.position.last_move import LastMove
 from kibitz.scrabble.rules.rules import RACK_SIZE
 from kibitz.scrabble.rules.tiles import without
-from kibitz.scrabble.simulation import tile_rows
-from kibitz.scrabble.simulation.keeping import Keeping
-from kibitz.scrabble.simulation.tile_rows import EMPTY, Rows, Weights
+from kibitz.scrabble.simulation.racks import tile_rows
+from kibitz.scrabble.simulation.racks.keeping import Keeping
+from kibitz.scrabble.simulation.racks.tile_rows import EMPTY, Rows, Weights
 
 USUAL_SAMPLE = 1500
 _BATCH = 400
