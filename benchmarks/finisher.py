@@ -32,6 +32,7 @@ _DEEP = 300_000  # the work of a search that stands in for a proof
 _PROOF_BUDGET = 100_000  # positions, for each test
 _FAR_AHEAD = 1e6
 _LEAST_SCALE = 0.1
+_FEWEST = 30  # positions, to fit a way's errors to
 _NEAR = np.arange(-20, 21)  # true final spreads, at which chances are judged
 
 Floats = NDArray[np.float64]
@@ -85,17 +86,21 @@ def fit(games: Endgames) -> None:
     values = games.deep_values()
     guessed = games.estimates(games.leads + _FAR_AHEAD)[0]
     searched = games.estimates(-guessed[:, 0])[0]
-    rows = np.vstack([guessed, searched[searched[:, 2] != guessed[:, 2]]])
-    errors = np.concatenate([values, values[searched[:, 2] != guessed[:, 2]]]) - rows[:, 0]
+    points = games.engine.rules.tiles.points
+    dearer = np.array(
+        [max(points[x] for x in s.other) - max(points[x] for x in s.rack) for s in games.states]
+    )
     table = []
-    for way, (offset, scale) in enumerate(ERRORS):
-        misses = errors[rows[:, 2] == way] + offset
+    for way, (offset, slope, scale) in enumerate(ERRORS):
+        gains, _, ways = (guessed if way in guessed[:, 2] else searched).T
+        misses, rows = values - gains + offset + slope * dearer, ways == way
         if way == STATIC_PLAY:
-            misses = values - games.static_values()[0]
-        if scale and len(misses):
-            fitted = logistic.fit(misses, floc=misses.mean())[1] if misses.std() else 0
-            offset, scale = misses.mean(), max(fitted, _LEAST_SCALE)
-        table.append((round(float(offset), 1), round(float(scale), 1)))
+            misses, rows = values - games.static_values()[0], np.full(len(values), True)
+        if scale and rows.sum() >= _FEWEST:
+            slope, offset = np.polyfit(dearer[rows], misses[rows], 1)
+            left = (misses - offset - slope * dearer)[rows]
+            scale = logistic.fit(left, floc=0)[1] if left.std() > _LEAST_SCALE else _LEAST_SCALE
+        table.append(tuple(round(float(x), 2) + 0.0 for x in (offset, slope, scale)))
     print(f"ERRORS = {tuple(table)}")
 
 

@@ -7,6 +7,8 @@ A finisher keeps nothing from one call to the next, and serves any position on i
 out spaces of its own, and leaves the board as it found it, with its digests and `changed`.
 """
 
+from typing import Any
+
 from cython import bint, cclass, cfunc, compiled, declare, final, inline, nogil, void
 
 if not compiled:
@@ -28,7 +30,7 @@ if not compiled:
     from kibitz.scrabble.kernels.board.spaces import Spaces
     from kibitz.scrabble.kernels.endgame.finishing.outlook import NO_LIMIT, NO_WAY
     from kibitz.scrabble.kernels.endgame.finishing.race import I_TAKE_TWO
-    from kibitz.scrabble.kernels.endgame.finishing.selective import SelectiveSearch
+    from kibitz.scrabble.kernels.endgame.finishing.selective import WORK_PER_POLL, SelectiveSearch
     from kibitz.scrabble.kernels.endgame.finishing.shortlist import Shortlist
     from kibitz.scrabble.kernels.endgame.finishing.static_finish import OTHER_RACK, StaticFinish
     from kibitz.scrabble.kernels.endgame.play_list import PlayList, score_in
@@ -54,11 +56,22 @@ SEARCHED_LONG = declare(ConstI32, 9)
 STATIC_PLAY = declare(ConstI32, 10)
 PROVED = declare(ConstI32, 11)
 
-# For each way, the points to add and the scale of the error. `benchmarks.finisher` fits them.
+# For each way: the points to add, those to add for each by which the opponent's dearest tile is
+# dearer than the mover's, and the scale of the error. `benchmarks.finisher fit` prints them.
 ERRORS = (
-    (0.0, 1.0), (-2.2, 2.3), (0.8, 3.2), (-2.4, 3.0), (-1.4, 4.2), (-0.8, 5.1),
-    (-1.0, 1.0), (0.0, 0.1), (0.2, 1.5), (-0.2, 3.3), (6.0, 6.5), (0.0, 0.0),
-)  # fmt: skip
+    (0.0, 0.0, 1.0),  # too rare on a first turn to be fitted
+    (-2.06, 0.0, 2.21),
+    (0.7, 0.3, 3.23),
+    (-1.18, 0.41, 3.0),
+    (-1.15, 0.17, 4.12),
+    (-0.64, 0.05, 4.74),
+    (-0.9, 0.13, 1.36),
+    (0.0, 0.0, 0.1),
+    (0.27, 0.13, 1.54),
+    (-0.28, 0.28, 3.25),
+    (6.37, 0.65, 6.39),
+    (0.0, 0.0, 0.0),
+)
 
 
 @cfunc
@@ -66,6 +79,16 @@ ERRORS = (
 @nogil
 def blanks_of(plays: PlayList) -> i32:
     return popcount(plays.search.rack.blanks)
+
+
+@cfunc
+@inline
+@nogil
+def dearest_of(plays: PlayList) -> i32:
+    points: i32 = 0
+    for i in range(plays.search.rack.size):
+        points = max(points, plays.board.config.values[plays.search.rack.tiles[i]])
+    return points
 
 
 @final
@@ -80,7 +103,8 @@ class Finisher:
     their_shortlist: Shortlist
     search: SelectiveSearch
     static: StaticFinish
-    offsets: Reals  # these two by way
+    offsets: Reals  # these three by way
+    slopes: Reals
     scales: Reals
 
     scale: f64  # of the last estimate's error, taken as logistic; 0 if it is exact
@@ -107,8 +131,8 @@ class Finisher:
         self.my_shortlist = Shortlist(self.mine, self.search.race.my)
         self.their_shortlist = Shortlist(self.theirs, self.search.race.their)
         self.static = StaticFinish(self.mine.search, self.undo_log)
-        for way, (offset, scale) in enumerate(ERRORS):
-            self.offsets[way], self.scales[way] = offset, scale
+        for way, (offset, slope, scale) in enumerate(ERRORS):
+            self.offsets[way], self.slopes[way], self.scales[way] = offset, slope, scale
 
     def load(self, board: U8View, rack: U8View, other: U8View) -> None:
         """Set up a position for the three calls below."""
@@ -126,12 +150,21 @@ class Finisher:
         )
         return gain, self.scale, self.way
 
-    def chosen(self, scoreless: i32, work: i32 = USUAL_WORK) -> tuple[int, int, int]:
-        """The move, its score, and the spread that it is thought to gain."""
+    def chosen(
+        self, scoreless: i32, work: i32 = USUAL_WORK, poll: Any = bool
+    ) -> tuple[int, int, int]:
+        """The move, its score, and the spread that it is thought to gain. `work` is below 2**25.
+
+        `poll` is called about every millisecond, and must not raise. If it returns true, the answer
+        is that of the last whole round.
+        """
+        self.search.poll = poll
         with nogil:
             self.take(self.loaded, 0, self.size, OTHER_RACK, self.other_size, scoreless)
+            self.search.next_poll = WORK_PER_POLL
             gain = self.deepen(work)
             self.put_back()
+        self.search.poll = None
         return self.play, self.score, gain
 
     def by_static_play(self, scoreless: i32) -> tuple[int, int, int]:
@@ -159,8 +192,9 @@ class Finisher:
         The mover's `lead` only decides how much care is taken.
         """
         self.take(racks, first, size, other_first, other_size, scoreless)
+        dearer: i32 = dearest_of(self.theirs) - dearest_of(self.mine)
         gain = self.guess() if self.hold() else self.finish_statically()
-        margin: f64 = lead + gain + self.offsets[self.way]
+        margin: f64 = lead + gain + self.offsets[self.way] + dearer * self.slopes[self.way]
         if self.way <= LONG_RACE and max(margin, -margin) < CLOSE_SCALES * self.scales[self.way]:
             self.search.exact = self.listed_all()
             gain = self.value(FIRST_EFFORT)
@@ -170,7 +204,7 @@ class Finisher:
             gain = self.finish_statically()
         self.put_back()
         self.scale = self.scales[self.way]
-        return gain + self.offsets[self.way]
+        return gain + self.offsets[self.way] + dearer * self.slopes[self.way]
 
     @cfunc
     @nogil
@@ -195,7 +229,8 @@ class Finisher:
             self.digests[line] = self.board.digest[line]
         self.changed, self.board.changed = self.board.changed, bit(LINES) - 1
         self.undo_log.begin()
-        self.search.work, self.search.most_work, self.search.favourite = 0, NO_LIMIT, 0
+        self.search.work = self.search.favourite = 0
+        self.search.most_work = self.search.next_poll = NO_LIMIT
         self.search.race.hurried = self.my_shortlist.thin = self.their_shortlist.thin = False
 
     @cfunc

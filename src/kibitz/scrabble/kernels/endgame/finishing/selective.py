@@ -5,7 +5,9 @@ and for the points by which its guess falls short of the best so far. If there i
 guess stands. A play that turns out best on little effort is searched again with all of it.
 """
 
-from cython import bint, cclass, cfunc, compiled, declare, final, inline, nogil, void
+from typing import Any
+
+from cython import bint, cclass, cfunc, compiled, declare, final, gil, inline, nogil, void
 
 if not compiled:
     from kibitz.core.kernels.machine import ConstI32, bit, i32, popcount, u64, zero_fields
@@ -22,6 +24,7 @@ if not compiled:
 
 CANDIDATES = declare(ConstI32, 32)  # that a node keeps at most; no game has 32 plies
 NODE_WORK = declare(ConstI32, 48)  # to bring a list up to date, beyond a unit for each play in it
+WORK_PER_POLL = declare(ConstI32, 20000)  # about a millisecond's worth
 
 # They were tuned for the least loss against proved values, on endgames from self-play.
 TILES_PER_EFFORT = declare(ConstI32, 4)  # a ply costs 1, and 1 for so many tiles on the racks
@@ -57,6 +60,8 @@ class SelectiveSearch:
     exact: bint  # cleared when a play is left out, except by a proved bound
     work: i32
     most_work: i32  # past this, no more plays are made
+    next_poll: i32
+    poll: Any  # it must not raise; if it returns true, `most_work` is cut to nothing
 
     # Of the node that last returned.
     play: u64
@@ -127,6 +132,11 @@ class SelectiveSearch:
     def refresh(self, plays: PlayList) -> void:
         plays.refresh()
         self.work += NODE_WORK + (plays.end - plays.start) // 2
+        if self.work > self.next_poll:
+            self.next_poll = self.work + WORK_PER_POLL
+            with gil:
+                if self.poll():
+                    self.most_work, self.next_poll = 0, NO_LIMIT
 
     @cfunc
     @nogil
