@@ -1,6 +1,6 @@
 import json
 import signal
-from itertools import count, product
+from itertools import count, islice, product
 
 import pytest
 
@@ -26,8 +26,8 @@ HARD = (
     "AW5KA/1S10BIT/12OWE/11AYIN/11YO2/5ZAIRE1I3/7DEMONIAN DEIISSX/GHLRRTT 336/449 0"
 )
 ONE = (
-    "7ON6/2T4PI6/2I1Q2EXODOI2/2BLAZONER5/2I1T2C2HAAF1/1FA3RAMJET3/1RE4S7/Yo1VALUTA2YORE/EL2M3WI"
-    "PE3/HI2A1UKASE4/1C2T2I2WOG2/1S2E2D7/4U2D7/4R2E7/BUNGS2D7 GILNNNT/ 374/354 0"
+    "3QuEENED4E/5V3OPTION/5I3LEAN1G/3O1C1BOLAR2U/3U1T4NOH1L/1JATOS8F/3D5I5/3R3INDRI3/2YAM2N1E5/"
+    "1KAGU2t1A5/4MISEASE4/2WOP2R7/FLEX3I7/U4CROWDY4/G6R7 EEITTTV/ 298/319 0"
 )
 FOUR = (
     "6DEFINE3/3JAKE4WIZ1/1ROUX1NIPpLED2/3R11/3AW10/3LAVA1ABO2G1/4L1YOGINS1R1/3CICERO2E1EM/4N6q1"
@@ -69,6 +69,21 @@ def check_endgames(seed, number, most, build=None):
 @pytest.mark.parametrize("seed", range(4))
 def test_endgames_equal_an_exhaustive_search(seed):
     check_endgames(seed, 300, 6)
+
+
+def test_named_moves_equal_an_exhaustive_search():
+    for rng, engine, board, rest, zeros in islice(tiny_games(5, lambda _: 5), 40):
+        rack, other = plus(rest[:3], ""), plus(rest[3:], "")
+        values = Exhaustive(engine).move_values(board, rack, other, zeros)
+        position, named = f"{board} {rack}/ 0/0 {zeros}", rng.choices(sorted(values), k=3)
+        answer = solve(position, engine, top=rng.choice([1, 2]), moves=named, threads=1)
+        listed = {move.move: move for move in answer.moves}
+        assert answer.value == max(values.values()) and len(listed) == len(answer.moves)
+        assert answer.value == sum(answer.line_scores) + answer.end_bonus
+        for move in map(listed.get, named):
+            assert move.proved and move.value == values[move.move], position
+            assert move.value == sum(move.line_scores) + move.end_bonus, position
+            assert move.line[0] == move.move and replayed(engine, position, move.line) == move.value
 
 
 @pytest.mark.sanitized
@@ -196,6 +211,18 @@ def test_an_answer_that_is_cut_short_is_honest(engine, monkeypatch):
         assert [x.value for x in answer.moves] == sorted(
             (x.value for x in answer.moves), reverse=True
         )
+
+
+def test_named_moves_that_are_cut_short_are_honest(engine):
+    true = {"10H SIX": 52, "K8 .IDE": 48, "5I DEI.S": 45}
+    for polls in 0, 40:
+        answer = solve(HARD, engine, top=1, moves=list(true), threads=1, stop=after_polls(polls))
+        listed = {move.move: move for move in answer.moves}
+        assert replayed(engine, HARD, answer.line) == answer.value == answer.moves[0].value
+        for move in map(listed.get, true):
+            assert move.low is None or move.low <= true[move.move]
+            assert move.high is None or move.high >= true[move.move]
+            assert move.value <= answer.value
 
 
 def test_an_exception_in_a_poll_is_not_lost(engine):

@@ -1,7 +1,8 @@
 """Rank the moves of an endgame, and have an answer ready at any moment.
 
-A shallow search gives estimates. Then the proof takes turns with deeper ones, which get a small
-share of the work. The best move is proved first, then the best of the rest, and so on.
+The proof takes turns with a selective search, which gets a smaller share of the time. That gives
+the proof its goal, and the answer its move if the proof is cut short. Shallow searches estimate the
+other moves. The best move is proved first, then the best of the rest, and so on.
 """
 
 import math
@@ -21,10 +22,12 @@ from kibitz.scrabble.solver.prover import (
     OverBudget,
     Prover,
 )
-from kibitz.scrabble.solver.results import Endgame, EndgameMove
+from kibitz.scrabble.solver.results import Endgame, EndgameMove, Line, endgame_of
 from kibitz.scrabble.solver.states import WorldState
 
-_FIRST_BUDGET = 500_000  # positions
+_FIRST_BUDGET = 4000  # positions
+_QUICK_WORK, _MOST_WORK = 5000, 1 << 24  # of a selective search
+_WORK_PER_POSITION = 16  # of the proof's budget
 _ESTIMATES_SHARE = 8
 _LEADERS = 5  # of a list too long to rank by proofs
 _EACH_BUDGET, _EACH_GROWTH = 3000, 8
@@ -38,21 +41,26 @@ class EndgameSolver:
         self._top = min(top or len(self._plays), len(self._plays))
         self._ranked = self._top if self._top <= MOST_BANS else _LEADERS
         self._estimates: dict[Play, int] = {}
+        self._likely: tuple[int, Play] | None = None  # the selective search's value and move
         self._depth = 0
         self._proved: dict[Play, int] = {}
         self._next = MtdSearch(state, 0)  # the best of the moves not yet proved
         self._first = self._next
-        self._line: list[str] | None = None  # of the best move, once that is proved
+        self._line: Line | None = None  # of the best move, once that is proved
 
     def solve(self, win_only: bool = False) -> Endgame:
         tell = self._prover.task.offering(self._answer)
         with suppress(Stopped):
-            self._estimate(math.inf)
+            self._select(_QUICK_WORK)
+            if self._ranked > 1:
+                self._estimate(math.inf)
             tell()
             budget = _FIRST_BUDGET
             while not self._advance(budget, win_only):
                 tell()
-                if not self._proved:
+                if not self._proved and budget * _WORK_PER_POSITION <= _MOST_WORK:
+                    self._select(budget * _WORK_PER_POSITION)
+                if not self._proved and self._ranked > 1:
                     with suppress(OverBudget):
                         self._estimate(budget // _ESTIMATES_SHARE)
                 budget *= 2
@@ -61,6 +69,11 @@ class EndgameSolver:
         if self._line is None:
             self._prover.grant_grace()
         return self._answer()
+
+    def _select(self, work: int) -> None:
+        likely = self._prover.likely_best(self._state, work)
+        if self._likely is None or not self._prover.stopped:  # or else it saw less than the last
+            self._likely, self._first.goal = likely, likely[0]
 
     def _estimate(self, budget: float) -> None:
         found: dict[Play, int] = {}
@@ -72,7 +85,6 @@ class EndgameSolver:
             found[best.play] = guess = high = best.low
             if len(found) == 1:
                 self._estimates = {x: min(y, guess) for x, y in self._estimates.items()} | found
-                self._next.goal = min(guess, self._next.goal) if self._depth else guess
         self._estimates, self._depth = found, self._depth + 1
 
     def _advance(self, budget: int, win_only: bool) -> bool:
@@ -125,21 +137,22 @@ class EndgameSolver:
             prover.abandoned.clear()
             work, budget = partial(prove, budget), budget * _EACH_GROWTH
 
-    def _proved_line(self, first: Play, value: int) -> list[str]:
+    def _proved_line(self, first: Play, value: int) -> Line:
         """Its searches lie within the proof just made, so they are quick, and are not stopped."""
         with self._prover.unhurried():
-            return self._follow(first, value, value, math.inf)[1]
+            return self._follow(first, value, value, math.inf)
 
-    def _follow(self, play: Play, low: int, high: int, budget: float) -> tuple[int, list[str]]:
+    def _follow(self, play: Play, low: int, high: int, budget: float) -> Line:
         """Play a game out. Each side keeps to its proved bound, if it has one."""
-        maker, line, total, sign = self._prover.maker, [], 0, 1
+        maker, moves, scores, total, sign = self._prover.maker, [], [], 0, 1
         state = self._state
         while True:
-            line.append(maker.text(state.board, play))
+            moves.append(maker.text(state.board, play))
+            scores.append(sign * play.score)
             gain, following = maker.after(state, play)
             total, sign = total + sign * gain, -sign
             if following is None:
-                return total, line
+                return Line(moves, scores, total - sum(scores))
             state = following
             play = self._choose(
                 state, low - total if sign > 0 else total - high, low < high, budget
@@ -147,31 +160,39 @@ class EndgameSolver:
 
     def _choose(self, state: WorldState, bound: int, loose: bool, budget: float) -> Play:
         prover = self._prover
-        best = MtdSearch(state, bound)
-        with suppress(Stopped):
-            with suppress(OverBudget):
-                if bound > -UNBOUNDED // 2:
-                    best.test(prover, bound, THE_END, budget, False)
-                else:
-                    best.goal = prover.test(state, UNBOUNDED, 0)[0]
-                if loose:
-                    best.run(prover, THE_END, budget)
-            return best.play or MtdSearch(state, 0).run(prover, 1).play or PASS
-        return best.play or prover.static_play(state, 0)
+        best, likely = MtdSearch(state, bound), None
+        with suppress(Stopped, OverBudget):
+            if bound > -UNBOUNDED // 2:
+                best.test(prover, bound, THE_END, budget, False)
+            if loose:
+                best.goal, likely = prover.likely_best(state, _QUICK_WORK)
+                best.run(prover, THE_END, budget)
+        return best.play or likely or prover.likely_best(state, _QUICK_WORK)[1]
+
+    def _leader(self) -> tuple[Play, int]:
+        """The move to make, and what it is proved to gain. A sure win or tie is never given up."""
+        first = self._first
+        assert self._likely
+        value, likely = self._likely
+        promising = min(value, first.high) > first.low and first.low + self._spread < 0
+        if first.play is None or (promising and likely != first.play):
+            return likely, -UNBOUNDED
+        return first.play, first.low
 
     def _answer(self) -> Endgame:
-        first, following = self._first, self._next
+        following = self._next
         values = {x: min(y, following.high) for x, y in self._estimates.copy().items()}
         if following.play is not None:
             values[following.play] = max(following.low, values.get(following.play, -UNBOUNDED))
-        if first.play is None and not values:
-            values[self._prover.static_play(self._state, 0)] = 0
         values |= (proved := self._proved.copy())  # other threads may be adding to it
-        best = first.play or max(values, key=values.__getitem__)
-        low, high, line = first.low, first.high, self._line
+        (best, low), high, line = self._leader(), self._first.high, self._line
         if line is None:
-            values[best], line = self._follow(best, low, high, _LINE_BUDGET)
-            low, high = min(low, values[best]), max(high, values[best])
+            line = self._follow(best, low, high, _LINE_BUDGET)
+            if self._first.play and line.value < self._first.low:  # the promise was not kept
+                best, low = self._first.play, self._first.low
+                line = self._follow(best, low, high, _LINE_BUDGET)
+            low, high = min(low, line.value), max(high, line.value)
+        values[best] = line.value
         moves = [self._move(best, values[best], low, high)]
         for play in self._others(best, values)[: self._top - 1]:
             value = min(values[play] if play in values else self._rough(play), values[best])
@@ -182,10 +203,7 @@ class EndgameSolver:
                 bounds = min(value, following.low), bounds[1]
             moves.append(self._move(play, value, *bounds))
         moves[1:] = sorted(moves[1:], key=lambda move: -move.value)
-        head = moves[0]
-        return Endgame(
-            head.value, head.proved, head.low, head.high, self._outcome(), line, moves, []
-        )
+        return endgame_of(moves, line, self._outcome())
 
     def _others(self, best: Play, values: dict[Play, int]) -> list[Play]:
         def standing(play: Play) -> tuple[bool, bool, int]:

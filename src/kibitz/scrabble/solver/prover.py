@@ -108,6 +108,25 @@ class Prover:
         with self._kernel(state) as kernel:
             return Play(*kernel.static_play(bag))
 
+    def likely_best(self, state: WorldState, work: int) -> tuple[int, Play]:
+        """A selective search's value and move. If it is stopped, it gives what it has."""
+        errors: list[BaseException] = []
+
+        def poll() -> bool:
+            try:
+                return self.stopped
+            except BaseException as error:
+                errors.append(error)
+                return True
+
+        scoreless = self.maker.rules.scoreless_limit - state.passes
+        with self._backend.workspace() as workspace:
+            workspace.finisher.load(state.board, state.rack, state.other)
+            code, score, value = workspace.finisher.chosen(scoreless, work, poll)
+        if errors:
+            raise errors[0]
+        return value, Play(code, score)
+
     def test(
         self,
         state: WorldState,

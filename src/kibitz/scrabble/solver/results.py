@@ -1,13 +1,17 @@
 """What the solvers find."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from kibitz.scrabble.position.move import Playable
 
 
 @dataclass(frozen=True)
 class EndgameMove(Playable):
-    """`value` is the spread gained from here. `low` and `high` are proved; None is no bound."""
+    """`value` is the spread gained from here. `low` and `high` are proved; None is no bound.
+
+    The first move has a line, as an `Endgame` does, and so has a proved one that was asked about.
+    """
 
     move: str
     score: int
@@ -15,6 +19,9 @@ class EndgameMove(Playable):
     proved: bool
     low: int | None
     high: int | None
+    line: list[str] = field(default_factory=list)
+    line_scores: list[int] = field(default_factory=list)
+    end_bonus: int | None = None
 
 
 @dataclass(frozen=True)
@@ -29,6 +36,29 @@ class Endgame:
     line: list[str]
     moves: list[EndgameMove]  # best first
     notes: list[str]
+    line_scores: list[int]  # the opponent's are negative
+    end_bonus: int  # what the tiles that are left add for the mover; with the scores, `value`
+
+
+class Line(NamedTuple):
+    moves: list[str]
+    scores: list[int]
+    end_bonus: int
+
+    @property
+    def value(self) -> int:
+        return sum(self.scores) + self.end_bonus
+
+
+def with_line(move: EndgameMove, line: Line) -> EndgameMove:
+    return replace(move, line=line.moves, line_scores=line.scores, end_bonus=line.end_bonus)
+
+
+def endgame_of(moves: list[EndgameMove], line: Line, outcome: str | None) -> Endgame:
+    """`line` is the first move's."""
+    head = with_line(moves[0], line)
+    bounds, listed = (head.low, head.high), [head, *moves[1:]]
+    return Endgame(head.value, head.proved, *bounds, outcome, line.moves, listed, [], *line[1:])
 
 
 @dataclass(frozen=True)

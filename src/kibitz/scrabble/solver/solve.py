@@ -1,22 +1,25 @@
 """Check a position, and hand it to the solver that suits it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from typing import Any, NamedTuple
 
-from kibitz.core.errors import duration, whole_number
+from kibitz.core.errors import InputError, duration, whole_number
 from kibitz.core.tasks.parallel import thread_count
 from kibitz.core.tasks.task import Task
 from kibitz.scrabble.engine.engine import Engine, backend_of
 from kibitz.scrabble.engine.leaves import POINT, open_table
 from kibitz.scrabble.engine.problem import Problem, pose_playable
 from kibitz.scrabble.errors import PositionError
+from kibitz.scrabble.position.move import Move
+from kibitz.scrabble.position.packed import Play
 from kibitz.scrabble.position.position import Position
 from kibitz.scrabble.rules.rules import RACK_SIZE
 from kibitz.scrabble.rules.tiles import without
 from kibitz.scrabble.solver.endgames import EndgameSolver
 from kibitz.scrabble.solver.guarantees import InfoState, SearchContext
+from kibitz.scrabble.solver.named import Turns, named_plays, with_named_chances, with_named_endgames
 from kibitz.scrabble.solver.preendgames import ALWAYS_PROVED, PreEndgameSolver
 from kibitz.scrabble.solver.prover import USUAL_MEMORY, Prover
 from kibitz.scrabble.solver.results import Endgame, PreEndgame
@@ -32,6 +35,7 @@ class Limits(NamedTuple):
     top: int | None
     win_only: bool = False
     memory: int = USUAL_MEMORY
+    named: Sequence[Play] = ()  # moves to value, however bad
 
 
 def solve(
@@ -40,6 +44,7 @@ def solve(
     *,
     time: float | None = None,
     top: int | None = 3,
+    moves: Iterable[Move | str] = (),
     win_only: bool = False,
     opponent: str = "",
     threads: int | None = None,
@@ -49,6 +54,7 @@ def solve(
 ) -> Endgame | PreEndgame:
     """The `top` best moves, or with None all, of a position with up to six tiles in the bag.
 
+    The given `moves` are valued and listed too, and an illegal one raises `IllegalMoveError`.
     `opponent` is tiles known to be on the other rack; the position's second rack is ignored.
     The best answer so far is returned after `time` seconds, or once `stop()` is true, and is given
     to `update` along the way. `win_only` proves only who wins an endgame. `memory` is a cap, in MB.
@@ -57,7 +63,10 @@ def solve(
     """
     problem = solvable(pose_playable(position, engine, opponent))
     time = time if time is None else duration("the time", time)
-    limits = Limits(time, top if top is None else whole_number("top", top, 1), win_only, memory)
+    top, named = top if top is None else whole_number("top", top, 1), named_plays(problem, moves)
+    if win_only and named:
+        raise InputError("win_only values no move, so it does not go with moves")
+    limits = Limits(time, top, win_only, memory, named)
     task = Task(thread_count(threads), update=update, stop=stop)
     return task.run(partial(solution, problem, limits))
 
@@ -71,20 +80,31 @@ def solvable(problem: Problem) -> Problem:
 
 
 def solution(problem: Problem, limits: Limits, task: Task) -> Endgame | PreEndgame:
-    time, top, win_only, memory = limits
+    time, top, win_only, memory, named = limits
     (info, unseen), missing = situation(problem), problem.knowledge.missing
     seconds = USUAL_TIME if time is None and (unseen.bag > ALWAYS_PROVED or missing) else time
     qualified = partial(_qualified, problem, win_only)
     with Prover(problem.engine, memory, seconds, task.converting(qualified)) as prover:
+        turns = Turns(prover, task, 1 + len(named))
         if not unseen.bag:
             state = WorldState(info.board, info.rack, unseen.known, info.passes)
-            solver = EndgameSolver(prover, state, info.spread, 1 if win_only else top)
-            return qualified(solver.solve(win_only))
+            answer = EndgameSolver(prover, state, info.spread, 1 if win_only else top).solve(
+                win_only
+            )
+            return qualified(with_named_endgames(answer, turns, state, info.spread, named))
         context = SearchContext(prover, RACK_SIZE, leave_worth(problem.engine))
-        if missing:
-            plays = context.plays(info.board, info.rack)
-            return qualified(PreEndgameSolver(context, info, unseen, top, plays).estimate())
-        return qualified(PreEndgameSolver(context, info, unseen, top).solve(bool(time)))
+
+        def solved(plays: Sequence[Play], top: int | None) -> PreEndgame:
+            if missing:
+                plays = plays or context.plays(info.board, info.rack)
+                return PreEndgameSolver(context, info, unseen, top, plays).estimate()
+            return PreEndgameSolver(context, info, unseen, top, plays).solve(bool(time))
+
+        chances = solved((), top)
+        if named:
+            turns.begin(len(named))
+            chances = with_named_chances(chances, solved(named, None).moves)
+        return qualified(chances)
 
 
 def situation(problem: Problem) -> tuple[InfoState, Unseen]:

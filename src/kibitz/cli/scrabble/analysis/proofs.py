@@ -1,7 +1,5 @@
 """What the solvers find, for a person at a terminal."""
 
-from collections.abc import Iterator
-
 from kibitz.cli import output
 from kibitz.scrabble import Endgame, Position, PreEndgame
 from kibitz.scrabble.solver.results import EndgameMove, PreEndgameMove
@@ -19,9 +17,21 @@ def described(position: Position, answer: Endgame | PreEndgame) -> str:
         verdict = (
             f"{_OUTCOMES[answer.outcome]}: proved." if answer.outcome else "Who wins is not proved."
         )
-        kind = "Best" if answer.proved else "A likely"
-        table = output.table(("Move", "Score", "Gain", ""), rows, (0, 3))
-        return f"{table}\n\n{verdict} {kind} line: {', '.join(_shown_line(position, answer.line))}"
+        head, *others = answer.moves
+        lines = [
+            output.table(("Move", "Score", "Gain", ""), rows, (0, 3)),
+            "",
+            verdict,
+            f"{'Best' if answer.proved else 'A likely'} line: {_sum(position, head)}",
+        ]
+        for move in others:
+            if move.line:
+                cost = head.value - move.value
+                about = "" if answer.proved and move.proved else "about "
+                lines.append(
+                    f"{position.display(move)} costs {about}{cost}: {_sum(position, move)}"
+                )
+        return "\n".join(lines)
     chances = [
         (
             position.display(x),
@@ -47,10 +57,14 @@ def described(position: Position, answer: Endgame | PreEndgame) -> str:
     return "\n".join(lines)
 
 
-def _shown_line(position: Position, line: list[str]) -> Iterator[str]:
-    for move in line:
-        yield position.display(move)
-        position = position.after(move)
+def _sum(position: Position, move: EndgameMove) -> str:
+    """A move's line, with what each step of it adds for the mover."""
+    steps = []
+    for text, score in zip(move.line, move.line_scores, strict=True):
+        steps.append("pass" if text == "-" else f"{position.display(text)} {score:+}")
+        position = position.after(text)
+    ending = "tiles left" if move.line[-1] == "-" else "going out"
+    return f"{', '.join(steps)}, {ending} {move.end_bonus:+} = {move.value:+}"
 
 
 def _endgame_status(move: EndgameMove) -> str:

@@ -14,7 +14,15 @@ _USUAL_TOP = 3
 @click.command()
 @click.argument("position")
 @click.option("--time", type=float, metavar="S", help="For each position.  [default: until proved]")
-@click.option("--top", type=int, metavar="N", help=f"How many moves.  [default: {_USUAL_TOP}]")
+@click.option(
+    "--move", "moves", multiple=True, metavar="M", help="A move to value; give it again for more."
+)
+@click.option(
+    "--top",
+    type=int,
+    metavar="N",
+    help=f"How many of the best moves.  [default: {_USUAL_TOP}, or with --move, 1]",
+)
 @click.option("--all", "everything", is_flag=True, help="Every play, and the pass.")
 @click.option("--win-only", is_flag=True, help="Prove only who wins an endgame, which is faster.")
 @click.option("--memory", type=int, default=512, metavar="MB", show_default=True, help="A cap.")
@@ -25,6 +33,7 @@ _USUAL_TOP = 3
 @options.as_json
 def solve(
     time: float | None,
+    moves: tuple[str, ...],
     top: int | None,
     everything: bool,
     win_only: bool,
@@ -40,19 +49,29 @@ def solve(
     """
     from kibitz.cli.scrabble.analysis.proofs import described
     from kibitz.cli.scrabble.analysis.searches import answer_each
-    from kibitz.scrabble import solve
-    from kibitz.scrabble.engine.problem import pose_playable
+    from kibitz.scrabble import Engine, Position, solve
+    from kibitz.scrabble.engine.problem import Problem, pose_playable
+    from kibitz.scrabble.solver.named import named_plays
     from kibitz.scrabble.solver.solve import solvable
 
     if everything and top is not None:
         raise click.UsageError("give --top or --all, not both")
-    if win_only and (everything or top not in (None, 1)):
-        raise click.UsageError("--win-only finds one move, so it does not go with --top or --all")
-    top = None if everything else whole_number("--top", _USUAL_TOP if top is None else top, 1)
+    if win_only and (everything or moves or top not in (None, 1)):
+        raise click.UsageError(
+            "--win-only finds one move, so it does not go with --move, --top or --all"
+        )
+    usual = 1 if moves else _USUAL_TOP
+    top = None if everything else whole_number("--top", usual if top is None else top, 1)
+
+    def pose(position: Position, engine: Engine) -> Problem:
+        problem = solvable(pose_playable(position, engine, opponent))
+        named_plays(problem, moves)
+        return problem
+
     limits: dict[str, Any] = {"time": time, "top": top, "threads": threads, "memory": memory}
     answer_each(
-        partial(solve, **limits, win_only=win_only, opponent=opponent),
-        lambda position, engine: solvable(pose_playable(position, engine, opponent)),
+        partial(solve, **limits, moves=moves, win_only=win_only, opponent=opponent),
+        pose,
         described,
         learn=False,
         **given,
