@@ -45,14 +45,23 @@ class Luck:
     seed: int
 
     def of(self, pair: Pair, number: int, stop: Stop) -> Pair:
+        first, second = (self._of_game(x, number, side, stop) for side, x in enumerate(pair))
+        return first, second
+
+    def _of_game(self, played: Played, pair: int, side: int, stop: Stop) -> Played:
         if stop():
             raise Stopped
-        contest = contest_of(self.game)
         with game_errors(self.game.spec):
-            lucks = [float(contest.luck(x, self.seed, number, self.players)) for x in pair]
-        if not math.isfinite(sum(lucks)):
-            raise InputError(f"the game {self.game.spec} gave a luck that is not a number")
-        return pair[0]._replace(luck=lucks[0]), pair[1]._replace(luck=lucks[1])
+            contest = contest_of(self.game)
+            try:
+                luck = float(contest.luck(played, self.seed, pair, self.players))
+                if not math.isfinite(luck):
+                    raise InputError(f"it came to {luck}")
+            except InputError as error:
+                game = "game {:,} of {} against {}".format(2 * pair + 1 + side, *self.players)
+                cause = f"the luck of {game}, seed {self.seed}, cannot be measured: {error}"
+                raise InputError(printable(cause)) from None
+        return played._replace(luck=luck)
 
 
 def no_luck_in(spec: str) -> str:

@@ -27,19 +27,19 @@ from kibitz.scrabble.rules.tiles import from_counts, without
 from kibitz.scrabble.simulation.wins import Floats, WinModel, chances, logistic
 from kibitz.words.alphabet import codec
 
-_DRAW_LEAD, _DRAW_ROW = 1, 8  # as in kernels/luck/dealt.py
+_DRAW_SEAT, _DRAW_LEAD, _DRAW_ROW = 0, 1, 8  # as in kernels/luck/dealt.py
 _TERM_ROW = 7  # as in kernels/luck/draw_luck.py
+_ENDING_ERROR = 1  # points, by which a real ending may differ from a rollout's
 
 
 class Effort(NamedTuple):
     samples: int  # rollouts for a draw, in the middle of a level game
     plies: int
     low_bag: int  # with no more tiles in the bag, a rollout goes on to the end
-    ending_error: float  # points, by which a real ending may differ from a rollout's
 
 
-BRISK = Effort(16, 1, 0, 3)
-THOROUGH = Effort(64, 2, 14, 8)  # for games that take seconds
+BRISK = Effort(12, 1, 0)
+THOROUGH = Effort(96, 3, 14)  # for games that take seconds
 
 
 class Draws(NamedTuple):
@@ -111,25 +111,24 @@ def luck_of(
         given = (x.ravel().data for x in (*draws, samples))
         count = kernel.compare(*given, effort.plies, effort.low_bag, terms.ravel().data)
     draw, share, *ends = terms[:count].T
-    values = _chances(model, effort, *ends)
+    values = _chances(model, *ends)
     return np.bincount(draw, values / share, len(draws.rows)).astype(float)
 
 
-def _chances(model: WinModel, effort: Effort, *ends: NDArray[np.int32]) -> Floats:
+def _chances(model: WinModel, *ends: NDArray[np.int32]) -> Floats:
     """Seat 0's, where rollouts end. Any estimate is unbiased here; a better one saves games."""
     on_turn, lead, unseen, leave, other_leave = ends
     going_on = chances(
         model, lead, np.maximum(unseen, 1), on_turn == 0, leave / POINT, other_leave / POINT
     )
-    return np.where(unseen, going_on, logistic(lead / effort.ending_error))
+    return np.where(unseen, going_on, logistic(lead / _ENDING_ERROR))
 
 
 def _samples(draws: Draws, engine: Engine, model: WinModel, effort: Effort) -> NDArray[np.int32]:
-    """Most go where a draw can matter most, by what was known before it."""
-    tiles = sum(engine.rules.tiles.counts)
-    unseen = tiles - np.count_nonzero(draws.boards, axis=1) - RACK_SIZE
-    chance = chances(model, draws.rows[:, _DRAW_LEAD], unseen, draws.rows[:, 0] == 0, 0, 0)
-    stakes = (4 * chance * (1 - chance)) ** 0.5 * (tiles / 2 / np.maximum(unseen, 25)) ** 0.5
+    """Most go to close games and to the last draws, by what was known before each draw."""
+    unseen = sum(engine.rules.tiles.counts) - np.count_nonzero(draws.boards, axis=1) - RACK_SIZE
+    chance = chances(model, draws.rows[:, _DRAW_LEAD], unseen, draws.rows[:, _DRAW_SEAT] == 0, 0, 0)
+    stakes = np.sqrt(4 * chance * (1 - chance)) * np.where(unseen < 2 * RACK_SIZE, 1.5, 1)
     counts = np.ceil(effort.samples * stakes).clip(1).astype(np.int32)
     return np.append(counts, counts[-1])
 

@@ -4,10 +4,10 @@ A *group* is up to seven sorted tiles in 64 bits: a byte for each, lowest first,
 plus one. A record's board is kept beside it, row by row.
 """
 
-from cython import cfunc, compiled, declare, inline, nogil
+from cython import bint, cclass, cfunc, compiled, declare, final, inline, nogil, void
 
 if not compiled:
-    from kibitz.core.kernels.machine import ConstI32, bit, i32, u64
+    from kibitz.core.kernels.machine import ConstI32, Ints, Masks, bit, i32, u64, zero_fields
 
 DEALT_SEAT = declare(ConstI32, 0)  # that drew
 DEALT_LEAD = declare(ConstI32, 1)  # seat 0's
@@ -66,3 +66,30 @@ def group_without(group: u64, tile: i32) -> u64:
     if first_in_group(group >> at) != tile:
         return group
     return group & (bit(at) - 1) | group >> (at + 8) << at
+
+
+@final
+@cclass
+class Undrawn:
+    """A game's state apart from the board, in which neither seat has replaced its tiles."""
+
+    seat: i32
+    lead: i32
+    scoreless: i32
+    off_board: i32  # tiles
+    over: bint
+    kept: Masks  # these three by seat
+    returned: Masks
+    kept_value: Ints
+
+    def __init__(self) -> None:
+        zero_fields(self)
+
+    @cfunc
+    @nogil
+    def become(self, other: "Undrawn") -> void:
+        self.seat, self.lead, self.scoreless = other.seat, other.lead, other.scoreless
+        self.off_board, self.over = other.off_board, other.over
+        for seat in range(2):
+            self.kept[seat], self.returned[seat] = other.kept[seat], other.returned[seat]
+            self.kept_value[seat] = other.kept_value[seat]

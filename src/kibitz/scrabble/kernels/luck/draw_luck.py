@@ -6,6 +6,8 @@ play up to the same turn, and differ only in whether the draw is the real one or
 A seat draws only when it comes to move, which deals the same tiles as drawing at once would. So
 one draw's "after" is the next one's "before", if the real move was the static one. They then share
 their rollouts, and all but the last ply's noise cancels in the game's total.
+
+A seat whose real moves so far have gone by score, more than by equity, goes by score here too.
 """
 
 from cython import bint, cclass, cfunc, compiled, declare, final, nogil, void
@@ -17,7 +19,6 @@ if not compiled:
         I32View,
         I64View,
         Ints,
-        Masks,
         U8Buffer,
         U8View,
         bit,
@@ -47,6 +48,7 @@ if not compiled:
         DEALT_ROW,
         DEALT_SCORELESS,
         DEALT_SEAT,
+        Undrawn,
         first_in_group,
         group_size,
         group_with,
@@ -69,33 +71,6 @@ LONGEST_STALL = declare(ConstI32, 6)  # scoreless turns, after which a rollout e
 
 @final
 @cclass
-class Undrawn:
-    """A game's state apart from the board, in which neither seat has replaced its tiles."""
-
-    seat: i32
-    lead: i32
-    scoreless: i32
-    off_board: i32  # tiles
-    over: bint
-    kept: Masks  # these three by seat
-    returned: Masks
-    kept_value: Ints
-
-    def __init__(self) -> None:
-        zero_fields(self)
-
-    @cfunc
-    @nogil
-    def become(self, other: "Undrawn") -> void:
-        self.seat, self.lead, self.scoreless = other.seat, other.lead, other.scoreless
-        self.off_board, self.over = other.off_board, other.over
-        for seat in range(2):
-            self.kept[seat], self.returned[seat] = other.kept[seat], other.returned[seat]
-            self.kept_value[seat] = other.kept_value[seat]
-
-
-@final
-@cclass
 class DrawLuck:
     search: Search
     config: GameConfig
@@ -107,6 +82,7 @@ class DrawLuck:
     draws: I64View
     terms: I32Buffer
     written: i64
+    greed: Ints  # by seat: how many more of its moves had the top score than the static one
 
     # Where rollouts start.
     start: Undrawn
@@ -152,10 +128,17 @@ class DrawLuck:
                 if not shared:
                     self.load(draw)
                 self.roll_out(draw, samples[draw], plies, shared, True)
-                self.follow(draws[draw * DEALT_ROW + DEALT_DRAWN])
+                seat: i32 = self.start.seat
+                drawn: u64 = draws[draw * DEALT_ROW + DEALT_DRAWN]
+                greedy_lead = self.try_out(drawn, False)
+                static_lead = self.try_out(drawn, True)
+                self.follow(drawn)
                 shared = draw + 1 < count and self.has_reached(draw + 1)
                 if not shared:
                     self.roll_out(draw + 1, samples[draw + 1], plies, True, False)
+                if draw + 1 < count:
+                    lead: i32 = draws[(draw + 1) * DEALT_ROW + DEALT_LEAD]
+                    self.greed[seat] += (lead == greedy_lead) - (lead == static_lead)
         return self.written // TERM_ROW
 
     @cfunc
@@ -186,15 +169,23 @@ class DrawLuck:
 
     @cfunc
     @nogil
-    def follow(self, drawn: u64) -> void:
-        """Start from after the real draw, and the static move with it."""
+    def try_out(self, drawn: u64, by_equity: bint) -> i32:
+        """The lead after the real draw, and the best move with it."""
         self.go_back()
-        self.count_in(drawn, -1)
-        self.count_in(self.now.returned[self.now.seat], 1)
         self.size = self.unpack(drawn)
         for i in range(self.size):
             self.bag[i] = self.tiles[i]
-        self.take_turn()
+        self.take_turn(by_equity)
+        return self.now.lead
+
+    @cfunc
+    @nogil
+    def follow(self, drawn: u64) -> void:
+        """Start from after the real draw, which has just been tried out by equity."""
+        if self.greed[self.start.seat] > 0:
+            self.try_out(drawn, False)
+        self.count_in(drawn, -1)
+        self.count_in(self.start.returned[self.start.seat], 1)
         self.make_move()
         self.start_here()
 
@@ -265,7 +256,7 @@ class DrawLuck:
     @nogil
     def play_on(self, plies: i32) -> void:
         while not self.now.over and (self.ply < plies or self.left_to_draw() <= self.low_bag):
-            self.take_turn()
+            self.take_turn(self.greed[self.now.seat] <= 0)
 
     @cfunc
     @nogil
@@ -280,7 +271,7 @@ class DrawLuck:
 
     @cfunc
     @nogil
-    def take_turn(self) -> void:
+    def take_turn(self, by_equity: bint) -> void:
         seat: i32 = self.now.seat
         held = self.draw_up(seat)
         self.make_move()
@@ -290,7 +281,7 @@ class DrawLuck:
         for i in range(held):
             other_rack -= self.config.values[self.tiles[i]]
         self.search.rack.take(self.tiles, 0, held)
-        self.search.find_best(self.leaves, left, 0 if left else other_rack)
+        self.search.find_first(self.leaves, left, 0 if left else other_rack, by_equity)
         self.unmade = self.search.ranking.play(0)
         kept = self.search.rack.kept_after(self.unmade)
         kind = kind_of(self.unmade)
