@@ -58,15 +58,15 @@ def test_lists_leaves_and_bots_reach_the_workers(cluster, kept_list, tmp_path, w
         " def choose(self, view): return view.engine.moves(view.position, 2)[RANK]",
     )
     players = f"python:{bot}:Second", f"{STATIC},leaves={write('own.csv', 'S,9')}"
-    Arena(tmp_path / "local.db").match(*players, 10, seed=1)
+    local = Arena(tmp_path / "local.db").match(*players, 10, seed=1, adjust_luck=True)
 
     def remove_the_originals():
         for name in "bot.py", "ranks.py", "rank", "own.csv":
             (tmp_path / name).unlink(missing_ok=True)
 
-    Arena(tmp_path / "far.db", scheduler=cluster.address, stop=remove_the_originals).match(
-        *players, 10, seed=1
-    )
+    Arena(tmp_path / "far.db").match(*players, 4, seed=1)  # whose luck the workers then add
+    arena = Arena(tmp_path / "far.db", scheduler=cluster.address, stop=remove_the_originals)
+    assert arena.match(*players, 10, seed=1, adjust_luck=True).adjusted == local.adjusted
     assert games(tmp_path / "far.db") == games(tmp_path / "local.db")
 
 

@@ -58,8 +58,8 @@ def assert_gone(log):
 @posix
 def test_one_process_plays_a_match_and_sees_only_its_own_rack(built):
     spec, arena, log = built()
-    match = arena.match("scrabble:static", f"{spec},plies=3", 4, seed=1)
-    assert match.forfeits == (0, 0)
+    match = arena.match("scrabble:static", f"{spec},plies=3", 4, seed=1, adjust_luck=True)
+    assert match.forfeits == (0, 0) and match.adjusted
     lines = [line.split() for line in log.read_text().splitlines()]
     assert len({line[0] for line in lines}) == 1
     assert {line[3].partition("/")[2] for line in lines if line[1] == "cgp"} == {""}

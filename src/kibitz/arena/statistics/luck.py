@@ -10,6 +10,7 @@ from kibitz.arena.statistics.results import Adjusted
 
 _TRUST = 0.5  # in a weight of 1, as a sum of squared luck; about five pairs of Scrabble
 _LEAST_SCATTER = 0.25  # as if one pair were a game off, so that equal results never look certain
+_UNSEEN_SCATTER = 0.125  # for the rare upsets that a short match has not met
 
 
 class Adjustment:
@@ -43,7 +44,7 @@ class Adjustment:
             return Adjusted(0.5, 0.0, -ELO_LIMIT + 0.0, ELO_LIMIT + 0.0)
         reach = math.inf
         if pairs > 1:
-            variance = max(self._scatter, _LEAST_SCATTER) / (pairs - 1)
+            variance = self._cautious_scatter() / (pairs - 1)
             reach = float(stdtrit(pairs - 1, 0.975)) * math.sqrt(variance / pairs)
         score, margin = min(max(self._mean, 0.0), 1.0), 0.25 / pairs
         elo = elo_of(min(max(score, margin), 1 - margin)) + 0.0
@@ -51,6 +52,9 @@ class Adjustment:
 
     def verdict(self, test: Sprt) -> str | None:
         """By the likelihoods of two normal distributions, each with its best-fitting variance."""
-        scatter = max(self._scatter, _LEAST_SCATTER)
+        scatter = self._cautious_scatter()
         low, high = (scatter + self._pairs * (self._mean - expected_score(x)) ** 2 for x in test)
         return verdict_of((self._pairs - 1) / 2 * math.log(low / high))
+
+    def _cautious_scatter(self) -> float:
+        return max(self._scatter + _UNSEEN_SCATTER, _LEAST_SCATTER)
