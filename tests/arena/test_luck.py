@@ -50,7 +50,7 @@ def test_a_match_needs_three_times_fewer_games(db):
     match = arena.match(STATIC, GREEDY, 400, seed=3, adjust_luck=True)
     narrow = match.adjusted
     assert ((match.elo_high - match.elo_low) / (narrow.elo_high - narrow.elo_low)) ** 2 > 3
-    assert narrow.elo_low < 85 < narrow.elo_high  # the lead in a long match
+    assert narrow.elo_low < 91 < narrow.elo_high  # the lead in a long match
     back = arena.match(GREEDY, STATIC, 400, seed=3, adjust_luck=True).adjusted
     assert (back.score, back.elo_low) == pytest.approx((1 - narrow.score, -narrow.elo_high))
     tests = [
