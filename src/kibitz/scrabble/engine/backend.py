@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, NamedTuple
+from functools import cached_property
+from types import ModuleType
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from kibitz.core.io.tables import zeros
 from kibitz.core.native import builds
@@ -32,12 +34,17 @@ class Techniques(NamedTuple):
     build: str | None = None
 
 
-class Workspace(NamedTuple):
+class Workspace:
     """The kernel objects that one thread works with."""
 
-    spaces: "Spaces"
-    search: "Search"
-    finisher: "Finisher"
+    def __init__(self, kernels: ModuleType, spaces: "Spaces") -> None:
+        self._kernels, self.spaces = kernels, spaces
+        self.search: Search = kernels.Search(spaces)
+
+    @cached_property
+    def finisher(self) -> "Finisher":
+        """It takes 2 MB, which most work does not need."""
+        return cast("Finisher", self._kernels.Finisher(self.spaces))
 
 
 class Backend:
@@ -66,9 +73,7 @@ class Backend:
         except IndexError:
             runs = self.kernels.Runs(self._graph, self._index, zeros(_RUN_MEMORY).cast("Q"))
             spaces = self.kernels.Spaces(self.kernels.Board(self.config, runs))
-            workspace = Workspace(
-                spaces, self.kernels.Search(spaces), self.kernels.Finisher(spaces)
-            )
+            workspace = Workspace(self.kernels, spaces)
         yield workspace
         self._idle.append(workspace)
 

@@ -53,7 +53,8 @@ def list_on_threads(
     threads = min(threads, LONGEST_WORD)
     shares, task = range(threads), task_for(position)
     lengths = [sum(1 << n for n in range(x, LONGEST_WORD + 1, threads)) for x in shares]
-    with backend.workspace() as (spaces, search, _):
+    with backend.workspace() as workspace:
+        spaces, search = workspace.spaces, workspace.search
         searches = [search, *(backend.kernels.Search(spaces) for _ in shares[1:])]
         listers = [backend.kernels.Lister(each, leaves, *order) for each in searches]
         listers[0].load(task)
