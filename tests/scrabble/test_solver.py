@@ -11,8 +11,10 @@ from kibitz.scrabble.position.position import raw_of
 from kibitz.scrabble.position.referee import unseen_tiles
 from kibitz.scrabble.rules.tiles import without
 from kibitz.scrabble.solver.guarantees import InfoState, SearchContext
+from kibitz.scrabble.solver.named import with_moves
 from kibitz.scrabble.solver.preendgames import PreEndgameSolver
 from kibitz.scrabble.solver.prover import Prover
+from kibitz.scrabble.solver.results import EndgameMove, Line, endgame_of
 from kibitz.scrabble.solver.solve import leave_worth
 from kibitz.scrabble.solver.worlds import Unseen
 from kibitz.words import Lexicon
@@ -223,6 +225,23 @@ def test_named_moves_that_are_cut_short_are_honest(engine):
             assert move.low is None or move.low <= true[move.move]
             assert move.high is None or move.high >= true[move.move]
             assert move.value <= answer.value
+
+
+@pytest.mark.parametrize(
+    ("proved", "listed"),
+    [
+        ({"B": 12}, [("B", 12), ("A", 10)]),
+        ({"B": 7, "A": 4}, [("B", 7), ("A", 4)]),
+        ({"C": 9}, [("A", 10), ("C", 9), ("B", 8)]),
+    ],
+)
+def test_a_named_moves_proof_overrules_an_estimate(proved, listed):
+    guesses = [EndgameMove(x, 0, value, False, None, 20) for x, value in (("A", 10), ("B", 8))]
+    found = [(EndgameMove(x, 0, n, True, n, n), Line([x], [0], n)) for x, n in proved.items()]
+    answer = with_moves(endgame_of(guesses, Line(["A"], [0], 10), None), found, -11)
+    assert [(x.move, x.value) for x in answer.moves] == listed and not answer.proved
+    assert (answer.line, answer.value, answer.high) == ([listed[0][0]], listed[0][1], 20)
+    assert answer.outcome == ("win" if answer.value > 11 else None)
 
 
 def test_an_exception_in_a_poll_is_not_lost(engine):

@@ -219,8 +219,8 @@ class EndgameSolver:
 
     def _move(self, play: Play, value: int, low: int, high: int) -> EndgameMove:
         text = self._prover.maker.text(self._state.board, play)
-        bounds = (None if abs(x) == UNBOUNDED else x for x in (low, high))
-        return EndgameMove(text, play.score, value, low == high, *bounds)
+        least, most = (None if abs(x) == UNBOUNDED else x for x in (low, high))
+        return EndgameMove(text, play.score, value, low == high, least, most)
 
     def _outcome(self) -> str | None:
         low, high = self._first.low + self._spread, self._first.high + self._spread

@@ -1,11 +1,11 @@
 """Value the moves that a user names, and list them with the best."""
 
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
 from kibitz.core.errors import quoted
-from kibitz.core.tasks.task import Task
 from kibitz.scrabble.engine.problem import Problem
 from kibitz.scrabble.errors import IllegalMoveError
 from kibitz.scrabble.position import referee
@@ -39,35 +39,18 @@ def named_plays(problem: Problem, moves: Iterable[Move | str]) -> list[Play]:
     return list(dict.fromkeys(plays))
 
 
-class Turns:
-    """Divides a prover's time into shares. The first begins at once, and only it is reported."""
-
-    def __init__(self, prover: Prover, task: Task, shares: int) -> None:
-        self.prover, self._task = prover, task
-        self._deadline, self._left = prover.deadline, shares
-        self._take(1)
-
-    def begin(self, shares: int) -> None:
-        self.prover.task = self._task.quiet()
-        self._take(shares)
-
-    def _take(self, shares: int) -> None:
-        self.prover.limit((self._deadline - time.monotonic()) * shares / self._left, self._task)
-        self._left -= shares
+@contextmanager
+def share_of_time(prover: Prover, share: float) -> Iterator[None]:
+    """Give some work a share of the time that is left. Its answers so far are not passed on."""
+    task, deadline = prover.task, prover.deadline
+    prover.task = task.quiet()
+    prover.limit((deadline - time.monotonic()) * share, task)
+    yield
+    prover.task = task
+    prover.limit(deadline - time.monotonic(), task)
 
 
-def with_named_endgames(
-    answer: Endgame, turns: Turns, state: WorldState, spread: int, named: Sequence[Play]
-) -> Endgame:
-    for play in named:
-        turns.begin(1)
-        text = turns.prover.maker.text(state.board, play)
-        if text != answer.moves[0].move:
-            answer = _with_move(answer, *_valued(turns.prover, state, spread, play), spread)
-    return answer
-
-
-def _valued(prover: Prover, state: WorldState, spread: int, play: Play) -> tuple[EndgameMove, Line]:
+def valued(prover: Prover, state: WorldState, spread: int, play: Play) -> tuple[EndgameMove, Line]:
     text, (gain, following) = prover.maker.text(state.board, play), prover.maker.after(state, play)
     if following is None:
         line = Line([text], [play.score], gain - play.score)
@@ -78,24 +61,27 @@ def _valued(prover: Prover, state: WorldState, spread: int, play: Play) -> tuple
     return EndgameMove(text, play.score, line.value, reply.proved, low, high), line
 
 
-def _with_move(answer: Endgame, move: EndgameMove, line: Line, spread: int) -> Endgame:
-    """It comes first only if it is proved to pass the estimate of the move that did."""
-    head, *others = answer.moves
-    known = next((x for x in others if x.move == move.move), move)
-    others = [x for x in others if x is not known]
-    if move.low is not None and move.low > head.value:
-        high = None if answer.high is None else max(answer.high, move.value)
-        first = replace(move, high=high, proved=move.low == high)
-        outcome = answer.outcome or ("win" if move.low + spread > 0 else None)
-        return endgame_of([first, head, *others], line, outcome)
-    if move.proved:
-        move = with_line(move, line)
-    else:
-        move = known if known.proved else replace(move, value=min(move.value, head.value))
-    return replace(answer, moves=[head, *sorted([*others, move], key=lambda x: -x.value)])
+def with_moves(answer: Endgame, found: list[tuple[EndgameMove, Line]], spread: int) -> Endgame:
+    """What is proved of them overrules an estimate. The first move's own value is settled first."""
+    for move, line in sorted(found, key=lambda x: x[0].move != answer.moves[0].move):
+        head = answer.moves[0]
+        known = next((x for x in answer.moves if x.move == move.move), move)
+        rest = [x for x in answer.moves if x is not known]
+        is_better = move.low is not None and move.low > head.value
+        if is_better or (known is head and move.proved and not head.proved):
+            high = None if answer.high is None else max(answer.high, move.value)
+            first = replace(move, high=high, proved=move.low == high)
+            wins = move.low is not None and move.low + spread > 0
+            rest = [replace(x, value=min(x.value, move.value)) for x in rest]
+            answer = endgame_of([first, *rest], line, "win" if wins else answer.outcome)
+        elif known is not head:
+            estimate = known if known.proved else replace(move, value=min(move.value, head.value))
+            others = [*rest[1:], with_line(move, line) if move.proved else estimate]
+            answer = replace(answer, moves=[head, *sorted(others, key=lambda x: -x.value)])
+    return answer
 
 
-def with_named_chances(answer: PreEndgame, named: list[PreEndgameMove]) -> PreEndgame:
+def with_chances(answer: PreEndgame, named: list[PreEndgameMove]) -> PreEndgame:
     listed = {move.move: move for move in answer.moves}
     for move in named:
         if move.move not in listed or (move.proved and not listed[move.move].proved):

@@ -19,7 +19,13 @@ from kibitz.scrabble.rules.rules import RACK_SIZE
 from kibitz.scrabble.rules.tiles import without
 from kibitz.scrabble.solver.endgames import EndgameSolver
 from kibitz.scrabble.solver.guarantees import InfoState, SearchContext
-from kibitz.scrabble.solver.named import Turns, named_plays, with_named_chances, with_named_endgames
+from kibitz.scrabble.solver.named import (
+    named_plays,
+    share_of_time,
+    valued,
+    with_chances,
+    with_moves,
+)
 from kibitz.scrabble.solver.preendgames import ALWAYS_PROVED, PreEndgameSolver
 from kibitz.scrabble.solver.prover import USUAL_MEMORY, Prover
 from kibitz.scrabble.solver.results import Endgame, PreEndgame
@@ -85,13 +91,13 @@ def solution(problem: Problem, limits: Limits, task: Task) -> Endgame | PreEndga
     seconds = USUAL_TIME if time is None and (unseen.bag > ALWAYS_PROVED or missing) else time
     qualified = partial(_qualified, problem, win_only)
     with Prover(problem.engine, memory, seconds, task.converting(qualified)) as prover:
-        turns = Turns(prover, task, 1 + len(named))
         if not unseen.bag:
-            state = WorldState(info.board, info.rack, unseen.known, info.passes)
-            answer = EndgameSolver(prover, state, info.spread, 1 if win_only else top).solve(
-                win_only
-            )
-            return qualified(with_named_endgames(answer, turns, state, info.spread, named))
+            state, found = WorldState(info.board, info.rack, unseen.known, info.passes), []
+            for done, play in enumerate(named):
+                with share_of_time(prover, 1 / (len(named) + 1 - done)):
+                    found.append(valued(prover, state, info.spread, play))
+            solver = EndgameSolver(prover, state, info.spread, 1 if win_only else top)
+            return qualified(with_moves(solver.solve(win_only), found, info.spread))
         context = SearchContext(prover, RACK_SIZE, leave_worth(problem.engine))
 
         def solved(plays: Sequence[Play], top: int | None) -> PreEndgame:
@@ -100,11 +106,11 @@ def solution(problem: Problem, limits: Limits, task: Task) -> Endgame | PreEndga
                 return PreEndgameSolver(context, info, unseen, top, plays).estimate()
             return PreEndgameSolver(context, info, unseen, top, plays).solve(bool(time))
 
-        chances = solved((), top)
-        if named:
-            turns.begin(len(named))
-            chances = with_named_chances(chances, solved(named, None).moves)
-        return qualified(chances)
+        if not named:
+            return qualified(solved((), top))
+        with share_of_time(prover, len(named) / (len(named) + 1)):
+            chances = solved(named, None).moves
+        return qualified(with_chances(solved((), top), chances))
 
 
 def situation(problem: Problem) -> tuple[InfoState, Unseen]:

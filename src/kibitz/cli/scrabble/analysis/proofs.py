@@ -27,10 +27,9 @@ def described(position: Position, answer: Endgame | PreEndgame) -> str:
         for move in others:
             if move.line:
                 cost = head.value - move.value
+                name = "The pass" if move.move == "-" else position.display(move)
                 about = "" if answer.proved and move.proved else "about "
-                lines.append(
-                    f"{position.display(move)} costs {about}{cost}: {_sum(position, move)}"
-                )
+                lines.append(f"{name} costs {about}{cost}: {_sum(position, move)}")
         return "\n".join(lines)
     chances = [
         (
