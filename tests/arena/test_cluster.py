@@ -87,6 +87,10 @@ def test_a_worker_with_another_version_is_refused(cluster, tmp_path):
     (other / "core" / "errors.py").write_text(
         (other / "core" / "errors.py").read_text("utf-8") + "#"
     )
+    # An editable install has an import hook, which would come before PYTHONPATH.
+    (other.parent / "sitecustomize.py").write_text(
+        "import sys\nsys.meta_path[:] = [x for x in sys.meta_path if 'Mesonpy' not in repr(x)]"
+    )
     match = ["arena", "match", STATIC, GREEDY, "--games", 10**6, "--scheduler", cluster.address]
     running = start(*match, "--db", tmp_path / "a.db")
     wait_for_games(tmp_path / "a.db", 2)
