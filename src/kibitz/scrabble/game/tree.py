@@ -190,7 +190,7 @@ def state_racks(node: Node, racks: tuple[bytes, bytes]) -> None:
 
 
 def attach(parent: Node, event: Event, *, strict: bool) -> Node:
-    state = in_hindsight(parent) if parent._variations else _stated(parent)
+    state = _state_for_child(parent, is_main_line=not parent._variations)
     return append(parent, step(state, event, strict=strict))
 
 
@@ -329,10 +329,14 @@ def _editing(node: Node) -> Iterator[None]:
         raise
 
 
+def _state_for_child(parent: Node, *, is_main_line: bool) -> State:
+    return _stated(parent) if is_main_line else in_hindsight(parent)
+
+
 def _replay(node: Node) -> None:
     parent = node._parent
     assert parent
-    state = _stated(parent) if parent._variations[0] is node else in_hindsight(parent)
+    state = _state_for_child(parent, is_main_line=parent._variations[0] is node)
     try:
         node._event, node._state, node._faults = step(state, node.event, strict=False)
     except InputError as error:

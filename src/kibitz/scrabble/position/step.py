@@ -225,8 +225,8 @@ def _last_racks(state: State, event: Event, rack: bytes) -> Step:
     """Going out earns the other rack twice, or once if its owner loses it too."""
     letters, holder = _letters(state), 1 - event.seat if event.kind == "out" else event.seat
     tiles = letters.loose_tiles(event.move, "the tiles that are left")
-    if not event.move and state.with_deduced_racks().is_whole(holder):
-        tiles = state.with_deduced_racks().racks[holder]
+    if not event.move and (deduced := state.with_deduced_racks()).is_whole(holder):
+        tiles = deduced.racks[holder]
     if not tiles and event.score == event.computed:
         raise InputError("name the tiles that are left")
     if len(tiles) == state.sizes[holder] and not _surplus(state, tiles):
