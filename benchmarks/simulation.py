@@ -1,35 +1,26 @@
-"""Rollouts on two threads; calibration; inference; timing; memory."""
+"""Rollouts on two threads; inference; timing; memory."""
 
 import argparse
 import math
 import time
 from collections.abc import Iterator
 from itertools import count, islice
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from benchmarks.harness import KIBITZ, cost, game_positions, ratios
 from kibitz.core.tasks.task import Task
 from kibitz.fair import SeededSource
-from kibitz.scrabble import Engine, Game, Position, WinModel, infer, simulate
-from kibitz.scrabble.engine.leaves import POINT
+from kibitz.scrabble import Engine, Game, Position, WinModel, infer
 from kibitz.scrabble.engine.problem import pose
 from kibitz.scrabble.players.champion import Champion
 from kibitz.scrabble.players.contest import Scrabble
 from kibitz.scrabble.simulation.budget import Budget
 from kibitz.scrabble.simulation.rollouts import RolloutRunner
 from kibitz.scrabble.simulation.simulator import Policy, Simulator
-from kibitz.scrabble.simulation.wins import Floats, chances
-from kibitz.scrabble.training.wins import outcomes
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 SEED = 2026  # never used for training or tuning
 CANDIDATES = 15
-_LAST_TILES = 10
 
 
 def middle_games(engine: Engine, number: int) -> list[Position]:
@@ -67,75 +58,6 @@ def static_games(engine: Engine) -> Iterator[tuple[Game, list[tuple[Position, st
             turns.append((position, engine.best(position).text))
             game.play(turns[-1][1])
         yield game, turns
-
-
-def calibration(engine: Engine, picture: Path | None, games: int) -> None:
-    """The model is asked before each turn, and a simulation about the move that was made."""
-    rows = outcomes(engine, 40_000, SEED, Task(2))
-    stated = chances(WinModel(), rows[:, 0], rows[:, 1], True, *(rows[:, 2:4].T / POINT))
-    model = np.column_stack([stated, (1 + np.sign(rows[:, 4])) / 2, rows[:, 1] - 7])
-    simulated: list[tuple[float, float, int]] = []
-    for game, turns in islice(static_games(engine), games):
-        assert game.result is not None
-        for number, (position, move) in enumerate(turns):
-            if 0 < position.bag_size <= _LAST_TILES or (position.bag_size and number % 5 == 2):
-                answer = simulate(
-                    position, engine, moves=[move], rollouts=100, seed=len(simulated), threads=1
-                )
-                won = 1 - game.result if number % 2 else game.result
-                simulated.append((answer.moves[0].win, won, position.bag_size))
-    curves = {}
-    for name, table in ("Model", model), ("Simulation", np.array(simulated)):
-        late = table[:, 2] <= _LAST_TILES
-        curves[f"{name}, over ten in the bag"] = _tenths(table[~late])
-        curves[f"{name}, the last ten"] = _tenths(table[late])
-    for name, curve in curves.items():
-        _print(name, curve)
-    if picture:
-        _draw(curves, picture)
-
-
-def late_inference(engine: Engine) -> None:
-    """The calibration of the last ten tiles, when a simulation is told the opponent's last move."""
-    rows: list[tuple[float, float]] = []
-    for game, turns in islice(static_games(engine), 6000):
-        assert game.result is not None
-        for number, (position, move) in enumerate(turns):
-            if 0 < position.bag_size <= _LAST_TILES and turns[number - 1][1][0] != "-":
-                settings: dict[str, Any] = {"seed": len(rows), "threads": 1}
-                seen = infer(position, turns[number - 1][1], engine, racks=1000, **settings)
-                answer = simulate(
-                    position, engine, moves=[move], rollouts=100, opponent=seen, **settings
-                )
-                rows.append((answer.moves[0].win, abs(number % 2 - game.result)))
-    _print("Simulation with inference, the last ten", _tenths(np.array(rows)))
-
-
-def _print(name: str, curve: Floats) -> None:
-    said, real, error = curve
-    worst = abs(real - said).argmax()
-    print(f"{name}: {np.round(100 * (real - said), 1)}; worst ±{196 * error[worst]:.1f}")
-
-
-def _tenths(table: Floats) -> Floats:
-    tenth = np.minimum(table[:, 0] * 10, 9).astype(int)
-    groups = [table[tenth == n] for n in range(10)]
-    return np.array([(*x[:, :2].mean(0), x[:, 1].std() / len(x) ** 0.5) for x in groups]).T
-
-
-def _draw(curves: dict[str, Floats], picture: Path) -> None:
-    from matplotlib import rc_context
-    from matplotlib.figure import Figure
-
-    figure = Figure((8, 3.6), layout="constrained")
-    axes: Axes = figure.subplots()
-    axes.axhspan(-3, 3, color="#eee")
-    for (name, (said, real, error)), mark in zip(curves.items(), "os^v", strict=True):
-        axes.errorbar(100 * said, 100 * (real - said), 196 * error, marker=mark, label=name, lw=1)
-    axes.set(xlabel="Stated chance, %", ylabel="Real less stated, in points", ylim=(-8, 8))
-    axes.legend(ncols=2, frameon=False)
-    with rc_context({"svg.fonttype": "none"}):
-        figure.savefig(picture, metadata={"Date": None})
 
 
 def inference(engine: Engine) -> None:
@@ -178,16 +100,10 @@ def memory(engine: Engine) -> None:
 
 
 def main() -> None:
-    parts = {x.__name__: x for x in (threads, inference, late_inference, timing, memory)}
+    parts = {x.__name__: x for x in (threads, inference, timing, memory)}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", choices=["calibration", *parts])
-    parser.add_argument("--picture", type=Path, help="an SVG file, for the calibration's plot")
-    parser.add_argument("--games", type=int, default=6000, help="for the simulation's calibration")
-    args = parser.parse_args()
-    if args.part == "calibration":
-        calibration(Engine("enable"), args.picture, args.games)
-    else:
-        parts[args.part](Engine("enable"))
+    parser.add_argument("part", choices=parts)
+    parts[parser.parse_args().part](Engine("enable"))
 
 
 if __name__ == "__main__":

@@ -222,7 +222,7 @@ def test_a_trained_evaluation_repeats_and_plays(kibitz, tmp_path, monkeypatch):
     for path in paths:
         options = "--games", 2, "--seed", 1, "--threads", path.stem, "--json"
         [made] = kibitz("scrabble", "train", "--output", path, *options)
-        assert made["file"] == str(path) and "did not beat" in made["notes"][-1]
+        assert made["file"] == str(path) and "did not beat" in made["notes"][0]
     assert paths[0].read_bytes() == paths[1].read_bytes()
     players = "scrabble:quick", f"scrabble:quick,weights={paths[0]}"
     match = kibitz("arena", "match", *players, "--games", 100, "--seed", 1, "--json")[0]

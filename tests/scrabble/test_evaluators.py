@@ -9,7 +9,7 @@ from kibitz.scrabble import EvaluatorError, Position, WinModel, best, rank, simu
 from kibitz.scrabble.engine.backend import Techniques
 from kibitz.scrabble.engine.engine import assemble
 from kibitz.scrabble.engine.problem import pose
-from kibitz.scrabble.simulation.evaluated import EvaluatorHorizon
+from kibitz.scrabble.simulation.horizons.evaluator import EvaluatorHorizon
 from kibitz.scrabble.simulation.rollouts import RolloutRunner
 from kibitz.scrabble.solver.states import MoveMaker
 from tests.scrabble.engine.reference_turns import as_lists, plain_turn
@@ -57,8 +57,7 @@ def test_a_rollout_ends_in_its_last_turn_as_that_mover_saw_it(engine, build):
             wins, _ = runner.values(runner.run(range(width), np.arange(width), plies))
             assert wins == pytest.approx(0.1 if plies % 2 else 0.9, abs=0.002)
             for n, row in enumerate(shown):
-                with runner.kernel() as kernel:
-                    dealt = MoveMaker(engine.rules).tiles(kernel.dealing(n // width))
+                dealt = MoveMaker(engine.rules).tiles(runner.deals().dealing(n // width))
                 if expected := last_turn(engine, position, moves[n % width], dealt, plies):
                     assert row == expected
                     compared += 1

@@ -21,17 +21,22 @@ from kibitz.scrabble import (
     best,
     simulate,
 )
+from kibitz.scrabble.engine.appraisal import appraise, appraising, records_in, reveal
 from kibitz.scrabble.engine.backend import Techniques
-from kibitz.scrabble.engine.engine import assemble
+from kibitz.scrabble.engine.engine import assemble, backend_of
 from kibitz.scrabble.engine.problem import pose
+from kibitz.scrabble.position.position import raw_of
 from kibitz.scrabble.simulation.race import Race, Standing, confidence
 from kibitz.scrabble.simulation.rollouts import (
     BAG,
+    DOUBT,
     GAIN,
+    NO_ESTIMATE,
     PLIES,
-    THEIR_LEAVE,
     RolloutRunner,
+    packed_holdings,
 )
+from kibitz.scrabble.simulation.valuation import valuation_for
 from kibitz.scrabble.solver.states import MoveMaker
 from kibitz.scrabble.training.wins import outcomes
 from kibitz.words import Lexicon
@@ -53,9 +58,11 @@ def less(rack, tiles):
 
 
 def plain_rollout(engine, position, move, dealt, plies, low_bag):
-    """The first five columns of a result; or None after an exchange, which reorders the bag."""
+    """The first six columns of a result, and the last turn with the other side's leave; or None
+    after an exchange, which reorders the bag."""
     bag, racks = list(dealt[:-7]), [position.rack, dealt[-7:]]
-    gain, worth, ply = 0, [0, 0], 0
+    gain, worth, ply, kept = 0, [0, 0], 0, ""
+    lead = position.scores[0] - position.scores[1]
 
     def points(rack):
         letters = ("?", *engine.rules.tiles.alphabet.letters)
@@ -66,17 +73,28 @@ def plain_rollout(engine, position, move, dealt, plies, low_bag):
         if move.kind == "exchange":
             return None
         gain += sign * move.score
-        worth[seat] = round(1000 * engine.leaves[move.leave[:6]])
+        value = engine.leaves[move.leave[:6]] if bag or not ply else move.equity - move.score
+        worth[seat] = round(1000 * value)
         drawn = [bag.pop(-seat) for _ in range(min(len(bag), 7 - len(move.leave)))]
         racks[seat] = move.leave + "".join(drawn)
-        board, _, _, zeros = position.after(move).cgp.split()[:4]
-        position = Position(f"{board} {racks[1 - seat]}/ 0/0 {zeros}", rules=engine.rules)
+        last, kept = (position, move, kept), move.leave
+        board, _, scores, zeros = position.after(move).cgp.split()[:4]
+        position = Position(f"{board} {racks[1 - seat]}/ {scores} {zeros}", rules=engine.rules)
         if not racks[seat]:
-            return [gain + 2 * sign * points(racks[1 - seat]), ply, -1, 0, 0]
+            return [gain + 2 * sign * points(racks[1 - seat]), ply, -1, 0, 0, 0], last
         if position.scoreless_turns == 6:
-            return [gain + points(racks[1]) - points(racks[0]), ply, -1, 0, 0]
+            return [gain + points(racks[1]) - points(racks[0]), ply, -1, 0, 0, 0], last
         if ply >= plies and len(bag) >= low_bag:
-            return [gain, ply, len(bag), *worth]
+            return [gain, ply, len(bag), *worth, 0], last
+        if not bag and low_bag != NO_ESTIMATE:
+            raw = raw_of(
+                Position(f"{board} {racks[1 - seat]}/{racks[seat]} 0/0 0", rules=engine.rules)
+            )
+            with backend_of(engine).workspace() as workspace:
+                workspace.finisher.load(raw.board, *raw.racks)
+                more, scale, _ = workspace.finisher.estimated(int(zeros), -sign * (lead + gain))
+            more = int(more + math.copysign(0.5, more))
+            return [gain - sign * more, ply, -1, 0, 0, int(1000 * scale)], last
         ply, move = ply + 1, engine.best(position)
 
 
@@ -96,16 +114,45 @@ def test_rollouts_equal_plain_play(engine, build, layout):
     for turn, position in islice(enumerate(positions(plain, 3)), 0, None, 10 if slow else 1):
         plies, deals = 2 if slow else 1 + turn % 4, 1 if slow else 3
         with rolling_for(fast, position, 2 if slow else 8) as rolling:
-            results = rolling.run(range(deals), np.arange(len(rolling.candidates)), plies)
+            low_bag = (4, 0, NO_ESTIMATE)[turn % 3]
+            results = rolling.run(range(deals), np.arange(len(rolling.candidates)), plies, low_bag)
             for deal in range(deals):
-                with rolling.kernel() as kernel:
-                    dealt = MoveMaker(plain.rules).tiles(kernel.dealing(deal))
+                dealt = MoveMaker(plain.rules).tiles(rolling.deals().dealing(deal))
                 assert sorted(dealt) == sorted(position.unseen)
                 for each, row in zip(rolling.candidates, results[deal], strict=True):
-                    if expected := plain_rollout(plain, position, each.move, dealt, plies, 4):
-                        assert row[: THEIR_LEAVE + 1].tolist() == expected, (position, each)
+                    if expected := plain_rollout(plain, position, each.move, dealt, plies, low_bag):
+                        assert row[: DOUBT + 1].tolist() == expected[0], (position, each)
                         compared += 1
     assert compared > (2 if slow else 300)
+
+
+@pytest.mark.sanitized
+def test_a_rollout_ends_in_what_the_network_makes_of_its_last_turn(engine):
+    valuation, compared = valuation_for(engine)[0], 0
+    for turn, position in enumerate(x for x in positions(engine, 3) if x.bag_size):
+        moves, plies = engine.moves(position, 2), 1 + turn % 3
+        with valuation.runner(pose(position, engine), moves, {b"": 1}, 1) as runner:
+            results = runner.run(range(1), np.arange(2), plies)[0]
+            dealt = MoveMaker(engine.rules).tiles(runner.deals().dealing(0))
+        for move, row, win in zip(moves, results, runner.horizon.wins(results), strict=True):
+            if row[BAG] >= 0 and (plain := plain_rollout(engine, position, move, dealt, plies, 4)):
+                last, _, kept = plain[1]
+                with appraising(engine, valuation.network, last) as appraiser:
+                    reveal(appraiser, engine, raw_of(Position(rack=kept)).racks[0])
+                    [movers] = appraise(appraiser, records_in(engine.moves(last, 1))).win
+                assert win == pytest.approx(1 - movers if plies % 2 else movers, abs=1e-6)
+                compared += 1
+    assert compared > 20
+
+
+def test_the_network_brings_in_moves_of_low_equity(engine):
+    late = [x for x in positions(engine, 3) if 0 < x.bag_size < 15]
+    for position in late:
+        tried = {x.move for x in simulate(position, engine, top=8, rollouts=1).moves}
+        assert len(tried) == 8 and {x.text for x in engine.moves(position, 2)} < tried
+        if tried - {x.text for x in engine.moves(position, 15)}:
+            return
+    pytest.fail("every candidate was among the best by equity")
 
 
 @pytest.mark.sanitized
@@ -123,18 +170,36 @@ def test_a_rollout_does_not_depend_on_the_others(engine):
 def test_deals_follow_the_weights_and_are_otherwise_fair(engine):
     q, z = 17, 26
     holdings = {bytes([q]): 3, bytes([z, z - 1]): 1}
-    with rolling_for(engine, Position(MIDDLE), 1, holdings) as rolling, rolling.kernel() as kernel:
-        deals = [kernel.dealing(n) for n in range(8000)]
+    with rolling_for(engine, Position(MIDDLE), 1, holdings) as rolling:
+        deals = list(map(rolling.deals().dealing, range(8000)))
     assert all(q in x[-7:] or z in x[-7:] for x in deals)
     assert sum(q in x[-7:] for x in deals) / 8000 == pytest.approx(0.75 + 0.25 * 5 / 88, abs=0.02)
     for place in 0, 40, 82:
         assert sum(x[place] == 5 for x in deals) / 8000 == pytest.approx(11 / 88.75, abs=0.015)
 
 
+def test_each_tile_comes_once_to_each_place_and_any_deal_is_a_fair_shuffle(engine):
+    kernels, pool = backend_of(engine).kernels, bytes(range(4))
+    deals = kernels.Deals(kernels.Stream((1, 2, 3, 4)), pool, *packed_holdings({b"": 1}))
+    squares = np.array([list(deals.dealing(n)) for n in range(4 * 4800)]).reshape(-1, 4, 4)
+    assert (np.sort(squares, axis=1) == np.arange(4)[:, None]).all()
+    orders = Counter(map(tuple, squares[:, 2]))
+    assert len(orders) == 24 and all(150 < x < 250 for x in orders.values())
+
+
+def test_a_tolerance_drops_rivals_that_cannot_matter():
+    close, noise = np.array([0.5, 0.4999]), np.random.default_rng(1).normal(0, 1, (50, 2))
+    for scale, left in (1e-4, 1), (0.1, 2):
+        race = Race(close, np.zeros(2), 16, scale, 30)
+        race.add(close + scale * noise, noise)
+        race.drop(tolerance=1e-4)
+        assert len(race.active) == left
+
+
 def test_the_race_uses_differences_and_its_intervals_cover():
     rng, truth, covered, right = np.random.default_rng(1), np.array([0.5, 0.51, 0.45, 0.3]), 0, 0
     for _ in range(300):
-        race = Race(np.array([0.5, 0.49, 0.48, 0.3]), np.zeros(4), 0.07, 3)
+        race = Race(np.array([0.5, 0.49, 0.48, 0.3]), np.zeros(4), 16, 0.07, 3)
         for size in 64, 64, 128, 512:
             wins = truth + rng.normal(0, 0.2, (size, 1)) + rng.normal(0, 0.05, (size, 4))
             race.add(wins[:, race.active], wins[:, race.active])

@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 from kibitz.fair import Dealer, HostKey, Seat, verify
-from kibitz.scrabble import Engine, GameRecord, WinModel
+from kibitz.scrabble import Engine, GameRecord, Network, Position, WinModel
+from kibitz.scrabble.engine.appraisal import appraise, appraising, records_in
 from kibitz.words import Lexicon
 from tests.stored.support import ANSWERS, known_part, restore
 
@@ -63,6 +64,19 @@ def test_training_goes_on_from_its_checkpoint(kibitz):
     train = ["scrabble", "train", "--lexicon", "abc", "--threads", 1, "--json"]
     [result] = kibitz(*train, "--games", 110, "--output", "mine.leaves")
     assert (result["games"], result["seed"]) == (110, 1)
+
+
+def test_an_evaluation_gives_what_it_gave_in_the_release(tmp_path):
+    engine = Engine("enable")
+    position = Position("15/15/15/15/15/15/15/6CAT6/15/15/15/15/15/15/15 AEJKORS/ 0/10 0")
+    known = {"J6 JOE": 53.568, "G6 JO.K": 48.475, "F8 SOJA": 43.033, "J4 RAJES": 37.023}
+    Network("mine.evaluation").save(tmp_path / "again.evaluation")
+    moves, network = engine.moves(position, 16), Network(tmp_path / "again.evaluation")
+    with appraising(engine, network, position) as appraiser:
+        found = dict(
+            zip(map(str, moves), appraise(appraiser, records_in(moves)).spread, strict=True)
+        )
+    assert {x: found[x] + 10 for x in known} == pytest.approx(known, abs=0.003)
 
 
 def test_trained_networks_play(kibitz):

@@ -67,7 +67,7 @@ leaves = click.option(
     help="Leave values: .leaves, KLV2 or CSV.  [default: the list's own]",
 )
 win_model = click.option(
-    "--win-model", metavar="FILE", help="A .wins file.  [default: the list's own]"
+    "--win-model", metavar="FILE", help="An .evaluation or .wins file.  [default: the list's own]"
 )
 opponent = click.option(
     "--opponent", default="", metavar="TILES", help="Tiles that are known to be on the other rack."

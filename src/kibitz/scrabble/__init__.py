@@ -22,6 +22,7 @@ from kibitz.scrabble.rules.rules import Rules
 from kibitz.scrabble.rules.tiles import TileSet
 
 if TYPE_CHECKING:
+    from kibitz.scrabble.engine.network import Network
     from kibitz.scrabble.engine.turns.evaluator import Evaluator, RankedMove, rank
     from kibitz.scrabble.engine.turns.records import Turns
     from kibitz.scrabble.game.game import Game
@@ -42,6 +43,7 @@ else:
     __getattr__ = loader(
         __name__,
         {
+            "engine.network": "Network",
             "engine.turns.evaluator": "Evaluator RankedMove rank",
             "engine.turns.records": "Turns",
             "game.game": "Game",
@@ -64,7 +66,7 @@ else:
 __all__ = [
     "Autoplay", "Choice", "Endgame", "Engine", "Evaluator", "EvaluatorError", "Event", "Game",
     "GameRecord", "IllegalMoveError", "Inference", "Layout", "Leaves", "Move", "MoveSyntaxError",
-    "Moves", "Node", "Position", "PositionError", "PreEndgame", "RankedMove", "Regulations",
-    "Review", "Rules", "RulesError", "Scoring", "Season", "Simulation", "TileSet", "Turns", "View",
-    "WinModel", "best", "infer", "rank", "review", "simulate", "solve",
+    "Moves", "Network", "Node", "Position", "PositionError", "PreEndgame", "RankedMove",
+    "Regulations", "Review", "Rules", "RulesError", "Scoring", "Season", "Simulation", "TileSet",
+    "Turns", "View", "WinModel", "best", "infer", "rank", "review", "simulate", "solve",
 ]  # fmt: skip

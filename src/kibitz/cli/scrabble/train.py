@@ -1,4 +1,4 @@
-"""`kibitz scrabble train`: learn leave values, a win model or an evaluation."""
+"""`kibitz scrabble train`: learn leave values, a win model or a value network."""
 
 import math
 import sys
@@ -13,12 +13,12 @@ from kibitz.cli import options, output, writing
 from kibitz.core.tasks.executors import Executor, Stopped
 
 if TYPE_CHECKING:
-    from kibitz.scrabble import Engine
+    from kibitz.scrabble import Engine, Network
     from kibitz.scrabble.training.adoption import Verdict
     from kibitz.scrabble.training.comparison import Comparison, Effort
 
 _USUAL_TRAINING = 50_000
-_USUAL_FOR_EVALUATION = 3000
+_USUAL_FOR_NETWORK = 3000
 _MOST_WITH_LEAVES = 100_000  # games for the win model
 _PAIRS_PER_GAME, _MOST_PAIRS = 2, 200_000  # a longer run earns a match that shows a smaller gain
 
@@ -47,9 +47,16 @@ def _has_checkpoint(path: Path) -> bool:
     "--output",
     "file",
     type=writing.Output(is_own=_has_checkpoint),
-    help="Write a .leaves, .klv2, .csv or .wins file instead; or an .evaluation for the quick bot.",
+    help="Write a .leaves, .klv2, .csv, .wins or .evaluation file instead.",
 )
 @click.option("--wins-only", is_flag=True, help="Learn just the win model, for the leaves in use.")
+@click.option(
+    "--network",
+    is_flag=True,
+    help=f"Learn just the value network (usually {_USUAL_FOR_NETWORK} games). Needs PyTorch.",
+)
+@click.option("--afresh", is_flag=True, help="Begin it from nothing, not from the one in use.")
+@click.option("--start", metavar="FILE", help="Begin it from this .evaluation file.")
 @options.leaves
 @options.seed
 @options.threads
@@ -61,6 +68,9 @@ def train(
     seconds: float | None,
     file: str | None,
     wins_only: bool,
+    network: bool,
+    afresh: bool,
+    start: str | None,
     seed: int | None,
     threads: int | None,
     scheduler: str | None,
@@ -73,17 +83,27 @@ def train(
     more games, goes on from where it was.
     """
     from kibitz.cli.scrabble.setup import Setup
+    from kibitz.core.training.runs import need_torch
+    from kibitz.scrabble.engine.network import network_for
 
     suffix = Path(file or "").suffix.lower()
-    if wins_only or suffix in (".wins", ".evaluation"):
+    network = network or suffix == ".evaluation"
+    if (afresh or start) and (not network or (afresh and start)):
+        raise click.UsageError("give one of --afresh and --start, and only with --network")
+    if network or wins_only or suffix == ".wins":
+        if network and (wins_only or (file and suffix != ".evaluation")):
+            raise click.UsageError("a network is learned alone, into a file that ends .evaluation")
         if seconds is not None:
             raise click.UsageError("--time is only for learning leave values")
         if wins_only and file and suffix != ".wins":
             raise click.UsageError("a win model's file has the suffix .wins")
+        if network:
+            need_torch("a value network")
         engine = Setup(**setup).engine()
         with _running(seed, threads, scheduler) as (effort, executor):
-            if suffix == ".evaluation":
-                fields, lines = _train_evaluation(engine, games, file, effort)
+            if network:
+                first = None if afresh else network_for(engine, start)
+                fields, lines = _train_network(engine, games, file, first, seed, executor, effort)
             else:
                 fields, lines = _train_wins(engine, games, file, seed, executor, effort)
     else:
@@ -210,26 +230,41 @@ def _train_wins(
     return fields, [*lines, _fate(engine, verdict, "win model", "--win-model")]
 
 
-def _train_evaluation(
-    engine: "Engine", games: int | None, file: str | None, effort: "Effort"
+def _train_network(
+    engine: "Engine",
+    games: int | None,
+    file: str | None,
+    start: "Network | None",
+    seed: int | None,
+    executor: Executor,
+    effort: "Effort",
 ) -> _Report:
-    from kibitz.core.io import tables
-    from kibitz.scrabble.engine.evaluation import FORMAT, load_weights, weights_in
-    from kibitz.scrabble.training.evaluation import learn, match
+    from kibitz.core.training.runs import open_run
+    from kibitz.scrabble.engine.network import digest_of, network_for
+    from kibitz.scrabble.training.adoption import offer_network
+    from kibitz.scrabble.training.network import learn, network_match
+    from kibitz.scrabble.training.portable import subject_of
 
-    assert file
-    games = _USUAL_FOR_EVALUATION if games is None else games
-    content = learn(engine, games, effort.seed, effort.task)
-    tables.save(FORMAT, content, file)
-    fields: dict[str, Any] = {"games": games, "seed": effort.seed, "file": file}
-    lines = [f"Learned an evaluation from {output.counted(games, 'game')}, and wrote {file}."]
-    with suppress(Stopped):
-        trial = _for_comparison(effort, _PAIRS_PER_GAME * games)
-        found = match(engine, weights_in(content, file), load_weights(), trial)
+    games = _USUAL_FOR_NETWORK if games is None else games
+    subject, found = [subject_of(engine), games, start and digest_of(start)], None
+    with open_run("network", subject, seed, executor, effort.task) as run:
+        network = learn(engine, games, start, run)
+        fields: dict[str, Any] = {"games": games, "seed": run.seed, "file": file}
+        learned = f"Learned a value network from {output.counted(games, 'game')}"
+        trial = _for_comparison(effort._replace(seed=run.seed), _PAIRS_PER_GAME * games)
+        if file:
+            network.save(file)
+            with suppress(Stopped):
+                found = network_match(engine, network, network_for(engine), trial)
+            lines = [f"{learned}, and wrote {file}.", f"Try it as scrabble:quick,weights={file}"]
+        else:
+            verdict = offer_network(engine, network, trial)
+            fields |= {"file": str(verdict.file), "in_use": verdict.in_use}
+            lines = [f"{learned}.", _fate(engine, verdict, "network", "--win-model")]
+            found = verdict.comparison
+    if found:
         fields["match"] = _elo(found)
-        lines.append(_match_text(found, "the evaluation that ships"))
-        if found.is_better:
-            lines.append(f"Use it as scrabble:quick,weights={file}")
+        lines.insert(1, _match_text(found, "the network in use"))
     return fields, lines
 
 

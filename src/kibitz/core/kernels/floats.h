@@ -45,3 +45,31 @@ static inline k_floats k_roots(k_floats a) {
 
 #define k_floats_at(view, at) (*(k_floats *)((float *)(view).data + (at)))
 #define k_put_floats(view, at, v) (k_floats_at(view, at) = (v))
+
+/* With the integer vectors of vector.h, which are as wide. */
+#include "vector.h"
+
+#if K_FLOATS > 1
+#define k_floats_of(v) __builtin_convertvector(v, k_floats)
+#define k_masked(v, mask) ((k_floats)((k_vector)(v) & (mask)))
+#define k_exceeding(a, b) ((k_vector)((a) > (b)))
+#else
+#define k_floats_of(v) ((float)(v))
+#define k_masked(v, mask) ((mask) ? (v) : 0.0f)
+#define k_exceeding(a, b) (-((a) > (b)))
+#endif
+
+static inline float k_greatest(k_floats v) {
+#if K_FLOATS == 16
+    return _mm512_reduce_max_ps(v);
+#elif K_FLOATS == 8
+    __m128 four = _mm_max_ps(_mm256_castps256_ps128(v), _mm256_extractf128_ps(v, 1));
+    __m128 two = _mm_max_ps(four, _mm_movehl_ps(four, four));
+    return _mm_cvtss_f32(_mm_max_ss(two, _mm_movehdup_ps(two)));
+#else
+    float lanes[K_FLOATS];
+    memcpy(lanes, &v, sizeof v);
+    for (int i = 1; i < K_FLOATS; i++) lanes[0] = lanes[i] > lanes[0] ? lanes[i] : lanes[0];
+    return lanes[0];
+#endif
+}

@@ -1,11 +1,13 @@
 """Python twins of floats.pxi: vectors of 32-bit floats, which here are one wide.
 
 Compiled, a vector has `FLOATS` lanes, a divisor of 16, and takes `+ - * /` lane by lane with
-another vector.
+another vector. It is as wide as an integer `Vector`.
 """
 
 from math import exp, log, sqrt
 from typing import TypeAlias
+
+from kibitz.core.kernels.vector import Vector
 
 __all__ = ["exp", "log", "sqrt"]
 
@@ -34,3 +36,21 @@ def at_least(a: Floats, b: Floats) -> Floats:
 
 def roots(a: Floats) -> Floats:
     return sqrt(a)
+
+
+def floats_of(v: Vector) -> Floats:
+    return float(v)
+
+
+def masked(v: Floats, mask: Vector) -> Floats:
+    """Zero in the lanes that the mask leaves out."""
+    return v if mask else 0.0
+
+
+def exceeding(a: Floats, b: Floats) -> Vector:
+    return -(a > b)
+
+
+def greatest(v: Floats) -> float:
+    """Of the lanes."""
+    return v

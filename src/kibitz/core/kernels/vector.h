@@ -1,5 +1,6 @@
 /* A vector of 32-bit integers, as wide as the processor's. vector.py says what each helper means.
  * A compiler without vector types gets a width of 1, and the same code runs on plain integers. */
+#pragma once
 #include <stdint.h>
 #include <string.h>
 

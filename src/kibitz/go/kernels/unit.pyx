@@ -1,7 +1,7 @@
 # One translation unit, so that calls inline across the files. They share one namespace.
 include "kibitz/core/kernels/machine.pxi"
-include "kibitz/core/kernels/floats.pxi"
 include "kibitz/core/kernels/vector.pxi"
+include "kibitz/core/kernels/floats.pxi"
 include "arrays.pxi"
 include "kibitz/fair/kernels/stream.py"
 include "kibitz/go/kernels/board/patterns.py"

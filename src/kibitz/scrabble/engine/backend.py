@@ -16,6 +16,7 @@ from kibitz.words.word_tables import open_graph, open_index
 if TYPE_CHECKING:
     from kibitz.scrabble.kernels.board.spaces import Spaces
     from kibitz.scrabble.kernels.endgame.finishing.finisher import Finisher
+    from kibitz.scrabble.kernels.evaluation.letter_odds import LetterOdds
     from kibitz.scrabble.kernels.movegen.search import Search
 
 _RUN_MEMORY = 8 << 20  # bytes
@@ -64,6 +65,11 @@ class Backend:
         self.config.set_limits(rules.bingo_bonus, rules.exchange_limit, rules.scoreless_limit)
         blanks = min(techniques.blanks_for_graph, _MOST_BLANKS_FOR_INDEX + 1)
         self.config.set_techniques(*techniques[:4], blanks)
+
+    @cached_property
+    def letter_odds(self) -> "LetterOdds":
+        odds: LetterOdds = self.kernels.LetterOdds(self._graph, list(self.rules.tiles.counts))
+        return odds
 
     @contextmanager
     def workspace(self) -> Iterator[Workspace]:

@@ -8,6 +8,7 @@ ctypedef u32 SlotBits[1104]
 ctypedef u64 SlotMasks[1104]
 ctypedef i32 SpaceInts[10752]
 ctypedef f64 Reals[64]
+ctypedef f32 TableFloats[512]
 ctypedef const f64 ConstF64
 ctypedef const char* Ascii
 cdef extern from "string.h" nogil:

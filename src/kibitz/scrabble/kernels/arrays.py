@@ -18,8 +18,11 @@ SlotMasks: TypeAlias = list[int]
 # By space: 84 blocks, each of 8 sizes by 16 lanes.
 SpaceInts: TypeAlias = list[int]
 
-# By tile, by lane of one line, or by unit of a network.
+# By tile.
 Reals: TypeAlias = list[float]
+
+# Four numbers for each of the 16 sets of four letters, for 32 letters.
+TableFloats: TypeAlias = list[float]
 
 # For `declare`.
 ConstF64: TypeAlias = float

@@ -10,9 +10,12 @@ from kibitz.scrabble.kernels.board.spaces import Spaces
 from kibitz.scrabble.kernels.endgame.finishing.finisher import Finisher
 from kibitz.scrabble.kernels.endgame.negamax import Endgame
 from kibitz.scrabble.kernels.endgame.transpositions import Transpositions
+from kibitz.scrabble.kernels.evaluation.afterstate import Afterstate
+from kibitz.scrabble.kernels.evaluation.appraiser import Appraiser
 from kibitz.scrabble.kernels.evaluation.draws import Draws
-from kibitz.scrabble.kernels.evaluation.evaluator import Evaluator
 from kibitz.scrabble.kernels.evaluation.leave_rows import LeaveRows
+from kibitz.scrabble.kernels.evaluation.letter_odds import LetterOdds
+from kibitz.scrabble.kernels.evaluation.network import ValueNetwork
 from kibitz.scrabble.kernels.evaluation.regrets import Regrets
 from kibitz.scrabble.kernels.luck.draw_luck import DrawLuck
 from kibitz.scrabble.kernels.luck.replay import Replay
@@ -20,6 +23,7 @@ from kibitz.scrabble.kernels.movegen.leave_table import LeaveTable, rank_steps
 from kibitz.scrabble.kernels.movegen.lister import Lister
 from kibitz.scrabble.kernels.movegen.notation import Notation
 from kibitz.scrabble.kernels.movegen.search import Search
+from kibitz.scrabble.kernels.rollouts.deals import Deals
 from kibitz.scrabble.kernels.rollouts.recorded_play import RecordedPlay
 from kibitz.scrabble.kernels.rollouts.rollouts import Rollouts
 from kibitz.scrabble.kernels.rollouts.self_play import SelfPlay
@@ -31,9 +35,9 @@ from kibitz.words.kernels.graph import Graph
 from kibitz.words.kernels.index import Index
 
 __all__ = [
-    "Bag", "Board", "DrawLuck", "Draws", "Endgame", "Evaluator", "Finisher", "GameConfig", "Graph",
-    "Index", "LeaveRows", "LeaveTable", "Lister", "Notation", "OutcomeSampler", "RackSampler",
-    "RecordedPlay", "Regrets", "Replay", "Rollouts", "Runs", "Search", "SelfPlay", "Spaces",
-    "Stream", "Tally", "Transpositions", "TurnWriter", "WrittenPlay", "rank_steps", "read_board",
-    "set_holds",
+    "Afterstate", "Appraiser", "Bag", "Board", "Deals", "DrawLuck", "Draws", "Endgame", "Finisher",
+    "GameConfig", "Graph", "Index", "LeaveRows", "LeaveTable", "LetterOdds", "Lister", "Notation",
+    "OutcomeSampler", "RackSampler", "RecordedPlay", "Regrets", "Replay", "Rollouts", "Runs",
+    "Search", "SelfPlay", "Spaces", "Stream", "Tally", "Transpositions", "TurnWriter",
+    "ValueNetwork", "WrittenPlay", "rank_steps", "read_board", "set_holds",
 ]  # fmt: skip

@@ -22,7 +22,7 @@ _MARGIN = 0.004  # seconds
 
 
 class Champion:
-    """Simulates, infers the other rack, and solves the end.
+    """Simulates, infers the other rack, and solves the endgame.
 
     It takes `time` seconds a move, or less once it is sure; or up to `rollouts` for each candidate,
     which repeats exactly on one thread. On a clock, it shares out the time that it has left.
@@ -53,7 +53,7 @@ class Champion:
         self._candidates = candidates
 
     def begin(self, contest: Shared, source: Source) -> None:
-        self._model, self._source = contest.wins, source
+        self._valuation, self._source = contest.valuation, source
 
     def choose(self, view: View, stop: Stop = bool) -> str:
         from kibitz.scrabble.simulation.best import Chooser
@@ -66,7 +66,7 @@ class Champion:
             return "accept"
         budget = Budget(began + self._seconds(view) - _MARGIN, self._deals)
         problem, seed = pose(position, view.engine), self._source.below(1 << 32)
-        chooser = Chooser(self._model, self._plies, self._candidates)
+        chooser = Chooser(self._valuation, self._plies, self._candidates, is_playing=True)
         task = Task(self._threads, stop=stop)
         if self._solve and chooser.solves(problem, budget):
             return chooser.solve(problem, budget, task).move

@@ -29,10 +29,12 @@ from kibitz.words import sources
 from kibitz.words.alphabet import codec
 
 if TYPE_CHECKING:
+    from kibitz.scrabble.engine.network import Network
+    from kibitz.scrabble.simulation.valuation import Valuation
     from kibitz.scrabble.simulation.wins import WinModel
 
 _MOST_DEALS = 1000
-_STAND_IN = "stand-in.leaves"
+_STAND_IN, _USUAL_WINS = "stand-in.leaves", "usual.wins"
 _SEARCHERS = ("scrabble:champion", "magpie:")
 _CHOICES = ("lexicon", "tiles", "layout", "bingo_bonus", "exchange_limit")
 
@@ -57,6 +59,7 @@ class Scrabble:
         increment: float | None = None,
         overtime: float | None = None,
         win_model: Path | None = None,
+        network: Path | None = None,
         from_bag: int | None = None,
         within: int | None = None,
         exchange_is_scoreless: bool | None = None,
@@ -85,9 +88,9 @@ class Scrabble:
                 "`kibitz scrabble train` learns them."
             )
         self.engine_with = lru_cache(maxsize=8)(partial(_engine_with, self.engine))
-        self.given_wins = win_model
-        if win_model:
-            self.wins  # noqa: B018
+        self.given_wins, self._given_network = win_model, network
+        if win_model or network:
+            self.valuation  # noqa: B018
 
     @cached_property
     def wins(self) -> "WinModel":
@@ -96,6 +99,21 @@ class Scrabble:
         model, notes = model_for(self.engine, self.given_wins)
         self.notes += notes
         return model
+
+    @cached_property
+    def network(self) -> "Network":
+        from kibitz.scrabble.engine.network import network_for
+
+        return network_for(self.engine, self._given_network)
+
+    @cached_property
+    def valuation(self) -> "Valuation":
+        """A win model that the user named ends the rollouts, in place of the network."""
+        from kibitz.scrabble.simulation.valuation import Valuation, suits
+
+        is_named = self.given_wins and self.given_wins.name != _USUAL_WINS
+        is_used = suits(self.network, self.engine) and not is_named
+        return Valuation(self.wins, self.network if is_used else None)
 
     @classmethod
     def pin(cls, options: Options) -> Options:
@@ -140,10 +158,10 @@ class Scrabble:
             table = backend.kernels.RecordedPlay(workspace.search, new_bag(backend, seed), *values)
             for seat, player in enumerate(seats):
                 if isinstance(player, Quick):
-                    evaluator = backend.kernels.Evaluator(
-                        workspace.search, values[seat], player.weights
-                    )
-                    table.use_evaluator(seat, evaluator)
+                    from kibitz.scrabble.engine.appraisal import appraiser_kernel
+
+                    appraiser = appraiser_kernel(player.engine, player.network, workspace)
+                    table.use_appraiser(seat, appraiser)
             by_equity = tuple(x.by == "equity" for x in seats)
             games, marked = table.record(streams.start, streams.stop, by_equity)
         nanoseconds = sum(a_time + b_time for _, _, a_time, b_time in games)
@@ -187,6 +205,8 @@ def _engine_with(engine: Engine, path: Path | None, weight: float) -> Engine:
 
 def _learned_values(engine: Engine, options: Options) -> dict[str, File]:
     """Those that the options do not name. Any learning is done here, so that no worker does it."""
+    from kibitz.scrabble.engine.network import trained_network_file
+
     lexicon, rules, found = engine.lexicon, engine.rules, {}
     if "leaves" not in options:
         values, notes = usual_leaves(lexicon, rules)
@@ -195,5 +215,7 @@ def _learned_values(engine: Engine, options: Options) -> dict[str, File]:
         found["leaves"] = File(name, b"".join(chunks))
     trained = None if has_shipped(lexicon, rules.tiles) else trained_file(lexicon, rules, ".wins")
     if "win_model" not in options and trained:
-        found["win_model"] = File("usual.wins", File.read(trained, "a win model").content)
+        found["win_model"] = File(_USUAL_WINS, File.read(trained, "a win model").content)
+    if "network" not in options and (path := trained_network_file(engine)):
+        found["network"] = File("usual.evaluation", File.read(path, "a network").content)
     return found

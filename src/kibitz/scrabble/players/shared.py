@@ -7,12 +7,19 @@ from typing import TYPE_CHECKING, Protocol
 from kibitz.scrabble.engine.engine import Engine
 
 if TYPE_CHECKING:
-    from kibitz.scrabble.simulation.wins import WinModel
+    from kibitz.scrabble.engine.network import Network
+    from kibitz.scrabble.simulation.valuation import Valuation
 
 
 class Shared(Protocol):
     @property
-    def wins(self) -> "WinModel": ...
+    def engine(self) -> Engine: ...
+
+    @property
+    def network(self) -> "Network": ...
+
+    @property
+    def valuation(self) -> "Valuation": ...
 
     @property
     def engine_with(self) -> Callable[[Path | None, float], Engine]:

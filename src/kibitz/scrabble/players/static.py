@@ -46,15 +46,21 @@ class Greedy(Static):
 
 
 class Quick(Static):
-    """Adds to equity what a play opens and blocks, given the score and the unseen tiles."""
+    """Makes the move that the value network likes best, and looks a little way into an endgame."""
 
     def __init__(self, weights: Path | None = None) -> None:
-        from kibitz.scrabble.engine.evaluation import load_weights
+        from kibitz.scrabble.engine.network import Network
 
         super().__init__()
-        self.weights = load_weights(weights)
+        self._given = None if weights is None else Network(weights)
+
+    def begin(self, contest: Shared, source: object) -> None:
+        from kibitz.scrabble.engine.network import fitted
+
+        super().begin(contest, source)
+        self.network = fitted(self._given, self.engine.rules) if self._given else contest.network
 
     def _best(self, position: Position) -> Move:
-        from kibitz.scrabble.engine.evaluation import evaluated
+        from kibitz.scrabble.engine.appraisal import quick_move
 
-        return evaluated(self.engine, position, self.weights)[0]
+        return quick_move(self.engine, self.network, position)

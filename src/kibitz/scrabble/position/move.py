@@ -174,6 +174,11 @@ def with_notes(moves: Moves, notes: tuple[str, ...]) -> Moves:
     return moves
 
 
+def records_of(moves: Moves) -> bytes:
+    """Three 64-bit numbers a move: its packed play, its score, and its equity in thousandths."""
+    return moves._records
+
+
 def play_of(move: Move, rules: Rules) -> Play:
     """A legal move, packed for a kernel."""
     tiles = bytes(map(_spellings(codec(rules.tiles.alphabet)).index, move.tiles))

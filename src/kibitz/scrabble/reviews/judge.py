@@ -14,14 +14,14 @@ from kibitz.scrabble.rules.rules import RACK_SIZE
 from kibitz.scrabble.simulation.budget import Budget
 from kibitz.scrabble.simulation.inference import opponent_racks, racks_in
 from kibitz.scrabble.simulation.rollouts import (
+    NO_ESTIMATE,
     REPLY_SCORE,
     Holdings,
     RolloutRunner,
     candidate,
-    likely_moves,
 )
 from kibitz.scrabble.simulation.simulator import Policy, Simulator
-from kibitz.scrabble.simulation.wins import WinModel
+from kibitz.scrabble.simulation.valuation import Valuation
 from kibitz.scrabble.solver.preendgames import ALWAYS_PROVED
 from kibitz.scrabble.solver.states import MoveMaker
 
@@ -35,7 +35,7 @@ _SHORTEST_LOOK, _LONGEST_LOOK = 0.06, 2.5  # the seconds of a turn between which
 
 @dataclass(frozen=True)
 class Judge:
-    model: WinModel
+    valuation: Valuation
     seed: int
     task: Task
 
@@ -48,7 +48,8 @@ class Judge:
         if not bag:
             return None
         count = _CANDIDATES * (2 if bag < 2 * RACK_SIZE else 1) if budget else endings.LISTED
-        listed = likely_moves(problem, count)
+        valuation = self.valuation if budget else Valuation(self.valuation.model)
+        listed = valuation.candidates(problem, count)
         index = next((n for n, x in enumerate(listed) if _same(problem, x, move)), len(listed))
         if index == len(listed):
             listed.append(move)
@@ -57,7 +58,7 @@ class Judge:
         holdings: Holdings = {b"": 1}
         if budget:
             holdings, _ = opponent_racks(problem, None, racks, self.seed, self.task)
-        with RolloutRunner(problem, listed, holdings, self.model, self.seed) as runner:
+        with valuation.runner(problem, listed, holdings, self.seed) as runner:
             return self._simulated(runner, index, budget) if budget else _static(runner, index)
 
     def _simulated(self, runner: RolloutRunner, index: int, budget: Budget) -> Verdict:
@@ -76,7 +77,8 @@ class Judge:
         equity_cost = max(best.equity - mine.equity, 0) if clear else 0
         kind = None
         if win_cost >= _LEAST_WIN or equity_cost >= _LEAST_POINTS:
-            results = runner.run(range(_REPLY_DEALS), np.array([best.candidate, index]), 1, 0)
+            both = np.array([best.candidate, index])
+            results = runner.run(range(_REPLY_DEALS), both, 1, NO_ESTIMATE)
             opening = float(np.diff(results[..., REPLY_SCORE].mean(axis=0))[0])
             kind = _kind(runner, best.candidate, index, opening)
         ranked = [best, *(x for x in standings if x is not best)][: endings.LISTED]

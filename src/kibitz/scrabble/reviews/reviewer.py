@@ -30,7 +30,7 @@ from kibitz.scrabble.rules.rules import RACK_SIZE
 from kibitz.scrabble.rules.setting import Setting, UserChoices
 from kibitz.scrabble.rules.tiles import without
 from kibitz.scrabble.simulation.budget import Budget, deals_for
-from kibitz.scrabble.simulation.wins import WinModel, model_for
+from kibitz.scrabble.simulation.valuation import Model, valuation_for
 from kibitz.scrabble.solver.solve import leave_worth
 from kibitz.scrabble.solver.states import MoveMaker
 
@@ -46,7 +46,7 @@ def review(
     *,
     time: float | None = None,
     rollouts: int | None = None,
-    model: WinModel | PathLike | None = None,
+    model: Model | None = None,
     seed: int = 0,
     threads: int | None = None,
     progress: Progress = silent,
@@ -85,13 +85,14 @@ class Reviewer:
         record: GameRecord,
         engine: Engine,
         setting: Setting,
-        model: WinModel | PathLike | None,
+        model: Model | None,
         seed: int,
     ) -> None:
         self._record, self._plies, self._engine = record, records.plies_of(record), engine
         if any("wordsmog" in x.lower() for x in values(records.header_of(record), "game-type")):
             raise RulesError(f"{records.name_of(record)}: Kibitz judges only the classic game")
-        self._model, self._notes = model_for(engine, model)
+        self._valuation, self._notes = valuation_for(engine, model)
+        self._model = self._valuation.model
         choice, events = list_choice(setting), record.events
         self._choice = checked_by_challenges(
             choice, [x for x in _upheld_words(record) if x not in engine.lexicon]
@@ -109,7 +110,7 @@ class Reviewer:
 
     def review(self, time: float, deals: float, task: Task) -> Review:
         deadline, plies = monotonic() + time, self._plies
-        judge, turns = Judge(self._model, self._seed, task.quiet()), list[Turn]()
+        judge, turns = Judge(self._valuation, self._seed, task.quiet()), list[Turn]()
         shares = [_share_of_time(ply) for ply in plies]
         for number, ply in enumerate(plies):
             share = shares[number] / max(sum(shares[number:]), 1)

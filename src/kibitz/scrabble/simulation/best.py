@@ -1,9 +1,10 @@
 """One answer: pick the method that suits a position and the time."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
-from kibitz.core.io.files import PathLike
 from kibitz.core.tasks.parallel import thread_count
 from kibitz.core.tasks.task import Task
 from kibitz.fair.seeded import fresh_seed
@@ -13,21 +14,33 @@ from kibitz.scrabble.engine.turns.evaluator import Evaluator
 from kibitz.scrabble.position.move import Move
 from kibitz.scrabble.position.position import Position
 from kibitz.scrabble.simulation.budget import Budget, budget_for
-from kibitz.scrabble.simulation.evaluated import favoured_moves, horizon_of, model_beside
 from kibitz.scrabble.simulation.inference import Inference, opponent_racks, racks_in, sure_tiles
 from kibitz.scrabble.simulation.results import Choice, Simulation
-from kibitz.scrabble.simulation.rollouts import Holdings, RolloutRunner
+from kibitz.scrabble.simulation.rollouts import Holdings
 from kibitz.scrabble.simulation.simulator import Policy, Simulator
-from kibitz.scrabble.simulation.wins import WinModel
+from kibitz.scrabble.simulation.valuation import Model, Valuation, valuation_for
 from kibitz.scrabble.solver.results import Endgame, PreEndgame
 from kibitz.scrabble.solver.solve import Limits, solution
 
 USUAL_TIME = 5.0
-# By the tiles in the bag, the fewest seconds in which a solver chooses better than a simulation.
-_SOLVING_TIME = (0, 0.02, 0.1, 0.15, 2, 2, 2)
-_LATE = 14  # tiles in the bag, from which static equity is a poor guide
-_CAREFUL = Policy(sureness=3, first_look=64, least=2000)  # so that its chance is worth stating
-_QUICK = Policy(sureness=2.4, first_look=24, least=0)
+# By the tiles in the bag, the fewest seconds in which a solver is worth trying for its proofs.
+# With a fuller bag it seldom finds one, and chooses worse than a simulation.
+_SOLVING_TIME = (0, 0.02, 2)
+_CAREFUL = Policy(sureness=3, first_look=16, least=2000)  # so that its chance is worth stating
+_QUICK = Policy(sureness=2.4, first_look=12, least=0)
+_PLAYING = Policy(sureness=3, first_look=6, least=0)
+
+
+class _Phase(NamedTuple):
+    """How to spend one second. Late rollouts are slow, until the same endgames begin to recur."""
+
+    most_in_the_bag: float
+    candidates: int
+    tolerance: float  # of a player; see `Race.drop`
+
+
+_PHASES = (_Phase(3, 120, 3e-5), _Phase(14, 42, 1e-4), _Phase(math.inf, 32, 3.5e-5))
+_FEWEST_CANDIDATES, _MOST_CANDIDATES = 8, 200
 _OUTCOMES = {"win": 1.0, "tie": 0.5, "loss": 0.0, None: None}
 
 
@@ -39,7 +52,7 @@ def best(
     rollouts: int | None = None,
     opponent: Inference | str | None = None,
     last: Move | str | None = None,
-    model: WinModel | PathLike | None = None,
+    model: Model | None = None,
     evaluator: Evaluator | None = None,
     seed: int | None = None,
     threads: int | None = None,
@@ -53,8 +66,8 @@ def best(
     time = USUAL_TIME if time is None and rollouts is None else time
     budget = budget_for(time, rollouts)
     problem = pose_playable(position, engine, sure_tiles(opponent), last)
-    model, notes = model_beside(evaluator, problem.engine, model)
-    chooser, seed = Chooser(model, evaluator=evaluator), fresh_seed() if seed is None else seed
+    valuation, notes = valuation_for(problem.engine, model, evaluator)
+    chooser, seed = Chooser(valuation), fresh_seed() if seed is None else seed
 
     def search(task: Task) -> Choice:
         if chooser.solves(problem, budget):
@@ -69,16 +82,16 @@ def best(
 
 @dataclass(frozen=True)
 class Chooser:
-    model: WinModel
+    valuation: Valuation
     plies: int = 2
     candidates: int | None = None  # None goes by the budget
-    evaluator: Evaluator | None = None
+    is_playing: bool = False  # so that only the move matters, and not a chance or a proof
 
     def solves(self, problem: Problem, budget: Budget) -> bool:
-        """Whether a solver would choose better. None searches exchanges, or a rack's unknown tiles;
-        but with an empty bag there is nothing to simulate."""
+        """Whether to use a solver. None searches exchanges, or a rack's unknown tiles; but with an
+        empty bag there is nothing to simulate."""
         bag, missing = problem.knowledge.bag, problem.knowledge.missing
-        if bag and (missing or bag >= problem.rules.exchange_limit):
+        if bag and (self.is_playing or missing or bag >= problem.rules.exchange_limit):
             return False
         return bag < len(_SOLVING_TIME) and budget.seconds >= _SOLVING_TIME[bag]
 
@@ -89,12 +102,15 @@ class Chooser:
     def simulate(
         self, problem: Problem, holdings: Holdings, budget: Budget, seed: int, task: Task
     ) -> Choice:
-        seconds = budget.seconds
-        width = min(32 * seconds**0.3, 100) * (2 if problem.knowledge.bag <= _LATE else 1)
-        moves = favoured_moves(problem, self.candidates or max(round(width), 8), self.evaluator)
-        horizon = horizon_of(self.evaluator, problem)
-        with RolloutRunner(problem, moves, holdings, self.model, seed, horizon) as runner:
-            simulator = Simulator(runner, self.plies, _CAREFUL if seconds > 0.5 else _QUICK)
+        seconds = max(budget.seconds, 0.001)
+        phase = next(x for x in _PHASES if problem.knowledge.bag <= x.most_in_the_bag)
+        width = max(min(phase.candidates * seconds**0.3, _MOST_CANDIDATES), _FEWEST_CANDIDATES)
+        moves = self.valuation.candidates(problem, self.candidates or round(width))
+        policy = _CAREFUL if seconds > 0.5 else _QUICK
+        if self.is_playing:
+            policy = _PLAYING._replace(tolerance=phase.tolerance / math.sqrt(seconds))
+        with self.valuation.runner(problem, moves, holdings, seed) as runner:
+            simulator = Simulator(runner, self.plies, policy)
             simulator.run(budget, task.converting(_simulated))
             return _simulated(simulator.report())
 

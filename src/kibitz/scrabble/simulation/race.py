@@ -6,13 +6,14 @@ time, so it can never come out ahead by having seen luckier deals.
 """
 
 import math
+from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
 
 from kibitz.scrabble.simulation.wins import Floats
 
-_PRIOR_ROLLOUTS = 16
+_NORMAL = NormalDist()
 _SHIFTS = [(n / 3, math.exp(-((n / 3) ** 2))) for n in range(-9, 10)]  # a normal curve, in steps
 
 
@@ -31,11 +32,13 @@ class _Dropped(NamedTuple):
 
 
 class Race:
-    def __init__(self, wins: Floats, equities: Floats, noise: float, sureness: float) -> None:
-        """The first two are the priors. `noise` is a guess at one rollout's standard deviation.
-        A candidate is beaten when it is `sureness` standard errors behind."""
+    def __init__(
+        self, wins: Floats, equities: Floats, trust: int, noise: float, sureness: float
+    ) -> None:
+        """The first two are the priors, which are worth `trust` rollouts. `noise` is a guess at one
+        rollout's standard deviation. A candidate is beaten at `sureness` standard errors behind."""
         self.active = np.arange(len(wins))
-        self.rollouts = 0
+        self.rollouts, self._trust = 0, trust
         self._priors, self._noise, self._sureness = np.array([wins, equities]), noise, sureness
         self._sums, self._products = np.zeros((2, len(wins))), np.zeros((len(wins), len(wins)))
         self._dropped: list[_Dropped] = []
@@ -46,11 +49,18 @@ class Race:
         self._sums += wins.sum(axis=0), equities.sum(axis=0)
         self._products += np.einsum("ij,ik->jk", wins, wins)  # `@` would start threads of its own
 
-    def drop(self, keep: int = 1, pinned: int | None = None) -> None:
-        """The beaten ones, apart from the best `keep` and the `pinned` one."""
+    def drop(self, keep: int = 1, pinned: int | None = None, tolerance: float = 0) -> None:
+        """The beaten ones, apart from the best `keep` and the `pinned` one.
+
+        With a `tolerance`, so are those that could be expected to add less than that to the
+        leader's chance. It grows with the field, as each rival has the less chance of being best.
+        """
         leader, *others = self._leading()
+        least = tolerance * math.sqrt(len(self.active) / 2)
         beaten = [
-            x for x in others[keep - 1 :] if self.is_beaten(x, leader) and x.candidate != pinned
+            x
+            for x in others[keep - 1 :]
+            if x.candidate != pinned and (self.is_beaten(x, leader) or _promise(x, leader) < least)
         ]
         for x in reversed(beaten):
             behind = x._replace(win=x.win - leader.win, equity=x.equity - leader.equity)
@@ -76,20 +86,28 @@ class Race:
         return sorted(found.values(), key=lambda x: -x.win)
 
     def _leading(self) -> list[Standing]:
-        n, weight = self.rollouts, self.rollouts + _PRIOR_ROLLOUTS
+        n, weight = self.rollouts, self.rollouts + self._trust
         means = self._sums / n if n else self._priors
         shift = (means - self._priors).mean(axis=1, keepdims=True)  # the priors give no level
-        pull = _PRIOR_ROLLOUTS / weight if self._noise else 0
+        pull = self._trust / weight if self._noise else 0
         wins, equities = means + pull * (self._priors + shift - means)
         leader = int(wins.argmax())
         scatter = self._products - n * np.outer(means[0], means[0])
         own = scatter.diagonal()
         scatters = np.array([own, own + own[leader] - 2 * scatter[leader]]).clip(0)
-        errors = np.sqrt(scatters + _PRIOR_ROLLOUTS * self._noise**2) / weight
+        errors = np.sqrt(scatters + self._trust * self._noise**2) / weight
         errors[0] *= math.sqrt(weight / max(n, 1))
         rows = zip(self.active.tolist(), *np.array([wins, equities, *errors]).tolist(), strict=True)
         standings = [Standing(x, win, error, equity, n, gap) for x, win, equity, error, gap in rows]
         return sorted(standings, key=lambda x: -x.win)
+
+
+def _promise(standing: Standing, leader: Standing) -> float:
+    """The expected value of finding out for sure which of the two is better."""
+    if not standing.gap_error:
+        return 0
+    behind = (leader.win - standing.win) / standing.gap_error
+    return standing.gap_error * (_NORMAL.pdf(behind) - behind * _NORMAL.cdf(-behind))
 
 
 def confidence(standings: list[Standing]) -> float:

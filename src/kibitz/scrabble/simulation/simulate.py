@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from kibitz.core.errors import InputError, quoted, whole_number
-from kibitz.core.io.files import PathLike
 from kibitz.core.tasks.parallel import thread_count
 from kibitz.core.tasks.task import Task
 from kibitz.fair.seeded import fresh_seed
@@ -17,13 +16,11 @@ from kibitz.scrabble.position import referee
 from kibitz.scrabble.position.move import Move, move_of
 from kibitz.scrabble.position.position import Position
 from kibitz.scrabble.simulation.budget import budget_for
-from kibitz.scrabble.simulation.evaluated import favoured_moves, horizon_of, model_beside
 from kibitz.scrabble.simulation.inference import Inference, opponent_racks, racks_in, sure_tiles
 from kibitz.scrabble.simulation.replies import replies_to
 from kibitz.scrabble.simulation.results import SimulatedMove, Simulation
-from kibitz.scrabble.simulation.rollouts import RolloutRunner
 from kibitz.scrabble.simulation.simulator import Policy, Simulator
-from kibitz.scrabble.simulation.wins import WinModel
+from kibitz.scrabble.simulation.valuation import Model, Valuation, valuation_for
 from kibitz.scrabble.solver.solve import leave_worth
 from kibitz.scrabble.solver.states import MoveMaker
 
@@ -46,26 +43,26 @@ def simulate(
     opponent: Inference | str | None = None,
     last: Move | str | None = None,
     replies: bool = False,
-    model: WinModel | PathLike | None = None,
+    model: Model | None = None,
     evaluator: Evaluator | None = None,
     seed: int | None = None,
     threads: int | None = None,
     update: Callable[[Simulation], None] | None = None,
     stop: Callable[[], bool] = bool,
 ) -> Simulation:
-    """Rank the given `moves`, and the `top` best by static equity, by their chance of winning.
+    """Rank the given `moves`, and the `top` likeliest, by their chance of winning.
 
     Each gets up to `rollouts`, or the run takes `time` seconds. `opponent` is tiles that the
     opponent is known to hold, or an `Inference`; the position's second rack is ignored. The rack is
     inferred from the `last` move, by default the CGP's `lm`. An `evaluator` of your own chooses the
-    `top` moves and ends the rollouts, in place of equity and the `model`. `update` and `stop` are
+    `top` moves and ends the rollouts, in place of the `model`. `update` and `stop` are
     as for `solve`, and so is Ctrl-C.
     """
     budget = budget_for(time, rollouts)
     problem = pose_playable(position, engine, sure_tiles(opponent), last)
     whole_number("plies", plies, 1, MOST_PLIES)
-    seed, listed = fresh_seed() if seed is None else seed, _listed(problem, moves, top, evaluator)
-    model, notes = model_beside(evaluator, problem.engine, model)
+    valuation, notes = valuation_for(problem.engine, model, evaluator)
+    seed, listed = fresh_seed() if seed is None else seed, _listed(problem, moves, top, valuation)
     if not problem.knowledge.bag + problem.knowledge.missing:
         notes.append(_NO_BAG)
 
@@ -73,8 +70,7 @@ def simulate(
         racks = racks_in(time, budget.deals)
         holdings, more = opponent_racks(problem, opponent, racks, seed, task.quiet())
         noted = replace(problem, notes=(*problem.notes, *notes, *more))
-        horizon = horizon_of(evaluator, problem)
-        with RolloutRunner(noted, listed, holdings, model, seed, horizon) as runner:
+        with valuation.runner(noted, listed, holdings, seed) as runner:
 
             def replied(move: SimulatedMove) -> SimulatedMove:
                 index = [x.text for x in listed].index(move.move)
@@ -98,7 +94,7 @@ def checked_move(problem: Problem, move: Move | str) -> Move:
 
 
 def _listed(
-    problem: Problem, moves: Iterable[Move | str], top: int | None, evaluator: Evaluator | None
+    problem: Problem, moves: Iterable[Move | str], top: int | None, valuation: Valuation
 ) -> list[Move]:
     found = {}
     for move in [moves] if isinstance(moves, str | Move) else moves:
@@ -109,7 +105,7 @@ def _listed(
         found[named.text] = named
     if top is not None or not found:
         count = whole_number("top", USUAL_TOP if top is None else top, 1, MOST_CANDIDATES)
-        found |= {move.text: move for move in favoured_moves(problem, count, evaluator)}
+        found |= {move.text: move for move in valuation.candidates(problem, count)}
     if len(found) > MOST_CANDIDATES + 1:
         raise InputError(f"{len(found):,} candidates are too many; the limit is {MOST_CANDIDATES}")
     return list(found.values())

@@ -23,7 +23,7 @@ from kibitz.scrabble.simulation.results import SimulatedMove, Simulation
 from kibitz.scrabble.simulation.rollouts import RolloutRunner
 
 _PIECE = 0.005  # seconds
-_LONGEST_WAIT = 2000  # deals
+_SHORTEST_WAIT, _LONGEST_WAIT = 6, 2000  # deals
 _Piece = tuple[NDArray[np.int64], NDArray[np.int64]]  # the candidates, and their results
 
 
@@ -33,13 +33,16 @@ class Policy(NamedTuple):
     least: float  # before it ends because only one candidate is left
     keep: int = 1  # how many are never dropped
     pinned: int | None = None  # a candidate that is never dropped
+    tolerance: float = 0  # see `Race.drop`
 
 
 class Simulator:
     def __init__(self, runner: RolloutRunner, plies: int, policy: Policy) -> None:
         self._runner, self._plies, self._policy = runner, plies, policy
         noise = runner.noise() if runner.undealt else 0
-        self.race = Race(runner.priors(), runner.equities, noise, policy.sureness)
+        self.race = Race(
+            runner.priors(), runner.equities, runner.horizon.trust, noise, policy.sureness
+        )
         self._waiting: list[_Piece] = []
         self._seconds_each = _PIECE  # of a rollout, lately
 
@@ -61,10 +64,10 @@ class Simulator:
                         if stop():
                             return
                         continue
-                    race.drop(self._policy.keep, self._policy.pinned)
+                    race.drop(self._policy.keep, self._policy.pinned, self._policy.tolerance)
                     if len(race.active) == 1 and look >= self._policy.least:
                         return
-                    look += min(look // 4, _LONGEST_WAIT)
+                    look += min(max(look // 4, _SHORTEST_WAIT), _LONGEST_WAIT)
                 tell()
                 if stop():
                     break

@@ -11,6 +11,7 @@ from kibitz.core.io import files, locks
 from kibitz.core.tasks.executors import Stopped
 from kibitz.core.tasks.progress import Progress
 from kibitz.core.tasks.task import Task
+from kibitz.scrabble.engine import network as networks
 from kibitz.scrabble.engine.engine import Engine, assemble, backend_of
 from kibitz.scrabble.engine.leaves import Leaves
 from kibitz.scrabble.engine.stand_ins import needs_learning
@@ -20,6 +21,7 @@ from kibitz.scrabble.rules.rules import Rules
 from kibitz.scrabble.rules.tiles import TileSet
 from kibitz.scrabble.simulation.wins import SUFFIX, WinModel, forecast_of, model_for
 from kibitz.scrabble.training.comparison import Comparison, Effort, leaves_match
+from kibitz.scrabble.training.network import network_match
 from kibitz.scrabble.training.wins import held_out_test
 from kibitz.words.lexicon import USUAL_LENGTH, Lexicon, open_source
 from kibitz.words.sources import Source
@@ -69,6 +71,15 @@ def offer_win_model(engine: Engine, model: WinModel, effort: Effort) -> Verdict:
 
     is_fixed = has_shipped(engine.lexicon, engine.rules.tiles)
     return _offer(engine, SUFFIX, model.save, compare, is_fixed, effort)
+
+
+def offer_network(engine: Engine, network: networks.Network, effort: Effort) -> Verdict:
+    def compare() -> Comparison:
+        usual = usual_engine(engine, effort.task)
+        return network_match(usual, network, networks.network_for(usual), effort)
+
+    is_fixed = has_shipped(engine.lexicon, engine.rules.tiles)
+    return _offer(engine, networks.SUFFIX, network.save, compare, is_fixed, effort)
 
 
 def _offer(

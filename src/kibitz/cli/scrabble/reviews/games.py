@@ -19,7 +19,7 @@ from kibitz.scrabble.reviews.reviewer import Reviewer
 from kibitz.scrabble.reviews.season import PlayerSeason, known_as
 from kibitz.scrabble.reviews.word_list import list_choice
 from kibitz.scrabble.rules.setting import UserChoices
-from kibitz.scrabble.simulation.wins import WinModel, digest_of, model_for
+from kibitz.scrabble.simulation.valuation import Model, loaded, valuation_for
 
 _NAMES_TRIED = 30
 
@@ -70,7 +70,7 @@ class Games:
         self.season, self.files = Season(aliases), game_files(paths)
         self.failures, self.notes, self.aloud = 0, dict[str, None](), True
         self._choices, self._seed = UserChoices.from_options(leaves=leaves, **rules), seed
-        self._model = WinModel(win_model) if win_model else None
+        self._model = loaded(win_model or None)
         self._passed_over: dict[str, None] = {}  # nicknames, in case none is the player's
         self._engines = Engines()
         self._values = cache(self._values_of)
@@ -129,14 +129,14 @@ class Games:
             [record.to_gcg(), record.warnings, choice, data, hex(self._seed)],
         )
 
-    def _values_of(self, engine: Engine) -> tuple[WinModel | None, object]:
-        """The win model, unless it is a stand-in; and what else a review depends on."""
-        rules, (model, notes) = engine.rules, model_for(engine, self._model)
+    def _values_of(self, engine: Engine) -> tuple[Model | None, object]:
+        """Its valuation, unless it is a stand-in; and what else a review depends on."""
+        rules, (model, notes) = engine.rules, valuation_for(engine, self._model)
         for note in *engine.notes, *notes:
             self.tell(note)
         leaves = hashlib.sha256(tables_of(engine.leaves).arrays["values"]).hexdigest()
         settings = rules.layout.squares, rules.bingo_bonus, rules.exchange_limit
         return (
             None if notes else model,
-            [pairing(engine.lexicon, rules.tiles), leaves, digest_of(model), settings],
+            [pairing(engine.lexicon, rules.tiles), leaves, model.digest, settings],
         )

@@ -135,12 +135,19 @@ class Spaces:
             if line == DOWN + self.config.start_place and self.config.opens_down:
                 return 1 << self.config.start_line
             return 0
-        anchors: i32 = self.board.occupied[line] << 1 | self.board.occupied[line] >> 1
+        return self.board.occupied[line] << 1 | self.board.occupied[line] >> 1 | self.crossed(line)
+
+    @cfunc
+    @inline
+    @nogil
+    def crossed(self, line: i32) -> i32:
+        """The squares that have a tile beside them in another line."""
+        squares: i32 = 0
         if line != 0 and line != DOWN:
-            anchors |= self.board.occupied[line - 1]
+            squares |= self.board.occupied[line - 1]
         if line != DOWN - 1:
-            anchors |= self.board.occupied[line + 1]
-        return anchors
+            squares |= self.board.occupied[line + 1]
+        return squares
 
     @cfunc
     @nogil

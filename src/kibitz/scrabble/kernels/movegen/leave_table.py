@@ -71,6 +71,13 @@ class LeaveTable:
 
     @cfunc
     @nogil
+    def pair(self, first: i32, second: i32) -> i32:
+        """Two tiles, in order."""
+        rank: i32 = self.steps[STEPS_PER_TILE * first] + self.steps[STEPS_PER_TILE * second + 1]
+        return self.values[rank]
+
+    @cfunc
+    @nogil
     def rank_subsets(self, tiles: Ints, count: i32, ranks: Ints) -> void:
         """Rank each subset of some sorted tiles. One too long gets its first tiles' rank."""
         ranks[0] = 0

@@ -4,7 +4,7 @@ from cython import bint, cclass, cfunc, compiled, final, nogil, void
 
 if not compiled:
     from kibitz.core.kernels.machine import Masks, i32, i64, nanoseconds, u64
-    from kibitz.scrabble.kernels.evaluation.evaluator import Evaluator
+    from kibitz.scrabble.kernels.evaluation.appraiser import Appraiser
     from kibitz.scrabble.kernels.movegen.notation import LONGEST_ENTRY, Notation
     from kibitz.scrabble.kernels.rollouts.self_play import SEAT, SelfPlay
 
@@ -15,18 +15,18 @@ class RecordedPlay(SelfPlay):
     notation: Notation
     first_by_equity: bint
     second_by_equity: bint
-    first_evaluator: Evaluator
-    second_evaluator: Evaluator
-    evaluating: i32  # a bit for each seat
+    first_appraiser: Appraiser
+    second_appraiser: Appraiser
+    appraising: i32  # a bit for each seat
     spent: Masks  # by seat
 
-    def use_evaluator(self, seat: i32, evaluator: Evaluator) -> None:
+    def use_appraiser(self, seat: i32, appraiser: Appraiser) -> None:
         """It must share this table's search."""
-        self.evaluating |= 1 << seat
+        self.appraising |= 1 << seat
         if seat == 0:
-            self.first_evaluator = evaluator
+            self.first_appraiser = appraiser
         else:
-            self.second_evaluator = evaluator
+            self.second_appraiser = appraiser
 
     def record(
         self, start: u64, stop: u64, by_equity: tuple[bool, bool]
@@ -56,11 +56,11 @@ class RecordedPlay(SelfPlay):
     @cfunc
     @nogil
     def choose(self, seat: i32, other_rack: i32) -> void:
-        if self.evaluating >> seat & 1:
+        if self.appraising >> seat & 1:
             if seat == 0:
-                self.evaluate(self.first_evaluator, seat)
+                self.appraise(self.first_appraiser, seat)
             else:
-                self.evaluate(self.second_evaluator, seat)
+                self.appraise(self.second_appraiser, seat)
         elif seat == 0:
             self.search.find_first(
                 self.first_leaves, self.bag.size, other_rack, self.first_by_equity
@@ -75,10 +75,11 @@ class RecordedPlay(SelfPlay):
 
     @cfunc
     @nogil
-    def evaluate(self, evaluator: Evaluator, seat: i32) -> void:
-        evaluator.forget_unseen()
+    def appraise(self, appraiser: Appraiser, seat: i32) -> void:
+        appraiser.forget_unseen()
         for i in range(self.bag.size):
-            evaluator.unseen[self.bag.items[i]] += 1
+            appraiser.unseen[self.bag.items[i]] += 1
         for i in range(self.held[1 - seat]):
-            evaluator.unseen[self.racks[(1 - seat) * SEAT + i]] += 1
-        evaluator.rank(self.scores[seat] - self.scores[1 - seat])
+            appraiser.unseen[self.racks[(1 - seat) * SEAT + i]] += 1
+        appraiser.begin(self.scores[seat] - self.scores[1 - seat])
+        appraiser.choose(self.scoreless)

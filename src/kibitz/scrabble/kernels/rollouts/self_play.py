@@ -26,6 +26,7 @@ class SelfPlay:
     held: Ints  # these two by seat
     scores: Ints
     turns: i32
+    scoreless: i32  # turns in a row
     signature: u64  # depends on every move of the game
 
     def __init__(self, search: Search, bag: Bag, first: LeaveTable, second: LeaveTable) -> None:
@@ -56,10 +57,10 @@ class SelfPlay:
         for seat in range(2):
             self.held[seat] = self.scores[seat] = 0
             self.draw_up(seat)
-        scoreless: i32 = 0
-        while scoreless < self.search.config.scoreless_limit:
+        self.scoreless = 0
+        while self.scoreless < self.search.config.scoreless_limit:
             seat = self.turns & 1
-            scoreless = 0 if self.take_turn(seat) else scoreless + 1
+            self.scoreless = 0 if self.take_turn(seat) else self.scoreless + 1
             if not self.held[seat]:
                 self.scores[seat] += 2 * self.rack_points(1 - seat)
                 return

@@ -1,0 +1,136 @@
+"""How often players win, beside the chance that a simulation of their move gave them."""
+
+import argparse
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from kibitz.core.chances import Z95
+from kibitz.core.tasks.parallel import in_order
+from kibitz.fair import SeededSource
+from kibitz.scrabble import Move, Position, simulate
+from kibitz.scrabble.engine.problem import pose
+from kibitz.scrabble.players.contest import Scrabble
+from kibitz.scrabble.players.static import Quick, Static
+from kibitz.scrabble.position.position import raw_of
+from kibitz.scrabble.simulation.rollouts import GAIN, NO_ESTIMATE, RolloutRunner
+from kibitz.scrabble.simulation.simulate import MOST_PLIES, checked_move
+from kibitz.scrabble.simulation.wins import Floats
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+SEED = 2026  # never used for training or tuning
+_LAST_TILES, _ROLLOUTS, _ENDINGS = 10, 100, 24
+_DECIDED = 0.02  # by the win model
+_EARLY_SHARE, _DECIDED_SHARE = 0.1, 0.15  # of such turns, that are asked about
+
+
+class Turn(NamedTuple):
+    position: Position
+    move: Move
+    kept: str  # by the opponent
+    result: float
+
+
+class Answer(NamedTuple):
+    blind: float
+    told: float  # the opponent's last move
+    real: float
+    weight: float
+    is_late: bool
+
+
+def turns_of(contest: Scrabble, bot: Static, number: int) -> Iterator[Turn]:
+    game, made, kept = contest.start(SeededSource(SEED, number)), [], ""
+    while not game.over:
+        position = (view := game.view()).position
+        move = checked_move(pose(position, contest.engine), bot.choose(view))
+        made.append((position, move, kept, game.mover))
+        game.play(move)
+        kept = move.leave
+    assert game.result is not None
+    for position, move, kept, seat in made:
+        if position.bag_size:
+            yield Turn(position, move, kept, abs(seat - game.result))
+
+
+def static_result(contest: Scrabble, turn: Turn, seed: int) -> float:
+    """The mean result of playing the game out again, with what the opponent kept and new draws."""
+    problem, kept = pose(turn.position, contest.engine), raw_of(Position(rack=turn.kept)).racks[0]
+    with RolloutRunner(problem, [turn.move], {kept: 1}, contest.wins, seed) as runner:
+        gains = runner.run(range(_ENDINGS), np.arange(1), 10 * MOST_PLIES, NO_ESTIMATE)[..., GAIN]
+    return float(1 + np.sign(problem.spread + gains).mean()) / 2
+
+
+def answers(contest: Scrabble, bot: Static, number: int) -> list[Answer]:
+    random, found = np.random.default_rng([SEED, number]), []
+    for turn in turns_of(contest, bot, number):
+        position, seed = turn.position, int(random.integers(1 << 40))
+        lead, is_late = position.scores[0] - position.scores[1], position.bag_size <= _LAST_TILES
+        is_open = _DECIDED < contest.wins.chance(lead, len(position.unseen)) < 1 - _DECIDED
+        share = (1 if is_late else _EARLY_SHARE) * (1 if is_open else _DECIDED_SHARE)
+        if random.random() < share:
+            ask = partial(simulate, moves=[turn.move], rollouts=_ROLLOUTS, seed=seed, threads=1)
+            blind = ask(" ".join(position.cgp.split()[:4]), contest.engine)
+            told = ask(position, contest.engine)
+            real = static_result(contest, turn, seed + 1) if type(bot) is Static else turn.result
+            found.append(Answer(blind.moves[0].win, told.moves[0].win, real, 1 / share, is_late))
+    return found
+
+
+def tenths(stated: Floats, real: Floats, weights: Floats) -> Floats:
+    """For each: the mean stated chance, the real one less that, and its margin of error."""
+    rows = []
+    for tenth in range(10):
+        x = np.minimum(stated * 10, 9).astype(int) == tenth
+        shares, gaps = weights[x] / weights[x].sum(), real[x] - stated[x]
+        margin = Z95 * np.linalg.norm(shares * (gaps - shares @ gaps))
+        rows.append((shares @ stated[x], shares @ gaps, margin))
+    return np.transpose(100 * np.array(rows, float))
+
+
+def draw(curves: dict[str, Floats], picture: Path) -> None:
+    from matplotlib import rc_context
+    from matplotlib.figure import Figure
+
+    figure = Figure((8, 3.6), layout="constrained")
+    axes: Axes = figure.subplots()
+    axes.axhspan(-2, 2, color="#eee")
+    for (name, (stated, gaps, margins)), mark in zip(curves.items(), "os^v", strict=True):
+        axes.errorbar(stated, gaps, margins, marker=mark, label=name, lw=1)
+    axes.set(xlabel="Stated chance, %", ylabel="Real less stated, in points", ylim=(-8, 8))
+    axes.legend(ncols=2, frameon=False)
+    with rc_context({"svg.fonttype": "none"}):
+        figure.savefig(picture, metadata={"Date": None})
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--games", type=int, default=6000)
+    parser.add_argument("--quick", action="store_true", help="the quick bot plays, not static")
+    parser.add_argument("--lexicon", default="enable", help="a list with the English tiles")
+    parser.add_argument("--threads", type=int, default=1)
+    parser.add_argument("--picture", type=Path, help="an SVG file, for a plot")
+    given = parser.parse_args()
+    contest, bot = Scrabble(given.lexicon), Quick() if given.quick else Static()
+    bot.begin(contest, None)
+    games = in_order(lambda n: answers(contest, bot, n), range(given.games), given.threads)
+    blind, told, real, weights, is_late = np.array([x for game in games for x in game]).T
+    curves = {
+        f"{phase}, {knowing}": tenths(stated[rows], real[rows], weights[rows])
+        for phase, rows in (("Over ten in the bag", is_late == 0), ("Ten or fewer", is_late == 1))
+        for knowing, stated in (("no last move", blind), ("told the last move", told))
+    }
+    for name, (_, gaps, margins) in curves.items():
+        worst = abs(gaps).argmax()
+        print(f"{name}: {np.round(gaps, 1)}; worst {gaps[worst]:+.1f} ± {margins[worst]:.1f}")
+    if given.picture:
+        draw(curves, given.picture)
+
+
+if __name__ == "__main__":
+    main()

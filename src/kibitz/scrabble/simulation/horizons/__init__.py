@@ -1,0 +1,1 @@
+"""What can value the end of a rollout, in place of the win model."""
