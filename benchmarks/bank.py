@@ -96,7 +96,8 @@ def judge(contest: Scrabble, entry: Entry, game: Recipe, players: dict[str, Reci
     if len(chosen) > 1 and (new := sorted(chosen - entry.values.keys())):
         kept = bytes(codec(problem.rules.tiles.alphabet).loose_tiles(entry.kept, "leave"))
         moves, seed = [checked_move(problem, x) for x in new], entry.game << 8 | len(entry.moves)
-        with contest.valuation.runner(problem, moves, {kept: 1}, seed) as runner:
+        valuation = contest.valuation._replace(endgame_error=0)
+        with valuation.runner(problem, moves, {kept: 1}, seed) as runner:
             wins, _ = runner.values(
                 runner.run(range(_DEALS), np.arange(len(new)), _PLIES, _LOW_BAG)
             )

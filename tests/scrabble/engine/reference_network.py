@@ -19,11 +19,12 @@ BARS = (16, 21, 26, 32, 40, 50), (-10, 16, 26, 40), (-10, 16, 26, 55)
 
 def forward(network, inputs, standing, bag):
     """The chance and the spread."""
-    first, second, last = (x.astype(float) for x in layers_of(network))
+    first, second, last, temperature = (x.astype(float) for x in layers_of(network))
     for layer in first, second:
         inputs = np.maximum(inputs @ layer[:-1] + layer[-1], 0)
     change, slope, offset = (inputs @ last[:-1] + last[-1]).T
     odds = (standing + change) * np.maximum(slope, 0) / (22 + 0.4 * bag) + offset
+    odds /= np.interp(bag, (0, 100), temperature)
     return 1 / (1 + np.exp(-odds)), standing + change
 
 

@@ -109,7 +109,7 @@ def test_another_board_and_more_than_32_letters(engine):
 
 
 @pytest.mark.parametrize("name", ["weights", "layers"])
-@pytest.mark.parametrize("count", [0, 3, 3008, 11331])
+@pytest.mark.parametrize("count", [0, 3, 3008, 11333])
 def test_damaged_weights(tmp_path, name, count):
     data = memoryview(np.full(count, np.nan, "<f4").tobytes())
     tables.save(networks.FORMAT, tables.Tables({}, {name: data}), tmp_path / "x")

@@ -13,6 +13,7 @@ from kibitz.scrabble.training.comparison import Comparison, Effort
 from kibitz.scrabble.training.examples import Examples
 from kibitz.scrabble.training.network import learn
 from kibitz.scrabble.training.portable import Portable
+from kibitz.scrabble.training.temperature import fitted_temperature
 from kibitz.words import Lexicon
 from tests.scrabble.engine.reference_network import forward
 
@@ -43,7 +44,8 @@ def test_the_module_is_the_kernels_network(examples):
 
     module, rows = Module(networks.layers_of(Network()), examples), examples["present"]
     again = networks.from_layers(module.layers(), {})
-    for network in Network(), again:
+    uncooled = networks.Layers(*networks.layers_of(Network())[:3])
+    for network in networks.from_layers(uncooled, {}), again:
         plain = forward(network, *(examples[x][rows] for x in ("inputs", "standing", "bag")))
         for expected, found in zip(plain, module(tensors_of(examples)), strict=False):
             assert found.detach().numpy()[rows] == pytest.approx(expected, abs=0.002)
@@ -59,6 +61,14 @@ def test_a_network_learns_from_nothing_to_foretell_other_games(engine, examples,
     )
     errors = forward(network, inputs, standing, bag)[1] - spread
     assert abs(errors).mean() < 0.9 * abs(standing - spread).mean()
+
+
+def test_a_temperature_is_found():
+    random = np.random.default_rng(1)
+    odds, bag = random.normal(0, 2, 20_000), random.integers(0, 86, 20_000)
+    real = 1 / (1 + np.exp(-odds / (0.9 + 0.004 * bag)))
+    found = fitted_temperature({"stated": 1 / (1 + np.exp(-odds)), "bag": bag, "real": real})
+    assert found == pytest.approx([0.9, 1.3], abs=0.03)
 
 
 def test_a_network_goes_into_use_only_if_it_wins(home, monkeypatch):

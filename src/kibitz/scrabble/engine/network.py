@@ -19,6 +19,7 @@ from kibitz.scrabble.rules.rules import RACK_SIZE, Rules
 FORMAT = tables.Format("evaluation", 2)
 SUFFIX = ".evaluation"
 INPUTS, SECOND_UNITS, OUTPUTS = 142, 32, 3  # as in kernels/evaluation/
+FULLEST_BAG = 100
 CHANGE, SLOPE, OFFSET = range(OUTPUTS)
 Singles = NDArray[np.float32]
 _SHIPPED = Path(__file__).parent / "data" / "enable.evaluation"
@@ -31,11 +32,12 @@ _FIRST_INPUTS, _FIRST_CONSTANTS = 92, {65: 0, 66: 0, 68: RACK_SIZE}
 
 
 class Layers(NamedTuple):
-    """Each has a row for each of its inputs, and then one of biases."""
+    """Each layer has a row for each of its inputs, and then one of biases."""
 
     first: Singles
     second: Singles
     last: Singles
+    temperature: Singles = np.ones(2, np.float32)  # with an empty bag, and with a full one
 
 
 class Network:
@@ -62,9 +64,9 @@ class Network:
         weights = np.frombuffer(b"" if len(data) % 4 else data, "<f4").astype(np.float32)
         if "layers" not in arrays:
             weights = _from_version_1(weights)
-        rest = SECOND_UNITS + (SECOND_UNITS + 1) * OUTPUTS
+        rest = SECOND_UNITS + (SECOND_UNITS + 1) * OUTPUTS + 2
         units, surplus = divmod(len(weights) - rest, INPUTS + 1 + SECOND_UNITS)
-        is_shaped = units > 0 and not surplus and not units % SECOND_UNITS
+        is_shaped = units > 0 and not surplus and not units % SECOND_UNITS and all(weights[-2:] > 0)
         if not (is_shaped and isinstance(facts, dict) and np.all(abs(weights) < _LARGEST_WEIGHT)):
             raise FileFormatError(f"{name}: the evaluation is damaged")
         self._facts, self._name, self._weights, self._units = facts, name, weights, units
@@ -81,11 +83,9 @@ def from_layers(layers: Layers, facts: dict[str, Any]) -> Network:
 
 def layers_of(network: Network) -> Layers:
     units = network._units
-    ends = np.cumsum([(INPUTS + 1) * units, (units + 1) * SECOND_UNITS])
-    first, second, last = np.split(network._weights.copy(), ends)
-    return Layers(
-        first.reshape(-1, units), second.reshape(-1, SECOND_UNITS), last.reshape(-1, OUTPUTS)
-    )
+    shapes = (INPUTS + 1, units), (units + 1, SECOND_UNITS), (SECOND_UNITS + 1, OUTPUTS), (2,)
+    parts = np.split(network._weights.copy(), np.cumsum([np.prod(x) for x in shapes[:-1]]))
+    return Layers(*map(np.reshape, parts, shapes))
 
 
 def weights_of(network: Network) -> tuple["memoryview[float]", int]:

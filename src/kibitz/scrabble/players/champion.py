@@ -53,7 +53,7 @@ class Champion:
         self._candidates = candidates
 
     def begin(self, contest: Shared, source: Source) -> None:
-        self._valuation, self._source = contest.valuation, source
+        self._valuation, self._source = contest.valuation._replace(endgame_error=0), source
 
     def choose(self, view: View, stop: Stop = bool) -> str:
         from kibitz.scrabble.simulation.best import Chooser

@@ -109,7 +109,9 @@ class RolloutRunner:
         model: WinModel,
         seed: int,
         horizon: Horizon | None = None,
+        endgame_error: float = 0,
     ) -> None:
+        self._endgame_error = endgame_error
         self.horizon = horizon or ModelHorizon(model, problem.spread)
         self.problem, self.raw, self.seed = problem, problem.raw, seed
         self.candidates = [candidate(move, problem) for move in moves]
@@ -146,7 +148,7 @@ class RolloutRunner:
         gain = results[..., GAIN]
         mine, theirs = results[..., MY_LEAVE] / POINT, results[..., THEIR_LEAVE] / POINT
         spread, wins = self._spread + gain, self.horizon.wins(results)
-        wins = with_endings(wins, results, spread)
+        wins = with_endings(wins, results, spread, self._endgame_error)
         return with_reserve(wins, spread + mine - theirs), gain + mine - theirs
 
     @cached_property
@@ -225,11 +227,15 @@ def words(array: NDArray[np.int64]) -> memoryview:
     return array.data.cast("B").cast("q")
 
 
-def with_endings(wins: Floats, results: NDArray[np.int64], spread: NDArray[np.int64]) -> Floats:
-    """Where a rollout reached the end of the game, its chance goes by the final spread."""
+def with_endings(
+    wins: Floats, results: NDArray[np.int64], spread: NDArray[np.int64], endgame_error: float = 0
+) -> Floats:
+    """Where a rollout reached the end of the game, its chance goes by the final spread. An endgame
+    that is not plain to see may also be misplayed, by points on the scale of `endgame_error`."""
     if not (over := results[..., BAG] < 0).any():
         return wins
     doubt = np.maximum(results[..., DOUBT], 1) / POINT
+    doubt = np.hypot(doubt, endgame_error * np.minimum(doubt, 1))
     return np.where(over, logistic(spread / doubt), wins)
 
 

@@ -25,6 +25,7 @@ class Valuation(NamedTuple):
     model: WinModel
     network: Network | None = None
     evaluator: Evaluator | None = None
+    endgame_error: float = 5.5  # see `with_endings`; it lies between perfect and static play
 
     def candidates(self, problem: Problem, count: int) -> list[Move]:
         """The moves most worth simulating; and the pass, if it would end the game."""
@@ -52,7 +53,9 @@ class Valuation(NamedTuple):
             horizon = EvaluatorHorizon(problem, self.evaluator)
         elif self.network and problem.knowledge.bag:
             horizon = NetworkHorizon(problem, self.network)
-        return RolloutRunner(problem, moves, holdings, self.model, seed, horizon)
+        return RolloutRunner(
+            problem, moves, holdings, self.model, seed, horizon, self.endgame_error
+        )
 
 
 Model = Valuation | Network | WinModel | PathLike

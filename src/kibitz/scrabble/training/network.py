@@ -15,9 +15,10 @@ from kibitz.scrabble.engine.self_play import new_bag
 from kibitz.scrabble.training.comparison import Comparison, Effort, paired_match
 from kibitz.scrabble.training.examples import Examples
 from kibitz.scrabble.training.portable import Portable
+from kibitz.scrabble.training.temperature import Endings, fitted_temperature
 
 MOST_GAMES = 100_000  # whose last two rounds take 4 GB
-_FIRST_UNITS = 64
+_FIRST_UNITS, _MOST_ENDINGS = 64, 3000
 _SHARES = (1, 2, 4)  # of the games, by round
 _EPOCHS, _BATCH, _RATE, _DECAY = 12, 256, 0.008, 0.4
 
@@ -44,7 +45,14 @@ def learn(engine: Engine, games: int, start: Network | None, run: Run) -> Networ
         batches = minibatches(rounds, _BATCH)
         descent.fit(run, f"weights-{number}", module, loss, batches, plan, stage=stage + "fitting")
         network = networks.from_layers(module.layers(), facts)
-    return network
+    return networks.from_layers(calibrated(engine, network, games, run), facts)
+
+
+def calibrated(engine: Engine, network: Network, games: int, run: Run) -> Layers:
+    """On games that follow the so many that it learned from."""
+    job, count = Endings(Portable(engine), network, run.seed), min(games // 4 + 1, _MOST_ENDINGS)
+    endings = run.generate("endings", job, range(games, games + count), "Checking its chances")
+    return networks.layers_of(network)._replace(temperature=fitted_temperature(endings))
 
 
 def network_match(engine: Engine, new: Network, old: Network, effort: Effort) -> Comparison:

@@ -29,7 +29,7 @@ class Module(torch.nn.Module):
         self.centre = torch.tensor(sample.mean(axis=0, dtype=float), dtype=torch.float32)
         self.scale = torch.tensor(sample.std(axis=0, dtype=float) + 0.01, dtype=torch.float32)
         self.outputs = torch.tensor([_OUTPUT_SCALES[x] for x in sorted(_OUTPUT_SCALES)])
-        first, second, last = map(torch.tensor, layers)
+        first, second, last = map(torch.tensor, layers[:3])
         first[-1] += self.centre @ first[:-1]
         first[:-1] *= self.scale[:, None]
         last[-1, SLOPE] -= 1

@@ -1,7 +1,8 @@
 """The value network: from an afterstate, the final spread to expect and the chance of winning.
 
 Two layers of rectified units feed three outputs. The first is points to add to the standing. The
-others are the slope and the offset of a line that turns that spread into log-odds.
+others are the slope and the offset of a line that turns that spread into log-odds. Those are
+divided by a temperature, which the weights end with: one for an empty bag, and one for a full one.
 
 Each unit adds up its inputs in the same order in every build, so all builds agree to the last bit.
 """
@@ -27,6 +28,7 @@ SECOND_UNITS = declare(ConstI32, 32)  # the first layer's are a multiple of this
 OUTPUTS = declare(ConstI32, 3)
 LARGEST_CHANGE = declare(ConstF64, 200.0)  # points
 LONGEST_ODDS = declare(ConstF64, 20.0)
+FULLEST_BAG = declare(ConstF64, 100.0)  # tiles
 
 # The points that make one unit of log-odds, at a slope of 1.
 LAST_SWING = declare(ConstF64, 22.0)
@@ -81,7 +83,11 @@ class ValueNetwork:
         self.spread = self.afterstate.standing + within(self.output(third), LARGEST_CHANGE)
         swing: f64 = LAST_SWING + SWING_A_TILE * self.afterstate.bag
         slope: f64 = max(self.output(third + 1), 0.0)
-        self.win = chance_at(self.spread * slope / swing + self.output(third + 2))
+        odds: f64 = self.spread * slope / swing + self.output(third + 2)
+        empty: f64 = self.weights[third + (SECOND_UNITS + 1) * OUTPUTS]
+        full: f64 = self.weights[third + (SECOND_UNITS + 1) * OUTPUTS + 1]
+        fullness: f64 = min(self.afterstate.bag / FULLEST_BAG, 1.0)
+        self.win = chance_at(odds / (empty + (full - empty) * fullness))
 
     @cfunc
     @nogil
