@@ -6,6 +6,7 @@ import signal
 
 import pytest
 
+from kibitz.scrabble import Network
 from tests.arena.support import start
 from tests.scrabble.test_solver import HARD
 from tests.support import CAT, cgp
@@ -227,3 +228,10 @@ def test_a_trained_evaluation_repeats_and_plays(kibitz, tmp_path, monkeypatch):
     players = "scrabble:quick", f"scrabble:quick,weights={paths[0]}"
     match = kibitz("arena", "match", *players, "--games", 100, "--seed", 1, "--json")[0]
     assert match["forfeits"] == [0, 0] and match["pairs"][2] < 50  # they play differently
+
+
+@pytest.mark.parametrize("command", [["luck"], ["review", "--static"]])
+def test_work_without_rollouts_refuses_a_network(kibitz, tmp_path, command):
+    Network().save(path := tmp_path / "x.evaluation")
+    kibitz("scrabble", *command, "docs/sample.gcg", "--win-model", path, code=2)
+    assert "give --win-model a .wins file" in kibitz.err

@@ -1,11 +1,14 @@
 import numpy as np
 import pytest
 
+from kibitz.core import InputError
 from kibitz.core.tasks.executors import Threads
 from kibitz.core.tasks.task import Task
 from kibitz.core.training.runs import open_run
+from kibitz.fair import SeededSource
 from kibitz.scrabble import Engine, Network, Rules
 from kibitz.scrabble.engine import network as networks
+from kibitz.scrabble.players.champion import Champion
 from kibitz.scrabble.players.contest import Scrabble
 from kibitz.scrabble.simulation.valuation import valuation_for
 from kibitz.scrabble.training import adoption
@@ -87,3 +90,15 @@ def test_a_match_takes_the_network_unless_a_win_model_is_named(tmp_path):
     assert plain.valuation.network is networks.shipped_network()
     assert Scrabble("enable", win_model=tmp_path / "x.wins").valuation.network is None
     assert Scrabble("enable", layout="super").valuation.network is None
+
+
+def test_a_match_never_ignores_a_named_network(tmp_path):
+    layers = networks.layers_of(Network())
+    layers.last[:, networks.SLOPE] = 0
+    networks.from_layers(layers, {}).save(path := tmp_path / "ranks.evaluation")
+    contest = Scrabble("enable", network=path)
+    assert networks.digest_of(contest.network) == networks.digest_of(Network(path))
+    with pytest.raises(InputError, match="only ranks moves"):
+        Champion().begin(contest, SeededSource(1))
+    with pytest.raises(InputError, match="give it as network=FILE"):
+        Scrabble("enable", win_model=path)

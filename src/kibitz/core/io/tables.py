@@ -74,7 +74,7 @@ def parse(
     except (ValueError, KeyError, TypeError, AttributeError):
         raise damaged from None
     if found.kind != form.kind:
-        raise FileFormatError(f"{name}: this is a {found.kind} file, not a {form.kind} file")
+        raise FileFormatError(f"{name}: this is {_a_file_of(found)}, not {_a_file_of(form)}")
     if found.version not in range(oldest or form.version, form.version + 1):
         raise FileFormatError(
             f"{name}: {form.kind} format {found.version} needs a newer Kibitz; "
@@ -122,3 +122,7 @@ def _views(body: memoryview, header: dict[str, Any]) -> Iterator[tuple[str, memo
             raise ValueError(name)
         yield name, body[start : start + size]
         start += size + _padding(size)
+
+
+def _a_file_of(form: Format) -> str:
+    return f"{'an' if str(form.kind).startswith(tuple('aeiou')) else 'a'} {form.kind} file"

@@ -89,8 +89,12 @@ class Scrabble:
             )
         self.engine_with = lru_cache(maxsize=8)(partial(_engine_with, self.engine))
         self.given_wins, self._given_network = win_model, network
-        if win_model or network:
-            self.valuation  # noqa: B018
+        if win_model and win_model.suffix.lower() == ".evaluation":
+            raise InputError(f"{win_model.name} is a network, so give it as network=FILE")
+        if win_model:
+            self.wins  # noqa: B018
+        if network:
+            self.network  # noqa: B018
 
     @cached_property
     def wins(self) -> "WinModel":
@@ -109,11 +113,14 @@ class Scrabble:
     @cached_property
     def valuation(self) -> "Valuation":
         """A win model that the user named ends the rollouts, in place of the network."""
+        from kibitz.scrabble.engine.network import for_chances
         from kibitz.scrabble.simulation.valuation import Valuation, suits
 
-        is_named = self.given_wins and self.given_wins.name != _USUAL_WINS
-        is_used = suits(self.network, self.engine) and not is_named
-        return Valuation(self.wins, self.network if is_used else None)
+        if self.given_wins and self.given_wins.name != _USUAL_WINS:
+            return Valuation(self.wins)
+        if self._given_network:
+            return Valuation(self.wins, for_chances(self.network, self.rules))
+        return Valuation(self.wins, self.network if suits(self.network, self.engine) else None)
 
     @classmethod
     def pin(cls, options: Options) -> Options:

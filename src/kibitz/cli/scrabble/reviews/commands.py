@@ -86,6 +86,8 @@ def review(
         raise click.UsageError("--static takes no --time and no --rollouts")
     games, threads = Games(**given), thread_count(threads)
     seconds, deals = limits(0 if static else time, rollouts)
+    if not seconds:
+        games.refuse_a_network("a static review")
     alone = len(games.files) == 1
     games.aloud = as_json or not alone  # a single game has its notes at the top
 
@@ -125,6 +127,7 @@ def luck(threads: int | None, as_json: bool, **given: Any) -> None:
     from kibitz.cli.scrabble.reviews.games import Games
 
     games = Games(**given)
+    games.refuse_a_network("luck")
     with output.working(threads) as task:
         for _ in _each(games, lambda x: x.reviewer.luck_alone(), task):
             pass

@@ -13,6 +13,7 @@ from kibitz.core.errors import InputError, printable, quoted, suggestion
 from kibitz.scrabble import Engine, GameRecord, Season
 from kibitz.scrabble.engine.engine import Engines
 from kibitz.scrabble.engine.leaves import pairing, tables_of
+from kibitz.scrabble.engine.network import Network
 from kibitz.scrabble.formats.games import format_named
 from kibitz.scrabble.game.record import LARGEST_FILE, read_record, setting_for
 from kibitz.scrabble.reviews.reviewer import Reviewer
@@ -128,6 +129,13 @@ class Games:
             reviewer,
             [record.to_gcg(), record.warnings, choice, data, hex(self._seed)],
         )
+
+    def refuse_a_network(self, work: str) -> None:
+        """For work that has no rollouts, and so would ignore one."""
+        if isinstance(self._model, Network):
+            raise InputError(
+                f"{work} is valued by a win model, not by a network; give --win-model a .wins file"
+            )
 
     def _values_of(self, engine: Engine) -> tuple[Model | None, object]:
         """Its valuation, unless it is a stand-in; and what else a review depends on."""
