@@ -14,7 +14,7 @@ from kibitz.words import Lexicon
 from kibitz.words.alphabet import codec
 from tests.scrabble.engine.reference_network import Reference, forward
 from tests.scrabble.test_simulation import MIDDLE, positions
-from tests.support import COMPILED, cgp
+from tests.support import CAT, COMPILED, cgp
 
 # These inputs come from the index's filter, which lets a few letters through that make no word.
 SPELLINGS = [77, 78, 79, 80, 89, 90]
@@ -79,6 +79,12 @@ def test_the_plain_python_kernels_agree():
     fast, slow = (appraised(x, Position(MIDDLE), moves, "EQ") for x in engines)
     assert fast.inputs == pytest.approx(slow.inputs, abs=0.001)
     assert fast.win == pytest.approx(slow.win, abs=1e-4)
+
+
+def test_the_quick_bot_sees_that_a_scoreless_turn_would_end_the_game(engine):
+    cases = "100/0 5", "0/100 5", "0/100 0"
+    kinds = [quick_move(engine, Network(), f"{CAT} IIUUVVW/ {x}").kind for x in cases]
+    assert kinds == ["pass", "play", "exchange"]
 
 
 def test_the_quick_bot_looks_into_an_endgame(engine):

@@ -90,6 +90,12 @@ def test_a_match_takes_the_network_unless_a_win_model_is_named(tmp_path):
     assert plain.valuation.network is networks.shipped_network()
     assert Scrabble("enable", win_model=tmp_path / "x.wins").valuation.network is None
     assert Scrabble("enable", layout="super").valuation.network is None
+    assert Scrabble("enable", bingo_bonus=0).valuation.network is None
+
+
+def test_the_shipped_network_states_no_chances_for_a_small_list(engine):
+    small = Engine(Lexicon.from_words(list(engine.lexicon)[::14]))
+    assert len(small.lexicon) > 10_000 and valuation_for(small)[0].network is None
 
 
 def test_a_match_never_ignores_a_named_network(tmp_path):

@@ -18,6 +18,9 @@ from kibitz.scrabble.simulation.horizons.network import NetworkHorizon, network_
 from kibitz.scrabble.simulation.rollouts import Holdings, Horizon, RolloutRunner
 from kibitz.scrabble.simulation.wins import WinModel, digest_of, model_for
 
+# With fewer words or another bonus for a bingo, scores swing otherwise than the network expects.
+_FEWEST_WORDS, _USUAL_BONUS = 60_000, 50
+
 
 class Valuation(NamedTuple):
     """Beside a network or an evaluator, the win model only guesses how noisy a rollout is."""
@@ -91,5 +94,7 @@ def suits(network: Network, engine: Engine) -> bool:
     """Whether the network in use knows these games well enough to state a chance."""
     if network is not networks.shipped_network():
         return networks.gives_chances(network)
-    is_usual = suits_shipped_win_model(engine.lexicon, engine.rules.tiles)
-    return is_usual and networks.is_for_board(network, engine.rules)
+    lexicon, rules = engine.lexicon, engine.rules
+    is_usual = len(lexicon) >= _FEWEST_WORDS and rules.bingo_bonus == _USUAL_BONUS
+    is_usual = is_usual and suits_shipped_win_model(lexicon, rules.tiles)
+    return is_usual and networks.is_for_board(network, rules)

@@ -22,7 +22,14 @@ if not compiled:
     )
     from kibitz.scrabble.kernels.arrays import ConstF64
     from kibitz.scrabble.kernels.board.board import Board
-    from kibitz.scrabble.kernels.board.play import LINES, PLACEMENT, POINT, RACK_SIZE, kind_of
+    from kibitz.scrabble.kernels.board.play import (
+        BLANK,
+        LINES,
+        PLACEMENT,
+        POINT,
+        RACK_SIZE,
+        kind_of,
+    )
     from kibitz.scrabble.kernels.endgame.finishing.finisher import Finisher
     from kibitz.scrabble.kernels.evaluation.afterstate import INPUTS, Afterstate, count_tile
     from kibitz.scrabble.kernels.evaluation.network import ValueNetwork
@@ -34,7 +41,7 @@ if not compiled:
         MOVE_PLAY,
         MOVE_SCORE,
     )
-    from kibitz.scrabble.kernels.movegen.search import EVERY_LENGTH, Search
+    from kibitz.scrabble.kernels.movegen.search import EVERY_LENGTH, WITHOUT_TILES, Search
 
 # What `choose` looks at.
 MOST_APPRAISED = declare(ConstI32, 24)  # moves
@@ -139,10 +146,23 @@ class Appraiser:
     @nogil
     def choose(self, scoreless: i32) -> void:
         """Leave the best move first in the search's ranking."""
-        if self.bag:
-            self.choose_by_network()
-        else:
+        if not self.bag:
             self.choose_in_the_endgame(scoreless)
+        elif scoreless + 1 != self.board.config.scoreless_limit:
+            self.choose_by_network(EVERY_LENGTH)
+        elif self.wins_by_passing():
+            self.settle_on(0, 0)
+        else:
+            self.choose_by_network(EVERY_LENGTH ^ WITHOUT_TILES)
+
+    @cfunc
+    @nogil
+    def wins_by_passing(self) -> bint:
+        """If that ends the game, and each of the opponent's letters is worth one point."""
+        lead: f64 = self.lead
+        for i in range(self.search.rack.size):
+            lead -= self.board.config.values[self.search.rack.tiles[i]]
+        return lead + RACK_SIZE - self.unseen[BLANK] > 0
 
     @cfunc
     @nogil
@@ -163,11 +183,14 @@ class Appraiser:
 
     @cfunc
     @nogil
-    def choose_by_network(self) -> void:
+    def choose_by_network(self, lengths: i32) -> void:
         self.search.spaces.refresh()
         self.search.ranking.start(MOST_APPRAISED, True)
-        self.search.counting, self.search.lengths = False, EVERY_LENGTH
+        self.search.counting, self.search.lengths = False, lengths
         self.search.run(self.leaves, self.bag, 0)
+        if not self.search.ranking.count:
+            self.settle_on(0, 0)
+            return
         gap: i32 = LATE_GAP if self.bag <= LATE_BAG else WIDEST_GAP
         count: i32 = self.search.ranking.count
         while self.search.ranking.equity(count - 1) < self.search.ranking.equity(0) - gap * POINT:
