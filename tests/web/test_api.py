@@ -1,6 +1,7 @@
 import json
 import sqlite3
 import sys
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from pathlib import Path
@@ -77,6 +78,14 @@ def test_what_stops_it_from_starting(server, monkeypatch, capsys, home):
     assert "not a database" in refusal("--port", 0)
 
 
+def test_no_request_names_an_evaluator(client):
+    with tempfile.TemporaryDirectory() as folder:  # pytest's own is too long a name for a player
+        (path := Path(folder, "e.py")).write_text("def f(turns): return 0 * turns['spread']")
+        form = {"a": "scrabble:static", "b": f"scrabble:custom,evaluator={path}:f"}
+        answer = client.post("/api/arena/matches", json=form)
+    assert answer.status_code == 400 and "no player" in answer.text
+
+
 def test_no_request_names_a_file_or_a_command(client, write):
     path = str(write("mine.txt", "JOKE\nOAK\n"))
     for route, form in [
@@ -87,7 +96,6 @@ def test_no_request_names_a_file_or_a_command(client, write):
         ("scrabble/games", {"commitment": "0" * 64, "bot": f"python:{path}:Bot"}),
         ("arena/matches", {"a": "go:random", "b": "gtp:true"}),
         ("arena/matches", {"a": "scrabble:static", "b": "scrabble:custom"}),
-        ("arena/matches", {"a": "scrabble:static", "b": f"scrabble:custom,evaluator={path}:f"}),
         ("arena/matches", {"a": "go:random", "b": f"go:default,weights={path}"}),
         ("lexicons", {"file": upload("AA"), "name": "../x"}),
         ("lexicons", {"file": upload("AA"), "name": "x", "tiles": path}),
