@@ -16,9 +16,9 @@ from kibitz.scrabble.engine.problem import pose
 from kibitz.scrabble.players.contest import Scrabble
 from kibitz.scrabble.players.static import Quick, Static
 from kibitz.scrabble.position.position import raw_of
-from kibitz.scrabble.simulation.rollouts import GAIN, NO_ESTIMATE, RolloutRunner
-from kibitz.scrabble.simulation.simulate import MOST_PLIES, checked_move
+from kibitz.scrabble.simulation.simulate import checked_move
 from kibitz.scrabble.simulation.wins import Floats
+from kibitz.scrabble.training.temperature import static_result
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -58,12 +58,9 @@ def turns_of(contest: Scrabble, bot: Static, number: int) -> Iterator[Turn]:
             yield Turn(position, move, kept, abs(seat - game.result))
 
 
-def static_result(contest: Scrabble, turn: Turn, seed: int) -> float:
-    """The mean result of playing the game out again, with what the opponent kept and new draws."""
+def real_chance(contest: Scrabble, turn: Turn, seed: int) -> float:
     problem, kept = pose(turn.position, contest.engine), raw_of(Position(rack=turn.kept)).racks[0]
-    with RolloutRunner(problem, [turn.move], {kept: 1}, contest.wins, seed) as runner:
-        gains = runner.run(range(_ENDINGS), np.arange(1), 10 * MOST_PLIES, NO_ESTIMATE)[..., GAIN]
-    return float(1 + np.sign(problem.spread + gains).mean()) / 2
+    return static_result(problem, turn.move, kept, _ENDINGS, seed)
 
 
 def answers(contest: Scrabble, bot: Static, number: int) -> list[Answer]:
@@ -77,7 +74,7 @@ def answers(contest: Scrabble, bot: Static, number: int) -> list[Answer]:
             ask = partial(simulate, moves=[turn.move], rollouts=_ROLLOUTS, seed=seed, threads=1)
             blind = ask(" ".join(position.cgp.split()[:4]), contest.engine)
             told = ask(position, contest.engine)
-            real = static_result(contest, turn, seed + 1) if type(bot) is Static else turn.result
+            real = real_chance(contest, turn, seed + 1) if type(bot) is Static else turn.result
             found.append(Answer(blind.moves[0].win, told.moves[0].win, real, 1 / share, is_late))
     return found
 

@@ -5,6 +5,7 @@ full. So its log-odds are divided by a temperature, which is linear in the size 
 """
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -13,9 +14,9 @@ from kibitz.core.training.arrays import Arrays
 from kibitz.fair import SeededSource
 from kibitz.scrabble.engine.appraisal import appraise, appraising, records_in
 from kibitz.scrabble.engine.network import FULLEST_BAG, Network, Singles
-from kibitz.scrabble.engine.problem import pose
+from kibitz.scrabble.engine.problem import Problem, pose
 from kibitz.scrabble.game.game import Game
-from kibitz.scrabble.position.move import Moves, play_of
+from kibitz.scrabble.position.move import Move, Moves, play_of
 from kibitz.scrabble.position.position import Position, raw_of
 from kibitz.scrabble.rules.tiles import without
 from kibitz.scrabble.simulation.rollouts import GAIN, NO_ESTIMATE, RolloutRunner
@@ -36,29 +37,40 @@ class Endings:
     seed: int
 
     def __call__(self, games: range, stop: Stop) -> Arrays:
-        engine, rows, unused = self.portable.engine, [], WinModel()
+        engine, rows = self.portable.engine, []
         for number in games:
             source = SeededSource(self.seed, number)
             game, kept, turn = Game(engine, source=source), b"", number
             while game.bag_size and not game.over:
                 moves = engine.moves(position := game.view().position, 1)
                 if (turn := turn + 1) % _EVERY == 0:
-                    rows.append(self._row(position, moves, kept, unused, number << 16 | turn))
+                    rows.append(self._row(position, moves, kept, number << 16 | turn))
                 game.play(moves[0])
                 kept = without(raw_of(position).racks[0], play_of(moves[0], position.rules).used)
         stated, bag, real = np.reshape(rows, (-1, 3)).T
         return {"stated": stated, "bag": bag, "real": real}
 
     def _row(
-        self, position: Position, moves: Moves, kept: bytes, model: WinModel, seed: int
+        self, position: Position, moves: Moves, kept: bytes, seed: int
     ) -> tuple[float, float, float]:
         problem = pose(position, self.portable.engine)
         with appraising(problem.engine, self.network, position) as appraiser:
             found = appraise(appraiser, records_in(moves))
-        with RolloutRunner(problem, moves, {kept: 1}, model, seed) as runner:
-            results = runner.run(range(_ENDINGS), np.arange(1), _TO_THE_END, NO_ESTIMATE)
-        ends = np.sign(problem.spread + results[..., GAIN])
-        return found.win[0], found.bag[0], (1 + ends.mean()) / 2
+        return found.win[0], found.bag[0], static_result(problem, moves[0], kept, _ENDINGS, seed)
+
+
+def static_result(problem: Problem, move: Move, kept: bytes, games: int, seed: int) -> float:
+    """The mover's mean result after a move, if the opponent holds what it `kept`, the rest is drawn
+    afresh, and both play by equity to the end."""
+    with RolloutRunner(problem, [move], {kept: 1}, _unused_model(), seed) as runner:
+        gains = runner.run(range(games), np.arange(1), _TO_THE_END, NO_ESTIMATE)[..., GAIN]
+    return float(1 + np.sign(problem.spread + gains).mean()) / 2
+
+
+@cache
+def _unused_model() -> WinModel:
+    """A runner needs one, though none of these rollouts stops before the end."""
+    return WinModel()
 
 
 def fitted_temperature(endings: Arrays) -> Singles:
