@@ -1,0 +1,1 @@
+"""Positions with a move that is clearly best, and the judging of attempts at them."""
