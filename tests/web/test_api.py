@@ -13,8 +13,8 @@ from kibitz.cli import main
 from kibitz.fair import verify
 from kibitz.scrabble import GameRecord
 from kibitz.scrabble.game.record import header_of
-from kibitz.web import jobs
-from kibitz.web.site import PAGES
+from kibitz.web.server import jobs
+from kibitz.web.server.site import PAGES
 from tests.arena.support import wait_until
 from tests.support import SHARED, needs_shared
 from tests.web.support import CAT, DOCS, EMPTY, Guest, Server, upload

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 from kibitz.fair import verify
 from kibitz.scrabble import Engine, GameRecord
-from kibitz.web.site import FOLDER, PAGES
+from kibitz.web.server.site import FOLDER, PAGES
 from tests.arena.support import wait_until
 from tests.web.support import CAT, DOCS
 
@@ -344,7 +344,7 @@ def test_fairness(page):
 
 @pytest.mark.parametrize(
     "address",
-    [(FOLDER / "pages" / "verifier.html").as_uri(), "/verifier.html"],
+    [(FOLDER / "verifier.html").as_uri(), "/verifier.html"],
     ids=["file", "served"],
 )
 def test_the_verifier_passes_the_vectors(page, address):

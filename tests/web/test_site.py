@@ -23,7 +23,11 @@ NO_ED25519 = """for (const name of ["generateKey", "importKey"]) {
 
 @pytest.mark.parametrize(
     ("name", "media_type"),
-    [("dom.js", "text/javascript"), ("site.css", "text/css"), ("icon.svg", "image/svg+xml")],
+    [
+        ("lib/dom.js", "text/javascript"),
+        ("styles/site.css", "text/css"),
+        ("icon.svg", "image/svg+xml"),
+    ],
 )
 def test_files_have_their_types_whatever_the_registry_says(name, media_type):
     mimetypes.add_type("text/plain", name[name.index(".") :])  # as Python takes it from Windows

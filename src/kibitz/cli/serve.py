@@ -17,6 +17,6 @@ from kibitz.cli import options
 @options.threads
 def serve(port: int, host: str, token: str | None, db: str | None, threads: int | None) -> None:
     """Start the web app, and print its address. --db is the arena's."""
-    from kibitz.web.server import run
+    from kibitz.web.running import run
 
     run(host, port, token, db, threads, lambda address: click.echo(f"Kibitz is at {address}"))

@@ -10,11 +10,12 @@ from fastapi.staticfiles import StaticFiles
 
 from kibitz import __version__
 from kibitz.core.errors import InputError, printable
-from kibitz.web import site
-from kibitz.web.forms import Problem
-from kibitz.web.guard import Guard
-from kibitz.web.routes import analysis, arena, fair, go, jobs, play, reviews, sheets, wordle, words
-from kibitz.web.services import Services
+from kibitz.web.api import arena, fair, go, jobs, wordle, words
+from kibitz.web.api.forms import Problem
+from kibitz.web.api.scrabble import analysis, play, reviews, sheets
+from kibitz.web.server import site
+from kibitz.web.server.guard import Guard
+from kibitz.web.server.services import Services
 
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
@@ -31,7 +32,7 @@ def create_app(services: Services, token: str | None) -> Guard:
     # Windows's registry may call these plain text, and a browser would then refuse them.
     for suffix, media_type in _TYPES.items():
         mimetypes.add_type(media_type, suffix)
-    app.mount("/static", StaticFiles(directory=site.FOLDER / "static"))
+    app.mount("/static", StaticFiles(directory=site.FOLDER))
 
     @app.exception_handler(InputError)
     async def refused(_: Request, error: InputError) -> JSONResponse:

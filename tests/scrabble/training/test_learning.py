@@ -19,7 +19,7 @@ from kibitz.scrabble.simulation.wins import model_for
 from kibitz.scrabble.training import first_use, wins
 from kibitz.scrabble.training.adoption import prepare_kept
 from kibitz.scrabble.training.leaves import Training
-from kibitz.web import engines
+from kibitz.web.server import engines
 from kibitz.words import Lexicon, sources
 from tests.support import cgp
 

@@ -1,1 +1,0 @@
-"""The JSON API: check the request, call the library, shape the answer."""

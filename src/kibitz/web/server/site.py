@@ -1,0 +1,53 @@
+"""The pages. Each is a fragment in one frame, with one script; none holds a user's text."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+from fastapi import APIRouter
+from fastapi.responses import HTMLResponse, Response
+
+from kibitz.reports.pages import source_hash
+from kibitz.reports.templating import template
+
+FOLDER = Path(__file__).parents[1] / "client"
+PAGES = {
+    "/": "analysis", "/play": "play", "/review": "review", "/words": "words", "/go": "go",
+    "/wordle": "wordle", "/fairness": "fairness", "/arena": "arena",
+}  # fmt: skip
+router = APIRouter()
+
+
+def _verifier() -> str:
+    return (FOLDER / "verifier.html").read_text("utf-8")
+
+
+def _page(name: str) -> Callable[[], HTMLResponse]:
+    return lambda: HTMLResponse(template("web/client/frame.html").render(name=name, pages=PAGES))
+
+
+for _path, _name in PAGES.items():
+    router.add_api_route(_path, _page(_name), methods=["GET", "HEAD"])
+
+
+def _inline(tag: str) -> list[str]:
+    return re.findall(f"<{tag}>(.*?)</{tag}>", _verifier(), re.DOTALL)
+
+
+@router.get("/verifier.html")
+def verifier() -> HTMLResponse:
+    """It stands alone, so its own scripts and style are allowed by their hashes."""
+    policy = "default-src 'none'; img-src data:; base-uri 'none'; form-action 'none'"
+    for tag in "script", "style":
+        policy += f"; {tag}-src " + " ".join(f"'{source_hash(x)}'" for x in _inline(tag))
+    headers = {"content-security-policy": f"{policy}; frame-ancestors 'none'"}
+    return HTMLResponse(_verifier(), headers=headers)
+
+
+@router.get("/protocol.js")
+def protocol() -> Response:
+    """The verifier's first script, which the Play page shares."""
+    names = "body, Chain, checkBrowser, checkHidden, checkSlip, hash, hex, same, verify"
+    return Response(
+        f"{_inline('script')[0]}\nexport {{ {names} }};\n", media_type="text/javascript"
+    )
