@@ -1,6 +1,7 @@
 import hashlib
 import re
 from collections import Counter
+from itertools import permutations
 
 import pytest
 from hypothesis import given
@@ -130,3 +131,37 @@ def test_a_strange_letter_is_placed(enable):
 def test_bad_alphabets(letters):
     with pytest.raises(LetterError):
         Alphabet(letters)
+
+
+@given(
+    st.sets(st.text("ABCD", min_size=2, max_size=5), min_size=1, max_size=30),
+    st.lists(st.sampled_from([*"ABC?", "[AB]", "[^A]", "[B-C]", "[AD]"]), min_size=1, max_size=5),
+    st.sampled_from(["all", "sub", "star"]),
+)
+def test_anagrams_with_sets_agree_with_trying_every_order(words, parts, mode):
+    def fits(word):
+        tiles = parts + ["?"] * (len(word) - len(parts) if mode == "star" else 0)
+        orders = permutations(tiles, len(word) if mode == "sub" else None)
+        return any(re.fullmatch("".join(x).replace("?", "."), word) for x in set(orders))
+
+    letters = "".join(parts) + ("*" if mode == "star" else "")
+    found = Lexicon.from_words(words).anagram(letters, sub=mode == "sub")
+    assert found == sorted(filter(fits, words), key=lambda word: (-len(word), word))
+
+
+def test_searches_by_length():
+    words = Lexicon.from_words(["AT", "CAT", "CATS", "SCANT", "DOGS"])
+    assert words.anagram("STAC", length=3) == ["CAT"]
+    assert words.anagram("STAC", length=range(3, 9)) == ["CATS", "CAT"]
+    assert words.anagram("TAC*", length=range(4, 6)) == ["SCANT", "CATS"]
+    assert words.match("*S*", length=4) == ["CATS", "DOGS"]
+    with pytest.raises(InputError, match=r"add \? or \*"):
+        words.anagram("TAC", length=4)
+    with pytest.raises(InputError, match="every word"):
+        words.anagram("TAC*", sub=True)
+
+
+def test_a_set_leaves_long_tiles_as_they_are():
+    words = Lexicon.from_words(["OCHO", "OCA"], alphabet=Alphabet(["A", "C", "CH", "H", "O"]))
+    assert words.anagram("HOC[AO]") == words.anagram("[CH]O[AO]") == ["OCHO"]
+    assert words.anagram("O[^H][AO]") == ["OCA", "OCHO"]

@@ -1,7 +1,6 @@
 """A word list, ready to search and to play with."""
 
 import hashlib
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, partial
 from typing import Any, NamedTuple, Self
@@ -13,13 +12,14 @@ from kibitz.core.native import builds
 from kibitz.core.tasks.progress import Progress, silent
 from kibitz.words import sources, word_tables
 from kibitz.words.alphabet import Alphabet, LetterError, codec
+from kibitz.words.anagram import Anagram
+from kibitz.words.glossary import Glossary
 from kibitz.words.pattern import Pattern
 from kibitz.words.word_tables import LONGEST_WORD
 from kibitz.words.wordlist import sift
 
 USUAL_LENGTH = 15
-_MOST_TILES = 100
-_MOST_READINGS = 1000
+Lengths = int | range | None
 
 
 class Hooks(NamedTuple):
@@ -118,31 +118,46 @@ class Lexicon:
         letters = " ".join(self._alphabet.letters)
         return Markup("<b>{}</b>: {:,} words over {}").format(self._name, len(self), letters)
 
-    def anagram(self, letters: str, *, sub: bool = False) -> list[str]:
-        """The words that use all the letters, or with `sub` any of them. `?` is a blank.
+    def anagram(self, letters: str, *, sub: bool = False, length: Lengths = None) -> list[str]:
+        """The words that use all the letters, or with `sub` any of them.
 
+        `?` is a blank, a set such as `[AEIOU]` is a blank for those letters only, and `*` is any
+        number of blanks. `length` is a number or a range, and without a star it implies `sub`.
         Unless brackets or spaces mark the tiles, a C and an H anywhere may also make a CH.
         Longer words come first; words of one length are in alphabetical order.
         """
-        anything = Pattern("*", self._codec)
+        parsed, lengths = Anagram(letters, self._codec), self._lengths(length)
+        if parsed.has_star and sub:
+            raise InputError("some of the letters and a * make every word; leave one of them out")
+        if not parsed.has_star and length is not None:
+            if lengths and lengths[0] > parsed.size and not sub:
+                raise InputError(f"{parsed.size} letters make no longer word; add ? or * to them")
+            sub = True
         found = {
             word
-            for rack in self._racks(letters)
-            for length in range(2 if sub else len(rack), len(rack) + 1)
-            for word in self._find(anything.squares(length), rack)
+            for size in lengths
+            for rack in parsed.racks(size, sub)
+            for word in parsed.keep(words_of(self, size, rack), rack)
         }
         return [self._codec.plain(word) for word in sorted(found, key=lambda x: (-len(x), x))]
 
-    def match(self, pattern: str) -> list[str]:
-        """The words that fit a pattern, in alphabetical order.
+    def match(self, pattern: str, *, length: Lengths = None) -> list[str]:
+        """The words that fit a pattern, in alphabetical order. `length` is a number or a range.
 
         `?` is any letter and `*` any run of letters, perhaps none. `[AEIOU]` and `[A-F]` are
         one of those letters, and `[^AEIOU]` is any other.
         """
         parsed = Pattern(pattern, self._codec)
-        lengths = range(2, self._max_length + 1)
-        found = [word for length in lengths for word in self._find(parsed.squares(length))]
+        found = [word for n in self._lengths(length) for word in self._find(parsed.squares(n))]
         return [self._codec.plain(word) for word in sorted(parsed.keep(found))]
+
+    def definition(self, word: str) -> str:
+        """What the list's file says of a word, which is often nothing."""
+        return self._glossary.definition(word) if self._glossary else ""
+
+    def symbols(self, word: str) -> str:
+        """The lexicon symbols, such as `#`, that follow a word in the list's file."""
+        return self._glossary.symbols(word) if self._glossary else ""
 
     def hooks(self, word: str) -> Hooks:
         """The letters that go before, and after, these to make a word."""
@@ -176,19 +191,15 @@ class Lexicon:
         digest = hashlib.sha256(key).hexdigest()[:32]
         self._tables = tables.cached(word_tables.FORMAT, digest, build)
 
-    def _racks(self, letters: str) -> set[bytes]:
-        """The ways to read some letters as tiles."""
-        rack = self._codec.word(letters, "rack", blanks="?._", loose=True)
-        if not 0 < len(rack) <= _MOST_TILES:
-            raise InputError(f"give 1 to {_MOST_TILES} letters, not {len(rack)}")
-        racks = [Counter(rack)]
-        for letter, code in self._codec.codes.items():
-            if len(letter) > 1 and not set("[| ") & set(letters.strip()):
-                parts = Counter(self._codec.codes.get(x, -1) for x in letter)
-                for tiles in racks:  # it grows, so a letter can be made again
-                    if parts <= tiles and len(racks) < _MOST_READINGS:
-                        racks.append(tiles - parts + Counter([code]))
-        return {bytes(tiles.elements()) for tiles in racks}
+    def _lengths(self, length: Lengths) -> list[int]:
+        if length is not None and not isinstance(length, range):
+            length = range(whole_number("length", length, 2, LONGEST_WORD), length + 1)
+        return [n for n in range(2, self._max_length + 1) if length is None or n in length]
+
+    @cached_property
+    def _glossary(self) -> Glossary | None:
+        origin = self._origin
+        return Glossary(origin, self._codec) if isinstance(origin, sources.Source) else None
 
     def _find(self, squares: list[int] | None, rack: bytes | None = None) -> list[bytes]:
         if squares is None or not 2 <= len(squares) <= self._max_length:
@@ -220,6 +231,11 @@ def length_for(needed: int) -> int:
 
 def holds(lexicon: Lexicon, word: bytes) -> bool:
     return bool(lexicon._find([1 << code for code in word]))
+
+
+def words_of(lexicon: Lexicon, length: int, rack: bytes | None = None) -> list[bytes]:
+    """Those of one length, in no order; or those of them that a rack makes."""
+    return lexicon._find([(2 << len(lexicon.alphabet)) - 2] * length, rack)
 
 
 def kept_leaves(lexicon: Lexicon) -> memoryview | None:

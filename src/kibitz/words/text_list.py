@@ -3,7 +3,8 @@
 import csv
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 from kibitz.core.errors import FileFormatError, quoted
 from kibitz.core.io import sheets
@@ -19,6 +20,10 @@ _RANK = (
     r"|[-*•\N{EN DASH}][^\S\n]++|[,;|])"
 )
 _WORD_COLUMN = re.compile(r"(?:word|mot|wort|palabra|paraula|słowo|ord|woord)s?", re.IGNORECASE)
+_DEFINITION_COLUMN = re.compile(
+    r"d[eé]f(?:ini\w+)?|meanings?|gloss|bedeutung|significado|znaczenie|betekenis", re.IGNORECASE
+)
+_SYMBOL_COLUMN = re.compile(r"(?:lexicon[ _]?)?symbols?", re.IGNORECASE)
 _OTHER_WORD_COLUMN = re.compile(r"headword|lemma|term|token|entry|spelling", re.IGNORECASE)
 # A cell's length is limited, so that a quote that was never closed cannot hide the rows after it.
 _QUOTED_ROW = re.compile(r'(?:(?<![^,;\t\n])"(?:[^"]|""){0,1000}+"(?![^,;\t\n])[^"\n]*+)++')
@@ -30,6 +35,30 @@ _SAMPLE = 20_000  # characters
 
 def bare_words(data: bytes, codec: Codec, name: str) -> tuple[str, list[str]]:
     """Each word alone on the line where it stood, and notes on what was left out."""
+    text, notes = _rows(data, codec, name, _word_column)
+    ends = _ends(codec)
+    if re.search(rf"[^\S\n]|[{re.escape(ends + _SYMBOLS)}]", text):
+        text = _first_words(text, ends, notes)
+    return text, notes
+
+
+def glosses(data: bytes, codec: Codec, name: str) -> list[tuple[str, str, str]]:
+    """Each word that has lexicon symbols or a definition, with the two of them."""
+    text, _ = _rows(data, codec, name, _glossed_columns)
+    found = []
+    for entry, rest in _entries(text, _ends(codec)):
+        word = entry.rstrip(_SYMBOLS)
+        if (rest or word != entry) and word and not word.startswith("#"):
+            more, definition = _gloss(rest)
+            if (symbols := entry[len(word) :] + more) or definition:
+                found.append((word, symbols, definition))
+    return found
+
+
+def _rows(
+    data: bytes, codec: Codec, name: str, columns: Callable[[str, str, str], str]
+) -> tuple[str, list[str]]:
+    """The text with each line starting at its word. `columns` picks from those under a header."""
     letters = codec.characters + _COMMONEST_ACCENT
     text, doubt = decode_with_doubt(data, name, _spelling_words(data, codec.code_pages), letters)
     notes = [f"{doubt[0].upper()}{doubt[1:]}."] if doubt else []
@@ -50,14 +79,10 @@ def bare_words(data: bytes, codec: Codec, name: str) -> tuple[str, list[str]]:
         notes.append(f"Skipped the title {on_line(titles[0][0] - 1, titles[0][1])}.")
         last, header = titles[-1]
         text = "\n" * last + "".join(text.split("\n", last)[last:])
-        text = _word_column(text, header, name)
+        text = columns(text, header, name)
     rows = [line for _, line in lines[len(titles) :]]
     if 2 * sum(bool(re.match(_RANK, row)) for row in rows) > len(rows):
         text = re.sub(f"^(?:{_RANK})++", "", text, flags=re.MULTILINE)
-    # A bar splits the letters of a word only where some letters are long.
-    ends = _ENDS_WORD if len(codec.characters) > len(codec.letters) else _ENDS_WORD + "|"
-    if re.search(rf"[^\S\n]|[{re.escape(ends + _SYMBOLS)}]", text):
-        text = _first_words(text, ends, notes)
     return text, notes
 
 
@@ -115,22 +140,62 @@ def _is_header(line: str, following: str) -> bool:
 
 def _word_column(text: str, header: str, name: str) -> str:
     """If the header names a column of words that is not the first, only that one."""
+    return _columns(text, header, name, [])
+
+
+def _glossed_columns(text: str, header: str, name: str) -> str:
+    return _columns(text, header, name, [_SYMBOL_COLUMN, _DEFINITION_COLUMN])
+
+
+def _columns(text: str, header: str, name: str, others: list[re.Pattern[str]]) -> str:
+    """The column of words, and after tabs any that have the `others` as headings."""
     try:
         separator = sheets.separator_of([header], ";\t,|")
         names = sheets.cells(header, separator) if separator != " " else []
-        headings = _WORD_COLUMN, _OTHER_WORD_COLUMN
-        column = next((i for h in headings for i, x in enumerate(names) if h.fullmatch(x)), 0)
-        if not column:
+
+        def headed(*headings: re.Pattern[str]) -> list[int]:
+            return [i for h in headings for i, x in enumerate(names) if h.fullmatch(x)]
+
+        words, more = headed(_WORD_COLUMN, _OTHER_WORD_COLUMN)[:1], headed(*others)
+        if not (any(words) or more or (words and others)):
             return text
+        wanted = (words or [0]) + more
         rows = (sheets.cells(line, separator) for line in text.split("\n"))
-        return "\n".join("".join(row[column : column + 1]) for row in rows)
+        if more and more[-1] == len(names) - 1:  # a last cell may have commas and no quotes
+            rows = ([*x[: more[-1]], f"{separator} ".join(x[more[-1] :])] for x in rows)
+        return "\n".join("\t".join(row[i] for i in wanted if i < len(row)) for row in rows)
     except csv.Error as error:
         raise FileFormatError(f"{name}: {error}") from None
 
 
+def _ends(codec: Codec) -> str:
+    """A bar splits the letters of a word only where some letters are long."""
+    return _ENDS_WORD if len(codec.characters) > len(codec.letters) else _ENDS_WORD + "|"
+
+
+def _entries(text: str, ends: str) -> list[tuple[str, str]]:
+    """For each line, its word with any symbols, and what follows."""
+    return re.findall(rf'^(?:[^\S\n]|")*+([^\s{re.escape(ends)}]*+)(.*)', text, re.MULTILINE)
+
+
+def _gloss(rest: str) -> tuple[str, str]:
+    """The symbols and the definition in what follows a word. Counts and ranks are neither."""
+    rest = rest.removeprefix('"').lstrip(" ")
+    separator = rest[:1]
+    if separator == "/":  # a spelling checker's flags
+        return "", ""
+    cells = rest.split("\t")
+    if separator in (",", ";", "|") or rest.startswith('\t"'):
+        with suppress(csv.Error):
+            cells = sheets.cells(rest, separator)
+    symbols = "".join(x for x in cells if not x.strip(_SYMBOLS))
+    texts = (x.strip() for x in cells if any(map(str.isalpha, x)) and not sheets.is_number(x))
+    definition = (f"{separator} " if separator in ",;" else "  ").join(texts)
+    return symbols, re.sub(r"^[-:=\N{EN DASH}\N{EM DASH}]\s+|^[:=]", "", definition)
+
+
 def _first_words(text: str, ends: str, notes: list[str]) -> str:
-    entry = re.compile(rf'^(?:[^\S\n]|")*+([^\s{re.escape(ends)}]*+)(.*)', re.MULTILINE)
-    lines = entry.findall(text)
+    lines = _entries(text, ends)
     words = ["" if word.startswith("#") else word.rstrip(_SYMBOLS) for word, _ in lines]
     cut = [i for i, (_, rest) in enumerate(lines) if words[i] and any(map(str.isalnum, rest))]
     if cut:

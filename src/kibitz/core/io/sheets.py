@@ -70,6 +70,10 @@ def is_heading(line: str) -> bool:
     return bool(_HEADING_WORD.fullmatch(line))
 
 
+def is_number(cell: str) -> bool:
+    return bool(_NUMBER.fullmatch(cell.strip()))
+
+
 def separator_of(lines: Sequence[str], delimiters: str = _DELIMITERS) -> str:
     """The first delimiter that splits most of the lines, or else a space."""
     for delimiter in delimiters:
