@@ -8,6 +8,8 @@ if TYPE_CHECKING:
     from pydantic import TypeAdapter
 
 Method = Literal["simulation", "preendgame", "endgame", "static"]
+Verdict = Literal["best", "good", "mistake", "unsure"]
+Interval = tuple[float, float]
 
 
 @dataclass(frozen=True)
@@ -22,8 +24,12 @@ class Option:
 
 @dataclass(frozen=True)
 class Turn:
-    """A turn, or the choice to let the opponent's phony stand. `method` is None if it was not
-    judged. A cost that is within the noise is 0."""
+    """A turn, or the choice to let the opponent's phony stand.
+
+    It has either a `verdict` and a `method`, or the reason that it was `not_judged`. `mistake` is
+    the kind of mistake, and is set exactly when that is the verdict. Every judged turn has its
+    costs, against the first of `best`; their intervals are 95%, and a static review has none.
+    """
 
     turn: int
     seat: int
@@ -43,6 +49,15 @@ class Turn:
     withdrawn: bool = False
     luck: float | None = None  # in win chance, of the draw that gave this rack
     display: str = ""  # the move as people read it
+    verdict: Verdict | None = None
+    not_judged: str | None = None
+    win_cost_interval: Interval | None = None
+    equity_cost_interval: Interval | None = None
+    win_if_it_stands: float | None = None  # these two for a phony
+    win_if_challenged: float | None = None
+    unseen: str = ""  # by this player: the bag and the other rack
+    rack_deduced: bool = False  # from the rest of the game, as the file does not give all of it
+    notes: tuple[str, ...] = ()  # the file's own
 
 
 @dataclass(frozen=True)
@@ -97,7 +112,18 @@ class Review:
 
 def from_fields(fields: dict[str, Any]) -> Review:
     """The reverse of `as_fields`, after a trip through JSON."""
-    return _adapter().validate_python(fields)
+    turns = [x if "verdict" in x else _with_a_verdict(x) for x in fields["turns"]]
+    return _adapter().validate_python(fields | {"turns": turns})
+
+
+def _with_a_verdict(turn: dict[str, Any]) -> dict[str, Any]:
+    """A turn as Kibitz 0.1 stored it."""
+    if turn["mistake"]:
+        return turn | {"verdict": "mistake"}
+    if not turn["method"]:
+        return turn | {"not_judged": "this review was made before reasons were kept"}
+    is_best = any(x["move"] == turn["move"] for x in turn["best"][:1])
+    return turn | {"verdict": "best" if is_best else "good"}
 
 
 @cache

@@ -182,15 +182,20 @@ class Reviewer:
         turn = Turn(event.turn, seat, event.rack, move, event.score, before.scores, win)
         turn = replace(turn, phonies=tuple(phonies), withdrawn=ply.withdrawn, display=event.display)
         turn = self._judged(turn, ply, judge, budget)
-        if event.kind == "lost turn":
-            turn = replace(turn, mistake="lost challenge", missed_word=None)
-        yield replace(turn, mistake="phony played") if ply.withdrawn or phonies else turn
+        if not turn.method:
+            turn = replace(turn, not_judged="the rack is not recorded")
+        elif event.kind == "lost turn":
+            turn = replace(turn, verdict="mistake", mistake="lost challenge", missed_word=None)
+        elif ply.withdrawn or phonies:
+            turn = replace(turn, verdict="mistake", mistake="phony played")
+        yield turn
         if phonies and not ply.withdrawn:
             if_off = self._model.chance(lead, max(unseen, 1), on_turn=False)
             let_stand = Turn(
                 event.turn, 1 - seat, "", "no challenge", 0, before.scores, 1 - turn.win
             )
             cost = max(win - if_off, 0)
+            let_stand = replace(let_stand, method="static", verdict="mistake")
             yield replace(
                 let_stand, win_cost=cost, equity_cost=event.score, mistake="phony let stand"
             )
@@ -221,6 +226,7 @@ class Reviewer:
         found: dict[str, Any] = verdict._asdict() | {
             "best": tuple(replace(x, display=position.display(x.move)) for x in options),
             "leave": move.leave,
+            "verdict": "mistake" if verdict.mistake else "best" if best.move == text else "good",
             "missed_word": word if word and len(word) > 2 and word not in event.words else None,
         }
         return replace(turn, **found)

@@ -106,9 +106,9 @@ def get_reviewed_game(id: str, number: int, using: Using) -> dict[str, Any]:
     games = using.store.get("review", id).content["games"]
     if not 1 <= number <= len(games):
         raise NotFound(f"the review has no game {quoted(str(number))}")
-    fields = games[number - 1]["review"]
-    sentence = wording.split_sentence(from_fields(fields))
-    return {**fields, "sentence": sentence, "gcg": games[number - 1]["gcg"]}
+    review = from_fields(games[number - 1]["review"])
+    sentence = wording.split_sentence(review)
+    return {**as_fields(review), "sentence": sentence, "gcg": games[number - 1]["gcg"]}
 
 
 @router.get("/{id}/report.{kind}", response_class=Response)
