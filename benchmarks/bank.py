@@ -29,7 +29,7 @@ from kibitz.scrabble import Game, View
 from kibitz.scrabble.engine.problem import pose
 from kibitz.scrabble.players.contest import Scrabble
 from kibitz.scrabble.players.static import Quick
-from kibitz.scrabble.simulation.simulate import checked_move
+from kibitz.scrabble.simulation.named import checked_move
 from kibitz.words.alphabet import codec
 
 SEED = 77

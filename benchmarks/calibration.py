@@ -16,7 +16,7 @@ from kibitz.scrabble.engine.problem import pose
 from kibitz.scrabble.players.contest import Scrabble
 from kibitz.scrabble.players.static import Quick, Static
 from kibitz.scrabble.position.position import raw_of
-from kibitz.scrabble.simulation.simulate import checked_move
+from kibitz.scrabble.simulation.named import checked_move
 from kibitz.scrabble.simulation.wins import Floats
 from kibitz.scrabble.training.temperature import static_result
 

@@ -355,3 +355,17 @@ def test_a_model_is_for_one_tile_set():
         simulate(position, french, model=WinModel())
     assert "stands in" in simulate(position, french, rollouts=3).notes[0]
     assert not simulate(position, french, rollouts=3, model=WinModel.train(french, 5)).notes
+
+
+def test_a_phony_is_valued_if_it_stands_and_if_it_comes_off(engine):
+    position = "15/15/15/15/15/15/15/15/15/15/15/15/15/15/15 AEJKORS/ 0/0 0"
+    settings = {"moves": ["8D JOKER"], "rollouts": 100, "seed": 1}
+    found = simulate(position, engine, phonies=["8D JOKEARS"], **settings)
+    stands, valid, off = found.moves
+    assert (stands.move, stands.phonies, stands.challenged) == ("8D JOKEARS", ("JOKEARS",), False)
+    assert (off.move, off.score, off.leave, off.challenged) == ("8D JOKEARS", 0, "AEJKORS", True)
+    assert not valid.phonies and stands.win > valid.win + 0.05 > off.win + 0.1
+    odds = (stands.win - valid.win) / (stands.win - off.win)
+    assert f"than 8D JOKER if the chance of a challenge is under {odds:.0%}" in found.notes[0]
+    with pytest.raises(InputError, match="is no phony"):
+        simulate(position, engine, phonies=["8D JOKERS"], **settings)

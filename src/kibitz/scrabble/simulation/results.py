@@ -37,6 +37,8 @@ class SimulatedMove(Playable):
     rollouts: int
     beaten: bool  # clearly, by the first move
     replies: Replies | None
+    phonies: tuple[str, ...] = ()  # the words that the list lacks; such a move is listed twice
+    challenged: bool = False  # whether this is its value if it comes off
 
 
 @dataclass(frozen=True)

@@ -12,22 +12,21 @@ from kibitz.scrabble.engine.engine import Engine
 from kibitz.scrabble.engine.problem import Problem, pose_playable
 from kibitz.scrabble.engine.turns.evaluator import Evaluator
 from kibitz.scrabble.errors import IllegalMoveError
-from kibitz.scrabble.position import referee
-from kibitz.scrabble.position.move import Move, move_of
+from kibitz.scrabble.position.move import Move
 from kibitz.scrabble.position.position import Position
-from kibitz.scrabble.simulation.budget import budget_for
+from kibitz.scrabble.simulation.budget import Budget, budget_for
 from kibitz.scrabble.simulation.inference import Inference, opponent_racks, racks_in, sure_tiles
+from kibitz.scrabble.simulation.named import checked_move, named_phonies, with_phonies
 from kibitz.scrabble.simulation.replies import replies_to
 from kibitz.scrabble.simulation.results import SimulatedMove, Simulation
 from kibitz.scrabble.simulation.simulator import Policy, Simulator
 from kibitz.scrabble.simulation.valuation import Model, Valuation, valuation_for
-from kibitz.scrabble.solver.solve import leave_worth
-from kibitz.scrabble.solver.states import MoveMaker
 
 USUAL_TOP = 15
 MOST_CANDIDATES, MOST_PLIES = 500, 30
 _POLICY = Policy(sureness=3, first_look=64, least=math.inf, keep=2)
 _REPLY_DEALS = 2000
+_VALID_SHARE = 0.7  # of the time, if there are phonies to value too
 _NO_BAG = "The bag is empty, so each move has one rollout; `solve` is exact."
 
 
@@ -36,6 +35,7 @@ def simulate(
     engine: Engine | None = None,
     *,
     moves: Iterable[Move | str] = (),
+    phonies: Iterable[Move | str] = (),
     top: int | None = None,
     plies: int = 2,
     rollouts: int | None = None,
@@ -52,7 +52,8 @@ def simulate(
 ) -> Simulation:
     """Rank the given `moves`, and the `top` likeliest, by their chance of winning.
 
-    Each gets up to `rollouts`, or the run takes `time` seconds. `opponent` is tiles that the
+    Each of the `phonies` is ranked twice: if it stands, and if it is challenged off.
+    Each move gets up to `rollouts`, or the run takes `time` seconds. `opponent` is tiles that the
     opponent is known to hold, or an `Inference`; the position's second rack is ignored. The rack is
     inferred from the `last` move, by default the CGP's `lm`. An `evaluator` of your own chooses the
     `top` moves and ends the rollouts, in place of the `model`. `update` and `stop` are
@@ -63,6 +64,7 @@ def simulate(
     whole_number("plies", plies, 1, MOST_PLIES)
     valuation, notes = valuation_for(problem.engine, model, evaluator)
     seed, listed = fresh_seed() if seed is None else seed, _listed(problem, moves, top, valuation)
+    risks = named_phonies(problem, phonies)
     if not problem.knowledge.bag + problem.knowledge.missing:
         notes.append(_NO_BAG)
 
@@ -70,27 +72,34 @@ def simulate(
         racks = racks_in(time, budget.deals)
         holdings, more = opponent_racks(problem, opponent, racks, seed, task.quiet())
         noted = replace(problem, notes=(*problem.notes, *notes, *more))
-        with valuation.runner(noted, listed, holdings, seed) as runner:
 
-            def replied(move: SimulatedMove) -> SimulatedMove:
-                index = [x.text for x in listed].index(move.move)
-                found = None if task.stop() else replies_to(runner, index, _REPLY_DEALS)
-                return replace(move, replies=found)
+        def raced(field: list[Move], policy: Policy, budget: Budget, task: Task) -> Simulation:
+            with valuation.runner(noted, field, holdings, seed) as runner:
 
-            simulator = Simulator(runner, plies, _POLICY)
-            simulator.run(budget, task)
-            final = simulator.report()
-            return replace(final, moves=list(map(replied, final.moves))) if replies else final
+                def replied(move: SimulatedMove) -> SimulatedMove:
+                    index = [x.text for x in field].index(move.move)
+                    found = None if task.stop() else replies_to(runner, index, _REPLY_DEALS)
+                    return replace(move, replies=found)
+
+                simulator = Simulator(runner, plies, policy)
+                simulator.run(budget, task)
+                final = simulator.report()
+                return replace(final, moves=list(map(replied, final.moves))) if replies else final
+
+        if not risks:
+            return raced(listed, _POLICY, budget, task)
+        # They race apart, or a strong phony would knock the valid moves out unranked.
+        valid = raced(
+            listed, _POLICY, budget.share(_VALID_SHARE)._replace(deals=budget.deals), task
+        )
+        best = next(x for x in listed if x.text == valid.moves[0].move)
+        field = {x.text: x for x in (best, *(y.stands for y in risks), risks[0].off)}
+        risked = raced(
+            list(field.values()), _POLICY._replace(keep=len(field)), budget, task.quiet()
+        )
+        return with_phonies(valid, risks, risked, best)
 
     return Task(thread_count(threads), update=update, stop=stop).run(search)
-
-
-def checked_move(problem: Problem, move: Move | str) -> Move:
-    """A move as the engine lists it, whether or not its words are good."""
-    outcome = referee.judge(str(move), problem.raw, problem.rules)
-    worth = leave_worth(problem.engine)(outcome.leave) if problem.knowledge.bag else 0
-    play = MoveMaker(problem.rules).read(outcome.text, outcome.score)
-    return move_of(play, outcome.score + worth, problem.raw, problem.rules)
 
 
 def _listed(
@@ -99,8 +108,10 @@ def _listed(
     found = {}
     for move in [moves] if isinstance(moves, str | Move) else moves:
         if phonies := problem.engine.score(problem.position, move).invalid:
-            words = ", ".join(phonies)
-            raise IllegalMoveError(f"move {quoted(str(move))}: not in the word list: {words}")
+            fault = f"not in the word list: {', '.join(phonies)}; name it as a phony to value it"
+            raise IllegalMoveError(
+                f"move {quoted(str(move))}: {fault}; name it as a phony to value it"
+            )
         named = checked_move(problem, move)
         found[named.text] = named
     if top is not None or not found:

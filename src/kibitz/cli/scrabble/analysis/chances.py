@@ -9,7 +9,7 @@ from kibitz.cli.scrabble.analysis.proofs import described
 from kibitz.scrabble import Choice, Inference, Position, Simulation
 from kibitz.scrabble.position.position import raw_of
 from kibitz.scrabble.rules.drawing import board_text
-from kibitz.scrabble.simulation.results import Replies
+from kibitz.scrabble.simulation.results import Replies, SimulatedMove
 
 _METHODS = {
     "simulation": "simulation",
@@ -29,7 +29,7 @@ def simulation_table(position: Position, answer: Simulation, most: int | None = 
             *(
                 f"{x.win_low:.1%} to {x.win_high:.1%}",
                 f"{x.rollouts:,}",
-                "beaten" if x.beaten else "",
+                _remark(x),
             ),
         )
         for x in answer.moves[:most]
@@ -38,9 +38,17 @@ def simulation_table(position: Position, answer: Simulation, most: int | None = 
     return output.table(headings, rows, (0, 2, 7))
 
 
+def _remark(move: SimulatedMove) -> str:
+    if move.phonies:
+        return "if challenged off" if move.challenged else "if it stands"
+    return "beaten" if move.beaten else ""
+
+
 def with_replies(position: Position, answer: Simulation) -> str:
     parts = [simulation_table(position, answer)]
-    parts += [_replies(position, x.move, x.replies) for x in answer.moves if x.replies]
+    for x in answer.moves:
+        if x.replies:
+            parts.append(_replies(position, "-" if x.challenged else x.move, x.replies))
     return "\n\n".join(parts)
 
 

@@ -41,6 +41,13 @@ _last = click.option(
     "--move", "moves", multiple=True, metavar="M", help="A candidate; give it again for more."
 )
 @click.option(
+    "--phony",
+    "phonies",
+    multiple=True,
+    metavar="M",
+    help="Value it if it stands, and if it is challenged off.",
+)
+@click.option(
     "--top",
     type=int,
     metavar="N",
@@ -50,7 +57,14 @@ _last = click.option(
 @_last
 @options.win_model
 @_searching
-def sim(moves: tuple[str, ...], top: int | None, plies: int, replies: bool, **given: Any) -> None:
+def sim(
+    moves: tuple[str, ...],
+    phonies: tuple[str, ...],
+    top: int | None,
+    plies: int,
+    replies: bool,
+    **given: Any,
+) -> None:
     """Rank moves by their chance of winning, against a rack that cannot be seen.
 
     POSITION is a CGP, or a file with one on each line. Its second rack is ignored. Ctrl-C gives
@@ -59,7 +73,7 @@ def sim(moves: tuple[str, ...], top: int | None, plies: int, replies: bool, **gi
     from kibitz.cli.scrabble.analysis.chances import with_replies
     from kibitz.scrabble import simulate
 
-    search = partial(simulate, moves=moves, top=top, plies=plies, replies=replies)
+    search = partial(simulate, moves=moves, phonies=phonies, top=top, plies=plies, replies=replies)
     _answer_each(search, with_replies, **given)
 
 

@@ -3,7 +3,8 @@
 from kibitz.scrabble.engine.engine import Engine
 from kibitz.scrabble.engine.problem import pose_playable
 from kibitz.scrabble.position.move import Move
-from kibitz.scrabble.simulation.simulate import checked_move, simulate
+from kibitz.scrabble.simulation.named import checked_move
+from kibitz.scrabble.simulation.simulate import simulate
 from kibitz.scrabble.study.puzzles.puzzle import Attempt, Puzzle
 
 
