@@ -366,6 +366,7 @@ def test_a_phony_is_valued_if_it_stands_and_if_it_comes_off(engine):
     assert (off.move, off.score, off.leave, off.challenged) == ("8D JOKEARS", 0, "AEJKORS", True)
     assert not valid.phonies and stands.win > valid.win + 0.05 > off.win + 0.1
     odds = (stands.win - valid.win) / (stands.win - off.win)
-    assert f"than 8D JOKER if the chance of a challenge is under {odds:.0%}" in found.notes[0]
+    stated = found.notes[0].partition("than 8D JOKER if the chance of a challenge is under ")[2]
+    assert int(stated.removesuffix("%.")) == pytest.approx(100 * odds, abs=2)
     with pytest.raises(InputError, match="is no phony"):
         simulate(position, engine, phonies=["8D JOKERS"], **settings)

@@ -109,9 +109,7 @@ def _listed(
     for move in [moves] if isinstance(moves, str | Move) else moves:
         if phonies := problem.engine.score(problem.position, move).invalid:
             fault = f"not in the word list: {', '.join(phonies)}; name it as a phony to value it"
-            raise IllegalMoveError(
-                f"move {quoted(str(move))}: {fault}; name it as a phony to value it"
-            )
+            raise IllegalMoveError(f"move {quoted(str(move))}: {fault}")
         named = checked_move(problem, move)
         found[named.text] = named
     if top is not None or not found:
