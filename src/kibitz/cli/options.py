@@ -72,6 +72,11 @@ win_model = click.option(
 opponent = click.option(
     "--opponent", default="", metavar="TILES", help="Tiles that are known to be on the other rack."
 )
+last = click.option(
+    "--last",
+    metavar="MOVE",
+    help="The opponent's last move, to infer its rack from.  [default: the CGP's lm]",
+)
 seed = click.option("--seed", type=int, help="Repeats a run exactly.  [default: a fresh one]")
 threads = click.option(
     "--threads", type=int, metavar="T", callback=_state_threads, help="[default: all cores]"

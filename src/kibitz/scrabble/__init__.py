@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from kibitz.scrabble.engine.network import Network
     from kibitz.scrabble.engine.turns.evaluator import Evaluator, RankedMove, rank
     from kibitz.scrabble.engine.turns.records import Turns
+    from kibitz.scrabble.explanations.explain import explain
+    from kibitz.scrabble.explanations.results import Explanation
     from kibitz.scrabble.game.game import Game
     from kibitz.scrabble.game.record import GameRecord
     from kibitz.scrabble.game.tree import Node
@@ -46,6 +48,8 @@ else:
             "engine.network": "Network",
             "engine.turns.evaluator": "Evaluator RankedMove rank",
             "engine.turns.records": "Turns",
+            "explanations.explain": "explain",
+            "explanations.results": "Explanation",
             "game.game": "Game",
             "game.tree": "Node",
             "game.view": "View",
@@ -64,9 +68,10 @@ else:
     )
 
 __all__ = [
-    "Autoplay", "Choice", "Endgame", "Engine", "Evaluator", "EvaluatorError", "Event", "Game",
-    "GameRecord", "IllegalMoveError", "Inference", "Layout", "Leaves", "Move", "MoveSyntaxError",
-    "Moves", "Network", "Node", "Position", "PositionError", "PreEndgame", "RankedMove",
-    "Regulations", "Review", "Rules", "RulesError", "Scoring", "Season", "Simulation", "TileSet",
-    "Turns", "View", "WinModel", "best", "infer", "rank", "review", "simulate", "solve",
+    "Autoplay", "Choice", "Endgame", "Engine", "Evaluator", "EvaluatorError", "Event",
+    "Explanation", "Game", "GameRecord", "IllegalMoveError", "Inference", "Layout", "Leaves",
+    "Move", "MoveSyntaxError", "Moves", "Network", "Node", "Position", "PositionError",
+    "PreEndgame", "RankedMove", "Regulations", "Review", "Rules", "RulesError", "Scoring", "Season",
+    "Simulation", "TileSet", "Turns", "View", "WinModel", "best", "explain", "infer", "rank",
+    "review", "simulate", "solve",
 ]  # fmt: skip

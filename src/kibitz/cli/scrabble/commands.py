@@ -9,6 +9,7 @@ from typing import Any, Literal
 import click
 
 from kibitz.cli import options, output, writing
+from kibitz.cli.scrabble.analysis.explain import explain
 from kibitz.cli.scrabble.analysis.sim import best, infer, sim
 from kibitz.cli.scrabble.analysis.solve import solve
 from kibitz.cli.scrabble.leaves import leave_values
@@ -21,7 +22,9 @@ from kibitz.core.errors import whole_number
 _USUAL_TOP = 10
 
 
-@click.group(commands=[train, leave_values, solve, sim, infer, best, play, replay, review, luck])
+@click.group(
+    commands=[train, leave_values, solve, sim, infer, best, explain, play, replay, review, luck]
+)
 def scrabble() -> None:
     """Find, score and simulate Scrabble moves, and play games.
 

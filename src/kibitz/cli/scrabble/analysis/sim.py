@@ -26,13 +26,6 @@ _searching = options.together(
 )
 
 
-_last = click.option(
-    "--last",
-    metavar="MOVE",
-    help="The opponent's last move, to infer its rack from.  [default: the CGP's lm]",
-)
-
-
 @click.command()
 @click.option("--plies", default=2, metavar="N", show_default=True, help="Moves after a candidate.")
 @click.option("--rollouts", type=int, metavar="N", help="The most for each.  [default: 5000]")
@@ -54,7 +47,7 @@ _last = click.option(
     help="Candidates by equity.  [default: 15, or with --move, none]",
 )
 @click.option("--replies", is_flag=True, help="Show what the opponent does next, and where.")
-@_last
+@options.last
 @options.win_model
 @_searching
 def sim(
@@ -80,7 +73,7 @@ def sim(
 @click.command()
 @click.option("--time", type=float, metavar="S", help="The most for each position.  [default: 5]")
 @click.option("--rollouts", type=int, metavar="N", help="Limit the work instead of the time.")
-@_last
+@options.last
 @options.win_model
 @_searching
 def best(**given: Any) -> None:
@@ -98,7 +91,7 @@ def best(**given: Any) -> None:
 @click.command(context_settings={"ignore_unknown_options": True})
 @_searching
 @click.argument("move", nargs=-1)
-@_last
+@options.last
 @click.option(
     "--error", default=3.7, metavar="POINTS", show_default=True, help="That it typically gives up."
 )

@@ -1,0 +1,102 @@
+"""What each move scores and keeps."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from kibitz.scrabble.explanations.pair import Pair, is_bingo
+from kibitz.scrabble.explanations.results import Fact
+from kibitz.scrabble.explanations.sample import Sample, gap_in
+from kibitz.scrabble.explanations.wording import percent, points, sentence
+from kibitz.scrabble.rules.rules import RACK_SIZE
+from kibitz.scrabble.rules.tiles import without
+from kibitz.scrabble.solver.solve import leave_worth
+
+_LEAST_POINTS = 2
+_TELLING_TILE = 4.5  # points that one tile adds to a leave, or takes from it
+_CLUNKER, _OFTEN_STUCK = 8, 0.25  # a tile's face value; and a chance
+
+
+def score_facts(pair: Pair) -> Iterator[Fact]:
+    side = int(pair.moves[1].score > pair.moves[0].score)
+    high, low = pair.moves[side], pair.moves[1 - side]
+    name, other = pair.names[side], pair.names[1 - side]
+    if not (gap := high.score - low.score):
+        return
+    text = f"scores {points(gap, 'more')} than {other}, {high.score} to {low.score}"
+    if low.kind != "play":
+        text = f"scores {high.score}, and {other} scores nothing"
+    squares = pair.squares(pair.laid[side].squares)
+    if is_bingo(pair.laid[side].play) and not is_bingo(pair.laid[1 - side].play):
+        text = f"{name} is a bingo for {high.score}, {points(gap)} more than {other}"
+        yield Fact("bingo", side, gap, sentence(text), side, squares)
+    else:
+        yield Fact("score", side, gap, sentence(f"{name} {text}"), side, squares)
+
+
+def leave_facts(sample: Sample) -> Iterator[Fact]:
+    """The table's value of a leave is stated only as far as the rollouts bear it out."""
+    pair, values = sample.pair, sample.leave_values
+    side = int(values[1] > values[0])
+    usual, here = values[side] - values[1 - side], gap_in(sample.follow_ups + values)
+    is_borne_out = here.side == side and here.is_clear(_LEAST_POINTS)
+    if usual >= _LEAST_POINTS and is_borne_out and RACK_SIZE not in map(len, pair.leaves):
+        good, bad = (pair.spelled(pair.leaves[x]) for x in (side, 1 - side))
+        name, other = pair.names[side], pair.names[1 - side]
+        size = abs(here.mean) if abs(here.mean) < usual / 2 else usual
+        kept = f"keeps {good}, worth" if good else "draws a fresh rack, worth"
+        rival = f"the {bad} left by {other}" if bad else f"the fresh rack after {other}"
+        text = (
+            f"{name} {kept} about {points(size)} more {'here ' if size < usual else ''}than {rival}"
+        )
+        why = _why(pair, side)
+        yield Fact("leave", side, size, sentence(f"{text}: {why}" if why else text), side)
+    for side in 0, 1:
+        yield from _stuck(sample, side)
+
+
+def _why(pair: Pair, side: int) -> str:
+    """What most sets the better leave apart."""
+    worth, tiles = leave_worth(pair.problem.engine), pair.problem.rules.tiles
+    good, bad = pair.leaves[side], pair.leaves[1 - side]
+    found = [(_TELLING_TILE, "")]
+    vowels = [pair.problem.rules.tiles.alphabet.letters[x - 1] in tiles.vowels for x in bad if x]
+    if len(bad) >= 3 and 0 not in bad and (all(vowels) or not any(vowels)):
+        fault = "is all vowels" if vowels[0] else "has no vowel"
+        found.append((-worth(bad), f"{pair.spelled(bad)} {fault}"))
+    for tile in set(without(good, bad)):
+        if not tile or worth(bytes([tile])) >= _TELLING_TILE:
+            gain = worth(good) - worth(without(good, bytes([tile])))
+            found.append(
+                (gain, f"it saves {'a second' if tile in bad else 'the'} {pair.tile_name(tile)}")
+            )
+    for tile in set(without(bad, good)):
+        name, loss = pair.tile_name(tile), worth(without(bad, bytes([tile]))) - worth(bad)
+        if bad.count(tile) > 1:
+            found.append((loss, f"it sheds a duplicate {name}"))
+        elif worth(bytes([tile])) < 0 and tile not in good:
+            found.append((loss, f"it unloads the {name}"))
+    return max(found)[1]
+
+
+def _stuck(sample: Sample, side: int) -> Iterator[Fact]:
+    """An awkward tile that only this move keeps, and that the next turn does not get rid of."""
+    pair, worth = sample.pair, leave_worth(sample.pair.problem.engine)
+    own, face_values = pair.leaves[side], pair.problem.rules.tiles.points
+    only = set(own) - set(pair.leaves[1 - side])
+    tile = min(only, key=lambda x: worth(bytes([x])), default=None)
+    if tile is None or worth(bytes([tile])) > -_TELLING_TILE:
+        return
+    held = np.where(sample.moved, sample.kept[..., tile] > 0, np.arange(2) == side)
+    gap = gap_in(held)
+    if gap.side == side and gap.is_clear(_OFTEN_STUCK):
+        name = pair.tile_name(tile)
+        text = (
+            f"{pair.names[side]} keeps the {name}, and {percent(held[:, side].mean())} of the time"
+        )
+        size = 0.0
+        if not any(sample.leave_values) and face_values[tile] >= _CLUNKER:
+            later = gap_in(sample.rests + sample.follow_ups)
+            size = abs(later.mean) if later.side != side and later.is_clear(_LEAST_POINTS) else 0
+        text = sentence(f"{text} you do not get rid of it next turn")
+        yield Fact("stuck", 1 - side, size, text, side)

@@ -1,0 +1,162 @@
+"""Say which of two moves is better, and put the facts in order."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from kibitz.core.chances import share_of
+from kibitz.scrabble.explanations.facts.lines import line_facts, parts_of, played_out
+from kibitz.scrabble.explanations.facts.prospects import later_facts, next_turn_facts
+from kibitz.scrabble.explanations.facts.racks import leave_facts, score_facts
+from kibitz.scrabble.explanations.facts.replies import reply_facts
+from kibitz.scrabble.explanations.pair import Pair
+from kibitz.scrabble.explanations.results import Explanation, Fact
+from kibitz.scrabble.explanations.sample import Sample, gap_in
+from kibitz.scrabble.explanations.wording import outcome, points, sentence
+from kibitz.scrabble.solver.results import EndgameMove
+
+# The least gaps that count, in the chance of winning and in points. Those that come from estimates
+# of endgames have an error that more deals do not reduce.
+_LEAST, _LEAST_LATE = (0.002, 1), (0.01, 3)
+_EVEN = 0.5  # points
+_DETAIL = ("draws", "line")  # kinds of fact that give no reason
+
+
+class Proof(NamedTuple):
+    """Of both moves' chances, with tiles in the bag."""
+
+    wins: tuple[float, float]
+    facts: Sequence[Fact]
+
+
+def by_rollouts(sample: Sample, seed: int, proof: Proof | None = None) -> Explanation:
+    pair, win, equity = sample.pair, gap_in(sample.wins), gap_in(sample.equities)
+    least_win, least_points = _LEAST_LATE if sample.ended.mean() > 0.5 else _LEAST
+    wins = proof.wins if proof else sample.wins.mean(axis=0).tolist()
+    by_win = wins[0] != wins[1] if proof else win.is_clear(least_win)
+    by_points = equity.is_clear(least_points) and (
+        bool(proof) or win.side == equity.side or not win.is_clear(0)
+    )
+    better = int(wins[1] > wins[0]) if by_win else equity.side if by_points else None
+    if better is None:
+        alike = (
+            f"each wins {_share(wins[0])}"
+            if proof
+            else f"they win {_share(wins[0])} and {_share(wins[1])}"
+        )
+        summary = f"{pair.titles[0]} and {pair.titles[1]} cannot be told apart: {alike}, "
+        summary += "and any gap between them is too small to measure"
+    else:
+        summary = f"{pair.titles[better]} is better than {pair.titles[1 - better]}"
+        chances = f"{_share(wins[better])} against {_share(wins[1 - better])}"
+        if not by_win:
+            alike = f"each wins {_share(wins[0])}" if proof else "they win about as often"
+            summary += f" on spread: {alike}, but it is worth {points(equity.mean, 'more')}"
+        elif not equity.is_clear(_EVEN + 0.01):
+            summary += f": it wins {chances}, though they are level on points"
+        elif equity.side == better:
+            summary += f": it wins {chances}, and is worth {points(equity.mean, 'more')}"
+        else:
+            summary += f": it wins {chances}, though it gives up {points(equity.mean)}"
+    facts = [*score_facts(pair), *leave_facts(sample), *reply_facts(sample)]
+    facts += [*next_turn_facts(sample), *later_facts(sample, better)]
+    facts = [
+        *(proof.facts if proof else ()),
+        *_ordered(facts, int(wins[1] > wins[0]) if better is None else better),
+    ]
+    equities = sample.equities.mean(axis=0).tolist()
+    errors = [x.error if x.error < float("inf") else None for x in (equity, win)]
+    return Explanation(
+        (pair.compared(0, wins[0], equities[0]), pair.compared(1, wins[1], equities[1])),
+        equities[0] - equities[1],
+        sample.parts,
+        better,
+        sentence(summary),
+        _reason(facts, better),
+        tuple(facts),
+        "preendgame" if proof else "simulation",
+        bool(proof),
+        errors[0],
+        None if proof else errors[1],
+        sample.deals,
+        seed,
+        list(pair.problem.notes),
+    )
+
+
+def by_lines(pair: Pair, moves: Sequence[EndgameMove], seed: int) -> Explanation:
+    """Each move must have its line."""
+    lines, side = [played_out(pair, x) for x in moves], int(moves[1].value > moves[0].value)
+    good, bad, spread = moves[side], moves[1 - side], pair.problem.spread
+    proved, gap = good.proved and bad.proved, good.value - bad.value
+    is_sure = good.low is not None and bad.high is not None and good.low > bad.high
+    name, other = pair.titles[side], pair.titles[1 - side]
+    results = (
+        f"{outcome(spread + good.value)}, and {pair.names[1 - side]} {outcome(spread + bad.value)}"
+    )
+    if is_sure and proved:
+        summary = f"{name} is better than {other} by {points(gap)}: it {results}"
+    elif is_sure:
+        summary = f"{name} is better than {other}: in the best lines found it {results}"
+    elif proved:
+        summary = f"{name} and {other} cannot be told apart: each {outcome(spread + good.value)}"
+    else:
+        summary = f"{name} and {other} cannot be told apart by a proof; in the best lines found, "
+        summary += f"{pair.names[side]} {results}"
+    facts = _ordered([*score_facts(pair), *line_facts(pair, lines, side)], side)
+    facts.sort(key=lambda x: x.kind == "line")
+    first, second = (
+        pair.compared(n, share_of(spread + x.value), x.value) for n, x in enumerate(moves)
+    )
+    notes = list(pair.problem.notes)
+    if not proved:
+        notes.append(
+            "The search ended before a proof, so the lines and their values are estimates."
+        )
+    better = side if is_sure else None
+    return Explanation(
+        (first, second),
+        first.equity - second.equity,
+        parts_of(*lines),
+        better,
+        sentence(summary),
+        _reason(facts, better),
+        tuple(facts),
+        "endgame",
+        proved,
+        None,
+        None,
+        0,
+        seed,
+        notes,
+    )
+
+
+def _share(win: float) -> str:
+    return f"{win:.0%}" if win in (0, 1) else f"{min(max(win, 0.001), 0.999):.1%}"
+
+
+def _ordered(facts: Iterable[Fact], side: int) -> list[Fact]:
+    """A fact that is only detail stays behind the one that it followed, if they are on one side."""
+    weighed: list[tuple[bool, float, Fact]] = []
+    for fact in facts:
+        follows = fact.kind in ("threats", "their bingo", "stuck", "bingo chance") and weighed
+        weight = fact.points
+        if (
+            follows
+            and weighed[-1][2].favours == fact.favours
+            and weighed[-1][2].kind not in ("score", "bingo")
+        ):
+            weight = max(weight, -weighed[-1][1])
+        weighed.append((fact.favours != side, -weight, fact))
+    return [x for *_, x in sorted(weighed, key=lambda x: x[:2])]
+
+
+def reason_for(facts: Iterable[Fact], side: int) -> Fact | None:
+    """The main one in favour of a move."""
+    own = [x for x in facts if x.favours == side]
+    return next((x for x in own if x.kind not in _DETAIL), own[0] if own else None)
+
+
+def _reason(facts: Iterable[Fact], better: int | None) -> str | None:
+    fact = None if better is None else reason_for(facts, better)
+    return fact.text if fact else None
