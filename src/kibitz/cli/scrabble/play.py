@@ -1,9 +1,11 @@
 """`kibitz scrabble play`: a game against a bot."""
 
+import re
 import shlex
 import sys
 from collections.abc import Sequence
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -21,6 +23,17 @@ _LATEST = "\0"
 _SUFFIX = ".game"
 _RESULTS = ("gcg", "record.json", "receipts.json")
 _RULES = ("void", "single", "double", "triple", "5pt", "10pt")
+_FOR_REVIEW = ("lexicon", "tiles", "layout", "bingo_bonus", "exchange_limit")
+
+
+def _read_clock(_: click.Context, __: click.Parameter, text: str | None) -> float | None:
+    """Minutes, as seconds."""
+    if text is None:
+        return None
+    found = re.fullmatch(r"([0-9]{1,4}(?:\.[0-9]+)?)(?::([0-5][0-9]))?", text.strip())
+    if found and (seconds := 60 * float(found[1]) + int(found[2] or 0)):
+        return seconds
+    raise click.BadParameter(f"give minutes above 0, as in 25 or 2:30, not {quoted(text)}")
 
 
 @click.command(cls=writing.Command)
@@ -29,6 +42,10 @@ _RULES = ("void", "single", "double", "triple", "5pt", "10pt")
 @click.option("--first", type=click.Choice(["me", "bot"]), help="[default: me]")
 @click.option("--challenge", type=click.Choice(_RULES), help="[default: void, with no phonies]")
 @click.option("--regulations", metavar="NAME|FILE", help="A national variation.")
+@click.option(
+    "--clock", metavar="MINUTES", callback=_read_clock, help="For each player.  [default: none]"
+)
+@click.option("--increment", type=float, metavar="S", help="Seconds added after each move.")
 @click.option("--save", type=writing.CLAIMED, help="[default: one in Kibitz's data folder]")
 @click.option(
     "--resume",
@@ -46,6 +63,8 @@ def play(
     bot: str | None,
     name: str | None,
     first: str | None,
+    clock: float | None,
+    increment: float | None,
     save: str | None,
     resume: str | None,
     seed: int | None,
@@ -61,12 +80,14 @@ def play(
     from kibitz.scrabble.game.setting_copies import copied, make_copies
 
     given = {x: _absolute(x, y) for x, y in rules.items() if y is not None}
+    timing: dict[str, Any] = {"clock": clock, "increment": increment}
+    timing = {x: y for x, y in timing.items() if y is not None}
     bot = bot and _in_full(bot)
     if resume is None:
         path, facts = _new_game(
             save, bot or _USUAL_BOT, name or "Player", first or "me", seed, given
         )
-    elif given or save or name or first or seed is not None:
+    elif given or timing or save or name or first or seed is not None:
         raise click.UsageError("a game that is resumed keeps all but its --bot")
     else:
         path, facts = _old_game(resume, bot)
@@ -74,7 +95,10 @@ def play(
     facts["copies"] = make_copies(spec.options) if facts.get("copies") is None else facts["copies"]
     lineup = Lineup(spec.with_options(copied(facts["copies"])), [specs.parse(facts["bot"])])
     output.notify(map(lineup.game.plainly, lineup.contest.notes))
-    game = SavedGame(path, facts, lineup.contest.engine, lineup.contest.regulations)
+    regulations = replace(lineup.contest.regulations, **timing)
+    if increment is not None and regulations.clock is None:
+        raise click.UsageError("--increment needs --clock")
+    game = SavedGame(path, facts, lineup.contest.engine, regulations)
     # A game that had ended already keeps the files that it left, which may have been edited.
     due = [x for x in _RESULTS if not (game.over and files.exists(_beside(path, f".{x}")))]
     _claim_results(path, due)
@@ -87,6 +111,8 @@ def play(
             command = f"kibitz scrabble play --resume {shlex.quote(str(path))}"
             output.notice(f"\nThe game is saved. To go on: {command}")
     _report(game, due, as_json)
+    if game.over and not as_json and sys.stdin and sys.stdin.isatty():
+        _offer_review(game)
 
 
 def _absolute(option: str, value: object) -> object:
@@ -157,6 +183,26 @@ def _beside(path: Path, suffix: str) -> Path:
     return path.with_name(path.name.removesuffix(_SUFFIX) + suffix)
 
 
+def _for_review(game: "SavedGame") -> list[str]:
+    """A review's arguments: the GCG, and the parts of the setting that it does not give."""
+    from kibitz.arena.players import specs
+    from kibitz.words import sources
+
+    stated = dict(specs.parse(game.facts["game"]).options)
+    if stated.get("lexicon", "").lower() in sources.names():
+        del stated["lexicon"]
+    chosen = [f"--{x.replace('_', '-')}={stated[x]}" for x in _FOR_REVIEW if x in stated]
+    return [str(_beside(game.path, ".gcg")), *chosen]
+
+
+def _offer_review(game: "SavedGame") -> None:
+    from kibitz.cli.scrabble.reviews.commands import review
+
+    click.echo("Review the game now? [Y/n] ", nl=False)
+    if (line := sys.stdin.readline()) and line.strip().lower() in ("", "y", "yes"):
+        review.main(_for_review(game), "kibitz scrabble review", standalone_mode=False)
+
+
 def _report(game: "SavedGame", due: list[str], as_json: bool) -> None:
     from kibitz.fair import verify
     from kibitz.fair.deals.messages import canonical
@@ -174,7 +220,7 @@ def _report(game: "SavedGame", due: list[str], as_json: bool) -> None:
             if kind in due:
                 files.write_atomically(path, [content])
             written[kind.removesuffix(".json")] = str(path)
-        lines.append(f"To review it: kibitz scrabble review {shlex.quote(written['gcg'])}")
+        lines.append(f"To review it: kibitz scrabble review {shlex.join(_for_review(game))}")
     if verified is not None:
         lines.append(f"The deal {'verifies' if verified else 'does NOT verify'}. To check it:")
         check = ["kibitz", "fair", "verify", written["record"], "--receipts", written["receipts"]]

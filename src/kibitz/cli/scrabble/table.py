@@ -1,6 +1,8 @@
 """The conversation of a game in the terminal."""
 
+import math
 import sys
+import time
 from collections import Counter
 
 import click
@@ -38,12 +40,14 @@ class Table:
         self._names = list(map(printable, game.facts["names"]))
         self._names[self._me] = "You"
         self._told = max(len(game.events) - 2, 0)
+        self._began = 0.0  # this turn, by the monotonic clock
 
     def run(self) -> None:
         """Until the game is over, or the player leaves."""
         game, seed = self._game, self._game.facts["seed"]
         self._say("Type a move, such as 8G CAT; or help.")
         while not game.over:
+            self._began = time.monotonic() - game.thought
             if game.mover != self._me:
                 self._bot_turn(fresh_seed() if seed is None else int(seed) + len(game.events))
             elif not self._my_turn():
@@ -54,29 +58,45 @@ class Table:
         verdict = "You win" if share == 1 else "A tie" if share else "You lose"
         self._say(f"{verdict}: {game.scores[self._me]} to {game.scores[1 - self._me]}.")
 
+    @property
+    def _thought(self) -> float:
+        return time.monotonic() - self._began
+
     def _say(self, text: str) -> None:
         click.echo(text, err=self._aside)
 
     def _bot_turn(self, seed: int) -> None:
         try:
             self._bot.begin(seed, _PATIENCE)
-            self._game.play(self._bot.choose(self._game.view(), _PATIENCE))
+            self._game.play(self._bot.choose(self._game.view(), _PATIENCE), self._thought)
         except (BotFailure, IllegalMoveError, MoveSyntaxError) as failure:
             raise InputError(f"the bot failed: {printable(str(failure))}") from None
 
     def _my_turn(self) -> bool:
-        view = self._game.view()
+        """False if the player leaves."""
+        moves = len(self._game.facts["moves"])
+        try:
+            return self._converse(self._game.view())
+        finally:
+            if self._game.time_left is not None and len(self._game.facts["moves"]) == moves:
+                self._game.pause(self._thought)
+
+    def _converse(self, view: View) -> bool:
         self._show(view)
         while True:
-            click.echo("> ", nl=False, err=self._aside)
+            clock = f"{_on_the_clock(view.clocks[0] - self._thought)} " if view.clocks else ""
+            click.echo(f"{clock}> ", nl=False, err=self._aside)
             word = (line := sys.stdin.readline() if sys.stdin else "").strip().lower()
+            if (left := self._game.time_left) is not None and self._thought > left:
+                self._game.play("pass", self._thought)  # the referee ends the game
+                return True
             if not line or word in ("quit", "exit", "save", "q"):
                 return False
             if word in ("help", "?", "hint", "unseen", "board", "history", ""):
                 self._answer(word, view)
                 continue
             try:
-                self._game.play(line.strip())
+                self._game.play(line.strip(), self._thought)
                 return True
             except (IllegalMoveError, MoveSyntaxError) as error:
                 self._say(f"That will not do: {error}")
@@ -112,6 +132,9 @@ class Table:
         if view.challengeable:
             ending = "" if position.unseen else "; or accept"
             self._say(f"You may challenge {', '.join(view.challengeable)}{ending}.")
+        if view.clocks:
+            yours, its = map(_on_the_clock, (view.clocks[0] - self._thought, view.clocks[1]))
+            self._say(f"You have {yours} left, and the bot has {its}.")
         rack = click.style(position.rack, bold=True, reverse=True)
         mine, theirs = position.scores
         self._say(f"Score {mine} to {theirs}, {position.bag_size} in the bag. Your rack: {rack}")
@@ -131,9 +154,16 @@ class Table:
             "out": f"out, against {event.move}",
             "rack": f"left with {event.move}",
             "forfeit": event.move,
+            "time": "over time",
         }.get(event.kind, event.kind)
         score = f", {event.score:+}" if event.score else ""
         return f"{self._names[event.seat]}: {what}{score}"
+
+
+def _on_the_clock(seconds: float) -> str:
+    """Overtime has a minus sign."""
+    minutes, rest = divmod(math.ceil(abs(seconds)), 60)
+    return f"{'-' if seconds < 0 else ''}{minutes}:{rest:02}"
 
 
 def _tracking(view: View) -> str:

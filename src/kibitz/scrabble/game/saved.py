@@ -6,6 +6,7 @@ and its other files, so that nothing which is changed later can change the game.
 """
 
 import json
+import math
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -41,13 +42,15 @@ class _Facts(Model):
     seed: Text | None
     moves: List[Text]
     deal: _Deal | None
-    copies: dict[Text, Text] | None = None  # version 1 lacks these two
+    copies: dict[Text, Text] | None = None  # version 1 lacks these, and those that follow
     regulations: dict[Text, Any] | None = None
+    milliseconds: List[Count] | None = None  # that each move took, and then the turn in progress
 
 
 def read_saved(path: files.PathLike) -> dict[str, Any]:
     facts = documents.load(path, _KIND, _Facts, newest=_VERSION)
-    if len(facts["names"]) != 2 or facts["bot_seat"] > 1:
+    is_timed = len(facts.get("milliseconds") or []) in (0, len(facts["moves"]) + 1)
+    if len(facts["names"]) != 2 or facts["bot_seat"] > 1 or not is_timed:
         raise FileFormatError(f"{path}: the saved game is damaged")
     return facts
 
@@ -67,17 +70,18 @@ class SavedGame(Game):
         self, path: Path, facts: dict[str, Any], engine: Engine, regulations: Regulations
     ) -> None:
         self.path, self.facts, self.seats = path, facts, list[Seat]()
+        self._times: list[int] = facts.get("milliseconds") or [0] * (len(facts["moves"]) + 1)
         try:
             self._deal(engine, _kept_regulations(facts, regulations))
-            for move in facts["moves"]:
-                super().play(move)
+            for move, milliseconds in zip(facts["moves"], self._times, strict=False):
+                super().play(move, milliseconds / 1000)
             if isinstance(self._supply, DealSupply):
                 self._supply.check_caught_up()
         except ValueError as error:
             if not files.exists(path):
                 raise
             raise FileFormatError(f"{path}: this game cannot be taken up: {error}") from None
-        facts["regulations"] = asdict(self._regulations)
+        facts["regulations"], facts["milliseconds"] = asdict(self._regulations), self._times
         self._save()
 
     def _deal(self, engine: Engine, regulations: Regulations) -> None:
@@ -97,9 +101,21 @@ class SavedGame(Game):
         deal = self.facts["deal"]
         return Dealer.restore(deal["dealer"], self._key) if deal else None
 
+    @property
+    def thought(self) -> float:
+        """The seconds that the mover had spent on this turn when the game was last paused."""
+        return self._times[-1] / 1000
+
+    def pause(self, seconds: float) -> None:
+        """Keep the time that this turn has taken so far, so that leaving does not give it back."""
+        self._times[-1] = math.ceil(1000 * seconds)
+        self._save()
+
     def play(self, move: Move | str, seconds: float = 0) -> None:
-        super().play(move)
+        milliseconds = 0 if self.time_left is None else math.ceil(1000 * seconds)
+        super().play(move, milliseconds / 1000)
         self.facts["moves"].append(str(move))
+        self._times[-1:] = milliseconds, 0
         self._save()
 
     def _save(self) -> None:
