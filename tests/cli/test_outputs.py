@@ -28,6 +28,7 @@ READ_ONLY = {
     *("--answers", "--guesses", "--receipts", "--start", "--resume"),
     *("fair shuffle file", "fair audit file", "go analyze file", "go replay file"),
     *("scrabble replay file", "scrabble review paths", "scrabble luck paths", "words add file"),
+    "study add things",
 }
 
 
@@ -119,6 +120,8 @@ def test_each_output_is_refused_before_the_work(kibitz, monkeypatch, words, comm
         ("scrabble play --resume ledger.csv", "ledger.csv"),
         ("go play --save ledger.csv", "ledger.csv"),
         ("fair key ledger.csv", "ledger.csv"),
+        ("study add CAT --db ledger.csv", "ledger.csv"),
+        ("study add CAT --db count", "count"),
         ("arena match scrabble:static scrabble:greedy --games 2 --db ledger.csv", "ledger.csv"),
         ("arena match scrabble:static scrabble:greedy --games 2 --db count", "count"),
     ],

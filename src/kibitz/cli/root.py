@@ -17,6 +17,7 @@ _MODULES = {
     "go": "go.commands",
     "scrabble": "scrabble.commands",
     "serve": "serve",
+    "study": "study.commands",
     "wordle": "wordle.commands",
     "words": "words.commands",
 }

@@ -13,7 +13,7 @@ from kibitz.words.alphabet import Codec, capitals
 from kibitz.words.wordlist import Entries, on_line
 
 _ENDS_WORD = '",;:=/('
-_SYMBOLS = "#+$*"  # word-study programs put these after a word, to say which lists have it
+SYMBOLS = "#+$*"  # word-study programs put these after a word, to say which lists have it
 # What may stand before each word: a rank or a count, a bullet, or an empty cell.
 _RANK = (
     r'[^\S\n]*+(?:["(]?[-+]?\d[\d.]*+[%):]?(?:[^\S\n]|[",;|])++|\d++[.)](?=[^\W\d])'
@@ -37,7 +37,7 @@ def bare_words(data: bytes, codec: Codec, name: str) -> tuple[str, list[str]]:
     """Each word alone on the line where it stood, and notes on what was left out."""
     text, notes = _rows(data, codec, name, _word_column)
     ends = _ends(codec)
-    if re.search(rf"[^\S\n]|[{re.escape(ends + _SYMBOLS)}]", text):
+    if re.search(rf"[^\S\n]|[{re.escape(ends + SYMBOLS)}]", text):
         text = _first_words(text, ends, notes)
     return text, notes
 
@@ -47,7 +47,7 @@ def glosses(data: bytes, codec: Codec, name: str) -> list[tuple[str, str, str]]:
     text, _ = _rows(data, codec, name, _glossed_columns)
     found = []
     for entry, rest in _entries(text, _ends(codec)):
-        word = entry.rstrip(_SYMBOLS)
+        word = entry.rstrip(SYMBOLS)
         if (rest or word != entry) and word and not word.startswith("#"):
             more, definition = _gloss(rest)
             if (symbols := entry[len(word) :] + more) or definition:
@@ -188,7 +188,7 @@ def _gloss(rest: str) -> tuple[str, str]:
     if separator in (",", ";", "|") or rest.startswith('\t"'):
         with suppress(csv.Error):
             cells = sheets.cells(rest, separator)
-    symbols = "".join(x for x in cells if not x.strip(_SYMBOLS))
+    symbols = "".join(x for x in cells if not x.strip(SYMBOLS))
     texts = (x.strip() for x in cells if any(map(str.isalpha, x)) and not sheets.is_number(x))
     definition = (f"{separator} " if separator in ",;" else "  ").join(texts)
     return symbols, re.sub(r"^[-:=\N{EN DASH}\N{EM DASH}]\s+|^[:=]", "", definition)
@@ -196,7 +196,7 @@ def _gloss(rest: str) -> tuple[str, str]:
 
 def _first_words(text: str, ends: str, notes: list[str]) -> str:
     lines = _entries(text, ends)
-    words = ["" if word.startswith("#") else word.rstrip(_SYMBOLS) for word, _ in lines]
+    words = ["" if word.startswith("#") else word.rstrip(SYMBOLS) for word, _ in lines]
     cut = [i for i, (_, rest) in enumerate(lines) if words[i] and any(map(str.isalnum, rest))]
     if cut:
         first = on_line(cut[0], "".join(lines[cut[0]]))

@@ -7,16 +7,17 @@ import click
 
 from kibitz.cli import options, output
 from kibitz.cli.words import search
+from kibitz.cli.words.rank import rank
 from kibitz.core.errors import InputError
 from kibitz.core.io import files
 
 
 @click.group()
 def words() -> None:
-    """Search word lists, and keep your own."""
+    """Search and rank words, and keep your own lists."""
 
 
-for command in search.check, search.anagram, search.match, search.hooks:
+for command in search.check, search.anagram, search.match, search.hooks, rank:
     words.add_command(command)
 
 

@@ -1,6 +1,6 @@
 """A move packed into 64 bits, as the kernels take it. kernels/board/play.py has the same layout."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from kibitz.scrabble.formats.move_text import Start
 from kibitz.scrabble.position.referee import tiles_in_use
@@ -60,3 +60,16 @@ def pack(start: Start | None, tiles: bytes, score: int) -> Play:
         code = _PLACEMENT << _KIND_AT | line << _LINE_AT | place << _START_AT
         tiles = tiles.replace(b"\0", b"")
     return Play(code | sum(tile << _TILE_BITS * n for n, tile in enumerate(tiles)), score)
+
+
+def unpack_all(codes: Any) -> tuple[Any, Any, Any, Any]:
+    """For a NumPy array of codes: the row, column and direction of each `start`, and seven places
+    for its `tiles`, which are all 0 unless it is a placement."""
+    import numpy as np
+
+    line, place = codes % (1 << _KIND_AT) >> _LINE_AT, codes % (1 << _LINE_AT) >> _START_AT
+    across = line < _FIRST_COLUMN
+    tiles = codes[:, None] >> _TILE_BITS * np.arange(RACK_SIZE) & (1 << _TILE_BITS) - 1
+    tiles[codes >> _KIND_AT != _PLACEMENT] = 0
+    row, column = np.where(across, (line, place), (place, line - _FIRST_COLUMN))
+    return row, column, across, tiles

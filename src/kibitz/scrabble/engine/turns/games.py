@@ -80,9 +80,9 @@ class TurnSource:
         }
 
     def _pieces(self, threads: int) -> Generator[Piece, None, None]:
-        return paced(self._play, range(self._games), threads)
+        return paced(self.play, range(self._games), threads)
 
-    def _play(self, games: range) -> Piece:
+    def play(self, games: range) -> Piece:
         backend, rules = self._backend, self._backend.rules
         most_plays = min(sum(rules.tiles.counts), rules.layout.rows * rules.layout.columns)
         memory, writer = self._records.blank((most_plays + 1) * rules.scoreless_limit)

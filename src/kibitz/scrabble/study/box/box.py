@@ -1,0 +1,268 @@
+"""The study box."""
+
+import json
+import time
+from collections import Counter
+from collections.abc import Callable, Container, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import asdict, replace
+from pathlib import Path
+from sqlite3 import Connection, Row
+from typing import Any, Literal
+
+from kibitz.core.errors import InputError, printable, quoted
+from kibitz.core.io import files
+from kibitz.core.io.sheets import csv_bytes
+from kibitz.core.versions import fingerprint
+from kibitz.scrabble.engine.engine import Engine, engine_and_position
+from kibitz.scrabble.rules.tiles import TileSet
+from kibitz.scrabble.study.box.card_files import puzzle_from
+from kibitz.scrabble.study.box.cards import Added, Card, Marking, Status
+from kibitz.scrabble.study.box.database import Database
+from kibitz.scrabble.study.box.marking import mark_words
+from kibitz.scrabble.study.box.schedule import moment, rescheduled
+from kibitz.scrabble.study.puzzles.puzzle import Attempt, Puzzle
+from kibitz.words.alphabet import LetterError, codec
+from kibitz.words.lexicon import words_of
+
+_Standing = Literal["new", "due", "changed", "later", "set_aside"]
+_IN_TURN = (
+    "SELECT * FROM cards WHERE due <= :now ORDER BY due",
+    "SELECT * FROM cards WHERE due > :now AND puzzle IS NULL ORDER BY due",
+    "SELECT * FROM cards WHERE due IS NULL ORDER BY id",
+)
+_WITH_COUNTS = """SELECT cards.*, count(card) AS answers, total(correct) AS right_answers
+    FROM cards LEFT JOIN answers ON card = id GROUP BY id ORDER BY id"""
+
+
+class StudyBox:
+    """Alphagrams and puzzles, each asked again when FSRS expects it to be nearly forgotten.
+
+    An alphagram's answers come from the `engine`'s word list, so progress outlasts any one list.
+    `path` is an SQLite file, by default in Kibitz's data folder. Every change is on the disk when
+    its method returns, and threads may share a box. `clock` gives the seconds since 1970.
+    """
+
+    def __init__(
+        self,
+        engine: Engine | None = None,
+        path: files.PathLike | None = None,
+        *,
+        clock: Callable[[], float] = time.time,
+    ) -> None:
+        self.engine, self._clock = engine or Engine(), clock
+        self._db = Database(files.data_folder() / "study.db" if path is None else Path(path))
+        self._spell = codec(self.engine.lexicon.alphabet)
+        self._language = _language_of(self.engine.rules.tiles)
+        self._found: dict[str, list[bytes]] = {}  # the words of each alphagram so far
+
+    def add_words(self, words: Iterable[str], source: str = "") -> Added:
+        """Each is a word, or its letters in any order. New cards are asked in this order."""
+        if isinstance(words, str):
+            raise InputError("give a list of words, not one string")
+        cards, left_out = {}, []
+        for word in words:
+            if (alphagram := self._alphagram(word)) and self._words(alphagram):
+                cards[alphagram] = self._language, alphagram, None, printable(source)
+            else:
+                left_out.append(word)
+        return self._add(list(cards.values()), left_out)
+
+    def add_puzzles(self, puzzles: Iterable[Puzzle]) -> Added:
+        cards, left_out = {}, []
+        for puzzle in puzzles:
+            if language := self._language_if_sound(puzzle):
+                content = json.dumps(asdict(puzzle))
+                cards[puzzle.cgp] = language, puzzle.cgp, content, printable(puzzle.source)
+            else:
+                left_out.append(puzzle.source or puzzle.answer)
+        return self._add(list(cards.values()), left_out)
+
+    def remove(self, cards: Iterable[int | str]) -> int:
+        """Forget cards and their progress, by id or by their letters. If one is not in the box,
+        `InputError` is raised and all of them stay."""
+        query = "SELECT id FROM cards WHERE id = ? OR language = ? AND question = ?"
+        with self._db.transaction(write=True) as db:
+            ids = set()
+            for card in cards:
+                number, letters = (card, "") if isinstance(card, int) else (0, card)
+                keys = str(number), self._language, self._alphagram(letters)
+                if not (row := db.execute(query, keys).fetchone()):
+                    raise InputError(f"the study box has no card {quoted(str(card))}")
+                ids.add(row["id"])
+            db.executemany("DELETE FROM cards WHERE id = ?", [(x,) for x in ids])
+        return len(ids)
+
+    def next(self, skip: Container[int] = ()) -> Card | None:
+        """The card to ask now: the longest overdue, or else the oldest new one. `skip` has ids."""
+        now = self._clock()
+        with self._db.transaction() as db:
+            rows = (row for query in _IN_TURN for row in db.execute(query, {"now": now}))
+            cards = (self._card(row, now) for row in rows if row["id"] not in skip)
+            return next(filter(None, cards), None)
+
+    def mark(self, id: int, attempt: str, *, hooks: bool = False) -> Marking:
+        """What `answer` would say, with nothing recorded."""
+        with self._db.transaction() as db:
+            row = self._asked(db, id)
+        if row["puzzle"]:
+            judged = self._judged(_puzzle_of(row), attempt)
+            return Marking(judged.correct, attempt=judged)
+        return mark_words(self.engine.lexicon, self._words(row["question"]), attempt, hooks)
+
+    def answer(self, id: int, attempt: str, *, hooks: bool = False) -> Marking:
+        """Mark an attempt at a card that is to be asked, and record it. An empty one gives up.
+
+        For a puzzle it is a move. For an alphagram it is the words, with spaces between. Each may
+        have its hooks, as in S:CARE:DRSTX, and with `hooks` it must. `InputError` means that
+        nothing was recorded: the attempt was mistyped, or the card has been answered already.
+        """
+        marking = self.mark(id, attempt, hooks=hooks)
+        with self._db.transaction(write=True) as db:
+            row, now = self._asked(db, id), self._clock()
+            shown = sorted({*row["shown"].split(), *(x.word for x in marking.solutions)})
+            values: dict[str, Any] = rescheduled(row, marking.correct, now)
+            values["shown"] = " ".join(shown)
+            columns = ", ".join(f"{name} = :{name}" for name in values)
+            db.execute(f"UPDATE cards SET {columns} WHERE id = :id", values | {"id": id})
+            entry = printable(attempt.strip()), marking.correct, printable(self.engine.lexicon.name)
+            db.execute("INSERT INTO answers VALUES (?, ?, ?, ?, ?)", (id, now, *entry))
+        return replace(marking, due=moment(values["due"]))
+
+    def status(self) -> Status:
+        rows, now = self._rows("SELECT * FROM cards"), self._clock()
+        standings = [self._standing(row, now) for row in rows]
+        later = [row["due"] for row, x in zip(rows, standings, strict=True) if x == "later"]
+        counts = Counter(standings)
+        return Status(
+            cards=len(rows),
+            due=counts["due"] + counts["changed"],
+            new=counts["new"],
+            later=len(later),
+            set_aside=counts["set_aside"],
+            next_due=moment(min(later)) if later else None,
+        )
+
+    def to_csv(self, *, history: bool = False) -> bytes:
+        """A row for each card, or with `history` for each answer. No cell is a formula."""
+        return csv_bytes(self._history() if history else self._progress())
+
+    def _progress(self) -> Iterator[list[object]]:
+        yield [
+            "question", "answer", "kind", "id", "status", "due", "answers", "correct", "stability",
+            "difficulty", "last_answered", "added", "source",
+        ]  # fmt: skip
+        now = self._clock()
+        for row in self._rows(_WITH_COUNTS):
+            answer = _puzzle_of(row).answer if row["puzzle"] else " ".join(self._spelled(row))
+            yield [
+                *(row["question"], answer or row["shown"], _kind_of(row), row["id"]),
+                *(self._standing(row, now), _time_text(row["due"])),
+                *(row["answers"], int(row["right_answers"]), row["stability"], row["difficulty"]),
+                *(_time_text(row["last_review"]), _time_text(row["added"]), row["source"]),
+            ]
+
+    def _history(self) -> Iterator[list[object]]:
+        yield ["question", "id", "time", "attempt", "correct", "lexicon"]
+        query = """SELECT question, id, time, attempt, correct, lexicon
+            FROM answers JOIN cards ON card = id ORDER BY answers.rowid"""
+        for question, id, seconds, *rest in self._rows(query):
+            yield [question, id, _time_text(seconds), *rest]
+
+    def _rows(self, query: str) -> list[Row]:
+        with self._db.transaction() as db:
+            return db.execute(query).fetchall()
+
+    def _add(self, cards: list[Any], left_out: list[str]) -> Added:
+        query = """INSERT INTO cards (language, question, puzzle, source, added)
+            VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING"""
+        now = self._clock()
+        with self._db.transaction(write=True) as db:
+            db.executemany(query, [(*card, now) for card in cards])
+            added = db.total_changes
+        return Added(added, len(cards) - added, tuple(dict.fromkeys(left_out)))
+
+    def _asked(self, db: Connection, id: int) -> Row:
+        row: Row | None = db.execute("SELECT * FROM cards WHERE id = ?", [str(id)]).fetchone()
+        if row is None:
+            raise InputError(f"the study box has no card {id}")
+        if (standing := self._standing(row, self._clock())) == "later":
+            raise InputError(f"card {id} has been answered already, and is not due yet")
+        if standing == "set_aside":
+            raise InputError(f"card {id} has no answer in {self.engine.lexicon.name}")
+        return row
+
+    def _card(self, row: Row, now: float) -> Card | None:
+        standing = self._standing(row, now)
+        if standing == "later" or standing == "set_aside":
+            return None
+        count = 1 if row["puzzle"] else len(self._words(row["question"]))
+        return Card(row["id"], _kind_of(row), row["question"], count, standing)
+
+    def _standing(self, row: Row, now: float) -> _Standing:
+        words = self._spelled(row)
+        if not (words or (row["puzzle"] and self._fits(row))):
+            return "set_aside"
+        if row["due"] is None:
+            return "new"
+        if not set(words) <= set(row["shown"].split()):
+            return "changed"
+        return "due" if row["due"] <= now else "later"
+
+    # Alphagrams
+
+    def _alphagram(self, letters: str) -> str:
+        try:
+            return self._spell.exact(bytes(sorted(self._spell.word(letters))))
+        except LetterError:
+            return ""
+
+    def _words(self, alphagram: str) -> list[bytes]:
+        if alphagram not in self._found:
+            rack = self._spell.word(alphagram)
+            self._found[alphagram] = sorted(words_of(self.engine.lexicon, len(rack), rack))
+        return self._found[alphagram]
+
+    def _spelled(self, row: Row) -> list[str]:
+        """The words of a card, if it is an alphagram in this language."""
+        if row["puzzle"] or row["language"] != self._language:
+            return []
+        return list(map(self._spell.plain, self._words(row["question"])))
+
+    # Puzzles
+
+    def _fits(self, row: Row) -> bool:
+        return bool(self._language_if_sound(_puzzle_of(row)) == row["language"])
+
+    def _language_if_sound(self, puzzle: Puzzle) -> str | None:
+        """None unless the answer can be played, in the word list that the position is read with."""
+        with suppress(InputError):
+            engine, position = engine_and_position(self.engine, puzzle.cgp)
+            if not engine.score(position, puzzle.answer).invalid:
+                return _language_of(position.rules.tiles)
+        return None
+
+    def _judged(self, puzzle: Puzzle, move: str) -> Attempt:
+        from kibitz.scrabble.study.puzzles.attempts import judge_attempt
+
+        if move.strip():
+            return judge_attempt(puzzle, move, self.engine)
+        answer = puzzle.display or puzzle.answer
+        return Attempt("", False, f"The answer is {answer}. {puzzle.reason}".strip())
+
+
+def _language_of(tiles: TileSet) -> str:
+    """English and French have the same letters, but AEINRST is another question in each."""
+    return fingerprint(sorted(zip(tiles.alphabet.letters, tiles.points[1:], strict=True)))
+
+
+def _kind_of(row: Row) -> Literal["alphagram", "puzzle"]:
+    return "puzzle" if row["puzzle"] else "alphagram"
+
+
+def _puzzle_of(row: Row) -> Puzzle:
+    return puzzle_from(row["puzzle"], f"card {row['id']} of the study box")
+
+
+def _time_text(seconds: float | None) -> str:
+    return "" if seconds is None else moment(seconds).isoformat(timespec="seconds")

@@ -1,0 +1,1 @@
+"""Alphagrams in the order in which they are worth learning."""

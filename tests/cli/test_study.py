@@ -1,0 +1,69 @@
+import io
+import json
+
+import pytest
+
+from tests.support import CAT, cgp
+
+
+@pytest.fixture
+def study(kibitz, tmp_path, monkeypatch):
+    def run(*arguments, typed="", code=0):
+        monkeypatch.setattr("sys.stdin", io.StringIO(typed))
+        return kibitz("study", *arguments, "--db", tmp_path / "box.db", code=code)
+
+    return run
+
+
+def test_rank(kibitz):
+    [found] = kibitz("words", "rank", "--length", 2, "--top", 1, "--json")
+    assert [(x["alphagram"], x["words"], x["value"]) for x in found["ranked"]] == [
+        ("AE", ["AE"], 9 * 12 + 2 * (9 + 12) + 1)
+    ]
+    shown = kibitz("words", "rank", "--length", 7, "--by", "playability", "--games", 9, "--top", 2)
+    assert shown.count("about") == 2 and "Too rare to measure: 2 of these 2" in shown
+
+
+def test_an_empty_box_says_what_to_do(study):
+    assert "is empty" in study() and "kibitz study add" in study("status")
+    assert study("--json")[0]["cards"] == 0
+
+
+def test_a_quiz(study):
+    study("add", "care", "quit", "dog", "zebra")
+    typed = "care\nracr\nrace acre\n" + "quit\n" + "skip\n" + "zebra bazer\n\n"
+    out = study(typed=typed)
+    assert "ACER (3 words, new)" in out and "1 of 3 so far" in out and "'racr' does not" in out
+    assert "s  CARE  drstx" in out and "missed" in out and "Not in enable: BAZER" in out
+    assert "You got 2 of 3 right. Of 4 cards: 0 due, 1 new and 3 for later." in out
+    assert study("--json", typed="dog\nq\n")[0]["asked"] == 0
+    assert "wrong hooks" in study("--hooks", "--count", 1, typed="dog god\n")
+    assert "Nothing is due" in study()
+    assert study("export").splitlines()[1].startswith("ACER,ACRE CARE RACE,alphagram,1,later,")
+    assert len(study("export", "--history").splitlines()) == 5
+
+
+def test_adding(study, kibitz, write):
+    def added(*arguments):
+        return study("add", *arguments, "--json")[0]["added"]
+
+    assert added("--by", "probability", "--length", 7, "--top", 5) == 5
+    assert added("--match", "Q*", "--length", "2-3") == 2
+    assert added("--anagram", "Z[AI]P*", "--length", 3) == 2
+    words = write(
+        "words.csv", "Word,Meaning\r\ncwm,a valley\r\nAEINRST,\r\nxqzj,\r\n".encode("utf-16")
+    )
+    [result] = study("add", words, "--json")
+    assert (result["added"], result["left_out"]) == (2, ["XQZJ"])
+    assert study("remove", "cwm", 1, "--json") == [{"removed": 2}]
+    for bad in [], ["--by", "probability"], ["none.txt"], ["xqzj"], ["--length", "2-3"]:
+        study("add", *bad, code=2)
+
+
+def test_a_puzzle_from_a_file(study, kibitz, write):
+    line = json.dumps({"cgp": cgp(CAT, "SUUVVWW/"), "answer": "8G ...S", "tags": []})
+    study("add", write("bad.jsonl", f'{line}\n{{"cgp": "x"}}\n'), code=2)
+    assert "bad.jsonl, line 2: not a puzzle: answer" in kibitz.err
+    assert study("add", write("puzzles.jsonl", line)).startswith("Added 1 card.")
+    out = study(typed="what\n8G CATS\n")
+    assert "Puzzle 1" in out and "will not do" in out and "Right." in out
