@@ -9,6 +9,7 @@ from functools import cached_property
 from kibitz.core.tasks.task import Task
 from kibitz.scrabble.engine.problem import Problem
 from kibitz.scrabble.explanations.facts.draws import draw_facts
+from kibitz.scrabble.explanations.geometry import Laid
 from kibitz.scrabble.explanations.pair import Pair, is_same
 from kibitz.scrabble.explanations.results import Explanation
 from kibitz.scrabble.explanations.sample import Gap, sampled
@@ -27,7 +28,7 @@ from kibitz.scrabble.solver.guarantees import SearchContext
 from kibitz.scrabble.solver.named import valued
 from kibitz.scrabble.solver.preendgames import ALWAYS_PROVED, PreEndgameSolver
 from kibitz.scrabble.solver.prover import USUAL_MEMORY, Prover
-from kibitz.scrabble.solver.results import Endgame, PreEndgameMove, with_line
+from kibitz.scrabble.solver.results import Endgame, EndgameMove, PreEndgameMove, with_line
 from kibitz.scrabble.solver.solve import leave_worth, situation
 from kibitz.scrabble.solver.states import WorldState
 
@@ -53,6 +54,7 @@ class Comparer:
         self.problem, self._valuation, self._seed, self._task = problem, valuation, seed, task
         self._deals, self._is_fixed = deals or USUAL_DEALS, deals is not None
         self._opponent, self._notes = opponent, list[str]()
+        self._proved: dict[str, EndgameMove] = {}  # with their lines
         bag, missing = problem.knowledge.bag, problem.knowledge.missing
         self.is_endgame = not bag + missing
         self.is_preendgame = not missing and 0 < bag <= min(
@@ -68,7 +70,7 @@ class Comparer:
     def compare(self, first: Move, second: Move, title: str = "") -> Explanation:
         pair = Pair(self.problem, first, second, title)
         if self.is_endgame:
-            return self._endgame(pair)
+            return by_lines(pair, list(map(self._line, pair.laid)), self._seed)
         proof = self._proof(pair) if self.is_preendgame else None
         holdings = {self.problem.knowledge.shown: 1.0} if proof else self.holdings
         enough = None if self._is_fixed else _is_precise
@@ -112,7 +114,9 @@ class Comparer:
 
     def solved(self, top: int) -> Endgame:
         with self._prover() as prover:
-            return EndgameSolver(prover, self._state, self.problem.spread, top).solve()
+            found = EndgameSolver(prover, self._state, self.problem.spread, top).solve()
+        self._proved |= {x.move: x for x in found.moves if x.proved and x.line}
+        return found
 
     def chances(self, moves: Sequence[Move] = (), top: int | None = None) -> list[PreEndgameMove]:
         """Of these moves, or else of the `top` ones."""
@@ -138,14 +142,11 @@ class Comparer:
         with Prover(self.problem.engine, USUAL_MEMORY, None, task) as prover:
             yield prover
 
-    def _endgame(self, pair: Pair) -> Explanation:
-        moves = []
-        for laid in pair.laid:
-            with self._prover() as prover:
-                moves.append(
-                    with_line(*valued(prover, self._state, self.problem.spread, laid.play))
-                )
-        return by_lines(pair, moves, self._seed)
+    def _line(self, laid: Laid) -> EndgameMove:
+        if known := self._proved.get(laid.text):
+            return known
+        with self._prover() as prover:
+            return with_line(*valued(prover, self._state, self.problem.spread, laid.play))
 
     def _proof(self, pair: Pair) -> Proof | None:
         """A move that leaves tiles in the bag may do better than it can guarantee, so its chance is

@@ -1,15 +1,20 @@
 """The two moves that are compared."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+
+import numpy as np
+from numpy.typing import NDArray
 
 from kibitz.scrabble.engine.problem import Problem
 from kibitz.scrabble.explanations.geometry import Cause, Laid
 from kibitz.scrabble.explanations.results import ComparedMove, Square
+from kibitz.scrabble.explanations.wording import percent
 from kibitz.scrabble.position.move import Move
 from kibitz.scrabble.position.packed import Play
 from kibitz.scrabble.rules.layout import is_mirrored, square_name
 from kibitz.scrabble.rules.rules import RACK_SIZE
 from kibitz.scrabble.simulation.rollouts import candidate
+from kibitz.scrabble.simulation.wins import Floats
 from kibitz.scrabble.solver.states import MoveMaker
 from kibitz.words.alphabet import codec
 
@@ -38,6 +43,9 @@ class Pair:
         words = [x.spelled(x.word) if x.squares else "" for x in self.laid]
         is_plain = words[0].upper() != words[1].upper()
         self.names = [x if x and is_plain else y for x, y in zip(words, self.titles, strict=True)]
+        tiles = problem.rules.tiles
+        self.vowels = [n for n, x in enumerate(tiles.alphabet.letters, 1) if x in tiles.vowels]
+        self.consonants = [x for x in range(1, len(tiles.counts)) if x not in self.vowels]
 
     def compared(self, side: int, win: float, equity: float) -> ComparedMove:
         move, laid = self.moves[side], self.laid[side]
@@ -52,6 +60,17 @@ class Pair:
             {x for x in each.squares if made.after[x] != unmade.after[x]} for each in (made, unmade)
         )
         return later.cause(own, others)
+
+    def contrast(
+        self, side: int, values: Floats, form: Callable[[float], str], unit: str = ""
+    ) -> str:
+        """As in "41 after JOE, and 33 after JERK"."""
+        own, other = form(values[side]), form(values[1 - side])
+        return f"{own}{unit} after {self.names[side]}, and {other} after {self.names[1 - side]}"
+
+    def how_often(self, side: int, happened: NDArray[np.bool_]) -> str:
+        """From a row for each deal."""
+        return self.contrast(side, happened.mean(axis=0), percent, " of the time")
 
     def squares(self, indexes: Iterable[int]) -> tuple[Square, ...]:
         return tuple(divmod(x, self.problem.rules.layout.columns) for x in sorted(indexes))

@@ -8,9 +8,9 @@ from kibitz.scrabble.position.move import Playable
 Square = tuple[int, int]
 """A row and a column, counted from 0."""
 Kind = Literal[
-    "score", "bingo", "leave", "stuck", "next turn", "bingo chance", "blank", "setup", "spot",
-    "opens", "blocks", "allows", "reply", "threats", "their bingo", "swing", "out", "bag",
-    "later", "draws", "refutation", "line",
+    "score", "bingo", "leave", "stuck", "balance", "blank", "bingo chance", "setup", "spot",
+    "next turn", "opens", "blocks", "reply", "threats", "their bingo", "swing", "out", "bag",
+    "later", "position", "draws", "refutation", "line",
 ]  # fmt: skip
 
 
@@ -60,7 +60,7 @@ class LaterMove(Playable):
 class Fact:
     kind: Kind
     favours: int
-    points: float  # the size of the part that it bears on, or 0 if it is only detail
+    points: float  # its weight: about the size of the part that it bears on, or 0 for a detail
     text: str
     after: int  # the move whose board its squares and plays belong on
     squares: tuple[Square, ...] = ()

@@ -9,6 +9,7 @@ import math
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import closing
+from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -109,13 +110,22 @@ class Sample:
             *(gap_in(x).mean for x in (-self.reply_scores, self.follow_ups, self.rests)),
         )
 
-    def replies(self, side: int) -> list[Laid]:
+    @cached_property
+    def replies(self) -> list[list[Laid]]:
+        """By move, and then by deal; as are the `next_moves`."""
+        return [self._replies(0), self._replies(1)]
+
+    @cached_property
+    def next_moves(self) -> list[list[Laid]]:
+        return [self._next_moves(0), self._next_moves(1)]
+
+    def _replies(self, side: int) -> list[Laid]:
         plays = list(map(Play._make, self._turns[:, side, REPLY : REPLY_SCORE + 1].tolist()))
         board = self.pair.laid[side].after
         laid = {x: Laid(self.pair.maker, board, x) for x in set(plays)}
         return [laid[x] for x in plays]
 
-    def next_moves(self, side: int) -> list[Laid]:
+    def _next_moves(self, side: int) -> list[Laid]:
         """One that puts down no tile is given as the pass."""
         maker, found = self.pair.maker, []
         moves, scores = (self._written[x][:, side].tolist() for x in ("move", "score"))

@@ -10,14 +10,14 @@ from kibitz.scrabble.explanations.facts.racks import leave_facts, score_facts
 from kibitz.scrabble.explanations.facts.replies import reply_facts
 from kibitz.scrabble.explanations.pair import Pair
 from kibitz.scrabble.explanations.results import Explanation, Fact
-from kibitz.scrabble.explanations.sample import Sample, gap_in
+from kibitz.scrabble.explanations.sample import Gap, Sample, gap_in
 from kibitz.scrabble.explanations.wording import outcome, points, sentence
 from kibitz.scrabble.solver.results import EndgameMove
 
 # The least gaps that count, in the chance of winning and in points. Those that come from estimates
 # of endgames have an error that more deals do not reduce.
 _LEAST, _LEAST_LATE = (0.002, 1), (0.01, 3)
-_EVEN = 0.5  # points
+_EVEN, _TELLING_SCORE = 1, 3  # points
 _DETAIL = ("draws", "line")  # kinds of fact that give no reason
 
 
@@ -33,36 +33,28 @@ def by_rollouts(sample: Sample, seed: int, proof: Proof | None = None) -> Explan
     least_win, least_points = _LEAST_LATE if sample.ended.mean() > 0.5 else _LEAST
     wins = proof.wins if proof else sample.wins.mean(axis=0).tolist()
     by_win = wins[0] != wins[1] if proof else win.is_clear(least_win)
-    by_points = equity.is_clear(least_points) and (
-        bool(proof) or win.side == equity.side or not win.is_clear(0)
-    )
-    better = int(wins[1] > wins[0]) if by_win else equity.side if by_points else None
-    if better is None:
-        alike = (
-            f"each wins {_share(wins[0])}"
-            if proof
-            else f"they win {_share(wins[0])} and {_share(wins[1])}"
-        )
-        summary = f"{pair.titles[0]} and {pair.titles[1]} cannot be told apart: {alike}, "
-        summary += "and any gap between them is too small to measure"
+    is_contrary = not proof and win.side != equity.side and win.is_clear(0)
+    by_points = equity.is_clear(least_points) and not is_contrary
+    side = equity.side if by_points and not by_win else int(wins[1] > wins[0])
+    better = side if by_win or by_points else None
+    summary = f"{pair.titles[side]} is better than {pair.titles[1 - side]}"
+    if by_win:
+        summary += f": it wins {_share(wins[side])} against {_share(wins[1 - side])}, "
+        summary += _in_points(equity, side)
+    elif by_points:
+        summary += f" on spread: {_alike(wins, bool(proof))}, but it is worth "
+        summary += points(equity.mean, "more")
     else:
-        summary = f"{pair.titles[better]} is better than {pair.titles[1 - better]}"
-        chances = f"{_share(wins[better])} against {_share(wins[1 - better])}"
-        if not by_win:
-            alike = f"each wins {_share(wins[0])}" if proof else "they win about as often"
-            summary += f" on spread: {alike}, but it is worth {points(equity.mean, 'more')}"
-        elif not equity.is_clear(_EVEN + 0.01):
-            summary += f": it wins {chances}, though they are level on points"
-        elif equity.side == better:
-            summary += f": it wins {chances}, and is worth {points(equity.mean, 'more')}"
-        else:
-            summary += f": it wins {chances}, though it gives up {points(equity.mean)}"
+        summary = f"{pair.titles[0]} and {pair.titles[1]} cannot be told apart: "
+        summary += _alike(wins, bool(proof))
     facts = [*score_facts(pair), *leave_facts(sample), *reply_facts(sample)]
     facts += [*next_turn_facts(sample), *later_facts(sample, better)]
-    facts = [
-        *(proof.facts if proof else ()),
-        *_ordered(facts, int(wins[1] > wins[0]) if better is None else better),
-    ]
+    facts = [*(proof.facts if proof else ()), *_ordered(facts, side)]
+    if better is not None and not reason_for(facts, better):
+        text = f"No one lane or tile accounts for it: {pair.names[side]} leads to better "
+        facts.insert(
+            0, Fact("position", side, 0, f"{text}positions, as the rollouts value them.", side)
+        )
     equities = sample.equities.mean(axis=0).tolist()
     errors = [x.error if x.error < float("inf") else None for x in (equity, win)]
     return Explanation(
@@ -131,24 +123,37 @@ def by_lines(pair: Pair, moves: Sequence[EndgameMove], seed: int) -> Explanation
     )
 
 
+def _in_points(equity: Gap, side: int) -> str:
+    if not equity.is_clear(_EVEN):
+        return "with no clear gap in points"
+    if equity.side == side:
+        return f"and is worth {points(equity.mean, 'more')}"
+    return f"though it gives up {points(equity.mean)}"
+
+
+def _alike(wins: Sequence[float], is_proved: bool) -> str:
+    if not is_proved:
+        return f"their chances, {_share(wins[0])} and {_share(wins[1])}, are too close to call"
+    if wins[0] in (0, 1):
+        return f"both {'win' if wins[0] else 'lose'} whatever is in the bag"
+    return f"each wins {_share(wins[0])}"
+
+
 def _share(win: float) -> str:
     return f"{win:.0%}" if win in (0, 1) else f"{min(max(win, 0.001), 0.999):.1%}"
 
 
 def _ordered(facts: Iterable[Fact], side: int) -> list[Fact]:
-    """A fact that is only detail stays behind the one that it followed, if they are on one side."""
-    weighed: list[tuple[bool, float, Fact]] = []
-    for fact in facts:
-        follows = fact.kind in ("threats", "their bingo", "stuck", "bingo chance") and weighed
-        weight = fact.points
-        if (
-            follows
-            and weighed[-1][2].favours == fact.favours
-            and weighed[-1][2].kind not in ("score", "bingo")
-        ):
-            weight = max(weight, -weighed[-1][1])
-        weighed.append((fact.favours != side, -weight, fact))
-    return [x for *_, x in sorted(weighed, key=lambda x: x[:2])]
+    """Those that bear on one part keep their order. A point or two of score is left out, where
+    there is more to say for the move."""
+    ranked = sorted(facts, key=lambda x: (x.favours != side, -x.points))
+    return [
+        fact
+        for fact in ranked
+        if fact.kind != "score"
+        or fact.points >= _TELLING_SCORE
+        or not any(x.favours == fact.favours and x.points > fact.points for x in ranked)
+    ]
 
 
 def reason_for(facts: Iterable[Fact], side: int) -> Fact | None:

@@ -13,7 +13,7 @@ from kibitz.scrabble.position.position import raw_of, summary
 from kibitz.scrabble.rules.drawing import board_text
 
 _WIDTH, _MARK = 96, "*"
-_MARKED = ("opens", "blocks", "allows", "setup", "spot", "refutation")
+_MARKED = ("opens", "blocks", "setup", "spot", "refutation")
 _PARTS = ("Score", "Leave", "Reply", "Follow-up", "Rest")
 
 

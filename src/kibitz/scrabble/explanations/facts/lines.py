@@ -48,17 +48,22 @@ def parts_of(first: PlayedOut, second: PlayedOut) -> Parts:
 def line_facts(pair: Pair, lines: list[PlayedOut], side: int) -> Iterator[Fact]:
     """In favour of one `side`; and then both lines."""
     parts = parts_of(lines[side], lines[1 - side])
-    ending = parts.leave + max(parts.rest, 0)
-    stuck = list(_stuck(pair, lines, side, ending + max(parts.follow_up, 0)))
-    yield from stuck
-    if parts.reply >= _LEAST_POINTS or _ends_it(lines[1 - side], 2) > _ends_it(lines[side], 2):
+    good, bad = lines[side], lines[1 - side]
+    # A turn that the other line does not have is set against the opponent's answer to it.
+    follow_up = parts.follow_up + (min(parts.rest, 0) if len(bad.turns) < 3 else 0)
+    ending = parts.leave + max(parts.rest, 0) + (parts.reply if len(good.turns) == 1 else 0)
+    yield from _stuck(pair, lines, side, ending + max(follow_up, 0))
+    if len(good.turns) > 1 and (
+        parts.reply >= _LEAST_POINTS or _ends_it(bad, 2) > _ends_it(good, 2)
+    ):
         yield from _refutation(pair, lines, side, parts)
-    if parts.follow_up >= _LEAST_POINTS:
-        yield _follow_up(pair, lines, side, parts.follow_up)
+    if follow_up >= _LEAST_POINTS:
+        yield _follow_up(pair, lines, side, follow_up)
     if ending >= _LEAST_POINTS:
         yield from _going_out(pair, lines, side, ending)
     for each in 1 - side, side:
-        yield _whole_line(pair, lines[each], each, side)
+        if len(lines[each].turns) > 1:
+            yield _whole_line(pair, lines[each], each, side)
 
 
 def _ends_it(line: PlayedOut, turns: int) -> bool:
@@ -78,12 +83,11 @@ def _refutation(pair: Pair, lines: list[PlayedOut], side: int, parts: Parts) -> 
     named = f"{_for(reply)}, going out" if is_out else _for(reply)
     kind: Kind = "refutation"
     text = f"{other} allows {named}"
-    if len(good.turns) > 1:
-        cause = pair.cause(reply, 1 - side)
-        if cause != "common" and not _fits(pair, good, reply):
-            kind = "opens" if cause == "opened" else "blocks"
-            text = f"{other} opens {named}" if cause == "opened" else f"{text}, which {name} blocks"
-        text += f"; the best reply to {name} is {_for(good.turns[1])}"
+    cause = pair.cause(reply, 1 - side)
+    if cause != "common" and not _fits(pair, good, reply):
+        kind = "opens" if cause == "opened" else "blocks"
+        text = f"{other} opens {named}" if cause == "opened" else f"{text}, which {name} blocks"
+    text += f"; the best reply to {name} is {_for(good.turns[1])}"
     shown = (reply.shown(True),)
     yield Fact(
         kind, side, max(size, 0), sentence(text), 1 - side, pair.squares(reply.squares), shown
@@ -108,7 +112,8 @@ def _follow_up(pair: Pair, lines: list[PlayedOut], side: int, size: float) -> Fa
     good, bad, name, other = lines[side], lines[1 - side], pair.names[side], pair.names[1 - side]
     following = good.turns[2]
     is_setup = pair.cause(following, side) == "opened"
-    text = f"{name} {'sets up' if is_setup else 'leaves you'} {_for(following)} next turn"
+    text = f"{name} sets up" if is_setup else f"After {name} you have"
+    text += f" {_for(following)} next turn"
     if _ends_it(good, 3):
         text += ", going out"
     if len(bad.turns) > 2:
@@ -182,12 +187,12 @@ def _whole_line(pair: Pair, line: PlayedOut, after: int, side: int) -> Fact:
     shown = tuple(x.shown(n % 2 == 0) for n, x in enumerate(line.turns[1:]))
     result = outcome(pair.problem.spread + line.move.value)
     steps = [
-        f"{'they' if x.is_reply else 'you'} {f'{x.display} {x.score}' if x.tiles else 'pass'}"
-        for x in shown
+        f"{'you' if n % 2 else 'they'} {f'play {_for(x)}' if x.squares else 'pass'}"
+        for n, x in enumerate(line.turns[1:])
     ]
     how = "With best play" if line.move.proved else "In the best line found"
-    text = f"{how}, {pair.names[after]} {result}"
-    if steps:
-        text += f": {', '.join(steps)}{' and out' if line.turns[-1].squares else ''}"
+    text = f"{how}, {pair.names[after]} {result}: {', '.join(steps)}"
+    if line.turns[-1].squares:
+        text += " and go out"
     squares = pair.squares(x for each in line.turns[1:] for x in each.squares)
     return Fact("line", side, 0, f"{text}.", after, squares, shown)

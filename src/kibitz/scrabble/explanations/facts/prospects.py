@@ -10,109 +10,113 @@ from kibitz.scrabble.explanations.results import Fact, Kind
 from kibitz.scrabble.explanations.sample import Sample, gap_in
 from kibitz.scrabble.explanations.wording import percent, points, sentence
 from kibitz.scrabble.rules.rules import RACK_SIZE
-from kibitz.scrabble.rules.tiles import without
 
-_LEAST_POINTS, _LEAST_CHANCE, _LEAST_LATER = 2.5, 0.05, 4
-_NEEDED = 0.75  # the share of a spot's plays that use a tile, if it is to be named
-_QUIETER = 0.93  # a ratio of standard deviations
+_LEAST_POINTS, _LEAST_LATER = 2.5, 4
+_LEAST_CHANCE, _TELLING_CHANCE = 0.05, 0.1
+_QUIETER, _SWINGS_A_POINT = 0.93, 3  # a ratio of standard deviations; and their gap's weight
 _AHEAD = 0.6  # a chance of winning
 
 
 def next_turn_facts(sample: Sample) -> Iterator[Fact]:
     pair, gap, scores = sample.pair, gap_in(sample.follow_ups), gap_in(sample.next_scores)
-    plays = [sample.next_moves(0), sample.next_moves(1)]
-    size = abs(gap.mean) if gap.is_clear(_LEAST_POINTS) else 0
-    bingos = np.array([[is_bingo(x.play) for x in each] for each in plays]).T
-    is_told = False
-    scores_more = size and scores.side == gap.side and scores.is_clear(_LEAST_POINTS)
-    if scores_more and (spot := spot_after(pair, plays, gap.side)):
-        yield from _spot_facts(pair, spot, gap.side, size)
-    if (chance := gap_in(bingos)).is_clear(_LEAST_CHANCE):
-        side, (high, low) = chance.side, sorted(bingos.mean(axis=0), reverse=True)
-        text = f"You bingo next turn {percent(high)} of the time after {pair.names[side]}, "
-        text += f"and {percent(low)} after {pair.names[1 - side]}."
-        is_told = side == gap.side
-        yield Fact("bingo chance", side, size if is_told else 0, text, side)
-    if scores_more:
-        side, (high, low) = gap.side, sorted(sample.next_scores.mean(axis=0), reverse=True)
-        text = f"Your next turn averages {high:.0f} after {pair.names[side]}, "
+    side, size = gap.side, abs(gap.mean) if gap.is_clear(_LEAST_POINTS) else 0
+    scores_more = size and scores.side == side and scores.is_clear(_LEAST_POINTS)
+    bingos = np.array([[is_bingo(x.play) for x in each] for each in sample.next_moves]).T
+    chance, later = gap_in(bingos), gap_in(sample.rests)
+    is_telling = chance.side == side == later.side and chance.is_clear(_TELLING_CHANCE)
+    if size and is_telling and sample.ended.mean() > 0.5:
+        size += abs(later.mean)  # a late bingo also ends the game
+    if scores_more and (spot := spot_after(pair, sample.next_moves, side, abs(gap.mean))):
+        yield from _spot_facts(sample, spot, side, size)
+    if chance.is_clear(_LEAST_CHANCE):
+        text = f"You bingo next turn {pair.how_often(chance.side, bingos)}."
         yield Fact(
-            "next turn", side, size, f"{text}and {low:.0f} after {pair.names[1 - side]}.", side
+            "bingo chance", chance.side, size if chance.side == side else 0, text, chance.side
         )
-    if size and pair.leaves[0].count(0) == pair.leaves[1].count(0):
-        yield from _blank_facts(sample, gap.side)
+    worth = gap_in(sample.follow_ups + sample.leave_values)
+    if size and sample.moved.all():
+        yield from _rack_facts(sample, side, size)
+    if scores_more:
+        means = pair.contrast(side, sample.next_scores.mean(axis=0), "{:.0f}".format)
+        yield Fact("next turn", side, size, f"Your next turn averages {means}.", side)
+    elif size and worth.side == side and worth.is_clear(_LEAST_POINTS):
+        text = f"Your next turn is worth {points(worth.mean, 'more')} after {pair.names[side]}, "
+        yield Fact("next turn", side, size, f"{text}counting what it scores and keeps.", side)
 
 
-def _spot_facts(pair: Pair, spot: Spot, side: int, size: float) -> Iterator[Fact]:
+def _spot_facts(sample: Sample, spot: Spot, side: int, size: float) -> Iterator[Fact]:
+    pair, place = sample.pair, spot.place.name
     name, other = pair.names[side], pair.names[1 - side]
-    leave, face_values = pair.leaves[side], pair.problem.rules.tiles.points
-    own = leave if spot.cause == "opened" else without(leave, pair.leaves[1 - side])
-    needed = [
-        tile
-        for tile in set(own)
-        if sum(tile in x.play.used for x in spot.plays) >= _NEEDED * len(spot.plays)
-    ]
-    key = None if spot.is_lane else max(needed, key=face_values.__getitem__, default=None)
+    key = next((x for x in pair.leaves[side] if spot.needs(x)), None)
     kind: Kind = "spot"
-    if spot.cause == "opened":
-        kept = "" if key is None else f", keeping the {pair.tile_name(key)} for it"
-        kind, text = "setup", f"{name} sets up {spot.name}{kept}: next turn"
-    elif spot.cause == "blocked":
-        text = f"{other} spoils {spot.name}: after {name}"
+    if spot.cause == "blocked":
+        text = f"{other} spoils {place}: after {name}"
+    elif spot.cause == "common":
+        if key is None or key in pair.leaves[1 - side]:
+            return
+        text = f"{name} keeps the {pair.tile_name(key)} for {place}: next turn"
     elif key is not None:
-        text = f"{name} keeps the {pair.tile_name(key)} for {spot.name}: next turn"
+        kind, text = (
+            "setup",
+            f"{name} sets up {place}, and keeps the {pair.tile_name(key)} for it: next turn",
+        )
+    elif np.mean(list(map(spot.place.holds, sample.replies[side]))) < spot.chance:
+        kind, text = "setup", f"{name} sets up {place}: next turn"
     else:
-        return
-    text = sentence(f"{text} you play there {spot.use(other)}")
+        text = f"{name} also gives you a shot at {place}: next turn"
+    text = sentence(f"{text} you {spot.verb} there {spot.use(other)}")
     example = (spot.example.shown(False),)
     yield Fact(kind, side, size, text, side, pair.squares(spot.squares), example)
 
 
-def _blank_facts(sample: Sample, side: int) -> Iterator[Fact]:
-    pair = sample.pair
-    drawn = sample.moved & (sample.racks[..., 0] > pair.leaves[0].count(0))
-    gap = gap_in(drawn)
-    if sample.moved.all() and gap.side == side and gap.is_clear(2 * _LEAST_CHANCE):
-        high, low = sorted(drawn.mean(axis=0), reverse=True)
-        text = f"{pair.names[side]} turns over more tiles, and draws a blank {percent(high)} "
-        text += f"of the time, against {percent(low)} for {pair.names[1 - side]}"
-        yield Fact("blank", side, 0, sentence(text), side)
+def _rack_facts(sample: Sample, side: int, size: float) -> Iterator[Fact]:
+    """What the unseen tiles do to the next rack."""
+    pair, unseen = sample.pair, sample.pair.problem.knowledge.unseen
+    vowels, consonants = (sample.racks[..., x].sum(axis=2) for x in (pair.vowels, pair.consonants))
+    is_whole = vowels + consonants == RACK_SIZE
+    for kind, counts, tiles, fewest in (
+        ("vowel", vowels, pair.vowels, 1),
+        ("consonant", consonants, pair.consonants, 2),
+    ):
+        short = is_whole & (counts <= fewest)
+        if (gap := gap_in(short)).side != side and gap.is_clear(2 * _TELLING_CHANCE):
+            left = sum(map(unseen.count, tiles))
+            text = f"With {kind}s making up {left} of the {len(unseen)} unseen tiles, "
+            text += f"your next rack is short of {kind}s {pair.how_often(gap.side, short)}."
+            yield Fact("balance", side, size, text, gap.side)
+    blanks = [x.count(0) for x in pair.leaves]
+    gap = gap_in(drawn := sample.racks[..., 0] > blanks)
+    if blanks[0] == blanks[1] and gap.side == side and gap.is_clear(_TELLING_CHANCE):
+        own, other = (percent(drawn[:, x].mean()) for x in (side, 1 - side))
+        text = f"{pair.names[side]} turns over more tiles, and draws a blank {own} of the time"
+        yield Fact("blank", side, size, sentence(f"{text}, against {other}"), side)
 
 
 def later_facts(sample: Sample, better: int | None) -> Iterator[Fact]:
     pair, gap = sample.pair, gap_in(sample.rests)
     size = abs(gap.mean) if gap.is_clear(_LEAST_LATER) else 0
-    mine = sample.over & sample.moved & ~sample.kept.any(axis=2)
-    theirs = sample.over & ~sample.moved & [bool(x.squares) for x in pair.laid]
-    for outs, is_good, who in (
-        (mine, True, "You go out next turn"),
-        (theirs, False, "The opponent goes out at once"),
-    ):
-        if (chance := gap_in(outs)).is_clear(2 * _LEAST_CHANCE):
-            side, (high, low) = chance.side, sorted(outs.mean(axis=0), reverse=True)
-            favoured = side if is_good else 1 - side
-            text = f"{who} {percent(high)} of the time after {pair.names[side]}, "
-            text += f"and {percent(low)} after {pair.names[1 - side]}."
-            yield Fact("out", favoured, size if favoured == gap.side else 0, text, side)
+    outs = sample.over & sample.moved & ~sample.kept.any(axis=2)
+    if (chance := gap_in(outs)).is_clear(_TELLING_CHANCE):
+        text = f"You go out next turn {pair.how_often(chance.side, outs)}."
+        yield Fact("out", chance.side, size if chance.side == gap.side else 0, text, chance.side)
     if size and sample.ended.mean() > 0.5:
-        side = gap.side
-        text = f"From the opponent's second turn to the end of the game, {pair.names[side]} gains "
-        text = f"{text}{points(size)} on {pair.names[1 - side]}."
-        yield Fact("later", side, size, text, side)
+        text = f"In the last turns of the game, {pair.names[gap.side]} gains {points(size)} on "
+        text += f"{pair.names[1 - gap.side]}."
+        yield Fact("later", gap.side, size / 2, text, gap.side)  # it says less than the others
     if better is not None:
         yield from _bag_facts(pair, better)
         yield from _swing_facts(sample, better)
 
 
 def _bag_facts(pair: Pair, better: int) -> Iterator[Fact]:
-    bag = pair.problem.knowledge.bag
-    left = [max(bag - len(x.squares), 0) for x in pair.laid]
-    if bag <= RACK_SIZE and left.count(0) == 1 and not pair.problem.knowledge.missing:
-        side = left.index(0)
-        text = f"{pair.names[side]} empties the bag, so the opponent knows your rack and moves "
-        text += f"first in the endgame; {pair.names[1 - side]} leaves {left[1 - side]} in it"
-        if side != better:
-            yield Fact("bag", better, 0, sentence(text), side)
+    knowledge = pair.problem.knowledge
+    left = [knowledge.bag - len(x.squares) for x in pair.laid]
+    if left[better] > 0 >= left[1 - better] and not knowledge.missing:
+        text = (
+            f"{pair.names[1 - better]} empties the bag, so the opponent knows your rack and moves "
+        )
+        text += f"first in the endgame; {pair.names[better]} leaves {left[better]} in it"
+        yield Fact("bag", better, 0, sentence(text), 1 - better)
 
 
 def _swing_facts(sample: Sample, better: int) -> Iterator[Fact]:
@@ -122,14 +126,14 @@ def _swing_facts(sample: Sample, better: int) -> Iterator[Fact]:
         return
     swings, win = equities.std(axis=0), sample.wins[:, better].mean()
     variances = gap_in((equities - equities.mean(axis=0)) ** 2)
-    if not variances.is_clear(0) or swings.min() > _QUIETER * swings.max():
+    if not variances.is_clear(0) or swings.min() >= _QUIETER * swings.max():
         return
     if variances.side != better and win > _AHEAD:
-        text = f"You are ahead, and {names[better]} makes for a quieter game"
+        text = f"You are the favourite, and {names[better]} makes for a quieter game"
     elif variances.side == better and win < 1 - _AHEAD:
-        text = f"You are behind, and {names[better]} makes for a wilder game"
+        text = f"You need a swing, and {names[better]} makes for a wilder game"
     else:
         return
-    text += f": the spread swings by about {swings[better]:.0f} either way, against "
+    text += f": the spread varies by about {swings[better]:.0f} either way, against "
     text += f"{swings[1 - better]:.0f} after {names[1 - better]}."
-    yield Fact("swing", better, swings.max() - swings.min(), text, better)
+    yield Fact("swing", better, float(np.ptp(swings)) / _SWINGS_A_POINT, text, better)

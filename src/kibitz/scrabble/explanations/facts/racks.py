@@ -14,7 +14,11 @@ from kibitz.scrabble.solver.solve import leave_worth
 
 _LEAST_POINTS = 2
 _TELLING_TILE = 4.5  # points that one tile adds to a leave, or takes from it
-_CLUNKER, _OFTEN_STUCK = 8, 0.25  # a tile's face value; and a chance
+_CLUNKER = 8  # a tile's face value
+_OFTEN, _MOSTLY = (
+    0.2,
+    0.5,
+)  # chances of keeping a clunker, and any other tile, that are worth a word
 
 
 def score_facts(pair: Pair) -> Iterator[Fact]:
@@ -57,10 +61,10 @@ def leave_facts(sample: Sample) -> Iterator[Fact]:
 
 def _why(pair: Pair, side: int) -> str:
     """What most sets the better leave apart."""
-    worth, tiles = leave_worth(pair.problem.engine), pair.problem.rules.tiles
+    worth = leave_worth(pair.problem.engine)
     good, bad = pair.leaves[side], pair.leaves[1 - side]
     found = [(_TELLING_TILE, "")]
-    vowels = [pair.problem.rules.tiles.alphabet.letters[x - 1] in tiles.vowels for x in bad if x]
+    vowels = [x in pair.vowels for x in bad]
     if len(bad) >= 3 and 0 not in bad and (all(vowels) or not any(vowels)):
         fault = "is all vowels" if vowels[0] else "has no vowel"
         found.append((-worth(bad), f"{pair.spelled(bad)} {fault}"))
@@ -89,7 +93,7 @@ def _stuck(sample: Sample, side: int) -> Iterator[Fact]:
         return
     held = np.where(sample.moved, sample.kept[..., tile] > 0, np.arange(2) == side)
     gap = gap_in(held)
-    if gap.side == side and gap.is_clear(_OFTEN_STUCK):
+    if gap.side == side and gap.is_clear(_OFTEN if face_values[tile] >= _CLUNKER else _MOSTLY):
         name = pair.tile_name(tile)
         text = (
             f"{pair.names[side]} keeps the {name}, and {percent(held[:, side].mean())} of the time"

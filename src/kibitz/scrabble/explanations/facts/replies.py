@@ -12,71 +12,64 @@ from kibitz.scrabble.explanations.results import Fact, Kind
 from kibitz.scrabble.explanations.sample import Sample, gap_in
 from kibitz.scrabble.explanations.wording import listed, percent, sentence
 
-_LEAST_POINTS, _LEAST_CHANCE = 1.5, 0.025
-_THREATS_NAMED, _FEWEST_SIGHTINGS, _LEAST_DAMAGE = 3, 9, 10
+_LEAST_POINTS, _LEAST_CHANCE = 1.5, 0.035
+_THREATS_NAMED, _FEWEST_SIGHTINGS, _RAREST, _LEAST_DAMAGE = 3, 9, 0.008, 10
 
 
 def reply_facts(sample: Sample) -> Iterator[Fact]:
-    pair, gap = sample.pair, gap_in(sample.reply_scores)
-    replies = [sample.replies(0), sample.replies(1)]
+    pair, gap, replies = sample.pair, gap_in(sample.reply_scores), sample.replies
     bingos = np.array([[is_bingo(x.play) for x in each] for each in replies]).T
-    bingo_gap = gap_in(bingos)
-    if gap.is_clear(_LEAST_POINTS):
-        side, size = gap.side, abs(gap.mean)
-        loose, tight = pair.names[side], pair.names[1 - side]
-        if spot := spot_after(pair, replies, side):
-            yield _spot_fact(pair, spot, side, size)
-        means = sample.reply_scores.mean(axis=0)
-        text = f"The opponent's reply averages {means[side]:.1f} after {loose}"
-        text = f"{text}, and {means[1 - side]:.1f} after {tight}."
+    if is_clear := gap.is_clear(_LEAST_POINTS):
+        side, size, means = gap.side, abs(gap.mean), sample.reply_scores.mean(axis=0)
+        spots = list(_spot_facts(pair, spot_after(pair, replies, side, size), side, size))
+        yield from spots
+        text = f"The opponent's reply averages {pair.contrast(side, means, '{:.1f}'.format)}."
         yield Fact("reply", 1 - side, size, text, side)
-        yield from _threats(pair, replies, side)
-    if bingo_gap.is_clear(_LEAST_CHANCE):
-        side, chances = bingo_gap.side, bingos.mean(axis=0)
-        size = abs(bingo_gap.mean) * pair.problem.rules.bingo_bonus
-        is_told = gap.is_clear(_LEAST_POINTS) and gap.side == side
-        if not is_told and (spot := spot_after(pair, replies, side)) and spot.is_lane:
-            yield _spot_fact(pair, spot, side, size)
-        text = f"The opponent replies with a bingo {percent(chances[side])} of the time after "
-        text += (
-            f"{pair.names[side]}, and {percent(chances[1 - side])} after {pair.names[1 - side]}."
-        )
-        yield Fact(
-            "their bingo", 1 - side, min(size, abs(gap.mean)) if is_told else size, text, side
-        )
+        named = [[x.move for x in fact.plays] for fact in spots]
+        threats = _threats(pair, replies, side, means[side], size)
+        yield from (fact for fact in threats if [x.move for x in fact.plays] not in named)
+    if (chance := gap_in(bingos)).is_clear(_LEAST_CHANCE):
+        side, size = chance.side, abs(chance.mean) * pair.problem.rules.bingo_bonus
+        if is_clear and gap.side == side:
+            size = abs(gap.mean)
+        elif (spot := spot_after(pair, replies, side, size)) and spot.place.is_lane:
+            yield from _spot_facts(pair, spot, side, size)
+        text = f"The opponent replies with a bingo {pair.how_often(side, bingos)}."
+        yield Fact("their bingo", 1 - side, size, text, side)
 
 
-def _spot_fact(pair: Pair, spot: Spot, side: int, points: float) -> Fact:
-    loose, tight = pair.names[side], pair.names[1 - side]
+def _spot_facts(pair: Pair, spot: Spot | None, side: int, points: float) -> Iterator[Fact]:
+    """A spot that is on both boards explains nothing."""
+    if not spot or spot.cause == "common":
+        return
+    loose, tight, name = pair.names[side], pair.names[1 - side], spot.place.name
     kind: Kind
     if spot.cause == "opened":
-        kind, text = "opens", f"{loose} opens {spot.name}:"
-    elif spot.cause == "blocked":
-        verb = "blocks" if spot.other_chance < spot.chance / 3 else "hinders"
-        kind, text = "blocks", f"{tight} {verb} {spot.name}: after {loose}"
+        kind, text = "opens", f"{loose} opens {name}:"
     else:
-        kind, text = "allows", f"{loose} leaves {spot.name}:"
-    text = sentence(f"{text} the opponent plays there {spot.use(tight)}")
-    example = (spot.example.shown(True),)
-    return Fact(kind, 1 - side, points, text, side, pair.squares(spot.squares), example)
+        verb = "blocks" if spot.other_chance < spot.chance / 3 else "hinders"
+        kind, text = "blocks", f"{tight} {verb} {name}: after {loose}"
+    example = spot.example.shown(True)
+    text += f" the opponent {spot.verb}s there {spot.use(tight)}"
+    text = sentence(f"{text}, as with {example.display} for {example.score}")
+    yield Fact(kind, 1 - side, points, text, side, pair.squares(spot.squares), (example,))
 
 
-def _threats(pair: Pair, replies: Sequence[Sequence[Laid]], side: int) -> Iterator[Fact]:
+def _threats(
+    pair: Pair, replies: Sequence[Sequence[Laid]], side: int, usual: float, points: float
+) -> Iterator[Fact]:
     """The replies that do the most harm, beside what the same racks do after the other move."""
     gains: dict[Laid, list[int]] = defaultdict(list)
     for own, other in zip(replies[side], replies[1 - side], strict=True):
-        gains[own].append(own.play.score - other.play.score)
-    harmful = [
-        reply
-        for reply, each in gains.items()
-        if len(each) >= _FEWEST_SIGHTINGS and sum(each) >= _LEAST_DAMAGE * len(each)
-    ]
+        if own.play.score >= usual:
+            gains[own].append(own.play.score - other.play.score)
+    fewest = max(_FEWEST_SIGHTINGS, _RAREST * len(replies[side]))
+    harmful = [x for x, y in gains.items() if len(y) >= fewest and sum(y) >= _LEAST_DAMAGE * len(y)]
     harmful.sort(key=lambda x: -sum(gains[x]))
     if chosen := sorted(harmful[:_THREATS_NAMED], key=lambda x: -len(gains[x])):
         shown = [x.shown(True, len(gains[x]) / len(replies[side])) for x in chosen]
         named = listed(f"{x.display} for {x.score} ({percent(x.chance or 0)})" for x in shown)
-        lead = "reply" if len(shown) == 1 else "replies"
-        verb = "is" if len(shown) == 1 else "are"
-        text = f"The likeliest damaging {lead} to {pair.names[side]} {verb} {named}."
+        noun, verb = ("reply", "is") if len(shown) == 1 else ("replies", "are")
+        text = f"The likeliest damaging {noun} to {pair.names[side]} {verb} {named}."
         squares = pair.squares({x for each in chosen for x in each.squares})
-        yield Fact("threats", 1 - side, 0, text, side, squares, tuple(shown))
+        yield Fact("threats", 1 - side, points, text, side, squares, tuple(shown))

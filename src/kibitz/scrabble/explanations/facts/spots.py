@@ -11,35 +11,50 @@ from kibitz.scrabble.explanations.pair import Pair, is_bingo
 from kibitz.scrabble.explanations.sample import gap_in
 from kibitz.scrabble.explanations.wording import listed, percent
 from kibitz.scrabble.position.packed import Play
+from kibitz.scrabble.position.referee import tiles_in_use
 from kibitz.scrabble.rules.layout import PREMIUMS
 
 _Key = TypeVar("_Key", bound=Hashable)
 _Line = tuple[bool, int]  # whether it is a row, and which
 _Gains = list[tuple[Laid, int]]  # plays, each with how much more it scored than on the other board
 _LINES_TRIED, _HOOKS_NAMED = 3, 3
-_MOSTLY, _OFTEN = 0.6, 0.4  # shares of a spot's points
-_LEAST_CHANCE, _LEAST_POINTS = 0.03, 1.2
+_MOSTLY, _OFTEN, _RARE = 0.6, 0.4, 0.05  # shares of a spot's points
+_LEAST_CHANCE, _LEAST_POINTS, _MUCH = 0.02, 1.2, 0.3
 _TIMES = {2: "double", 3: "triple", 4: "quadruple"}
 
 
-class Spot(NamedTuple):
-    cause: Cause
+class Place(NamedTuple):
+    """A square in a row or a column. In a bingo lane, only bingos count."""
+
     name: str  # such as "the triple word at O8"
+    line: _Line
+    square: int
+    hook: int | None
+    is_lane: bool
+
+    def holds(self, laid: Laid) -> bool:
+        if not laid.play.is_placement or _line_of(laid.play) != self.line:
+            return False
+        return self.square in laid.squares and (is_bingo(laid.play) or not self.is_lane)
+
+
+class Spot(NamedTuple):
+    place: Place
+    cause: Cause
     squares: list[int]
     points: float  # that it adds, on average over all deals
     plays: list[Laid]  # that were made there
     chance: float
     other_chance: float  # after the other move
 
+    @property
+    def verb(self) -> str:
+        return "bingo" if self.place.is_lane else "play"
+
     def use(self, other: str) -> str:
         mean = sum(x.play.score for x in self.plays) / len(self.plays)
-        use = f"{percent(self.chance)} of the time, for {mean:.0f} on average"
-        is_rare = self.other_chance < 0.01
-        return use if is_rare else f"{use} ({percent(self.other_chance)} after {other})"
-
-    @property
-    def is_lane(self) -> bool:
-        return sum(is_bingo(x.play) for x in self.plays) > len(self.plays) / 2
+        rival = "" if self.other_chance < 0.01 else f" ({percent(self.other_chance)} after {other})"
+        return f"{percent(self.chance)} of the time{rival}, for {mean:.0f} on average"
 
     @property
     def example(self) -> Laid:
@@ -49,16 +64,27 @@ class Spot(NamedTuple):
         [(play, _)] = Counter(x.play for x in good).most_common(1)
         return next(x for x in good if x.play == play)
 
+    def needs(self, tile: int) -> bool:
+        """Whether this tile of the rack is the one that mostly goes on the hook or the square."""
+        if self.place.is_lane and self.place.hook is None:
+            return False
+        square = self.place.square if self.place.hook is None else self.place.hook
+        placed = (
+            tiles_in_use(x.after[square : square + 1]) for x in self.plays if square in x.squares
+        )
+        return sum(tile in x for x in placed) >= _MOSTLY * len(self.plays)
 
-def spot_after(pair: Pair, plays: Sequence[Sequence[Laid]], side: int) -> Spot | None:
-    """`plays` are by move and deal. The spot is a square in a row or a column."""
+
+def spot_after(pair: Pair, plays: Sequence[Sequence[Laid]], side: int, part: float) -> Spot | None:
+    """`plays` are by move and deal. A spot must account for much of a `part`, in points."""
     lines: dict[_Line, _Gains] = defaultdict(list)
     for own, other in zip(plays[side], plays[1 - side], strict=True):
         if (gain := own.play.score - other.play.score) and own.play.is_placement:
             lines[_line_of(own.play)].append((own, gain))
     ranked = sorted(lines.values(), key=lambda gains: -sum(x for _, x in gains))
     found = (_spot_in(pair, plays, side, x) for x in ranked[:_LINES_TRIED])
-    return max(filter(None, found), key=lambda x: x.points, default=None)
+    large = (x for x in found if x and x.points >= max(_LEAST_POINTS, _MUCH * part))
+    return max(large, key=lambda x: x.points, default=None)
 
 
 def _spot_in(pair: Pair, plays: Sequence[Sequence[Laid]], side: int, all_: _Gains) -> Spot | None:
@@ -70,50 +96,45 @@ def _spot_in(pair: Pair, plays: Sequence[Sequence[Laid]], side: int, all_: _Gain
         return None
     cause, gains = max(causes.items(), key=lambda item: sum(x for _, x in item[1]))
     line, covered = _line_of(gains[0][0].play), _shares(gains, lambda x: x.squares)
-    key, name = _named(pair, gains, covered, line)
-
-    def is_there(laid: Laid) -> bool:
-        return laid.play.is_placement and _line_of(laid.play) == line and key in laid.squares
-
-    there = np.array([list(map(is_there, x)) for x in (plays[side], plays[1 - side])]).T
-    points = sum(gain for laid, gain in all_ if key in laid.squares) / len(there)
-    if (gap := gap_in(there)).side or not gap.is_clear(_LEAST_CHANCE) or points < _LEAST_POINTS:
+    place = _place(pair, gains, covered, line)
+    there = np.array([list(map(place.holds, x)) for x in (plays[side], plays[1 - side])]).T
+    points = sum(gain for laid, gain in all_ if place.holds(laid)) / len(there)
+    if (gap := gap_in(there)).side or not gap.is_clear(_LEAST_CHANCE):
         return None
-    squares = [x for x, share in covered.items() if share >= _OFTEN or x == key]
+    squares = [x for x, share in covered.items() if share >= _OFTEN or x == place.square]
     made = [x for x, is_in in zip(plays[side], there[:, 0], strict=True) if is_in]
-    return Spot(cause, name, squares, points, made, *there.mean(axis=0).tolist())
+    return Spot(place, cause, squares, points, made, *there.mean(axis=0).tolist())
 
 
-def _named(pair: Pair, gains: _Gains, covered: dict[int, float], line: _Line) -> tuple[int, str]:
-    """The square that marks a spot, and what a player would call it."""
-    kinds = "".join(pair.problem.rules.layout.squares)
-    where = f"row {line[1] + 1}" if line[0] else f"column {chr(ord('A') + line[1])}"
+def _place(pair: Pair, gains: _Gains, covered: dict[int, float], line: _Line) -> Place:
+    """As a player would call it."""
+    premiums = [PREMIUMS[x] for x in "".join(pair.problem.rules.layout.squares)]
+    usual = [x for x, share in covered.items() if share >= _MOSTLY and premiums[x] != (1, 1)]
+    premium = max(usual, key=lambda x: premiums[x][::-1], default=None)
     is_lane = _shares(gains, lambda x: [is_bingo(x.play)]).get(True, 0) >= _MOSTLY
-    premiums = [x for x, share in covered.items() if share >= _MOSTLY and kinds[x] != "."]
-    premium = max(premiums, key=lambda x: PREMIUMS[kinds[x]][::-1], default=None)
-    if premium is not None and is_lane and PREMIUMS[kinds[premium]][1] < 3:
-        premium = None  # a bingo lane is not known by the small premiums that it crosses
-    target = f"the bingo lane in {where}" if is_lane else where
-    if premium is not None:
-        letter, word = PREMIUMS[kinds[premium]]
+    is_lane = is_lane and (premium is None or premiums[premium][1] < 3)
+    hook, through = _main(gains, _hooks), _main(gains, _through)
+    square = next(iter(covered)) if hook is None else hook
+    name = f"row {line[1] + 1}" if line[0] else f"column {chr(ord('A') + line[1])}"
+    if is_lane:
+        name = f"the bingo lane in {name}"
+    elif premium is not None:
+        square, (letter, word) = premium, premiums[premium]
         kind = f"{_TIMES[word]} word" if word > 1 else f"{_TIMES[letter]} letter"
-        target = f"the {kind} at {pair.square_name(premium)}"
-    if (hook := _main(gains, _hooks)) is not None:
+        name = f"the {kind} at {pair.square_name(premium)}"
+    if hook is not None:
         words = _shares(gains, lambda x: [_hooked(x, hook)] if hook in _hooks(x) else [])
-        named = [x for x, share in words.items() if share >= 0.05][:_HOOKS_NAMED]
+        named = [x for x, share in words.items() if share >= _RARE][:_HOOKS_NAMED]
         made = listed(named or list(words)[:1], "or")
-        if premium == hook:
-            return hook, f"the hook on {target} ({made})"
-        name = f"the hook at {pair.square_name(hook)} ({made})"
-        if premium is not None:
-            return premium, f"{target}, by {name}"
-        return hook, f"{name} for bingos in {where}" if is_lane else name
-    if through := _main(gains, _through):
+        own = f"the hook at {pair.square_name(hook)} ({made})"
+        if is_lane or square != hook:
+            name = f"{name}, from {own}"
+        else:
+            name = own if premium is None else f"the hook on {name} ({made})"
+    elif through:
         letters = next(x for x, _ in gains if through in _through(x)).spelled(list(through))
-        is_one = len(through) == 1
-        way = f"through the {letters.upper()}" if is_one else f"by extending {letters}"
-        target = f"{target}, {way}"
-    return next(iter(covered)) if premium is None else premium, target
+        name += f", through the {letters}" if len(through) == 1 else f", by extending {letters}"
+    return Place(name, line, square, hook, is_lane)
 
 
 def _line_of(play: Play) -> _Line:
