@@ -35,9 +35,13 @@ class Anagram:
                 yield rack
 
     def keep(self, words: list[bytes], rack: bytes) -> list[bytes]:
-        """Of the words that one of `racks` makes, those in which each set stands for a member."""
+        """Of the words of one length that one of `racks` makes, those that the sets allow."""
         if not self._sets:
             return words
+        if words and len(words[0]) == len(rack):  # each set is used, which rules most out quickly
+            for members in self._sets:
+                letters = bytes(x for x in range(members.bit_length()) if members >> x & 1)
+                words = [x for x in words if x.translate(None, letters) != x]
         tiles, blanks = Counter(rack), rack.count(0) - len(self._sets)
 
         def fits(word: bytes) -> bool:
