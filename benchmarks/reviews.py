@@ -1,4 +1,4 @@
-"""How honest the split of skill and luck is, and what a review costs."""
+"""Whether verdicts hold still, how honest the split of skill and luck is, and what it costs."""
 
 import argparse
 import os
@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 from scipy.stats import kstest
 
+from benchmarks import verdicts
 from benchmarks.harness import KIBITZ, cost
 from kibitz.fair import Bag, SeededSource, Source
 from kibitz.scrabble import Engine, Game, GameRecord, Review, Season, review
@@ -141,8 +142,15 @@ def costs(engine: Engine) -> None:
 def main() -> None:
     parts = {x.__name__: x for x in (honesty, costs)}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", choices=parts)
-    parts[parser.parse_args().part](Engine("enable"))
+    parser.add_argument("part", choices=[*parts, "verdicts"])
+    parser.add_argument("games", nargs="*", type=Path, help="GCG files, for verdicts")
+    parser.add_argument("--longer", type=int, default=40, help="turns to check near the line")
+    args = parser.parse_args()
+    if args.part in parts:
+        return parts[args.part](Engine("enable"))
+    judged = verdicts.two_seeds(args.games or [Path("docs/sample.gcg")])
+    if args.longer:
+        verdicts.against_longer(judged, args.longer)
 
 
 if __name__ == "__main__":

@@ -12,9 +12,9 @@ from kibitz.scrabble.game.saved import SavedGame, read_saved
 from kibitz.scrabble.players.champion import Champion
 from kibitz.scrabble.players.contest import Scrabble
 from kibitz.scrabble.players.people import Beginner, Expert
-from kibitz.scrabble.players.vocabulary import rarity
 from kibitz.scrabble.position.position import raw_of
 from kibitz.scrabble.solver.states import MoveMaker
+from kibitz.words.vocabulary.rarity import rarity
 from tests.scrabble.test_simulation import positions
 from tests.support import CAT, cgp
 

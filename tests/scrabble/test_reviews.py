@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from benchmarks.reviews import RiggedGame, luck_alone, played_out
+from benchmarks.verdicts import judged_again
 from kibitz.fair import SeededSource
 from kibitz.scrabble import Game, GameRecord, Regulations, Season, review
 from kibitz.scrabble.engine.engine import backend_of, table_of
@@ -49,12 +50,10 @@ def test_kinds_of_mistake(engine, line, kind, word, time):
     assert kind == "phony played" or (turn.win_cost > 0.01) == (turn.equity_cost > 4) == bool(kind)
 
 
-@pytest.mark.slow
-def test_a_needless_opening(engine):
-    """Static play has no other fault that a simulation can see in its score and leave."""
-    text = played_out(engine, Game(engine, source=SeededSource(5))).to_gcg()
-    found = review(GameRecord.from_text(text[: text.rindex(">", 0, 720)]), engine, rollouts=600)
-    assert "needless opening" in {x.mistake for x in found.turns}
+def test_a_needless_opening():
+    """LARCH scores more than the best move, and offers the bottom row."""
+    [turn] = judged_again(GameRecord("docs/sample.gcg"), 15, 3000)
+    assert (turn.display, turn.mistake) == ("L11 LAR(C)H", "needless opening")
 
 
 def test_a_word_is_a_phony_only_by_the_games_own_list(engine):

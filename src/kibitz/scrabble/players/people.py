@@ -6,10 +6,10 @@ from typing import ClassVar
 from kibitz.fair import Source
 from kibitz.scrabble.game.view import View
 from kibitz.scrabble.players.shared import Shared
-from kibitz.scrabble.players.vocabulary import rarity
 from kibitz.scrabble.position.move import Move, play_of
 from kibitz.scrabble.position.position import raw_of
 from kibitz.scrabble.solver.states import MoveMaker
+from kibitz.words.vocabulary.rarity import rarity
 
 _LOOKS = (40, 400, None)  # how many of the best moves to go through
 _EASY_TILES = 3

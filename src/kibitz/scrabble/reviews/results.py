@@ -10,6 +10,9 @@ if TYPE_CHECKING:
 Method = Literal["simulation", "preendgame", "endgame", "static"]
 Verdict = Literal["best", "good", "mistake", "unsure"]
 Interval = tuple[float, float]
+NO_CHALLENGE = "no challenge"  # as a turn's move
+NO_RACK = "the rack is not recorded"
+OWN_NOTE = "Kibitz:"  # starts what a review adds to a GCG
 
 
 @dataclass(frozen=True)
@@ -53,8 +56,9 @@ class Turn:
     not_judged: str | None = None
     win_cost_interval: Interval | None = None
     equity_cost_interval: Interval | None = None
-    win_if_it_stands: float | None = None  # these two for a phony
+    win_if_it_stands: float | None = None  # these two for a phony, whose `win` is the second
     win_if_challenged: float | None = None
+    words: tuple[str, ...] = ()  # that the move made
     unseen: str = ""  # by this player: the bag and the other rack
     rack_deduced: bool = False  # from the rest of the game, as the file does not give all of it
     notes: tuple[str, ...] = ()  # the file's own

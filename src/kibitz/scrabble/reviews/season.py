@@ -1,4 +1,4 @@
-"""Many reviews, added up by player. Only a number or two is kept of each game."""
+"""Many reviews, added up by player. Of each game, only a few numbers and its words are kept."""
 
 import heapq
 from collections import Counter
@@ -58,6 +58,7 @@ class _Totals:
     accuracies: list[float] = field(default_factory=list)
     mistakes: Counter[str] = field(default_factory=Counter)
     words: Counter[str] = field(default_factory=Counter)
+    played: set[str] = field(default_factory=set)  # words, which the player so knows
     costliest: list[Blunder] = field(default_factory=list)
     luck: Tally = field(default_factory=Tally)
 
@@ -118,13 +119,15 @@ def _add(totals: _Totals, side: Side, turns: list[Blunder]) -> None:
         totals.accuracies.append(sound / len(judged))
     totals.mistakes.update(filter(None, (x.turn.mistake for x in blunders)))
     totals.words.update(filter(None, (x.turn.missed_word for x in blunders)))
+    totals.played.update(word for x in turns for word in x.turn.words)
     totals.costliest = heapq.nlargest(
         _COSTLIEST, totals.costliest + blunders, key=lambda x: (x.turn.win_cost, x.turn.equity_cost)
     )
 
 
 def _season(totals: _Totals) -> PlayerSeason:
-    words = heapq.nlargest(_WORDS, totals.words.items(), key=lambda x: (x[1], len(x[0])))
+    unknown = (x for x in totals.words.items() if x[0] not in totals.played)
+    words = heapq.nlargest(_WORDS, unknown, key=lambda x: (x[1], len(x[0])))
     return PlayerSeason(
         totals.name,
         totals.games,

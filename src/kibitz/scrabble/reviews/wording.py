@@ -1,18 +1,21 @@
 """Reviews as sentences and tables of text, for the terminal, the page, CSV and GCG."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from kibitz.core.io.sheets import csv_bytes
-from kibitz.scrabble.reviews.results import Option, Review, Turn
+from kibitz.scrabble.reviews.results import NO_RACK, OWN_NOTE, Interval, Option, Review, Turn
 from kibitz.scrabble.reviews.season import PlayerSeason
 from kibitz.scrabble.reviews.season_luck import Amount
+from kibitz.scrabble.simulation.named import risk_sentence
 
 Table = tuple[Sequence[str], list[Sequence[str]]]
 SUSPICIOUS = 0.01
 CSV_COLUMNS = (
     "file", "turn", "player", "rack", "move", "score", "method", "win", "best", "best_score",
     "win_cost", "equity_cost", "mistake", "missed_word", "luck", "notes",
+    "verdict", "not_judged", "win_cost_low", "win_cost_high", "equity_cost_low", "equity_cost_high",
+    "phonies",
 )  # fmt: skip
 
 
@@ -32,7 +35,7 @@ def turns_table(review: Review) -> Table:
         (
             str(x.turn),
             review.sides[x.seat].nickname,
-            x.rack,
+            f"{x.rack}*" if x.rack_deduced else x.rack,
             move_name(x),
             str(x.score),
             f"{x.win:.0%}",
@@ -44,10 +47,90 @@ def turns_table(review: Review) -> Table:
 
 
 def _finding(turn: Turn) -> tuple[str, str, str, str]:
-    if not turn.mistake:
-        return "", "", "", "" if turn.method else "not judged"
-    best = f"{move_name(turn.best[0])} {turn.best[0].score}" if turn.best else ""
-    return best, f"{turn.win_cost:.1%}", f"{turn.equity_cost:.1f}", turn.mistake
+    if turn.verdict not in ("mistake", "unsure"):
+        return "", "", "", label(turn)
+    best = turn.best[0] if turn.best else None
+    name = " ".join(filter(None, [move_name(best), str(best.score or "")])) if best else ""
+    return name, _win_cost(turn), _points_cost(turn) or "", label(turn)
+
+
+def _win_cost(turn: Turn) -> str:
+    return f"{turn.win_cost:.1%}{_between(turn.win_cost_interval, 100, '.1f')}"
+
+
+def _points_cost(turn: Turn) -> str | None:
+    """The pre-endgame solver does not always find it."""
+    if turn.method == "preendgame" and not turn.equity_cost:
+        return None
+    return f"{turn.equity_cost:.0f}{_between(turn.equity_cost_interval, 1, '.0f')}"
+
+
+def _between(interval: Interval | None, scale: int, form: str) -> str:
+    low, high = (f"{scale * x:{form}}" for x in interval or (0, 0))
+    return "" if low == high else f" ({low}-{high})"
+
+
+def label(turn: Turn) -> str:
+    """Its verdict, in a few words."""
+    verdict = turn.mistake or turn.verdict or f"not judged: {turn.not_judged}"
+    if not turn.phonies:
+        return verdict
+    words = ", ".join(turn.phonies)
+    return f"{verdict}: {words}" if verdict == "phony played" else f"{verdict}; phony: {words}"
+
+
+def verdict_sentences(turn: Turn) -> str:
+    text, points = label(turn), _points_cost(turn)
+    cost = f"{_win_cost(turn)} of a win" + (f" and {points} points" if points else "")
+    if turn.verdict == "mistake":
+        text += f". It cost {cost}"
+    elif turn.verdict == "unsure":
+        text += f". It cost {cost}, which is too near the line to call"
+    return " ".join([f"{text[0].upper()}{text[1:]}.", *_phony_sentences(turn)])
+
+
+def _phony_sentences(turn: Turn) -> list[str]:
+    stands, off = turn.win_if_it_stands, turn.win_if_challenged
+    if stands is None or off is None or not turn.best:
+        return []
+    return [
+        f"{move_name(turn)} wins {stands:.0%} if it stands, and {off:.0%} if it is challenged off.",
+        risk_sentence(stands, off, turn.best[0].win, move_name(turn.best[0])),
+    ]
+
+
+def footnotes(review: Review) -> list[str]:
+    """To the table of turns."""
+    lines = ["* This rack is deduced."] if any(x.rack_deduced for x in review.turns) else []
+    risks = ((x.turn, _phony_sentences(x)) for x in review.turns)
+    return lines + [f"Turn {turn}: {' '.join(text)}" for turn, text in risks if text]
+
+
+def judging_notes(turns: Sequence[Turn], is_static: bool) -> list[str]:
+    notes, lacking = [], [x.seat for x in turns if x.not_judged == NO_RACK]
+    if min(lacking.count(0), lacking.count(1)) > len(turns) / 4:
+        notes.append(
+            f"The file lacks the rack for {len(lacking)} of its {len(turns)} turns, and a move "
+            "cannot be judged without one. Write your whole rack before each of your moves, as in "
+            "`>Ann: ADEGNTU 8D GAUNT +16 16`, and review the game again."
+        )
+    hurried = [str(x.turn) for x in turns if x.method == "static" and x.rack and not is_static]
+    if hurried:
+        notes.append(f"These turns were judged only by static equity: {', '.join(hurried)}.")
+    return notes
+
+
+def named_notes(files_by_note: Mapping[str, Iterable[str]]) -> list[str]:
+    """Each note once, after the games that it is about."""
+    return [f"{', '.join(files)}: {note}" for note, files in files_by_note.items()]
+
+
+def notes_of(reviews: Iterable[Review]) -> list[str]:
+    files: dict[str, list[str]] = {}
+    for review in reviews:
+        for note in review.notes:
+            files.setdefault(note, []).append(review.file)
+    return named_notes(files)
 
 
 def split_sentence(review: Review) -> str:
@@ -159,19 +242,20 @@ def _csv_row(review: Review, x: Turn) -> list[object]:
     played = review.file, x.turn, review.sides[x.seat].name, x.rack, x.move, x.score
     best = (x.best[0].move, x.best[0].score) if x.best else (None, None)
     judged = x.win_cost, x.equity_cost, x.mistake, x.missed_word, x.luck
-    return [*played, x.method, x.win, *best, *judged, " ".join(review.notes)]
+    intervals = (y or (None, None) for y in (x.win_cost_interval, x.equity_cost_interval))
+    verdict = [x.verdict, x.not_judged, *(end for y in intervals for end in y), " ".join(x.phonies)]
+    return [*played, x.method, x.win, *best, *judged, " ".join(review.notes), *verdict]
 
 
 def gcg_notes(review: Review) -> dict[int, str]:
-    notes = {1: " ".join(["Kibitz:", *review.notes])} if review.notes else {}
+    notes = {1: " ".join([OWN_NOTE, *review.notes])} if review.notes else {}
     for turn in review.turns:
-        words = notes.get(turn.turn, "Kibitz:")
-        if turn.mistake:
-            cost = f"{turn.win_cost:.1%} and {turn.equity_cost:.1f} points"
-            words += f" {turn.mistake.capitalize()}; it cost {cost}."
+        words = notes.get(turn.turn, OWN_NOTE)
+        if turn.verdict or turn.phonies:
+            words += f" {verdict_sentences(turn)}"
         if turn.best:
             options = ", ".join(f"{move_name(x)} {x.score} ({x.win:.1%})" for x in turn.best)
             words += f" This wins {turn.win:.1%}. Best by {review.lexicon}: {options}."
-        if turn.mistake or turn.best:
+        if turn.verdict or turn.phonies:
             notes[turn.turn] = words
     return notes

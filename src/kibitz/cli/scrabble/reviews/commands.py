@@ -43,9 +43,9 @@ _of_games = options.together(
 
 @click.command(cls=writing.Command)
 @click.option(
-    "--time", type=float, metavar="S", help="For each game; 0 is --static.  [default: 7.5]"
+    "--rollouts", type=int, metavar="N", help="The most for a move in doubt.  [default: 12000]"
 )
-@click.option("--rollouts", type=int, metavar="N", help="For each move, in place of a time.")
+@click.option("--time", type=float, metavar="S", help="The most for each game; 0 is --static.")
 @click.option("--static", is_flag=True, help="Judge by static equity, at once.")
 @click.option(
     "--report",
@@ -105,18 +105,18 @@ def review(
             over_games = Task(at_once, silent if alone else progress, stop=stopped)
             for game, found in _each(games, work, over_games):
                 written.add(game.record, found)
+                games.tell(game.file, found.notes)
                 if as_json:
                     output.report(True, as_fields(found), "")
                 else:
                     click.echo(_game_text(found, games.notes) if alone else _game_line(found))
         players = games.players()
+        games.tell_the_rest()
         if players and not alone:
-            fields = {"games": games.season.games, "failed": games.failures}
-            output.report(
-                as_json, fields | {"players": list(map(asdict, players))}, _season_text(players)
-            )
+            fields = _counts(games) | {"players": list(map(asdict, players))}
+            output.report(as_json, fields, _season_text(players))
         if players:
-            output.notify(f"Wrote {x}." for x in written.finish(players, games.notes))
+            output.notify(f"Wrote {x}." for x in written.finish(players, games.all_notes()))
     _exit(games, stopped())
 
 
@@ -132,10 +132,9 @@ def luck(threads: int | None, as_json: bool, **given: Any) -> None:
         for _ in _each(games, lambda x: x.reviewer.luck_alone(), task):
             pass
     if players := games.players():
+        games.tell_the_rest()
         tested = next((x.luck for x in players if x.luck), None)
-        fields = {
-            "games": games.season.games,
-            "failed": games.failures,
+        fields = _counts(games) | {
             "p_value": tested and tested.p_value,
             "players": [
                 {"name": x.name, "games": x.games, "luck": x.luck and asdict(x.luck)}
@@ -170,6 +169,10 @@ def _each(
                 return
 
 
+def _counts(games: "Games") -> dict[str, Any]:
+    return {"games": games.season.games, "failed": games.failures, "left_out": [*games.left_out]}
+
+
 def _exit(games: "Games", stopped: bool) -> None:
     if stopped or games.failures:
         sys.exit(output.INTERRUPTED if stopped else output.BAD_INPUT)
@@ -189,15 +192,18 @@ def _game_text(found: "Review", notes: Iterable[str]) -> str:
     from kibitz.scrabble.reviews import wording
 
     table = output.table(*wording.turns_table(found), (1, 2, 3, 6, 9))
-    words = ", ".join(dict.fromkeys(x.missed_word for x in found.turns if x.missed_word))
     top = [
         wording.title(found),
         *dict.fromkeys([*notes, *found.notes]),
         *(f"Warning, {x}" for x in found.warnings),
     ]
-    bottom = [wording.split_sentence(found)]
-    if words:
-        bottom.append(f"Words to study: {words}.")
+    if found.turns and not any(x.verdict for x in found.turns):
+        return "\n".join(map(printable, top))
+    bottom = [*wording.footnotes(found), wording.split_sentence(found)]
+    for seat, side in enumerate(found.sides):
+        words = dict.fromkeys(x.missed_word for x in found.turns if x.seat == seat)
+        if listed := ", ".join(filter(None, words)):
+            bottom.append(f"Words to study, for {side.name}: {listed}.")
     return "\n".join([*map(printable, top), "", table, "", *map(printable, bottom)])
 
 

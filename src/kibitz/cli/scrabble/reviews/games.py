@@ -3,7 +3,7 @@
 import hashlib
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -18,7 +18,7 @@ from kibitz.scrabble.formats.games import format_named
 from kibitz.scrabble.game.record import LARGEST_FILE, read_record, setting_for
 from kibitz.scrabble.reviews.reviewer import Reviewer
 from kibitz.scrabble.reviews.season import PlayerSeason, known_as
-from kibitz.scrabble.reviews.word_list import list_choice
+from kibitz.scrabble.reviews.wording import named_notes
 from kibitz.scrabble.rules.setting import UserChoices
 from kibitz.scrabble.simulation.valuation import Model, loaded, valuation_for
 
@@ -69,7 +69,9 @@ class Games:
         self._player = player[0] if player else None
         aliases = dict.fromkeys(player, self._player or "") | dict(x.split("=", 1) for x in alias)
         self.season, self.files = Season(aliases), game_files(paths)
-        self.failures, self.notes, self.aloud = 0, dict[str, None](), True
+        self.failures, self.aloud = 0, True
+        self.notes: dict[str, dict[str, None]] = {}  # with the files that each is about
+        self.left_out: dict[str, tuple[str, str]] = {}  # the players, by file
         self._choices, self._seed = UserChoices.from_options(leaves=leaves, **rules), seed
         self._model = loaded(win_model or None)
         self._passed_over: dict[str, None] = {}  # nicknames, in case none is the player's
@@ -86,6 +88,7 @@ class Games:
                 if self._is_wanted(record := read_record(data, name, self._choices)):
                     yield self._prepared(file, record)
                     continue
+                self.left_out[file] = record.names
             except InputError as error:
                 self.failures += 1
                 place = "" if str(error).startswith(file) else f"{file}: "
@@ -99,11 +102,25 @@ class Games:
             raise InputError(printable(f"no game has a player called {quoted(self._player)}{hint}"))
         return sorted(self.season.players(), key=lambda x: x.name != self._name_asked)
 
-    def tell(self, note: str) -> None:
-        if note not in self.notes:
-            self.notes[note] = None
-            if self.aloud:
-                output.notice(printable(note))
+    def tell(self, file: str, notes: Iterable[str]) -> None:
+        """A note is said at once for its first game, and at the end for the rest."""
+        for note in notes:
+            if self.aloud and note not in self.notes:
+                output.notice(printable(f"{file}: {note}"))
+            self.notes.setdefault(note, {})[file] = None
+
+    def tell_the_rest(self) -> None:
+        rest = {note: list(files)[1:] for note, files in self.notes.items() if len(files) > 1}
+        output.notify(map(printable, [*named_notes(rest), *self._left_out_notes()]))
+
+    def all_notes(self) -> list[str]:
+        return [*named_notes(self.notes), *self._left_out_notes()]
+
+    def _left_out_notes(self) -> list[str]:
+        return [
+            f"{file}: It is left out, as its players are {first} and {second}, not {self._player}."
+            for file, (first, second) in self.left_out.items()
+        ]
 
     @property
     def _name_asked(self) -> str | None:
@@ -115,19 +132,18 @@ class Games:
         return self._player is None or any(x == self._name_asked for x in names)
 
     def _prepared(self, file: str, record: GameRecord) -> Ready:
-        choice = list_choice(setting := setting_for(record, self._choices))
+        setting = setting_for(record, self._choices)
         if not (engine := self._engines.made(setting)):
             with output.building() as progress:
                 engine = self._engines.get(setting, progress)
-        model, data = self._values(engine)
-        for note in choice.notes:
-            self.tell(note)
+        model, notes, data = self._values(engine)
         reviewer = Reviewer(record, engine, setting, model, self._seed)
+        self.tell(file, [*(notes if reviewer.choice.can_judge else ()), *reviewer.choice.notes])
         return Ready(
             file,
             record,
             reviewer,
-            [record.to_gcg(), record.warnings, choice, data, hex(self._seed)],
+            [record.to_gcg(), record.warnings, reviewer.choice, data, hex(self._seed)],
         )
 
     def refuse_a_network(self, work: str) -> None:
@@ -137,14 +153,13 @@ class Games:
                 f"{work} is valued by a win model, not by a network; give --win-model a .wins file"
             )
 
-    def _values_of(self, engine: Engine) -> tuple[Model | None, object]:
-        """Its valuation, unless it is a stand-in; and what else a review depends on."""
+    def _values_of(self, engine: Engine) -> tuple[Model | None, list[str], object]:
+        """Its valuation, unless it is a stand-in; notes; and what else a review depends on."""
         rules, (model, notes) = engine.rules, valuation_for(engine, self._model)
-        for note in *engine.notes, *notes:
-            self.tell(note)
         leaves = hashlib.sha256(tables_of(engine.leaves).arrays["values"]).hexdigest()
         settings = rules.layout.squares, rules.bingo_bonus, rules.exchange_limit
         return (
             None if notes else model,
+            [*engine.notes, *notes],
             [pairing(engine.lexicon, rules.tiles), leaves, model.digest, settings],
         )

@@ -45,10 +45,11 @@ function placed(move) {
     .filter(([, letter]) => letter !== ".");
 }
 
-function drawBoard(move) {
-  const earlier = game.turns.slice(0, at).filter((turn) => !turn.withdrawn);
+// The board before a turn, with a move on it, and perhaps a better one.
+function drawBoard(board, number, move, best = "") {
+  const earlier = game.turns.slice(0, number).filter((turn) => !turn.withdrawn);
   const old = new Map(earlier.flatMap((turn) => placed(turn.move)));
-  const fresh = new Map(placed(move));
+  const [fresh, better] = [move, best].map((text) => new Map(placed(text)));
   const columns = [...game.layout[0]].map((_, n) => String.fromCharCode(65 + n));
   const cells = ["", ...columns].map((name) => element("span", name, "edge"));
   game.layout.forEach((line, row) => {
@@ -56,16 +57,37 @@ function drawBoard(move) {
     [...line].forEach((square, column) => {
       const key = `${row},${column}`;
       const premium = PREMIUMS[square] ?? "";
-      if (fresh.has(key)) cells.push(element("span", fresh.get(key), "tile fresh"));
+      const letters = [...new Set([fresh.get(key), better.get(key)].filter(Boolean))];
+      const kinds = ["tile", fresh.has(key) && "fresh", better.has(key) && "better", letters[1] && "both"];
+      if (letters.length) cells.push(element("span", letters.join("/"), kinds.filter(Boolean).join(" ")));
       else if (old.has(key)) cells.push(element("span", old.get(key), "tile"));
       else cells.push(element("span", [...premium].reverse().join(""), square === "#" ? "brick" : premium));
     });
   });
-  const board = byId("board");
   board.style.setProperty("--side", columns.length + 1);
   board.style.gridTemplateColumns = `repeat(${columns.length + 1}, minmax(0, 1fr))`;
-  board.setAttribute("aria-label", `The board, with ${moveName(move)}`);
+  board.setAttribute("aria-label", `The board, with ${[move, best].filter(Boolean).map(moveName).join(" and ")}`);
   board.replaceChildren(...cells);
+  return board;
+}
+
+// The move to show beside the one that was made.
+const betterMove = (turn) => (["mistake", "unsure"].includes(turn.verdict) ? turn.best[0] : undefined);
+
+function colourKey(turn) {
+  const name = (made) => moveName(made.display || made.move);
+  const best = betterMove(turn);
+  return best ? ["Played: ", element("span", name(turn), "key"), " Best: ", element("span", name(best), "key better"), element("br")] : [];
+}
+
+function figure(turn, number) {
+  const [whole, caption, board] = [element("figure"), element("figcaption"), element("div", "", "board")];
+  board.setAttribute("role", "img");
+  const held = turn.rack ? `, with ${turn.rack}` : "";
+  caption.append(`Turn ${turn.turn}: ${game.sides[turn.seat].name}${held}`, element("br"), ...colourKey(turn), turn.sentences);
+  whole.append(drawBoard(board, number, turn.move, betterMove(turn)?.move), caption);
+  whenChosen(whole, () => jumpTo(number));
+  return whole;
 }
 
 function drawGraph() {
@@ -92,10 +114,13 @@ function drawGraph() {
 
 function verdict(turn) {
   const luck = turn.luck === null ? "" : ` The draw was worth ${turn.luck < 0 ? "" : "+"}${percent(turn.luck)}.`;
-  if (!turn.mistake) return (turn.method ? "No mistake." : "Not judged.") + luck;
-  const words = turn.phonies.length ? ` (${turn.phonies.join(", ")})` : "";
-  const kind = turn.mistake[0].toUpperCase() + turn.mistake.slice(1) + words;
-  return `${kind}: it cost ${percent(turn.win_cost)} and ${turn.equity_cost.toFixed(1)} points.${luck}`;
+  return turn.sentences + luck;
+}
+
+function unseenTiles(turn) {
+  const tiles = tilesOf(turn.unseen);
+  const groups = [...new Set(tiles)].map((tile) => tile.repeat(tiles.filter((other) => other === tile).length));
+  return tiles.length ? `${tiles.length} unseen: ${groups.join(" ")}` : "";
 }
 
 function showTurn(number) {
@@ -105,13 +130,16 @@ function showTurn(number) {
   if (!turn) return;
   const scores = turn.seat ? [...turn.scores].reverse() : turn.scores;
   byId("who").textContent = `Turn ${turn.turn}: ${game.sides[turn.seat].name}, ${scores.join(" to ")}`;
-  byId("rack").replaceChildren(...tilesOf(turn.rack).map((tile) => element("b", tile)));
-  Object.assign(byId("verdict"), { textContent: verdict(turn), className: turn.mistake ? "bad" : "" });
+  byId("rack").replaceChildren(...tilesOf(turn.rack).map((tile) => element("b", tile)), turn.rack_deduced ? " (deduced)" : "");
+  byId("unseen").textContent = unseenTiles(turn);
+  byId("annotations").replaceChildren(...turn.notes.map((note) => element("p", note)));
+  byId("verdict").replaceChildren(...colourKey(turn), verdict(turn));
+  byId("verdict").className = turn.mistake ? "bad" : "";
   const options = [["Played", turn], ...turn.best.map((option, n) => [n ? "" : "Best", option])];
   const rows = options.map(([label, { move, display, score, leave, win }], n) =>
     tableRow([label, moveName(display || move), score, leave, percent(win)], () => {
       rows.forEach((row, other) => row.classList.toggle("shown", other === n));
-      drawBoard(move);
+      drawBoard(byId("board"), at, ...(n ? ["", move] : [move, betterMove(turn)?.move]));
     }),
   );
   byId("options").replaceChildren(tableRow(["", "Move", "Score", "Leave", "Win"]), ...rows);
@@ -130,12 +158,15 @@ function showGame(number) {
   byId("sentence").textContent = game.sentence;
   byId("legend").textContent = `${game.sides[0].name}'s chance of winning. Dots are mistakes.`;
   const rows = game.turns.map((turn, n) => {
-    const costs = turn.mistake ? [turn.mistake, percent(turn.win_cost), turn.equity_cost.toFixed(1)] : ["", "", ""];
+    const costs = turn.mistake ? [percent(turn.win_cost), turn.equity_cost.toFixed(1)] : ["", ""];
     const facts = [turn.turn, game.sides[turn.seat].nickname, turn.rack, moveName(turn.display || turn.move), turn.score];
-    return tableRow([...facts, percent(turn.win), ...costs], () => jumpTo(n));
+    return tableRow([...facts, percent(turn.win), ...costs, turn.label], () => jumpTo(n));
   });
-  const headings = ["", "Player", "Rack", "Move", "Score", "Win", "Mistake", "Cost", "Points"];
+  const headings = ["", "Player", "Rack", "Move", "Score", "Win", "Cost", "Points", "Verdict"];
   byId("turns").replaceChildren(tableRow(headings), ...rows);
+  const figures = game.turns.flatMap((turn, n) => (turn.mistake ? [figure(turn, n)] : []));
+  byId("gallery").hidden = !figures.length;
+  byId("gallery").lastChild.replaceChildren(...figures);
   const remarks = [...game.notes, ...game.warnings];
   byId("remarks").hidden = !remarks.length;
   byId("remarks").firstChild.textContent = `Notes and warnings (${remarks.length})`;

@@ -20,6 +20,10 @@ _IN_DETAIL = 4  # players
 def game_part(review: Review) -> Html:
     fields = as_fields(review)
     fields |= {"title": wording.title(review), "sentence": wording.split_sentence(review)}
+    fields["turns"] = [
+        shown | {"label": wording.label(x), "sentences": wording.verdict_sentences(x)}
+        for x, shown in zip(review.turns, fields["turns"], strict=True)
+    ]
     fields["file"] = Path(review.file).name
     return pages.data("game", fields)
 

@@ -28,7 +28,7 @@ _IN_DETAIL = 4  # players
 
 class Games(Form):
     files: list[Upload] = Field(min_length=1, max_length=1000, description="GCGs, in order of play")
-    time: float = Field(7.5, ge=0, le=600, description="For each game; 0 judges by static equity")
+    time: float | None = Field(None, ge=0, le=600, description="The most for a game; 0 is static")
     lexicon: ListName = Field(None, description="By default, the list that each game names")
 
 
@@ -84,7 +84,7 @@ def get_review(id: str, using: Using) -> dict[str, Any]:
     reviews, players = _season(kept)
     return {
         "games": [{"file": x.file, "title": wording.title(x)} for x in reviews],
-        "notes": [*kept.content["failures"], *_notes(reviews)],
+        "notes": [*kept.content["failures"], *wording.notes_of(reviews)],
         "table": wording.players_table(players),
         "players": [
             {
@@ -117,7 +117,7 @@ def download_review(id: str, kind: Literal["html", "csv"], using: Using) -> Resp
     if kind == "csv":
         chunks = [codecs.BOM_UTF8, *map(wording.csv_rows, [None, *reviews])]
     else:
-        chunks = list(page.chunks(map(page.game_part, reviews), players, _notes(reviews)))
+        chunks = list(page.chunks(map(page.game_part, reviews), players, wording.notes_of(reviews)))
     headers = {"content-disposition": f'attachment; filename="review.{kind}"'}
     return Response(b"".join(chunks), media_type=f"text/{kind}", headers=headers)
 
@@ -132,7 +132,3 @@ def _season(kept: Kept) -> tuple[list[Review], list[PlayerSeason]]:
     for review in reviews:
         season.add(review)
     return reviews, season.players()
-
-
-def _notes(reviews: list[Review]) -> list[str]:
-    return list(dict.fromkeys(note for review in reviews for note in review.notes))

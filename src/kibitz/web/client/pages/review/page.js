@@ -83,7 +83,7 @@ async function route() {
 whenOpened($("open"), guarded($("new"), async (files) => {
   [$("lobby").hidden, $("report").hidden] = [false, true];
   files.sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
-  const form = { files: await Promise.all(files.map(upload)), time: Number($("time").value), lexicon: $("lexicon").value || null };
+  const form = { files: await Promise.all(files.map(upload)), time: $("time").value ? Number($("time").value) : null, lexicon: $("lexicon").value || null };
   const made = await task.run("/reviews", form, "Reviewing");
   if (made) location.hash = made.id;
 }));

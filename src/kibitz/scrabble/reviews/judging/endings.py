@@ -1,0 +1,146 @@
+"""Judge a turn near the end with the solvers. They sample nothing, so no seed changes them."""
+
+from dataclasses import replace
+
+from kibitz.core.chances import share_of
+from kibitz.core.tasks.task import Task
+from kibitz.scrabble.engine.problem import Problem
+from kibitz.scrabble.reviews.judging.findings import (
+    ENDGAME_LINE,
+    LISTED,
+    POINTS_LINE,
+    WIN_LINE,
+    Finding,
+    verdict_of,
+)
+from kibitz.scrabble.reviews.results import Option
+from kibitz.scrabble.rules.rules import RACK_SIZE
+from kibitz.scrabble.rules.tiles import without
+from kibitz.scrabble.simulation.budget import Budget
+from kibitz.scrabble.simulation.rollouts import Candidate
+from kibitz.scrabble.solver.endgames import EndgameSolver
+from kibitz.scrabble.solver.guarantees import SearchContext
+from kibitz.scrabble.solver.named import valued
+from kibitz.scrabble.solver.preendgames import PreEndgameSolver
+from kibitz.scrabble.solver.prover import USUAL_MEMORY, Prover
+from kibitz.scrabble.solver.results import EndgameMove
+from kibitz.scrabble.solver.solve import leave_worth, situation
+from kibitz.scrabble.solver.states import MoveMaker, WorldState
+
+_SLACK = 4  # points, by which a value that is not proved may be out
+
+
+def endgame(
+    problem: Problem, played: Candidate, phony: Candidate | None, budget: Budget, task: Task
+) -> Finding:
+    info, unseen = situation(problem)
+    state = WorldState(info.board, info.rack, unseen.known, info.passes)
+    with Prover(problem.engine, USUAL_MEMORY, None, task) as prover:
+
+        def value_of(move: Candidate) -> EndgameMove:
+            prover.limit(*budget.share(0.3).for_a_solver(task))
+            return valued(prover, state, info.spread, move.play)[0]
+
+        mine, stands = value_of(played), value_of(phony) if phony else None
+        prover.limit(*budget.share(0.7).for_a_solver(task))
+        moves = EndgameSolver(prover, state, info.spread, LISTED).solve().moves
+
+    def outcome(gain: int) -> float:
+        return share_of(info.spread + gain)
+
+    others = [x for x in moves if x.move != mine.move and not (stands and x.move == stands.move)]
+    (low, high), top = _range(mine), moves[0]
+    if top.move == mine.move or not others:
+        mine = mine if mine.proved or not others else top
+        best, least, most = mine, (0, 0.0), (0, 0.0)
+        if not top.proved:
+            most = _SLACK - 1, outcome(mine.value + _SLACK - 1) - outcome(mine.value)
+    else:
+        best = max(mine, others[0], key=lambda x: x.value)
+        other_low, other_high = _range(others[0])
+        least = max(other_low - high, 0), max(outcome(other_low) - outcome(high), 0)
+        most = max(other_high - low, 0), max(outcome(other_high) - outcome(low), 0)
+    is_over = least[0] >= ENDGAME_LINE or least[1] > 0
+    is_under = best is mine or (most[0] < ENDGAME_LINE and not most[1])
+    ranked = [best, *sorted((x for x in (mine, *others) if x is not best), key=lambda x: -x.value)]
+    options = tuple(
+        Option(x.move, x.score, _leave(prover.maker, info.rack, x.move), outcome(x.value), x.value)
+        for x in ranked[:LISTED]
+    )
+    win_cost = outcome(best.value) - outcome(mine.value)
+    return Finding(
+        "endgame",
+        verdict_of(is_over, is_under, best is mine),
+        options,
+        outcome(mine.value),
+        win_cost,
+        best.value - mine.value,
+        (least[1], most[1]),
+        (least[0], most[0]),
+        ("endgame lost" if least[1] else "endgame points") if is_over else None,
+        outcome(stands.value) if stands else None,
+    )
+
+
+def _range(move: EndgameMove) -> tuple[int, int]:
+    low, high = move.value - _SLACK, move.value + _SLACK
+    low = low if move.low is None else max(low, move.low)
+    return low, high if move.high is None else min(high, move.high)
+
+
+def preendgame(problem: Problem, played: Candidate, budget: Budget, task: Task) -> Finding | None:
+    """None unless it is proved that another move wins more often, or that none does."""
+    info, unseen = situation(problem)
+    with Prover(problem.engine, USUAL_MEMORY, None, task) as prover:
+        maker, context = prover.maker, SearchContext(prover, RACK_SIZE, leave_worth(problem.engine))
+        prover.limit(*budget.for_a_solver(task))
+        answer = PreEndgameSolver(context, info, unseen, 1).solve(False)
+        leader = maker.read(answer.moves[0].move, answer.moves[0].score)
+        field = list(dict.fromkeys([played.play, leader]))
+        prover.limit(*budget.for_a_solver(task))
+        moves = PreEndgameSolver(context, info, unseen, None, only=field).solve(True).moves
+    mine = next(x for x in moves if x.move == played.move.text)
+    best = max(mine, *moves, key=lambda x: x.low)
+    ceiling = answer.win if answer.proved else 1
+    # A move that leaves tiles in the bag has only a guarantee, and may do better.
+    if not mine.guaranteed and best.low - mine.high >= WIN_LINE:
+        kind = "pre-endgame"
+        interval = best.low - mine.high, max(ceiling, best.win) - mine.low
+    elif mine.low >= ceiling:
+        best = moves[0] if moves[0].low >= ceiling else mine
+        kind, interval = None, (0.0, 0.0)
+    else:
+        return None
+    points, exact = 0.0, None
+    if best.spread is not None and mine.spread is not None:
+        points = max(best.spread - mine.spread, 0)
+        exact = (points, points) if best.spread_proved and mine.spread_proved else None
+    if not kind and exact and points >= POINTS_LINE:
+        kind = "endgame points"
+    if kind and not _leave(maker, info.rack, best.move) and played.leave:
+        kind = "missed bingo"
+    options = tuple(
+        Option(x.move, x.score, _leave(maker, info.rack, x.move), x.win, x.spread)
+        for x in sorted(moves, key=lambda x: x is not best)
+    )
+    verdict = verdict_of(bool(kind), True, best is mine)
+    costs = best.win - mine.win, points, interval, exact
+    return Finding("preendgame", verdict, options, mine.win, *costs, kind)
+
+
+def with_points(proved: Finding, simulated: Finding) -> Finding:
+    """The result is certain, so a simulation has looked through more moves for points alone."""
+    first, *rest = simulated.best
+    best = replace(first, win=proved.win), *(replace(x, win=min(x.win, proved.win)) for x in rest)
+    kind = simulated.mistake
+    return proved._replace(
+        verdict=simulated.verdict,
+        best=best,
+        equity_cost=simulated.equity_cost,
+        equity_cost_interval=simulated.equity_cost_interval,
+        mistake=kind if kind in (None, "missed bingo") else "endgame points",
+    )
+
+
+def _leave(maker: MoveMaker, rack: bytes, move: str) -> str:
+    return maker.tiles(without(rack, maker.read(move, 0).used))

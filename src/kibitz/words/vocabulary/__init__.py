@@ -1,0 +1,1 @@
+"""Which words people know."""
