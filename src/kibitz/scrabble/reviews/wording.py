@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from kibitz.core.io.sheets import csv_bytes
+from kibitz.scrabble.reviews.judging.findings import WIN_LINE
 from kibitz.scrabble.reviews.results import NO_RACK, OWN_NOTE, Interval, Option, Review, Turn
 from kibitz.scrabble.reviews.season import PlayerSeason
 from kibitz.scrabble.reviews.season_luck import Amount
@@ -51,7 +52,14 @@ def _finding(turn: Turn) -> tuple[str, str, str, str]:
         return "", "", "", label(turn)
     best = turn.best[0] if turn.best else None
     name = " ".join(filter(None, [move_name(best), str(best.score or "")])) if best else ""
-    return name, _win_cost(turn), _points_cost(turn) or "", label(turn)
+    points = _points_cost(turn) or ""
+    # To keep the table narrow, points have their interval only where they decide the verdict.
+    return (
+        name,
+        _win_cost(turn),
+        points if turn.win_cost < WIN_LINE else points.partition(" ")[0],
+        label(turn),
+    )
 
 
 def _win_cost(turn: Turn) -> str:
