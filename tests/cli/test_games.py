@@ -188,6 +188,26 @@ def test_a_folder_is_reviewed_past_a_damaged_file(kibitz, tmp_path, monkeypatch)
     assert "Words to study" in text and "\x1b" not in text
 
 
+def test_notes_name_their_games_and_a_player_is_told_what_was_left_out(kibitz, write):
+    text = "#player1 a Ann\n#player2 b Bob\n>a: AEJKORS 8G JK +26 26\n>a: AEJKORS -- -26 0\n"
+    paths = [write(f"{n}.gcg", x) for n, x in enumerate([text, text, text.replace("Ann", "An")])]
+    *_, season = kibitz("scrabble", "review", *paths, "--static", "--player", "Ann", "--json")
+    assert season["left_out"] == [str(paths[2])]
+    assert f"{paths[2]}: It is left out, as its players are An and Bob" in kibitz.err
+    assert all(f"{x}: The game names no word list" in kibitz.err for x in paths[:2])
+    shown = kibitz("scrabble", "review", paths[0], "--static")
+    assert "phony played: JK" in shown and "if it stands" in shown
+
+
+def test_a_game_that_cannot_be_judged_gets_advice(kibitz, write):
+    game = "#player1 a Ann\n#player2 b Bob\n>a: 8G CAT +10 10\n>b: J6 JOE +32 32\n"
+    shown = kibitz("scrabble", "review", write("bare.gcg", game))
+    assert "Write your whole rack before each" in shown and "Score" not in shown
+    words = write("words.txt", "DOG\nGOD\n")
+    shown = kibitz("scrabble", "review", "docs/sample.gcg", "--lexicon", words, "--static")
+    assert "no turn is judged. Add the game's own list" in shown and "phony" not in shown
+
+
 def test_reports_that_would_do_harm_are_refused(kibitz, write, tmp_path):
     path = write("game.gcg", GAME)
     for arguments in (

@@ -13,6 +13,8 @@ from kibitz.scrabble.engine.engine import backend_of, table_of
 from kibitz.scrabble.position.position import raw_of
 from kibitz.scrabble.reviews.results import as_fields, from_fields
 from kibitz.scrabble.solver.states import MoveMaker
+from kibitz.words import Lexicon
+from kibitz.words.vocabulary.rarity import obscurest
 from tests.scrabble.test_simulation import positions
 from tests.support import SHARED, needs_shared
 
@@ -66,8 +68,48 @@ def test_a_word_is_a_phony_only_by_the_games_own_list(engine):
         played, stood, _ = reviewed(header + text, given, time=0).turns
         assert (played.phonies, played.mistake) == (("QI",), "phony played")
         assert (stood.seat, stood.mistake) == (1, "phony let stand") and stood.win_cost > 0.05
+        assert played.win == played.win_if_challenged < played.win_if_it_stands - 0.05
     off = reviewed(">a: AEJKORS 8G JK +26 26\n>a: AEJKORS -- -26 0", time=0).turns[0]
-    assert off.mistake == "phony played" and off.win_cost > 0.1
+    assert (off.mistake, off.phonies) == ("phony played", ("JK",)) and off.win_cost > 0.1
+
+
+@pytest.mark.parametrize(
+    ("phony", "verdict"), [("8H UU +4 4", "best"), ("8D UULNAII +66 66", "mistake")]
+)
+def test_a_phony_may_be_worth_leaving(engine, phony, verdict):
+    """Each offers the U of QUIXOTIC, and only the small one is worth that."""
+    stood = reviewed(f">a: AIILNUU {phony}\n>b: CIIOQTX - +0 0", engine).turns[1]
+    assert (stood.move, stood.rack, stood.verdict) == ("no challenge", "CIIOQTX", verdict)
+
+
+def test_a_turn_has_a_verdict_or_a_reason(engine):
+    text = ">a: AEJKORS 8G OR +4 4\n#note Too quick.\n>b: 7H EH +9 9\n>a: AEJKSUV -2 +0 4"
+    found = reviewed(text, engine)
+    first, *rest = found.turns
+    assert (first.verdict, first.not_judged, first.notes) == ("mistake", None, ("Too quick.",))
+    assert first.win_cost_interval[0] < first.win_cost < first.win_cost_interval[1]
+    assert first.best[0].win == pytest.approx(first.win + first.win_cost)
+    assert len(first.unseen) == 93 and "J" not in first.unseen
+    assert [(x.verdict, x.mistake, x.not_judged) for x in rest] == [
+        (None, None, "the rack is not recorded"),
+        (None, None, "the exchanged tiles are not recorded"),
+    ]
+
+
+def test_a_review_that_is_stopped_says_which_turns_got_no_search(engine):
+    found = reviewed(">a: AEJKORS 8G OR +4 4", engine, stop=lambda: True)
+    assert found.turns[0].method == "static" and "only by static equity: 1." in found.notes[0]
+
+
+def test_words_to_study_are_ones_that_a_player_may_not_know(engine):
+    assert reviewed(">a: DFINVVW 8G IN +4 4", engine, time=0).turns[0].missed_word is None
+    season = Season()
+    season.add(reviewed(">a: AABEERZ 8G RE +4 4", engine, time=0))
+    assert season.players()[0].missed_words == {"ZAREEBA": 1}
+    season.add(reviewed(">a: AABEERZ 8D ZAREEBA +106 106", engine, time=0))
+    assert not season.players()[0].missed_words
+    french = Lexicon.from_words(["PORTE", "PORTES", "PORTER", "PORTA", "PORTS", "ZYTHE"])
+    assert (obscurest(["PORTE"], french), obscurest(["PORTE", "ZYTHE"], french)) == (None, "ZYTHE")
 
 
 def test_challenges_that_failed(engine):
@@ -104,7 +146,8 @@ def test_a_whole_game_adds_up_and_repeats(engine):
     )
     assert sum(x.luck or 0 for x in found.turns if not x.seat) == pytest.approx(split.luck[0])
     assert sum(bool(x.mistake) for x in found.turns) < len(found.turns) / 2
-    assert found == review(record, engine, rollouts=100, threads=1)
+    assert found == review(record, engine, rollouts=100, threads=3)
+    assert all((x.verdict == "mistake") == bool(x.mistake) and x.verdict for x in found.turns)
     assert from_fields(json.loads(json.dumps(as_fields(found)))) == found
 
 

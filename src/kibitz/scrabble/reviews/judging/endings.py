@@ -28,6 +28,9 @@ from kibitz.scrabble.solver.solve import leave_worth, situation
 from kibitz.scrabble.solver.states import MoveMaker, WorldState
 
 _SLACK = 4  # points, by which a value that is not proved may be out
+# Shares of a turn's budget. A solver's unit of work takes about ten times as long as a deal.
+_FOR_THE_BEST, _FOR_A_MOVE, _FOR_THE_LIST, _FOR_A_PREENDGAME = 0.07, 0.04, 0.005, 0.1
+_LEAST_WORK = 30
 
 
 def endgame(
@@ -38,48 +41,56 @@ def endgame(
     with Prover(problem.engine, USUAL_MEMORY, None, task) as prover:
 
         def value_of(move: Candidate) -> EndgameMove:
-            prover.limit(*budget.share(0.3).for_a_solver(task))
+            _allow(prover, budget, _FOR_A_MOVE)
             return valued(prover, state, info.spread, move.play)[0]
 
-        mine, stands = value_of(played), value_of(phony) if phony else None
-        prover.limit(*budget.share(0.7).for_a_solver(task))
-        moves = EndgameSolver(prover, state, info.spread, LISTED).solve().moves
+        def ranked(count: int, share: float) -> list[EndgameMove]:
+            _allow(prover, budget, share)
+            return EndgameSolver(prover, state, info.spread, count).solve().moves
+
+        stands = value_of(phony) if phony else None
+        [top] = ranked(1, _FOR_THE_BEST)
+        mine = top if top.move == played.move.text else value_of(played)
+        known = {x.move: x for x in (*ranked(LISTED + 1, _FOR_THE_LIST), top, mine)}
+    if stands:  # the list may have a word that was challenged off
+        known.pop(stands.move, None)
+    rival = top if top.move in known else max(known.values(), key=lambda x: x.value)
+    best = max(mine, rival, key=lambda x: x.value)
+    rest = sorted((x for x in known.values() if x is not best), key=lambda x: -x.value)
 
     def outcome(gain: int) -> float:
         return share_of(info.spread + gain)
 
-    others = [x for x in moves if x.move != mine.move and not (stands and x.move == stands.move)]
-    (low, high), top = _range(mine), moves[0]
-    if top.move == mine.move or not others:
-        mine = mine if mine.proved or not others else top
-        best, least, most = mine, (0, 0.0), (0, 0.0)
-        if not top.proved:
-            most = _SLACK - 1, outcome(mine.value + _SLACK - 1) - outcome(mine.value)
-    else:
-        best = max(mine, others[0], key=lambda x: x.value)
-        other_low, other_high = _range(others[0])
-        least = max(other_low - high, 0), max(outcome(other_low) - outcome(high), 0)
-        most = max(other_high - low, 0), max(outcome(other_high) - outcome(low), 0)
-    is_over = least[0] >= ENDGAME_LINE or least[1] > 0
-    is_under = best is mine or (most[0] < ENDGAME_LINE and not most[1])
-    ranked = [best, *sorted((x for x in (mine, *others) if x is not best), key=lambda x: -x.value)]
-    options = tuple(
-        Option(x.move, x.score, _leave(prover.maker, info.rack, x.move), outcome(x.value), x.value)
-        for x in ranked[:LISTED]
-    )
-    win_cost = outcome(best.value) - outcome(mine.value)
+    def option(x: EndgameMove) -> Option:
+        value = min(x.value, best.value)
+        leave = _leave(prover.maker, info.rack, x.move)
+        return Option(x.move, x.score, leave, outcome(value), value)
+
+    (low, high), (rival_low, rival_high) = _range(mine), _range(rival)
+    if rival is mine:
+        low = mine.value
+    points = max(rival_low - high, 0), max(rival_high - low, 0)
+    wins = max(outcome(rival_low) - outcome(high), 0), max(outcome(rival_high) - outcome(low), 0)
+    is_over = points[0] >= ENDGAME_LINE or wins[0] > 0
+    is_under = best is mine or (points[1] < ENDGAME_LINE and not wins[1])
     return Finding(
         "endgame",
         verdict_of(is_over, is_under, best is mine),
-        options,
+        tuple(map(option, [best, *rest][:LISTED])),
         outcome(mine.value),
-        win_cost,
+        outcome(best.value) - outcome(mine.value),
         best.value - mine.value,
-        (least[1], most[1]),
-        (least[0], most[0]),
-        ("endgame lost" if least[1] else "endgame points") if is_over else None,
+        wins,
+        points,
+        ("endgame lost" if wins[0] else "endgame points") if is_over else None,
         outcome(stands.value) if stands else None,
     )
+
+
+def _allow(prover: Prover, budget: Budget, share: float) -> None:
+    """So much of its work, and if it is on the clock, half of the time that is left."""
+    part = budget.share(0.5)._replace(deals=max(share * budget.deals, _LEAST_WORK))
+    prover.limit(*part.for_a_solver(prover.task))
 
 
 def _range(move: EndgameMove) -> tuple[int, int]:
@@ -93,11 +104,11 @@ def preendgame(problem: Problem, played: Candidate, budget: Budget, task: Task) 
     info, unseen = situation(problem)
     with Prover(problem.engine, USUAL_MEMORY, None, task) as prover:
         maker, context = prover.maker, SearchContext(prover, RACK_SIZE, leave_worth(problem.engine))
-        prover.limit(*budget.for_a_solver(task))
+        _allow(prover, budget, _FOR_A_PREENDGAME)
         answer = PreEndgameSolver(context, info, unseen, 1).solve(False)
         leader = maker.read(answer.moves[0].move, answer.moves[0].score)
         field = list(dict.fromkeys([played.play, leader]))
-        prover.limit(*budget.for_a_solver(task))
+        _allow(prover, budget, _FOR_A_PREENDGAME)
         moves = PreEndgameSolver(context, info, unseen, None, only=field).solve(True).moves
     mine = next(x for x in moves if x.move == played.move.text)
     best = max(mine, *moves, key=lambda x: x.low)

@@ -29,6 +29,8 @@ from kibitz.scrabble.solver.states import MoveMaker
 USUAL_DEALS = 12_000  # the most for one move
 PLIES = 2
 _CANDIDATES, _MOST_CANDIDATES = 20, 100
+# With fewer tiles in the bag, static values are worth few deals, and a deal costs as much as three.
+_LATE, _LATE_TRUST, _LATE_COST = 2 * RACK_SIZE, 4, 3
 _DECIDED = 0.1  # with the best move's chance this near to 0 or 1, points count too
 _REPLY_DEALS = 150
 _ROLLOUTS_AT_ONCE = 256  # so that a stop is answered soon
@@ -50,10 +52,11 @@ class Judge:
         bag, played = problem.knowledge.bag, candidate(move, problem)
         if not bag:
             stands = candidate(phony, problem) if phony else None
-            return endings.endgame(problem, played, stands, self.budget, self.task)
+            found = endings.endgame(problem, played, stands, self.budget, self.task)
+            return None if self.task.stop() else found
         proved = None
         if bag <= ALWAYS_PROVED and bag < problem.rules.exchange_limit and not phony:
-            proved = endings.preendgame(problem, played, self.budget.share(0.5), self.task)
+            proved = endings.preendgame(problem, played, self.budget, self.task)
         if proved is None:
             return self._simulated(problem, move, phony, None)
         if proved.verdict == "mistake" or 0 < proved.win < 1:
@@ -93,9 +96,11 @@ class Judge:
         self, problem: Problem, move: Move, phony: Move | None, lines: Lines | None
     ) -> Finding | None:
         most, bag = int(self.budget.deals), problem.knowledge.bag
-        width = _CANDIDATES * (2 if bag < 2 * RACK_SIZE else 1)
-        width = min(round(width * max(most / USUAL_DEALS, 1) ** (1 / 3)), _MOST_CANDIDATES)
-        field, rivals = _field(problem, move, self.valuation.candidates(problem, width), phony)
+        width = _CANDIDATES * max(most / USUAL_DEALS, 1) ** (1 / 3)
+        if bag < _LATE:
+            width, most = 2 * width, min(most, max(most // _LATE_COST, _RUN))
+        candidates = self.valuation.candidates(problem, min(round(width), _MOST_CANDIDATES))
+        field, rivals = _field(problem, move, candidates, phony)
         stop, trial = self.task.until(self.budget.is_spent).stop, None
         for run in count():
             # With so few tiles unseen every rack is weighed, and the same endgames recur.
@@ -118,7 +123,8 @@ class _Trial:
         # A move that has no rival is compared with itself.
         self._rivals = np.arange(1, 1 + rivals) if rivals else np.zeros(1, int)
         self._phony = list(range(1 + rivals, len(runner.candidates)))
-        prior = Prior(values[:, self._rivals] - values[:, :1], runner.horizon.trust, runner.noise())
+        trust = runner.horizon.trust if runner.undealt >= _LATE else _LATE_TRUST
+        prior = Prior(values[:, self._rivals] - values[:, :1], trust, runner.noise())
         is_decided = not _DECIDED < values[WIN].max() < 1 - _DECIDED
         self.test = CostTest(prior, lines or Lines(points=is_decided), most)
         self._totals = np.zeros((2, 1 + len(self._phony)))  # of the move, and of the phony

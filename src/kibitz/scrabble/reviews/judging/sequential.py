@@ -24,17 +24,13 @@ from kibitz.scrabble.simulation.wins import Floats
 
 WIN, POINTS = range(2)  # the rows of gains
 _FIRST_LOOK, _GROWTH = 24, 1.4
-_LEAST_SHARE, _LEAST = (
-    1 / 50,
-    200,
-)  # of the most deals, and in deals: so that a cost is worth stating
+_LEAST, _LEAST_SHARE = 200, 1 / 50  # deals, and of the most deals: so that a cost is worth stating
 _WIDEST, _NARROWEST, _NARROWING = 3.0, 1.2, 2.5  # see `_sureness`
+_RIVALS_A_DEAL = 2  # with more of them, a deal counts as more than one
 _POINTS_NOISE = 25  # of one deal
 _AS_LIKELY = 0.0025  # a rival's points count only if it loses less than this in chance of winning
-_NO_BETTER = np.array(
-    [[0.001], [0.4]]
-)  # a rival that cannot top the nominee by this much is dropped
 _RACKS_NOISE = 1.07  # errors are so much wider, as the opponent's racks are themselves a sample
+_NO_BETTER = np.array([[0.001], [0.4]])  # a rival must be able to top the nominee by this much
 _SURPRISE = np.array([[0.3], [30]])  # errors allow for one such deal that has not come up yet
 
 
@@ -63,7 +59,7 @@ def cost_of(gain: float, error: float) -> Cost:
 
 class CostTest:
     def __init__(self, prior: Prior, lines: Lines, most: int) -> None:
-        """It ends after the `most` deals, if not sooner."""
+        """It ends after the `most` deals, or fewer if many rivals stay level to the end."""
         count = prior.gains.shape[1]
         self.rivals = np.arange(count)  # those that still need deals
         self.deals, self.verdict = 0, verdict_of(False, False, False)
@@ -74,7 +70,7 @@ class CostTest:
         self._noise = np.array([[prior.noise], [_POINTS_NOISE]])
         self._sums, self._products = np.zeros((2, count)), np.zeros((2, count, count))
         self._fresh, self._fresh_sums = 0, np.zeros((2, 2, 1))  # the nominees' gains, and squares
-        self._look = min(_FIRST_LOOK, most)
+        self._look, self._spent = min(_FIRST_LOOK, most), 0.0
 
     @property
     def has_looked(self) -> bool:
@@ -91,6 +87,7 @@ class CostTest:
             own = gains[..., self.rivals == self.nominee]
             self._fresh += gains.shape[1]
             self._fresh_sums += own.sum(axis=1), (own**2).sum(axis=1)
+        self._spent += gains.shape[1] * self._weight
         self.deals += gains.shape[1]
         self._sums += gains.sum(axis=1)
         self._products += np.einsum("mdi,mdj->mij", gains, gains)
@@ -118,21 +115,28 @@ class CostTest:
         is_over = bool(shown > sureness and (cost > Z95 * error).any())
         is_under = evidence.max() < -sureness and shown < 0
         self.verdict = verdict_of(is_over, is_under, self._merits(cost)[0] <= 0)
-        if self.deals >= (self._most if self.verdict == "unsure" else self._least):
+        if self.deals >= self._least and (self.verdict != "unsure" or self._spent >= self._most):
             return
 
         gaps = _errors(own + own[:, [first]] - 2 * scatter[:, first] + doubt, weight)
         may_top = gains - gains[:, [first]] + sureness * gaps > _NO_BETTER
+        may_top[POINTS] |= gains[WIN] > gains[WIN, first] + _NO_BETTER[WIN]
         is_kept = np.logical_or(*((evidence > -sureness) & may_top))
         is_kept[np.argsort(-merits)[: 2 if self.deals < self._least else 1]] = True
         is_kept[first] = True
         self._keep(is_kept)
         look = max(round(self.deals * _GROWTH), self.deals + _FIRST_LOOK // 2)
-        self._look = min(look, math.ceil(self._least) if self.deals < self._least else self._most)
+        last = self.deals + (self._most - self._spent) / self._weight
+        self._look = min(look, math.ceil(self._least if self.deals < self._least else last))
+
+    @property
+    def _weight(self) -> float:
+        """What a deal counts as."""
+        return max(len(self.rivals) / _RIVALS_A_DEAL, 1) if self.deals >= self._least else 1
 
     def _sureness(self) -> float:
         """In standard errors. An early look needs more, as later ones could still overturn it."""
-        to_come = math.log(self._most / self.deals)
+        to_come = max(math.log(self._most / self._spent), 0)
         return min(math.sqrt(_NARROWEST**2 + _NARROWING * to_come), _WIDEST)
 
     def _nominees(self) -> tuple[Floats, Floats]:
@@ -154,7 +158,8 @@ class CostTest:
         by_win: Floats = gains[WIN] / WIN_LINE
         if not self._lines.points:
             return by_win
-        by_points = np.where(gains[WIN] > -_AS_LIKELY, gains[POINTS] / POINTS_LINE, by_win)
+        by_points = gains[POINTS] / POINTS_LINE
+        by_points = np.where(gains[WIN] > -_AS_LIKELY, by_points, np.minimum(by_win, by_points))
         counts = self._lines.win & (gains[WIN] > _AS_LIKELY)
         return np.where(counts, np.maximum(by_win, by_points), by_points)
 
