@@ -16,6 +16,7 @@ from kibitz.cli.scrabble.leaves import leave_values
 from kibitz.cli.scrabble.play import play
 from kibitz.cli.scrabble.replay import replay
 from kibitz.cli.scrabble.reviews.commands import luck, review
+from kibitz.cli.scrabble.reviews.puzzles import puzzles
 from kibitz.cli.scrabble.train import train
 from kibitz.core.errors import whole_number
 
@@ -23,7 +24,20 @@ _USUAL_TOP = 10
 
 
 @click.group(
-    commands=[train, leave_values, solve, sim, infer, best, explain, play, replay, review, luck]
+    commands=[
+        train,
+        leave_values,
+        solve,
+        sim,
+        infer,
+        best,
+        explain,
+        play,
+        replay,
+        review,
+        luck,
+        puzzles,
+    ]
 )
 def scrabble() -> None:
     """Find, score and simulate Scrabble moves, and play games.

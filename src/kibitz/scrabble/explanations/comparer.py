@@ -17,7 +17,7 @@ from kibitz.scrabble.explanations.verdicts import Proof, by_lines, by_rollouts
 from kibitz.scrabble.position.move import Move, play_of
 from kibitz.scrabble.rules.rules import RACK_SIZE
 from kibitz.scrabble.simulation.budget import Budget
-from kibitz.scrabble.simulation.inference import Inference, opponent_racks, racks_in
+from kibitz.scrabble.simulation.inference import USUAL_RACKS, Inference, opponent_racks
 from kibitz.scrabble.simulation.named import checked_move
 from kibitz.scrabble.simulation.race import Standing
 from kibitz.scrabble.simulation.rollouts import Holdings
@@ -33,6 +33,7 @@ from kibitz.scrabble.solver.solve import leave_worth, situation
 from kibitz.scrabble.solver.states import WorldState
 
 USUAL_DEALS = 8000  # at most
+_RACKS_A_DEAL = 2  # that are weighed, to infer the opponent's
 _CLEAR, _FINE = 4, 0.6  # standard errors of the gap in the chance; and one in points
 _CANDIDATES, _LATE_CANDIDATES, _LATE = 24, 48, 14  # and tiles in the bag
 _RACE, _RACE_SHARE = Policy(sureness=3, first_look=16, least=0, tolerance=2e-5), 0.4
@@ -63,7 +64,7 @@ class Comparer:
 
     @cached_property
     def holdings(self) -> Holdings:
-        racks, task = racks_in(None, _RACE_SHARE * self._deals / 4), self._task.quiet()
+        racks, task = min(_RACKS_A_DEAL * self._deals, USUAL_RACKS), self._task.quiet()
         found, self._notes = opponent_racks(self.problem, self._opponent, racks, self._seed, task)
         return found
 

@@ -51,10 +51,7 @@ def by_rollouts(sample: Sample, seed: int, proof: Proof | None = None) -> Explan
     facts += [*next_turn_facts(sample), *later_facts(sample, better)]
     facts = [*(proof.facts if proof else ()), *_ordered(facts, side)]
     if better is not None and not reason_for(facts, better):
-        text = f"No one lane or tile accounts for it: {pair.names[side]} leads to better "
-        facts.insert(
-            0, Fact("position", side, 0, f"{text}positions, as the rollouts value them.", side)
-        )
+        facts.insert(0, no_one_reason(pair, side))
     equities = sample.equities.mean(axis=0).tolist()
     errors = [x.error if x.error < float("inf") else None for x in (equity, win)]
     return Explanation(
@@ -160,6 +157,11 @@ def reason_for(facts: Iterable[Fact], side: int) -> Fact | None:
     """The main one in favour of a move."""
     own = [x for x in facts if x.favours == side]
     return next((x for x in own if x.kind not in _DETAIL), own[0] if own else None)
+
+
+def no_one_reason(pair: Pair, side: int) -> Fact:
+    text = f"No one lane or tile stands out: {pair.names[side]} just leads to better positions "
+    return Fact("position", side, 0, f"{text}than {pair.names[1 - side]}.", side)
 
 
 def _reason(facts: Iterable[Fact], better: int | None) -> str | None:

@@ -62,6 +62,7 @@ class Turn:
     unseen: str = ""  # by this player: the bag and the other rack
     rack_deduced: bool = False  # from the rest of the game, as the file does not give all of it
     notes: tuple[str, ...] = ()  # the file's own
+    reason: str | None = None  # the main one that a mistake is a mistake, in a sentence
 
 
 @dataclass(frozen=True)

@@ -81,7 +81,7 @@ class Reviewer:
         model: Model | None,
         seed: int,
     ) -> None:
-        self._record, self._plies, self._engine = record, records.plies_of(record), engine
+        self._record, self._plies, self.engine = record, records.plies_of(record), engine
         if any("wordsmog" in x.lower() for x in values(records.header_of(record), "game-type")):
             raise RulesError(f"{records.name_of(record)}: Kibitz judges only the classic game")
         self._valuation, self._notes = valuation_for(engine, model)
@@ -92,7 +92,7 @@ class Reviewer:
         self._seed = int(fingerprint(hex(seed), moves), 16)
 
     def judge(self) -> GameJudge:
-        return GameJudge(self._record, self._engine, self.choice, self._valuation, self._seed)
+        return GameJudge(self._record, self.engine, self.choice, self._valuation, self._seed)
 
     def review(self, time: float, deals: float, task: Task) -> Review:
         turns = self.judge().turns(time, deals, task)
@@ -107,7 +107,7 @@ class Reviewer:
         for seat in 0, 1:
             luck: Luck | None = None
             if is_recorded(self._plies, seat):
-                luck, drawn = luck_of(self._plies, seat, self._engine, self._model, self._seed)
+                luck, drawn = luck_of(self._plies, seat, self.engine, self._model, self._seed)
                 turns = [replace(x, luck=drawn.get(x.turn)) if x.seat == seat else x for x in turns]
             elif self._plies:
                 notes.append(
@@ -124,7 +124,7 @@ class Reviewer:
         )
         return Review(
             records.name_of(record),
-            self._engine.lexicon.name,
+            self.engine.lexicon.name,
             notes,
             record.warnings,
             record.finished,

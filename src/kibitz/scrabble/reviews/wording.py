@@ -16,7 +16,7 @@ CSV_COLUMNS = (
     "file", "turn", "player", "rack", "move", "score", "method", "win", "best", "best_score",
     "win_cost", "equity_cost", "mistake", "missed_word", "luck", "notes",
     "verdict", "not_judged", "win_cost_low", "win_cost_high", "equity_cost_low", "equity_cost_high",
-    "phonies",
+    "phonies", "reason",
 )  # fmt: skip
 
 
@@ -94,7 +94,11 @@ def verdict_sentences(turn: Turn) -> str:
         text += f". It cost {cost}"
     elif turn.verdict == "unsure":
         text += f". It cost {cost}, which is too near the line to call"
-    return " ".join([f"{text[0].upper()}{text[1:]}.", *_phony_sentences(turn)])
+    return " ".join([f"{text[0].upper()}{text[1:]}.", *_why_sentences(turn)])
+
+
+def _why_sentences(turn: Turn) -> list[str]:
+    return [*filter(None, [turn.reason]), *_phony_sentences(turn)]
 
 
 def _phony_sentences(turn: Turn) -> list[str]:
@@ -110,8 +114,8 @@ def _phony_sentences(turn: Turn) -> list[str]:
 def footnotes(review: Review) -> list[str]:
     """To the table of turns."""
     lines = ["* This rack is deduced."] if any(x.rack_deduced for x in review.turns) else []
-    risks = ((x.turn, _phony_sentences(x)) for x in review.turns)
-    return lines + [f"Turn {turn}: {' '.join(text)}" for turn, text in risks if text]
+    whys = ((x.turn, _why_sentences(x)) for x in review.turns)
+    return lines + [f"Turn {turn}: {' '.join(text)}" for turn, text in whys if text]
 
 
 def judging_notes(turns: Sequence[Turn], is_static: bool) -> list[str]:
@@ -252,7 +256,7 @@ def _csv_row(review: Review, x: Turn) -> list[object]:
     judged = x.win_cost, x.equity_cost, x.mistake, x.missed_word, x.luck
     intervals = (y or (None, None) for y in (x.win_cost_interval, x.equity_cost_interval))
     verdict = [x.verdict, x.not_judged, *(end for y in intervals for end in y), " ".join(x.phonies)]
-    return [*played, x.method, x.win, *best, *judged, " ".join(review.notes), *verdict]
+    return [*played, x.method, x.win, *best, *judged, " ".join(review.notes), *verdict, x.reason]
 
 
 def gcg_notes(review: Review) -> dict[int, str]:

@@ -7,6 +7,9 @@ from kibitz.core.lazy import loader
 if TYPE_CHECKING:
     from kibitz.scrabble.study.box.box import StudyBox
     from kibitz.scrabble.study.box.cards import Added, Card, Marking, Solution, Status
+    from kibitz.scrabble.study.puzzles.attempts import judge_attempt
+    from kibitz.scrabble.study.puzzles.making import puzzles_from_review, puzzles_from_self_play
+    from kibitz.scrabble.study.puzzles.puzzle import Attempt, Puzzle
     from kibitz.scrabble.study.ranking.ranking import RankedAlphagram, Ranking, rank_words
 else:
     __getattr__ = loader(
@@ -14,11 +17,15 @@ else:
         {
             "box.box": "StudyBox",
             "box.cards": "Added Card Marking Solution Status",
+            "puzzles.attempts": "judge_attempt",
+            "puzzles.making": "puzzles_from_review puzzles_from_self_play",
+            "puzzles.puzzle": "Attempt Puzzle",
             "ranking.ranking": "RankedAlphagram Ranking rank_words",
         },
     )
 
 __all__ = [
-    "Added", "Card", "Marking", "RankedAlphagram", "Ranking", "Solution", "Status", "StudyBox",
+    "Added", "Attempt", "Card", "Marking", "Puzzle", "RankedAlphagram", "Ranking", "Solution",
+    "Status", "StudyBox", "judge_attempt", "puzzles_from_review", "puzzles_from_self_play",
     "rank_words",
 ]  # fmt: skip

@@ -126,10 +126,15 @@ class Games:
     def _name_asked(self) -> str | None:
         return self._player and known_as(self.season, self._player, self._player)
 
+    def seat_in(self, record: GameRecord) -> int | None:
+        """Of the player that was asked for."""
+        players = zip(record.players, record.names, strict=True)
+        names = [known_as(self.season, *x) for x in players]
+        return names.index(self._name_asked) if self._name_asked in names else None
+
     def _is_wanted(self, record: GameRecord) -> bool:
         self._passed_over.update(dict.fromkeys(record.players))
-        names = (known_as(self.season, *x) for x in zip(record.players, record.names, strict=True))
-        return self._player is None or any(x == self._name_asked for x in names)
+        return self._player is None or self.seat_in(record) is not None
 
     def _prepared(self, file: str, record: GameRecord) -> Ready:
         setting = setting_for(record, self._choices)

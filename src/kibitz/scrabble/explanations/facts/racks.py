@@ -12,7 +12,7 @@ from kibitz.scrabble.rules.rules import RACK_SIZE
 from kibitz.scrabble.rules.tiles import without
 from kibitz.scrabble.solver.solve import leave_worth
 
-_LEAST_POINTS = 2
+_LEAST_POINTS, _LONG_LEAVE = 2, 3
 _TELLING_TILE = 4.5  # points that one tile adds to a leave, or takes from it
 _CLUNKER = 8  # a tile's face value
 _OFTEN, _MOSTLY = (
@@ -45,18 +45,21 @@ def leave_facts(sample: Sample) -> Iterator[Fact]:
     usual, here = values[side] - values[1 - side], gap_in(sample.follow_ups + values)
     is_borne_out = here.side == side and here.is_clear(_LEAST_POINTS)
     if usual >= _LEAST_POINTS and is_borne_out and RACK_SIZE not in map(len, pair.leaves):
-        good, bad = (pair.spelled(pair.leaves[x]) for x in (side, 1 - side))
-        name, other = pair.names[side], pair.names[1 - side]
-        size = abs(here.mean) if abs(here.mean) < usual / 2 else usual
-        kept = f"keeps {good}, worth" if good else "draws a fresh rack, worth"
-        rival = f"the {bad} left by {other}" if bad else f"the fresh rack after {other}"
-        text = (
-            f"{name} {kept} about {points(size)} more {'here ' if size < usual else ''}than {rival}"
-        )
-        why = _why(pair, side)
-        yield Fact("leave", side, size, sentence(f"{text}: {why}" if why else text), side)
+        is_less = abs(here.mean) < usual / 2
+        yield leave_fact(pair, side, abs(here.mean) if is_less else usual, is_less)
     for side in 0, 1:
         yield from _stuck(sample, side)
+
+
+def leave_fact(pair: Pair, side: int, size: float, is_unusual: bool = False) -> Fact:
+    good, bad = (pair.spelled(pair.leaves[x]) for x in (side, 1 - side))
+    name, other = pair.names[side], pair.names[1 - side]
+    kept = f"keeps {good}" if good else "draws a fresh rack"
+    rival = f"the {bad} left by {other}" if bad else f"the fresh rack after {other}"
+    more = "more here" if is_unusual else "more"
+    text = f"{name} {kept}, worth about {points(size)} {more} than {rival}"
+    why = _why(pair, side)
+    return Fact("leave", side, size, sentence(f"{text}: {why}" if why else text), side)
 
 
 def _why(pair: Pair, side: int) -> str:
@@ -64,9 +67,7 @@ def _why(pair: Pair, side: int) -> str:
     worth = leave_worth(pair.problem.engine)
     good, bad = pair.leaves[side], pair.leaves[1 - side]
     found = [(_TELLING_TILE, "")]
-    vowels = [x in pair.vowels for x in bad]
-    if len(bad) >= 3 and 0 not in bad and (all(vowels) or not any(vowels)):
-        fault = "is all vowels" if vowels[0] else "has no vowel"
+    if (fault := _imbalance(pair, bad)) and fault != _imbalance(pair, good):
         found.append((-worth(bad), f"{pair.spelled(bad)} {fault}"))
     for tile in set(without(good, bad)):
         if not tile or worth(bytes([tile])) >= _TELLING_TILE:
@@ -81,6 +82,14 @@ def _why(pair: Pair, side: int) -> str:
         elif worth(bytes([tile])) < 0 and tile not in good:
             found.append((loss, f"it unloads the {name}"))
     return max(found)[1]
+
+
+def _imbalance(pair: Pair, leave: bytes) -> str:
+    if len(leave) >= _LONG_LEAVE and all(x in pair.vowels for x in leave):
+        return "is all vowels"
+    if len(leave) >= _LONG_LEAVE and all(x in pair.consonants for x in leave):
+        return "has no vowel"
+    return ""
 
 
 def _stuck(sample: Sample, side: int) -> Iterator[Fact]:

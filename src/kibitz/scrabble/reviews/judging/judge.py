@@ -21,18 +21,18 @@ from kibitz.scrabble.reviews.results import Option
 from kibitz.scrabble.rules.rules import RACK_SIZE
 from kibitz.scrabble.simulation.budget import Budget
 from kibitz.scrabble.simulation.inference import opponent_racks
-from kibitz.scrabble.simulation.rollouts import NO_ESTIMATE, REPLY_SCORE, RolloutRunner, candidate
+from kibitz.scrabble.simulation.rollouts import RolloutRunner, candidate
 from kibitz.scrabble.simulation.valuation import Valuation
 from kibitz.scrabble.solver.preendgames import ALWAYS_PROVED
 from kibitz.scrabble.solver.states import MoveMaker
 
 USUAL_DEALS = 12_000  # the most for one move
 PLIES = 2
+POOR_POSITION = "poor position"
 _CANDIDATES, _MOST_CANDIDATES = 20, 100
 # With fewer tiles in the bag, static values are worth few deals, and a deal costs as much as three.
 _LATE, _LATE_TRUST, _LATE_COST = 2 * RACK_SIZE, 4, 3
 _DECIDED = 0.1  # with the best move's chance this near to 0 or 1, points count too
-_REPLY_DEALS = 150
 _ROLLOUTS_AT_ONCE = 256  # so that a stop is answered soon
 # The opponent's racks are inferred afresh for each run of deals, so that their error shrinks too.
 _FIRST_RUN, _RUN, _RACKS_A_DEAL = 256, 1024, 4
@@ -82,7 +82,7 @@ class Judge:
                 wins[0],
                 max(wins[ranked[0]] - wins[0], 0),
                 cost,
-                mistake=_kind(runner, ranked[0], 0) if is_over else None,
+                mistake=_kind(runner, ranked[0]) if is_over else None,
                 win_if_it_stands=wins[-1] if phony else None,
             )
 
@@ -156,10 +156,7 @@ class _Trial:
             win_interval, points_interval = (0.0, win_interval[1]), (0.0, points_interval[1])
         head = replace(options.pop(first), win=chance(win + win_cost))
         ranked = head, *sorted(options.values(), key=lambda x: -x.win)[: LISTED - 1]
-        kind = None
-        if test.verdict == "mistake":
-            replies = runner.run(range(_REPLY_DEALS), np.array([first, 0]), 1, NO_ESTIMATE)
-            kind = _kind(runner, first, float(np.diff(replies[..., REPLY_SCORE].mean(axis=0))[0]))
+        kind = _kind(runner, first) if test.verdict == "mistake" else None
         costs = win_cost, points, win_interval, points_interval
         stands = chance(float(means[WIN, -1])) if self._phony else None
         return Finding("simulation", test.verdict, ranked, chance(win), *costs, kind, stands)
@@ -187,8 +184,8 @@ def _option(move: Move, win: float, equity: float) -> Option:
     return Option(move.text, move.score, move.leave, chance(float(win)), float(equity))
 
 
-def _kind(runner: RolloutRunner, best: int, opening: float) -> str:
-    """`opening` is how much more the opponent's reply scores after the move that was made."""
+def _kind(runner: RolloutRunner, best: int) -> str:
+    """As far as the two moves themselves tell. reasons.py goes further."""
     better, played = runner.candidates[best], runner.candidates[0]
     bingos = [x.play.is_placement and len(x.play.tiles) == RACK_SIZE for x in (better, played)]
     if bingos == [True, False]:
@@ -197,8 +194,4 @@ def _kind(runner: RolloutRunner, best: int, opening: float) -> str:
         return "lost turn"
     if (better.move.kind, played.move.kind) == ("exchange", "play"):
         return "missed exchange"
-    points = better.move.score - played.move.score
-    leave = runner.equities[best] - runner.equities[0] - points
-    causes = {"missed points": points, "poor leave": leave, "needless opening": opening}
-    cause = max(causes, key=causes.__getitem__)
-    return cause if causes[cause] > 1 else "poor position"
+    return POOR_POSITION

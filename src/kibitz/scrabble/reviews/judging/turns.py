@@ -20,7 +20,7 @@ from kibitz.scrabble.position.move import Move
 from kibitz.scrabble.position.position import checked_position
 from kibitz.scrabble.position.state import Ply, State
 from kibitz.scrabble.position.step import step
-from kibitz.scrabble.reviews.judging import challenges
+from kibitz.scrabble.reviews.judging import challenges, reasons
 from kibitz.scrabble.reviews.judging.findings import Finding
 from kibitz.scrabble.reviews.judging.judge import Judge
 from kibitz.scrabble.reviews.results import NO_CHALLENGE, NO_RACK, OWN_NOTE, Turn
@@ -79,7 +79,8 @@ class GameJudge:
         found = found or challenges.static(self._valuation.model, after, seat)
         rack = self._maker.tiles(after.racks[seat]) if after.is_whole(seat) else ""
         stood = Turn(turn, seat, rack, NO_CHALLENGE, 0, made.scores, found.win)
-        return [made, replace(stood, **found._asdict())]
+        reason = reasons.for_letting_stand(made) if found.mistake else None
+        return [made, replace(stood, **found._asdict(), reason=reason)]
 
     def _as_recorded(self, ply: Ply) -> Turn:
         """Its chance of winning goes by the score alone."""
@@ -155,7 +156,8 @@ class GameJudge:
             return turn
         kind = "lost challenge" if ply.event.kind == "lost turn" else turn.mistake
         word = self._missed_word(number, found)
-        return replace(turn, mistake="phony played" if phony else kind, missed_word=word)
+        turn = replace(turn, mistake="phony played" if phony else kind, missed_word=word)
+        return reasons.with_reason(turn, move, problem, judge)
 
     def _posed(self, ply: Ply) -> Problem | str:
         """Or the reason that the turn cannot be judged."""

@@ -10,6 +10,7 @@ from kibitz.core.tasks.task import Task
 from kibitz.fair.seeded import SeededSource, fresh_seed
 from kibitz.scrabble.engine.engine import Engine, source_of
 from kibitz.scrabble.engine.problem import Problem, pose_playable
+from kibitz.scrabble.errors import IllegalMoveError
 from kibitz.scrabble.explanations.comparer import Comparer
 from kibitz.scrabble.explanations.pair import is_same
 from kibitz.scrabble.formats import cgp
@@ -19,7 +20,7 @@ from kibitz.scrabble.position.move import Move
 from kibitz.scrabble.position.position import position_of
 from kibitz.scrabble.reviews.results import NO_CHALLENGE, Review
 from kibitz.scrabble.rules.rules import RACK_SIZE
-from kibitz.scrabble.simulation.named import checked_move
+from kibitz.scrabble.simulation.named import checked_move, phony_of
 from kibitz.scrabble.simulation.valuation import Model, Valuation, valuation_for
 from kibitz.scrabble.study.puzzles.answers import WIN_MARGIN, Answer, answer_to
 from kibitz.scrabble.study.puzzles.puzzle import Puzzle
@@ -50,18 +51,29 @@ def puzzles_from_review(
     """
     engine, task = engine or Engine(review.lexicon), Task(thread_count(threads), stop=stop)
     for turn in review.turns:
-        if turn.verdict != "mistake" or turn.move == NO_CHALLENGE or seat not in (None, turn.seat):
+        if (
+            turn.mistake in (None, "lost challenge")
+            or turn.move == NO_CHALLENGE
+            or seat not in (None, turn.seat)
+        ):
             continue
         problem = pose_playable(game.position(turn.turn), engine)
         comparer = Comparer(problem, valuation_for(problem.engine, model)[0], seed, task, _DEALS)
-        is_valid = not turn.withdrawn and not problem.engine.score(problem.position, turn.move).invalid
-        played = checked_move(problem, turn.move) if is_valid else None
+        played = None if turn.withdrawn else _valid(problem, turn.move)
         source = f"{Path(review.file).name}, turn {turn.turn}"
         puzzle = _puzzle(comparer, answer_to(comparer, True), source, played, turn.move)
         if stop():
             return
         if puzzle:
             yield puzzle
+
+
+def _valid(problem: Problem, move: str) -> Move | None:
+    """A record may hold a play that stood against the rules."""
+    try:
+        return None if phony_of(problem, move) else checked_move(problem, move)
+    except IllegalMoveError:
+        return None
 
 
 def puzzles_from_self_play(
