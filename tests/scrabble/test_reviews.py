@@ -49,13 +49,15 @@ def test_kinds_of_mistake(engine, line, kind, word, time):
     turn = reviewed(f">a: {line}", engine, time=time).turns[0]
     assert (turn.mistake, turn.method) == (kind, "static" if time == 0 else "simulation")
     assert word is None or bool(turn.missed_word) == word
+    assert bool(turn.reason) == bool(kind)
     assert kind == "phony played" or (turn.win_cost > 0.01) == (turn.equity_cost > 4) == bool(kind)
 
 
-def test_a_needless_opening():
-    """LARCH scores more than the best move, and offers the bottom row."""
+def test_a_missed_block():
+    """LARCH scores more than the best move, and leaves the corner open."""
     [turn] = judged_again(GameRecord("docs/sample.gcg"), 15, 3000)
-    assert (turn.display, turn.mistake) == ("L11 LAR(C)H", "needless opening")
+    assert (turn.display, turn.mistake) == ("L11 LAR(C)H", "missed block")
+    assert turn.reason.startswith("GADDI blocks the triple word at O15")
 
 
 def test_a_word_is_a_phony_only_by_the_games_own_list(engine):

@@ -48,7 +48,7 @@ def by_rollouts(sample: Sample, seed: int, proof: Proof | None = None) -> Explan
         summary = f"{pair.titles[0]} and {pair.titles[1]} cannot be told apart: "
         summary += _alike(wins, bool(proof))
     facts = [*score_facts(pair), *leave_facts(sample), *reply_facts(sample)]
-    facts += [*next_turn_facts(sample), *later_facts(sample, better)]
+    facts += [*next_turn_facts(sample), *later_facts(sample, None if proof else better)]
     facts = [*(proof.facts if proof else ()), *_ordered(facts, side)]
     if better is not None and not reason_for(facts, better):
         facts.insert(0, no_one_reason(pair, side))

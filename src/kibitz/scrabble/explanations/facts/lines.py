@@ -128,35 +128,35 @@ def _follow_up(pair: Pair, lines: list[PlayedOut], side: int, size: float) -> Fa
 
 
 def _going_out(pair: Pair, lines: list[PlayedOut], side: int, size: float) -> Iterator[Fact]:
-    good, bad, name, other = lines[side], lines[1 - side], pair.names[side], pair.names[1 - side]
-    if not good.left[0]:
-        plays = sum(bool(x.squares) for x in good.turns[::2])
-        text = f"{name} goes out {_IN_TURNS[plays - 1]}, and collects {good.move.end_bonus} "
-        text += f"for the opponent's {pair.spelled(good.left[1])}; after {other} "
-        if not bad.left[1]:
-            text += f"the opponent goes out first, catching you with {pair.spelled(bad.left[0])}"
-        elif bad.left[0]:
-            text += f"you never play {pair.spelled(bad.left[0])}"
-        elif (good.move.end_bonus or 0) > (bad.move.end_bonus or 0):
-            text += f"you collect only {bad.move.end_bonus}"
-        else:
-            text = ""
-    elif (
-        not bad.left[1]
-        and not good.left[1]
-        and (good.move.end_bonus or 0) > (bad.move.end_bonus or 0)
-    ):
-        text = (
-            f"The opponent goes out either way, and catches you with {pair.spelled(bad.left[0])} "
-        )
-        text += f"after {other}, but with {pair.spelled(good.left[0])} after {name}"
-    else:
-        text = ""
-    if text:
+    good, bad = lines[side], lines[1 - side]
+    if text := _ending(pair, good, bad, pair.names[side], pair.names[1 - side]):
         yield Fact("out", side, size, sentence(text), side)
     elif (later := parts_of(good, bad).rest) >= _LEAST_POINTS:
-        text = f"From the opponent's second turn on, {name} gains {points(later)} on {other}."
-        yield Fact("later", side, later, text, side)
+        text = f"In the last turns of the game, {pair.names[side]} gains {points(later)} on "
+        yield Fact("later", side, later, f"{text}{pair.names[1 - side]}.", side)
+
+
+def _ending(pair: Pair, good: PlayedOut, bad: PlayedOut, name: str, other: str) -> str:
+    """Who goes out, if the better line gains by that."""
+    bonus, other_bonus = good.move.end_bonus or 0, bad.move.end_bonus or 0
+    left, other_left = pair.spelled(good.left[0]), pair.spelled(bad.left[0])
+    if bonus <= other_bonus:
+        return ""
+    if not left:
+        plays = sum(bool(x.squares) for x in good.turns[::2])
+        text = f"{name} goes out {_IN_TURNS[plays - 1]}, and collects {bonus} for the opponent's "
+        text += f"{pair.spelled(good.left[1])}; after {other}"
+        if not bad.left[1]:
+            return f"{text} the opponent goes out first, catching you with {other_left}"
+        return (
+            f"{text} you never play {other_left}"
+            if other_left
+            else f"{text} you collect {other_bonus}"
+        )
+    if good.left[1] or bad.left[1]:
+        return ""
+    text = f"The opponent goes out either way, and collects {-other_bonus} for your {other_left} "
+    return f"{text}after {other}, but {-bonus} for your {left} after {name}"
 
 
 def _stuck(pair: Pair, lines: list[PlayedOut], side: int, size: float) -> Iterator[Fact]:

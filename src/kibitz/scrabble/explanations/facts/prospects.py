@@ -93,6 +93,7 @@ def _rack_facts(sample: Sample, side: int, size: float) -> Iterator[Fact]:
 
 
 def later_facts(sample: Sample, better: int | None) -> Iterator[Fact]:
+    """`better` is the move that the rollouts favour, if they decide it."""
     pair, gap = sample.pair, gap_in(sample.rests)
     size = abs(gap.mean) if gap.is_clear(_LEAST_LATER) else 0
     outs = sample.over & sample.moved & ~sample.kept.any(axis=2)
