@@ -26,6 +26,10 @@ ONE_IN_THE_BAG = (
     "14L/1F12A/1O12Z/1O12A/1T2D3BEAUT1R/1L1NOVELIST2US/1E2T8V1/OS1CADGER4E1/N3T3U4I1/E3IF2P4T1/"
     "I2JoE1MIAOW1I1/R2AND1YAWNERs1/I2G3OH6/CLOG3P7/4AMBERINA3 DEHIOSX/ 356/381 0"
 )
+OUT_IN_TWO = (
+    "S2ONErOUS1HOER/QAID4THAIRM1/U9G1CUB/I9G4/N9I2O1/T2D5WED1X1/3E4TI1E1I1/3P2JOWL1BUMF/3R3KID1A3/"
+    "3I3AG2T3/2OVALLY2VENT1/3E5F1R3/3S2PApOOSE2/9Z5/4CARNEY5 AEINNRT/ 443/370 0"
+)
 STUCK = (
     "7VITAE3/10N4/5CONNOTES2/10I4/9AH4/9YE2FA/10R1KAB/3R3SNOODEd1/2DODO1HOW1EX1T/1JOT1PLEW2G2U/"
     "2CAP1ID2ULU1R/3R7A2F/2MILLIARE1ZITI/3E7E1IN/MEsSY2BUNGS2G AAEIRT/ 425/411 0"
@@ -139,23 +143,24 @@ def test_a_few_rollouts_state_nothing_but_the_scores(engine):
 def test_the_best_of_the_rest_is_not_the_move_written_another_way(engine):
     found = explain(cgp(racks="AEJKORS/"), "H4 JOKER", None, engine, rollouts=200, seed=1)
     assert found.moves[1].move != "8D JOKER"
-    best, second = solve(STUCK, engine, top=2).moves
-    assert explain(STUCK, best, None, engine).moves[1].equity == second.value
+    best, second = solve(OUT_IN_TWO, engine, top=2).moves
+    assert explain(OUT_IN_TWO, best, None, engine).moves[1].equity == second.value
 
 
+@pytest.mark.slow
 def test_a_preendgame_names_the_draws_and_the_refutation(engine):
-    found = explain(ONE_IN_THE_BAG, "4J HEX", None, engine, rollouts=400, seed=1)
+    found = explain(ONE_IN_THE_BAG, "4J HEX", None, engine, rollouts=1000, seed=1)
     assert (found.method, found.proved, found.better) == ("preendgame", True, 1)
     solved = solve(ONE_IN_THE_BAG, engine, top=1, moves=["4J HEX"]).moves
-    assert [x.win for x in found.moves] == [solved[-1].win, solved[0].win] == [0.125, 0.625]
+    assert [x.win for x in found.moves] == [solved[-1].win, solved[0].win] == [0.125, 0.875]
     assert "HEX loses to 8L QU(E)Y for 78" in found.reason
     assert "HEX wins only with U in the bag" in fact(found, "draws").text
 
 
 def test_an_endgame_has_the_solvers_values_and_lines(engine):
     found = explain(STUCK, "E4 AIRTED", "H1 VINE", engine)
-    values = {x.move: x.value for x in solve(STUCK, engine, top=1, moves=found.moves).moves}
-    assert found.proved and [x.equity for x in found.moves] == [values[x.move] for x in found.moves]
+    replies = [solve(Position(STUCK).after(x), engine, top=1).value for x in found.moves]
+    assert found.proved and [x.score - x.equity for x in found.moves] == replies
     assert found.reason.startswith("VINE leaves the opponent stuck with the V")
     for line in (x for x in found.facts if x.kind == "line"):
         game = Game(engine, position=STUCK)

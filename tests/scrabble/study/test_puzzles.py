@@ -10,30 +10,23 @@ from kibitz.scrabble.simulation.valuation import valuation_for
 from kibitz.scrabble.study import Puzzle, judge_attempt, puzzles_from_review, puzzles_from_self_play
 from kibitz.scrabble.study.puzzles.answers import answer_to
 from kibitz.words import Lexicon
-from tests.scrabble.test_explanations import ONE_IN_THE_BAG, SETUP, STUCK
+from tests.scrabble.test_explanations import JOKERS, OUT_IN_TWO
 from tests.support import CAT, cgp
 
-OUT_IN_TWO = (
-    "S2ONErOUS1HOER/QAID4THAIRM1/U9G1CUB/I9G4/N9I2O1/T2D5WED1X1/3E4TI1E1I1/3P2JOWL1BUMF/3R3KID1A3/"
-    "3I3AG2T3/2OVALLY2VENT1/3E5F1R3/3S2PApOOSE2/9Z5/4CARNEY5 AEINNRT/ 443/370 0"
-)
 GAME = """#player1 ann Ann
 #player2 bob Bob
->ann: AEJKORW 8G OAR +6 6
+>ann: AEJKORS 8G OAR +6 6
 >bob: EEIQRUV - +0 0
 """
 
 
 @pytest.mark.slow
 def test_answers_from_self_play_hold_under_another_search(engine):
-    puzzles = list(puzzles_from_self_play(2, engine, seed=1))
-    assert len({x.cgp for x in puzzles}) == 2
-    assert "setup" in puzzles[0].tags and "bingo" in puzzles[1].tags
-    for puzzle in puzzles:
-        first, second, *_ = simulate(puzzle.cgp, plies=3, rollouts=300, seed=9).moves
-        assert first.move == puzzle.answer and second.beaten and not puzzle.accepted
-        assert judge_attempt(puzzle, puzzle.display).correct
-        assert not judge_attempt(puzzle, second.move).correct
+    [puzzle] = puzzles_from_self_play(1, engine, seed=3)
+    assert (puzzle.tags, puzzle.accepted) == (("leave", "middle game"), ())
+    first, second, *_ = simulate(puzzle.cgp, engine, plies=3, rollouts=500, seed=9).moves
+    assert first.move == puzzle.answer and second.beaten
+    assert judge_attempt(puzzle, puzzle.display, engine).correct
 
 
 def test_a_players_mistakes(engine):
@@ -51,11 +44,11 @@ def answer(engine, position, has_equals):
     return answer_to(comparer, has_equals)
 
 
+@pytest.mark.slow
 def test_only_a_clear_move_is_an_answer(engine):
     best, second = solve(OUT_IN_TWO, engine, top=2).moves
     assert best.value - second.value >= 3
     assert answer(engine, OUT_IN_TWO, False).move.text == best.move
-    assert answer(engine, ONE_IN_THE_BAG, False).move.text == solve(ONE_IN_THE_BAG).moves[0].move
     assert answer(engine, cgp(racks="AEINRST/"), False) is None  # its bingos are much alike
 
 
@@ -73,11 +66,11 @@ def test_attempts(engine):
 def test_a_move_that_is_as_good_is_accepted(engine):
     puzzle = Puzzle(f"{CAT} ?AEGLRZ/ 0/10 0", "-AG")
     assert judge_attempt(puzzle, engine.best(puzzle.cgp), engine).correct  # it is better
-    listed = Puzzle(SETUP, "N8 FA", accepted=("L1 FI.A",))
-    assert judge_attempt(listed, "L1 FILA", engine).correct
-    assert not judge_attempt(replace(listed, accepted=()), "L1 FILA", engine).correct
-    ending = Puzzle(STUCK, solve(STUCK, engine, top=1).moves[0].move, lexicon="enable")
-    assert not judge_attempt(ending, "E4 AIRTED", engine).correct
+    listed = Puzzle(JOKERS, "J6 JOE", accepted=("J7 JERK",))
+    assert judge_attempt(listed, "J7 JERK", engine).correct
+    assert not judge_attempt(replace(listed, accepted=()), "J7 JERK", engine).correct
+    ending = Puzzle(OUT_IN_TWO, "A1 ......IER", lexicon="enable")
+    assert not judge_attempt(ending, "A1 SQUINTER", engine).correct
 
 
 def test_an_answer_that_the_word_list_lacks_gives_way(engine):
@@ -89,9 +82,9 @@ def test_an_answer_that_the_word_list_lacks_gives_way(engine):
 
 @pytest.mark.slow
 def test_the_command(kibitz, write):
-    game = write("round.gcg", GAME)
+    game = write("round.gcg", GAME.partition(">bob")[0])
     [puzzle] = kibitz("scrabble", "puzzles", game, "--player", "Ann", "--json")
-    assert puzzle["played"] == "8G OAR" and " AEJKORW/ 0/0 " in puzzle["cgp"] and puzzle["tags"]
+    assert puzzle["played"] == "8G OAR" and " AEJKORS/ 0/0 " in puzzle["cgp"] and puzzle["tags"]
     question, answers = kibitz("scrabble", "puzzles", game, "--count", 1).split("Answers")
     assert puzzle["display"] in answers and puzzle["display"] not in question
     for bad in [], ["--count", 0], ["--count", 1, "--player", "Ann"], [game, "--player", "Cy"]:

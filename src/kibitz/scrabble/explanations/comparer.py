@@ -35,7 +35,8 @@ from kibitz.scrabble.solver.states import WorldState
 USUAL_DEALS = 8000  # at most
 _RACKS_A_DEAL = 2  # that are weighed, to infer the opponent's
 _CLEAR, _FINE = 4, 0.6  # standard errors of the gap in the chance; and one in points
-_CANDIDATES, _LATE_CANDIDATES, _LATE = 24, 48, 14  # and tiles in the bag
+_CANDIDATES = {3: 150, 14: 60, math.inf: 24}  # by the most tiles in the bag
+_PREENDGAME_WORK = 8  # for each deal, as its solver asks to go on far more often than the other
 _RACE, _RACE_SHARE = Policy(sureness=3, first_look=16, least=0, tolerance=2e-5), 0.4
 
 
@@ -97,14 +98,12 @@ class Comparer:
             leaders = {x.move: x for x in self.chances(top=2)}
             for other in self._besides(move, list(leaders))[:1]:
                 [own] = [leaders[best.text]] if best.text in leaders else self.chances([best])
-                best = other if leaders[other.text].low > own.high else best
+                best = other if leaders[other.text].win > own.win else best
         return best
 
     def candidates(self) -> list[Move]:
-        is_late = self.problem.knowledge.bag <= _LATE
-        return self._valuation.candidates(
-            self.problem, _LATE_CANDIDATES if is_late else _CANDIDATES
-        )
+        count = next(n for most, n in _CANDIDATES.items() if self.problem.knowledge.bag <= most)
+        return self._valuation.candidates(self.problem, count)
 
     def raced(self, field: Sequence[Move], policy: Policy, share: float) -> list[Standing]:
         """With a `share` of the deals."""
@@ -139,7 +138,8 @@ class Comparer:
 
     @contextmanager
     def _prover(self) -> Iterator[Prover]:
-        _, task = Budget(math.inf, self._deals).for_a_solver(Task(stop=self._task.stop))
+        work = self._deals * (_PREENDGAME_WORK if self.is_preendgame else 1)
+        _, task = Budget(math.inf, work).for_a_solver(Task(stop=self._task.stop))
         with Prover(self.problem.engine, USUAL_MEMORY, None, task) as prover:
             yield prover
 
