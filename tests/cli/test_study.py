@@ -1,3 +1,4 @@
+import csv
 import io
 import json
 
@@ -55,6 +56,8 @@ def test_adding(study, kibitz, write):
     )
     [result] = study("add", words, "--json")
     assert (result["added"], result["left_out"]) == (2, ["XQZJ"])
+    [ranking] = kibitz("words", "rank", "--length", 8, "--top", 3, "--json")
+    assert added(write("ranking.json", json.dumps(ranking))) == 3
     assert study("remove", "cwm", 1, "--json") == [{"removed": 2}]
     for bad in [], ["--by", "probability"], ["none.txt"], ["xqzj"], ["--length", "2-3"]:
         study("add", *bad, code=2)
@@ -67,3 +70,19 @@ def test_a_puzzle_from_a_file(study, kibitz, write):
     assert study("add", write("puzzles.jsonl", line)).startswith("Added 1 card.")
     out = study(typed="what\n8G CATS\n")
     assert "Puzzle 1" in out and "will not do" in out and "Right." in out
+
+
+@pytest.mark.slow
+def test_a_game_gives_its_words_and_its_mistakes(study, kibitz, write, tmp_path, monkeypatch):
+    game = write("round.gcg", "#player1 a Ann\n#player2 b Bob\n>a: AELQTUZ 8G LET +6 6\n")
+    assert study("add", game, "--player", "Bob", "--json")[0]["added"] == 0
+    study("add", game, "--player", "Cy", code=2)
+    (tmp_path / "docs").mkdir()
+    monkeypatch.chdir(tmp_path)
+    study("add", ".", "docs", "--player", "Ann")
+    cards = list(csv.DictReader(io.StringIO(study("export"))))
+    assert [x["answer"].split()[-1] for x in cards] == ["DOCS", "QUETZAL", "QUETZAL"]
+    assert (cards[2]["kind"], cards[2]["source"]) == ("puzzle", "round.gcg, turn 1")
+    [review] = kibitz("scrabble", "review", game, "--static", "--json")
+    study("add", write("review.json", json.dumps(review)), code=2)
+    assert "give the game itself" in kibitz.err

@@ -72,8 +72,9 @@ class Quiz:
         if card.kind == "alphagram":
             letters = click.style(card.question, bold=True)
             return f"{letters} ({output.counted(card.count, 'word')}{_WHY[card.why]})"
-        _, position = engine_and_position(self._box.engine, card.question)
-        return f"{show_position(position)}\nPuzzle {card.id}: what is the best move?"
+        engine, position = engine_and_position(self._box.engine, card.question)
+        asked = f"Puzzle {card.id}: what is the best move in {printable(engine.lexicon.name)}?"
+        return f"{show_position(position)}\nUnseen: {position.unseen}\n{asked}"
 
     def _is_whole(self, card: Card, attempt: str) -> bool:
         marking = self._box.mark(card.id, attempt)

@@ -4,19 +4,22 @@ import hashlib
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache
+from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from kibitz.cli import options, output
 from kibitz.core.errors import InputError, printable, quoted, suggestion
-from kibitz.scrabble import Engine, GameRecord, Season
+from kibitz.core.tasks.task import Task
+from kibitz.scrabble import Engine, GameRecord, Review, Season
 from kibitz.scrabble.engine.engine import Engines
 from kibitz.scrabble.engine.leaves import pairing, tables_of
 from kibitz.scrabble.engine.network import Network
 from kibitz.scrabble.formats.games import format_named
 from kibitz.scrabble.game.record import LARGEST_FILE, read_record, setting_for
-from kibitz.scrabble.reviews.reviewer import Reviewer
+from kibitz.scrabble.reviews.cache import kept_or_made
+from kibitz.scrabble.reviews.reviewer import Reviewer, limits
 from kibitz.scrabble.reviews.season import PlayerSeason, known_as
 from kibitz.scrabble.reviews.wording import named_notes
 from kibitz.scrabble.rules.setting import UserChoices
@@ -94,6 +97,19 @@ class Games:
                 place = "" if str(error).startswith(file) else f"{file}: "
                 output.notice(printable(f"Error: {place}{error}"))
             seen()
+
+    def reviewed(self, task: Task) -> Iterator[tuple[Ready, Review]]:
+        """Each is reviewed as `review` does by default, and the two share their cache."""
+        effort = limits(None, None)
+        for game in self.ready(lambda: None):
+            with output.progress_bar() as progress:
+                make = partial(game.reviewer.review, *effort, replace(task, progress=progress))
+                review = kept_or_made(game.file, (game.subject, *effort), make, task.stop)
+            if task.stop():
+                return
+            self.season.add(review)
+            self.tell(game.file, review.notes)
+            yield game, review
 
     def players(self) -> list[PlayerSeason]:
         """The one that was asked for comes first."""

@@ -2,8 +2,7 @@
 
 import sys
 from collections.abc import Iterator
-from dataclasses import asdict, replace
-from functools import partial
+from dataclasses import asdict
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
@@ -90,21 +89,10 @@ def puzzles(
 
 
 def _from_games(games: "Games", model: str | None, seed: int, task: Task) -> _Made:
-    """A game is reviewed as `review` does by default, and the two share their cache."""
-    from kibitz.scrabble.reviews.cache import kept_or_made
-    from kibitz.scrabble.reviews.reviewer import limits
     from kibitz.scrabble.study import puzzles_from_review
 
-    effort = limits(None, None)
     settings: dict[str, Any] = {"model": model, "seed": seed, "threads": task.threads}
-    for game in games.ready(lambda: None):
-        with output.progress_bar() as progress:
-            make = partial(game.reviewer.review, *effort, replace(task, progress=progress))
-            review = kept_or_made(game.file, (game.subject, *effort), make, task.stop)
-        if task.stop():
-            return
-        games.season.add(review)
-        games.tell(game.file, review.notes)
+    for game, review in games.reviewed(task):
         engine = game.reviewer.engine
         found = puzzles_from_review(
             game.record, review, engine, seat=games.seat_in(game.record), stop=task.stop, **settings

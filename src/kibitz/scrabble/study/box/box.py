@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
 from sqlite3 import Connection, Row
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from kibitz.core.errors import InputError, printable, quoted
 from kibitz.core.io import files
@@ -24,6 +24,9 @@ from kibitz.scrabble.study.box.schedule import moment, rescheduled
 from kibitz.scrabble.study.puzzles.puzzle import Attempt, Puzzle
 from kibitz.words.alphabet import LetterError, codec
 from kibitz.words.lexicon import words_of
+
+if TYPE_CHECKING:
+    from kibitz.scrabble import GameRecord, Review
 
 _Standing = Literal["new", "due", "changed", "later", "set_aside"]
 _IN_TURN = (
@@ -77,6 +80,28 @@ class StudyBox:
             else:
                 left_out.append(puzzle.source or puzzle.answer)
         return self._add(list(cards.values()), left_out)
+
+    def add_review(
+        self,
+        game: "GameRecord",
+        review: "Review",
+        engine: Engine | None = None,
+        *,
+        seat: int | None = None,
+        threads: int | None = None,
+        stop: Callable[[], bool] = bool,
+    ) -> Added:
+        """A `seat`'s words to study, or both seats', and a puzzle for each clear mistake.
+
+        `engine` must have the word list that the `review` used; by default it is the one of that
+        name. Making the puzzles takes some seconds.
+        """
+        from kibitz.scrabble.study.puzzles.making import puzzles_from_review
+
+        box = StudyBox(engine or Engine(review.lexicon), self._db.path, clock=self._clock)
+        words = [x.missed_word for x in review.turns if x.missed_word and seat in (None, x.seat)]
+        made = puzzles_from_review(game, review, box.engine, seat=seat, threads=threads, stop=stop)
+        return box.add_words(words, Path(review.file).name) + box.add_puzzles(made)
 
     def remove(self, cards: Iterable[int | str]) -> int:
         """Forget cards and their progress, by id or by their letters. If one is not in the box,

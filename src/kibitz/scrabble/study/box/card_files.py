@@ -19,8 +19,12 @@ def read_cards(data: bytes, name: str, alphabet: Alphabet) -> tuple[list[str], l
     """Words are read as a word list's are, so they may have a header, ranks or definitions."""
     letters = codec(alphabet)
     content = text.decode(data, name, alphabet.code_pages)
+    if re.match(r'\s*\{.*"turns"\s*:\s*\[', content):
+        raise FileFormatError(f"{name}: this is a review; give the game itself, as a GCG file")
     if re.match(r'\s*\{.*"cgp"\s*:', content):
         return [], [puzzle_from(x, f"{name}, line {n}") for n, x in text.numbered_lines(content)]
+    if re.match(r'\s*\{\s*"ranked"\s*:', content):
+        return re.findall(r'"alphagram"\s*:\s*"([^"]+)"', content), []
     lines, _ = bare_words(data, letters, name)
     pairs = zip(lines.split("\n"), spell(lines, letters, []).words, strict=False)
     return [line if UNKNOWN in word else letters.exact(word) for line, word in pairs if word], []

@@ -48,9 +48,13 @@ class Marking:
 
 @dataclass(frozen=True)
 class Added:
-    added: int
-    already: int  # were in the box, and keep their progress
-    left_out: tuple[str, ...]  # letters that make no word, and puzzles that do not fit the list
+    added: int = 0
+    already: int = 0  # were in the box, and keep their progress
+    left_out: tuple[str, ...] = ()  # words and puzzles with no answer in the list
+
+    def __add__(self, other: "Added") -> "Added":
+        left_out = self.left_out + other.left_out
+        return Added(self.added + other.added, self.already + other.already, left_out)
 
 
 @dataclass(frozen=True)
