@@ -129,9 +129,20 @@ def test_a_tile_that_is_hard_to_unload(engine):
 def test_moves_that_cannot_be_told_apart(engine):
     opening = cgp(racks="AEJKORS/")
     for other in "H4 JOKER", "8D JOKER":
-        found = explain(opening, "8D JOKER", other, engine, rollouts=500, seed=1)
+        found = explain(opening, "8D JOKER", other, engine, rollouts=50, seed=1)
         assert (found.better, found.reason, found.facts) == (None, None, ())
         assert "cannot be told apart" in found.summary
+
+
+def test_a_gap_within_the_noise_is_no_verdict(engine):
+    found = explain(cgp(racks="AEINRST/"), "8D RETAINS", "8D RETINAS", engine, rollouts=200, seed=1)
+    assert (found.better, found.reason) == (None, None) and "cannot be told apart" in found.summary
+
+
+def test_the_last_scoreless_turn(engine):
+    found = explain(f"{CAT} AEJKORS/ 0/10 5", "-", "J6 JOE", engine, rollouts=100, seed=1)
+    assert found.better == 1 and found.reason.startswith("Passing ends the game")
+    assert [x.kind for x in found.facts] == ["ends", "score"]
 
 
 def test_a_few_rollouts_state_nothing_but_the_scores(engine):

@@ -71,6 +71,13 @@ class Comparer:
 
     def compare(self, first: Move, second: Move, title: str = "") -> Explanation:
         pair = Pair(self.problem, first, second, title)
+        found = self._compared(pair)
+        if is_same(self.problem, first, second):
+            summary = "The two are the same move, so they cannot be told apart."
+            return replace(found, better=None, summary=summary, reason=None, facts=())
+        return found
+
+    def _compared(self, pair: Pair) -> Explanation:
         if self.is_endgame:
             return by_lines(pair, list(map(self._line, pair.laid)), self._seed)
         proof = self._proof(pair) if self.is_preendgame else None

@@ -10,7 +10,7 @@ Square = tuple[int, int]
 Kind = Literal[
     "score", "bingo", "leave", "stuck", "balance", "blank", "bingo chance", "setup", "spot",
     "next turn", "opens", "blocks", "reply", "threats", "their bingo", "swing", "out", "bag",
-    "later", "position", "draws", "refutation", "line",
+    "ends", "later", "position", "draws", "refutation", "line",
 ]  # fmt: skip
 
 

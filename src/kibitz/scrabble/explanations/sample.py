@@ -76,12 +76,16 @@ class _Piece(NamedTuple):
     next_leaves: Floats
 
 
+def _joined(pieces: Sequence[_Piece]) -> _Piece:
+    return _Piece(*map(np.concatenate, zip(*pieces, strict=True)))
+
+
 class Sample:
     """Arrays by deal and move. What is known of the follow-ups' tiles covers only the first few
     thousand deals."""
 
     def __init__(self, pair: Pair, pieces: Sequence[_Piece], written: Sequence[Turns]) -> None:
-        whole = _Piece(*map(np.concatenate, zip(*pieces, strict=True)))
+        whole = _joined(pieces)
         self.pair, self.deals = pair, len(whole.wins)
         self.wins, self.equities, self.ended = whole.wins, whole.equities, whole.ended
         self.reply_scores, self.next_scores = whole.turns[..., REPLY_SCORE], whole.next_scores
@@ -166,17 +170,16 @@ def sampled(
 
     def roll(start: int) -> tuple[_Piece, Turns]:
         numbers = range(_FIRST_DEAL + start, _FIRST_DEAL + min(start + _PIECE, deals))
-        ends, turns = (
-            valuer.run(numbers, _BOTH, 2),
-            writer.run(numbers, _BOTH, 2, rollouts.NO_ESTIMATE),
-        )
+        ends = valuer.run(numbers, _BOTH, 2)
+        turns = writer.run(numbers, _BOTH, 2, rollouts.NO_ESTIMATE)
         flat = records.arrays(turns[..., COLUMNS:].reshape(-1, records.words))
         written = {x: y.reshape(len(numbers), 2, *y.shape[1:]) for x, y in flat.items()}
         moved = turns[..., PLIES] == 2
         had_a_bag = written["unseen"].sum(axis=2) > RACK_SIZE
         leaves = (moved & had_a_bag) * written["leave_value"].astype(float)
-        rest = ends[..., BAG] < 0, turns[..., :COLUMNS].copy(), moved * written["score"], leaves
-        return _Piece(*valuer.values(ends), *rest), written
+        wins, equities = valuer.values(ends)
+        own, scores = turns[..., :COLUMNS].copy(), moved * written["score"]
+        return _Piece(wins, equities, ends[..., BAG] < 0, own, scores, leaves), written
 
     pieces, kept = list[_Piece](), list[Turns]()
     with valuer, writer, closing(in_order(roll, range(0, deals, _PIECE), task.threads)) as rolled:
@@ -189,8 +192,8 @@ def sampled(
             if task.stop():
                 break
             if enough and not done % _LOOK:
-                wins, equities = (np.concatenate([x[n] for x in pieces]) for n in (0, 1))
-                if enough(gap_in(wins), gap_in(equities)):
+                so_far = _joined(pieces)
+                if enough(gap_in(so_far.wins), gap_in(so_far.equities)):
                     break
     return Sample(pair, pieces, kept)
 

@@ -47,8 +47,10 @@ def by_rollouts(sample: Sample, seed: int, proof: Proof | None = None) -> Explan
     else:
         summary = f"{pair.titles[0]} and {pair.titles[1]} cannot be told apart: "
         summary += _alike(wins, bool(proof))
-    facts = [*score_facts(pair), *leave_facts(sample), *reply_facts(sample)]
-    facts += [*next_turn_facts(sample), *later_facts(sample, None if proof else better)]
+    if not (facts := _ending_facts(pair, side, equity.mean)):
+        facts = [*leave_facts(sample), *reply_facts(sample), *next_turn_facts(sample)]
+        facts += later_facts(sample, None if proof else better)
+    facts = [*score_facts(pair), *facts]
     facts = [*(proof.facts if proof else ()), *_ordered(facts, side)]
     if better is not None and not reason_for(facts, better):
         facts.insert(0, no_one_reason(pair, side))
@@ -91,7 +93,8 @@ def by_lines(pair: Pair, moves: Sequence[EndgameMove], seed: int) -> Explanation
     else:
         summary = f"{name} and {other} cannot be told apart by a proof; in the best lines found, "
         summary += f"{pair.names[side]} {results}"
-    facts = _ordered([*score_facts(pair), *line_facts(pair, lines, side)], side)
+    facts = [*_ending_facts(pair, side, gap), *score_facts(pair), *line_facts(pair, lines, side)]
+    facts = _ordered(facts, side)
     facts.sort(key=lambda x: x.kind == "line")
     first, second = (
         pair.compared(n, share_of(spread + x.value), x.value) for n, x in enumerate(moves)
@@ -120,6 +123,19 @@ def by_lines(pair: Pair, moves: Sequence[EndgameMove], seed: int) -> Explanation
     )
 
 
+def _ending_facts(pair: Pair, side: int, gap: float) -> list[Fact]:
+    """If just one of the moves ends the game by scoring nothing, that outweighs all else."""
+    scoreless = [not x.squares for x in pair.laid]
+    if pair.problem.passes_left > 1 or sum(scoreless) != 1:
+        return []
+    ender, lead = scoreless.index(True), pair.problem.spread
+    standing = f"{points(lead)} {'ahead' if lead > 0 else 'behind'}" if lead else "level"
+    text = f"{pair.names[ender]} ends the game, as the last scoreless turn allowed: you are "
+    text += f"{standing}, and each side then loses the value of its rack"
+    weight = max(abs(gap), *(x.score + 1 for x in pair.moves))
+    return [Fact("ends", side, weight, sentence(text), ender)]
+
+
 def _in_points(equity: Gap, side: int) -> str:
     if not equity.is_clear(_EVEN):
         return "with no clear gap in points"
@@ -130,7 +146,7 @@ def _in_points(equity: Gap, side: int) -> str:
 
 def _alike(wins: Sequence[float], is_proved: bool) -> str:
     if not is_proved:
-        return f"their chances, {_share(wins[0])} and {_share(wins[1])}, are too close to call"
+        return f"their chances, {_share(wins[0])} and {_share(wins[1])}, are within the noise"
     if wins[0] in (0, 1):
         return f"both {'win' if wins[0] else 'lose'} whatever is in the bag"
     return f"each wins {_share(wins[0])}"

@@ -83,7 +83,7 @@ def _board(position: Position, found: Explanation, side: int) -> list[str]:
     def paint(text: str, index: int) -> str:
         square = divmod(index, layout.columns)
         if board[index]:
-            return click.style(text, bold=True, reverse=square in new)
+            return click.style(text, bold=True, reverse=square in new or None)
         if square in marked:
             return click.style(_MARK.ljust(len(text)), fg="bright_yellow", bold=True)
         return click.style(text, dim=True)

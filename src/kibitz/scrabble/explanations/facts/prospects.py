@@ -14,6 +14,7 @@ from kibitz.scrabble.rules.rules import RACK_SIZE
 _LEAST_POINTS, _LEAST_LATER = 2.5, 4
 _LEAST_CHANCE, _TELLING_CHANCE = 0.05, 0.1
 _QUIETER, _SWINGS_A_POINT = 0.93, 3  # a ratio of standard deviations; and their gap's weight
+_SCARCE = 0.8  # of the usual share of the unseen tiles
 _AHEAD = 0.6  # a chance of winning
 
 
@@ -73,6 +74,7 @@ def _rack_facts(sample: Sample, side: int, size: float) -> Iterator[Fact]:
     """What the unseen tiles do to the next rack."""
     pair, unseen = sample.pair, sample.pair.problem.knowledge.unseen
     vowels, consonants = (sample.racks[..., x].sum(axis=2) for x in (pair.vowels, pair.consonants))
+    counts_in_set = pair.problem.rules.tiles.counts
     is_whole = vowels + consonants == RACK_SIZE
     for kind, counts, tiles, fewest in (
         ("vowel", vowels, pair.vowels, 1),
@@ -80,9 +82,12 @@ def _rack_facts(sample: Sample, side: int, size: float) -> Iterator[Fact]:
     ):
         short = is_whole & (counts <= fewest)
         if (gap := gap_in(short)).side != side and gap.is_clear(2 * _TELLING_CHANCE):
-            left = sum(map(unseen.count, tiles))
-            text = f"With {kind}s making up {left} of the {len(unseen)} unseen tiles, "
-            text += f"your next rack is short of {kind}s {pair.how_often(gap.side, short)}."
+            text = f"next rack is short of {kind}s {pair.how_often(gap.side, short)}."
+            left, whole = sum(map(unseen.count, tiles)), sum(counts_in_set[x] for x in tiles)
+            if left / len(unseen) < _SCARCE * whole / sum(counts_in_set):
+                text = f"With {kind}s only {left} of the {len(unseen)} unseen tiles, your {text}"
+            else:
+                text = f"Your {text}"
             yield Fact("balance", side, size, text, gap.side)
     blanks = [x.count(0) for x in pair.leaves]
     gap = gap_in(drawn := sample.racks[..., 0] > blanks)
