@@ -3,24 +3,12 @@
 from cython import cclass, cfunc, compiled, declare, final, inline, nogil, void
 
 if not compiled:
-    from kibitz.core.kernels.floats import (
-        FLOATS,
-        F32Buffer,
-        Floats,
-        alike,
-        at_least,
-        exp,
-        f32,
-        floats_at,
-        put_floats,
-    )  # fmt: skip
+    from kibitz.core.kernels.floats import FLOATS, F32Buffer, exp, f32, floats_at, put_floats
     from kibitz.core.kernels.machine import ConstI32, f64, i32, i64, lowest, zero_fields
     from kibitz.go.kernels.board.fast_board import PASS, FastBoard
-    from kibitz.go.kernels.board.patterns import BLACK, BORDER
-    from kibitz.go.kernels.network.convolution import CHANNELS, add_convolution
+    from kibitz.go.kernels.board.patterns import BLACK
+    from kibitz.go.kernels.network.convolution import CHANNELS, LAYER, Convolutions, float_buffer
     from kibitz.go.kernels.network.planes import Planes
-
-LAYER = declare(ConstI32, (9 * 32 + 1) * 32)  # its weights, and then its biases
 
 # After the layers come the heads, each a weight for every channel.
 POLICY_HEAD = declare(ConstI32, 0)  # read at each point
@@ -29,39 +17,28 @@ SHARPNESS_HEAD = declare(ConstI32, 2)
 LEAD_HEAD = declare(ConstI32, 3)  # and this is summed
 
 
-@cfunc
-@inline
-@nogil
-def mirrored(board: FastBoard, row: i32, column: i32, symmetry: i32) -> i32:
-    if symmetry & 1:
-        row = board.size - 1 - row
-    if symmetry & 2:
-        column = board.size - 1 - column
-    if symmetry & 4:
-        row, column = column, row
-    return (row + 1) * board.stride + column + 1
-
-
 @final
 @cclass
 class Network:
     weights: F32Buffer
     layers: i32  # one, and then two for each block
     planes: Planes
+    convolutions: Convolutions
     trunk: F32Buffer
     branch: F32Buffer
     pooled: F32Buffer
+    terms: F32Buffer  # of a head's sum
     logits: F32Buffer  # by point; `PASS` is one
     win: f64  # the mover's chance
+    lead: f64  # and its lead, with komi counted
 
     def __init__(self, size: i32, weights: F32Buffer) -> None:
         zero_fields(self)
         self.weights, self.layers, self.planes = weights, len(weights) // LAYER, Planes(size)
-        points = (size + 2) * (size + 1) + 8
-        self.trunk = memoryview(bytearray(4 * points * CHANNELS)).cast("f")
-        self.branch = memoryview(bytearray(4 * points * CHANNELS)).cast("f")
-        self.pooled = memoryview(bytearray(4 * CHANNELS)).cast("f")
-        self.logits = memoryview(bytearray(4 * points)).cast("f")
+        self.convolutions = Convolutions(size, weights)
+        self.trunk, self.branch = self.convolutions.grid(), self.convolutions.grid()
+        self.pooled, self.terms = float_buffer(CHANNELS), float_buffer(FLOATS)
+        self.logits = float_buffer((size + 2) * (size + 1) + 1)
 
     def predict(
         self, board: FastBoard, komi: f64, first: i32, count: i32
@@ -77,29 +54,38 @@ class Network:
         self.planes.fill(board)
         for point in range(board.end):
             self.logits[point] = 0
-        self.win = 0
+        self.win = self.lead = 0
         for symmetry in range(first, first + count):
             self.lay_out(board, symmetry)
-            self.start_at_bias(board, self.trunk, 0, 0)
-            self.apply(board, self.trunk, self.branch, 0)
+            self.convolutions.apply(self.trunk, self.branch, 0, 0)
             for block in range(self.layers // 2):
-                self.start_at_bias(board, self.branch, 2 * block + 1, 0)
-                self.apply(board, self.branch, self.trunk, 2 * block + 1)
-                self.start_at_bias(board, self.trunk, 2 * block + 2, 1)
-                self.apply(board, self.trunk, self.branch, 2 * block + 2)
+                self.convolutions.apply(self.branch, self.trunk, 2 * block + 1, 0)
+                self.convolutions.apply(self.trunk, self.branch, 2 * block + 2, 1)
             self.read_heads(board, komi, symmetry, 1.0 / count)
 
     @cfunc
     @inline
     @nogil
+    def mirrored(self, row: i32, column: i32, symmetry: i32) -> i64:
+        """A point's place in the grids."""
+        if symmetry & 1:
+            row = self.convolutions.size - 1 - row
+        if symmetry & 2:
+            column = self.convolutions.size - 1 - column
+        if symmetry & 4:
+            row, column = column, row
+        return self.convolutions.place(row, column)
+
+    @cfunc
+    @inline
+    @nogil
     def lay_out(self, board: FastBoard, symmetry: i32) -> void:
-        count: i64 = len(self.branch)
-        for at in range(count):
-            self.branch[at] = 0
         for row in range(board.size):
             for column in range(board.size):
-                bits = self.planes.bits[mirrored(board, row, column, 0)]
-                to = mirrored(board, row, column, symmetry) * CHANNELS
+                bits = self.planes.bits[(row + 1) * board.stride + column + 1]
+                to = self.mirrored(row, column, symmetry)
+                for channel in range(CHANNELS):
+                    self.branch[to + channel] = 0
                 while bits:
                     self.branch[to + lowest(bits)] = 1
                     bits &= bits - 1
@@ -107,34 +93,16 @@ class Network:
     @cfunc
     @inline
     @nogil
-    def start_at_bias(self, board: FastBoard, out: F32Buffer, layer: i32, kept: f32) -> void:
-        """With `kept` 1, what was there is carried round the block."""
-        for part in range(CHANNELS // FLOATS):
-            bias = floats_at(self.weights, (layer + 1) * LAYER - CHANNELS + part * FLOATS)
-            for point in range(board.stride + 1, board.end - board.stride - 1):
-                at: i64 = point * CHANNELS + part * FLOATS
-                put_floats(out, at, floats_at(out, at) * alike(kept) + bias)
-
-    @cfunc
-    @inline
-    @nogil
-    def apply(self, board: FastBoard, out: F32Buffer, source: F32Buffer, layer: i32) -> void:
-        count = board.size * board.stride - 1
-        add_convolution(out, source, self.weights, layer * LAYER, board.stride, count)
-        for point in range(board.stride + 1, board.stride + count + 7):
-            inside: Floats = alike(point < board.end and board.colour[point] != BORDER)
-            for part in range(CHANNELS // FLOATS):
-                at: i64 = point * CHANNELS + part * FLOATS
-                put_floats(out, at, at_least(floats_at(out, at), alike(0)) * inside)
-
-    @cfunc
-    @inline
-    @nogil
     def head(self, kind: i32, values: F32Buffer, first: i64) -> f32:
+        start: i64 = self.layers * LAYER + kind * CHANNELS
+        terms = floats_at(self.weights, start) * floats_at(values, first)
+        for part in range(1, CHANNELS // FLOATS):
+            at: i64 = part * FLOATS
+            terms += floats_at(self.weights, start + at) * floats_at(values, first + at)
+        put_floats(self.terms, 0, terms)
         total: f32 = 0
-        for channel in range(CHANNELS):
-            weight = self.weights[self.layers * LAYER + kind * CHANNELS + channel]
-            total += weight * values[first + channel]
+        for lane in range(FLOATS):
+            total += self.terms[lane]
         return total
 
     @cfunc
@@ -145,13 +113,16 @@ class Network:
             self.pooled[channel] = 0
         for row in range(board.size):
             for column in range(board.size):
-                at = mirrored(board, row, column, symmetry) * CHANNELS
+                at = self.mirrored(row, column, symmetry)
                 logit = self.head(POLICY_HEAD, self.trunk, at)
-                self.logits[mirrored(board, row, column, 0)] += share * logit
-                for channel in range(CHANNELS):
-                    self.pooled[channel] += self.trunk[at + channel]
+                self.logits[(row + 1) * board.stride + column + 1] += share * logit
+                for part in range(CHANNELS // FLOATS):
+                    to: i64 = part * FLOATS
+                    sums = floats_at(self.pooled, to) + floats_at(self.trunk, at + to)
+                    put_floats(self.pooled, to, sums)
         area = board.size * board.size
         self.logits[PASS] += share * self.head(PASS_HEAD, self.pooled, 0) / area
         lead = self.head(LEAD_HEAD, self.pooled, 0) + (-komi if board.mover == BLACK else komi)
         sharpness = exp(min(self.head(SHARPNESS_HEAD, self.pooled, 0) / area, 5.0)) / board.size
         self.win += share / (1 + exp(min(-lead * sharpness, 50.0)))
+        self.lead += share * lead
