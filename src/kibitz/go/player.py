@@ -1,7 +1,7 @@
 """A player: it searches a board, and knows when to pass and when to give up."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 
 from kibitz.core.tasks.task import Task
@@ -30,7 +30,7 @@ def _is_finished(board: Board, end: Ending) -> bool:
 
 @dataclass(kw_only=True, eq=False)
 class Player(Options):
-    """The strongest: a network guides a search with learned playouts.
+    """The strongest: a network guides the search and judges its positions.
 
     One player serves one thread at a time. It keeps its tree from one call to the next.
     """
@@ -54,11 +54,15 @@ class Player(Options):
         *,
         playouts: int | None = None,
         time: float | None = None,
+        among: Collection[str] | None = None,
         stop: Callable[[], bool] = bool,
         update: Update | None = None,
     ) -> Analysis:
-        """`playouts` or `time` replace the player's budget. `update` gets results on the way."""
-        moves = board.legal_moves()
+        """`playouts` or `time` replace the player's budget. `update` gets results on the way.
+
+        With `among`, the first move is one of those, or a pass if none is worth playing.
+        """
+        moves = [x for x in board.legal_moves() if among is None or x in among]
         budget = self._budget(moves, playouts, time)
 
         def think(task: Task) -> Analysis:
@@ -129,8 +133,9 @@ class Player(Options):
         Two searches play for points. Each colour starts one, so who passed last does not matter.
         """
         judge = Player(
-            weights=self.weights, greed=1, network_share=0, nakade=100, mercy=0, memory=8, seed=0
-        )
+            weights=self.weights, greed=1, network_share=0, expand=12, amaf="all", exploration=0.8,
+            nakade=100, mercy=0, memory=8, seed=0,
+        )  # fmt: skip
         halves = [
             judge.analyze(board.set_up(mover=mover), playouts=_TO_COUNT // 2).ownership.values()
             for mover in COLOURS

@@ -25,6 +25,7 @@ from kibitz.go.points import (
     colour_of,
     place_of,
     star_points,
+    vertices,
 )  # fmt: skip
 from kibitz.go.record import GameRecord
 from kibitz.go.search.options import MOST_PLAYOUTS
@@ -135,10 +136,10 @@ class Session:
                 board = Board(size, board.komi, fixed)
         while len(placed := board.stones("black")) < count:
             board = board.set_up(mover="black")
-            found = self._player.analyze(board, playouts=50)
-            if not (points := [x.move for x in found.candidates if x.move != PASS]):
+            point = self._player.analyze(board, playouts=50, among=vertices(size)).best
+            if point == PASS:
                 break
-            board = board.set_up(black=points[:1])
+            board = board.set_up(black=[point])
         self.set_free_handicap(*placed)
         return " ".join(placed)
 

@@ -77,6 +77,7 @@ class Backend:
         options, power = self.options, CHOICES.index(self.options.choice)
         constants = {name: getattr(options, name) for name in _CONSTANTS} | {
             "amaf": AMAF.index(str(options.amaf)),
+            "size": self.size,
             "power": power,
             "floor": power == 1,
             "slope": options.slope if power == 1 else 1,

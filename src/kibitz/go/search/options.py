@@ -22,8 +22,8 @@ _CLASSIC = {
 }  # fmt: skip
 _USUAL = {
     "guided": {
-        "policy": "learned", "amaf": "all", "exploration": 0.8, "equivalence": 10.0,
-        "expand": 12.0, "greed": 0.02, "reuse": True,
+        "policy": "learned", "amaf": "none", "exploration": 0.4, "equivalence": 10.0,
+        "expand": 0.0, "greed": 0.2, "reuse": True,
     },
     "flat": _CLASSIC | {"expand": 1e30},
     "ucb1": _CLASSIC | {"expand": 1e30, "exploration": math.sqrt(2)},
@@ -61,7 +61,7 @@ class Options:
     equivalence: float | None = None
 
     weights: Path | None = None
-    network_share: float = 0.5
+    network_share: float = 1
     temperature: float = 1
     caution: float = 0.1
     greed: float | None = None

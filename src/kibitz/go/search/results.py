@@ -12,6 +12,7 @@ class Candidate:
     win: float  # the mover's chance
     prior: float  # the network's, or 0
     line: tuple[str, ...]  # the likeliest way on, from this move
+    lead: float  # the mover's, in points, with komi counted
 
 
 @dataclass(frozen=True)

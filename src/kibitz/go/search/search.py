@@ -20,7 +20,8 @@ from kibitz.go.search.results import Analysis, Candidate
 _ROUND = 40_000  # a thread's playouts, times the points of the board
 _MOST_VISITS = 1 << 21  # beyond which a 32-bit float starts to lose parts of a win
 _LONGEST_LINE = 20
-_NODE_BYTES = 48
+_POINTS_FOR_A_WIN = 4  # as the chance changes with the lead, late in an even game
+_NODE_BYTES = 44
 _SEARCHES_KEPT = 4  # a tree that is reused has room for so many that expand at every playout
 
 
@@ -30,9 +31,19 @@ class Node(NamedTuple):
     wins: float
     amaf_visits: float
     amaf_wins: float
-    network_visits: float
-    network_wins: float
+    leads: float
     prior: float
+
+    @property
+    def win(self) -> float:
+        return min(max(self.wins / self.visits, 0), 1) if self.visits else 0.5
+
+    @property
+    def lead(self) -> float:
+        """The mean of the leads whose chances make up `win`. In a close game a few lopsided lines
+        can pull it across zero, and it is then the lead that so slight an edge is worth."""
+        mean, edge = self.leads / max(self.visits, 1), self.win - 0.5
+        return mean if mean * edge > 0 else edge * _POINTS_FOR_A_WIN
 
 
 class Search:
@@ -64,7 +75,7 @@ class Search:
     def _bytes_for(self, playouts: float) -> int:
         """A playout adds at most one node's children, unless new nodes are expanded at once."""
         options = self._options
-        if float(options.expand or 0) < 1:
+        if float(options.expand or 0) < 1 and options.search != "guided":
             return options.memory * MEGABYTE
         searches = _SEARCHES_KEPT if options.reuse else 1.25  # a tree is pruned before it is full
         nodes = searches * (playouts + 1000) * (self.size**2 + 1)
@@ -152,12 +163,6 @@ class Search:
     def _node(self, node: int) -> Node:
         return Node._make(self._tree.statistics(node))
 
-    def _win(self, node: Node) -> float:
-        rate = node.wins / node.visits if node.visits else 0.5
-        if node.network_visits:
-            rate += self._options.network_share * (node.network_wins / node.network_visits - rate)
-        return min(max(rate, 0), 1)
-
     def _ranked(self, parent: int) -> list[int]:
         def merit(node: int) -> tuple[float, float]:
             _, visits, wins, *_ = self._tree.statistics(node)
@@ -170,7 +175,7 @@ class Search:
     def leader(self) -> tuple[float, float]:
         """The best move's chance, and how many visits it is ahead by."""
         first, *second = map(self._node, self._ranked(0)[:2])
-        return self._win(first), first.visits - second[0].visits if second else float("inf")
+        return first.win, first.visits - second[0].visits if second else float("inf")
 
     def ownership(self) -> list[float]:
         totals = [sum(column) for column in zip(*self._owners, strict=True)]
@@ -183,10 +188,10 @@ class Search:
             if (node := self._node(index)).visits:
                 line = tuple(self._line(index))
                 visits = max(1, round(node.visits))
-                candidates.append(Candidate(line[0], visits, self._win(node), node.prior, line))
-        owners = self.ownership()
-        ownership = dict(zip(vertices(self.size), owners, strict=True))
-        lead = sum(owners) - self._board.komi
+                candidates.append(Candidate(line[0], visits, node.win, node.prior, line, node.lead))
+        ownership = dict(zip(vertices(self.size), self.ownership(), strict=True))
+        lead = candidates[0].lead if candidates else 0
+        lead *= 1 if self._board.mover == "black" else -1
         return Analysis(self._board.mover, candidates, lead, ownership, self.playouts, self.seconds)
 
     def _line(self, node: int) -> Iterator[str]:

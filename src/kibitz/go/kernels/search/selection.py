@@ -49,7 +49,8 @@ class Selection:
     slope: f32
     rave_exploration: f32
     equivalence: f32
-    network_share: f32
+    greed: f32  # the weight of the lead, beside that of the chance
+    point: f32  # what a point of lead is worth
     caution: f32  # the reduction of first-play urgency
     stream: Stream
     scores: F32Buffer
@@ -60,7 +61,8 @@ class Selection:
         self.power, self.floor = int(constants["power"]), constants["floor"]
         self.slope, self.equivalence = constants["slope"], constants["equivalence"]
         self.rave_exploration = constants["rave_exploration"]
-        self.network_share, self.caution = constants["network_share"], constants["caution"]
+        self.greed, self.caution = constants["greed"], constants["caution"]
+        self.point = constants["greed"] / (2 * constants["size"])
         self.scores = memoryview(bytearray(4 * MOST_CHILDREN)).cast("f")
 
     @cfunc
@@ -130,21 +132,19 @@ class Selection:
     @inline
     @nogil
     def score_guided(self, tree: Tree, node: i32, earlier: f64) -> void:
-        """A child starts from its parent's results, less `caution`, which AMAF soon outweighs."""
+        """A child starts from its parent's results, less `caution`, which count as a quarter of a
+        visit. Its lead is measured from the parent's, so that points matter in any game."""
         usual = alike(1 - (tree.wins[node] + 0.5) / (earlier + 1) - self.caution)
-        expected = alike(
-            1 - tree.network_wins[node] / max(tree.network_visits[node], 1e-6) - self.caution
-        )
-        width, share = alike(self.exploration * sqrt(earlier)), alike(self.network_share)
-        one, most, little = alike(1), alike(self.equivalence), alike(0.3)
+        usual_lead = alike(-tree.leads[node] / earlier)
+        width, most = alike(self.exploration * sqrt(earlier)), alike(self.equivalence)
+        one, little = alike(1), alike(0.25)
         for part in range((tree.width(node) + FLOATS - 1) // FLOATS):
             at = tree.first[node] + part * FLOATS
-            visits = floats_at(tree.visits, at)
-            worth: Floats = most / (most + floats_at(tree.amaf_visits, at) + one)
-            wins: Floats = floats_at(tree.wins, at) + worth * floats_at(tree.amaf_wins, at) + usual
-            rate: Floats = wins / (visits + worth * floats_at(tree.amaf_visits, at) + one)
-            guess: Floats = expected + rate - usual - alike(self.caution)
-            value: Floats = floats_at(tree.network_wins, at) + little * guess
-            value /= floats_at(tree.network_visits, at) + little
+            visits, seen = floats_at(tree.visits, at), floats_at(tree.amaf_visits, at)
+            worth: Floats = most / (most + seen + one)
+            wins: Floats = floats_at(tree.wins, at) + worth * floats_at(tree.amaf_wins, at)
+            rate: Floats = (wins + little * usual) / (visits + worth * seen + little)
+            gain: Floats = (floats_at(tree.leads, at) - visits * usual_lead) / (visits + little)
             bonus: Floats = width * floats_at(tree.prior, at) / (visits + one)
-            put_floats(self.scores, part * FLOATS, rate + share * (value - rate) + bonus)
+            score: Floats = alike(1 - self.greed) * rate + alike(self.point) * gain + bonus
+            put_floats(self.scores, part * FLOATS, score)

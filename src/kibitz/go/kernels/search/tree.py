@@ -12,7 +12,7 @@ if not compiled:
     from kibitz.core.kernels.machine import ConstI32, I32Buffer, acquire, claim, i32, zero_fields
 
 SPARE_NODES = declare(ConstI32, 16)  # for a vector to read past the last
-NODE_FIELDS = declare(ConstI32, 12)  # the tree's columns, of four bytes each
+NODE_FIELDS = declare(ConstI32, 11)  # the tree's columns, of four bytes each
 
 # Places in `counters`, a cache line apart.
 USED = declare(ConstI32, 0)  # nodes
@@ -26,8 +26,7 @@ class Tree:
     wins: F32Buffer
     amaf_visits: F32Buffer
     amaf_wins: F32Buffer
-    network_visits: F32Buffer  # its evaluations, at and below the node
-    network_wins: F32Buffer
+    leads: F32Buffer  # in points, added up as the wins are
     prior: F32Buffer
     move: I32Buffer
     first: I32Buffer  # child; 0 for none
@@ -39,13 +38,13 @@ class Tree:
     choices: i32  # the root's children that may be played, which come first
 
     def __init__(self, memory: memoryview) -> None:
-        """`memory` is zeroed, with 48 bytes for each node."""
+        """`memory` is zeroed, with 44 bytes for each node."""
         zero_fields(self)
         nodes = len(memory) // (4 * NODE_FIELDS)
         columns = [memory[4 * nodes * at : 4 * nodes * (at + 1)] for at in range(NODE_FIELDS)]
         self.visits, self.wins = columns.pop().cast("f"), columns.pop().cast("f")
         self.amaf_visits, self.amaf_wins = columns.pop().cast("f"), columns.pop().cast("f")
-        self.network_visits, self.network_wins = columns.pop().cast("f"), columns.pop().cast("f")
+        self.leads = columns.pop().cast("f")
         self.prior, self.move = columns.pop().cast("f"), columns.pop().cast("i")
         self.first, self.count = columns.pop().cast("i"), columns.pop().cast("i")
         self.claims, self.parent = columns.pop().cast("i"), columns.pop().cast("i")
@@ -68,11 +67,11 @@ class Tree:
         count = self.count[node] if node else self.choices
         return range(self.first[node], self.first[node] + count * (self.first[node] != 0))
 
-    def statistics(self, node: i32) -> tuple[int, float, float, float, float, float, float, float]:
+    def statistics(self, node: i32) -> tuple[int, float, float, float, float, float, float]:
         return (
             self.move[node], self.visits[node], self.wins[node],
             self.amaf_visits[node], self.amaf_wins[node],
-            self.network_visits[node], self.network_wins[node], self.prior[node],
+            self.leads[node], self.prior[node],
         )  # fmt: skip
 
     def restrict(self, allowed: set[int]) -> int:
@@ -125,7 +124,7 @@ class Tree:
     @nogil
     def reset(self, node: i32, move: i32, prior: f32) -> void:
         self.visits[node] = self.wins[node] = self.amaf_visits[node] = self.amaf_wins[node] = 0
-        self.network_visits[node] = self.network_wins[node] = 0
+        self.leads[node] = 0
         self.move[node], self.prior[node], self.first[node], self.claims[node] = move, prior, 0, 0
 
     @cfunc
@@ -133,10 +132,7 @@ class Tree:
     def shift(self, node: i32, to: i32) -> void:
         self.visits[to], self.wins[to] = self.visits[node], self.wins[node]
         self.amaf_visits[to], self.amaf_wins[to] = self.amaf_visits[node], self.amaf_wins[node]
-        self.network_visits[to], self.network_wins[to] = (
-            self.network_visits[node],
-            self.network_wins[node],
-        )
+        self.leads[to] = self.leads[node]
         self.prior[to], self.move[to] = self.prior[node], self.move[node]
         self.first[to], self.count[to] = self.first[node], self.count[node]
         self.claims[to] = self.claims[node]
@@ -149,8 +145,7 @@ class Tree:
         self.wins[node] *= kept
         self.amaf_visits[node] *= kept
         self.amaf_wins[node] *= kept
-        self.network_visits[node] *= kept
-        self.network_wins[node] *= kept
+        self.leads[node] *= kept
 
     @cfunc
     @inline

@@ -1,4 +1,4 @@
-"""One thread's simulations: down the tree, a playout, and its result back up."""
+"""One thread's simulations: down the tree, the network or a playout, and the result back up."""
 
 from cython import bint, cclass, cfunc, compiled, declare, final, inline, nogil, void
 
@@ -36,7 +36,7 @@ AMAF_WEIGHTED = declare(ConstI32, 4)  # all, but k such moves get 1 / k of a pla
 DEEPEST = declare(ConstI32, 400)  # moves, in one descent of the tree
 SYMMETRIES = declare(ConstI32, 8)  # of the board
 
-# These playouts ignore the mercy rule, to show who owns what.
+# These simulations always have a playout, with no mercy rule, to show who owns what.
 FIRST_IN_FULL = declare(ConstI32, 200)  # so many at the start of a search
 EVERY_IN_FULL = declare(ConstI32, 8)  # and then one in so many
 
@@ -54,7 +54,8 @@ class Worker:
     amaf_power: f64
     amaf_visits: f32  # beyond which a guided node's children are left alone, which spares threads
     apart: bint  # AMAF has statistics of its own, as RAVE needs
-    greed: f64  # the part of the reward that goes by the margin
+    network_share: f64  # of a result, where the network has judged; the rest is a playout's
+    greed: f64  # the part of the reward that goes by the margin; a guided choice adds it instead
     temperature: f64
     mercy: i32  # a playout stops once a side gains so many stones; 0 for never
     begun: i64
@@ -75,7 +76,8 @@ class Worker:
         self.tree, self.playouts, self.selection = tree, playouts, selection
         if network is not None:
             self.network, self.guided = network, True
-        self.expand_visits, self.greed = constants["expand"], constants["greed"]
+        self.expand_visits, self.network_share = constants["expand"], constants["network_share"]
+        self.greed = 0 if self.guided else constants["greed"]
         self.amaf, self.apart = int(constants["amaf"]), selection.rule >= RAVE
         self.amaf_power, self.temperature = constants["amaf_power"], constants["temperature"]
         self.amaf_visits = 30 * selection.equivalence if self.guided else 1e30
@@ -96,16 +98,7 @@ class Worker:
         done: i64 = 0
         with nogil:
             while claim(self.tree.counters, SIMULATIONS_LEFT, -1) > 0:
-                self.descend()
-                unfinished: bint = self.playouts.board.passes < 2
-                sampled: bint = self.begun < FIRST_IN_FULL or self.begun % EVERY_IN_FULL == 0
-                in_full: bint = self.mercy == 0 or sampled
-                if unfinished:
-                    self.playouts.finish(whole(self.komi), MOST_MOVES if in_full else self.mercy)
-                self.back_up(self.reward(self.playouts.score() - self.komi))
-                self.begun += 1
-                if unfinished and in_full:
-                    self.playouts.add_owners(self.owners)
+                self.simulate()
                 done += 1
                 if deadline and nanoseconds() > deadline:
                     break
@@ -119,32 +112,58 @@ class Worker:
     def scripted_playout(self, moves: list[int], for_black: f32) -> None:
         for move in moves:
             self.playouts.play(move)
-        self.back_up(for_black)
+        self.back_up(for_black, 0)
+
+    @cfunc
+    @inline
+    @nogil
+    def simulate(self) -> void:
+        """The chance and the lead are Black's."""
+        share: f64 = self.network_share * self.descend()
+        win: f64 = share * self.network.win if share else 0
+        lead: f64 = share * self.network.lead if share else 0
+        if self.playouts.board.mover != BLACK:
+            win, lead = share - win, -lead
+        unfinished: bint = self.playouts.board.passes < 2
+        sampled: bint = self.begun < FIRST_IN_FULL or self.begun % EVERY_IN_FULL == 0
+        self.begun += 1
+        if share < 1 or sampled:
+            in_full: bint = self.mercy == 0 or sampled
+            if unfinished:
+                self.playouts.finish(whole(self.komi), MOST_MOVES if in_full else self.mercy)
+            if unfinished and in_full:
+                self.playouts.add_owners(self.owners)
+            result: f64 = self.playouts.score() - self.komi
+            win, lead = win + (1 - share) * self.reward(result), lead + (1 - share) * result
+        self.back_up(win, lead)
 
     @cfunc
     @inline
     @nogil
     def reward(self, lead: f64) -> f32:
-        """For Black."""
         by_margin: f64 = 0.5 + 0.5 * lead / (max(lead, -lead) + self.root.size)
         return (1 - self.greed) * ((lead > 0) + 0.5 * (lead == 0)) + self.greed * by_margin
 
     @cfunc
     @nogil
-    def descend(self) -> void:
+    def descend(self) -> bint:
+        """True if the network has judged the position where it stopped."""
         self.playouts.begin(self.root)
         node: i32 = 0
         self.depth = 0
         self.tree.visits[0] += 1
         while self.depth < DEEPEST and (self.playouts.board.passes < 2 or node == 0):
-            leaf: bint = not acquire(self.tree.first, node)
-            if leaf and (self.tree.visits[node] <= self.expand_visits or not self.expand(node)):
-                break
+            if not acquire(self.tree.first, node):
+                if self.tree.visits[node] <= self.expand_visits or not self.expand(node):
+                    break
+                if self.guided:
+                    return True
             node = self.selection.choose(self.tree, node)
             self.tree.visits[node] += 1
             self.playouts.play(self.tree.move[node])
             self.depth += 1
             self.path[self.depth] = node
+        return False
 
     @cfunc
     @nogil
@@ -189,14 +208,9 @@ class Worker:
     @inline
     @nogil
     def apply_network(self, board: FastBoard, count: i32, at_root: bint) -> i32:
-        """Back up the network's value, and turn its logits into priors. Returns those kept."""
+        """Judge the position, and turn the moves' logits into priors. Returns those kept."""
         symmetry: i32 = 0 if at_root else self.playouts.stream.below(SYMMETRIES)
         self.network.evaluate(board, self.komi, symmetry, SYMMETRIES if at_root else 1)
-        win = self.network.win
-        for depth in range(self.depth, -1, -1):
-            win = 1 - win
-            self.tree.network_visits[self.path[depth]] += 1
-            self.tree.network_wins[self.path[depth]] += win
         highest: f32 = -1e30
         for at in range(count):
             highest = max(highest, self.network.logits[self.candidates[at]])
@@ -225,7 +239,7 @@ class Worker:
 
     @cfunc
     @nogil
-    def back_up(self, for_black: f32) -> void:
+    def back_up(self, for_black: f32, lead: f32) -> void:
         """Walks back through the moves, so `first_player` is as seen from the node in hand."""
         horizon = self.horizon()
         if horizon:
@@ -237,11 +251,13 @@ class Worker:
             player = self.root.mover ^ BORDER * (depth & 1)
             reward: f32 = for_black if player == BLACK else 1 - for_black
             self.tree.wins[self.path[depth + 1]] += reward
+            self.tree.leads[self.path[depth + 1]] += lead if player == BLACK else -lead
             if depth < horizon:
                 self.first_player[self.playouts.moves[depth]] = player
                 if self.tree.visits[self.path[depth]] < self.amaf_visits:
                     self.credit_siblings(depth, player, reward)
         self.tree.wins[0] += 1 - for_black if self.root.mover == BLACK else for_black
+        self.tree.leads[0] += -lead if self.root.mover == BLACK else lead
 
     @cfunc
     @inline
