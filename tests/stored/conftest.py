@@ -1,3 +1,12 @@
-from tests.web.conftest import browser, client, page
+import pytest
 
-__all__ = ["browser", "client", "page"]
+from tests.web.browsers import chromium
+from tests.web.conftest import client, page
+
+__all__ = ["client", "page"]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium.launched() as browser:
+        yield browser

@@ -97,10 +97,12 @@ def test_an_analysis_keeps_its_variations_notes_and_scores(page, place):
     expect(page.locator(".square.tile")).to_have_count(7)
     opening = [("play", "AEJKORS", 50), ("play", "ABQSVXZ", 27), ("withdrawn", "ABQSVXZ", 0)]
     assert saved_events(page) == [*opening, ("play", "AASTUVW", 63)]
-    page.locator(".others button").click()
-    expect(page.locator("#sheet li")).to_have_count(6)
+    page.locator("#sheet .line").nth(4).click()
+    expect(page.locator("[aria-current] .move")).to_have_text("Exchange UVW")
     ending = [("exchange", "AASTUVW", 50), ("play", "ABQSVXZ", 12), ("challenge", "EIQSVXZ", 17)]
     assert saved_events(page) == opening + ending
+    assert page.evaluate("[localStorage.analysis, sessionStorage.analysis]") == [None, None]
+    assert page.request.get("/api/library?search=slip+pen").json()["total"] == 1
 
 
 def test_a_bookmark_and_a_game_handed_over_by_a_review_open(page):
@@ -110,4 +112,4 @@ def test_a_bookmark_and_a_game_handed_over_by_a_review_open(page):
     remember(page, session={"handed": BROWSER["handed"]})
     page.goto("/")
     expect(page.locator("#rack")).to_have_value("AASTUVW")
-    expect(page.locator("#sheet li")).to_have_count(6)
+    expect(page.locator("#sheet li")).to_have_count(7)

@@ -1,16 +1,15 @@
-import shutil
+"""The tests here share one server and one of each browser, so each makes the games that it needs."""
 
 import httpx
 import pytest
-from playwright.sync_api import expect, sync_playwright
 
+from tests.web.browsers import chromium, firefox
+from tests.web.browsers.user import DESKTOP, User
 from tests.web.support import Server
 
-NO_BROWSER = "the browser tests need Chromium: apt install chromium, or playwright install chromium"
 
-
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
+@pytest.fixture(scope="package")
+def server(tmp_path_factory, engine):
     server = Server(tmp_path_factory.mktemp("web"))
     yield server
     server.kill()
@@ -22,19 +21,21 @@ def client(server):
         yield client
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")  # Playwright holds the thread's event loop, which others need
 def browser():
-    expect.set_options(timeout=30_000)
-    with sync_playwright() as playwright:
-        paths = "chromium", "chromium-browser", playwright.chromium.executable_path
-        if not (path := next(filter(None, map(shutil.which, paths)), None)):
-            pytest.skip(NO_BROWSER)
-        yield playwright.chromium.launch(executable_path=path)
+    with chromium.launched() as browser:
+        yield browser
+
+
+@pytest.fixture(scope="session")
+def firefox_browser(tmp_path_factory):
+    with firefox.launched(tmp_path_factory.mktemp("firefox")) as browser:
+        yield browser
 
 
 @pytest.fixture
 def page(browser, server):
-    """A test fails if its pages log an error, but for the refusals in `page.allowed`."""
+    """Playwright's, in Chromium. A test fails if it logs an error that is not in `page.allowed`."""
     context, errors = browser.new_context(base_url=server.url), []
     context.on("console", lambda x: x.type == "error" and errors.append(x.text))
     context.on("weberror", lambda x: errors.append(str(x.error)))
@@ -43,3 +44,18 @@ def page(browser, server):
     yield page
     context.close()
     assert [x for x in errors if not any(map(x.__contains__, page.allowed))] == []
+
+
+@pytest.fixture(params=["chromium", "firefox"])
+def user(request, server):
+    """The test runs in each browser, and fails if a script logs an error."""
+    if request.param == "chromium":
+        page = request.getfixturevalue("page")
+        page.allowed.append("Failed to load resource")  # a refusal, which Firefox does not log
+        yield User(chromium.Tab(page), server.url)
+    else:
+        browser = request.getfixturevalue("firefox_browser")
+        with browser.tab() as tab:
+            tab.resize(*DESKTOP)
+            yield User(tab, server.url)
+        assert browser.errors == []

@@ -4,10 +4,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+from kibitz.core.errors import InputError
 from kibitz.fair import Seat
+from kibitz.scrabble import GameRecord
 
 DOCS = Path(__file__).parents[2] / "docs"
-EMPTY = "/".join(["15"] * 15)
+HOSTILE = "<img src=x onerror=alert(1)>"
 CAT = "15/15/15/15/15/15/15/6CAT6/15/15/15/15/15/15/15 AEJKORS/ 0/10 0"
 
 
@@ -16,6 +18,10 @@ class Server:
 
     def __init__(self, home, *arguments):
         self.home, self.arguments, self.port = home, arguments, 0
+        (home / "cache").mkdir(exist_ok=True)
+        for table in Path(os.environ["KIBITZ_HOME"], "cache").glob("[!.]*"):  # built already
+            if table.is_file() and not (home / "cache" / table.name).exists():
+                (home / "cache" / table.name).hardlink_to(table)
         self.start()
 
     def start(self):
@@ -42,6 +48,53 @@ class Server:
 def upload(content, name="file"):
     data = content.encode() if isinstance(content, str) else content
     return {"name": name, "content": base64.b64encode(data).decode()}
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def saved(page, name):
+    with page.expect_download() as waiting:
+        button(page, name).click()
+    return Path(waiting.value.path())
+
+
+def choose_file(page, name, content, selector="#open"):
+    page.set_input_files(
+        selector, {"name": name, "mimeType": "text/plain", "buffer": content.encode()}
+    )
+
+
+class Sheet:
+    """An analysis, through the API. `view` is the last answer."""
+
+    ROOT = "/api/scrabble/analyses"
+
+    def __init__(self, client, **form):
+        self.client = client
+        self._take(client.post(self.ROOT, json=form))
+
+    def do(self, do, **fields):
+        form = {"revision": self.view["revision"], "at": self.view["at"]}
+        form["intent"] = {"do": do, **fields}
+        return self._take(self.client.post(f"{self.path}/intents", json=form))
+
+    def go(self, at):
+        return self._take(self.client.get(self.path, params={"at": at}))
+
+    def record(self, at=None):
+        query = {"at": self.view["at"] if at is None else at}
+        return GameRecord.from_text(self.client.get(f"{self.path}/game.gcg", params=query).text)
+
+    def _take(self, answer):
+        if answer.status_code == 400:
+            raise InputError(answer.json()["detail"])
+        self.view = answer.raise_for_status().json()
+        self.path, self.rows = f"{self.ROOT}/{self.view['id']}", self.view["rows"]
+        self.names = [x["name"] for x in self.rows]
+        self.outline = ["." * x["depth"] + x["name"] for x in self.rows]
+        return self.view
 
 
 class Guest:

@@ -12,12 +12,10 @@ import pytest
 from kibitz.cli import main
 from kibitz.fair import verify
 from kibitz.scrabble import GameRecord
-from kibitz.scrabble.game.record import header_of
 from kibitz.web.server import jobs
 from kibitz.web.server.site import PAGES
 from tests.arena.support import wait_until
-from tests.support import SHARED, needs_shared
-from tests.web.support import CAT, DOCS, EMPTY, Guest, Server, upload
+from tests.web.support import CAT, Guest, Server, Sheet, upload
 
 TOKEN = "a-token-for-the-tests"
 
@@ -106,7 +104,7 @@ def test_no_request_names_a_file_or_a_command(client, write):
     found = client.post("/api/scrabble/position", json={"cgp": f"{CAT} lex {path};"}).json()
     assert found["lexicon"] == "enable" and "not kept here" in found["notes"][0]
     game = upload(f"#player1 a a\n#player2 b b\n#lexicon {path}\n>a: AEJKORS 8G OAK +14 14\n")
-    assert client.post("/api/scrabble/gcg", json={"file": game}).json()["lexicon"] is None
+    assert Sheet(client, file=game).view["lexicon"] == "enable"
     review = result(client.post("/api/reviews", json={"files": [game], "time": 0}))["id"]
     assert client.get(f"/api/reviews/{review}/games/1").json()["lexicon"] == "enable"
 
@@ -123,8 +121,8 @@ def test_no_request_names_a_file_or_a_command(client, write):
         ("scrabble/simulate", b'{"time": NaN}', 422, "time"),
         ("scrabble/simulate", {"cgp": CAT, "moves": ["J8 SX"]}, 400, "SX"),
         ("scrabble/solve", {"cgp": CAT}, 400, "bag"),
-        ("scrabble/gcg", {"file": {"name": "x", "content": "é"}}, 400, "base 64"),
-        ("scrabble/sheet", {"lines": [{"kind": "withdrawn", "seat": 0}]}, 400, "withdraws a play"),
+        ("scrabble/analyses", {"file": {"name": "x", "content": "é"}}, 400, "base 64"),
+        ("scrabble/analyses", {"file": upload(" ", "a.cgp")}, 400, "a.cgp is empty"),
         ("go/sgf", {"file": upload("(;B[aa];W[aa])")}, 400, "move 2"),
         ("go/games/0/moves", {"revision": 0, "move": "A1"}, 404, "no such game"),
         ("wordle/hint", {"clues": ["party:GG"]}, 400, "2 colours"),
@@ -213,38 +211,10 @@ def test_the_queue_is_bounded_and_jobs_end_with_their_requests(client):
     wait_until(lambda: not states())
 
 
-def round_trip(client, path):
-    game = (
-        client.post("/api/scrabble/gcg", json={"file": upload(path.read_bytes())})
-        .raise_for_status()
-        .json()
-    )
-    form = {x: game[x] for x in ("cgp", "mover", "names", "players", "header", "played_with")}
-    form["lines"] = [x["line"] for x in game["rows"]]
-    text = client.post("/api/scrabble/sheet", json=form).raise_for_status().json()["gcg"]
-    before, after = GameRecord.from_text(GameRecord(path).to_gcg()), GameRecord.from_text(text)
-    assert (after.events, after.names, after.players) == (
-        before.events,
-        before.names,
-        before.players,
-    )
-    assert after.lexicon == (before.lexicon or "enable") and after.position() == before.position()
-    assert set(header_of(before)) <= set(header_of(after)), path.name
-
-
-def test_a_game_is_saved_as_it_was_opened(client):
-    round_trip(client, DOCS / "sample.gcg")
-    form = {"cgp": f"{EMPTY} / 0/0 0", "place": "1A DOG", "rack": "DJ", "scores": [5, 6]}
+def test_a_placed_word_takes_nothing_from_the_rack(client):
+    form = {"place": "1A DOG", "rack": "DJ", "scores": [5, 6]}
     cgp = client.post("/api/scrabble/position", json=form).json()["cgp"]
-    assert cgp.startswith("DOG12/") and cgp.endswith(" J/ 5/6 0")
-
-
-@needs_shared
-def test_real_games_are_saved_as_they_were_opened(client):
-    paths = sorted((SHARED / "gcg").glob("*.gcg"))
-    assert len(paths) >= 40
-    for path in paths:
-        round_trip(client, path)
+    assert cgp.startswith("DOG12/") and cgp.endswith(" DJ/ 5/6 0")
 
 
 @pytest.mark.slow

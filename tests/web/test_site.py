@@ -38,12 +38,13 @@ def test_files_have_their_types_whatever_the_registry_says(name, media_type):
 
 
 def test_a_browser_without_ed25519_is_told_what_it_needs(page, client):
+    games = client.get("/api/scrabble/games").json()
     page.add_init_script(NO_ED25519)
     page.goto("/play")
     expect(page.locator("#about")).not_to_be_empty()
     page.get_by_role("button", name="Start").click()
     expect(page.get_by_role("alert")).to_contain_text("Edge 137, Firefox 129, Safari 17.5")
-    assert client.get("/api/scrabble/games").json() == []
+    assert client.get("/api/scrabble/games").json() == games
     page.goto("/verifier.html")
     page.set_input_files("#record", DOCS / "vectors" / "record.json")
     page.get_by_role("button", name="Verify").click()

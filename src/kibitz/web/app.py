@@ -10,13 +10,16 @@ from fastapi.staticfiles import StaticFiles
 
 from kibitz import __version__
 from kibitz.core.errors import InputError, printable
-from kibitz.web.api import arena, fair, go, jobs, wordle, words
+from kibitz.reports import board
+from kibitz.web.api import arena, fair, go, jobs, library, wordle, words
 from kibitz.web.api.forms import Problem
-from kibitz.web.api.scrabble import analysis, play, reviews, sheets
+from kibitz.web.api.scrabble import play, positions, reviews
+from kibitz.web.api.scrabble.analyses import routes as analyses
 from kibitz.web.server import site
 from kibitz.web.server.guard import Guard
 from kibitz.web.server.services import Services
 
+_PARTS = library, positions, analyses, play, reviews, words, go, wordle, fair, arena, jobs
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
@@ -26,12 +29,13 @@ def create_app(services: Services, token: str | None) -> Guard:
     refusals: dict[int | str, dict[str, Any]] = {
         "4XX": {"model": Problem, "description": "Refused"}
     }
-    for part in analysis, sheets, play, reviews, words, go, wordle, fair, arena, jobs:
+    for part in _PARTS:
         app.include_router(part.router, prefix="/api", responses=refusals)
     app.include_router(site.router, include_in_schema=False)
     # Windows's registry may call these plain text, and a browser would then refuse them.
     for suffix, media_type in _TYPES.items():
         mimetypes.add_type(media_type, suffix)
+    app.mount("/static/board", StaticFiles(directory=board.FOLDER))
     app.mount("/static", StaticFiles(directory=site.FOLDER))
 
     @app.exception_handler(InputError)

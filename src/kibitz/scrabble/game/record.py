@@ -197,6 +197,15 @@ def header_of(record: GameRecord) -> list[str]:
     return list(record._header)
 
 
+def file_warnings(record: GameRecord) -> list[str]:
+    """Those that are about the file, and not about an event as it now stands."""
+    return [f"line {number}: {words}" for number, words in record._warnings]
+
+
+def problems_of(node: Node) -> list[str]:
+    return list(_problems(node))
+
+
 def plies_of(record: GameRecord) -> list[Ply]:
     """The turns of the main line, each with its state in hindsight."""
     plies: list[Ply] = []

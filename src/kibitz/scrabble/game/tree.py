@@ -133,14 +133,18 @@ class Node:
                 _drop_adjustments(self)
 
     def delete(self) -> None:
-        """Take this event out. Whatever followed it now follows its parent."""
+        """Take this event out, with its withdrawal if it came off. Whatever followed it now
+        follows its parent."""
         with _editing(self):
             siblings = _siblings(self)
             assert self._parent
             at = siblings.index(self)
             if self.event.score:
                 _drop_adjustments(self)
-            _adopt(self._parent, [*siblings[:at], *self._variations, *siblings[at + 1 :]])
+            following: list[Node] = []
+            for node in self._variations:
+                following += node._variations if node.event.kind == "withdrawn" else [node]
+            _adopt(self._parent, [*siblings[:at], *following, *siblings[at + 1 :]])
 
     def cut(self) -> None:
         """Take out this event and all that follow it."""
@@ -200,6 +204,11 @@ def append(parent: Node, done: Step) -> Node:
     node._faults = done.faults
     parent._variations.append(node)
     return node
+
+
+def detach(node: Node) -> None:
+    """Take back a variation that has only just been added."""
+    _siblings(node).remove(node)
 
 
 def detach_after(node: Node) -> None:

@@ -14,7 +14,6 @@ from kibitz.scrabble.rules.drawing import board_html, board_text, html
 from kibitz.scrabble.rules.regulations import Regulations
 from kibitz.scrabble.rules.rules import Rules
 from kibitz.scrabble.rules.setting import UserChoices
-from kibitz.scrabble.rules.tiles import without
 from kibitz.words import sources
 from kibitz.words.alphabet import codec
 
@@ -179,17 +178,6 @@ def assumed_text(position: Position) -> tuple[str | None, str | None] | None:
 def with_rack_size(position: Position, size: int) -> Position:
     stated = cgp.operations(position._raw.operations) | {"racksize": str(size)}
     return position_of(position._raw._replace(operations=cgp.joined(stated)), position.rules)
-
-
-def edited(position: Position, word: str, scores: tuple[int, int] | None) -> Position:
-    """With a word put on the board outside any turn, or with other scores."""
-    raw = position._raw
-    if word:
-        outcome = referee.place(word, raw.board, position.rules)[0]
-        racks = without(raw.racks[0], outcome.used), raw.racks[1]
-        operations = cgp.joined(cgp.persistent_operations(raw.operations))
-        raw = raw._replace(board=outcome.board, racks=racks, operations=operations)
-    return checked_position(raw._replace(scores=scores or raw.scores), position.rules)
 
 
 def summary(position: Position) -> str:

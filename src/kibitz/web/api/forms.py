@@ -12,6 +12,8 @@ Short = Annotated[str, Field(max_length=100)]
 Cgp = Annotated[str, Field(max_length=5000, description="A position")]
 ListName = Annotated[Short | None, Field(description="A kept word list; by default, the usual one")]
 Score = Annotated[int, Field(ge=-(10**7), le=10**7)]
+Note = Annotated[str, Field(max_length=100_000)]
+Key = Annotated[Short | None, Field(description="Requests with the same key make one game")]
 Revision = Annotated[int, Field(ge=0, le=10**9, description="Of the game, as it was last seen")]
 
 

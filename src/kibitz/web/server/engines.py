@@ -56,20 +56,3 @@ def _contest(digest: str, stamp: object, **options: Any) -> Scrabble:
 def read_position(text: str | None, lexicon: str | None) -> tuple[Engine, Position, Setting]:
     setting, raw = Reader(choices(lexicon or None)).read(" ".join(text.split()) if text else None)
     return engine_for(setting), position_of(raw, setting.rules), setting
-
-
-def picture(position: Position) -> dict[str, Any]:
-    """All that a page needs to draw it."""
-    tiles, layout = position.rules.tiles, position.rules.layout
-    return {
-        "cgp": position.cgp,
-        "board": position.board,
-        "rack": position.rack,
-        "scores": position.scores,
-        "bag": position.bag_size,
-        "unseen": position.unseen,
-        "layout": layout.squares,
-        "start": layout.start,
-        "points": dict(zip(("?", *tiles.alphabet.letters), tiles.points, strict=True)),
-        "vowels": list(tiles.vowels),
-    }

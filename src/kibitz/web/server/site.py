@@ -12,8 +12,8 @@ from kibitz.reports.templating import template
 
 FOLDER = Path(__file__).parents[1] / "client"
 PAGES = {
-    "/": "analysis", "/play": "play", "/review": "review", "/words": "words", "/go": "go",
-    "/wordle": "wordle", "/fairness": "fairness", "/arena": "arena",
+    "/library": "library", "/": "analysis", "/play": "play", "/review": "review",
+    "/words": "words", "/go": "go", "/wordle": "wordle", "/fairness": "fairness", "/arena": "arena",
 }  # fmt: skip
 router = APIRouter()
 
@@ -23,11 +23,14 @@ def _verifier() -> str:
 
 
 def _page(name: str) -> Callable[[], HTMLResponse]:
-    return lambda: HTMLResponse(template("web/client/frame.html").render(name=name, pages=PAGES))
+    is_styled = (FOLDER / "pages" / name / "page.css").exists()
+    values = {"name": name, "pages": PAGES, "is_styled": is_styled}
+    return lambda: HTMLResponse(template("web/client/frame.html").render(values))
 
 
 for _path, _name in PAGES.items():
-    router.add_api_route(_path, _page(_name), methods=["GET", "HEAD"])
+    for _address in {_path, f"/{_name}", f"/{_name}/{{id}}"}:  # the last is that of a game
+        router.add_api_route(_address, _page(_name), methods=["GET", "HEAD"])
 
 
 def _inline(tag: str) -> list[str]:

@@ -1,7 +1,6 @@
-"use strict";
+// This runs after the board's script, in one module with it.
 // Names and notes reach the page only as text nodes.
 
-const PREMIUMS = { "'": "L2", '"': "L3", "^": "L4", "-": "W2", "=": "W3", "~": "W4" };
 const byId = (id) => document.getElementById(id);
 const percent = (chance) => `${(100 * chance).toFixed(1)}%`;
 const moveName = (move) => (move === "-" ? "pass" : move.replace(/^-/, "exchange "));
@@ -34,40 +33,24 @@ function tableRow(cells, action) {
   return row;
 }
 
-// Pairs of "row,column" and a letter.
+// Rows, columns and tiles.
 function placed(move) {
   const found = /^(?:(\d+)([A-Z])|([A-Z])(\d+)) (.+)/.exec(move);
   if (!found) return [];
   const row = (found[1] ?? found[4]) - 1;
   const column = (found[2] ?? found[3]).charCodeAt(0) - 65;
   return tilesOf(found[5])
-    .map((letter, n) => [found[1] ? `${row},${column + n}` : `${row + n},${column}`, letter])
-    .filter(([, letter]) => letter !== ".");
+    .map((letter, n) => (found[1] ? [row, column + n, letter] : [row + n, column, letter]))
+    .filter(([, , letter]) => letter !== ".");
 }
 
 // The board before a turn, with a move on it, and perhaps a better one.
 function drawBoard(board, number, move, best = "") {
   const earlier = game.turns.slice(0, number).filter((turn) => !turn.withdrawn);
-  const old = new Map(earlier.flatMap((turn) => placed(turn.move)));
-  const [fresh, better] = [move, best].map((text) => new Map(placed(text)));
-  const columns = [...game.layout[0]].map((_, n) => String.fromCharCode(65 + n));
-  const cells = ["", ...columns].map((name) => element("span", name, "edge"));
-  game.layout.forEach((line, row) => {
-    cells.push(element("span", row + 1, "edge"));
-    [...line].forEach((square, column) => {
-      const key = `${row},${column}`;
-      const premium = PREMIUMS[square] ?? "";
-      const letters = [...new Set([fresh.get(key), better.get(key)].filter(Boolean))];
-      const kinds = ["tile", fresh.has(key) && "fresh", better.has(key) && "better", letters[1] && "both"];
-      if (letters.length) cells.push(element("span", letters.join("/"), kinds.filter(Boolean).join(" ")));
-      else if (old.has(key)) cells.push(element("span", old.get(key), "tile"));
-      else cells.push(element("span", [...premium].reverse().join(""), square === "#" ? "brick" : premium));
-    });
-  });
-  board.style.setProperty("--side", columns.length + 1);
-  board.style.gridTemplateColumns = `repeat(${columns.length + 1}, minmax(0, 1fr))`;
+  const tiles = game.layout.map((line) => [...line].map(() => ""));
+  for (const [row, column, tile] of earlier.flatMap((turn) => placed(turn.move))) tiles[row][column] = tile;
+  board.show({ layout: game.layout, board: tiles }, { laid: placed(move), second: placed(best) });
   board.setAttribute("aria-label", `The board, with ${[move, best].filter(Boolean).map(moveName).join(" and ")}`);
-  board.replaceChildren(...cells);
   return board;
 }
 
@@ -81,8 +64,7 @@ function colourKey(turn) {
 }
 
 function figure(turn, number) {
-  const [whole, caption, board] = [element("figure"), element("figcaption"), element("div", "", "board")];
-  board.setAttribute("role", "img");
+  const [whole, caption, board] = [element("figure"), element("figcaption"), element("k-board")];
   const held = turn.rack ? `, with ${turn.rack}` : "";
   caption.append(`Turn ${turn.turn}: ${game.sides[turn.seat].name}${held}`, element("br"), ...colourKey(turn), turn.sentences);
   whole.append(drawBoard(board, number, turn.move, betterMove(turn)?.move), caption);

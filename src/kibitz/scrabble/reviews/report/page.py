@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from kibitz.reports import pages
+from kibitz.reports import board, pages
 from kibitz.reports.pages import Html
 from kibitz.scrabble.reviews import wording
 from kibitz.scrabble.reviews.results import Review, as_fields
@@ -31,7 +31,14 @@ def game_part(review: Review) -> Html:
 def chunks(
     games: Iterable[Html], players: Sequence[PlayerSeason], notes: Iterable[str]
 ) -> Iterator[bytes]:
-    script, style = (Html((_FOLDER / f"page.{x}").read_text("utf-8")) for x in ("js", "css"))
+    script, style = (
+        Html(
+            "".join(
+                x.read_text("utf-8") for x in (board.FOLDER / f"board.{y}", _FOLDER / f"page.{y}")
+            )
+        )
+        for y in ("js", "css")
+    )
     return pages.chunks(
         "scrabble/reviews/report/page.html",
         title="Kibitz review",

@@ -13,9 +13,11 @@ from kibitz.fair import SystemSource
 from kibitz.scrabble import Regulations
 from kibitz.scrabble.game.hosted import HostedGame
 from kibitz.scrabble.game.setting_copies import make_copies
+from kibitz.scrabble.game.view import View
 from kibitz.scrabble.players.bots import BOTS
 from kibitz.scrabble.players.contest import Scrabble
-from kibitz.web.api.forms import Form, ListName, Move, Seen, Short
+from kibitz.web.api.forms import Form, Key, ListName, Move, Seen, Short
+from kibitz.web.api.scrabble import pictures
 from kibitz.web.server import engines
 from kibitz.web.server.services import Services, Using
 from kibitz.web.server.store import Kept, Listing
@@ -33,6 +35,7 @@ class NewGame(Form):
     challenge: Literal["void", "single", "double", "triple", "5pt", "10pt"] = "void"
     minutes: float | None = Field(None, gt=0, le=600, description="On each clock")
     lexicon: ListName = None
+    key: Key = None
 
 
 class Link(Seen):
@@ -63,13 +66,15 @@ def begin_scrabble_game(form: NewGame, using: Using) -> dict[str, Any]:
     contest, regulations = _rules(content)
     hosted = HostedGame.begin(form.commitment, 0 if form.first else 1, contest.engine, regulations)
     content["game"] = hosted.state()
-    return _shown(using.store.add("scrabble", _title(content, hosted), content), hosted)
+    title, detail, text = _listing(content, hosted)
+    kept = using.store.add("scrabble", title, content, detail=detail, text=text, key=form.key)
+    return get_scrabble_game(kept.id, using)
 
 
 @router.get("/games/{id}")
 def get_scrabble_game(id: str, using: Using) -> dict[str, Any]:
     """What the player may see. The `record` and the `gcg` come only when it is over."""
-    return _shown(*_open(using, id, None, None))
+    return _shown(using, *_open(using, id, None, None))
 
 
 @router.delete("/games/{id}", status_code=204)
@@ -81,7 +86,18 @@ def remove_scrabble_game(id: str, using: Using) -> None:
 def make_scrabble_move(id: str, form: Move, using: Using) -> dict[str, Any]:
     """A play, an exchange, the pass, challenge, accept or resign."""
     kept, hosted = _open(using, id, form.revision, "player")
-    hosted.play(form.move, max(0, time.time() - kept.changed))
+    hosted.play(form.move, _thought(using, kept))
+    return _saved(using, kept, hosted)
+
+
+@router.post("/games/{id}/flag")
+def flag_scrabble_game(id: str, form: Seen, using: Using) -> dict[str, Any]:
+    """End the game if the player's time has run out. Otherwise nothing changes."""
+    kept, hosted = _open(using, id, form.revision, "player")
+    left, thought = hosted.game and hosted.game.time_left, _thought(using, kept)
+    if left is None or thought <= left:
+        return _shown(using, kept, hosted)
+    hosted.play("-", thought)  # any move that comes too late loses on time
     return _saved(using, kept, hosted)
 
 
@@ -126,26 +142,40 @@ def _open(
 
 def _saved(using: Services, kept: Kept, hosted: HostedGame) -> dict[str, Any]:
     content = kept.content | {"game": hosted.state()}
-    return _shown(using.store.change(kept, _title(content, hosted), content), hosted)
+    title, detail, text = _listing(content, hosted)
+    kept = using.store.change(kept, title, content, detail=detail, text=text)
+    return _shown(using, kept, hosted)
 
 
-def _title(content: dict[str, Any], hosted: HostedGame) -> str:
-    sides = zip(content["names"], hosted.game.scores if hosted.game else (0, 0), strict=True)
-    score = ", ".join(f"{x} {y}" for x, y in sides)
-    return score if hosted.next == "over" else f"{score} (unfinished)"
+def _thought(using: Services, kept: Kept) -> float:
+    """The seconds since the last change, but for any in which no server ran."""
+    return max(0, using.store.clock() - kept.clock)
 
 
-def _shown(kept: Kept, hosted: HostedGame) -> dict[str, Any]:
+def _listing(content: dict[str, Any], hosted: HostedGame) -> tuple[str, str, str]:
+    game = hosted.game
+    score = "{} to {}".format(*(game.scores if game else (0, 0)))
+    state = "finished" if hosted.next == "over" else "unfinished"
+    words = " ".join(word for event in (game.events if game else ()) for word in event.words)
+    return " vs ".join(content["names"]), f"{score} · {state} · {content['lexicon']}", words
+
+
+def _shown(using: Services, kept: Kept, hosted: HostedGame) -> dict[str, Any]:
     fields = {name: kept.content[name] for name in ("names", "bot", "lexicon", "regulations")}
     fields |= {"id": kept.id, "revision": kept.revision, "next": hosted.next, "seat": hosted.seat}
     fields |= {"header": hosted.header, "offer": hosted.offer, "slips": hosted.slips()}
     if game := hosted.game:
         view = game.view(hosted.seat)
-        thought = time.time() - kept.changed if hosted.next == "player" else 0.0
+        position = view.position
+        thought = _thought(using, kept) if view.clocks and hosted.next == "player" else 0.0
+        last = next((x for x in view.events[::-1] if x.kind in ("play", "withdrawn")), None)
         fields |= {
-            "position": engines.picture(view.position),
+            "position": pictures.picture(position),
+            "last": pictures.last_laid(last, position.rules),
             "events": view.events,
+            "rows": list(map(pictures.row_of, view.events)),
             "challengeable": view.challengeable,
+            "choices": _choices(view) if hosted.next == "player" else [],
             "clocks": view.clocks and [view.clocks[0] - thought, view.clocks[1]],
             "overtime": view.regulations.overtime,
         }
@@ -153,3 +183,14 @@ def _shown(kept: Kept, hosted: HostedGame) -> dict[str, Any]:
             gcg = game.to_gcg(kept.content["names"])
             fields |= {"result": game.result, "record": game.record(), "gcg": gcg}
     return fields
+
+
+def _choices(view: View) -> list[str]:
+    """What the player on turn may do."""
+    position = view.position
+    if view.challengeable and not position.unseen:  # the opponent has gone out
+        return ["challenge", "accept", "resign"]
+    found = ["play", "pass", "resign", *(["challenge"] if view.challengeable else [])]
+    if position.bag_size >= max(position.rules.exchange_limit, 1):
+        found.append("exchange")
+    return found

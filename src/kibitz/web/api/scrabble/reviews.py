@@ -17,6 +17,7 @@ from kibitz.scrabble.reviews.reviewer import Reviewer, limits
 from kibitz.scrabble.reviews.season import PlayerSeason
 from kibitz.scrabble.training.adoption import prepare_kept
 from kibitz.web.api.forms import Form, ListName, Upload
+from kibitz.web.api.scrabble import laying, pictures
 from kibitz.web.server import engines
 from kibitz.web.server.jobs import STREAMED
 from kibitz.web.server.services import Using
@@ -107,8 +108,14 @@ def get_reviewed_game(id: str, number: int, using: Using) -> dict[str, Any]:
     if not 1 <= number <= len(games):
         raise NotFound(f"the review has no game {quoted(str(number))}")
     review = from_fields(games[number - 1]["review"])
-    sentence = wording.split_sentence(review)
-    return {**as_fields(review), "sentence": sentence, "gcg": games[number - 1]["gcg"]}
+    fields, gcg = as_fields(review), games[number - 1]["gcg"]
+    rules = GameRecord.from_text(gcg).rules
+    for turn in fields["turns"]:
+        turn["tiles"] = laying.tiles_of(turn["rack"], rules)
+        for move in turn, *turn["best"]:
+            move["name"] = pictures.move_name(move["display"] or move["move"])
+            move["laid"] = laying.laid_by(move["move"] or "-", rules)
+    return fields | {"sentence": wording.split_sentence(review), "gcg": gcg}
 
 
 @router.get("/{id}/report.{kind}", response_class=Response)

@@ -1,100 +1,68 @@
 // Talking to the server.
 
-import { ask, confirmation, el, fill, guarded, note } from "./dom.js";
+export const [NOT_FOUND, CONFLICT] = [404, 409];
 
-export const CONFLICT = 409;
-const unreachable = (error) => {
-  throw error.name === "AbortError" ? error : new Error("Kibitz does not answer. Is `kibitz serve` still running?");
-};
+/** The server's answer to a request that it will not carry out. */
+export class Refusal extends Error {
+  /** @param {string} detail @param {number} status */
+  constructor(detail, status) {
+    super(detail);
+    this.status = status;
+  }
+}
 
-async function request(path, body, { method = body ? "POST" : "GET", signal } = {}) {
-  const headers = body ? { "content-type": "application/json" } : {};
-  const response = await fetch(`/api${path}`, { method, signal, headers, body: JSON.stringify(body) }).catch(unreachable);
+/** @param {unknown} error @param {number} status */
+export const isRefusal = (error, status) => error instanceof Refusal && error.status === status;
+
+/** The error of work whose answer is no longer wanted. It is never shown. */
+export const superseded = () => new DOMException("", "AbortError");
+
+/** @param {Error} [error] @returns {never} */
+export function unreachable(error) {
+  throw error?.name === "AbortError" ? error : new Error("Kibitz does not answer. Is `kibitz serve` still running?");
+}
+
+/**
+ * @param {string} path Under /api.
+ * @param {object} [body]
+ * @param {{ method?: string, signal?: AbortSignal }} [options]
+ */
+export async function request(path, body, { method = body ? "POST" : "GET", signal } = {}) {
+  const headers = body && { "content-type": "application/json" };
+  const response = await fetch(`/api${path}`, { method, signal, headers, body: JSON.stringify(body) }).catch(
+    unreachable,
+  );
   if (response.ok) return response;
   const { detail } = await response.json().catch(() => ({ detail: response.statusText }));
-  throw Object.assign(new Error(detail), { status: response.status });
+  throw new Refusal(detail, response.status);
 }
 
+/** A GET; or with a body, a POST. @param {string} path @param {object} [body] */
 export const api = async (path, body) => (await request(path, body)).json();
+
+/** @param {string} path */
 export const remove = (path) => request(path, undefined, { method: "DELETE" });
 
-async function* lines(response) {
-  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-  for (let text = ""; ; ) {
-    const { value, done } = await reader.read().catch(unreachable);
-    if (done) return;
-    const whole = (text + value).split("\n");
-    text = whole.pop();
-    yield* whole.map((line) => JSON.parse(line));
-  }
-}
+/** For a request that makes a game: if it is sent twice, it still makes one. */
+export const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
-// One job at a time, with a progress bar and a button to stop it.
-export class Task {
-  #controller;
-  #job;
+/** Keeps an answer beside its input: of the questions that one of these is asked, only the last is answered. */
+export class Latest {
+  #asked = 0;
 
-  constructor(place) {
-    this.label = el("span", { class: "note" });
-    this.bar = el("progress", { "aria-label": "Progress" });
-    const stop = el("button", { type: "button", onclick: guarded(place, () => this.stop()) }, "Stop");
-    this.row = place.appendChild(el("div", { class: "row task", hidden: "" }, this.label, this.bar, stop));
-  }
-
-  // Resolves with the last result, if there is one. `update` is given each.
-  async run(path, body, label, update = () => {}) {
-    this.cancel();
-    const controller = (this.#controller = new AbortController());
-    this.#show(label);
-    try {
-      for await (const line of lines(await request(path, body, { signal: controller.signal }))) {
-        controller.signal.throwIfAborted();
-        if (line.state === "failed") throw Object.assign(new Error(line.detail), { status: line.status });
-        this.#job = line.job;
-        this.#show(line.state === "queued" ? "Waiting its turn" : (line.progress?.stage ?? label), line.progress);
-        if (line.result) update(line.result);
-        if (line.state === "done" || line.state === "stopped") return line.result;
-      }
-      unreachable({});
-    } finally {
-      if (this.#controller === controller) this.row.hidden = true;
-    }
-  }
-
-  // The job ends with what it has.
-  async stop() {
-    if (this.#job) await remove(`/jobs/${this.#job}`);
-    else this.cancel();
-  }
-
-  // Nothing more is heard of it.
-  cancel() {
-    this.#controller?.abort();
-    this.#job = null;
-    this.row.hidden = true;
-  }
-
-  #show(label, progress) {
-    this.row.hidden = false;
-    this.label.textContent = label;
-    if (progress?.total) this.bar.value = progress.done / progress.total;
-    else this.bar.removeAttribute("value");
-  }
-}
-
-// A list of stored games or reviews.
-export async function showKept(place, path) {
-  const rows = (await api(path)).map(({ id, title, changed }) => {
-    const forget = guarded(place, async () => {
-      if (!(await ask(`Delete ${title}?`, confirmation("Delete")))) return;
-      await remove(`${path}/${id}`);
-      await showKept(place, path);
+  /**
+   * Ends as the work does; or with `superseded`, if other work has been given since.
+   * @template T
+   * @param {Promise<T>} work
+   */
+  of(work) {
+    const number = ++this.#asked;
+    return work.finally(() => {
+      if (number !== this.#asked) throw superseded();
     });
-    const when = new Date(1000 * changed).toLocaleDateString();
-    const button = el("button", { class: "quiet", "aria-label": `Delete ${title}`, onclick: forget }, "✕");
-    return el("div", { class: "kept" }, el("a", { href: `#${id}` }, title), el("span", { class: "note" }, when), button);
-  });
-  fill(place, rows.length ? rows : note("None yet."));
-}
+  }
 
-export const idInAddress = () => /^#([0-9a-f]{16})$/.exec(location.hash)?.[1];
+  cancel() {
+    this.#asked++;
+  }
+}

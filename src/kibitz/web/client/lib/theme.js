@@ -1,7 +1,7 @@
-// Loaded before the page is drawn, so that it never flashes in the other theme.
+// A plain script, which runs before the page is drawn, so that it never flashes in the other theme.
 document.documentElement.style.colorScheme = localStorage.theme ?? "";
-addEventListener("click", (event) => {
-  if (event.target.id !== "theme") return;
+addEventListener("click", ({ target }) => {
+  if (!(target instanceof Element && target.closest("#theme"))) return;
   const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
   localStorage.theme = (localStorage.theme ?? system) === "dark" ? "light" : "dark";
   document.documentElement.style.colorScheme = localStorage.theme;

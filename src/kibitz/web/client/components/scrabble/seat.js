@@ -1,15 +1,22 @@
 // The player's side of a verifiable deal. Its secret and receipts stay in this browser.
 
 import { Chain, checkBrowser, checkHidden, checkSlip, hash, hex, same, verify } from "/protocol.js";
-import { FULL_RACK } from "./notation.js";
 
+/** @import { Header, Hidden, Receipt, Slip } from "/protocol.js" */
+/** @typedef {{ receipt: Receipt, hidden: Hidden | null }} Offer */
+/** @typedef {{ id: string, header: Header, slips: Slip[], next: string }} Deal */
+/** @typedef {{ secret: string, header: Header, moves: (Offer & { slip: Slip | null })[], asked: string[][][] }} Kept */
+
+const FULL_RACK = 7; // the seat does not take the host's word for how many tiles are due
 const LINKS = 1000;
 const NAME = "player";
 
+/** @param {unknown} condition @param {string} fault @returns {asserts condition} */
 function demand(condition, fault) {
   if (!condition) throw new Error(`the host broke the deal's protocol: ${fault}`);
 }
 
+/** @param {string[]} hand @param {string[]} items */
 function without(hand, items) {
   const left = [...hand];
   for (const item of items) {
@@ -20,6 +27,11 @@ function without(hand, items) {
 }
 
 export class Seat {
+  /** @type {string[]} The first is the commitment, and the last is the secret. */
+  links = [];
+  key = "";
+
+  /** @param {string} secret */
   static async #from(secret) {
     await checkBrowser();
     const links = [secret];
@@ -31,34 +43,43 @@ export class Seat {
     return Seat.#from(hex(crypto.getRandomValues(new Uint8Array(32))));
   }
 
-  // Null if the game was begun in another browser.
+  /** Null if the game was begun in another browser. @param {Deal} game @returns {Promise<Seat | null>} */
   static async of(game) {
     const kept = JSON.parse(localStorage[`seat ${game.id}`] ?? "null");
     return kept && Object.assign(await Seat.#from(kept.secret), { key: `seat ${game.id}` });
   }
 
-  // Read afresh each time, as another tab may have added to it.
+  /** Read afresh each time, as another tab may have added to it. @returns {Kept} */
   get #kept() {
     return JSON.parse(localStorage[this.key]);
   }
 
+  /** @param {Partial<Kept>} changes */
   #keep(changes) {
     localStorage[this.key] = JSON.stringify({ ...this.#kept, ...changes });
   }
 
+  /** @param {Deal} game */
   async join(game) {
     const { header } = await Chain.from(game.header);
-    demand(header.seats.some((seat) => same(seat, { name: NAME, commitment: this.links[0] })), "the header does not seat you");
+    demand(
+      header.seats.some((seat) => same(seat, { name: NAME, commitment: this.links[0] })),
+      "the header does not seat you",
+    );
     this.key = `seat ${game.id}`;
-    localStorage[this.key] = JSON.stringify({ version: 1, secret: this.links.at(-1), header, moves: [], asked: [] });
+    localStorage[this.key] ??= JSON.stringify({ version: 1, secret: this.links.at(-1), header, moves: [], asked: [] });
   }
 
-  // What the next move will spend. Two tabs may each ask, and the server takes one.
+  /**
+   * What the next move will spend. Two tabs may each ask, and the server takes one.
+   * @param {string[]} play
+   * @param {string[]} exchange
+   */
   ask(play, exchange) {
     this.#keep({ asked: [...this.#kept.asked.slice(-9), [play.toSorted(), exchange.toSorted()]] });
   }
 
-  // Check a receipt and keep it; only then does its link leave the browser.
+  /** Check a receipt and keep it; only then does its link leave the browser. @param {Offer} offer */
   release({ receipt, hidden }) {
     return navigator.locks.request(this.key, async () => {
       const { header, moves, asked } = this.#kept;
@@ -67,13 +88,23 @@ export class Seat {
       for (const move of moves) await chain.add(move.receipt);
       const inBag = chain.left;
       await chain.add(receipt);
-      const held = moves.reduce((sum, { receipt: x }) => sum + (x.seat === receipt.seat ? x.draw - x.play.length : 0), 0);
-      demand(receipt.draw === Math.min(inBag, FULL_RACK - held + receipt.play.length) && !receipt.discard, "a rack is not filled to seven");
+      const held = moves.reduce(
+        (sum, { receipt: x }) => sum + (x.seat === receipt.seat ? x.draw - x.play.length : 0),
+        0,
+      );
+      demand(
+        receipt.draw === Math.min(inBag, FULL_RACK - held + receipt.play.length) && !receipt.discard,
+        "a rack is not filled to seven",
+      );
+      /** @type {Partial<Kept>} */
       const changes = { moves: [...moves, { receipt, hidden, slip: null }] };
       if (receipt.seat === NAME) {
         await checkHidden(receipt, hidden);
-        const spent = [receipt.play.toSorted(), hidden.exchange.toSorted()];
-        demand(!spent.flat().length || asked.some((move) => same(move, spent)), "that is not the move that you asked for");
+        const spent = [receipt.play.toSorted(), hidden?.exchange.toSorted() ?? []];
+        demand(
+          !spent.flat().length || asked.some((move) => same(move, spent)),
+          "that is not the move that you asked for",
+        );
         changes.asked = [];
       }
       this.#keep(changes);
@@ -81,7 +112,7 @@ export class Seat {
     });
   }
 
-  // Keep the slips, and see that the rack on show was dealt by them.
+  /** Keep the slips, and see that the rack on show was dealt by them. @param {Deal} game @param {string[]} rack */
   take(game, rack) {
     return navigator.locks.request(this.key, async () => {
       const { header, moves } = this.#kept;
@@ -92,8 +123,12 @@ export class Seat {
         move.slip = slip;
       }
       this.#keep({ moves });
-      const mine = moves.slice(0, game.slips.at(-1)?.number ?? 0).filter((move) => move.slip);
-      const hand = mine.reduce((held, x) => [...without(held, [...x.receipt.play, ...x.hidden.exchange]), ...x.slip.items], []);
+      const mine = moves.slice(0, game.slips.at(-1)?.number ?? 0);
+      /** @type {string[]} */
+      let hand = [];
+      for (const { receipt, hidden, slip } of mine) {
+        if (slip) hand = without(hand, [...receipt.play, ...(hidden?.exchange ?? [])]).concat(slip.items);
+      }
       if (game.next !== "link") without(hand, rack);
     });
   }
@@ -104,4 +139,5 @@ export class Seat {
   }
 }
 
+/** @param {unknown} record @param {Seat | null} seat */
 export const verdictOn = (record, seat) => verify(record, seat ? [seat.receipts] : []);

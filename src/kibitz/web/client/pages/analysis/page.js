@@ -1,237 +1,235 @@
-import { Plays } from "../../components/scrabble/plays.js";
-import { api } from "../../lib/api.js";
-import { $, ask, confirmation, el, fill, guarded, isTyping, note, refill, stepper, valuesOf } from "../../lib/dom.js";
+import { GameList, showMissing } from "../../components/game-list.js";
+import { Lexicons } from "../../components/lexicons.js";
+import { bringOver } from "../../components/scrabble/bring-over.js";
+import { MoveEntry } from "../../components/scrabble/move-entry.js";
+import { Players } from "../../components/scrabble/players.js";
+import { ScoreSheet } from "../../components/scrabble/score-sheet.js";
+import { Unseen } from "../../components/scrabble/unseen.js";
+import { Stepper } from "../../components/stepper.js";
+import { dismissToast, toast } from "../../components/toast.js";
+import { idInAddress, onAddress } from "../../lib/address.js";
+import { api, isRefusal, NOT_FOUND, request } from "../../lib/api.js";
+import { $, el, fill, isTyping, note, refill } from "../../lib/dom.js";
+import { guarded, showError } from "../../lib/errors.js";
 import { copy, download, upload, whenOpened } from "../../lib/files.js";
-import { lexiconPicker } from "../../components/scrabble/lexicons.js";
-import { FULL_RACK, boardOf, holds, lineName, tilesOf, usedTiles } from "../../components/scrabble/notation.js";
-import { lineCells, moveEntry, showPlayers, showUnseen } from "../../components/scrabble/panels.js";
-import { Variations } from "../../components/scrabble/variations.js";
+import { counted, sentence } from "../../lib/text.js";
+import { describe, toolsFor } from "./editing.js";
+import { Plays } from "./plays.js";
+import { Session } from "./session.js";
 
-const TURNS = ["play", "exchange", "pass", "lost turn"];
-const MOST_UNDONE = 200;
+/** @import { Intent, View } from "./session.js" */
 
-let tree = Variations.from(null);
-let queue = Promise.resolve();
-const earlier = [];
-const { board, move } = moveEntry(() => tree.lexicon, false);
-const table = $("board").parentNode;
-const plays = new Plays(board, (text) => change(table, (next) => play(next, { move: text })));
+const SETTLED = 800; // milliseconds after which a rack that is still being typed is saved
+const SETTING_UP = "Lay tiles and press Place. Click a tile to take it off.";
+const [centre, game, files] = [$("centre"), $("game"), $("files")];
+const [entry, plays, sheet] = [$("entry", MoveEntry), $("plays", Plays), $("sheet", ScoreSheet)];
+const [rack, recorded, lists] = [$("rack", HTMLInputElement), $("recorded", HTMLInputElement), $("lists", Lexicons)];
+const session = new Session(show);
+let unsaved = 0; // the timer of a rack that has been typed, and not yet sent
+let [shownId, isRouting] = [/** @type {string | null} */ (null), false];
 
-// Changes run in turn, each on a copy, so that one that is refused leaves everything as it was.
-function change(place, action, undoable = true) {
-  queue = queue.then(guarded(place, async () => {
-    const copied = new Variations(structuredClone({ ...tree }));
-    const next = (await action(copied)) ?? copied;
-    const { edits } = next.node;
-    delete next.node.edits;
-    const position = await api("/scrabble/position", { cgp: next.node.cgp, lexicon: next.lexicon, ...edits });
-    next.lexicon = position.lexicon;
-    next.node.cgp = position.cgp;
-    if (edits?.rack !== undefined && next.nodes.length > 1 && fillInRack(next, position.rack)) {
-      await playOut(next);
-      next.node.cgp = position.cgp;
+// Drawing
+
+/** What depends on the rack. @param {View} view */
+function showPosition(view) {
+  plays.show(view);
+  entry.show(view.position, view.last);
+  plays.redraw();
+  $("unseen", Unseen).show(view.position);
+  $("cgp", HTMLInputElement).value = view.position.cgp;
+}
+
+/** @param {View} view @param {Intent} [intent] */
+function show(view, intent) {
+  const focused = document.activeElement;
+  [$("study").hidden, $("missing").hidden] = [false, true];
+  if (!unsaved) showPosition(view);
+  if (!unsaved && !(intent?.do === "rack" && focused === rack)) rack.value = view.position.rack;
+  $("title").textContent = view.id ? view.heading : "New analysis";
+  document.title = `${view.id ? view.heading : "Analysis"} · Kibitz`;
+  $("players", Players).show(view.names, view.scores, view.over ? null : view.mover);
+  [sheet.hidden, $("fresh").hidden, $("recent").hidden] = [!view.rows.length, view.rows.length > 0, Boolean(view.id)];
+  sheet.show(view.rows, view.names, view.at);
+  /** @param {string} label @param {() => unknown} action @param {string} [kind] */
+  const button = (label, action, kind) => el("button", { class: kind, onclick: guarded(game, action) }, label);
+  refill($("offers"), ...view.offers.map(({ label, intent }) => button(label, () => session.send(intent))));
+  refill($("tools"), ...toolsFor(session, view).map(([label, action]) => button(label, action, "quiet")));
+  for (const way of ["undo", "redo"]) $(way, HTMLButtonElement).disabled = !view.ways.includes(way);
+  $("save", HTMLButtonElement).disabled = $("link", HTMLButtonElement).disabled = !view.id;
+  lists.value = view.lexicon;
+  const [summary, warnings] = $("warnings").children;
+  $("warnings").hidden = !view.warnings.length;
+  summary.textContent = `${counted(view.warnings.length, "warning")} about the file`;
+  fill(warnings, view.warnings.map(sentence).map(note));
+  if (focused?.matches(":disabled") || (focused && !focused.isConnected && document.activeElement === document.body)) {
+    game.focus({ preventScroll: true });
+  }
+  showAddress(view, intent);
+}
+
+/** Another game is another entry in the browser's history. @param {View} view @param {Intent} [intent] */
+function showAddress({ id, at }, intent) {
+  const address = id ? `/analysis/${id}?at=${at}` : "/";
+  const isAnother = shownId && id !== shownId;
+  if (isAnother && !isRouting) history.pushState(null, "", address);
+  else history.replaceState(null, "", address);
+  if (isAnother) dismissToast();
+  if (isAnother && intent) toast("This is a new analysis. The game is in your library, as it was.");
+  shownId = id;
+}
+
+// The rack
+
+/** @returns {Intent} */
+const rackIntent = () => ({ do: "rack", rack: rack.value });
+
+const saveRack = guarded(centre, async () => {
+  if (!unsaved) return;
+  clearTimeout(unsaved);
+  unsaved = 0;
+  if (session.view?.id || rack.value.trim()) await session.send(rackIntent());
+});
+
+rack.oninput = guarded(centre, async () => {
+  clearTimeout(unsaved);
+  unsaved = setTimeout(saveRack, SETTLED);
+  plays.outdate();
+  try {
+    showPosition(await session.preview(rackIntent()));
+  } catch (error) {
+    if (!isRefusal(error, 400)) throw error;
+    plays.outdate(true);
+    if (!/\[[^\]]*$/.test(rack.value)) throw error; // unless a long tile is only half typed
+  }
+});
+rack.onblur = saveRack;
+addEventListener("pagehide", saveRack);
+
+// Moves
+
+$("turn").onsubmit = guarded(centre, async () => {
+  const [move, score] = [entry.attempt, recorded.value];
+  if (unsaved) saveRack();
+  if (!move && document.activeElement === rack) return $("move").focus();
+  if (!move) throw new Error("lay some tiles, or type a move");
+  if (plays.isWrong) throw new Error("correct the rack first");
+  // The fields are cleared at once, so that the next move can be typed while this one is on its way.
+  entry.clear();
+  recorded.value = "";
+  try {
+    const isSettingUp = $("setup").ariaPressed === "true";
+    await session.send(
+      isSettingUp ? { do: "set up", place: move } : { do: "play", move, score: score ? Number(score) : null },
+    );
+  } catch (error) {
+    if (!entry.attempt) {
+      entry.set(move);
+      recorded.value = score;
     }
-    if (undoable && tree.node.cgp) earlier.push(tree);
-    earlier.splice(0, earlier.length - MOST_UNDONE);
-    tree = next;
-    const focused = document.activeElement;
-    show(position);
-    if (!focused.checkVisibility()) $("engine").focus({ preventScroll: true });
-  }));
-  return queue;
-}
-
-const look = (action) => {
-  board.clear();
-  return change($("game"), action, false);
-};
-
-// A typed rack completes the next turn's. If that is known, or the move rules this one out, it is
-// only a what-if, and a move that is played from it starts a variation.
-function fillInRack(next, rack) {
-  const turn = next.line().slice(next.path().length).map((index) => next.nodes[index]).find((node) => TURNS.includes(node.line.kind));
-  if (!turn) {
-    if (next.at) next.node.line.next_rack = rack;
-    return next.at > 0;
+    throw error;
   }
-  const used = usedTiles(turn.line.move);
-  if (!holds(rack, used) || !(turn.typed || tilesOf(turn.line.rack).length <= used.length)) return false;
-  [turn.line.rack, turn.typed] = [rack, true];
-  return true;
-}
+});
 
-async function playOut(next) {
-  const { rows } = await api("/scrabble/sheet", next.form);
-  rows.forEach((row, n) => Object.assign(next.nodes[n + 1], row));
-  return next;
-}
-
-// The same move again amends the row that it made before.
-async function addLine(next, line) {
-  const added = next.nodes.push({ line, parent: next.at }) - 1;
-  const twin = (await playOut(next)).twinOf(added);
-  if (twin) {
-    const { rack, score } = next.nodes.pop().line;
-    const { line: old } = next.nodes[twin];
-    // A player's later totals were written down for the old score, so now they follow from this one.
-    const later = [...next.nodes.keys()].filter((index) => next.path(index).includes(twin)).map((index) => next.nodes[index].line);
-    if (score !== old.score || old.adjustment) for (const each of later) if (each.seat === old.seat) each.adjustment = 0;
-    Object.assign(old, { rack, score });
-    await playOut(next);
-  }
-  next.visit(twin ?? added);
-}
-
-async function play(next, line) {
-  await addLine(next, { seat: next.node.mover, rack: board.position.rack, ...line });
-  $("recorded").value = "";
-  board.clear();
-}
-
-// A new start, from the position in hand.
-async function restart(next, edits) {
-  const advice = note("To correct a score instead, step back and play that move again, with Scored as.");
-  if (next.nodes.length > 1 && !(await ask("Leave this score sheet, and start one from here?", advice, confirmation("Start anew")))) return next;
-  const names = next.node.mover ? next.names.toReversed() : next.names;
-  const fresh = Variations.from(next.node.cgp, { names, lexicon: next.lexicon });
-  fresh.node.edits = edits;
-  return fresh;
-}
-
-function show(position) {
-  const { line, mover } = tree.node;
-  const scores = mover ? position.scores.toReversed() : position.scores;
-  board.show(position, line?.kind === "play" ? line.move : "");
-  plays.show(position);
-  showPlayers(tree.names, scores, mover);
-  showUnseen(position);
-  showSheet();
-  if (document.activeElement !== $("rack") || $("rack").dataset.node !== String(tree.at)) $("rack").value = position.rack;
-  $("rack").dataset.node = tree.at;
-  $("cgp").value = position.cgp;
-  $("undo").disabled = !earlier.length;
-  $("challenges").hidden = line?.kind !== "play";
-  menu.value = tree.lexicon.toLowerCase();
-  const { first, second, one, two } = $("sides").elements;
-  [first.value, second.value, one.value, two.value] = [...tree.names, ...scores];
-  const { seat, move: left } = $("extra").elements;
-  fill(seat, tree.names.map((name, value) => el("option", { value }, name)));
-  seat.value = 1 - mover;
-  left.value = position.bag ? "" : position.rack + (tilesOf(position.rack + position.unseen).length > FULL_RACK ? "" : position.unseen);
-  remember();
-}
-
-function showSheet() {
-  const visit = (index) => () => look((next) => next.visit(index));
-  const items = tree.line().map((index) => {
-    const { line, total, parent } = tree.nodes[index];
-    const tiles = boardOf(tree.nodes[parent].cgp);
-    const others = tree.children(parent).filter((other) => other !== index);
-    const row = { class: "line", "aria-current": index === tree.at, title: line.notes.join("\n") || null, onclick: visit(index) };
-    const variations = others.map((other) => el("button", { onclick: visit(other) }, lineName(tree.nodes[other].line, tiles)));
-    return el("li", {}, el("button", row, lineCells(line, total, tree.names, tiles)), others.length > 0 && el("div", { class: "others" }, "or ", variations));
-  });
-  refill($("sheet"), items);
-  const current = $("sheet").querySelector("[aria-current=true]");
-  $("sheet").scrollTop = (current?.offsetTop ?? 0) - $("sheet").clientHeight / 2;
-}
-
-// The address holds the position. The whole game is kept for this tab, and for the next visit.
-function remember() {
-  const address = new URLSearchParams({ cgp: tree.node.cgp, lexicon: tree.lexicon });
-  history.replaceState({ tree: { ...tree } }, "", `#${address}`);
-  sessionStorage.analysis = JSON.stringify({ version: 2, tree });
-  if (!tree.linked && (tree.nodes.length > 1 || earlier.length)) localStorage.analysis = sessionStorage.analysis;
-}
-
-async function recalled() {
-  const [address, handed] = [new URLSearchParams(location.hash.slice(1)), JSON.parse(sessionStorage.handed ?? "null")];
-  delete sessionStorage.handed;
-  if (handed) return fromFile(new File([handed.gcg], "the game"), handed.turn);
-  if (history.state?.tree) return restored(history.state.tree);
-  if (address.has("cgp")) return Variations.from(address.get("cgp"), { lexicon: address.get("lexicon"), linked: true });
-  const kept = sessionStorage.analysis ?? localStorage.analysis;
-  return kept && !tree.node.cgp ? restored(JSON.parse(kept).tree) : undefined;
-}
-
-// Version 1 had the rack after a line only in its position. Playing it out brings the rest up to date.
-async function restored(data) {
-  const next = new Variations(data);
-  if (next.header) return next;
-  next.header = [];
-  for (const { line, cgp } of next.nodes.slice(1)) line.next_rack = cgp.split(" ")[1].split("/")[0];
-  return playOut(next).catch(() => next);
-}
-
-async function fromFile(file, turn = 1) {
-  const game = await api("/scrabble/gcg", { file: await upload(file), lexicon: tree.lexicon });
-  const opened = Variations.from(game.cgp, { ...game, lexicon: game.lexicon ?? tree.lexicon });
-  const turns = opened.nodes.filter((node) => TURNS.includes(node.line?.kind));
-  opened.visit(turns[turn - 1]?.parent ?? 0);
-  board.position && board.clear();
-  $("trial").textContent = game.warnings.length ? `In the file, ${game.warnings.slice(0, 3).join("; ")}.` : "";
-  return opened;
-}
-
-function fromText(text) {
-  if (/^\s*(#player|>.*:)/m.test(text)) return fromFile(new File([text], "the game"));
-  return Variations.from(text, { lexicon: /\blex /.test(text) ? null : tree.lexicon });
-}
-
-const submitted = (form, place, action) => {
-  form.onsubmit = (event) => {
-    event.preventDefault();
-    change(place, action);
-  };
+$("setup").onclick = () => {
+  const isOn = $("setup").ariaPressed !== "true";
+  $("setup").ariaPressed = String(isOn);
+  [$("play").textContent, $("asking").textContent, $("scoring").hidden] = isOn
+    ? ["Place", "Word", true]
+    : ["Play", "Move", false];
+  entry.setUp(isOn ? guarded(centre, (square) => session.send({ do: "set up", lift: [square] })) : null);
+  $("trial").dataset.hint = isOn ? SETTING_UP : "";
 };
-const lastSeat = (next) => next.node.line.seat;
 
-submitted($("entry"), table, (next) => play(next, { move: move(), score: $("recorded").value ? Number($("recorded").value) : null }));
-submitted($("load"), $("files"), () => fromText($("cgp").value));
-submitted($("extra"), $("game"), (next) => addLine(next, { ...valuesOf($("extra")), seat: Number($("extra").elements.seat.value) }));
-submitted($("sides"), $("game"), (next) => {
-  const { first, second, one, two } = valuesOf($("sides"));
-  const scores = next.node.mover ? [two, one] : [one, two];
-  const names = [first.trim() || "Player 1", second.trim() || "Player 2"];
-  if (String(names) !== String(next.names)) Object.assign(next, { names, players: null });
-  return String(scores) === String(board.position.scores) ? next : restart(next, { scores });
+entry.connect({
+  field: $("move", HTMLInputElement),
+  status: $("trial"),
+  judge: (move, { cgp }) => api("/scrabble/score", { cgp, lexicon: session.view?.lexicon, move }),
 });
-$("rack").oninput = () => {
-  const rack = $("rack").value;
-  if (!/\[[^\]]*$/.test(rack)) change(table, (next) => void (next.node.edits = { rack, rack_size: next.node.size }), false);
-};
-$("place").onclick = () => change(table, (next) => restart(next, { place: move() }));
-$("off").onclick = () => change($("game"), (next) => addLine(next, { kind: "withdrawn", seat: lastSeat(next) }));
-$("stood").onclick = () => change($("game"), (next) => addLine(next, { kind: "challenge", seat: lastSeat(next) }));
-$("lost").onclick = () => change($("game"), (next) => play(next, { kind: "lost turn", move: "-" }));
-$("undo").onclick = () => look(() => earlier.pop());
-$("fresh").onclick = () => change($("files"), (next) => Variations.from(null, { lexicon: next.lexicon }));
-$("link").onclick = guarded($("files"), () => copy(location.href, $("link")));
-$("save").onclick = guarded($("files"), async () => {
-  const { gcg } = await api("/scrabble/sheet", { ...tree.form, end: tree.line().at(-1) ?? 0 });
-  if (!gcg) throw new Error("a GCG starts from an empty board; copy this position's CGP or link instead");
-  download("game.gcg", gcg);
-});
-stepper($("steps"), (count) => look((next) => next.step(count)));
-whenOpened($("open"), ([file]) => change(table, async () => (/\.cgp$/i.test(file.name) ? fromText(await file.text()) : fromFile(file))));
-addEventListener("hashchange", () => change(table, recalled));
-addEventListener("paste", (event) => {
-  const text = event.clipboardData.getData("text");
-  if (isTyping(event) && event.target !== $("cgp")) return;
-  event.preventDefault();
-  change(event.target === $("cgp") ? $("files") : table, () => fromText(text));
-});
+plays.connect(
+  entry,
+  guarded(plays, (/** @type {Intent} */ intent) => {
+    entry.clear();
+    return session.send(intent);
+  }),
+);
+
+// Going through the game
+
+/** @param {() => Promise<unknown>} go */
+function look(go) {
+  entry.clear();
+  return guarded(game, go)();
+}
+
+sheet.onChoose = (at) => look(() => session.go(at));
+$("steps", Stepper).onStep = (count) => look(() => session.step(count));
+for (const way of ["undo", "redo"]) $(way).onclick = () => look(() => session.send({ do: way }));
+$("describe").onclick = () => session.view && describe(session, session.view);
 addEventListener("keydown", (event) => {
-  if (event.key === "z" && (event.ctrlKey || event.metaKey) && !isTyping(event)) $("undo").click();
+  if (event.key.toLowerCase() !== "z" || !(event.ctrlKey || event.metaKey) || isTyping(event)) return;
+  event.preventDefault();
+  $(event.shiftKey ? "redo" : "undo").click();
 });
 
-const menu = await lexiconPicker($("lists"), async (lexicon) => {
-  await change($("files"), (next) => Object.assign(next, { lexicon, played_with: null }));
-  menu.value = tree.lexicon.toLowerCase();
-}, { forPlay: true });
-await change(table, recalled);
-if (!tree.node.cgp) {
-  const problem = document.querySelector(".error");
-  await change(table, () => {});
-  if (problem && tree.node.cgp) table.append(problem);
+// Files and addresses
+
+/** A GCG or a position. Unless it names a word list, it gets the one in use. @param {File} file */
+async function open(file) {
+  entry.clear();
+  await session.begin({ file: await upload(file), usual: session.view?.lexicon });
 }
+
+/** @param {string} text */
+const load = (text) => open(new File([text], ""));
+
+whenOpened(
+  $("open", HTMLInputElement),
+  guarded(centre, ([file]) => open(file)),
+);
+$("load").onsubmit = guarded(files, () => load($("cgp", HTMLInputElement).value));
+addEventListener("paste", (event) => {
+  const [text, isForField] = [event.clipboardData?.getData("text").trim(), event.target === $("cgp")];
+  if (!text || (isTyping(event) && !isForField)) return;
+  event.preventDefault();
+  guarded(isForField ? files : centre, load)(text);
+});
+$("link").onclick = guarded(files, () => copy(location.href, $("link")));
+$("save").onclick = guarded(files, async () => {
+  const { id, at, is_game, heading } = await session.go();
+  if (!is_game) throw new Error("a GCG starts from an empty board; copy this position's CGP or link instead");
+  download(`${heading}.gcg`, await (await request(`/scrabble/analyses/${id}/game.gcg?at=${at}`)).blob());
+});
+lists.onChoose = (lexicon) =>
+  session.view?.id ? session.send({ do: "lexicon", lexicon }) : session.begin({ lexicon, draft: true });
+
+async function route() {
+  const [query, bookmark] = [location.search, location.hash.slice(1)].map((text) => new URLSearchParams(text));
+  const [id, at, cgp] = [idInAddress(), query.get("at"), bookmark.get("cgp")];
+  const { own, last, failure } = await bringOver();
+  const place = id ? { id, at: at && /^\d+$/.test(at) ? Number(at) : null } : (own ?? (cgp ? null : last));
+  entry.clear();
+  isRouting = true;
+  try {
+    if (place) await session.open(place.id, place.at);
+    else await session.begin(cgp ? { cgp, lexicon: bookmark.get("lexicon") } : { draft: true });
+    if (failure) showError(centre, failure);
+  } catch (error) {
+    if (place && isRefusal(error, NOT_FOUND)) {
+      $("study").hidden = true;
+      return await showMissing($("missing"), place.id, route);
+    }
+    if (!place && cgp) await session.begin({ draft: true });
+    throw error;
+  } finally {
+    isRouting = false;
+  }
+  if (!session.view?.id) await $("recent", GameList).show({ kind: "analysis", count: 5 });
+}
+
+$("recent", GameList).empty = "";
+document.addEventListener("visibilitychange", () => {
+  if (document.hidden) saveRack();
+  else if (session.view?.id) session.go().catch((error) => showError(game, error));
+});
+onAddress(guarded($("main"), route));
+lists.load().catch((error) => showError(files, error));

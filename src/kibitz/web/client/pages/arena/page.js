@@ -1,16 +1,24 @@
-import { Task, api } from "../../lib/api.js";
-import { $, el, fill, guarded, note, options, valuesOf, wideTable } from "../../lib/dom.js";
+import { jobIn } from "../../components/job.js";
 import { coursePlot, ratingsPlot } from "../../components/plots.js";
+import { wideTable } from "../../components/table.js";
+import { api } from "../../lib/api.js";
+import { $, el, fill, note, options, valuesOf } from "../../lib/dom.js";
+import { guarded } from "../../lib/errors.js";
 
 const PAUSE = 1000;
-const task = new Task($("match"));
+const task = jobIn($("match"));
 let shown = "";
 
 const section = ({ title, ratings, tables, matches, latest, course }) =>
-  el("section", { class: "card" },
+  el(
+    "section",
+    { class: "card" },
     el("h2", {}, title),
     el("div", { class: "columns" }, el("div", {}, ratings.map(ratingsPlot)), coursePlot(`Elo lead: ${latest}`, course)),
-    tables.map((table) => wideTable(table)), el("h3", {}, "Matches"), wideTable(matches));
+    tables.map((table) => wideTable(table)),
+    el("h3", {}, "Matches"),
+    wideTable(matches),
+  );
 
 // A big database is asked less often.
 async function watch() {
@@ -19,7 +27,10 @@ async function watch() {
     const found = await api("/arena").catch((error) => error.message);
     if (JSON.stringify(found) !== shown) {
       shown = JSON.stringify(found);
-      fill($("results"), typeof found === "string" ? note(found) : found.length ? found.map(section) : note("No games are stored yet."));
+      fill(
+        $("results"),
+        typeof found === "string" ? note(found) : found.length ? found.map(section) : note("No games are stored yet."),
+      );
     }
   }
   setTimeout(watch, Math.max(PAUSE, 5 * (performance.now() - began)));

@@ -11,7 +11,9 @@ export class GoBoard {
   #cursor = [0, 0];
 
   constructor(place, play) {
-    this.node = place.appendChild(svg("svg", { class: "goban", role: "application", tabindex: 0, "aria-label": "Board" }));
+    this.node = place.appendChild(
+      svg("svg", { class: "goban", role: "application", tabindex: 0, "aria-label": "Board" }),
+    );
     this.node.onclick = (event) => {
       const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(this.node.getScreenCTM().inverse());
       if (this.#moveCursor(Math.round(x), this.size - 1 - Math.round(y))) play(this.#name(...this.#cursor));
@@ -65,8 +67,10 @@ export class GoBoard {
     const stars = this.size < 8 ? [] : [low, end - low, ...(this.size > 13 && end % 2 === 0 ? [end / 2] : [])];
     return [
       lines.flatMap((n) => [
-        svg("line", { x1: 0, x2: end, y1: n, y2: n }), svg("line", { x1: n, x2: n, y1: 0, y2: end }),
-        svg("text", { x: n, y: end + 0.72 }, COLUMNS[n]), svg("text", { x: -0.72, y: n }, this.size - n),
+        svg("line", { x1: 0, x2: end, y1: n, y2: n }),
+        svg("line", { x1: n, x2: n, y1: 0, y2: end }),
+        svg("text", { x: n, y: end + 0.72 }, COLUMNS[n]),
+        svg("text", { x: -0.72, y: n }, this.size - n),
       ]),
       stars.flatMap((cx) => stars.map((cy) => svg("circle", { cx, cy, r: 0.09, class: "star" }))),
     ];
@@ -82,14 +86,29 @@ export class GoBoard {
     const cursor = this.#name(...this.#cursor);
     this.node.setAttribute("viewBox", `-1 -0.7 ${this.size + 0.7} ${this.size + 0.7}`);
     this.node.setAttribute("aria-label", `Board, at ${cursor}: ${STONES[this.#stone(cursor)]}`);
-    fill(this.node,
+    fill(
+      this.node,
       this.#grid(),
-      points.map((point) => this.#stone(point) !== "." && this.#disc(point, 0.47, `stone ${this.#stone(point)} ${dead.includes(point) ? "faded" : ""}`)),
+      points.map(
+        (point) =>
+          this.#stone(point) !== "." &&
+          this.#disc(point, 0.47, `stone ${this.#stone(point)} ${dead.includes(point) ? "faded" : ""}`),
+      ),
       owned.map((point) => this.#square(point, 0.42 * Math.abs(ownership[point]), `owned ${owner(point)}`)),
       isPoint(last) && this.#disc(last, 0.22, `last on-${this.#stone(last)}`),
       line.length
-        ? line.map((point, n) => isPoint(point) && [this.#disc(point, 0.47, sign(n)), this.#label(point, n + 1, `on-${sign(n)}`)])
-        : candidates.map(({ move, win }, n) => isPoint(move) && [this.#disc(move, 0.43, n ? "option" : "option first"), this.#label(move, (100 * win).toFixed())]),
-      this.#square(cursor, 0.96, "cursor"));
+        ? line.map(
+            (point, n) =>
+              isPoint(point) && [this.#disc(point, 0.47, sign(n)), this.#label(point, n + 1, `on-${sign(n)}`)],
+          )
+        : candidates.map(
+            ({ move, win }, n) =>
+              isPoint(move) && [
+                this.#disc(move, 0.43, n ? "option" : "option first"),
+                this.#label(move, (100 * win).toFixed()),
+              ],
+          ),
+      this.#square(cursor, 0.96, "cursor"),
+    );
   }
 }

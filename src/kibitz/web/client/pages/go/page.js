@@ -1,6 +1,14 @@
-import { CONFLICT, Task, api, idInAddress, showKept } from "../../lib/api.js";
-import { $, ask, capitalised, confirmation, counted, guarded, percent, refill, stepper, table, valuesOf } from "../../lib/dom.js";
+import { ask, confirmation } from "../../components/dialog.js";
+import { GameList } from "../../components/game-list.js";
+import { jobIn } from "../../components/job.js";
+import { Stepper } from "../../components/stepper.js";
+import { table } from "../../components/table.js";
+import { idInAddress, navigate, onAddress } from "../../lib/address.js";
+import { api, CONFLICT } from "../../lib/api.js";
+import { $, fill, refill, valuesOf } from "../../lib/dom.js";
+import { guarded } from "../../lib/errors.js";
 import { download, upload, whenOpened } from "../../lib/files.js";
+import { capitalised, counted, percent } from "../../lib/text.js";
 import { GoBoard } from "./board.js";
 
 const ON_THE_BOARD = 5;
@@ -10,13 +18,19 @@ let at = 0;
 let found = null;
 const place = $("board").parentNode;
 const board = new GoBoard($("board"), (point) => play(point));
-const [searching, replying] = [new Task($("engine")), new Task($("state"))];
+const [searching, replying] = [jobIn($("engine")), jobIn($("state"))];
 const isLive = () => line === game && game.id && at === game.moves.length;
 const mover = () => line.moves[at]?.[0] ?? line.mover;
 
 function draw(shown) {
   const candidates = $("best").checked ? found?.candidates.slice(0, ON_THE_BOARD) : [];
-  const marks = { last: line.moves[at - 1]?.[1], dead: isLive() ? game.dead : [], candidates, line: shown, mover: mover() };
+  const marks = {
+    last: line.moves[at - 1]?.[1],
+    dead: isLive() ? game.dead : [],
+    candidates,
+    line: shown,
+    mover: mover(),
+  };
   board.show(line.size, line.positions[at], { ...marks, ownership: $("owners").checked ? found?.ownership : {} });
 }
 
@@ -34,7 +48,9 @@ function showAnalysis(analysis) {
 
 function status() {
   const [colour, move] = line.moves[at - 1] ?? [];
-  const last = move ? `Move ${at} of ${line.moves.length}: ${capitalised(colour)} ${move === "pass" ? "passed" : move}. ` : "";
+  const last = move
+    ? `Move ${at} of ${line.moves.length}: ${capitalised(colour)} ${move === "pass" ? "passed" : move}. `
+    : "";
   if (line.result && line.result !== "?" && at === line.moves.length) return `${last}Result: ${line.result}.`;
   if (!isLive()) return `${last}${capitalised(mover())} to play.${line === game ? "" : " This is a variation."}`;
   return last + (game.next === "player" ? "Your turn." : "Kibitz is to move.");
@@ -42,7 +58,8 @@ function status() {
 
 function show(number) {
   at = Math.max(0, Math.min(number, line.moves.length));
-  $("title").textContent = `${line.names.map((name, n) => `${["Black", "White"][n]}${name && `: ${name}`}`).join(" · ")} · komi ${line.komi}`;
+  $("title").textContent =
+    `${line.names.map((name, n) => `${["Black", "White"][n]}${name && `: ${name}`}`).join(" · ")} · komi ${line.komi}`;
   $("status").textContent = status();
   $("back").hidden = line === game;
   $("undo").hidden = !isLive();
@@ -51,7 +68,7 @@ function show(number) {
   showAnalysis(null);
   if (($("best").checked || $("owners").checked) && !(isLive() && game.next === "bot")) {
     const search = searching.run("/go/analyze", { sgf: line.sgf, move: at + 1 }, "Searching", showAnalysis);
-    search.catch((error) => error.name === "AbortError" || ($("outlook").textContent = error.message));
+    search.catch((error) => error.name === "AbortError" || fill($("outlook"), error.message));
   }
 }
 
@@ -65,7 +82,9 @@ async function follow(answer, number = Infinity) {
   while (answer) {
     game = line = answer;
     show(number);
-    answer = game.next === "bot" && (await replying.run(`/go/games/${game.id}/bot`, { revision: game.revision }, "Thinking").catch(caughtUp));
+    answer =
+      game.next === "bot" &&
+      (await replying.run(`/go/games/${game.id}/bot`, { revision: game.revision }, "Thinking").catch(caughtUp));
   }
 }
 
@@ -73,7 +92,7 @@ const play = guarded(place, async (move) => {
   if (isLive() && (move === "undo" || game.next === "player")) {
     await follow(await api(`/go/games/${game.id}/moves`, { revision: game.revision, move }).catch(caughtUp));
   } else if (isLive() && game.next === "bot") {
-    if (replying.row.hidden) await follow(game); // its thinking was stopped
+    if (replying.hidden) await follow(game); // its thinking was stopped
   } else if (line.moves[at]?.[1] === move) {
     show(at + 1);
   } else {
@@ -100,7 +119,7 @@ const route = guarded(place, async () => {
 $("new").elements.handicap.onchange = ({ target }) => ($("new").elements.komi.value = target.value > 0 ? 0.5 : 7.5);
 $("new").onsubmit = guarded($("new"), async () => {
   const { size, playouts, ...form } = valuesOf($("new"));
-  location.hash = (await api("/go/games", { ...form, size: Number(size), playouts: Number(playouts) })).id;
+  navigate(`/go/${(await api("/go/games", { ...form, size: Number(size), playouts: Number(playouts) })).id}`);
   place.scrollIntoView({ block: "nearest" });
 });
 for (const word of ["pass", "undo"]) $(word).onclick = () => play(word);
@@ -112,8 +131,10 @@ $("back").onclick = () => {
 };
 $("best").onchange = $("owners").onchange = () => show(at);
 $("save").onclick = () => download("game.sgf", line.sgf);
-$("games").parentNode.ontoggle = guarded($("files"), () => showKept($("games"), "/go/games"));
-stepper($("steps"), (count) => show(at + count));
-whenOpened($("open"), guarded(place, ([file]) => open(file)));
-onhashchange = route;
-route();
+$("games").parentNode.ontoggle = guarded($("files"), () => $("games", GameList).show({ kind: "go", count: 10 }));
+$("steps", Stepper).onStep = (count) => show(at + count);
+whenOpened(
+  $("open"),
+  guarded(place, ([file]) => open(file)),
+);
+onAddress(route);

@@ -1,165 +1,250 @@
-import { CONFLICT, Task, api, idInAddress, showKept } from "../../lib/api.js";
-import { $, ask, confirmation, el, fill, guarded, options, valuesOf } from "../../lib/dom.js";
-import { download, upload } from "../../lib/files.js";
-import { prepared } from "../../components/scrabble/lexicons.js";
-import { isBlank, placed, spelled, tilesOf } from "../../components/scrabble/notation.js";
-import { lineCells, moveEntry, showPlayers, showUnseen } from "../../components/scrabble/panels.js";
+import { ask, confirmation } from "../../components/dialog.js";
+import { GameList, showMissing } from "../../components/game-list.js";
+import { Job } from "../../components/job.js";
+import { Clock } from "../../components/scrabble/clock.js";
+import { MoveEntry } from "../../components/scrabble/move-entry.js";
+import { Players } from "../../components/scrabble/players.js";
+import { ScoreSheet } from "../../components/scrabble/score-sheet.js";
 import { Seat, verdictOn } from "../../components/scrabble/seat.js";
+import { Unseen } from "../../components/scrabble/unseen.js";
+import { idInAddress, onAddress } from "../../lib/address.js";
+import { api, CONFLICT, isRefusal, NOT_FOUND, superseded } from "../../lib/api.js";
+import { $, el } from "../../lib/dom.js";
+import { clearErrors, guarded, showError } from "../../lib/errors.js";
+import { download, upload } from "../../lib/files.js";
+import { setUpLobby } from "./lobby.js";
+
+/** @import { Laid } from "/static/board/board.js" */
+/** @import { Deal, Offer } from "../../components/scrabble/seat.js" */
+/** @import { Attempt, Picture, Row, Trial } from "../../components/scrabble/types.js" */
+/**
+ * Pairs in the `position` and the `clocks` have the player's first.
+ * @typedef {object} Table
+ * @property {number} revision
+ * @property {number} seat
+ * @property {string[]} names
+ * @property {string} lexicon
+ * @property {{ challenge: string }} regulations
+ * @property {Offer | null} offer
+ * @property {Picture} [position] Once the racks are dealt, and so are the fields that follow.
+ * @property {Laid[]} last
+ * @property {Row[]} rows
+ * @property {string[]} choices
+ * @property {string[]} challengeable
+ * @property {number[] | null} clocks
+ * @property {number} overtime
+ * @property {number} result Once it is over, and so are the fields that follow.
+ * @property {string} gcg
+ * @property {object} record
+ */
+/** @typedef {Deal & Table} Game */
 
 const ELSEWHERE = "this game's secret is in the browser where it began, so it can go on only there";
-let game;
-let seat;
-let shownAt = 0;
-let busy = false;
-const { board, move } = moveEntry(() => game.lexicon, true);
-const table = $("board").parentNode;
-const clocks = [el("time"), el("time")];
-const reviewing = new Task($("ending"));
-const bySeat = (pair) => (game.seat ? pair.toReversed() : pair);
+const WORDS = /^(challenge|accept|resign)$/i;
+const CHECK_EVERY = 5000; // milliseconds between the times that a running clock is set by the server's
+const [centre, entry] = [$("centre"), $("entry", MoveEntry)];
+const clocks = [new Clock(), new Clock()];
+/** @type {Game | null} */
+let game = null;
+/** @type {Seat | null} */
+let seat = null;
+let [isBusy, isCutOff, checked] = [false, false, 0];
 
-// A stale tab catches up, and makes no move.
-async function send(path, fields) {
-  const { id, revision } = game;
-  const answer = await api(`/scrabble/games/${id}/${path}`, { revision, ...fields }).catch(async (error) => {
-    if (error.status !== CONFLICT) throw error;
-    return { ...(await api(`/scrabble/games/${id}`)), stale: error };
-  });
-  if (id !== idInAddress()) throw new DOMException("", "AbortError");
+/** @param {Attempt} move @param {Picture} position @returns {Promise<Trial>} */
+const trial = (move, { cgp }) => api("/scrabble/trial", { cgp, lexicon: game?.lexicon, move });
+
+// Following the game
+
+/** @param {string} id @param {string} [path] @param {object} [form] @returns {Promise<Game>} */
+async function fetched(id, path = "", form = undefined) {
+  const answer = await api(`/scrabble/games/${id}${path}`, form);
+  if (id !== idInAddress()) throw superseded();
   return answer;
 }
 
-// Release links and let the bot move, until it is the player's turn.
-async function follow(answer) {
-  for (game = answer; ; ) {
-    await seat?.take(game, tilesOf(game.position?.rack ?? ""));
-    show();
-    if (game.next === "over") return finish();
-    if (game.next === "player") return;
-    if (!seat) throw new Error(ELSEWHERE);
-    game = game.next === "bot" ? await send("bot") : await send("links", { link: await seat.release(game.offer) });
+/** If another tab came first, this one only catches up. @param {Game} from @param {string} path @param {object} [form] */
+const advanced = ({ id, revision }, path, form) =>
+  fetched(id, path, { revision, ...form }).catch((error) =>
+    isRefusal(error, CONFLICT) ? fetched(id) : Promise.reject(error),
+  );
+
+/** Release links and let the bot move, until it is the player's turn. @param {Game} now */
+async function follow(now) {
+  try {
+    for (;;) {
+      await seat?.take(now, now.position?.tiles ?? []);
+      game = now;
+      show(now);
+      if (now.next === "over") return await finish(now);
+      if (now.next === "player") return;
+      if (!seat) throw new Error(ELSEWHERE);
+      now = await (now.offer
+        ? advanced(now, "/links", { link: await seat.release(now.offer) })
+        : advanced(now, "/bot"));
+    }
+  } catch (error) {
+    $("again").hidden = !seat;
+    for (const clock of clocks) clock.stop();
+    throw error;
   }
 }
 
-const act = (choose) => guarded(table, async () => {
-  if (busy || game?.next !== "player") return;
-  busy = true;
-  try {
-    const text = await choose();
-    if (!text) return;
-    if (!seat && text !== "resign") throw new Error(ELSEWHERE);
-    const laid = [...placed(text).values()].map((tile) => (isBlank(tile) ? "?" : tile));
-    seat?.ask(laid, text.startsWith("-") ? tilesOf(text.slice(1)) : []);
-    const answer = await send("moves", { move: text });
-    $("status").textContent = "Drawing…";
-    board.clear();
-    await follow(answer);
-    if (answer.stale) throw answer.stale;
-  } finally {
-    busy = false;
-    $("again").hidden = !["link", "bot"].includes(game?.next);
-  }
-});
+/** A handler that makes the move that `choose` gives, if it gives one. @param {() => Attempt | Promise<Attempt | null> | null} choose */
+const moving = (choose) =>
+  guarded(centre, async () => {
+    const from = game;
+    if (isBusy || from?.next !== "player" || !from.position) return;
+    isBusy = true;
+    try {
+      const attempt = await choose();
+      if (!attempt) return;
+      if (!seat && attempt !== "resign") throw new Error(ELSEWHERE);
+      const move = await declared(attempt, from.position);
+      const answer = await fetched(from.id, "/moves", { revision: from.revision, move }).catch(async (error) => {
+        if (isRefusal(error, CONFLICT)) await follow(await fetched(from.id));
+        throw error;
+      });
+      entry.clear();
+      await follow(answer);
+    } finally {
+      isBusy = false;
+    }
+  });
 
-// Typed text is put in GCG's form first, so that the seat and the host mean the same tiles.
-async function typedMove() {
-  if (/^(challenge|accept|resign)$/i.test(move())) return move().toLowerCase();
-  const found = await api("/scrabble/score", { cgp: game.position.cgp, lexicon: game.lexicon, move: move() });
-  if (found.fault) throw new Error(found.fault);
+/** The move in GCG's form. The seat notes what it spends, and will release a link for nothing else. @param {Attempt} attempt @param {Picture} position */
+async function declared(attempt, position) {
+  if (typeof attempt === "string" && WORDS.test(attempt)) return attempt.toLowerCase();
+  const found = await trial(attempt, position);
+  if (found.fault !== null) throw new Error(found.fault);
+  seat?.ask(found.laid.length ? found.used : [], found.laid.length ? [] : found.used);
   return found.move;
 }
 
-function status() {
-  if (game.next === "over") return ["You lose.", "A tie.", "You win."][2 * Math.abs(game.seat - game.result)];
-  if (game.next !== "player") return game.next === "bot" ? `${game.names[1 - game.seat]} is thinking…` : "Drawing…";
-  return `Your turn.${game.challengeable.length ? ` You may challenge ${game.challengeable.join(", ")}.` : ""}`;
+/** The server keeps the time, and charges none while it is off. So the clock here waits for it too. */
+async function checkClock() {
+  const from = game;
+  if (isBusy || from?.next !== "player" || !from.clocks) return;
+  const isOut = clocks[0].left < -from.overtime;
+  if (performance.now() - checked < (isOut || isCutOff ? CHECK_EVERY / 5 : CHECK_EVERY)) return;
+  checked = performance.now();
+  try {
+    const answer = await (isOut ? advanced(from, "/flag") : fetched(from.id));
+    if (isBusy || game !== from) return;
+    if (isCutOff) clearErrors();
+    isCutOff = false;
+    if (answer.revision !== from.revision) await follow(answer);
+    else showClocks(answer);
+  } catch (error) {
+    clocks[0].stop();
+    if (!isCutOff) showError(centre, error);
+    isCutOff = true;
+  }
 }
 
-function show() {
-  const { position, events, names, next } = game;
-  $("status").textContent = status();
-  $("ending").hidden = next !== "over";
-  $("entry").hidden = $("resign").hidden = next === "over";
+// Drawing
+
+/** @param {Game} now */
+function status({ next, seat, result, names, challengeable }) {
+  if (next === "over") return ["You lose.", "A tie.", "You win."][2 * Math.abs(seat - result)];
+  if (next !== "player") return next === "bot" ? `${names[1 - seat]} is thinking…` : "Drawing…";
+  return `Your turn.${challengeable.length ? ` You may challenge ${challengeable.join(", ")}.` : ""}`;
+}
+
+/** @param {Game} now */
+function showClocks({ clocks: seconds, next }) {
+  for (const [side, left] of seconds?.entries() ?? []) clocks[side].show(left, next === ["player", "bot"][side]);
+  checked = performance.now();
+}
+
+/** @param {Game} now */
+function show(now) {
+  const { position, names, next, choices = [] } = now;
+  const hadFocus = $("turn").contains(document.activeElement);
+  document.title = `${names.join(" vs ")} · Kibitz`;
+  $("status").textContent = status(now);
+  $("terms").textContent =
+    `Word list: ${now.lexicon}. Challenges: ${now.regulations.challenge.replace("void", "none")}.`;
+  [$("table").hidden, $("again").hidden, $("ending").hidden] = [false, true, next !== "over"];
+  $("turn").hidden = $("resign").hidden = next === "over";
+  // They keep the focus while they wait for the player's turn, as a disabled button would not.
+  for (const id of ["play", "exchange", "pass", "resign"]) $(id).ariaDisabled = String(!choices.includes(id));
+  for (const id of ["challenge", "accept"]) $(id).hidden = !choices.includes(id);
+  if (hadFocus && !document.activeElement?.checkVisibility()) $(next === "over" ? "state" : "move").focus();
   if (!position) return;
-  const last = events.findLast((event) => ["play", "withdrawn"].includes(event.kind));
-  board.show(position, last?.kind === "play" ? last.move : "");
-  showPlayers(names, bySeat(position.scores), { player: game.seat, bot: 1 - game.seat }[next], game.clocks ? bySeat(clocks) : []);
-  showUnseen(position);
-  fill($("sheet"), events.map((event) => el("li", { class: "line" }, lineCells(event, event.total, names, position.board))));
-  $("sheet").scrollTop = $("sheet").scrollHeight;
-  $("challenge").hidden = !game.challengeable.length;
-  $("accept").hidden = !game.challengeable.length || Boolean(position.unseen);
-  $("exchange").disabled = position.bag < 7;
-  shownAt = performance.now();
-  tick();
+  /** @type {<T>(pair: T[]) => T[]} */
+  const bySeat = (pair) => (now.seat ? pair.toReversed() : pair);
+  const mover = { player: now.seat, bot: 1 - now.seat }[next] ?? null;
+  entry.show(position, now.last);
+  showClocks(now);
+  $("players", Players).show(names, bySeat(position.scores), mover, now.clocks ? bySeat(clocks) : []);
+  $("unseen", Unseen).show(position);
+  $("sheet", ScoreSheet).show(now.rows, names);
 }
 
-function tick() {
-  if (!game?.clocks) return;
-  const passed = (performance.now() - shownAt) / 1000;
-  const left = ["player", "bot"].map((who, side) => game.clocks[side] - (game.next === who ? passed : 0));
-  left.forEach((seconds, side) => {
-    const whole = Math.abs(Math.ceil(seconds));
-    clocks[side].textContent = `${seconds < 0 ? "−" : ""}${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
-  });
-  if (left[0] < -game.overtime - 1 && game.next === "player" && !busy) act(() => "resign")();
-}
-
-async function finish() {
-  const result = await verdictOn(game.record, seat);
+/** @param {Game} now */
+async function finish(now) {
+  const result = await verdictOn(now.record, seat);
+  if (game !== now) return;
   const passed = seat
     ? `✓ The deal verifies: your browser replayed all ${result.steps} draws against its own receipts.`
     : "The record agrees with itself, but this browser has no receipts to hold it against.";
-  $("verdict").textContent = result.verdict === "pass" ? passed : `✗ The deal does NOT verify. At step ${result.step}, ${result.error}.`;
+  const failed = `✗ The deal does NOT verify. At step ${result.step}, ${result.error}.`;
+  $("verdict").textContent = result.verdict === "pass" ? passed : failed;
   $("receipts").hidden = !seat;
 }
 
+// The controls
+
 async function chooseExchange() {
-  const boxes = tilesOf(game.position.rack).map((value) => el("input", { type: "checkbox", value }));
-  const choices = el("div", { class: "choices" }, boxes.map((box) => el("label", {}, box, box.value)));
-  if (!(await ask("Exchange which tiles?", choices, confirmation("Exchange")))) return "";
-  const tiles = boxes.filter((box) => box.checked).map((box) => spelled(box.value));
-  return tiles.length ? `-${tiles.join("")}` : "";
+  const boxes = entry.rack.tiles.map((value) => el("input", { type: "checkbox", value }));
+  const choices = el("div", { class: "choices swapping" }, ...boxes.map((box) => el("label", {}, box, box.value)));
+  if (!(await ask("Exchange which tiles?", choices, confirmation("Exchange")))) return null;
+  const tiles = boxes.filter((box) => box.checked).map((box) => box.value);
+  return tiles.length ? `-${tiles.join(" ")}` : null;
 }
+
+function laidOrTyped() {
+  if (!entry.attempt) throw new Error("lay some tiles, or type a move");
+  return entry.attempt;
+}
+
+/** @param {string} question @param {string} action @param {string} move */
+const confirmed = (question, action, move) => async () => ((await ask(question, confirmation(action))) ? move : null);
+const gcgFile = () => upload(new File([game?.gcg ?? ""], "game.gcg"));
 
 async function route() {
   const id = idInAddress();
-  const answer = id && (await api(`/scrabble/games/${id}`).catch((error) => (error.status === 404 ? null : Promise.reject(error))));
-  [$("lobby").hidden, $("table").hidden, $("again").hidden, game] = [Boolean(answer), !answer, true, null];
-  if (!answer) return showKept($("games"), "/scrabble/games");
+  game = null;
+  [$("lobby").hidden, $("table").hidden, $("missing").hidden] = [Boolean(id), true, true];
+  if (!id) return $("games", GameList).show({ kind: "scrabble", count: 8 });
+  const answer = await fetched(id).catch((error) => (isRefusal(error, NOT_FOUND) ? null : Promise.reject(error)));
+  if (!answer) return showMissing($("missing"), id, route);
   seat = await Seat.of(answer);
   $("verdict").textContent = "";
-  await follow(answer).finally(() => ($("again").hidden = !["link", "bot"].includes(game?.next)));
-  if (board.position) board.clear();
+  entry.clear();
+  await follow(answer);
 }
 
-$("entry").onsubmit = act(typedMove);
-$("exchange").onclick = act(chooseExchange);
-for (const word of ["challenge", "accept"]) $(word).onclick = act(() => word);
-$("pass").onclick = act(async () => (await ask("Pass your turn?", confirmation("Pass"))) && "-");
-$("resign").onclick = act(async () => (await ask("Resign the game?", confirmation("Resign"))) && "resign");
-$("gcg").onclick = () => download("game.gcg", game.gcg);
-$("record").onclick = () => download("record.json", JSON.stringify(game.record));
-$("receipts").onclick = () => download("receipts.json", JSON.stringify(seat.receipts));
-$("review").onclick = guarded($("state"), async () => {
-  const made = await reviewing.run("/reviews", { files: [await upload(new File([game.gcg], "game.gcg"))] }, "Reviewing");
-  if (made) location.assign(`/review#${made.id}`);
+entry.connect({ field: $("move", HTMLInputElement), status: $("trial"), judge: trial, isStrict: true });
+$("turn").onsubmit = moving(laidOrTyped);
+$("exchange").onclick = moving(() => (game?.choices.includes("exchange") ? chooseExchange() : null));
+for (const word of ["challenge", "accept"]) $(word).onclick = moving(() => word);
+$("pass").onclick = moving(confirmed("Pass your turn?", "Pass", "-"));
+$("resign").onclick = moving(confirmed("Resign the game?", "Resign", "resign"));
+$("again").onclick = guarded(centre, async () => game && follow(await fetched(game.id)));
+$("gcg").onclick = () => download(`${game?.names.join(" vs ")}.gcg`, game?.gcg ?? "");
+$("record").onclick = () => download("record.json", JSON.stringify(game?.record));
+$("receipts").onclick = () => download("receipts.json", JSON.stringify(seat?.receipts));
+$("analyse").onclick = guarded($("ending"), async () => {
+  const { id } = await api("/scrabble/analyses", { file: await gcgFile(), key: `played ${game?.id}`, brief: true });
+  await api(`/library/${id}/restore`, {});
+  location.assign(`/analysis/${id}`);
 });
-const preparing = new Task($("new"));
-$("new").onsubmit = guarded($("new"), async () => {
-  if (!(await prepared(preparing, $("new").elements.lexicon.value))) return;
-  const fresh = await Seat.fresh();
-  const begun = await api("/scrabble/games", { ...valuesOf($("new")), commitment: fresh.links[0] });
-  await fresh.join(begun);
-  location.hash = begun.id;
+$("review").onclick = guarded($("ending"), async () => {
+  /** @type {{ id: string } | undefined} */
+  const made = await $("reviewing", Job).run("/reviews", { files: [await gcgFile()] }, "Reviewing");
+  if (made) location.assign(`/review/${made.id}`);
 });
-setInterval(tick, 250);
-
-const [bots, { lists, default: usual }] = await Promise.all([api("/scrabble/bots"), api("/lexicons")]);
-const { bot, lexicon } = $("new").elements;
-fill(bot, options(Object.keys(bots)));
-fill(lexicon, options(lists));
-[bot.value, lexicon.value] = ["club", usual];
-bot.onchange = () => ($("about").textContent = bots[bot.value]);
-bot.onchange();
-onhashchange = $("again").onclick = guarded($("main"), route);
-onhashchange();
+setInterval(checkClock, 250);
+onAddress(guarded($("main"), route));
+setUpLobby().catch((error) => showError($("new"), error));

@@ -1,13 +1,18 @@
-import { CONFLICT, Task, api, idInAddress } from "../../lib/api.js";
-import { $, counted, el, fill, guarded, note, refill, table } from "../../lib/dom.js";
+import { jobIn } from "../../components/job.js";
+import { table } from "../../components/table.js";
+import { idInAddress, onAddress } from "../../lib/address.js";
+import { api, CONFLICT } from "../../lib/api.js";
+import { $, el, fill, note, refill } from "../../lib/dom.js";
+import { guarded } from "../../lib/errors.js";
 import { copy } from "../../lib/files.js";
+import { counted } from "../../lib/text.js";
 
 const [LENGTH, TRIES, LISTED] = [5, 6, 200];
 const MARKS = { "-": "not in the word", Y: "elsewhere in the word", G: "in its place" };
 const NEXT_MARK = { "-": "Y", Y: "G", G: "-" };
 let game = null; // until the first guess, which starts one
 let entered = [];
-const task = new Task($("hints"));
+const task = jobIn($("hints"));
 const isPlaying = () => document.querySelector("[name=mode]:checked").value === "play";
 const clues = () => (isPlaying() ? (game?.clues ?? []) : entered);
 const attempt = (action) => guarded($("entry"), action);
@@ -33,11 +38,26 @@ function press(key) {
 
 function draw() {
   const over = isPlaying() && game?.over;
-  refill($("grid"), Array.from({ length: LENGTH * TRIES }, (_, n) => cell(Math.floor(n / LENGTH), n % LENGTH)));
-  const key = (sign) => el("button", { tabindex: -1, "data-mark": isPlaying() ? game?.keyboard[sign] : null, onclick: () => press(sign) }, sign);
-  fill($("keys"), ["qwertyuiop", "asdfghjkl", "↵zxcvbnm⌫"].map((row) => el("div", {}, [...row].map(key))));
+  refill(
+    $("grid"),
+    Array.from({ length: LENGTH * TRIES }, (_, n) => cell(Math.floor(n / LENGTH), n % LENGTH)),
+  );
+  const key = (sign) =>
+    el(
+      "button",
+      { tabindex: -1, "data-mark": isPlaying() ? game?.keyboard[sign] : null, onclick: () => press(sign) },
+      sign,
+    );
+  fill(
+    $("keys"),
+    ["qwertyuiop", "asdfghjkl", "↵zxcvbnm⌫"].map((row) => el("div", {}, [...row].map(key))),
+  );
   $("help").textContent = isPlaying() ? "Your guess" : "A word that you guessed; then press its letters to colour them";
-  $("status").textContent = !over ? "" : game.won ? `Solved in ${game.clues.length}.` : `The answer was ${game.answer.toUpperCase()}.`;
+  $("status").textContent = !over
+    ? ""
+    : game.won
+      ? `Solved in ${game.clues.length}.`
+      : `The answer was ${game.answer.toUpperCase()}.`;
   $("share").hidden = !over;
   $("daily").hidden = !isPlaying();
   $("hint").disabled = Boolean(over);
@@ -52,15 +72,25 @@ function changed() {
 
 // A long list starts folded.
 function wordList(id, words, noun) {
-  return words.length > 0 && el("details", { id, open: words.length <= LISTED ? "" : null },
-    el("summary", {}, counted(words.length, noun)),
-    el("ul", { class: "words brief" }, words.map((word) => el("li", {}, word.toUpperCase()))));
+  return (
+    words.length > 0 &&
+    el(
+      "details",
+      { id, open: words.length <= LISTED ? "" : null },
+      el("summary", {}, counted(words.length, noun)),
+      el(
+        "ul",
+        { class: "words brief" },
+        words.map((word) => el("li", {}, word.toUpperCase())),
+      ),
+    )
+  );
 }
 
 function take(answer) {
   game = answer;
   if (game) $("hard").checked = game.hard;
-  history.replaceState(null, "", game ? `#${game.id}` : "/wordle");
+  history.replaceState(null, "", game ? `/wordle/${game.id}` : "/wordle");
   changed();
 }
 
@@ -82,19 +112,30 @@ $("entry").onsubmit = attempt(async () => {
   changed();
 });
 $("hint").onclick = guarded($("hints"), async () => {
-  const found = await task.run("/wordle/hint", { clues: clues().map((clue) => clue.join(":")), hard: $("hard").checked }, "Searching");
+  const found = await task.run(
+    "/wordle/hint",
+    { clues: clues().map((clue) => clue.join(":")), hard: $("hard").checked },
+    "Searching",
+  );
   if (!found) return;
   const { candidates, others, suggestions, notes } = found;
-  const rows = suggestions.map((x) => [x.word.toUpperCase(), x.mean.toFixed(2), x.candidate ? "could be the answer" : ""]);
+  const rows = suggestions.map((x) => [
+    x.word.toUpperCase(),
+    x.mean.toFixed(2),
+    x.candidate ? "could be the answer" : "",
+  ]);
   const choose = (n) => {
     $("word").value = suggestions[n].word;
     $("word").focus();
     draw();
   };
-  fill($("advice"),
-    rows.length > 0 && table([["Guess", "Guesses to go", ""], rows], { choose }), notes.map(note),
+  fill(
+    $("advice"),
+    rows.length > 0 && table([["Guess", "Guesses to go", ""], rows], { choose }),
+    notes.map(note),
     wordList("likely", candidates, "likely answer"),
-    wordList("others", others, candidates.length ? "other possible word" : "possible word"));
+    wordList("others", others, candidates.length ? "other possible word" : "possible word"),
+  );
 });
 $("new").onclick = attempt(() => {
   entered = [];
@@ -106,6 +147,6 @@ $("share").onclick = attempt(() => copy(`Kibitz Wordle ${game.grid}`, $("share")
 $("hard").onchange = () => (isPlaying() ? take(null) : changed());
 $("word").oninput = draw;
 document.querySelector("fieldset").onchange = attempt(changed);
-onhashchange = attempt(async () => take(idInAddress() ? await api(`/wordle/games/${idInAddress()}`) : null));
+const route = attempt(async () => take(idInAddress() ? await api(`/wordle/games/${idInAddress()}`) : null));
 changed();
-onhashchange();
+onAddress(route);

@@ -1,18 +1,26 @@
+import { Lexicons } from "../../components/lexicons.js";
 import { api } from "../../lib/api.js";
-import { $, counted, el, fill, guarded, note, valuesOf } from "../../lib/dom.js";
-import { lexiconPicker } from "../../components/scrabble/lexicons.js";
+import { $, el, fill, note, valuesOf } from "../../lib/dom.js";
+import { guarded } from "../../lib/errors.js";
+import { counted } from "../../lib/text.js";
 
 const verdict = (text) => el("p", { class: "verdict" }, text);
 
 function listed({ words, count }) {
   const more = count > words.length ? `; these are the first ${words.length.toLocaleString("en")}` : "";
-  const list = el("ul", { class: "words" }, words.map((word) => el("li", {}, word)));
+  const list = el(
+    "ul",
+    { class: "words" },
+    words.map((word) => el("li", {}, word)),
+  );
   list.style.setProperty("--word", `${0.8 * Math.max(2, ...words.map((word) => word.length))}rem`);
   return [note(`${counted(count, "word")}${more}.`), list];
 }
 
 const checked = ({ words, invalid }) =>
-  words.map((word) => verdict(invalid.includes(word) ? `✗ ${word} is not in ${menu.value}` : `✓ ${word} is in ${menu.value}`));
+  words.map((word) =>
+    verdict(invalid.includes(word) ? `✗ ${word} is not in ${menu.value}` : `✓ ${word} is in ${menu.value}`),
+  );
 
 const hooked = ({ word, valid, front, back }) => [
   verdict(`Before ${word}: ${front.join(" ") || "none"}`),
@@ -37,6 +45,8 @@ const search = guarded($("ask"), async () => {
   if (text.trim()) fill($("found"), display(await api(`/words/${route}`, { text, lexicon: menu.value, ...fields })));
 });
 
-const menu = await lexiconPicker($("lists"), search);
+const menu = $("lists", Lexicons);
+menu.onChoose = search;
+await menu.load();
 $("ask").onsubmit = $("ask").querySelector("fieldset").onchange = search;
 search();
