@@ -19,7 +19,7 @@ DEMO := 15/15/15/3A10W/1AMENABLE5A/3R1XI1TRUMPED/3O8I1D/3BIOTA4R1Y/3I8O2/3A8Q2/1
 # The tests start hundreds of processes, and each would otherwise compile what it imports.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo quick test lint install tools clean
+.PHONY: demo quick test lint lint-client install tools clean
 
 demo: install
 	@"$(BIN)/kibitz" scrabble moves '$(DEMO)'
@@ -33,18 +33,26 @@ test: install .venv/tools-test
 	$(PYTEST)
 
 # import-linter cannot list a package through the hook of an editable install.
-lint: install tools  # mypy reads the benchmarks, which use test tools
+lint: install tools lint-client  # mypy reads the benchmarks, which use test tools
 	"$(BIN)/ruff" check
 	"$(BIN)/ruff" format --check
 	"$(BIN)/mypy"
 	MESONPY_EDITABLE_SKIP="$(CURDIR)/build/$(LEVELS)" PYTHONPATH=src "$(BIN)/lint-imports"
+
+# The web app's client: its types, its lint and its unit tests. Only this needs Node.
+lint-client: node_modules/.package-lock.json
+	npm run --silent lint
+	npm run --silent test
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci --silent --no-audit --no-fund
 
 install: $(INSTALLED)
 
 tools: .venv/tools-lint .venv/tools-test
 
 clean:
-	rm -rf .venv build
+	rm -rf .venv build node_modules
 
 $(INSTALLED): .venv/tools-build $(SOURCES)
 	@echo "Building Kibitz..."

@@ -1,4 +1,4 @@
-"""The tests here share one server and one of each browser, so each makes the games that it needs."""
+"""The tests here share one server and one of each browser, so each makes its own games."""
 
 import httpx
 import pytest

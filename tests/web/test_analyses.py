@@ -132,9 +132,9 @@ def test_lines_are_inserted_replaced_and_deleted_and_all_is_undone(client):
 
 def test_setting_up_leaves_the_rack_and_any_game_alone(client):
     sheet = Sheet(client, cgp=CAT, key="setting up")
-    sheet.do("set up", place="1a joinable")
+    sheet.do("set up", place="1a zoophile")
     position = sheet.do("set up", lift=[[7, 6], [0, 0]], scores=[5, 6])["position"]
-    assert position["cgp"].startswith("1OINABLE7/") and position["cgp"].endswith(" AEJKORS/ 5/6 0")
+    assert position["cgp"].startswith("1OOPHILE7/") and position["cgp"].endswith(" AEJKORS/ 5/6 0")
     assert position["board"][7][6:9] == ["", "A", "T"]
     game = sheet.do("play", move="J8 SO")
     assert sheet.do("set up", lift=[[8, 9]])["id"] != game["id"] and not sheet.rows

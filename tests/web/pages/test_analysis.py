@@ -33,7 +33,7 @@ def test_a_game_is_entered_and_edited_by_keyboard_alone(user):
     user.tab_to("[name=score]")
     user.type("30")
     user.press("Enter")
-    user.sees("#sheet .fault", "recorded as 30, and comes to 18")
+    user.sees("#sheet .fault", "Recorded as 30, and comes to 18")
     user.until(lambda: not user.texts("dialog"))
     user.press("ArrowLeft")
     user.sees("#rack", ["EIIOSUX"])

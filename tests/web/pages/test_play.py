@@ -51,7 +51,9 @@ def test_a_whole_game_verifies_across_a_crash(page, server):
 
     expect(page.locator("k-clock").first).to_have_text(re.compile("2[45]:"))
     state()
-    (second := page.context.new_page()).goto(page.url)
+    second = page.context.new_page()
+    second.add_init_script("setInterval = () => 0")  # or it would catch up as it sets its clock
+    second.goto(page.url)
     expect(second.locator("#status")).to_contain_text("Your turn")
     button(page, "Exchange").click()
     page.locator("dialog label").first.click()
@@ -88,7 +90,7 @@ def test_a_host_that_shows_another_rack_is_caught(page):
     def cheat(route):
         game = route.fetch().json()
         if game["next"] == "player":
-            game["position"]["rack"] = "QQQQQQQ"
+            game["position"]["tiles"] = list("QQQQQQQ")
         route.fulfill(json=game)
 
     page.route("**/links", cheat)

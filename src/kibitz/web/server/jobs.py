@@ -128,6 +128,11 @@ class Jobs:
             }
 
 
+async def _disconnection(receive: Receive) -> None:
+    while (await receive())["type"] != "http.disconnect":
+        pass
+
+
 class _Stream(Response):
     def __init__(self, job: Job, jobs: Jobs) -> None:
         super().__init__()
@@ -136,7 +141,7 @@ class _Stream(Response):
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if name := Request(scope).query_params.get("keep"):
             self._jobs.keep(self._job, name[:100])
-        gone = asyncio.ensure_future(receive())  # the body has been read, so this is the end
+        gone = asyncio.ensure_future(_disconnection(receive))
         try:
             with suppress(OSError):
                 await self._follow(scope, receive, send, gone)
@@ -161,7 +166,7 @@ class _Stream(Response):
             await send({"type": "http.response.body", "body": body, "more_body": more})
 
         def outcome() -> dict[str, Any]:
-            return {"state": "stopped"} if ended.cancelled() else ended.result()
+            return {"state": "stopped"} if self._future.cancelled() else self._future.result()
 
         for _ in range(0 if job.name else round(_PATIENCE / _PULSE)):
             if not (ended.done() or job.has_got_somewhere()):
@@ -173,13 +178,13 @@ class _Stream(Response):
         headers = [(b"content-type", b"application/x-ndjson")]
         await send({"type": "http.response.start", "status": 200, "headers": headers})
         said = None
-        while not ended.done() and not gone.done():
+        while not self._future.done() and not gone.done():
             latest = job.latest
             news, said = None if latest is said else latest, latest
             state = "queued" if job.state == "queued" else "running"  # it may have just ended
             await say({"state": state, "progress": job.stage, "result": news}, True)
             await pause()
-        if ended.done():
+        if self._future.done():
             await say(outcome(), False)
 
 

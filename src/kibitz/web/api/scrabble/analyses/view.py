@@ -20,7 +20,7 @@ _LISTED = 15
 _CHALLENGES = {
     "withdrawn": "Challenged off",
     "challenge": "Stood, +5",
-    "lost turn": "Stood, turn lost",
+    "lost turn": "Turn lost",
 }
 
 
@@ -113,7 +113,8 @@ def _row(analysis: Analysis, place: int) -> dict[str, Any]:
     if what_if := analysis.what_ifs.get(place):
         return {"kind": "what if", "seat": node.mover, "name": f"What if {what_if.rack}"}
     assert node.parent
-    faults = records.problems_of(node)
+    own_name = f"{quoted(node.event.move)} is "  # which the row shows already
+    faults = [x.removeprefix(own_name) for x in records.problems_of(node)]
     if problem := misplaced(tree.state_at(node.parent), node.event):
         faults.append(problem)
     return pictures.row_of(node.event) | {"faults": faults}

@@ -45,15 +45,16 @@ function show(view, intent) {
   [$("study").hidden, $("missing").hidden] = [false, true];
   if (!unsaved) showPosition(view);
   if (!unsaved && !(intent?.do === "rack" && focused === rack)) rack.value = view.position.rack;
+  if (view.id) $("earlier").hidden = true;
   $("title").textContent = view.id ? view.heading : "New analysis";
   document.title = `${view.id ? view.heading : "Analysis"} · Kibitz`;
   $("players", Players).show(view.names, view.scores, view.over ? null : view.mover);
-  [sheet.hidden, $("fresh").hidden, $("recent").hidden] = [!view.rows.length, view.rows.length > 0, Boolean(view.id)];
-  sheet.show(view.rows, view.names, view.at);
+  [sheet.hidden, $("fresh").hidden] = [!view.rows.length, view.rows.length > 0, Boolean(view.id)];
   /** @param {string} label @param {() => unknown} action @param {string} [kind] */
   const button = (label, action, kind) => el("button", { class: kind, onclick: guarded(game, action) }, label);
   refill($("offers"), ...view.offers.map(({ label, intent }) => button(label, () => session.send(intent))));
   refill($("tools"), ...toolsFor(session, view).map(([label, action]) => button(label, action, "quiet")));
+  sheet.show(view.rows, view.names, view.at); // last, as those change its height
   for (const way of ["undo", "redo"]) $(way, HTMLButtonElement).disabled = !view.ways.includes(way);
   $("save", HTMLButtonElement).disabled = $("link", HTMLButtonElement).disabled = !view.id;
   lists.value = view.lexicon;
@@ -226,7 +227,9 @@ async function route() {
   if (!session.view?.id) await $("recent", GameList).show({ kind: "analysis", count: 5 });
 }
 
-$("recent", GameList).empty = "";
+$("recent", GameList).onCount = (total) => {
+  $("earlier").hidden = !total;
+};
 document.addEventListener("visibilitychange", () => {
   if (document.hidden) saveRack();
   else if (session.view?.id) session.go().catch((error) => showError(game, error));

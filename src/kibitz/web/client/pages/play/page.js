@@ -101,7 +101,9 @@ const moving = (choose) =>
       if (!seat && attempt !== "resign") throw new Error(ELSEWHERE);
       const move = await declared(attempt, from.position);
       const answer = await fetched(from.id, "/moves", { revision: from.revision, move }).catch(async (error) => {
-        if (isRefusal(error, CONFLICT)) await follow(await fetched(from.id));
+        if (!isRefusal(error, CONFLICT)) throw error;
+        entry.clear();
+        await follow(await fetched(from.id));
         throw error;
       });
       entry.clear();

@@ -46,7 +46,7 @@ function showTurn(number) {
   );
   const tiles = layout.map((line, row) => [...line].map((_, column) => old.get(`${row},${column}`) ?? ""));
   board.show({ layout, board: tiles }, { shown: turn.laid });
-  $("rack", Rack).show(turn.tiles);
+  $("held", Rack).show(turn.tiles);
   $("who").textContent =
     `Turn ${turn.turn}: ${sides[turn.seat].name}, ${(turn.seat ? turn.scores.toReversed() : turn.scores).join(" to ")}`;
   $("verdict").textContent = verdict(turn);
