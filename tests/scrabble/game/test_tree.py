@@ -138,3 +138,11 @@ def test_what_cannot_follow_is_refused_or_named():
             record.end.add(**{"move": "I"} | edit)
     record.node(record.turns).replace("-")
     assert "still has tiles" in record.warnings[-1]
+
+
+def test_a_play_that_came_off_is_deleted_with_its_withdrawal():
+    record = GameRecord.new()
+    phony = record.root.add("8G CAT").add("J8 SX")
+    phony.add(kind="withdrawn").add("J8 SO")
+    phony.delete()
+    assert [x.move for x in record.events] == ["8G CAT", "J8 SO"] and record.scores == (18, 0)

@@ -159,6 +159,6 @@ def test_every_page_fits_a_phone_and_names_its_controls(page):
         .filter((x) => !(x.ariaLabel || x.labels.length || x.matches("button") && x.textContent))"""
     for path in PAGES:
         page.goto(path)
-        page.wait_for_timeout(300)
+        page.wait_for_timeout(200)
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, path
         assert page.evaluate(f"{unnamed}.map((x) => x.outerHTML)") == [], path

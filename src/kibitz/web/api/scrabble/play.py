@@ -94,7 +94,8 @@ def make_scrabble_move(id: str, form: Move, using: Using) -> dict[str, Any]:
 def flag_scrabble_game(id: str, form: Seen, using: Using) -> dict[str, Any]:
     """End the game if the player's time has run out. Otherwise nothing changes."""
     kept, hosted = _open(using, id, form.revision, "player")
-    left, thought = hosted.game and hosted.game.time_left, _thought(using, kept)
+    assert hosted.game
+    left, thought = hosted.game.time_left, _thought(using, kept)
     if left is None or thought <= left:
         return _shown(using, kept, hosted)
     hosted.play("-", thought)  # any move that comes too late loses on time

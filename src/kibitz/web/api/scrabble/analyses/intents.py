@@ -281,7 +281,9 @@ class SetUp(Form):
 
     def result(self, analysis: Analysis) -> Analysis:
         facts, has_lines = analysis.facts, bool(analysis.root.variations)
-        position = analysis.position(analysis.at) if has_lines else analysis.start
+        position = analysis.position(analysis.at)
+        if not has_lines:  # the start may have both racks
+            position = analysis.start.with_rack(position.rack)
         order = -1 if analysis.node(analysis.at).mover else 1
         position = self._changed(position, order)
         if has_lines:

@@ -49,7 +49,7 @@ function show(view, intent) {
   $("title").textContent = view.id ? view.heading : "New analysis";
   document.title = `${view.id ? view.heading : "Analysis"} · Kibitz`;
   $("players", Players).show(view.names, view.scores, view.over ? null : view.mover);
-  [sheet.hidden, $("fresh").hidden] = [!view.rows.length, view.rows.length > 0, Boolean(view.id)];
+  [sheet.hidden, $("fresh").hidden] = [!view.rows.length, view.rows.length > 0];
   /** @param {string} label @param {() => unknown} action @param {string} [kind] */
   const button = (label, action, kind) => el("button", { class: kind, onclick: guarded(game, action) }, label);
   refill($("offers"), ...view.offers.map(({ label, intent }) => button(label, () => session.send(intent))));
@@ -84,12 +84,12 @@ function showAddress({ id, at }, intent) {
 /** @returns {Intent} */
 const rackIntent = () => ({ do: "rack", rack: rack.value });
 
-const saveRack = guarded(centre, async () => {
+function saveRack() {
   if (!unsaved) return;
   clearTimeout(unsaved);
   unsaved = 0;
-  if (session.view?.id || rack.value.trim()) await session.send(rackIntent());
-});
+  if (session.view?.id || rack.value.trim()) session.send(rackIntent()).catch((error) => showError(centre, error));
+}
 
 rack.oninput = guarded(centre, async () => {
   clearTimeout(unsaved);
@@ -104,13 +104,12 @@ rack.oninput = guarded(centre, async () => {
   }
 });
 rack.onblur = saveRack;
-addEventListener("pagehide", saveRack);
 
 // Moves
 
 $("turn").onsubmit = guarded(centre, async () => {
   const [move, score] = [entry.attempt, recorded.value];
-  if (unsaved) saveRack();
+  saveRack();
   if (!move && document.activeElement === rack) return $("move").focus();
   if (!move) throw new Error("lay some tiles, or type a move");
   if (plays.isWrong) throw new Error("correct the rack first");

@@ -157,7 +157,12 @@ $("mistake").onclick = () => showTurn(mistakes().find((n) => n > at) ?? mistakes
 $("gcg").onclick = () => download("reviewed.gcg", game.gcg);
 $("analyse").onclick = guarded($("notes"), async () => {
   const file = await upload(new File([game.gcg], game.file));
-  const made = await api("/scrabble/analyses", { file, usual: game.lexicon, turn: game.turns[at]?.turn, brief: true });
+  const made = await api("/scrabble/analyses", {
+    file,
+    lexicon: game.lexicon,
+    turn: game.turns[at]?.turn,
+    brief: true,
+  });
   location.assign(`/analysis/${made.id}?at=${made.at}`);
 });
 onAddress(guarded($("main"), route));
