@@ -63,7 +63,6 @@ def test_events_are_inserted_and_deleted(record):
     "edit",
     [
         lambda record: record.node(1).delete(),
-        lambda record: record.node(2).delete(),
         lambda record: record.node(1).replace("H8 CAT"),
         lambda record: record.node(1).insert("H7 B.D"),
         lambda record: record.node(1).replace(rack="QQ"),
@@ -140,9 +139,7 @@ def test_what_cannot_follow_is_refused_or_named():
     assert "still has tiles" in record.warnings[-1]
 
 
-def test_a_play_that_came_off_is_deleted_with_its_withdrawal():
-    record = GameRecord.new()
-    phony = record.root.add("8G CAT").add("J8 SX")
-    phony.add(kind="withdrawn").add("J8 SO")
-    phony.delete()
-    assert [x.move for x in record.events] == ["8G CAT", "J8 SO"] and record.scores == (18, 0)
+def test_a_play_that_came_off_is_deleted_with_its_withdrawal(record):
+    record.node(2).delete()
+    assert [x.kind for x in record.events] == ["play", "play", "challenge"]
+    assert record.events[1].move == "H7 D.G" and record.scores == (30, 0)

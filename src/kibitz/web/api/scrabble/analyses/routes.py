@@ -1,7 +1,9 @@
 """The routes of analyses. Each answers with all that the page draws at one place."""
 
 import hashlib
+import json
 from dataclasses import replace
+from functools import lru_cache
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Query, Response
@@ -15,6 +17,7 @@ from kibitz.web.api.scrabble.analyses.intents import Change, Intent, Recall, Set
 from kibitz.web.server import engines
 from kibitz.web.server.services import Using
 from kibitz.web.server.store import Kept, Store, Way
+from kibitz.words import store as lists
 
 router = APIRouter(prefix="/scrabble/analyses", tags=["Scrabble analyses"])
 Place = Annotated[int, Field(ge=0, le=10**9, description="A row's id, or 0 for the start")]
@@ -69,7 +72,7 @@ def get_analysis(
 ) -> dict[str, Any]:
     """At a place; or without one that the game has, at that of its last edit."""
     kept = using.store.get("analysis", id)
-    analysis = _opened(kept.content)
+    analysis = _only_to_read(json.dumps(kept.content), lists.stamp())
     place = at if at is not None and analysis.has(at) else analysis.at
     return _shown(using.store, kept, analysis, place)
 
@@ -109,6 +112,12 @@ def _opened(content: dict[str, Any]) -> Analysis:
     if content["version"] != 1:
         raise InputError("this analysis needs a newer Kibitz")
     return Analysis(Saved.model_validate(content))
+
+
+@lru_cache(8)
+def _only_to_read(content: str, stamp: object) -> Analysis:
+    """So that a step through a game does not play all of it again."""
+    return _opened(json.loads(content))
 
 
 def _add(store: Store, analysis: Analysis, key: str | None, *, is_repeat: bool) -> Kept:
