@@ -120,6 +120,12 @@ def test_a_setup(engine):
     assert (7, 14) in fact(found, "setup").squares
 
 
+def test_a_big_tile_that_is_kept_for_its_spot(engine):
+    board = "/".join(["15"] * 5 + ["4E10", "4L10", "4FOND7"] + ["15"] * 7)
+    found = explain(f"{board} AEEIOXY/ 10/20 0", "H8 DYE", "H8 DEXY", engine, rollouts=300, seed=1)
+    assert fact(found, "spot").text.startswith("DYE keeps the X for the triple letter at F6")
+
+
 def test_a_tile_that_is_hard_to_unload(engine):
     found = explain(f"{CAT} DEGOQRT/ 0/10 0", "-Q", "-G", engine, rollouts=500, seed=1)
     assert found.better == 0 and found.reason.endswith("it unloads the Q.")

@@ -108,7 +108,9 @@ def later_facts(sample: Sample, better: int | None) -> Iterator[Fact]:
     if size and sample.ended.mean() > 0.5:
         text = f"In the last turns of the game, {pair.names[gap.side]} gains {points(size)} on "
         text += f"{pair.names[1 - gap.side]}."
-        yield Fact("later", gap.side, size / 2, text, gap.side)  # it says less than the others
+        yield Fact(
+            "later", gap.side, _LEAST_POINTS, text, gap.side
+        )  # it says little, however large
     if better is not None:
         yield from _bag_facts(pair, better)
         yield from _swing_facts(sample, better)

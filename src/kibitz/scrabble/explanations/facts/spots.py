@@ -66,13 +66,9 @@ class Spot(NamedTuple):
 
     def needs(self, tile: int) -> bool:
         """Whether this tile of the rack is the one that mostly goes on the hook or the square."""
-        if self.place.is_lane and self.place.hook is None:
-            return False
-        square = self.place.square if self.place.hook is None else self.place.hook
-        placed = (
-            tiles_in_use(x.after[square : square + 1]) for x in self.plays if square in x.squares
-        )
-        return sum(tile in x for x in placed) >= _MOSTLY * len(self.plays)
+        keys = {self.place.hook, None if self.place.is_lane else self.place.square}
+        placed = (bytes([x.after[y] for y in x.squares if y in keys]) for x in self.plays)
+        return sum(tile in tiles_in_use(x) for x in placed) >= _MOSTLY * len(self.plays)
 
 
 def spot_after(pair: Pair, plays: Sequence[Sequence[Laid]], side: int, part: float) -> Spot | None:
