@@ -7,16 +7,19 @@ from typing import TypeAlias
 
 # By square or lane: 42 lines of 32, and room for a vector to read past the last.
 SquareInts: TypeAlias = list[int]
+SquareShorts: TypeAlias = list[int]
 SquareBits: TypeAlias = list[int]
 SquareMasks: TypeAlias = list[int]
 
 # A few rows of a rack's subsets, or a queue of up to 1,024.
 SlotInts: TypeAlias = list[int]
+SlotShorts: TypeAlias = list[int]
 SlotBits: TypeAlias = list[int]
 SlotMasks: TypeAlias = list[int]
 
 # By space: 84 blocks, each of 8 sizes by 16 lanes.
 SpaceInts: TypeAlias = list[int]
+SpaceShorts: TypeAlias = list[int]
 
 # By tile.
 Reals: TypeAlias = list[float]

@@ -1,6 +1,7 @@
 # One translation unit, so that calls inline across the files. They share one namespace.
 include "kibitz/core/kernels/machine.pxi"
 include "kibitz/core/kernels/vector.pxi"
+include "kibitz/core/kernels/shorts.pxi"
 include "kibitz/core/kernels/floats.pxi"
 include "kibitz/fair/kernels/stream.py"
 include "kibitz/fair/kernels/bag.py"

@@ -113,7 +113,10 @@ class Graph:
     @inline
     @nogil
     def follow(self, node: i32, letter: i32) -> i32:
-        for arc in range(self.arcs_start(node), self.arcs_end(node)):
-            if self.letter(arc) == letter:
-                return self.target(arc)
+        """Letters ascend from 1, so letter n is at the nth arc or before it, and in a crowded node
+        not far before."""
+        start = self.arcs_start(node)
+        for arc in range(min(start + letter, self.arcs_end(node)) - 1, start - 1, -1):
+            if self.letter(arc) <= letter:
+                return self.target(arc) if self.letter(arc) == letter else 0
         return 0

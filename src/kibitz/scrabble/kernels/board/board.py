@@ -22,7 +22,13 @@ if not compiled:
         u64,
         zero_fields,
     )
-    from kibitz.scrabble.kernels.arrays import SquareInts, SquareMasks
+    from kibitz.scrabble.kernels.arrays import (
+        SlotBits,
+        SlotInts,
+        SlotMasks,
+        SquareInts,
+        SquareMasks,
+    )
     from kibitz.scrabble.kernels.board.config import GameConfig
     from kibitz.scrabble.kernels.board.play import (
         AS_BLANK,
@@ -68,6 +74,11 @@ class Board:
     affixes: SquareInts  # of the run that ends just before this square
     after_run: SquareMasks  # the letters that may follow that run
     before_run: SquareMasks  # the letters that may come before the run that starts just after
+
+    # The runs that are to be marked.
+    run_square: SlotBits  # the first
+    run_digest: SlotMasks
+    run_points: SlotInts
 
     def __init__(self, config: GameConfig, runs: Runs) -> None:
         zero_fields(self)
@@ -147,11 +158,13 @@ class Board:
         if not self.config.use_updates:
             self.mark_every_run()
             return
-        self.mark_run(line, start_of(play), True)
-        while placed:
+        self.note_run(0, line, start_of(play))
+        for run in range(1, number + 1):
             crossing = crossing_line(line, lowest(placed))
             placed &= placed - 1
-            self.mark_run(crossing, self.run_start(crossing, crossing_place(line)), True)
+            self.note_run(run, crossing, self.run_start(crossing, crossing_place(line)))
+        for run in range(number, -1, -1):
+            self.mark_run(run, True)
 
     @cfunc
     @inline
@@ -193,19 +206,40 @@ class Board:
     @nogil
     def mark_every_run(self) -> void:
         self.changed = bit(LINES) - 1
+        count: i32 = 0
         for line in range(LINES):
             starts: i32 = self.occupied[line] & ~(self.occupied[line] << 1)
             while starts:
-                self.mark_run(line, lowest(starts), False)
+                self.note_run(count, line, lowest(starts))
+                count += 1
                 starts &= starts - 1
+        for run in range(count):
+            self.mark_run(run, False)
+
+    @cfunc
+    @inline
+    @nogil
+    def note_run(self, run: i64, line: i32, start: i32) -> void:
+        """Runs are noted before any is marked, so that they wait for memory together."""
+        digest: u64 = 1
+        points: i32 = 0
+        for square in range(line * STRIDE + start, line * STRIDE + self.run_end(line, start)):
+            digest = self.runs.extended(digest, self.letter[square])
+            points += self.face[square]
+        self.runs.ask_ahead(digest)
+        self.run_square[run], self.run_digest[run] = line * STRIDE + start, digest
+        self.run_points[run] = points
 
     @cfunc
     @nogil
-    def mark_run(self, line: i32, start: i32, alone: bint) -> void:
+    def mark_run(self, run: i64, alone: bint) -> void:
         """Unless the run is marked `alone`, the one before it has seen to a gap between them."""
-        end = self.run_end(line, start)
-        points = self.copy_letters(line, start, end, 1)
-        self.runs.look_up(end - start)
+        line: i32 = self.run_square[run] // STRIDE
+        start: i32 = self.run_square[run] % STRIDE
+        end, points = self.run_end(line, start), self.run_points[run]
+        if not self.runs.recall(self.run_digest[run]):
+            self.copy_letters(line, start, end, 1)
+            self.runs.learn(end - start)
         if self.config.use_affixes:
             self.affixes[line * STRIDE + end] = self.runs.fact(AFFIXES)
             self.after_run[line * STRIDE + end] = self.runs.fact(LETTERS_AFTER)

@@ -5,7 +5,7 @@ which letters can stand beside it there. The index tells which of those are hook
 the same short runs, so the answers are remembered.
 """
 
-from cython import cclass, cfunc, compiled, declare, final, inline, nogil, void
+from cython import bint, cclass, cfunc, compiled, declare, final, inline, nogil, void
 
 if not compiled:
     from kibitz.core.kernels.machine import (
@@ -15,13 +15,14 @@ if not compiled:
         U64Buffer,
         bit,
         i32,
+        i64,
         lowest,
         prefetch,
         u64,
         wrap64,
         zero_fields,
     )
-    from kibitz.words.kernels.graph import LEFTWARD, LONGEST_WORD, RIGHTWARD, Graph
+    from kibitz.words.kernels.graph import LEFTWARD, LONGEST_WORD, Graph
     from kibitz.words.kernels.index import Index, unfolded
 
 # Bits for the places that a run can have in a longer word.
@@ -58,7 +59,7 @@ class Runs:
     record: i32  # where the latest run's facts lie
     word: Ints  # the caller puts letters here
     walks: Ints  # the node that each walk of a survey has reached
-    aheads: Ints  # and the root that it took
+    roots: Ints  # and the root that it took: twice its letters ahead, plus its direction
 
     def __init__(self, graph: Graph, index: Index, memory: U64Buffer) -> None:
         """`memory` is zeroed, and its length is a power of two."""
@@ -66,16 +67,44 @@ class Runs:
         self.graph, self.index, self.memory = graph, index, memory
 
     @cfunc
+    @inline
+    @nogil
+    def record_of(self, digest: u64) -> i64:
+        return digest >> 32 & (len(self.memory) - RECORD_SIZE)
+
+    @cfunc
+    @inline
+    @nogil
+    def ask_ahead(self, digest: u64) -> void:
+        prefetch(self.memory[self.record_of(digest)])
+
+    @cfunc
     @nogil
     def look_up(self, length: i32) -> void:
         """Make `fact` answer for the run `word[1 : length + 1]`."""
         digest: u64 = 1
         for place in range(1, length + 1):
-            digest = digested(digest, self.index.keys[self.word[place]])
-        self.record = digest >> 32 & (len(self.memory) - RECORD_SIZE)
-        if self.fact(RUN_HASH) != digest:
-            self.memory[self.record + RUN_HASH] = digest
+            digest = self.extended(digest, self.word[place])
+        if not self.recall(digest):
             self.learn(length)
+
+    @cfunc
+    @inline
+    @nogil
+    def extended(self, digest: u64, letter: i32) -> u64:
+        """A run's digest with one more letter. That of no letters is 1."""
+        return digested(digest, self.index.keys[letter])
+
+    @cfunc
+    @inline
+    @nogil
+    def recall(self, digest: u64) -> bint:
+        """Make `fact` answer for a run. If this is false, it must first `learn` the run."""
+        self.record = self.record_of(digest)
+        known: bint = self.fact(RUN_HASH) == digest
+        if not known:
+            self.memory[self.record + RUN_HASH] = digest
+        return known
 
     @cfunc
     @inline
@@ -103,11 +132,9 @@ class Runs:
     @cfunc
     @nogil
     def learn(self, length: i32) -> void:
-        self.memory[self.record + AFFIXES] = 0
-        before = self.survey(length, LEFTWARD)
-        after = self.survey(length, RIGHTWARD)
-        self.memory[self.record + LETTERS_BEFORE] = before
-        self.memory[self.record + LETTERS_AFTER] = after
+        """The run is `word[1 : length + 1]`."""
+        self.survey(length)
+        before, after = self.fact(LETTERS_BEFORE), self.fact(LETTERS_AFTER)
         self.memory[self.record + FRONT_HOOKS] = before and self.gap_letters(length + 1, 0, before)
         for place in range(length):
             self.word[place] = self.word[place + 1]
@@ -117,31 +144,33 @@ class Runs:
 
     @cfunc
     @nogil
-    def survey(self, length: i32, direction: i32) -> u64:
-        """The letters that follow the run in this direction, in any word. Notes its affixes."""
-        walks: i32 = 0
-        for ahead in range(length, LONGEST_WORD):
-            self.walks[walks], self.aheads[walks] = self.graph.root(direction, ahead), ahead
+    def survey(self, length: i32) -> void:
+        """Find the run's affixes, and the letters that stand beside it in any word."""
+        walks: i64 = 0
+        for root in range(2 * length, 2 * LONGEST_WORD):
+            self.walks[walks], self.roots[walks] = self.graph.root(root & 1, root >> 1), root
             walks += self.walks[walks] != 0
         # The walks go in step, so that they wait for memory together.
         for depth in range(length):
-            letter = self.word[length - depth if direction == LEFTWARD else depth + 1]
-            alive: i32 = 0
+            alive: i64 = 0
             for i in range(walks):
-                node = self.graph.follow(self.walks[i], letter)
+                place: i32 = length - depth if self.roots[i] & 1 == LEFTWARD else depth + 1
+                node = self.graph.follow(self.walks[i], self.word[place])
                 prefetch(self.graph.nodes[node])
-                self.walks[alive], self.aheads[alive] = node, self.aheads[i]
+                self.walks[alive], self.roots[alive] = node, self.roots[i]
                 alive += node != 0
             walks = alive
-        letters: u64 = 0
+        affixes: i32 = 0
+        self.memory[self.record + LETTERS_BEFORE] = self.memory[self.record + LETTERS_AFTER] = 0
         for i in range(walks):
             node = self.walks[i]
+            leftward: bint = self.roots[i] & 1 == LEFTWARD
+            letters: u64 = 0
             for arc in range(self.graph.arcs_start(node), self.graph.arcs_end(node)):
                 letters |= bit(self.graph.letter(arc))
+            self.memory[self.record + (LETTERS_BEFORE if leftward else LETTERS_AFTER)] |= letters
             # A word that ends where the walk would turn has nothing on the run's other side.
-            other_side = self.graph.endings(node) >> (self.aheads[i] + 1 - length)
-            if other_side & 1:
-                self.memory[self.record + AFFIXES] |= SUFFIX if direction == LEFTWARD else PREFIX
-            if other_side > 1:
-                self.memory[self.record + AFFIXES] |= INFIX
-        return letters
+            other_side = self.graph.endings(node) >> ((self.roots[i] >> 1) + 1 - length)
+            affixes |= (other_side & 1) * (SUFFIX if leftward else PREFIX)
+            affixes |= (other_side > 1) * INFIX
+        self.memory[self.record + AFFIXES] = affixes

@@ -9,6 +9,9 @@ tiles that it takes; the runs of tiles between and beside its lanes belong to it
 Run n is the one just before lane n, and is often empty. Running totals over the runs give any
 space's length, points and key by one subtraction. Nothing here depends on a rack, so a line is
 laid out again only when a play changes it, and any number of searches can share the result.
+
+Only the packing goes square by square. So that it has little to move, a square's facts are first
+joined into one number, and afterwards split again, a vector at a time.
 """
 
 from cython import bint, cclass, cfunc, compiled, declare, final, inline, nogil, void
@@ -17,8 +20,10 @@ if not compiled:
     from kibitz.core.kernels.machine import (
         ConstI32,
         Ints,
+        Masks,
         bit,
         i32,
+        i64,
         lowest,
         u32,
         u64,
@@ -26,16 +31,39 @@ if not compiled:
         wrap64,
         zero_fields,
     )
-    from kibitz.scrabble.kernels.arrays import SquareBits, SquareInts, SquareMasks
-    from kibitz.scrabble.kernels.board.board import NO_CROSS_WORD, Board
+    from kibitz.core.kernels.shorts import (
+        SHORTS,
+        Shorts,
+        high_halves,
+        low_halves,
+        short_above,
+        short_larger,
+        short_largest,
+        short_load,
+        short_spread,
+        short_store,
+        short_zero,
+    )
+    from kibitz.core.kernels.vector import WIDTH, Vector, load, nonzero, spread, store
+    from kibitz.scrabble.kernels.arrays import SquareBits, SquareInts, SquareMasks, SquareShorts
+    from kibitz.scrabble.kernels.board.board import HALF_LINE, NO_CROSS_WORD, Board
     from kibitz.scrabble.kernels.board.config import GameConfig
-    from kibitz.scrabble.kernels.board.play import DOWN, LINES, STRIDE
+    from kibitz.scrabble.kernels.board.play import AS_BLANK, DOWN, LINES, RACK_SIZE, STRIDE
     from kibitz.scrabble.kernels.board.runs import INFIX, PREFIX, SUFFIX
-    from kibitz.words.kernels.index import Index, folded, shape_bit
+    from kibitz.words.kernels.index import Index, folded, shape_bit, unfolded
 
 # Sets of sizes, in which bit n stands for a space that takes n tiles.
 ONE_TILE = declare(ConstI32, 0b10)
 EVERY_SIZE = declare(ConstI32, 0b11111110)
+CONNECTED_AT = declare(ConstI32, 7)  # a second set lies so many bits above the first
+
+# A square's facts. The lowest three bits are the affixes of the run before it.
+WORD_PREMIUM_AT = declare(ConstI32, 3)
+LETTER_PREMIUM_AT = declare(ConstI32, 6)
+PREMIUM_MASK = declare(ConstI32, 7)
+IS_ANCHOR = declare(ConstI32, 1 << 9)
+TAKES_ONE = declare(ConstI32, 1 << 10)  # one tile here is a play in this line
+HIGH_HALF = declare(ConstI32, 16)  # where its cross points begin, counted from `NO_CROSS_WORD`
 
 
 @cfunc
@@ -44,6 +72,13 @@ EVERY_SIZE = declare(ConstI32, 0b11111110)
 def mask_if(condition: bint) -> i32:
     """All ones or all zeros, to choose without a branch."""
     return 0 - condition
+
+
+@cfunc
+@inline
+@nogil
+def holding_fact(facts: Shorts, fact: i32) -> Shorts:
+    return short_above(facts & short_spread(fact), short_spread(0))
 
 
 @final
@@ -58,24 +93,47 @@ class Spaces:
     folded_letters: SquareBits
 
     # By lane.
-    sizes: SquareInts  # bit n is set if a space of size n starts here
+    sizes: SquareShorts  # bit n is set if a space of size n starts here
     lane_letters: SquareBits  # `folded_letters` again
-    word_premium: SquareInts
-    letter_extra: SquareInts  # what the letter premium adds, in tile values
-    cross_factor: SquareInts  # how many times the cross word counts a tile here
-    cross_base: SquareInts  # what the cross word's other tiles earn
+    word_premium: SquareShorts
+    letter_extra: SquareShorts  # what the letter premium adds, in tile values
+    cross_factor: SquareShorts  # how many times the cross word counts a tile here
+    cross_points: SquareShorts  # of the cross word's other tiles
 
     # By run: totals over the runs before it, and over the lanes too in `begin`.
-    begin: SquareInts
-    points_before: SquareInts
+    begin: SquareShorts
+    points_before: SquareShorts
     key_before: SquareMasks
     letters_before: SquareBits  # by exclusive or: this names a space's one board letter
+    low_letters_before: SquareShorts  # its two halves
+    high_letters_before: SquareShorts
     shape_before: SquareBits  # by exclusive or too, so bits that collide are lost
-    affixes: SquareInts
+
+    # Steps on the way. Threads may lay out different lines at once.
+    square_facts: SquareInts
+    lane_facts: SquareInts
+    totals: SquareInts  # `begin`, and `points_before` in the high half
+    passed_on: SquareShorts  # these two are sets of sizes: see `link_lanes`
+    started: SquareShorts
+
+    # Fixed.
+    premiums: SquareInts  # as facts
+    place_bit: Ints
+    number: SquareShorts  # of a lane in its line
+    letter_bit: Ints  # these two by letter, and 0 for none
+    letter_shape: Masks
 
     def __init__(self, board: Board) -> None:
         zero_fields(self)
         self.board, self.config, self.index = board, board.config, board.runs.index
+        for square in range(LINES * STRIDE):
+            self.premiums[square] = self.config.word_premium[square] << WORD_PREMIUM_AT
+            self.premiums[square] |= self.config.letter_premium[square] << LETTER_PREMIUM_AT
+        for place in range(STRIDE):
+            self.place_bit[place], self.number[place] = bit(place), place
+        for letter in range(1, AS_BLANK):
+            self.letter_bit[letter] = folded(bit(letter))
+            self.letter_shape[letter] = unfolded(shape_bit(letter, 0))
 
     def find(self, share: i32, shares: i32) -> None:
         """Lay out one thread's share of the lines."""
@@ -97,14 +155,14 @@ class Spaces:
     @cfunc
     @inline
     @nogil
-    def place(self, lane: i32) -> i32:
+    def place(self, lane: i64) -> i32:
         """Where a lane lies in its line."""
         return self.begin[lane + 1] - 1
 
     @cfunc
     @inline
     @nogil
-    def length_of(self, lane: i32, size: i32) -> i32:
+    def length_of(self, lane: i64, size: i64) -> i32:
         """Of a space's words."""
         return self.place(lane + size) - self.begin[lane]
 
@@ -119,8 +177,26 @@ class Spaces:
         """Just the spaces from `start` up to `end`. No tile lies at `end`, or before `start`."""
         self.lanes[line] = 0
         anchors = self.anchors(line)
-        if anchors:
-            self.find_sizes(line, self.pack_lanes(line, start, end), anchors)
+        if not anchors:
+            return
+        base: i64 = line * STRIDE
+        length: i64 = self.config.length[line]
+        # One tile makes no word alone, and is listed across if it makes a word that way.
+        singles: i32 = self.board.occupied[line] << 1 | self.board.occupied[line] >> 1
+        singles &= ~(self.crossed(line) & mask_if(line >= DOWN))
+        self.join_facts(base, 0, anchors, singles)
+        if length >= HALF_LINE:
+            self.join_facts(base, HALF_LINE, anchors, singles)
+        count = self.pack_lanes(base, start, end)
+        for i in range(length // SHORTS + 1):
+            self.split_facts(base + i * SHORTS)
+            self.split_totals(base + min(i * SHORTS + 1, STRIDE - SHORTS))
+            self.link_lanes(base + i * SHORTS, count)
+        used: Shorts = short_spread(0)
+        for i in range(length // SHORTS + 1):
+            has_spaces: Shorts = ~short_zero(self.find_sizes(base + i * SHORTS))
+            used = short_larger(used, short_load(self.number, i * SHORTS + 1) & has_spaces)
+        self.lanes[line] = short_largest(used)
 
     @cfunc
     @inline
@@ -150,77 +226,102 @@ class Spaces:
         return squares
 
     @cfunc
+    @inline
     @nogil
-    def pack_lanes(self, line: i32, start: i32, end: i32) -> i32:
+    def join_facts(self, base: i64, first: i64, anchors: i32, singles: i32) -> void:
+        """For half of a line's squares."""
+        for i in range(HALF_LINE):
+            square: i64 = base + first + i
+            letters: u64 = self.board.cross_letters[square]
+            letters &= self.board.after_run[square] & self.board.before_run[square]
+            self.letters[square], self.folded_letters[square] = letters, folded(letters)
+        for i in range(HALF_LINE // WIDTH):
+            square = base + first + i * WIDTH
+            places = load(self.place_bit, first + i * WIDTH)
+            facts: Vector = load(self.board.affixes, square) | load(self.premiums, square)
+            facts |= nonzero(places & spread(anchors)) & IS_ANCHOR
+            facts |= nonzero(places & spread(singles)) & TAKES_ONE
+            facts |= load(self.board.cross_points, square) - NO_CROSS_WORD << HIGH_HALF
+            store(self.square_facts, square, facts)
+
+    @cfunc
+    @inline
+    @nogil
+    def pack_lanes(self, base: i64, start: i64, end: i64) -> i32:
         """Fill in the lanes and the totals, and return the number of lanes.
 
         Every square is written as the next lane, and a filled one is then overwritten. That
         costs less than a branch which cannot be predicted.
         """
-        base: i32 = line * STRIDE
         self.begin[base] = start
-        free: i32 = ~self.board.occupied[line]
-        lane: i32 = base
-        points: i32 = 0
+        lane: i64 = base
+        totals: i32 = start
         key: u64 = 0
         seen: u32 = 0
         shape: u32 = 0
-        for place in range(start, end + 1):  # the end closes the last run
-            square: i32 = base + place
-            letter = self.board.letter[square]
-            is_free: u32 = free >> place & 1
-            filled = wrap32(is_free - 1)
-            points += self.board.face[square]
+        for square in range(base + start, base + end + 1):  # the end closes the last run
+            letter: i64 = self.board.letter[square]
+            totals += (self.board.face[square] << HIGH_HALF) + 1
             key = wrap64(key + self.index.keys[letter])
-            seen ^= folded(bit(letter)) & filled
-            shape ^= shape_bit(letter, place) & filled
-            self.affixes[lane] = self.board.affixes[square]
-            self.begin[lane + 1], self.points_before[lane + 1] = place + 1, points
-            self.key_before[lane + 1], self.letters_before[lane + 1] = key, seen
-            self.shape_before[lane + 1] = shape
-            letters: u64 = self.board.cross_letters[square]
-            letters &= self.board.after_run[square] & self.board.before_run[square]
-            self.pack_lane(lane, square, letters)
-            lane += is_free
-        for spare in range(lane - 1, base + STRIDE):
-            self.sizes[spare] = 0
-            self.word_premium[spare] = 1
+            seen ^= self.letter_bit[letter]
+            shape ^= wrap32(self.letter_shape[letter] >> (base + STRIDE - square))
+            self.totals[lane + 1], self.key_before[lane + 1] = totals, key
+            self.letters_before[lane + 1], self.shape_before[lane + 1] = seen, shape
+            self.lane_facts[lane] = self.square_facts[square]
+            self.lane_letters[lane] = self.folded_letters[square]
+            lane += letter == 0
         return lane - 1 - base
 
     @cfunc
     @inline
     @nogil
-    def pack_lane(self, lane: i32, square: i32, letters: u64) -> void:
-        letter_premium = self.config.letter_premium[square]
-        word_premium = self.config.word_premium[square]
-        crossings: i32 = word_premium & mask_if(self.board.cross_points[square] != NO_CROSS_WORD)
-        self.letters[square] = letters
-        self.lane_letters[lane] = self.folded_letters[square] = folded(letters)
-        self.word_premium[lane] = word_premium
-        self.letter_extra[lane] = letter_premium - 1
-        self.cross_factor[lane] = crossings * letter_premium
-        self.cross_base[lane] = crossings * self.board.cross_points[square]
+    def split_facts(self, lane: i64) -> void:
+        facts, cross = low_halves(self.lane_facts, lane), high_halves(self.lane_facts, lane)
+        crossed = short_above(cross, short_spread(0))
+        word_premium: Shorts = facts >> WORD_PREMIUM_AT & short_spread(PREMIUM_MASK)
+        letter_premium: Shorts = facts >> LETTER_PREMIUM_AT & short_spread(PREMIUM_MASK)
+        short_store(self.word_premium, lane, word_premium)
+        short_store(self.letter_extra, lane, letter_premium - short_spread(1))
+        short_store(self.cross_factor, lane, word_premium * letter_premium & crossed)
+        short_store(self.cross_points, lane, cross + short_spread(NO_CROSS_WORD) & crossed)
 
     @cfunc
+    @inline
     @nogil
-    def find_sizes(self, line: i32, count: i32, anchors: i32) -> void:
-        """From right to left, as a space is a lane and then, perhaps, a smaller space."""
-        base: i32 = line * STRIDE
-        possible: i32 = 0  # sizes whose squares take letters and whose later runs can be there
-        connected: i32 = 0  # sizes that reach a anchor
-        used: i32 = 0
-        for lane in range(base + count - 1, base - 1, -1):
-            following = self.affixes[lane + 1]
-            possible = possible << 1 & mask_if(following & INFIX != 0)
-            possible |= ONE_TILE & mask_if(following & SUFFIX != 0)
-            possible &= EVERY_SIZE & mask_if(self.lane_letters[lane] != 0)
-            connected = (
-                connected << 1 | mask_if(anchors >> self.place(lane) & 1 != 0)
-            ) & EVERY_SIZE
-            sizes: i32 = possible & connected & mask_if(self.affixes[lane] & PREFIX != 0)
-            # One tile makes no word alone, and is listed across if it makes a word that way.
-            alone = mask_if(self.begin[lane + 2] - self.begin[lane] == 2)
-            listed: i32 = mask_if(line >= DOWN) & mask_if(self.cross_factor[lane] != 0)
-            self.sizes[lane] = sizes & ~(ONE_TILE & (alone | listed))
-            used = max(used, (lane + 1 - base) & mask_if(self.sizes[lane] != 0))
-        self.lanes[line] = used
+    def split_totals(self, run: i64) -> void:
+        short_store(self.begin, run, low_halves(self.totals, run))
+        short_store(self.points_before, run, high_halves(self.totals, run))
+        short_store(self.low_letters_before, run, low_halves(self.letters_before, run))
+        short_store(self.high_letters_before, run, high_halves(self.letters_before, run))
+
+    @cfunc
+    @inline
+    @nogil
+    def link_lanes(self, lane: i64, count: i32) -> void:
+        """A space is a lane and then, perhaps, a smaller space. So a lane starts some sizes, and
+        passes on some of the next lane's. There are two sets: the sizes whose squares take letters
+        and whose later runs can be there, and the sizes that are connected to an anchor."""
+        letters: Shorts = low_halves(self.lane_letters, lane) | high_halves(self.lane_letters, lane)
+        usable = short_above(short_spread(count), short_load(self.number, lane & (STRIDE - 1)))
+        usable &= ~short_zero(letters)
+        facts, following = low_halves(self.lane_facts, lane), low_halves(self.lane_facts, lane + 1)
+        connected = short_spread(EVERY_SIZE << CONNECTED_AT)
+        passed_on: Shorts = usable & holding_fact(following, INFIX) & short_spread(EVERY_SIZE)
+        started: Shorts = usable & holding_fact(following, SUFFIX) & short_spread(ONE_TILE)
+        short_store(self.passed_on, lane, passed_on | connected)
+        short_store(self.started, lane, started | connected & holding_fact(facts, IS_ANCHOR))
+
+    @cfunc
+    @inline
+    @nogil
+    def find_sizes(self, lane: i64) -> Shorts:
+        sizes: Shorts = short_spread(0)
+        for i in range(RACK_SIZE):
+            later: i64 = lane + RACK_SIZE - 1 - i
+            sizes = sizes + sizes & short_load(self.passed_on, later)
+            sizes |= short_load(self.started, later)
+        facts = low_halves(self.lane_facts, lane)
+        sizes &= sizes >> CONNECTED_AT & holding_fact(facts, PREFIX)
+        sizes &= holding_fact(facts, TAKES_ONE) | short_spread(~ONE_TILE)
+        short_store(self.sizes, lane, sizes)
+        return sizes

@@ -34,6 +34,7 @@ if not compiled:
         wrap32,
         zero_fields,
     )
+    from kibitz.core.kernels.shorts import widened
     from kibitz.core.kernels.vector import (
         WIDTH,
         Vector,
@@ -235,7 +236,7 @@ class Openness:
     @nogil
     def grow_spaces(self, lane: i32) -> void:
         """The spaces that start at a vector of lanes, each a square longer than the last."""
-        sizes: Vector = load(self.spaces.sizes, lane) & spread((2 << self.size) - 1)
+        sizes: Vector = widened(self.spaces.sizes, lane) & spread((2 << self.size) - 1)
         chance: Floats = alike(1)
         premium: Floats = alike(1)
         along: Floats = alike(0)  # points in the main word, and in the cross words
@@ -244,19 +245,20 @@ class Openness:
         pick_across: Floats = alike(0)
         for size in range(1, RACK_SIZE + 1):
             last: i32 = lane + size - 1
-            times: Floats = floats_of(load(self.spaces.letter_extra, last)) + alike(1)
-            crossings: Floats = floats_of(load(self.spaces.cross_factor, last))
+            times: Floats = floats_of(widened(self.spaces.letter_extra, last)) + alike(1)
+            crossings: Floats = floats_of(widened(self.spaces.cross_factor, last))
             chance = chance * floats_at(self.fit, last)
-            premium = premium * floats_of(load(self.spaces.word_premium, last))
+            word_premium: Vector = widened(self.spaces.word_premium, last)
+            premium = premium * floats_of(word_premium)
             along = along + floats_at(self.usual, last) * times
             across = across + floats_at(self.usual, last) * crossings
-            across = across + floats_of(load(self.spaces.cross_base, last))
+            across = across + floats_of(widened(self.spaces.cross_points, last) * word_premium)
             pick_along = at_least(pick_along, floats_at(self.dearer, last) * times)
             pick_across = at_least(pick_across, floats_at(self.dearer, last) * crossings)
 
             exists: Vector = nonzero(sizes & spread(1 << size))
-            points: Vector = load(self.spaces.points_before, last + 2)
-            fixed: Floats = floats_of(exists & (points - load(self.spaces.points_before, lane)))
+            points: Vector = widened(self.spaces.points_before, last + 2)
+            fixed: Floats = floats_of(exists & (points - widened(self.spaces.points_before, lane)))
             score: Floats = premium * (fixed + along + pick_along) + across + pick_across
             self.list_spots(lane, size, score, exists)
             gain: Floats = score + alike(BINGO_GAIN if size == RACK_SIZE else OTHER_GAIN)
@@ -265,7 +267,7 @@ class Openness:
             worth: Floats = gain * gain / ((gain + alike(KNEE)) * (fixed + alike(FREE_POINTS)))
             worth = masked(chance * worth, exists)
 
-            length: Vector = load(self.spaces.begin, last + 2) - load(self.spaces.begin, lane)
+            length: Vector = widened(self.spaces.begin, last + 2) - widened(self.spaces.begin, lane)
             some: Vector = above(length, spread(size + 1))
             several: Vector = above(length, spread(size + 2))
             self.keep_best(self.first_group[size], masked(worth, ~some))

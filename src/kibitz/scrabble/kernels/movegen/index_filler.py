@@ -3,10 +3,12 @@
 A *task* is a space and a subset of the rack, whose letters make a key. Blanks add nothing to it:
 the completions of the other letters say what a blank could be. A subset has two blanks at most.
 
-Each step reads a table at random, and keeps an unpredictable few. So tasks pass through the steps
-in batches: a step asks ahead for what the next one reads, and drops a task without a branch.
+Each step reads a table at random, and keeps an unpredictable few. So a step drops a task without a
+branch, and the next takes up a whole batch: the reads then wait for memory together.
 
     tasks -> partial keys -> completions -> whole keys -> shapes -> entries -> words
+
+Most tasks have no blank and fail at the shapes, so they get that far while their space is at hand.
 """
 
 from cython import bint, cclass, cfunc, compiled, declare, final, inline, nogil, void
@@ -17,54 +19,77 @@ if not compiled:
         bit,
         i32,
         i64,
+        lowest,
         popcount,
         prefetch,
         u32,
         u64,
+        wrap32,
         wrap64,
         zero_fields,
     )
-    from kibitz.core.kernels.vector import WIDTH, bits_meeting, list_bits, load, named_bits
+    from kibitz.core.kernels.vector import WIDTH, bits_of, load, named_bits, nonzero
     from kibitz.scrabble.kernels.arrays import SlotBits, SlotInts, SlotMasks
     from kibitz.scrabble.kernels.board.play import STRIDE
     from kibitz.scrabble.kernels.board.spaces import Spaces
-    from kibitz.scrabble.kernels.movegen.rack import SUBSETS, Rack
+    from kibitz.scrabble.kernels.movegen.ceilings import Ceilings
+    from kibitz.scrabble.kernels.movegen.rack import ROW_SLOTS, SUBSETS, Rack
     from kibitz.scrabble.kernels.movegen.scorer import Scorer
     from kibitz.words.kernels.graph import LETTER_MASK
     from kibitz.words.kernels.index import Index, entry_size, shape_from, unfolded
 
-BATCH = declare(ConstI32, 48)  # longer queues hide more waiting, but raise the floor later
+# The tasks in a batch. More hide more waiting, but raise the floor later.
+BATCH = declare(ConstI32, 48)
+SHORT_BATCH = declare(ConstI32, 16)  # while the floor is rising
+LONG_BATCH = declare(ConstI32, 384)  # when it seldom will
+
 QUEUE_ROOM = declare(ConstI32, 512)  # a queue is emptied once it is longer than this
 RING = declare(ConstI32, 1023)  # the mask that wraps a place in `ring`
-SCREENED = declare(ConstI32, 16)  # of a word's letters
+SCREENED = declare(ConstI32, 8)  # of a word's letters
 
-# Where a task's fields begin. The first, from bit 0, is the subset, or until it begins its slot.
+# Where a task's fields begin. The first, from bit 0, is the subset.
 LANE_AT = declare(ConstI32, 8)
 BLANK_AT = declare(ConstI32, 19)  # the letter that a blank stands for, or 0
 OTHER_BLANK_AT = declare(ConstI32, 25)
+SQUARE_AT = declare(ConstI32, 32)  # where the word starts
+LENGTH_AT = declare(ConstI32, 48)
 
-LETTER_BITS = declare(ConstI32, 6)  # the width of `LETTER_MASK`
+ENTRY_AT = declare(ConstI32, 32)  # in an item of the ring
 
 
 @cfunc
 @inline
 @nogil
-def task_lane(task: i32) -> i32:
+def task_lane(task: u64) -> i32:
     return (task & ((1 << BLANK_AT) - 1)) >> LANE_AT
 
 
 @cfunc
 @inline
 @nogil
-def task_subset(task: i32) -> i32:
+def task_subset(task: u64) -> i32:
     return task & (SUBSETS - 1)
 
 
 @cfunc
 @inline
 @nogil
-def task_size(task: i32) -> i32:
+def task_size(task: u64) -> i32:
     return popcount(task_subset(task))
+
+
+@cfunc
+@inline
+@nogil
+def task_square(task: u64) -> i64:
+    return task >> SQUARE_AT & (bit(LENGTH_AT - SQUARE_AT) - 1)
+
+
+@cfunc
+@inline
+@nogil
+def task_length(task: u64) -> i64:
+    return task >> LENGTH_AT
 
 
 @final
@@ -73,206 +98,222 @@ class IndexFiller:
     index: Index
     spaces: Spaces
     rack: Rack
+    ceilings: Ceilings
     scorer: Scorer
-    screen_is_exact: bint
+    exact: i32  # the screen is exact for words up to this long
 
-    natural_count: i32  # how many tasks without a blank have not begun
-    natural_task: SlotInts
-    blank_count: i32  # and how many with one or two
-    blank_task: SlotInts
+    batch: i32  # how many tasks to gather
+    batched: i32  # how many tasks this batch has had
 
-    partial_count: i32  # how many keys lack a letter
+    partial_count: i64  # how many keys lack a letter
     partial_key: SlotMasks
-    partial_task: SlotInts
-    partial_length: SlotInts
-    completed: SlotInts  # the number of one of those, above a letter that completes it
+    partial_task: SlotMasks
+    partial_shape: SlotBits  # of the board's letters
+    partial_letters: SlotMasks  # those that the blank may be
+    completed: SlotInts  # the keys that one of those completes
 
-    queued: i32  # how many keys are whole
+    queued: i64  # how many keys are whole, and have passed the shapes
     key: SlotMasks
-    task: SlotInts
-    length: SlotInts
-    square: SlotInts  # where the word starts
-    shape: SlotBits  # of the board's letters
-    bucket: SlotInts
-    entry: SlotInts  # the next to try
+    task: SlotMasks
+    shape: SlotBits
+    bucket: SlotBits
+    screened: SlotMasks  # a bit for each letter that is
+    step: SlotMasks  # these two as items: from one entry to the next, and past the last
+    end: SlotMasks
 
-    ring: SlotInts  # the keys that have entries left
-    found_task: SlotInts
-    found_entry: SlotInts
+    # An item is the number of a key, below one of its entries.
+    ring: SlotMasks  # those still to try
+    head: i64
+    tail: i64
+    found: SlotMasks
 
-    def __init__(self, scorer: Scorer) -> None:
+    def __init__(self, scorer: Scorer, ceilings: Ceilings) -> None:
         zero_fields(self)
         self.index, self.spaces = scorer.index, scorer.spaces
-        self.rack, self.scorer = scorer.rack, scorer
-        longest = max(scorer.config.rows, scorer.config.columns)
-        self.screen_is_exact = longest <= SCREENED and not scorer.config.alphabet >> 32
+        self.rack, self.ceilings, self.scorer = scorer.rack, ceilings, scorer
+        self.batch = BATCH
+        self.exact = 0 if scorer.config.alphabet >> 32 else SCREENED
 
     @cfunc
     @inline
     @nogil
-    def fill(self, lane: i32, size: i32, slots: u64) -> void:
+    def fill(self, lane: i64, size: i64, slots: u64) -> void:
         """Queue the plays of a space that use one of these slots."""
-        first: i32 = lane << LANE_AT | self.rack.first_slot[size]
-        if self.rack.blanks:
-            with_blanks: u64 = slots & self.rack.holding_any(size, self.rack.blanks)
-            self.blank_count = list_bits(self.blank_task, self.blank_count, with_blanks, first)
-            slots ^= with_blanks
-        self.natural_count = list_bits(self.natural_task, self.natural_count, slots, first)
-        if self.natural_count + self.blank_count >= BATCH:
+        start: i64 = self.spaces.begin[lane]
+        length: i64 = self.spaces.length_of(lane, size)
+        key = wrap64(self.spaces.key_before[lane + size + 1] - self.spaces.key_before[lane])
+        shape: u32 = self.spaces.shape_before[lane + size + 1] ^ self.spaces.shape_before[lane]
+        shape = shape_from(shape, start)
+        task: u64 = lane << LANE_AT | (lane & -STRIDE) + start << SQUARE_AT | length << LENGTH_AT
+        self.batched += popcount(slots)
+        natural: u64 = slots & ~self.rack.with_blanks[size]
+        slots ^= natural
+        first: i64 = ROW_SLOTS * size
+        queued: i64 = self.queued
+        likely: bint = length <= size + 1  # to pass the shapes, as the key is known to make a word
+        while natural:
+            subset: u64 = self.rack.subset_in[first + lowest(natural)]
+            natural &= natural - 1
+            whole_key = wrap64(key + self.rack.key[subset])
+            bucket = self.queue(queued, whole_key, task | subset, length, shape)
+            if likely:
+                prefetch(self.index.directory[bucket])
+            queued += 1
+        self.queued = queued
+        if slots:
+            self.fill_with_blanks(key, task, shape, size, slots)
+        if self.batched >= self.batch:
             self.flush()
 
     @cfunc
     @nogil
     def flush(self) -> void:
         """Record the plays of all that is queued."""
-        for i in range(self.blank_count):
-            self.queue_with_blanks(self.with_subset(self.blank_task[i]))
-        for i in range(self.natural_count):
-            task = self.with_subset(self.natural_task[i])
-            self.queue(task, self.key_of(task), i + self.queued)
-        self.queued += self.natural_count
-        self.natural_count = self.blank_count = 0
-        self.complete()
-        self.look_up()
-
-    @cfunc
-    @inline
-    @nogil
-    def with_subset(self, task: i32) -> i32:
-        return task & -(1 << LANE_AT) | self.rack.subset_in[task & ((1 << LANE_AT) - 1)]
-
-    @cfunc
-    @inline
-    @nogil
-    def key_of(self, task: i32) -> u64:
-        lane = task_lane(task)
-        before = self.spaces.key_before[lane]
-        after = self.spaces.key_before[lane + task_size(task) + 1]
-        return wrap64(after - before + self.rack.key[task_subset(task)])
-
-    @cfunc
-    @inline
-    @nogil
-    def queue_with_blanks(self, task: i32) -> void:
-        key, length = self.key_of(task), self.spaces.length_of(task_lane(task), task_size(task))
-        if popcount(task & self.rack.blanks) == 1:
-            self.queue_partial(task, key, length)
-            return
-        for letter in range(1, popcount(self.scorer.config.alphabet) + 1):
-            with_letter = wrap64(key + self.index.keys[letter])
-            self.queue_partial(task | letter << OTHER_BLANK_AT, with_letter, length)
-        if self.partial_count > QUEUE_ROOM:
+        self.batched = 0
+        if self.partial_count:
             self.complete()
+        if self.queued:
             self.look_up()
 
     @cfunc
     @inline
     @nogil
-    def queue_partial(self, task: i32, key: u64, length: i32) -> void:
+    def queue(self, at: i64, key: u64, task: u64, length: i64, shape: u32) -> i64:
+        """Return the key's bucket."""
+        bucket = self.index.bucket(key, length)
+        self.key[at], self.task[at], self.bucket[at], self.shape[at] = key, task, bucket, shape
+        prefetch(self.index.shapes[bucket])
+        return bucket
+
+    @cfunc
+    @nogil
+    def fill_with_blanks(self, key: u64, task: u64, shape: u32, size: i64, slots: u64) -> void:
+        """A square that none of the subset's letters fits must take a blank, and limits it."""
+        lane: i64 = task_lane(task)
+        alphabet = self.scorer.config.alphabet
+        while slots:
+            subset: u64 = self.rack.subset_in[ROW_SLOTS * size + lowest(slots)]
+            slots &= slots - 1
+            partial = wrap64(key + self.rack.key[subset])
+            bare = self.ceilings.misfits(lane, size, subset & ~self.rack.blanks)
+            limit = unfolded(self.spaces.lane_letters[lane + lowest(bare | bit(size))])
+            limit = alphabet & (limit if bare else alphabet)
+            if popcount(subset & self.rack.blanks) == 1:
+                self.queue_partial(partial, task | subset, shape, limit * (popcount(bare) <= 1))
+                continue
+            for letter in range(1, popcount(alphabet) + 1):
+                letters: u64 = alphabet if limit >> letter & 1 else limit
+                self.queue_partial(
+                    wrap64(partial + self.index.keys[letter]),
+                    task | subset | letter << OTHER_BLANK_AT,
+                    shape,
+                    letters & ~(bit(letter) - 1),  # each pair once
+                )
+            if self.partial_count > QUEUE_ROOM:
+                self.complete()
+
+    @cfunc
+    @inline
+    @nogil
+    def queue_partial(self, key: u64, task: u64, shape: u32, letters: u64) -> void:
         at = self.partial_count
-        self.partial_count += 1
-        self.partial_key[at], self.partial_task[at], self.partial_length[at] = key, task, length
-        prefetch(self.index.masks[self.index.mask_slot(key, length - 1)])
+        self.partial_count += letters != 0
+        self.partial_key[at], self.partial_task[at] = key, task
+        self.partial_shape[at], self.partial_letters[at] = shape, letters
+        prefetch(self.index.masks[self.index.mask_slot(key, task_length(task) - 1)])
 
     @cfunc
     @nogil
     def complete(self) -> void:
-        count: i32 = 0
+        count: i64 = 0
         for i in range(self.partial_count):
-            letters = unfolded(
-                self.index.completions(self.partial_key[i], self.partial_length[i] - 1)
-            )
-            letters &= self.scorer.config.alphabet
-            letters &= ~(bit(self.partial_task[i] >> OTHER_BLANK_AT) - 1)  # each pair once
-            count = list_bits(self.completed, count, letters, i << LETTER_BITS)
-            if count > QUEUE_ROOM:
-                self.queue_completed(count)
-                self.look_up()
-                count = 0
-        self.queue_completed(count)
+            length = task_length(self.partial_task[i])
+            letters = unfolded(self.index.completions(self.partial_key[i], length - 1))
+            self.partial_letters[i] &= letters
+            self.completed[count] = i
+            count += self.partial_letters[i] != 0
         self.partial_count = 0
-
-    @cfunc
-    @inline
-    @nogil
-    def queue_completed(self, count: i32) -> void:
-        for i in range(count):
-            partial: i32 = self.completed[i] >> LETTER_BITS
-            letter: i32 = self.completed[i] & LETTER_MASK
-            key = wrap64(self.partial_key[partial] + self.index.keys[letter])
-            self.queue(self.partial_task[partial] | letter << BLANK_AT, key, i + self.queued)
-        self.queued += count
-
-    @cfunc
-    @inline
-    @nogil
-    def queue(self, task: i32, key: u64, at: i32) -> void:
-        lane, size = task_lane(task), task_size(task)
-        start, length = self.spaces.begin[lane], self.spaces.length_of(lane, size)
-        bucket = self.index.bucket(key, length)
-        prefetch(self.index.shapes[bucket])
-        shape: u32 = self.spaces.shape_before[lane + size + 1] ^ self.spaces.shape_before[lane]
-        self.key[at], self.task[at], self.length[at] = key, task, length
-        self.square[at] = (lane & -STRIDE) + start
-        self.shape[at], self.bucket[at] = shape_from(shape, start), bucket
+        for j in range(count):
+            i = self.completed[j]
+            key, task, shape = self.partial_key[i], self.partial_task[i], self.partial_shape[i]
+            letters, queued = self.partial_letters[i], self.queued
+            while letters:
+                letter: u64 = lowest(letters)
+                letters &= letters - 1
+                whole_key = wrap64(key + self.index.keys[letter])
+                whole_task: u64 = task | letter << BLANK_AT
+                bucket = self.queue(queued, whole_key, whole_task, task_length(task), shape)
+                prefetch(self.index.directory[bucket])
+                queued += 1
+            self.queued = queued
+            if queued > QUEUE_ROOM:
+                self.look_up()
 
     @cfunc
     @nogil
     def look_up(self) -> void:
-        kept: i32 = 0
+        kept: i64 = 0
         for i in range(self.queued):
             self.ring[kept] = i
             kept += self.index.may_hold(self.bucket[i], self.shape[i])
-        self.queued = 0
-        for i in range(kept):
-            entry = self.index.directory[self.bucket[self.ring[i]]]
-            self.entry[self.ring[i]] = entry
+        for at in range(kept):
+            i = self.ring[at]
+            bucket: i64 = self.bucket[i]
+            entry: u64 = self.index.directory[bucket]
+            end: u64 = self.index.directory[bucket + 1]
             prefetch(self.index.entries[entry])
-        self.try_entries(kept)
+            prefetch(self.index.entries[end - 1])
+            length = task_length(self.task[i])
+            self.ring[at], self.end[i] = entry << ENTRY_AT | i, end << ENTRY_AT
+            self.step[i] = bit(ENTRY_AT) * entry_size(length)
+            self.screened[i] = (bit(length) - 1) & (bit(SCREENED) - 1)
+        self.head, self.tail, self.queued = 0, kept, 0
+        while self.head < self.tail:
+            self.record_found(self.try_entries())
 
     @cfunc
-    @inline
     @nogil
-    def try_entries(self, tail: i32) -> void:
-        """Each key tries one entry, and goes to the back of the ring if it has more."""
-        head: i32 = 0
-        found: i32 = 0
-        while head < tail:
-            i = self.ring[head & RING]
+    def try_entries(self) -> i64:
+        """Each key tries one entry, and goes to the back of the ring if it has more. Return how
+        many words were found."""
+        head: i64 = self.head
+        tail: i64 = self.tail
+        found: i64 = 0
+        while head < tail and found < QUEUE_ROOM:
+            item = self.found[found] = self.ring[head & RING]
             head += 1
-            entry: i64 = self.entry[i]
-            self.found_task[found], self.found_entry[found] = self.task[i], entry
-            same: bint = self.index.entries[entry] == self.key[i]
-            found += same & self.passes_screen(entry, self.square[i], self.length[i])
-            entry += entry_size(self.length[i])
-            self.entry[i], self.ring[tail & RING] = entry, i
-            tail += entry < self.index.directory[self.bucket[i] + 1]
-            if found == QUEUE_ROOM:
-                self.record_found(found)
-                found = 0
-        self.record_found(found)
+            i: i64 = wrap32(item)
+            misfits: u64 = self.misfits(item >> ENTRY_AT, task_square(self.task[i]))
+            misfits &= self.screened[i]
+            found += not misfits | self.index.entries[item >> ENTRY_AT] ^ self.key[i]
+            item = self.ring[tail & RING] = item + self.step[i]
+            tail += item < self.end[i]
+        self.head, self.tail = head, tail
+        return found
 
     @cfunc
     @inline
     @nogil
-    def passes_screen(self, entry: i64, square: i32, length: i32) -> bint:
-        """Whether a word's first letters, folded, fit their squares."""
-        fitting: u64 = ~(bit(length) - 1)
+    def misfits(self, entry: i64, square: i64) -> u64:
+        """Which of a word's first letters, folded, do not fit their squares."""
+        misfits: u64 = 0
         first_letter: i64 = 8 * (entry + 1)  # an entry is its key's 8 bytes, and then its letters
-        for i in range(SCREENED // WIDTH):
+        for i in range((SCREENED + WIDTH - 1) // WIDTH):
             letters = named_bits(self.index.spelling, first_letter + i * WIDTH)
             allowed = load(self.spaces.folded_letters, square + i * WIDTH)
-            fitting |= bits_meeting(letters, allowed) << i * WIDTH
-        return not ~fitting & (bit(SCREENED) - 1)
+            misfits |= bits_of(~nonzero(letters & allowed)) << i * WIDTH
+        return misfits
 
     @cfunc
+    @inline
     @nogil
-    def record_found(self, count: i32) -> void:
+    def record_found(self, count: i64) -> void:
         for i in range(count):
-            task, entry = self.found_task[i], self.found_entry[i]
+            task: u32 = wrap32(self.task[wrap32(self.found[i])])
+            entry: i64 = self.found[i] >> ENTRY_AT
             lane, size = task_lane(task), task_size(task)
             if not i or (lane != self.scorer.lane) | (size != self.scorer.size):
                 self.scorer.select(lane, size)
-            if self.screen_is_exact or self.scorer.fits(entry):
+            if self.scorer.length <= self.exact or self.scorer.fits(entry):
                 blank, other_blank = task >> BLANK_AT & LETTER_MASK, task >> OTHER_BLANK_AT
                 self.scorer.record_word(entry, task_subset(task), blank, other_blank)

@@ -1,9 +1,19 @@
 """The space that is being filled: where it lies, and what a tile earns on each free square."""
 
-from cython import bint, cclass, cfunc, compiled, final, inline, nogil, void
+from cython import bint, cclass, cfunc, compiled, declare, final, inline, nogil, void
 
 if not compiled:
-    from kibitz.core.kernels.machine import Ints, i32, i64, lowest, u64, zero_fields
+    from kibitz.core.kernels.machine import (
+        ConstU64,
+        Ints,
+        bit,
+        i32,
+        i64,
+        lowest,
+        u32,
+        u64,
+        zero_fields,
+    )
     from kibitz.scrabble.kernels.board.config import GameConfig
     from kibitz.scrabble.kernels.board.play import (
         AS_BLANK,
@@ -12,14 +22,25 @@ if not compiled:
         POINT,
         RACK_SIZE,
         STRIDE,
+        TILE_BITS,
         empty_play,
-        tile_field,
         tile_of,
     )
     from kibitz.scrabble.kernels.board.spaces import Spaces
     from kibitz.scrabble.kernels.movegen.rack import Rack
     from kibitz.scrabble.kernels.movegen.ranking import Ranking
     from kibitz.words.kernels.index import Index
+
+EVERY_TILE = declare(ConstU64, 0x408_1020_4081)  # a 1 in each of a move's seven tiles
+
+
+@cfunc
+@inline
+@nogil
+def blank_marks(tiles: u64, letter: u64) -> u64:
+    """The bit that makes a blank, for each of some tiles that is this letter. In any other tile,
+    the sum carries into that bit."""
+    return ~((tiles ^ letter * EVERY_TILE) + (AS_BLANK - 1) * EVERY_TILE) & AS_BLANK * EVERY_TILE
 
 
 @final
@@ -73,7 +94,7 @@ class Scorer:
         self.fixed = premium * points + (self.config.bingo_bonus if self.size == RACK_SIZE else 0)
         for i in range(self.size):
             lane = self.lane + i
-            self.fixed += self.spaces.cross_base[lane]
+            self.fixed += self.spaces.word_premium[lane] * self.spaces.cross_points[lane]
             self.offset[i] = self.spaces.place(lane) - self.start
             self.factor[i] = (
                 premium * (1 + self.spaces.letter_extra[lane]) + self.spaces.cross_factor[lane]
@@ -89,44 +110,52 @@ class Scorer:
         return fits != 0
 
     @cfunc
+    @inline
     @nogil
     def record_word(self, entry: i64, subset: i32, blank: i32, other_blank: i32) -> void:
         """Record an entry of the index once for each choice of squares for its blanks."""
         self.price()
-        play, score = self.play, self.fixed
-        squares: i32 = 0  # where each blank could lie
-        other_squares: i32 = 0
-        for i in range(self.size):
-            letter = self.index.letter(entry, self.offset[i])
-            play |= tile_field(letter, i)
+        tiles: u64 = 0
+        score = self.fixed
+        i: i64 = self.size
+        while i:
+            i -= 1
+            letter: u64 = self.index.letter(entry, self.offset[i])
+            tiles = tiles << TILE_BITS | letter
             score += self.config.values[letter] * self.factor[i]
-            squares |= (letter == blank) << i
-            other_squares |= (letter == other_blank) << i
-        if not blank:
-            self.record(play, score, subset)
-        while squares:
-            i = lowest(squares)
-            squares &= squares - 1
-            blanked: u64 = play | tile_field(AS_BLANK, i)
-            reduced: i32 = score - self.loss(blank, i)
-            if not other_blank:
-                self.record(blanked, reduced, subset)
-            others: i32 = squares if other_blank == blank else other_squares
-            while others:
-                j = lowest(others)
-                others &= others - 1
-                self.record(
-                    blanked | tile_field(AS_BLANK, j),
-                    reduced - self.loss(other_blank, j),
-                    subset,
-                )
+        if blank:
+            self.record_with_blanks(tiles, score, subset, blank, other_blank)
+        else:
+            self.record(self.play | tiles, score, subset)
 
     @cfunc
     @inline
     @nogil
-    def loss(self, letter: i32, number: i32) -> i32:
-        """The points lost by using a blank for a letter on this free square."""
-        return (self.config.values[letter] - self.config.values[BLANK]) * self.factor[number]
+    def record_with_blanks(
+        self, tiles: u64, score: i32, subset: i32, blank: i32, other_blank: i32
+    ) -> void:
+        marks = blank_marks(tiles, blank)
+        while marks:
+            blanked: u64 = self.play | tiles | bit(lowest(marks))
+            reduced: i32 = score - self.loss(blank, marks)
+            marks &= marks - 1
+            if not other_blank:
+                self.record(blanked, reduced, subset)
+                continue
+            others: u64 = marks if other_blank == blank else blank_marks(tiles, other_blank)
+            while others:
+                twice: u64 = blanked | bit(lowest(others))
+                self.record(twice, reduced - self.loss(other_blank, others), subset)
+                others &= others - 1
+
+    @cfunc
+    @inline
+    @nogil
+    def loss(self, letter: i32, marks: u64) -> i32:
+        """The points lost by using a blank for a letter, at the first of some marks."""
+        number: u32 = lowest(marks)
+        factor = self.factor[number // TILE_BITS]
+        return (self.config.values[letter] - self.config.values[BLANK]) * factor
 
     @cfunc
     @inline

@@ -26,8 +26,9 @@ if not compiled:
         wrap64,
         zero_fields,
     )
+    from kibitz.core.kernels.shorts import SHORTS, Shorts, short_load, short_store
     from kibitz.core.kernels.vector import list_bits
-    from kibitz.scrabble.kernels.arrays import SpaceInts
+    from kibitz.scrabble.kernels.arrays import SlotInts, SlotShorts, SpaceInts, SpaceShorts
     from kibitz.scrabble.kernels.board.config import GameConfig
     from kibitz.scrabble.kernels.board.play import (
         AS_BLANK,
@@ -39,12 +40,23 @@ if not compiled:
         empty_play,
         tile_field,
     )
-    from kibitz.scrabble.kernels.board.spaces import Spaces, mask_if
-    from kibitz.scrabble.kernels.movegen.ceilings import HALF_BLOCK, Ceilings, size_of_space
+    from kibitz.scrabble.kernels.board.spaces import Spaces
+    from kibitz.scrabble.kernels.movegen.ceilings import (
+        BLOCK,
+        HALF_BLOCK,
+        Ceilings,
+        at_or_above,
+        size_of_space,
+    )
     from kibitz.scrabble.kernels.movegen.graph_filler import GraphFiller
-    from kibitz.scrabble.kernels.movegen.index_filler import IndexFiller
+    from kibitz.scrabble.kernels.movegen.index_filler import (
+        BATCH,
+        LONG_BATCH,
+        SHORT_BATCH,
+        IndexFiller,
+    )
     from kibitz.scrabble.kernels.movegen.leave_table import LeaveTable
-    from kibitz.scrabble.kernels.movegen.rack import SUBSETS, Rack
+    from kibitz.scrabble.kernels.movegen.rack import SUBSETS, Rack, roughly
     from kibitz.scrabble.kernels.movegen.ranking import Ranking
     from kibitz.scrabble.kernels.movegen.scorer import Scorer
     from kibitz.words.kernels.index import IS_WORD
@@ -72,6 +84,11 @@ class Search:
     with_graph: bint
     lengths: i32  # a bit for each word length to find
     listed: SpaceInts  # the spaces to open
+    loose: SlotInts  # and more, if the two kinds are listed at once
+    rows: (
+        SlotShorts  # by size and square: its row of `rack.holding`, and any tile if past the space
+    )
+    fitting: SlotShorts  # by square of a space: its place in `rack.holding`
 
     def __init__(self, spaces: Spaces) -> None:
         zero_fields(self)
@@ -80,8 +97,11 @@ class Search:
         self.ceilings = Ceilings(spaces, self.rack)
         self.ranking = Ranking()
         self.scorer = Scorer(spaces, self.rack, self.ranking)
-        self.index_filler = IndexFiller(self.scorer)
+        self.index_filler = IndexFiller(self.scorer, self.ceilings)
         self.graph_filler = GraphFiller(self.scorer)
+        for size in range(1, RACK_SIZE + 1):
+            for square in range(RACK_SIZE):
+                self.rows[BLOCK * size + square] = size * SUBSETS + (SUBSETS - 1) * (square >= size)
 
     @cfunc
     @nogil
@@ -119,6 +139,7 @@ class Search:
     def prepare(self, leaves: LeaveTable, bag: i32, other_rack: i32) -> void:
         """All that depends on the rack and not on the board."""
         self.rack.add_up()
+        self.rack.ask_ahead()
         if bag:
             self.rack.value_by(leaves)
         else:
@@ -140,6 +161,7 @@ class Search:
         else:
             self.open_everything()
         self.index_filler.flush()
+        self.index_filler.batch = BATCH
 
     @cfunc
     @nogil
@@ -149,8 +171,12 @@ class Search:
         self.ranking.offer(empty_play(PASS, 0, 0), 0, equity)
         if bag < self.config.exchange_limit:
             return
-        for size in range(min(bag, self.rack.size), 0, -1):
-            slots = self.rack.gaining(size, 0, self.ranking.floor)
+        most: i32 = min(bag, self.rack.size)
+        least = roughly(self.ranking.floor)
+        if self.ranking.wanted == 1:  # the worth of a whole rack holds the bonus too
+            least = max(least, self.rack.best_worth(min(most, RACK_SIZE - 1)))
+        for size in range(most, 0, -1):
+            slots = self.rack.gaining(size, 0, least)
             while slots:
                 subset = self.rack.subset_in[self.rack.first_slot[size] + lowest(slots)]
                 slots &= slots - 1
@@ -169,47 +195,103 @@ class Search:
     @cfunc
     @nogil
     def open_everything(self) -> void:
-        count: i32 = 0
-        for half in range(2 * self.ceilings.blocks):
-            count = list_bits(self.listed, count, self.ceilings.existing(half), HALF_BLOCK * half)
-        for i in range(count):
-            size = size_of_space(self.listed[i])
-            self.open_space(self.ceilings.lane_of(self.listed[i]), size, self.rack.distinct[size])
+        """Spaces of one size and kind come together, so that branches are easier to predict."""
+        self.index_filler.batch = LONG_BATCH
+        for size in range(1, self.rack.size + 1):
+            tight: i32 = 0
+            loose: i32 = 0
+            for block in range(self.ceilings.blocks):
+                first: i32 = self.ceilings.first_lane[block]
+                lanes, several = (
+                    self.ceilings.starting(first, size),
+                    self.ceilings.crowded(first, size),
+                )
+                tight = list_bits(self.listed, tight, lanes & ~several, first)
+                loose = list_bits(self.loose, loose, lanes & several, first)
+            for i in range(tight):
+                lane: i64 = self.listed[i]
+                slots = self.rack.completed_by(size, self.letter_in(lane, size))
+                if slots:
+                    self.fill_space(lane, size, slots)
+            for i in range(loose):
+                self.fill_space(self.loose[i], size, self.rack.distinct[size])
 
     @cfunc
     @nogil
     def open_from_the_top(self) -> void:
         self.ceilings.work_out()
+        self.index_filler.batch = SHORT_BATCH
         block = self.ceilings.take_highest(self.ranking.floor)
         while block >= 0:
-            self.open_halves(2 * block, 2 * block + 2, wrap64(-1))
+            self.open_tight(block)
             block = self.ceilings.take_highest(self.ranking.floor)
         self.index_filler.flush()
-        self.open_halves(0, 2 * self.ceilings.blocks, 0)
+        self.index_filler.batch = LONG_BATCH
+        self.open_loose(0, self.ceilings.blocks)
 
     @cfunc
     @nogil
-    def open_halves(self, first: i32, end: i32, tight: u64) -> void:
-        """In some halves of blocks, the loose spaces; or if `tight` is all ones, the others."""
-        count: i32 = 0
-        for half in range(first, end):
-            reaching = self.ceilings.reaching(HALF_BLOCK * half, self.ranking.floor)
-            reaching &= self.ceilings.loose[half] ^ tight
-            count = list_bits(self.listed, count, reaching, HALF_BLOCK * half)
-        for i in range(count):
-            space = self.listed[i]
+    def open_tight(self, block: i32) -> void:
+        """The spaces of a block that have tight ceilings, and reach the floor."""
+        floor: i32 = self.ranking.floor
+        least = roughly(floor)
+        for i in range(self.list_reaching(self.ceilings.tight, block, block + 1, least)):
+            space: u32 = self.listed[i]
+            if floor != self.ranking.floor:
+                floor, least = self.ranking.floor, roughly(self.ranking.floor)
+            lane, size = self.ceilings.lane_of(space), size_of_space(space)
+            needed: i32 = least - self.ceilings.points[space]
+            letter = self.letter_in(lane, size)
+            slots = self.rack.gaining_with(size, self.ceilings.premium[space], needed, letter)
+            if slots:
+                self.fill_space(lane, size, slots)
+
+    @cfunc
+    @nogil
+    def open_loose(self, first_block: i32, end: i32) -> void:
+        least = roughly(self.ranking.floor)
+        for i in range(self.list_reaching(self.ceilings.loose, first_block, end, least)):
+            space: u32 = self.listed[i]
             size = size_of_space(space)
-            needed: i32 = self.ranking.floor - self.ceilings.points[space]
-            worthwhile = self.rack.gaining(size, self.ceilings.premium[space], needed)
-            self.open_space(self.ceilings.lane_of(space), size, worthwhile)
+            needed: i32 = least - self.ceilings.points[space]
+            slots = self.rack.gaining(size, self.ceilings.premium[space], needed)
+            self.fill_space(self.ceilings.lane_of(space), size, slots)
 
     @cfunc
     @inline
     @nogil
-    def open_space(self, lane: i32, size: i32, slots: u64) -> void:
+    def list_reaching(self, ceilings: SpaceShorts, first: i64, end: i64, least: i32) -> i64:
+        """List the spaces of some blocks whose ceilings are high enough, and count them."""
+        count: i32 = 0
+        for half in range(2 * first, 2 * end):
+            reaching = at_or_above(ceilings, HALF_BLOCK * half, least)
+            count = list_bits(self.listed, count, reaching, HALF_BLOCK * half)
+        return count
+
+    @cfunc
+    @inline
+    @nogil
+    def open_space(self, lane: i64, size: i64, slots: u64) -> void:
+        """With one board letter or none, the rack already knows which subsets make words."""
+        if self.spaces.length_of(lane, size) <= size + 1:
+            slots &= self.rack.completed_by(size, self.letter_in(lane, size))
+        if slots:
+            self.fill_space(lane, size, slots)
+
+    @cfunc
+    @inline
+    @nogil
+    def letter_in(self, lane: i64, size: i64) -> u32:
+        """The completion that a space needs, if it holds one board letter or none."""
+        letter: u32 = self.spaces.letters_before[lane + size + 1] ^ self.spaces.letters_before[lane]
+        return letter | IS_WORD * (letter == 0)
+
+    @cfunc
+    @inline
+    @nogil
+    def fill_space(self, lane: i64, size: i64, slots: u64) -> void:
         if not self.lengths >> self.spaces.length_of(lane, size) & 1:
             return
-        slots &= self.spelling_slots(lane, size)
         if self.config.use_virtual_filling:
             slots &= self.fitting_slots(lane, size)
         if not self.with_graph:
@@ -221,21 +303,13 @@ class Search:
     @cfunc
     @inline
     @nogil
-    def spelling_slots(self, lane: i32, size: i32) -> u64:
-        """With one board letter or none, the rack already knows which subsets make words."""
-        through: i32 = self.spaces.length_of(lane, size) - size
-        letter: u32 = self.spaces.letters_before[lane + size + 1] ^ self.spaces.letters_before[lane]
-        slots = self.rack.completed_by(size, letter | IS_WORD & mask_if(through == 0))
-        return slots | self.rack.distinct[size] & mask_if(through > 1)
-
-    @cfunc
-    @inline
-    @nogil
-    def fitting_slots(self, lane: i32, size: i32) -> u64:
+    def fitting_slots(self, lane: i64, size: i64) -> u64:
         """Virtual filling: the subsets that hold, for each square, a tile that fits it."""
-        slots = self.rack.distinct[size]
+        for i in range((RACK_SIZE + SHORTS - 1) // SHORTS):
+            tiles: Shorts = short_load(self.ceilings.fitting, lane + i * SHORTS)
+            tiles |= short_load(self.rows, BLOCK * size + i * SHORTS)
+            short_store(self.fitting, i * SHORTS, tiles)
+        slots = wrap64(-1)
         for i in range(RACK_SIZE):
-            # Every tile fits beyond the space. The sign says so, where `min` would branch.
-            beyond: i32 = (size - 1 - i) >> 31 & (SUBSETS - 1)
-            slots &= self.rack.holding_any(size, self.ceilings.fitting[lane + i] | beyond)
+            slots &= self.rack.holding[self.fitting[i]]
         return slots

@@ -18,6 +18,7 @@ if not compiled:
         i32,
         i64,
         lowest,
+        prefetch,
         u64,
         wrap64,
         zero_fields,
@@ -58,10 +59,10 @@ class LineCache:
     @nogil
     def lay_out(self, lines: u64) -> void:
         stale: u64 = 0
-        for line in range(LINES):
-            if self.laid_out[line] != self.spaces.board.digest[line]:
-                stale |= bit(line)
-        stale &= lines
+        while lines:
+            line = lowest(lines)
+            lines &= lines - 1
+            stale |= bit(line) * (self.laid_out[line] != self.spaces.board.digest[line])
         while stale:
             line = lowest(stale)
             stale &= stale - 1
@@ -78,6 +79,9 @@ class CachedSearch:
     leaves: LeaveTable
 
     rack_key: u64
+    bag: i32  # for which the next two hold; any that allows every exchange is the same
+    idle_merit: i64  # of the best exchange, or the pass
+    idle_play: u64
     key: Masks  # these two by line
     row: Ints
 
@@ -90,17 +94,38 @@ class CachedSearch:
     @cfunc
     @nogil
     def hold(self, tiles: Ints, first: i32, size: i32, bag: i32, other_rack: i32) -> void:
-        """Two racks are the same if their tiles are, and are valued in the same way."""
+        """Begin a search of the board as it is. Two racks are the same if their tiles are, and
+        are valued in the same way."""
         valuation: i32 = 0 if bag else other_rack + 1
         key: u64 = wrap64(GOLDEN * (size + (RACK_SIZE + 1) * valuation))
         for i in range(size):
             key = wrap64(key + self.search.rack.index.keys[tiles[first + i]])
+        self.find_rows(key)
         self.ranking.start(1, True)
         if key != self.rack_key:
             self.rack_key = key
             self.search.rack.take(tiles, first, size)
             self.search.prepare(self.leaves, bag, other_rack)
+            self.bag = -1
+        bag = min(bag, max(self.search.config.exchange_limit, RACK_SIZE))
+        if bag == self.bag:
+            self.ranking.add(self.idle_merit, self.idle_play)
+            return
         self.search.offer_turns_without_tiles(bag)
+        self.bag, self.idle_merit, self.idle_play = bag, self.ranking.merit(0), self.ranking.play(0)
+
+    @cfunc
+    @inline
+    @nogil
+    def find_rows(self, rack_key: u64) -> void:
+        lines = self.cache.lines
+        while lines:
+            line: i64 = lowest(lines)
+            lines &= lines - 1
+            key = wrap64(rack_key + self.search.spaces.board.digest[line])
+            row: i64 = CACHED_ROW * (key >> (64 - CACHE_BITS))
+            self.key[line], self.row[line] = key >> 1, row
+            prefetch(self.cache.rows[row])
 
     @cfunc
     @nogil
@@ -128,9 +153,7 @@ class CachedSearch:
         while lines:
             line = lowest(lines)
             lines &= lines - 1
-            key = wrap64(self.rack_key + self.search.spaces.board.digest[line])
-            row: i32 = CACHED_ROW * (key >> (64 - CACHE_BITS))
-            self.key[line], self.row[line] = key >> 1, row
+            row: i64 = self.row[line]
             play: u64 = self.cache.rows[row + CACHED_PLAY]
             known |= bit(line) * (self.cache.rows[row + CACHED_KEY] == self.key[line])
             there |= bit(line) * ((line_of(play) == line) & (kind_of(play) == PLACEMENT))

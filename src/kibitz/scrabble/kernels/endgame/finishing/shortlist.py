@@ -17,10 +17,9 @@ if not compiled:
         lowest,
         popcount,
         u64,
-        wrap64,
         zero_fields,
     )
-    from kibitz.scrabble.kernels.board.play import LINES, NEVER, POINT, RACK_SIZE
+    from kibitz.scrabble.kernels.board.play import LINES, RACK_SIZE
     from kibitz.scrabble.kernels.endgame.finishing.outlook import NO_LIMIT, Outlook
     from kibitz.scrabble.kernels.endgame.play_list import EVERY_PLAY, PlayList, score_in, tiles_in
     from kibitz.scrabble.kernels.movegen.ceilings import BLOCK, BLOCK_SPACES, HALF_BLOCK
@@ -71,7 +70,7 @@ class Shortlist:
                 lanes &= lanes - 1
         self.search.index_filler.flush()
         self.plays.add_found()
-        self.search.rack.slot_worth[self.slot_of[self.plays.rack]] = NEVER
+        self.search.rack.rule_out(self.slot_of[self.plays.rack])
 
     @cfunc
     @nogil
@@ -81,17 +80,17 @@ class Shortlist:
         self.outlook.forget(self.plays.rack)
         block = self.search.ceilings.take_highest(0)
         while block >= 0:
-            self.search.open_halves(2 * block, 2 * block + 2, wrap64(-1))
+            self.search.open_tight(block)
             self.raise_floors()
             block = self.search.ceilings.take_highest(0)
         self.search.index_filler.flush()
         if thin and self.search.rack.blanks:
             for subset in range(1, self.plays.rack):
                 if subset & self.search.rack.blanks and popcount(subset) > MOST_WITH_A_BLANK:
-                    self.search.rack.slot_worth[self.slot_of[subset]] = NEVER
+                    self.search.rack.rule_out(self.slot_of[subset])
         for block in range(self.search.ceilings.blocks):
             self.raise_floors()
-            self.search.open_halves(2 * block, 2 * block + 2, 0)
+            self.search.open_loose(block, block + 1)
         self.search.index_filler.flush()
         self.plays.add_found()
 
@@ -118,5 +117,4 @@ class Shortlist:
     @nogil
     def raise_floor(self, subset: i32, score: i32) -> void:
         """The search wants a ceiling and a worth that add up to 0 or more."""
-        slot = self.slot_of[subset]
-        self.search.rack.slot_worth[slot] = min(self.search.rack.slot_worth[slot], -score * POINT)
+        self.search.rack.limit_worth(self.slot_of[subset], -score)
