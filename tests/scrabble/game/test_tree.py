@@ -142,4 +142,4 @@ def test_what_cannot_follow_is_refused_or_named():
 def test_a_play_that_came_off_is_deleted_with_its_withdrawal(record):
     record.node(2).delete()
     assert [x.kind for x in record.events] == ["play", "play", "challenge"]
-    assert record.events[1].move == "H7 D.G" and record.scores == (30, 0)
+    assert record.events[1].move == "H7 D.G" and record.scores == (20, 0)
