@@ -12,7 +12,7 @@ from kibitz.scrabble.reviews.judging.sequential import CostTest, Lines, Prior
 def finished(wins, seed, points=0, noise=0.1, lines=Lines(), most=12_000):  # noqa: B008
     """Half of each gain's variance is the played move's own, which all the rivals share."""
     random, gains = np.random.default_rng(seed), np.array(np.broadcast_arrays(wins, points), float)
-    test = CostTest(Prior(np.zeros_like(gains), 4, noise), lines, most)
+    test = CostTest(Prior(np.zeros_like(gains), 4, noise, 0.3), lines, most)
     while test.wanted:
         luck = random.normal(size=(2, test.wanted, 1 + len(test.rivals))) / 2**0.5
         luck = (luck[..., 1:] - luck[..., :1]) * np.array([noise, 25])[:, None, None]
@@ -43,6 +43,18 @@ def test_the_best_of_many_equal_rivals_is_not_flattered():
     assert sum(x.interval[0] < 0.05 < x.interval[1] for x in costs) >= 91
     verdicts = Counter(finished([0.015] * 20, seed).verdict for seed in range(20))
     assert not verdicts["mistake"]
+
+
+def test_a_rival_that_wins_only_by_a_rare_draw_is_not_dropped_unseen():
+    verdicts = Counter()
+    for seed in range(100):
+        random, chances = np.random.default_rng(seed), np.array([0, 0, 0, 0.035])
+        test = CostTest(Prior(np.zeros((2, 4)), 4, 0.001, 0.9), Lines(), 4000)
+        while test.wanted:
+            wins = random.random((test.wanted, 1)) < chances[test.rivals]
+            test.add(np.array([wins, 0 * wins], float))
+        verdicts[test.verdict] += 1
+    assert verdicts["mistake"] >= 97
 
 
 @pytest.mark.parametrize(

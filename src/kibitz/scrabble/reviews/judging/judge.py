@@ -12,6 +12,7 @@ from kibitz.scrabble.reviews.judging import endings
 from kibitz.scrabble.reviews.judging.findings import (
     LISTED,
     POINTS_LINE,
+    WIN_LINE,
     Finding,
     chance,
     verdict_of,
@@ -32,6 +33,7 @@ POOR_POSITION = "poor position"
 _CANDIDATES, _MOST_CANDIDATES = 20, 100
 # With fewer tiles in the bag, static values are worth few deals, and a deal costs as much as three.
 _LATE, _LATE_TRUST, _LATE_COST = 2 * RACK_SIZE, 4, 3
+_SURPRISE, _LATE_SURPRISE = 0.3, 0.9  # late on, a rare draw can win a lost game outright
 _DECIDED = 0.1  # with the best move's chance this near to 0 or 1, points count too
 _ROLLOUTS_AT_ONCE = 256  # so that a stop is answered soon
 # The opponent's racks are inferred afresh for each run of deals, so that their error shrinks too.
@@ -123,8 +125,10 @@ class _Trial:
         # A move that has no rival is compared with itself.
         self._rivals = np.arange(1, 1 + rivals) if rivals else np.zeros(1, int)
         self._phony = list(range(1 + rivals, len(runner.candidates)))
-        trust = runner.horizon.trust if runner.undealt >= _LATE else _LATE_TRUST
-        prior = Prior(values[:, self._rivals] - values[:, :1], trust, runner.noise())
+        is_late = runner.undealt < _LATE
+        trust = _LATE_TRUST if is_late else runner.horizon.trust
+        surprise = _LATE_SURPRISE if is_late and values[WIN, 0] < 1 - WIN_LINE else _SURPRISE
+        prior = Prior(values[:, self._rivals] - values[:, :1], trust, runner.noise(), surprise)
         is_decided = not _DECIDED < values[WIN].max() < 1 - _DECIDED
         self.test = CostTest(prior, lines or Lines(points=is_decided), most)
         self._totals = np.zeros((2, 1 + len(self._phony)))  # of the move, and of the phony

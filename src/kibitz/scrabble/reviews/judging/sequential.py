@@ -27,17 +27,17 @@ _FIRST_LOOK, _GROWTH = 24, 1.4
 _LEAST, _LEAST_SHARE = 200, 1 / 50  # deals, and of the most deals: so that a cost is worth stating
 _WIDEST, _NARROWEST, _NARROWING = 3.0, 1.2, 2.5  # see `_sureness`
 _RIVALS_A_DEAL = 2  # with more of them, a deal counts as more than one
-_POINTS_NOISE = 25  # of one deal
+_POINTS_NOISE, _POINTS_SURPRISE = 25, 30  # as a `Prior` has them for the chance
 _AS_LIKELY = 0.0025  # a rival's points count only if it loses less than this in chance of winning
 _RACKS_NOISE = 1.07  # errors are so much wider, as the opponent's racks are themselves a sample
 _NO_BETTER = np.array([[0.001], [0.4]])  # a rival must be able to top the nominee by this much
-_SURPRISE = np.array([[0.3], [30]])  # errors allow for one such deal that has not come up yet
 
 
 class Prior(NamedTuple):
     gains: Floats  # by WIN and POINTS, and by rival
     trust: int  # the deals that they are worth
     noise: float  # a guess at the standard deviation of one deal's gain in chance
+    surprise: float  # errors allow for one deal that gains this much, and has not come up yet
 
 
 class Lines(NamedTuple):
@@ -105,7 +105,7 @@ class CostTest:
         scatter = self._products - np.einsum("mi,mj->mij", self._sums, self._sums) / self.deals
         own = np.einsum("mii->mi", scatter)
         doubt = self._prior.trust * self._noise**2
-        evidence = self._evidence(gains, _errors(own + doubt, weight))
+        evidence = self._evidence(gains, self._errors(own + doubt, weight))
         merits = self._merits(gains)
         first = int(merits.argmax())
         self.gains[:, self.rivals], self.nominee = gains, int(self.rivals[first])
@@ -118,7 +118,7 @@ class CostTest:
         if self.deals >= self._least and (self.verdict != "unsure" or self._spent >= self._most):
             return
 
-        gaps = _errors(own + own[:, [first]] - 2 * scatter[:, first] + doubt, weight)
+        gaps = self._errors(own + own[:, [first]] - 2 * scatter[:, first] + doubt, weight)
         may_top = gains - gains[:, [first]] + sureness * gaps > _NO_BETTER
         may_top[POINTS] |= gains[WIN] > gains[WIN, first] + _NO_BETTER[WIN]
         is_kept = np.logical_or(*((evidence > -sureness) & may_top))
@@ -142,10 +142,10 @@ class CostTest:
     def _nominees(self) -> tuple[Floats, Floats]:
         """Their mean gains, and the errors of those. At first, there is only the leader's own."""
         if self._fresh < _FIRST_LOOK // 2:
-            errors = _errors(self.deals * self._noise**2, self.deals)
+            errors = self._errors(self.deals * self._noise**2, self.deals)
             return self.gains[:, [self.nominee]], errors
         sums, squares = self._fresh_sums
-        return sums / self._fresh, _errors(squares - sums**2 / self._fresh, self._fresh)
+        return sums / self._fresh, self._errors(squares - sums**2 / self._fresh, self._fresh)
 
     def _evidence(self, gains: Floats, errors: Floats) -> Floats:
         """How many standard errors each gain is over each line."""
@@ -167,8 +167,8 @@ class CostTest:
         self.rivals, self._sums = self.rivals[is_kept], self._sums[:, is_kept]
         self._products = self._products[:, is_kept][:, :, is_kept]
 
-
-def _errors(scatter: Floats, deals: int) -> Floats:
-    """Of a mean, from the sum of the squares about it."""
-    errors: Floats = _RACKS_NOISE * np.sqrt(scatter.clip(0) + _SURPRISE**2) / deals
-    return errors
+    def _errors(self, scatter: Floats, deals: int) -> Floats:
+        """Of a mean, from the sum of the squares about it."""
+        surprise = np.array([[self._prior.surprise], [_POINTS_SURPRISE]])
+        errors: Floats = _RACKS_NOISE * np.sqrt(scatter.clip(0) + surprise**2) / deals
+        return errors
