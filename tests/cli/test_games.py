@@ -193,7 +193,7 @@ def test_notes_name_their_games_and_a_player_is_told_what_was_left_out(kibitz, w
     paths = [write(f"{n}.gcg", x) for n, x in enumerate([text, text, text.replace("Ann", "An")])]
     *_, season = kibitz("scrabble", "review", *paths, "--static", "--player", "Ann", "--json")
     assert season["left_out"] == [str(paths[2])]
-    assert f"{paths[2]}: It is left out, as its players are An and Bob" in kibitz.err
+    assert f"{paths[2]}: Left out, as the players are An and Bob" in kibitz.err
     assert all(f"{x}: The game names no word list" in kibitz.err for x in paths[:2])
     shown = kibitz("scrabble", "review", paths[0], "--static")
     assert "phony played: JK" in shown and "if it stands" in shown

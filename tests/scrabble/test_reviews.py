@@ -84,6 +84,14 @@ def test_a_phony_may_be_worth_leaving(engine, phony, verdict):
     assert (stood.move, stood.rack, stood.verdict) == ("no challenge", "CIIOQTX", verdict)
 
 
+def test_many_phonies_cast_doubt_on_the_list(engine):
+    words = (">a: 8H VW +16 16", ">b: 8H ..V +12 12", ">a: 8H ...W +17 33", ">b: 8H ....C +19 31")
+    lines = [*words, ">a: 8H .....C +22 55"]
+    for count in 4, 5:
+        notes = reviewed("\n".join(lines[:count]), engine, time=0).notes
+        assert ("Was the game's list another?" in notes[0]) == (count == 5)
+
+
 def test_a_turn_has_a_verdict_or_a_reason(engine):
     text = ">a: AEJKORS 8G OR +4 4\n#note Too quick.\n>b: 7H EH +9 9\n>a: AEJKSUV -2 +0 4"
     found = reviewed(text, engine)

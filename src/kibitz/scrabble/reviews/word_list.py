@@ -4,12 +4,13 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from kibitz.core.errors import printable, quoted
-from kibitz.scrabble.game.record import GameRecord
+from kibitz.scrabble.game.record import GameRecord, plies_of
 from kibitz.scrabble.rules.setting import Setting
 from kibitz.words import Lexicon
 
 _UNFAIR = "so no word is called a phony, and the best moves may use words that the game lacked."
 _FEW_WORDS = 10  # that a list may lack, and still be in the game's language
+_MANY_PHONIES = 5
 
 
 class ListChoice(NamedTuple):
@@ -22,7 +23,8 @@ class ListChoice(NamedTuple):
 def choice_for(record: GameRecord, setting: Setting, lexicon: Lexicon) -> ListChoice:
     upheld = [word for word in _upheld_words(record) if word not in lexicon]
     played = {word for x in record.events if x.kind == "play" for word in x.words}
-    return _checked_by_words(_checked_by_challenges(_by_name(setting), upheld), played, lexicon)
+    choice = _checked_by_words(_checked_by_challenges(_by_name(setting), upheld), played, lexicon)
+    return _checked_by_phonies(choice, record, lexicon)
 
 
 def _by_name(setting: Setting) -> ListChoice:
@@ -58,6 +60,16 @@ def _checked_by_challenges(choice: ListChoice, upheld: list[str]) -> ListChoice:
         return choice
     evidence = f"{upheld[0]} stood against a challenge, and {choice.name} lacks it."
     return ListChoice(choice.name, False, [f"{evidence} It is not the game's list, {_UNFAIR}"])
+
+
+def _checked_by_phonies(choice: ListChoice, record: GameRecord, lexicon: Lexicon) -> ListChoice:
+    """Beginners do let many stand, so this is only a doubt."""
+    standing = (x.event.words for x in plies_of(record) if not x.withdrawn)
+    count = sum(any(word not in lexicon for word in words) for words in standing)
+    if count < _MANY_PHONIES or not choice.is_the_games:
+        return choice
+    doubt = f"{count} plays that stood are phonies by {choice.name}. Was the game's list another?"
+    return choice._replace(notes=[*choice.notes, doubt])
 
 
 def _upheld_words(record: GameRecord) -> Iterator[str]:

@@ -103,7 +103,7 @@ def _why_sentences(turn: Turn) -> list[str]:
 
 def _phony_sentences(turn: Turn) -> list[str]:
     stands, off = turn.win_if_it_stands, turn.win_if_challenged
-    if stands is None or off is None or not turn.best:
+    if stands is None or off is None or not turn.best or f"{stands:.0%}" == f"{off:.0%}":
         return []
     return [
         f"{move_name(turn)} wins {stands:.0%} if it stands, and {off:.0%} if it is challenged off.",

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
@@ -127,16 +128,20 @@ class Games:
 
     def tell_the_rest(self) -> None:
         rest = {note: list(files)[1:] for note, files in self.notes.items() if len(files) > 1}
-        output.notify(map(printable, [*named_notes(rest), *self._left_out_notes()]))
+        output.notify(map(printable, named_notes(rest | self._left_out_notes())))
 
     def all_notes(self) -> list[str]:
-        return [*named_notes(self.notes), *self._left_out_notes()]
+        """For a report, which may be shared, and so names no folder."""
+        notes = *self.notes.items(), *self._left_out_notes().items()
+        return named_notes({note: [Path(x).name for x in files] for note, files in notes})
 
-    def _left_out_notes(self) -> list[str]:
-        return [
-            f"{file}: It is left out, as its players are {first} and {second}, not {self._player}."
-            for file, (first, second) in self.left_out.items()
-        ]
+    def _left_out_notes(self) -> dict[str, list[str]]:
+        notes = defaultdict(list)
+        for file, (one, other) in self.left_out.items():
+            notes[f"Left out, as the players are {one} and {other}, not {self._player}."].append(
+                file
+            )
+        return notes
 
     @property
     def _name_asked(self) -> str | None:

@@ -15,6 +15,8 @@ from kibitz.scrabble.position.position import checked_position
 from kibitz.scrabble.position.state import State
 from kibitz.scrabble.position.step import step
 from kibitz.scrabble.reviews.judging.findings import (
+    AS_LIKELY,
+    DECIDED,
     POINTS_LINE,
     WIN_LINE,
     Finding,
@@ -56,12 +58,13 @@ def searched(judge: Judge, engine: Engine, after: State, seat: int) -> Finding |
     points = challenged.spread - stands.spread
     points_error = math.hypot(challenged.spread_error, stands.spread_error)
     margin, points_margin = _SURENESS * win_error, _SURENESS * points_error
-    is_over = win - margin > WIN_LINE or (win >= 0 and points - points_margin > POINTS_LINE)
-    is_under = win + margin < WIN_LINE and (
-        win + margin < 0 or points + points_margin < POINTS_LINE
+    points_count = not DECIDED < challenged.win < 1 - DECIDED and win > -AS_LIKELY
+    is_over = win - margin > WIN_LINE or (points_count and points - points_margin > POINTS_LINE)
+    is_under = win + margin < WIN_LINE and not (
+        points_count and points + points_margin > POINTS_LINE
     )
     cost, points_cost = cost_of(win, win_error), cost_of(points, points_error)
-    is_first = win <= 0 and not is_over
+    is_first = win <= 0 and not (points_count and points > 0)
     return Finding(
         "simulation",
         verdict_of(is_over, is_under, is_first),

@@ -6,7 +6,9 @@ from kibitz.scrabble.reviews.results import Interval, Method, Option, Verdict
 
 LISTED = 3  # options
 WIN_LINE = 0.02
+DECIDED = 0.1  # with the best move's chance this near to 0 or 1, points count too
 POINTS_LINE = 8  # in a game that is decided, or a static review
+AS_LIKELY = 0.0025  # a rival's points count only if it loses less than this in chance of winning
 ENDGAME_LINE = 4  # points
 
 

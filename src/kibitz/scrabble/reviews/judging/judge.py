@@ -10,6 +10,7 @@ from kibitz.scrabble.engine.problem import Problem
 from kibitz.scrabble.position.move import Move
 from kibitz.scrabble.reviews.judging import endings
 from kibitz.scrabble.reviews.judging.findings import (
+    DECIDED,
     LISTED,
     POINTS_LINE,
     WIN_LINE,
@@ -34,10 +35,10 @@ _CANDIDATES, _MOST_CANDIDATES = 20, 100
 # With fewer tiles in the bag, static values are worth few deals, and a deal costs as much as three.
 _LATE, _LATE_TRUST, _LATE_COST = 2 * RACK_SIZE, 4, 3
 _SURPRISE, _LATE_SURPRISE = 0.3, 0.9  # late on, a rare draw can win a lost game outright
-_DECIDED = 0.1  # with the best move's chance this near to 0 or 1, points count too
 _ROLLOUTS_AT_ONCE = 256  # so that a stop is answered soon
 # The opponent's racks are inferred afresh for each run of deals, so that their error shrinks too.
-_FIRST_RUN, _RUN, _RACKS_A_DEAL = 256, 1024, 4
+_FIRST_RUN, _RUN = 256, 1024
+_RACKS_A_DEAL, _LATE_RACKS_A_DEAL = 4, 10  # late on, the rack also settles much of the bag
 
 
 @dataclass(frozen=True)
@@ -90,7 +91,8 @@ class Judge:
 
     def runner(self, problem: Problem, field: list[Move], run: int, deals: int) -> RolloutRunner:
         """For a run of so many deals. Each run has its own, and its own sample of racks."""
-        seed, racks = self.seed + run, _RACKS_A_DEAL * min(deals, _RUN)
+        each = _LATE_RACKS_A_DEAL if problem.knowledge.bag < _LATE else _RACKS_A_DEAL
+        seed, racks = self.seed + run, each * min(deals, _RUN)
         holdings, _ = opponent_racks(problem, None, racks, seed, self.task)
         return self.valuation.runner(problem, field, holdings, seed)
 
@@ -129,7 +131,7 @@ class _Trial:
         trust = _LATE_TRUST if is_late else runner.horizon.trust
         surprise = _LATE_SURPRISE if is_late and values[WIN, 0] < 1 - WIN_LINE else _SURPRISE
         prior = Prior(values[:, self._rivals] - values[:, :1], trust, runner.noise(), surprise)
-        is_decided = not _DECIDED < values[WIN].max() < 1 - _DECIDED
+        is_decided = not DECIDED < values[WIN].max() < 1 - DECIDED
         self.test = CostTest(prior, lines or Lines(points=is_decided), most)
         self._totals = np.zeros((2, 1 + len(self._phony)))  # of the move, and of the phony
 

@@ -18,7 +18,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kibitz.core.chances import Z95
-from kibitz.scrabble.reviews.judging.findings import POINTS_LINE, WIN_LINE, verdict_of
+from kibitz.scrabble.reviews.judging.findings import AS_LIKELY, POINTS_LINE, WIN_LINE, verdict_of
 from kibitz.scrabble.reviews.results import Interval
 from kibitz.scrabble.simulation.wins import Floats
 
@@ -28,7 +28,6 @@ _LEAST, _LEAST_SHARE = 200, 1 / 50  # deals, and of the most deals: so that a co
 _WIDEST, _NARROWEST, _NARROWING = 3.0, 1.2, 2.5  # see `_sureness`
 _RIVALS_A_DEAL = 2  # with more of them, a deal counts as more than one
 _POINTS_NOISE, _POINTS_SURPRISE = 25, 30  # as a `Prior` has them for the chance
-_AS_LIKELY = 0.0025  # a rival's points count only if it loses less than this in chance of winning
 _RACKS_NOISE = 1.07  # errors are so much wider, as the opponent's racks are themselves a sample
 _NO_BETTER = np.array([[0.001], [0.4]])  # a rival must be able to top the nominee by this much
 
@@ -150,7 +149,7 @@ class CostTest:
     def _evidence(self, gains: Floats, errors: Floats) -> Floats:
         """How many standard errors each gain is over each line."""
         over = (gains - np.array([[WIN_LINE], [POINTS_LINE]])) / errors
-        over[POINTS] = np.minimum(over[POINTS], (gains[WIN] + _AS_LIKELY) / errors[WIN])
+        over[POINTS] = np.minimum(over[POINTS], (gains[WIN] + AS_LIKELY) / errors[WIN])
         return np.where(np.array(self._lines)[:, None], over, -np.inf)
 
     def _merits(self, gains: Floats) -> Floats:
@@ -159,8 +158,8 @@ class CostTest:
         if not self._lines.points:
             return by_win
         by_points = gains[POINTS] / POINTS_LINE
-        by_points = np.where(gains[WIN] > -_AS_LIKELY, by_points, np.minimum(by_win, by_points))
-        counts = self._lines.win & (gains[WIN] > _AS_LIKELY)
+        by_points = np.where(gains[WIN] > -AS_LIKELY, by_points, np.minimum(by_win, by_points))
+        counts = self._lines.win & (gains[WIN] > AS_LIKELY)
         return np.where(counts, np.maximum(by_win, by_points), by_points)
 
     def _keep(self, is_kept: NDArray[np.bool_]) -> None:
