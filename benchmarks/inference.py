@@ -24,7 +24,7 @@ from kibitz.scrabble.players.champion import Champion
 from kibitz.scrabble.players.contest import Scrabble
 from kibitz.scrabble.players.static import Quick, Static
 from kibitz.scrabble.position.position import Position, position_of, raw_of
-from kibitz.scrabble.reviews.luck import is_recorded
+from kibitz.scrabble.reviews.luck.draws import is_recorded
 from kibitz.scrabble.rules.rules import RACK_SIZE
 from kibitz.scrabble.rules.tiles import without
 from kibitz.scrabble.simulation.inference import (

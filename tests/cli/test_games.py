@@ -6,7 +6,7 @@ import signal
 
 import pytest
 
-from kibitz.scrabble import Network
+from kibitz.scrabble import Network, WinModel
 from tests.arena.support import start
 from tests.scrabble.test_solver import HARD
 from tests.support import CAT, cgp
@@ -250,8 +250,12 @@ def test_a_trained_evaluation_repeats_and_plays(kibitz, tmp_path, monkeypatch):
     assert match["forfeits"] == [0, 0] and match["pairs"][2] < 50  # they play differently
 
 
-@pytest.mark.parametrize("command", [["luck"], ["review", "--static"]])
-def test_work_without_rollouts_refuses_a_network(kibitz, tmp_path, command):
-    Network().save(path := tmp_path / "x.evaluation")
-    kibitz("scrabble", *command, "docs/sample.gcg", "--win-model", path, code=2)
-    assert "give --win-model a .wins file" in kibitz.err
+def test_luck_is_valued_by_the_network_that_is_given(kibitz, tmp_path, write):
+    game = write("x.gcg", "#player1 a A\n#player2 b B\n>a: AEJKORS 8D JOKER +48 48")
+    Network().save(network := tmp_path / "x.evaluation")
+    WinModel().save(model := tmp_path / "x.wins")
+    usual, by_network, by_model = (
+        kibitz("scrabble", "luck", game, *x, "--json")
+        for x in ([], ["--win-model", network], ["--win-model", model])
+    )
+    assert usual == by_network != by_model

@@ -14,6 +14,7 @@ from kibitz.scrabble import Game, WinModel
 from kibitz.scrabble.game.game import decisions
 from kibitz.scrabble.players import luck
 from kibitz.scrabble.players.contest import Scrabble
+from kibitz.scrabble.position.packed import packed_group
 from kibitz.scrabble.position.position import position_of, raw_of
 from kibitz.scrabble.position.referee import tiles_in_use
 from kibitz.scrabble.rules.tiles import from_counts, joined, without
@@ -128,7 +129,7 @@ def test_luck_averages_zero_over_the_draws_from_one_bag(engine, effort):
     board, row = draws.boards[-5:-4], draws.rows[-5:-4].copy()
     pool, found = pool_of(draws, -5, engine.rules), []
     for stream in range(400):
-        row[0, 1], row[0, 3] = 0, luck._packed(rng.sample(pool, len(group(row[0, 3]))))
+        row[0, 1], row[0, 3] = 0, packed_group(rng.sample(pool, len(group(row[0, 3]))))
         found += list(luck.luck_of(luck.Draws(board, row), engine, model, effort, 1, stream))
     assert np.std(found) > 0.05 and abs(np.mean(found)) < 3 * np.std(found) / 20
 

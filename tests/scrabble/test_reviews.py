@@ -1,21 +1,20 @@
 import json
-import re
 from dataclasses import replace
 
-import numpy as np
 import pytest
 
-from benchmarks.reviews import RiggedGame, luck_alone, played_out
+from benchmarks.reviews import played_out
 from benchmarks.verdicts import judged_again
+from kibitz.core.tasks.task import Task
 from kibitz.fair import SeededSource
 from kibitz.scrabble import Game, GameRecord, Regulations, Season, review
-from kibitz.scrabble.engine.engine import backend_of, table_of
-from kibitz.scrabble.position.position import raw_of
+from kibitz.scrabble.engine.engine import Engines
+from kibitz.scrabble.game.record import setting_for
 from kibitz.scrabble.reviews.results import as_fields, from_fields
-from kibitz.scrabble.solver.states import MoveMaker
+from kibitz.scrabble.reviews.reviewer import Reviewer
+from kibitz.scrabble.rules.setting import UserChoices
 from kibitz.words import Lexicon
 from kibitz.words.vocabulary.rarity import obscurest
-from tests.scrabble.test_simulation import positions
 from tests.support import SHARED, needs_shared
 
 HEAD = "#player1 a A\n#player2 b B\n"
@@ -23,13 +22,6 @@ HEAD = "#player1 a A\n#player2 b B\n"
 
 def reviewed(text, engine=None, **settings):
     return review(GameRecord.from_text(HEAD + text), engine, **{"rollouts": 200} | settings)
-
-
-def season_of(games, engine):
-    season = Season()
-    for game in games:
-        season.add(review(GameRecord.from_text(game.to_gcg("AB")), engine, time=0))
-    return season.players()
 
 
 @pytest.mark.parametrize(
@@ -167,62 +159,6 @@ def test_what_the_player_could_not_know_changes_nothing(engine):
     assert replace(one, luck=0) == replace(other, luck=0)
 
 
-@pytest.mark.sanitized
-def test_one_sides_racks(engine):
-    text = played_out(engine, Game(engine, source=SeededSource(1))).to_gcg("AB")
-    found = review(GameRecord.from_text(re.sub(r">B: \S+ ", ">B: ", text)), engine, time=0)
-    assert found.sides[0].luck.draws > 8 and found.sides[1].luck is None
-    assert "racks of B are not recorded" in " ".join(found.notes) and found.split.luck[1] == 0
-
-
-def test_draws_are_valued_as_the_engine_values_them(engine):
-    backend, spell = backend_of(engine), MoveMaker(engine.rules).tiles
-    for position in list(positions(engine, 3))[::3]:
-        rack, pool = (
-            raw_of(position).racks[0],
-            raw_of(position.with_rack(position.unseen[:7])).racks[0],
-        )
-        out, kept = np.full((4, 10), -1, np.int32), len(rack) - 1
-        with backend.workspace() as workspace:
-            kernel = backend.kernels.Draws(
-                workspace.search, table_of(engine), backend.kernels.Stream((1, 2, 3, 4))
-            )
-            kernel.compare(
-                raw_of(position).board,
-                rack,
-                kept,
-                bytearray(pool),
-                position.bag_size,
-                1,
-                out.ravel().data,
-            )
-        assert out[0, 3] == rack[-1] and set(out[1:, 3]) <= set(pool)
-        for score, equity, _, drawn in out[:, :4].tolist():
-            move = engine.best(position.with_rack(spell(rack[:kept] + bytes([drawn]))))
-            assert (score, equity) == (move.score, round(1000 * move.equity))
-
-
-@pytest.mark.slow
-def test_fair_play_has_no_luck_and_a_weaker_player_is_charged_in_skill(engine):
-    games = (
-        played_out(engine, Game(engine, source=SeededSource(7, n)), greedy=1) for n in range(120)
-    )
-    strong, weak = season_of(games, engine)
-    assert strong.win_cost < weak.win_cost / 10 and strong.accuracy == 1 > weak.accuracy
-    assert weak.mistakes["poor leave"] > 100 and weak.trend.low < 0 < weak.trend.high
-    for luck in strong.luck, weak.luck:
-        assert luck.p_value > 0.01 and abs(luck.equity.actual) < 1.5 * luck.equity.high
-        assert abs(luck.wins.actual) < 1.5 * luck.wins.high
-    assert strong.luck.percentile == pytest.approx(1 - weak.luck.percentile)
-
-
-@pytest.mark.slow
-def test_a_rigged_bag_is_caught(engine):
-    games = (played_out(engine, RiggedGame(engine, SeededSource(n), 1)) for n in range(25))
-    cheated = season_of(games, engine)[1].luck
-    assert cheated.p_value < 0.001 and cheated.blanks.actual < cheated.blanks.low
-
-
 def test_nicknames_are_merged(engine):
     season = Season({"Al": "Alice", "bob": "Robert"})
     for names in ("Al", "Bob"), ("bob", "alice"):
@@ -235,19 +171,9 @@ def test_nicknames_are_merged(engine):
 @pytest.mark.slow
 @needs_shared
 def test_real_games_are_reviewed():
+    engines = Engines()
     for path in sorted((SHARED / "gcg").glob("*.gcg")):
-        found = review(path, time=0)
-        assert len(found.turns) == GameRecord(path).turns and all(
-            0 <= x.win <= 1 for x in found.turns
-        )
-
-
-def test_a_game_that_is_given_twice_is_no_more_evidence(engine):
-    found, once, twice = (
-        luck_alone(engine, played_out(engine, Game(engine)).to_gcg()),
-        Season(),
-        Season(),
-    )
-    for season in once, twice, twice:
-        season.add(found)
-    assert twice.players()[0].luck == once.players()[0].luck and twice.games == 2
+        setting = setting_for(record := GameRecord(path), UserChoices())
+        found = Reviewer(record, engines.get(setting), setting, None, 0).review(0, 1, Task(), 0)
+        assert len(found.turns) == record.turns and all(0 <= x.win <= 1 for x in found.turns)
+        assert all(abs(x.luck or 0) <= 1 for x in found.turns) and found.story.sentence

@@ -12,12 +12,12 @@ from kibitz.scrabble.kernels.endgame.negamax import Endgame
 from kibitz.scrabble.kernels.endgame.transpositions import Transpositions
 from kibitz.scrabble.kernels.evaluation.afterstate import Afterstate
 from kibitz.scrabble.kernels.evaluation.appraiser import Appraiser
-from kibitz.scrabble.kernels.evaluation.draws import Draws
 from kibitz.scrabble.kernels.evaluation.leave_rows import LeaveRows
 from kibitz.scrabble.kernels.evaluation.letter_odds import LetterOdds
 from kibitz.scrabble.kernels.evaluation.network import ValueNetwork
 from kibitz.scrabble.kernels.evaluation.regrets import Regrets
 from kibitz.scrabble.kernels.luck.draw_luck import DrawLuck
+from kibitz.scrabble.kernels.luck.draw_values import DrawValues
 from kibitz.scrabble.kernels.luck.replay import Replay
 from kibitz.scrabble.kernels.movegen.leave_table import LeaveTable, rank_steps
 from kibitz.scrabble.kernels.movegen.lister import Lister
@@ -35,9 +35,9 @@ from kibitz.words.kernels.graph import Graph
 from kibitz.words.kernels.index import Index
 
 __all__ = [
-    "Afterstate", "Appraiser", "Bag", "Board", "Deals", "DrawLuck", "Draws", "Endgame", "Finisher",
-    "GameConfig", "Graph", "Index", "LeaveRows", "LeaveTable", "LetterOdds", "Lister", "Notation",
-    "OutcomeSampler", "RackSampler", "RecordedPlay", "Regrets", "Replay", "Rollouts", "Runs",
-    "Search", "SelfPlay", "Spaces", "Stream", "Tally", "Transpositions", "TurnWriter",
+    "Afterstate", "Appraiser", "Bag", "Board", "Deals", "DrawLuck", "DrawValues", "Endgame",
+    "Finisher", "GameConfig", "Graph", "Index", "LeaveRows", "LeaveTable", "LetterOdds", "Lister",
+    "Notation", "OutcomeSampler", "RackSampler", "RecordedPlay", "Regrets", "Replay", "Rollouts",
+    "Runs", "Search", "SelfPlay", "Spaces", "Stream", "Tally", "Transpositions", "TurnWriter",
     "ValueNetwork", "WrittenPlay", "rank_steps", "read_board", "set_holds",
 ]  # fmt: skip

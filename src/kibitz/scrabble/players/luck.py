@@ -21,6 +21,7 @@ from kibitz.scrabble.engine.leaves import POINT
 from kibitz.scrabble.engine.self_play import new_bag
 from kibitz.scrabble.formats import move_text
 from kibitz.scrabble.game.game import Game, decisions
+from kibitz.scrabble.position.packed import packed_group
 from kibitz.scrabble.position.referee import tiles_off_the_board
 from kibitz.scrabble.rules.rules import RACK_SIZE
 from kibitz.scrabble.rules.tiles import from_counts, without
@@ -65,7 +66,7 @@ def draws_in(game: Game, first: int) -> Draws:
         if number >= first and 0 < len(drawn) < pool:
             boards.append(list(state.board))
             lead = state.scores[0] - state.scores[1]
-            rows.append([seat, lead, state.scoreless, *map(_packed, [drawn, *groups])])
+            rows.append([seat, lead, state.scoreless, *map(packed_group, [drawn, *groups])])
         kept[seat], returned[seat] = rack, b""
     return Draws(np.array(boards, np.uint8), np.array(rows, np.int64))
 
@@ -131,7 +132,3 @@ def _samples(draws: Draws, engine: Engine, model: WinModel, effort: Effort) -> N
     stakes = np.sqrt(4 * chance * (1 - chance)) * np.where(unseen < 2 * RACK_SIZE, 1.5, 1)
     counts = np.ceil(effort.samples * stakes).clip(1).astype(np.int32)
     return np.append(counts, counts[-1])
-
-
-def _packed(tiles: bytes) -> int:
-    return int.from_bytes(bytes(tile + 1 for tile in sorted(tiles)), "little")

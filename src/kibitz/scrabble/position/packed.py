@@ -73,3 +73,8 @@ def unpack_all(codes: Any) -> tuple[Any, Any, Any, Any]:
     tiles[codes >> _KIND_AT != _PLACEMENT] = 0
     row, column = np.where(across, (line, place), (place, line - _FIRST_COLUMN))
     return row, column, across, tiles
+
+
+def packed_group(tiles: bytes) -> int:
+    """Up to seven tiles, as kernels/luck/dealt.py takes them."""
+    return int.from_bytes(bytes(tile + 1 for tile in sorted(tiles)), "little")

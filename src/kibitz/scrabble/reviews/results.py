@@ -1,6 +1,6 @@
 """What a review finds. Chances run from 0 to 1, and a tie counts half."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import cache
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -62,6 +62,7 @@ class Turn:
     unseen: str = ""  # by this player: the bag and the other rack
     rack_deduced: bool = False  # from the rest of the game, as the file does not give all of it
     notes: tuple[str, ...] = ()  # the file's own
+    drawn: str = ""  # the tiles of the draw that has the `luck`
     reason: str | None = None  # the main one that a mistake is a mistake, in a sentence
 
 
@@ -92,13 +93,31 @@ class Side:
 @dataclass(frozen=True)
 class Split:
     """The first player's `result` is the sum of the rest. Each pair is by seat, and is signed by
-    what it did for the first player."""
+    what it did for the first player. `skill` sets every move beside the best by static equity,
+    or in an endgame by a short search, so it is not the sum of the turns' costs."""
 
     result: float  # in an unfinished game, the chance at the end
     start: float
     skill: tuple[float, float]
     luck: tuple[float, float]
     remainder: float
+
+
+@dataclass(frozen=True)
+class Moment:
+    """A draw or a move that decided the game. `turn` and `seat` are those of its `Turn`."""
+
+    turn: int
+    seat: int
+    kind: Literal["draw", "move"]
+    swing: float  # in that player's chance of winning
+    text: str
+
+
+@dataclass(frozen=True)
+class Story:
+    sentence: str
+    moments: tuple[Moment, ...]  # in the order of play
 
 
 @dataclass(frozen=True)
@@ -113,6 +132,7 @@ class Review:
     turns: list[Turn]
     layout: tuple[str, ...]
     forfeit: str | None = None  # who lost the game other than on points, and how
+    story: Story | None = None  # None in a review that Kibitz 0.1 stored
 
 
 def from_fields(fields: dict[str, Any]) -> Review:
@@ -142,4 +162,5 @@ def as_fields(review: Review) -> dict[str, Any]:
     """As `asdict`, which is several times slower."""
     turns = [vars(x) | {"best": [vars(y) for y in x.best]} for x in review.turns]
     sides = [vars(x) | {"luck": x.luck and vars(x.luck)} for x in review.sides]
-    return vars(review) | {"sides": sides, "split": vars(review.split), "turns": turns}
+    parts = {"split": vars(review.split), "story": review.story and asdict(review.story)}
+    return vars(review) | {"sides": sides, "turns": turns} | parts

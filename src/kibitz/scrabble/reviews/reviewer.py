@@ -19,10 +19,10 @@ from kibitz.scrabble.game.record import GameRecord
 from kibitz.scrabble.reviews import wording
 from kibitz.scrabble.reviews.judging.judge import USUAL_DEALS
 from kibitz.scrabble.reviews.judging.turns import GameJudge
-from kibitz.scrabble.reviews.luck import is_recorded, luck_of
-from kibitz.scrabble.reviews.results import Luck, Review, Side, Split, Turn
+from kibitz.scrabble.reviews.luck.ledger import USUAL_DRAWS, Ledger, ledger_of, with_its_draw
+from kibitz.scrabble.reviews.luck.story import story_of
+from kibitz.scrabble.reviews.results import Review, Side, Turn
 from kibitz.scrabble.reviews.word_list import choice_for
-from kibitz.scrabble.rules.rules import RACK_SIZE
 from kibitz.scrabble.rules.setting import Setting, UserChoices
 from kibitz.scrabble.simulation.budget import deals_for
 from kibitz.scrabble.simulation.valuation import Model, valuation_for
@@ -81,39 +81,36 @@ class Reviewer:
         model: Model | None,
         seed: int,
     ) -> None:
-        self._record, self._plies, self.engine = record, records.plies_of(record), engine
+        self._record, self.engine = record, engine
         if any("wordsmog" in x.lower() for x in values(records.header_of(record), "game-type")):
             raise RulesError(f"{records.name_of(record)}: Kibitz judges only the classic game")
         self._valuation, self._notes = valuation_for(engine, model)
-        self._model = self._valuation.model
         self.choice, events = choice_for(record, setting, engine.lexicon), record.events
         # Each game samples afresh, or the errors of a season would add up.
         moves = [(x.rack, x.move) for x in events]
         self._seed = int(fingerprint(hex(seed), moves), 16)
+        self._luck_seed = int(fingerprint(moves), 16)  # a game has one luck, whatever the seed
 
     def judge(self) -> GameJudge:
         return GameJudge(self._record, self.engine, self.choice, self._valuation, self._seed)
 
-    def review(self, time: float, deals: float, task: Task) -> Review:
+    def review(self, time: float, deals: float, task: Task, draws: int = USUAL_DRAWS) -> Review:
+        """Each real draw is compared with about so many `draws`."""
+        ledger = self._ledger(draws, task.stop)
         turns = self.judge().turns(time, deals, task)
-        return self._whole(turns, wording.judging_notes(turns, is_static=not time))
+        return self._whole(ledger, turns, wording.judging_notes(turns, is_static=not time))
 
-    def luck_alone(self) -> Review:
-        return self._whole([], [])
+    def luck_alone(self, draws: int = USUAL_DRAWS) -> Review:
+        return self._whole(self._ledger(draws, bool), [], [])
 
-    def _whole(self, turns: list[Turn], notes: list[str]) -> Review:
+    def _ledger(self, draws: int, stop: Callable[[], bool]) -> Ledger:
+        return ledger_of(self._record, self.engine, self._valuation, self._luck_seed, draws, stop)
+
+    def _whole(self, ledger: Ledger, turns: list[Turn], notes: list[str]) -> Review:
         record, sides = self._record, []
-        notes = [*self.choice.notes, *self._notes, *notes]
-        for seat in 0, 1:
-            luck: Luck | None = None
-            if is_recorded(self._plies, seat):
-                luck, drawn = luck_of(self._plies, seat, self.engine, self._model, self._seed)
-                turns = [replace(x, luck=drawn.get(x.turn)) if x.seat == seat else x for x in turns]
-            elif self._plies:
-                notes.append(
-                    f"The racks of {record.names[seat]} are not recorded, so their luck and most "
-                    "of their choices are in the remainder."
-                )
+        notes = [*self.choice.notes, *self._notes, *notes, *ledger.notes]
+        turns = [with_its_draw(x, ledger) for x in turns]
+        for seat, luck in enumerate(ledger.sides):
             own = [x for x in turns if x.seat == seat]
             judged, mistakes = sum(bool(x.method) for x in own), sum(bool(x.mistake) for x in own)
             costs = sum(x.win_cost for x in own), sum(x.equity_cost for x in own)
@@ -122,26 +119,16 @@ class Reviewer:
         forfeits = (
             f"{record.names[x.seat]} {x.move}" for x in record.events if x.kind == "forfeit"
         )
-        return Review(
+        found = Review(
             records.name_of(record),
             self.engine.lexicon.name,
             notes,
             record.warnings,
             record.finished,
             (sides[0], sides[1]),
-            self._split(sides, turns),
+            ledger.split,
             turns,
             record.rules.layout.squares,
             next(forfeits, None),
         )
-
-    def _split(self, sides: list[Side], turns: list[Turn]) -> Split:
-        plies, result = self._plies, self._record.result
-        unseen = max(sum(self._record.rules.tiles.counts) - RACK_SIZE, 1)
-        start = self._model.chance(0, unseen, on_turn=not plies or not plies[0].event.seat)
-        if result is None:
-            seat, win = (turns[-1].seat, turns[-1].win) if turns else (0, start)
-            result = 1 - win if seat else win
-        first, second = (x.luck.excess[0] if x.luck else 0.0 for x in sides)
-        skill, luck = (-sides[0].win_cost, sides[1].win_cost), (first, -second)
-        return Split(result, start, skill, luck, result - start - sum(skill) - sum(luck))
+        return replace(found, story=story_of(found, ledger.turns))

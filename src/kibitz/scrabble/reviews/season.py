@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from kibitz.scrabble.reviews.luck.fortune import Fortune, Tally
 from kibitz.scrabble.reviews.results import Review, Side, Turn
-from kibitz.scrabble.reviews.season_luck import Fortune, Tally
 
 _COSTLIEST, _WORDS = 10, 200
 _FEWEST_FOR_A_TREND = 6

@@ -5,13 +5,13 @@ from pathlib import Path
 
 from kibitz.core.io.sheets import csv_bytes
 from kibitz.scrabble.reviews.judging.findings import WIN_LINE
+from kibitz.scrabble.reviews.luck.fortune import Amount
+from kibitz.scrabble.reviews.luck.story import luck_text, story_of
 from kibitz.scrabble.reviews.results import NO_RACK, OWN_NOTE, Interval, Option, Review, Turn
 from kibitz.scrabble.reviews.season import PlayerSeason
-from kibitz.scrabble.reviews.season_luck import Amount
 from kibitz.scrabble.simulation.named import risk_sentence
 
 Table = tuple[Sequence[str], list[Sequence[str]]]
-SUSPICIOUS = 0.01
 CSV_COLUMNS = (
     "file", "turn", "player", "rack", "move", "score", "method", "win", "best", "best_score",
     "win_cost", "equity_cost", "mistake", "missed_word", "luck", "notes",
@@ -40,11 +40,13 @@ def turns_table(review: Review) -> Table:
             move_name(x),
             str(x.score),
             f"{x.win:.0%}",
+            luck_text(x.luck),
             *_finding(x),
         )
         for x in review.turns
     ]
-    return ("", "Player", "Rack", "Move", "Score", "Win", "Best", "Cost", "Points", ""), rows
+    made = "", "Player", "Rack", "Move", "Score", "Win", "Luck"
+    return (*made, "Best", "Cost", "Points", ""), rows
 
 
 def _finding(turn: Turn) -> tuple[str, str, str, str]:
@@ -145,16 +147,8 @@ def notes_of(reviews: Iterable[Review]) -> list[str]:
     return named_notes(files)
 
 
-def split_sentence(review: Review) -> str:
-    split, names = review.split, [x.name for x in review.sides]
-    parts = [f"{split.start:.0%} at the start"]
-    for seat, side in enumerate(review.sides):
-        if side.judged:
-            parts.append(f"{split.skill[seat]:+.0%} by {names[seat]}'s choices")
-        if side.luck:
-            parts.append(f"{split.luck[seat]:+.0%} by {names[seat]}'s draws")
-    parts.append(f"{split.remainder:+.0%} unexplained")
-    return f"{names[0]}'s chance: {', '.join(parts)}; {split.result:.0%} at the end."
+def story_sentence(review: Review) -> str:
+    return (review.story or story_of(review)).sentence
 
 
 def players_table(players: Sequence[PlayerSeason]) -> Table:
@@ -231,18 +225,7 @@ def luck_table(player: PlayerSeason) -> Table:
 def luck_sentences(player: PlayerSeason) -> list[str]:
     if not (luck := player.luck):
         return [f"The racks of {player.name} are not recorded, so their luck is not known."]
-    verdict = (
-        "are unlike those of a fair bag"
-        if luck.p_value < SUSPICIOUS
-        else "show no favour to either side"
-    )
-    lines = [f"{luck.sentence} The draws {verdict} (p = {luck.p_value:.2g})."]
-    if luck.one_sided:
-        lines.append(
-            f"In {luck.one_sided:,} of {luck.games:,} games only this side's racks are recorded. "
-            "What the opponents were keeping out of the bag is then only estimated."
-        )
-    return lines
+    return [luck.sentence, *luck.notes]
 
 
 def csv_rows(review: Review | None) -> bytes:

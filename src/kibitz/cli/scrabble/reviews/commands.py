@@ -32,7 +32,7 @@ _of_games = options.together(
         help="Only their games. Give it again for other nicknames.",
     ),
     click.option("--alias", multiple=True, metavar="OTHER=NAME", help="Merge two names."),
-    click.option("--seed", default=0, help="For the sampling.  [default: 0]"),
+    click.option("--seed", default=0, help="For judging moves, not for luck.  [default: 0]"),
     options.rules,
     options.leaves,
     options.win_model,
@@ -86,8 +86,6 @@ def review(
         raise click.UsageError("--static takes no --time and no --rollouts")
     games, threads = Games(**given), thread_count(threads)
     seconds, deals = limits(0 if static else time, rollouts)
-    if not seconds:
-        games.refuse_a_network("a static review")
     alone = len(games.files) == 1
     games.aloud = as_json or not alone  # a single game has its notes at the top
 
@@ -127,7 +125,6 @@ def luck(threads: int | None, as_json: bool, **given: Any) -> None:
     from kibitz.cli.scrabble.reviews.games import Games
 
     games = Games(**given)
-    games.refuse_a_network("luck")
     with output.working(threads) as task:
         for _ in _each(games, lambda x: x.reviewer.luck_alone(), task):
             pass
@@ -191,7 +188,7 @@ def _game_line(found: "Review") -> str:
 def _game_text(found: "Review", notes: Iterable[str]) -> str:
     from kibitz.scrabble.reviews import wording
 
-    table = output.table(*wording.turns_table(found), (1, 2, 3, 6, 9))
+    table = output.table(*wording.turns_table(found), (1, 2, 3, 7, 10))
     top = [
         wording.title(found),
         *dict.fromkeys([*notes, *found.notes]),
@@ -199,7 +196,7 @@ def _game_text(found: "Review", notes: Iterable[str]) -> str:
     ]
     if found.turns and not any(x.verdict for x in found.turns):
         return "\n".join(map(printable, top))
-    bottom = [*wording.footnotes(found), wording.split_sentence(found)]
+    bottom = [*wording.footnotes(found), wording.story_sentence(found)]
     for seat, side in enumerate(found.sides):
         words = dict.fromkeys(x.missed_word for x in found.turns if x.seat == seat)
         if listed := ", ".join(filter(None, words)):

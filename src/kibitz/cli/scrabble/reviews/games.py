@@ -16,7 +16,6 @@ from kibitz.core.tasks.task import Task
 from kibitz.scrabble import Engine, GameRecord, Review, Season
 from kibitz.scrabble.engine.engine import Engines
 from kibitz.scrabble.engine.leaves import pairing, tables_of
-from kibitz.scrabble.engine.network import Network
 from kibitz.scrabble.formats.games import format_named
 from kibitz.scrabble.game.record import LARGEST_FILE, read_record, setting_for
 from kibitz.scrabble.reviews.cache import kept_or_made
@@ -171,13 +170,6 @@ class Games:
             reviewer,
             [record.to_gcg(), record.warnings, reviewer.choice, data, hex(self._seed)],
         )
-
-    def refuse_a_network(self, work: str) -> None:
-        """For work that has no rollouts, and so would ignore one."""
-        if isinstance(self._model, Network):
-            raise InputError(
-                f"{work} is valued by a win model, not by a network; give --win-model a .wins file"
-            )
 
     def _values_of(self, engine: Engine) -> tuple[Model | None, list[str], object]:
         """Its valuation, unless it is a stand-in; notes; and what else a review depends on."""

@@ -1,1 +1,1 @@
-"""What moves and racks are worth: the network, the luck of a draw, a move's regret."""
+"""What moves and racks are worth: the network, and a move's regret."""

@@ -1,1 +1,1 @@
-"""The luck of the draw in a finished game, with both racks known."""
+"""The luck of the draw in a recorded game, for the arena and for reviews."""

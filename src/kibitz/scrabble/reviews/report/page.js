@@ -72,11 +72,24 @@ function figure(turn, number) {
   return whole;
 }
 
+// What decided the game, each with its place among the turns.
+function moments() {
+  const rowOf = ({ turn, seat }) => game.turns.findIndex((each) => each.turn === turn && each.seat === seat);
+  return (game.story?.moments ?? []).map((moment) => ({ ...moment, row: rowOf(moment) }));
+}
+
+function momentItem({ row, text }) {
+  const item = element("li", text);
+  whenChosen(item, () => showTurn(row));
+  return item;
+}
+
 function drawGraph() {
   const x = (n) => 34 + (356 * (n + 1)) / Math.max(game.turns.length, 1);
   const y = (chance) => 122 - 114 * chance;
   const first = game.turns.map((turn) => (turn.seat ? 1 - turn.win : turn.win));
-  const points = [game.split.start, ...first].map((chance, n) => `${x(n - 1)},${y(chance)}`);
+  const chances = [game.split.start, ...first];
+  const points = chances.map((chance, n) => `${x(n - 1)},${y(chance)}`);
   const graph = byId("graph");
   graph.replaceChildren(
     ...[0, 0.5, 1].flatMap((level) => [
@@ -86,6 +99,20 @@ function drawGraph() {
     shape("line", { class: "cursor", x1: x(at), x2: x(at), y1: y(0), y2: y(1) }),
     shape("polyline", { points: points.join(" ") }),
     ...game.turns.flatMap((turn, n) => (turn.mistake ? [shape("circle", { cx: x(n), cy: y(first[n]), r: 3.5 })] : [])),
+    ...moments().map(({ row, kind, text }, n) => {
+      // A draw comes before its move. Two marks on one turn so stay apart.
+      const across = x(kind === "draw" ? row - 0.5 : row);
+      const height = y(kind === "draw" ? (chances[row] + chances[row + 1]) / 2 : first[row]);
+      const up = height + (height < 65 ? 1 : -1) * (kind === "draw" ? 14 : 28);
+      const mark = shape("g", { class: `moment ${kind}` });
+      mark.append(
+        shape("title", {}, text),
+        shape("line", { x1: across, x2: across, y1: height, y2: up }),
+        shape("rect", { x: across - 6, y: up - 6, width: 12, height: 12, rx: 2 }),
+        shape("text", { x: across, y: up + 3.5 }, n + 1),
+      );
+      return mark;
+    }),
   );
   graph.onclick = (event) => {
     const box = graph.getBoundingClientRect();
@@ -95,7 +122,7 @@ function drawGraph() {
 }
 
 function verdict(turn) {
-  const luck = turn.luck === null ? "" : ` The draw was worth ${turn.luck < 0 ? "" : "+"}${percent(turn.luck)}.`;
+  const luck = turn.luck === null ? "" : ` The draw${turn.drawn && ` of ${turn.drawn}`} was worth ${turn.luck_text}.`;
   return turn.sentences + luck;
 }
 
@@ -138,13 +165,14 @@ function showGame(number) {
   game = JSON.parse(sources[number].textContent);
   byId("games").selectedIndex = number;
   byId("sentence").textContent = game.sentence;
-  byId("legend").textContent = `${game.sides[0].name}'s chance of winning. Dots are mistakes.`;
+  byId("legend").textContent = `${game.sides[0].name}'s chance of winning. Dots are mistakes, and numbers mark what decided the game.`;
+  byId("moments").replaceChildren(...moments().map(momentItem));
   const rows = game.turns.map((turn, n) => {
     const costs = turn.mistake ? [percent(turn.win_cost), turn.equity_cost.toFixed(1)] : ["", ""];
     const facts = [turn.turn, game.sides[turn.seat].nickname, turn.rack, moveName(turn.display || turn.move), turn.score];
-    return tableRow([...facts, percent(turn.win), ...costs, turn.label], () => jumpTo(n));
+    return tableRow([...facts, percent(turn.win), turn.luck_text, ...costs, turn.label], () => jumpTo(n));
   });
-  const headings = ["", "Player", "Rack", "Move", "Score", "Win", "Cost", "Points", "Verdict"];
+  const headings = ["", "Player", "Rack", "Move", "Score", "Win", "Luck", "Cost", "Points", "Verdict"];
   byId("turns").replaceChildren(tableRow(headings), ...rows);
   const figures = game.turns.flatMap((turn, n) => (turn.mistake ? [figure(turn, n)] : []));
   byId("gallery").hidden = !figures.length;

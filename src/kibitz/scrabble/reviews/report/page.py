@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from kibitz.reports import board, pages
 from kibitz.reports.pages import Html
 from kibitz.scrabble.reviews import wording
+from kibitz.scrabble.reviews.luck.story import luck_text
 from kibitz.scrabble.reviews.results import Review, as_fields
 from kibitz.scrabble.reviews.season import PlayerSeason
 
@@ -19,9 +20,11 @@ _IN_DETAIL = 4  # players
 
 def game_part(review: Review) -> Html:
     fields = as_fields(review)
-    fields |= {"title": wording.title(review), "sentence": wording.split_sentence(review)}
+    fields |= {"title": wording.title(review), "sentence": wording.story_sentence(review)}
     fields["turns"] = [
-        shown | {"label": wording.label(x), "sentences": wording.verdict_sentences(x)}
+        shown
+        | {"label": wording.label(x), "sentences": wording.verdict_sentences(x)}
+        | {"luck_text": luck_text(x.luck)}
         for x, shown in zip(review.turns, fields["turns"], strict=True)
     ]
     fields["file"] = Path(review.file).name

@@ -115,7 +115,7 @@ def get_reviewed_game(id: str, number: int, using: Using) -> dict[str, Any]:
         for move in turn, *turn["best"]:
             move["name"] = pictures.move_name(move["display"] or move["move"])
             move["laid"] = laying.laid_by(move["move"] or "-", rules)
-    return fields | {"sentence": wording.split_sentence(review), "gcg": gcg}
+    return fields | {"sentence": wording.story_sentence(review), "gcg": gcg}
 
 
 @router.get("/{id}/report.{kind}", response_class=Response)

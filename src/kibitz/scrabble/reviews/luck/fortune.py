@@ -1,7 +1,8 @@
 """Luck over many games: totals with intervals, and a test of the draws."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from kibitz.core.chances import Z95
 from kibitz.scrabble.reviews.results import Luck
 
 _ORDINARY = 0.35  # a share of players that is no news
+_SUSPICIOUS = 0.01  # a p-value
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,11 @@ class Amount:
     expected: float
     low: float
     high: float
+
+    @property
+    def side(self) -> int:
+        """-1 below the range, 1 above it, and 0 within it."""
+        return (self.actual > self.high + 1e-9) - (self.actual < self.low - 1e-9)
 
 
 @dataclass(frozen=True)
@@ -36,6 +43,7 @@ class Fortune:
     p_value: float  # of equity, blanks and S's together, against the opponents'
     one_sided: int  # games with only one side's racks
     sentence: str
+    notes: tuple[str, ...] = ()  # how the other amounts and the test agree with it
 
 
 class Tally:
@@ -64,7 +72,7 @@ class Tally:
         distance = net[1:] @ np.linalg.pinv(covariance[1:, 1:]) @ net[1:]
         p_value = float(chdtrc(freedom, distance)) if freedom else 1.0
         balance = _amount(float(net[0]), float(net[0]), covariance[0, 0])
-        return Fortune(
+        found = Fortune(
             games,
             draws,
             wins,
@@ -77,6 +85,7 @@ class Tally:
             one_sided,
             _sentence(below),
         )
+        return replace(found, notes=tuple(_notes(found)))
 
 
 def _amount(actual: float, excess: float, variance: float) -> Amount:
@@ -87,7 +96,44 @@ def _amount(actual: float, excess: float, variance: float) -> Amount:
 def _sentence(below: float) -> str:
     share, word = min((below, "unlucky"), (1 - below, "lucky"))
     if share > _ORDINARY:
-        return "This is ordinary luck."
+        return "In games won, this is ordinary luck."
     if share < 1e-6:
-        return f"Fewer than one player in a million is this {word}."
-    return f"One player in {float(f'{round(1 / share):.2g}'):,.0f} is this {word}."
+        return f"In games won, fewer than one player in a million is this {word}."
+    return f"In games won, one player in {float(f'{round(1 / share):.2g}'):,.0f} is this {word}."
+
+
+def _notes(luck: Fortune) -> Iterator[str]:
+    """Tiles make points, points win games, and the opponents draw too. Where an amount is outside
+    its range and the next in that chain is not, say why."""
+    for name, amount in ("blanks", luck.blanks), ("S's", luck.esses):
+        if amount.side not in (0, luck.equity.side):
+            yield (
+                f"The {name} were unusually {'many' if amount.side > 0 else 'few'}, but the other "
+                f"tiles count too: the racks as a whole came to {luck.equity.actual:+,.0f} points."
+            )
+    if luck.equity.side not in (0, luck.wins.side):
+        yield (
+            f"The luck in points was unusually {_quality(luck.equity)}, but points win games only "
+            f"while they are in doubt: in games it came to {luck.wins.actual:+,.2f}."
+        )
+    if luck.wins.side not in (0, luck.net.side):
+        yield (
+            f"This side's own luck in games was unusually {_quality(luck.wins)}, but the "
+            f"opponents' counts too: theirs was {luck.wins.actual - luck.net.actual:+,.2f}."
+        )
+    verdict, rest = "fit a fair bag", ""
+    if luck.p_value < _SUSPICIOUS:
+        verdict = "are unlike those of a fair bag"
+    elif any(x.side for x in (luck.blanks, luck.esses, luck.equity, luck.wins, luck.net)):
+        rest = ", which itself puts one row in 20 outside its range"
+    whose = "This side's" if luck.one_sided == luck.games else "Beside the opponents', the"
+    yield f"{whose} blanks, S's and points together {verdict} (p = {luck.p_value:.2g}){rest}."
+    if luck.one_sided:
+        yield (
+            f"In {luck.one_sided:,} of {luck.games:,} games only this side's racks are recorded. "
+            "What the opponents were keeping out of the bag is then only estimated."
+        )
+
+
+def _quality(amount: Amount) -> str:
+    return "good" if amount.side > 0 else "bad"
