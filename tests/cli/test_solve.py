@@ -36,7 +36,7 @@ def test_a_named_move_with_a_tile_in_the_bag(kibitz):
         (HARD, ["--move", "10H ZAX"], "Z"),
         (HARD, ["--move", "SIX"], "SIX"),
         (HARD, ["--move=-X"], "exchange"),
-        (ONE + " etl 1;", ["--move=-V"], "does not value an exchange"),
+        (ONE + " etl 1;", ["--move=-TV"], "needs 2 in the bag"),
         (HARD, ["--move", "10H SIX", "--win-only"], "--move"),
     ],
     ids=range(6),

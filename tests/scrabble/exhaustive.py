@@ -7,7 +7,7 @@ generator, and share nothing with the real solvers.
 import re
 from collections import Counter, defaultdict
 from functools import cache
-from itertools import permutations
+from itertools import combinations, permutations
 from operator import ge
 
 from kibitz.scrabble import Position
@@ -49,7 +49,7 @@ class Exhaustive:
         self.engine, self.rack_size, self.limit = engine, rack_size, engine.rules.scoreless_limit
         tiles = engine.rules.tiles
         self.values = dict(zip(("?", *tiles.alphabet.letters), tiles.points, strict=True))
-        for name in "plays", "value", "mine", "theirs":
+        for name in "plays", "moves", "value", "mine", "theirs":
             setattr(self, name, cache(getattr(self, name)))
 
     def points(self, rack):
@@ -82,15 +82,28 @@ class Exhaustive:
     # With tiles in the bag. A world is the opponent's rack and the bag in order. A strategy gives
     # 0, 0.5 or 1 in each, and each function returns the results of all that are worth having.
 
+    def moves(self, board, rack, bag):
+        """As `plays`, with the exchanges and the pass."""
+        most = bag if bag >= self.engine.rules.exchange_limit else 0
+        thrown = {"".join(x) for size in range(most + 1) for x in combinations(rack, size)}
+        return self.plays(board, rack) | {f"-{x}": (0, less(rack, x), board) for x in thrown}
+
+    def turn(self, move, leave, bag):
+        """The new rack, and each order in which the bag may then lie."""
+        count, returned = self.rack_size - len(leave), move[1:] if move[0] == "-" else ""
+        rests = map("".join, permutations(bag[count:] + returned)) if returned else [bag[count:]]
+        return plus(leave, bag[:count]), sorted(set(rests))
+
     def chances(self, board, rack, known, pool, spread, zeros):
-        orders = permutations(pool, len(known + pool) - self.rack_size)
-        weights = Counter((plus(known, less(pool, "".join(bag))), "".join(bag)) for bag in orders)
+        bag = len(known + pool) - self.rack_size
+        orders = map("".join, permutations(pool, bag))
+        weights = Counter((plus(known, less(pool, order)), order) for order in orders)
         return {
             move: max(
                 sum(map(float.__mul__, results, map(float, weights.values()))) for results in front
             )
             / weights.total()
-            for move in (*self.plays(board, rack), "-")
+            for move in self.moves(board, rack, bag)
             for front in [self.after_mine(move, board, rack, spread, zeros, tuple(weights))]
         }
 
@@ -99,20 +112,19 @@ class Exhaustive:
             return self.passed_out(rack, spread, worlds)
         if not worlds[0][1]:
             return [tuple(result(spread + self.value(board, rack, x, zeros)) for x, _ in worlds)]
-        moves = (*self.plays(board, rack), "-")
+        moves = self.moves(board, rack, len(worlds[0][1]))
         return unbeaten(
             x for move in moves for x in self.after_mine(move, board, rack, spread, zeros, worlds)
         )
 
     def after_mine(self, move, board, rack, spread, zeros, worlds):
-        if move == "-":
-            return self.theirs(board, rack, spread, zeros + 1, worlds)
-        score, leave, after = self.plays(board, rack)[move]
-        count, seen = self.rack_size - len(leave), defaultdict(dict)
+        score, leave, after = self.moves(board, rack, len(worlds[0][1]))[move]
+        zeros, seen = zeros + 1 if move[0] == "-" else 0, defaultdict(list)
         for index, (other, bag) in enumerate(worlds):
-            seen[plus(leave, bag[:count])][index] = other, bag[count:]
+            new, rests = self.turn(move, leave, bag)
+            seen[new] += [(index, (other, rest)) for rest in rests]
         parts = [
-            (group, self.theirs(after, new, spread + score, 0, tuple(group.values())))
+            (group, self.theirs(after, new, spread + score, zeros, distinct(group)))
             for new, group in seen.items()
         ]
         return worst_of(parts, len(worlds))
@@ -122,14 +134,16 @@ class Exhaustive:
             return self.passed_out(rack, spread, worlds)
         if not worlds[0][1]:
             return [tuple(result(spread - self.value(board, x, rack, zeros)) for x, _ in worlds)]
-        seen = defaultdict(dict)
+        seen = defaultdict(list)
         for index, (other, bag) in enumerate(worlds):
-            for score, leave, after in self.plays(board, other).values():
-                count = self.rack_size - len(leave)
-                seen[after, score][index] = plus(leave, bag[:count]), bag[count:]
-        parts = [(range(len(worlds)), self.mine(board, rack, spread, zeros + 1, worlds))]
-        for (after, score), group in seen.items():
-            parts.append((group, self.mine(after, rack, spread - score, 0, tuple(group.values()))))
+            for move, (score, leave, after) in self.moves(board, other, len(bag)).items():
+                new, rests = self.turn(move, leave, bag)
+                sight = after, score, zeros + 1 if move[0] == "-" else 0, len(leave)
+                seen[sight] += [(index, (new, rest)) for rest in rests]
+        parts = [
+            (group, self.mine(after, rack, spread - score, run, distinct(group)))
+            for (after, score, run, _), group in seen.items()
+        ]
         return worst_of(parts, len(worlds))
 
     def passed_out(self, rack, spread, worlds):
@@ -145,14 +159,19 @@ def unbeaten(strategies):
     return [x for x in found if not any(y != x and all(map(ge, y, x)) for y in found)]
 
 
+def distinct(group):
+    return tuple(sorted({world for _, world in group}))
+
+
 def worst_of(parts, size):
     """The mover has a strategy for each thing that it may see; a world gets the worst of them."""
     combined = [(1.0,) * size]
-    for indexes, front in parts:
-        choices = [dict(zip(indexes, results, strict=True)) for results in front]
-        combined = unbeaten(
-            tuple(min(x, choice.get(i, 1.0)) for i, x in enumerate(results))
-            for results in combined
-            for choice in choices
-        )
+    for group, front in parts:
+        choices = []
+        for results in front:
+            by_world, worst = dict(zip(distinct(group), results, strict=True)), [1.0] * size
+            for index, world in group:
+                worst[index] = min(worst[index], by_world[world])
+            choices.append(worst)
+        combined = unbeaten(tuple(map(min, x, choice)) for x in combined for choice in choices)
     return combined

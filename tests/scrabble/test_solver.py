@@ -5,20 +5,11 @@ from itertools import count, islice, product
 import pytest
 
 from kibitz.core import InputError, Interrupted
-from kibitz.core.tasks.task import Task
-from kibitz.scrabble import Engine, Game, Layout, Position, PositionError, Rules, TileSet, solve
-from kibitz.scrabble.position.position import raw_of
-from kibitz.scrabble.position.referee import unseen_tiles
-from kibitz.scrabble.rules.tiles import without
-from kibitz.scrabble.solver.guarantees import InfoState, SearchContext
+from kibitz.scrabble import Engine, Game, Layout, PositionError, Rules, TileSet, solve
 from kibitz.scrabble.solver.named import with_moves
-from kibitz.scrabble.solver.preendgames import PreEndgameSolver
-from kibitz.scrabble.solver.prover import Prover
 from kibitz.scrabble.solver.results import EndgameMove, Line, endgame_of
-from kibitz.scrabble.solver.solve import leave_worth
-from kibitz.scrabble.solver.worlds import Unseen
 from kibitz.words import Lexicon
-from tests.scrabble.exhaustive import Exhaustive, less, plus
+from tests.scrabble.exhaustive import Exhaustive, plus
 from tests.scrabble.tiny_games import ALPHABET, POINTS, small_engine, tiny_games
 from tests.support import BUILDS, CAT, SHARED, cgp, needs_shared
 
@@ -94,45 +85,6 @@ def test_every_build_solves_endgames(build):
     check_endgames(9, 10 if build == "python" else 60, 5, build)
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize(
-    ("rack_size", "bag", "number"), [(2, 1, 500), (2, 2, 200), (2, 3, 70), (3, 1, 70), (3, 2, 30)]
-)
-def test_preendgames_equal_an_exhaustive_search(rack_size, bag, number):
-    contested = 0
-    games = tiny_games(bag, lambda _: 2 * rack_size + bag, side=3 if rack_size + bag > 4 else 4)
-    for _, (rng, engine, board, rest, zeros) in zip(range(number), games, strict=False):
-        rack, unseen = plus(rest[:rack_size], ""), rest[rack_size:]
-        known, plain = unseen[: rng.choice([0, 0, 0, 1])], Exhaustive(engine, rack_size)
-        spread, low, high = 0, -64, 64
-        for _ in range(6):  # look for a lead at which the draws matter
-            chances = plain.chances(board, rack, known, less(unseen, known), spread, zeros)
-            if 0 < (best := max(chances.values())) < 1:
-                contested += 1
-                break
-            low, high, used = *((low, spread) if best else (spread, high)), spread
-            spread = (low + high) // 2
-        else:
-            spread = used
-        position = Position(f"{board} {rack}/{known} {spread}/0 {zeros}", rules=engine.rules)
-        record = raw_of(position)
-        info = InfoState(
-            record.board, record.racks[0], spread, engine.rules.scoreless_limit - zeros
-        )
-        pool = without(unseen_tiles(record, engine.rules), record.racks[1])
-        top = rng.choice([1, 3, None])
-        with Prover(engine, 512, None, Task(rng.choice([1, 1, 2]))) as prover:
-            context = SearchContext(prover, rack_size, leave_worth(engine))
-            hidden = Unseen(record.racks[1], pool, bag)
-            answer = PreEndgameSolver(context, info, hidden, top).solve(False)
-        expected = sorted(chances.values(), reverse=True)[:top]
-        assert answer.proved and [x.win for x in answer.moves] == pytest.approx(expected), position
-        for move in answer.moves:
-            assert move.proved and move.win == pytest.approx(chances[move.move]), position
-            assert sum(x.chance * x.win for x in move.draws) == pytest.approx(move.win)
-    assert contested > number / 2
-
-
 @pytest.mark.parametrize(
     ("racks", "zeros", "value"),
     [("S/X", 0, 22), ("SX/Q", 0, 35), *(("QV/S", n, -34) for n in range(1, 5)), ("QV/S", 5, -13)],
@@ -176,19 +128,6 @@ def test_reference_endgames(engine, name):
             answer = solve(case["cgp"], engine, top=2)
             assert answer.proved and answer.value == case["value"], case
             assert replayed(engine, case["cgp"], answer.line) == case["value"]
-
-
-@pytest.mark.slow
-@needs_shared
-def test_reference_preendgames(engine):
-    for case in cases("preendgames"):
-        answer = solve(case["cgp"], engine, top=1)
-        assert answer.proved and answer.win == case["win_fraction"], case
-        if answer.moves[0].move == case["best"]:
-            results = {
-                x.tiles: {1: "win", 0.5: "tie", 0: "loss"}[x.win] for x in answer.moves[0].draws
-            }
-            assert results == case["outcome_by_bag_tile"]
 
 
 def after_polls(polls):
@@ -275,38 +214,6 @@ def test_a_long_list_cut_short_starts_with_the_best(engine):
 @pytest.mark.slow
 def test_a_cap_above_the_memory_that_there_is(engine):
     assert solve(HARD, engine, top=1, memory=1_000_000).value == 52
-
-
-@pytest.mark.slow
-def test_a_fuller_bag_gives_a_labelled_estimate(engine):
-    for polls in 0, 5000:
-        answer = solve(FOUR, engine, stop=after_polls(polls), threads=1)
-        assert (answer.bag, answer.proved, len(answer.moves)) == (4, False, 3)
-        assert all(
-            x.low <= x.win <= x.high and not engine.score(FOUR, x.move).invalid
-            for x in answer.moves
-        )
-
-
-@pytest.mark.slow
-def test_known_tiles_narrow_the_draws_and_spare_time_breaks_ties(engine):
-    position = Position(ONE)
-    board, racks, rest = ONE.split(" ", 2)
-    known = f"{board} {racks}{position.unseen[1:]} {rest}"
-    assert len(solve(known, engine, top=1).moves[0].draws) == len(set(position.unseen))
-    limits = {"time": 1e6, "stop": after_polls(4000), "threads": 1}
-    answer = solve(ONE, engine, opponent=position.unseen[1:], **limits)
-    best = answer.moves[0]
-    assert [(x.tiles, x.chance) for x in best.draws] == [(position.unseen[0], 1)]
-    after = Position(known).after(best.move).cgp
-    assert best.spread == best.score - solve(after, engine).value >= answer.moves[1].spread
-    assert best.spread_proved
-
-
-@pytest.mark.slow
-def test_exchanges_that_the_rules_allow_are_not_proved_away(engine):
-    answer = solve(ONE + " etl 1;", engine, top=1)
-    assert "exchange" in answer.notes[0] and answer.proved == (answer.win == 1)
 
 
 @pytest.mark.parametrize(

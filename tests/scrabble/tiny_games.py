@@ -20,7 +20,7 @@ def small_engine(words, tiles, layout="standard", build=None, **settings):
     return assemble(words, rules, techniques=Techniques(build=build))
 
 
-def tiny_games(seed, tiles, build=None, side=5):
+def tiny_games(seed, tiles, build=None, side=5, **rules):
     """Tiny games: an engine, a board, and the `tiles(rng)` other tiles of the set."""
     rng = random.Random(seed)
     spellings = ["".join(x) for n in (2, 3, 4) for x in product("ABCQ", repeat=n)]
@@ -44,6 +44,12 @@ def tiny_games(seed, tiles, build=None, side=5):
                 position = Position(position.cgp.split()[0] + " / 0/0 0", rules=roomy.rules)
             on_board = ["?" if x.islower() else x for row in position.board for x in row if x]
             rest = "".join(rng.choices("AAAABBBCCQ?", k=tiles(rng)))
-            limit = rng.choice([1, 2, 3, 6, 6, 6])
-            engine = small_engine(lexicon, [*on_board, *rest], layout, build, scoreless_limit=limit)
-            yield rng, engine, position.cgp.split()[0], rest, rng.randrange(limit)
+            own = {"scoreless_limit": rng.choice([1, 2, 3, 6, 6, 6]), **rules}
+            engine = small_engine(lexicon, [*on_board, *rest], layout, build, **own)
+            yield (
+                rng,
+                engine,
+                position.cgp.split()[0],
+                rest,
+                rng.randrange(own["scoreless_limit"]),
+            )

@@ -24,13 +24,13 @@ from kibitz.scrabble.simulation.rollouts import Holdings
 from kibitz.scrabble.simulation.simulator import Policy, Simulator
 from kibitz.scrabble.simulation.valuation import Valuation
 from kibitz.scrabble.solver.endgames import EndgameSolver
-from kibitz.scrabble.solver.guarantees import SearchContext
 from kibitz.scrabble.solver.named import valued
 from kibitz.scrabble.solver.preendgames import ALWAYS_PROVED, PreEndgameSolver
 from kibitz.scrabble.solver.prover import USUAL_MEMORY, Prover
 from kibitz.scrabble.solver.results import Endgame, EndgameMove, PreEndgameMove, with_line
 from kibitz.scrabble.solver.solve import leave_worth, situation
 from kibitz.scrabble.solver.states import WorldState
+from kibitz.scrabble.solver.trials import SearchContext
 
 USUAL_DEALS = 8000  # at most
 _RACKS_A_DEAL = 2  # that are weighed, to infer the opponent's

@@ -23,6 +23,8 @@ from kibitz.scrabble.kernels.movegen.leave_table import LeaveTable, rank_steps
 from kibitz.scrabble.kernels.movegen.lister import Lister
 from kibitz.scrabble.kernels.movegen.notation import Notation
 from kibitz.scrabble.kernels.movegen.search import Search
+from kibitz.scrabble.kernels.preendgame.outcomes import Outcomes, Worlds
+from kibitz.scrabble.kernels.preendgame.sweep import Sweep
 from kibitz.scrabble.kernels.rollouts.deals import Deals
 from kibitz.scrabble.kernels.rollouts.recorded_play import RecordedPlay
 from kibitz.scrabble.kernels.rollouts.rollouts import Rollouts
@@ -37,7 +39,8 @@ from kibitz.words.kernels.index import Index
 __all__ = [
     "Afterstate", "Appraiser", "Bag", "Board", "Deals", "DrawLuck", "DrawValues", "Endgame",
     "Finisher", "GameConfig", "Graph", "Index", "LeaveRows", "LeaveTable", "LetterOdds", "Lister",
-    "Notation", "OutcomeSampler", "RackSampler", "RecordedPlay", "Regrets", "Replay", "Rollouts",
-    "Runs", "Search", "SelfPlay", "Spaces", "Stream", "Tally", "Transpositions", "TurnWriter",
-    "ValueNetwork", "WrittenPlay", "rank_steps", "read_board", "set_holds",
+    "Notation", "OutcomeSampler", "Outcomes", "RackSampler", "RecordedPlay", "Regrets", "Replay",
+    "Rollouts", "Runs", "Search", "SelfPlay", "Spaces", "Stream", "Sweep", "Tally",
+    "Transpositions", "TurnWriter", "ValueNetwork", "Worlds", "WrittenPlay", "rank_steps",
+    "read_board", "set_holds",
 ]  # fmt: skip

@@ -22,7 +22,7 @@ _MARGIN = 0.004  # seconds
 
 
 class Champion:
-    """Simulates, infers the other rack, and solves the endgame.
+    """Simulates, infers the other rack, and plays out a proved win or an endgame.
 
     It takes `time` seconds a move, or less once it is sure; or up to `rollouts` for each candidate,
     which repeats exactly on one thread. On a clock, it shares out the time that it has left.
@@ -68,8 +68,8 @@ class Champion:
         problem, seed = pose(position, view.engine), self._source.below(1 << 32)
         chooser = Chooser(self._valuation, self._plies, self._candidates, is_playing=True)
         task = Task(self._threads, stop=stop)
-        if self._solve and chooser.solves(problem, budget):
-            return chooser.solve(problem, budget, task).move
+        if self._solve and (choice := chooser.solve(problem, budget, task)):
+            return choice.move
         # Half the usual sample is enough to compare moves, as they all share its error.
         racks = max(racks_in(budget.seconds) // 2, _FEWEST_RACKS) if self._infer else 0
         seconds = budget.seconds * _INFERENCES_SHARE

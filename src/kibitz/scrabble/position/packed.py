@@ -34,6 +34,10 @@ class Play(NamedTuple):
         return self.code >> _KIND_AT == _PLACEMENT
 
     @property
+    def is_exchange(self) -> bool:
+        return self.code >> _KIND_AT == _EXCHANGE
+
+    @property
     def start(self) -> Start:
         """Where a placement's main word begins."""
         line = self.code % (1 << _KIND_AT) >> _LINE_AT

@@ -13,19 +13,24 @@ from kibitz.scrabble.engine.problem import Problem, pose_playable
 from kibitz.scrabble.engine.turns.evaluator import Evaluator
 from kibitz.scrabble.position.move import Move
 from kibitz.scrabble.position.position import Position
+from kibitz.scrabble.rules.rules import RACK_SIZE
 from kibitz.scrabble.simulation.budget import Budget, budget_for
 from kibitz.scrabble.simulation.inference import Inference, opponent_racks, racks_in, sure_tiles
 from kibitz.scrabble.simulation.results import Choice, Simulation
 from kibitz.scrabble.simulation.rollouts import Holdings
 from kibitz.scrabble.simulation.simulator import Policy, Simulator
 from kibitz.scrabble.simulation.valuation import Model, Valuation, valuation_for
+from kibitz.scrabble.solver.preendgames import PreEndgameSolver
+from kibitz.scrabble.solver.prover import USUAL_MEMORY, Prover
 from kibitz.scrabble.solver.results import Endgame, PreEndgame
-from kibitz.scrabble.solver.solve import Limits, solution
+from kibitz.scrabble.solver.solve import Limits, leave_worth, situation, solution
+from kibitz.scrabble.solver.trials import SearchContext
 
 USUAL_TIME = 5.0
 # By the tiles in the bag, the fewest seconds in which a solver is worth trying for its proofs.
 # With a fuller bag it seldom finds one, and chooses worse than a simulation.
-_SOLVING_TIME = (0, 0.02, 2)
+_SOLVING_TIME = {1: 0.1, 2: 0.2}
+_PROOFS_SHARE, _PLAYERS_SHARE = 0.8, 0.4  # of the time; if no proof comes, the rest is simulated
 _CAREFUL = Policy(sureness=3, first_look=16, least=2000)  # so that its chance is worth stating
 _QUICK = Policy(sureness=2.4, first_look=12, least=0)
 _PLAYING = Policy(sureness=3, first_look=6, least=0)
@@ -70,8 +75,8 @@ def best(
     chooser, seed = Chooser(valuation), fresh_seed() if seed is None else seed
 
     def search(task: Task) -> Choice:
-        if chooser.solves(problem, budget):
-            return chooser.solve(problem, budget, task)
+        if choice := chooser.solve(problem, budget, task):
+            return choice
         racks = racks_in(time, budget.deals)
         holdings, more = opponent_racks(problem, opponent, racks, seed, task.quiet())
         noted = replace(problem, notes=(*problem.notes, *notes, *more))
@@ -87,17 +92,34 @@ class Chooser:
     candidates: int | None = None  # None goes by the budget
     is_playing: bool = False  # so that only the move matters, and not a chance or a proof
 
-    def solves(self, problem: Problem, budget: Budget) -> bool:
-        """Whether to use a solver. None searches exchanges, or a rack's unknown tiles; but with an
-        empty bag there is nothing to simulate."""
+    def solve(self, problem: Problem, budget: Budget, task: Task) -> Choice | None:
+        """None if it is better to simulate. With an empty bag, there is nothing to simulate."""
         bag, missing = problem.knowledge.bag, problem.knowledge.missing
-        if bag and (self.is_playing or missing or bag >= problem.rules.exchange_limit):
-            return False
-        return bag < len(_SOLVING_TIME) and budget.seconds >= _SOLVING_TIME[bag]
+        if not bag:
+            seconds, task = budget.for_a_solver(task.converting(_solved))
+            return _solved(solution(problem, Limits(seconds, top=1), task))
+        if missing or bag not in _SOLVING_TIME or budget.seconds < _SOLVING_TIME[bag]:
+            return None
+        return self._prove(problem, budget, task)
 
-    def solve(self, problem: Problem, budget: Budget, task: Task) -> Choice:
-        seconds, task = budget.for_a_solver(task.converting(_solved))
-        return _solved(solution(problem, Limits(seconds, top=1), task))
+    def _prove(self, problem: Problem, budget: Budget, task: Task) -> Choice | None:
+        """A player takes only a sure win, as a proof knows nothing of what inference has found."""
+
+        def choice(answer: PreEndgame) -> Choice:
+            return _solved(replace(answer, notes=list(problem.notes)))
+
+        with Prover(problem.engine, USUAL_MEMORY, None, task.converting(choice)) as prover:
+            context = SearchContext(prover, RACK_SIZE, leave_worth(problem.engine))
+            solver = PreEndgameSolver(context, *situation(problem), 1)
+            share = _PLAYERS_SHARE if self.is_playing else _PROOFS_SHARE
+            prover.limit(*budget.share(share).for_a_solver(task))
+            answer = solver.find_a_sure_win() if self.is_playing else solver.solve(False)
+            if answer.proved and (answer.win == 1 or not self.is_playing):
+                prover.limit(*budget.for_a_solver(task))
+                answer = solver.solve(True)
+            elif not task.stop():
+                return None
+        return choice(answer)
 
     def simulate(
         self, problem: Problem, holdings: Holdings, budget: Budget, seed: int, task: Task

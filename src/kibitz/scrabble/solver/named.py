@@ -34,8 +34,6 @@ def named_plays(problem: Problem, moves: Iterable[Move | str]) -> list[Play]:
             raise IllegalMoveError(f"move {quoted(move)}: not in the word list: {words}")
         outcome = referee.judge(move, problem.raw, problem.rules)
         plays.append(MoveMaker(problem.rules).read(outcome.text, outcome.score))
-        if plays[-1].code and not plays[-1].is_placement:
-            raise IllegalMoveError(f"move {quoted(move)}: the solver does not value an exchange")
     return list(dict.fromkeys(plays))
 
 

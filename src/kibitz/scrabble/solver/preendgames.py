@@ -1,56 +1,31 @@
 """Rank the moves of a position with a few tiles in the bag.
 
-1. Estimate the likeliest moves by playouts, in rounds that keep the better half.
-2. Prove the leaders, and show that each other move falls short of them, which often takes only one
-   lost draw. Every endgame gets a budget, which grows by rounds, so easy proofs come first.
+1. With three tiles or more, estimate the likeliest moves by playouts of sampled draws, in rounds
+   that keep the better ones.
+2. Prove the best move, and then the others that are to be listed.
 3. If time is left, break ties by spread; or if the proof is out of reach, go on estimating.
 """
 
 import time
-from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
 
 from kibitz.core.tasks.executors import Stopped
-from kibitz.core.tasks.parallel import in_order
-from kibitz.scrabble.position.packed import PASS, Play
-from kibitz.scrabble.solver import playouts
-from kibitz.scrabble.solver.guarantees import WIN, Guarantee, InfoState, SearchContext, best_of
-from kibitz.scrabble.solver.prover import OverBudget
-from kibitz.scrabble.solver.results import Draw, PreEndgame, PreEndgameMove
-from kibitz.scrabble.solver.worlds import Unseen, World
+from kibitz.scrabble.position.packed import Play
+from kibitz.scrabble.solver.candidates import Candidate, Deal
+from kibitz.scrabble.solver.proofs import Proof, is_settled
+from kibitz.scrabble.solver.results import PreEndgame
+from kibitz.scrabble.solver.trials import AS_GUESSED, WIN, InfoState, SearchContext, Trial
+from kibitz.scrabble.solver.worlds import Unseen
 
 ALWAYS_PROVED = 2  # tiles in the bag
 _FIRST_FIELD, _LAST_FIELD = 96, 4
 _FIRST_SAMPLE, _LARGEST_SAMPLE = 8, 16_384
 _QUICK_ROUNDS = 3
-_PLAYOUT_BUDGET = 2000  # positions
-_FIRST_BUDGET = 1000
-_LEADERS_SHARE = 30
-_GROWTH = 5
-_MOST_WORLDS = 5000
 _PROOFS_SHARE = 0.3  # of the time, with a fuller bag
-_ROUGH_ERROR = 25  # points
-
-
-@dataclass(eq=False)
-class _Candidate:
-    play: Play
-    empties: bool
-    estimate: float
-    high: int  # proved bounds, as totals of weighted results
-    low: int = 0
-    rounds: int = 0  # of playouts that it was in
-    results: dict[World, int] = field(default_factory=dict)  # proved
-    spread: float | None = None
-    spread_is_exact: bool = False
-
-    @property
-    def proved(self) -> bool:
-        return self.low == self.high
+_FIRST_TIES, _SPREADS_BUDGET, _TIES_BUDGET = 8, 10_000, 300_000
 
 
 class PreEndgameSolver:
@@ -62,230 +37,115 @@ class PreEndgameSolver:
         top: int | None,
         only: Sequence[Play] = (),
     ) -> None:
-        self._context, self._info, self._unseen = context, info, unseen
-        self._tell = context.prover.task.offering(self._answer)
-        self._prover, self._whole = context.prover, WIN * unseen.weight
-        self._candidates = [
-            _Candidate(
-                play, context.drawn(info.rack, play) >= unseen.bag, self._rough(play), self._whole
-            )
-            for play in only or (*context.plays(info.board, info.rack), PASS)
-        ]
-        self._top = min(top or len(self._candidates), len(self._candidates))
+        self._deal, self._prover = Deal(context, info, unseen), context.prover
+        self._tell, self._complete = context.prover.task.offering(self._answer), not only
+        plays = only or context.moves(info.board, info.rack, unseen.bag)
+        self._candidates = [Candidate(self._deal, play) for play in plays]
+        self._top = min(top or len(plays), len(plays))
         self._field = self._candidates[: max(_FIRST_FIELD, self._top)]
+        self._field += [x for x in self._candidates[len(self._field) :] if x.play.is_exchange]
         self._rounds = 0
-        self._draws = list(unseen.worlds(False))
-        self._orders = list(islice(unseen.worlds(True), _MOST_WORLDS + 1))
-        self._losses: Counter[World] = Counter()
 
     def solve(self, break_ties: bool) -> PreEndgame:
-        prover = self._prover
-        deadline, small = prover.deadline, self._unseen.bag <= ALWAYS_PROVED
         with suppress(Stopped):
-            while self._rounds < _QUICK_ROUNDS:
-                self._estimate()
-            if not small:
-                prover.deadline -= (deadline - time.monotonic()) * (1 - _PROOFS_SHARE)
-            finished = False
-            with suppress(Stopped):
-                finished = self._prove(1) and self._prove(self._top)
-            prover.deadline = deadline
-            while not finished and self._worth_estimating():
-                self._estimate()
-            if (finished or (self._prove(1) and self._prove(self._top))) and break_ties:
+            finished = self._deal.unseen.bag > ALWAYS_PROVED and self._mostly_estimate()
+            if (finished or self._prove()) and break_ties:
                 self._break_ties()
+        return self._answer()
+
+    def find_a_sure_win(self) -> PreEndgame:
+        """It ends early if there seems to be none."""
+        with suppress(Stopped):
+            Proof(self._deal, self._candidates, 1, self._complete, self._tell, True).run()
         return self._answer()
 
     def estimate(self) -> PreEndgame:
         """With no proof."""
         with suppress(Stopped):
-            while self._rounds < _QUICK_ROUNDS or self._worth_estimating():
+            while self._worth_estimating():
                 self._estimate()
         return self._answer()
 
-    def _rough(self, play: Play) -> float:
-        """Until there is time for better: the opponent is about to score too."""
-        lead = self._info.spread + play.score - _ROUGH_ERROR
-        return playouts.chance_of(lead, _ROUGH_ERROR)
+    def _each(self, work: Callable[[Candidate], None], candidates: list[Candidate]) -> None:
+        self._prover.each(work, candidates, lambda *_: self._tell())
 
-    def _each(self, work: Callable[[_Candidate], None], candidates: Iterable[_Candidate]) -> None:
-        todo = list(candidates)
-        failed = bool(todo)
-
-        def ending() -> None:
-            if failed:
-                self._prover.abandoned.set()
-
-        def guarded(candidate: _Candidate) -> None:
-            with suppress(Stopped):
-                work(candidate)
-
-        for done, _ in enumerate(in_order(guarded, todo, self._prover.threads, ending), 1):
-            if self._prover.stopped or done == len(todo):
-                failed = False
-            if self._prover.stopped:
-                raise Stopped
-            self._tell()
-
-    # Estimates
+    def _mostly_estimate(self) -> bool:
+        """Whether the proof was finished in its share of the time."""
+        while self._rounds < _QUICK_ROUNDS:
+            self._estimate()
+        finished, deadline = False, self._prover.deadline
+        self._prover.deadline -= (deadline - time.monotonic()) * (1 - _PROOFS_SHARE)
+        with suppress(Stopped):
+            finished = self._prove()
+        self._prover.deadline = deadline
+        while not finished and self._worth_estimating():
+            self._estimate()
+        return finished
 
     def _worth_estimating(self) -> bool:
-        sampled = _FIRST_SAMPLE << self._rounds - 1
-        more = self._rounds == _QUICK_ROUNDS or sampled < min(self._unseen.orders, _LARGEST_SAMPLE)
-        return more and not all(candidate.proved for candidate in self._field)
+        sampled = _FIRST_SAMPLE << self._rounds >> 1
+        more = not self._rounds or sampled < min(self._deal.unseen.orders / 2, _LARGEST_SAMPLE)
+        return more and not all(candidate.surveyed for candidate in self._field)
 
     def _estimate(self) -> None:
-        worlds = self._unseen.sample(_FIRST_SAMPLE << self._rounds)
-        budget = _PLAYOUT_BUDGET if self._rounds >= _QUICK_ROUNDS - 1 else 0
+        context, info = self._deal.context, self._deal.info
+        worlds = self._deal.unseen.sample(_FIRST_SAMPLE << self._rounds)
+        packed = context.packed(worlds)
 
-        def estimate(candidate: _Candidate) -> None:
-            chance = partial(playouts.win_chance, self._context, self._info, candidate.play)
-            wins = sum(world.weight * chance(world, budget) for world in worlds)
-            candidate.estimate = wins / sum(world.weight for world in worlds)
-            candidate.rounds += 1
+        def estimate(candidate: Candidate) -> None:
+            trial = Trial(context, info, candidate.play, packed, [WIN] * len(worlds))
+            trial.guess()
+            candidate.estimate, candidate.rounds = trial.chance(worlds), candidate.rounds + 1
 
-        self._each(estimate, [x for x in self._field if not x.proved])
+        self._each(estimate, [x for x in self._field if not (x.surveyed or x.proved)])
         self._rounds += 1
-        self._field.sort(key=lambda x: -self._chance(x))
+        self._field.sort(key=lambda x: -x.chance)
         del self._field[max(len(self._field) * 2 // 5, self._top, _LAST_FIELD) :]
 
-    def _chance(self, candidate: _Candidate) -> float:
-        """An estimate is no finer than this, so that near ties go to the move with more proved."""
-        return min(
-            max(round(candidate.estimate, 3), candidate.low / self._whole),
-            candidate.high / self._whole,
+    def _prove(self) -> bool:
+        likeliest = self._candidates
+        if self._rounds:
+            likeliest = sorted(likeliest, key=lambda x: (-x.rounds, -x.estimate))
+        return all(
+            Proof(self._deal, likeliest, count, self._complete, self._tell, False).run()
+            for count in (1, self._top)
         )
-
-    # Proofs
-
-    def _is_settled(self, count: int) -> bool:
-        ranked = sorted(self._candidates, key=lambda x: (-x.high, not x.proved))
-        return all(candidate.proved for candidate in ranked[:count])
-
-    def _prove(self, count: int) -> bool:
-        """Prove the best `count` moves. False if that needs more worlds than can be searched."""
-        budget = _FIRST_BUDGET
-        while not self._is_settled(count):
-            provable = [
-                x for x in self._candidates if x.empties or len(self._orders) <= _MOST_WORLDS
-            ]
-            provable.sort(
-                key=lambda x: (-x.high, not x.proved, not x.empties, -x.rounds, -x.estimate)
-            )
-            if all(candidate.proved for candidate in provable[:count]):
-                return False
-            leaders = provable[: count + 1]
-            self._each(partial(self._tighten, 0, _LEADERS_SHARE * budget), leaders)
-            rivals = [*leaders, *(x for x in provable[count + 1 :] if x.proved)]
-            marks = sorted((x.high for x in rivals), reverse=True)[:count]
-
-            def challenge(
-                candidate: _Candidate, budget: int = budget, marks: list[int] = marks
-            ) -> None:
-                self._tighten(marks[-1] + 1, budget, candidate)
-                if candidate.proved and candidate.low > marks[-1]:
-                    marks[:] = sorted([*marks, candidate.low], reverse=True)[:count]
-
-            self._each(challenge, (x for x in provable[count + 1 :] if x.high > marks[-1]))
-            budget *= _GROWTH
-        return True
-
-    def _tighten(self, need: int, budget: float, candidate: _Candidate) -> None:
-        """Learn a move's value, or that it is below `need`."""
-        if candidate.proved or candidate.high < need:
-            return
-        if candidate.empties:
-            return self._tighten_draws(need, budget, candidate)
-        search, worlds = Guarantee(self._context, budget), self._orders
-        with suppress(OverBudget):
-            front = search.after_mine(
-                self._info, candidate.play, worlds, (WIN,) * len(worlds), need
-            )
-            high, vector = best_of(front, worlds) if front else (need - 1, ())
-            candidate.high = min(candidate.high, high)
-            if front and (search.exact or not high):
-                candidate.low, candidate.results = high, dict(zip(worlds, vector, strict=True))
-
-    def _tighten_draws(self, need: int, budget: float, candidate: _Candidate) -> None:
-        """The draws that other moves lost come first. Once those that were too hard would be enough
-        to rule the move out, the rest get less effort: they are probably won, which is no help."""
-        hoped = candidate.high
-        open_draws = [world for world in self._draws if world not in candidate.results]
-        for world in sorted(open_draws, key=lambda world: -self._losses[world]):
-            search = Guarantee(self._context, budget if hoped >= need else budget / _GROWTH**2)
-            ((result,),) = search.after_mine(self._info, candidate.play, [world], (WIN,), 0)
-            self._losses[world] += WIN - result
-            hoped -= (WIN - result if search.exact else WIN) * world.weight
-            if search.exact:
-                candidate.results[world] = result
-                candidate.low += result * world.weight
-                candidate.high -= (WIN - result) * world.weight
-            if candidate.high < need:
-                return
 
     def _break_ties(self) -> None:
         """Among the moves that empty the bag and are as likely to win as the last one listed."""
         need = sorted((x.high for x in self._candidates), reverse=True)[self._top - 1]
-        width, budget = max(8, self._top), 10 * _FIRST_BUDGET
+        width, scale = max(_FIRST_TIES, self._top), 1
 
-        def measure(budget: int, candidate: _Candidate) -> None:
-            self._tighten(need, _LEADERS_SHARE * budget, candidate)
+        def measure(scale: int, candidate: Candidate) -> None:
+            candidate.trial.prove(need, scale * _TIES_BUDGET, AS_GUESSED)
+            candidate.take_stock()
             if candidate.proved and candidate.low >= need:
-                gain = partial(playouts.gain, self._context, self._info, candidate.play)
-                gains, proved = zip(*(gain(world, budget) for world in self._draws), strict=True)
-                total = sum(x * world.weight for x, world in zip(gains, self._draws, strict=True))
-                candidate.spread = total / self._unseen.weight
-                candidate.spread_is_exact = all(proved)
+                candidate.measure_spread(scale * _SPREADS_BUDGET)
 
         while tied := [
             x for x in self._candidates if x.empties and x.high >= need and not x.spread_is_exact
         ]:
             tied.sort(key=lambda x: (-x.low, -x.rounds))
-            self._each(partial(measure, budget), tied[:width])
-            width, budget = 3 * width, 2 * budget
-
-    # The answer
+            self._each(partial(measure, scale), tied[:width])
+            width, scale = 3 * width, 2 * scale
 
     def _answer(self) -> PreEndgame:
-        def standing(x: _Candidate) -> tuple[float, bool, int, float, bool]:
-            return (
-                -self._chance(x),
-                not x.proved,
-                -x.low,
-                float("inf") if x.spread is None else -x.spread,
-                not x.empties,
-            )
+        def standing(x: Candidate) -> tuple[float, bool, int, float, bool]:
+            spread = float("inf") if x.spread is None else -x.spread
+            return -x.chance, not x.proved, -x.low, spread, not x.empties
 
         # A move that dropped out early has only a rough estimate, which may flatter it.
         kept = set(self._field)
-        trusted = [x for x in self._candidates if x.proved or (x in kept and x.rounds)]
-        if self._is_settled(self._top):
-            trusted = [x for x in trusted if x.proved]
+        trusted = [x for x in self._candidates if x.proved]
+        if not is_settled(self._candidates, self._top):
+            trusted = [
+                x for x in self._candidates if x.proved or x.surveyed or (x in kept and x.rounds)
+            ]
         listed = sorted(trusted, key=standing)[: self._top]
         kept = set(listed)
         listed += islice((x for x in self._candidates if x not in kept), self._top - len(listed))
         listed.sort(key=standing)
         best = listed[0]
         proved = best.proved and all(x.high <= best.low for x in self._candidates)
-        return PreEndgame(
-            self._chance(best), proved, self._unseen.bag, list(map(self._move, listed)), []
-        )
-
-    def _move(self, candidate: _Candidate) -> PreEndgameMove:
-        maker, weight = self._prover.maker, self._unseen.weight
-        draws = [
-            Draw(maker.tiles(world.bag), world.weight / weight, result / WIN)
-            for world, result in sorted(candidate.results.copy().items(), key=lambda x: x[0].bag)
-        ]
-        return PreEndgameMove(
-            maker.text(self._info.board, candidate.play),
-            candidate.play.score,
-            self._chance(candidate),
-            candidate.proved,
-            not candidate.empties,
-            candidate.low / self._whole,
-            candidate.high / self._whole,
-            candidate.spread,
-            candidate.spread_is_exact,
-            draws,
-        )
+        moves = [candidate.as_move() for candidate in listed]
+        return PreEndgame(best.chance, proved, self._deal.unseen.bag, moves, [])

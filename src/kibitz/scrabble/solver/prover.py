@@ -3,17 +3,18 @@
 import math
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from itertools import count
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Self, TypeVar
 
 from kibitz.core.errors import whole_number
 from kibitz.core.io.tables import zeros
 from kibitz.core.tasks.executors import Stopped
-from kibitz.core.tasks.parallel import delegated
+from kibitz.core.tasks.parallel import delegated, in_order
 from kibitz.core.tasks.task import Task
+from kibitz.scrabble.engine.backend import Workspace
 from kibitz.scrabble.engine.engine import Engine, backend_of
 from kibitz.scrabble.engine.leaves import open_table
 from kibitz.scrabble.position.packed import Play
@@ -21,6 +22,7 @@ from kibitz.scrabble.solver.states import MoveMaker, WorldState
 
 if TYPE_CHECKING:
     from kibitz.scrabble.kernels.endgame.negamax import Endgame
+    from kibitz.scrabble.kernels.preendgame.sweep import Sweep
 
 _NODES, _STORED = range(2)  # of a kernel's `counts`
 THE_END = 99  # as a depth
@@ -32,6 +34,8 @@ _FOR_A_THREAD = 16
 _GRACE, _FAR_OFF = 0.01, 1e7  # seconds
 _GRACE_POLLS = 100
 _LIST_ROOM = 64 << 20  # bytes, of which a search touches few
+_Job = TypeVar("_Job")
+_Result = TypeVar("_Result")
 
 
 class OverBudget(Exception):
@@ -58,7 +62,7 @@ class Prover:
         self.maker = MoveMaker(engine.rules)
         self.deadline = time.monotonic() + (math.inf if seconds is None else seconds)
         self._backend, self._stop = backend_of(engine), task.stop
-        self.task = task
+        self.task, self.kernels = task, self._backend.kernels
         self._leaves = open_table(self._backend.kernels, engine.leaves)
         self._table = self._backend.kernels.Transpositions(_reserved(table_bytes))
         self._stack = ExitStack()
@@ -103,10 +107,57 @@ class Prover:
         with self._kernel(WorldState(board, rack, b"", 1)) as kernel:
             return list(map(Play._make, kernel.plays()))
 
-    def static_play(self, state: WorldState, bag: int) -> Play:
-        """The placement of best equity, or else the pass."""
-        with self._kernel(state) as kernel:
-            return Play(*kernel.static_play(bag))
+    def each(
+        self,
+        work: Callable[[_Job], _Result],
+        jobs: Sequence[_Job],
+        done: Callable[[_Job, _Result | None], None],
+    ) -> None:
+        """Do some jobs on the threads. `done` hears of each in order, with None if it stopped."""
+        unfinished = len(jobs)
+
+        def guarded(job: _Job) -> _Result | None:
+            with suppress(Stopped):
+                return work(job)
+            return None
+
+        def ending() -> None:
+            if unfinished:
+                self.abandoned.set()
+
+        with closing(in_order(guarded, jobs, self.threads, ending)) as results:
+            for job, result in zip(jobs, results, strict=True):
+                done(job, result)
+                unfinished -= 1
+                if self.stopped:
+                    unfinished = 0
+                    raise Stopped
+
+    @contextmanager
+    def polling(self) -> Iterator[Callable[[], bool]]:
+        """What a kernel calls to ask whether to stop. If it was told to, this raises at its end."""
+        errors: list[BaseException] = []
+
+        def poll() -> bool:
+            try:  # signal handlers run here, and may raise
+                self._table.grow_to(sum(x.counts()[_STORED] for x in self._kernels))
+                if self.stopped:
+                    raise Stopped
+            except BaseException as error:
+                errors.append(error)
+            return bool(errors)
+
+        yield poll
+        if errors:
+            raise errors[0]
+
+    def new_sweep(self) -> "Sweep":
+        """A pre-endgame's kernel, which shares the table."""
+        workspace = self._stack.enter_context(self._backend.workspace())
+        sweep: Sweep = self.kernels.Sweep(
+            self._new_kernel(workspace), workspace.finisher, self._table
+        )
+        return sweep
 
     def likely_best(self, state: WorldState, work: int) -> tuple[int, Play]:
         """A selective search's value and move. If it is stopped, it gives what it has."""
@@ -188,14 +239,18 @@ class Prover:
         try:
             kernel, held = self._idle.pop()
         except IndexError:
-            search = self._stack.enter_context(self._backend.workspace()).search
-            room = zeros(_LIST_ROOM).cast("Q"), zeros(_LIST_ROOM).cast("q")
-            kernel, held = self._backend.kernels.Endgame(search, self._leaves, *room), None
-            self._kernels.append(kernel)
+            workspace = self._stack.enter_context(self._backend.workspace())
+            kernel, held = self._new_kernel(workspace), None
         if held is None or held[:3] != state[:3]:
             kernel.set_up(self._table, state.board, state.rack, state.other)
         yield kernel
         self._idle.append((kernel, state))
+
+    def _new_kernel(self, workspace: Workspace) -> "Endgame":
+        room = zeros(_LIST_ROOM).cast("Q"), zeros(_LIST_ROOM).cast("q")
+        kernel: Endgame = self.kernels.Endgame(workspace.search, self._leaves, *room)
+        self._kernels.append(kernel)
+        return kernel
 
 
 class MtdSearch:

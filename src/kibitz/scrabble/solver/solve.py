@@ -18,7 +18,6 @@ from kibitz.scrabble.position.position import Position
 from kibitz.scrabble.rules.rules import RACK_SIZE
 from kibitz.scrabble.rules.tiles import without
 from kibitz.scrabble.solver.endgames import EndgameSolver
-from kibitz.scrabble.solver.guarantees import InfoState, SearchContext
 from kibitz.scrabble.solver.named import (
     named_plays,
     share_of_time,
@@ -30,6 +29,7 @@ from kibitz.scrabble.solver.preendgames import ALWAYS_PROVED, PreEndgameSolver
 from kibitz.scrabble.solver.prover import USUAL_MEMORY, Prover
 from kibitz.scrabble.solver.results import Endgame, PreEndgame
 from kibitz.scrabble.solver.states import WorldState
+from kibitz.scrabble.solver.trials import InfoState, SearchContext
 from kibitz.scrabble.solver.worlds import Unseen
 
 FULLEST_BAG = 6
@@ -88,7 +88,10 @@ def solvable(problem: Problem) -> Problem:
 def solution(problem: Problem, limits: Limits, task: Task) -> Endgame | PreEndgame:
     time, top, win_only, memory, named = limits
     (info, unseen), missing = situation(problem), problem.knowledge.missing
-    seconds = USUAL_TIME if time is None and (unseen.bag > ALWAYS_PROVED or missing) else time
+    is_open = (
+        missing or unseen.bag > ALWAYS_PROVED or unseen.bag >= max(problem.rules.exchange_limit, 1)
+    )
+    seconds = USUAL_TIME if time is None and is_open else time
     qualified = partial(_qualified, problem, win_only)
     with Prover(problem.engine, memory, seconds, task.converting(qualified)) as prover:
         if not unseen.bag:
@@ -132,16 +135,6 @@ def _qualified(
     notes, known = list(problem.notes), problem.knowledge
     if isinstance(answer, Endgame):
         return replace(answer, notes=notes)
-    if known.bag and known.bag >= problem.rules.exchange_limit:
-        notes.append(
-            "These rules allow an exchange, which the solver leaves out. Only what no exchange"
-            " can change is called proved."
-        )
-        moves = [  # a move that empties the bag leaves nothing to exchange
-            replace(x, proved=False, low=0.0, high=1.0, draws=[]) if x.guaranteed else x
-            for x in answer.moves
-        ]
-        answer = replace(answer, proved=answer.moves[0].low == 1 == moves[0].low, moves=moves)
     if win_only:
         notes.append("With tiles still to be drawn, asking only who wins changes nothing.")
     return replace(answer, bag=known.bag, notes=notes)

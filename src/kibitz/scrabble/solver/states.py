@@ -52,7 +52,7 @@ class MoveMaker:
     def read(self, text: str, score: int) -> Play:
         """A legal move, written as the engine writes it."""
         move = move_text.read(text, self._codec)
-        return pack(move.start, move.tiles, score)
+        return pack(move.start, move.tiles if move.start else bytes(sorted(move.tiles)), score)
 
     def after(self, state: WorldState, play: Play) -> tuple[int, WorldState | None]:
         """With no bag: what a move gains, and the opponent's state if the game goes on."""

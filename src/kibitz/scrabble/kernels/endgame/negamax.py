@@ -69,6 +69,7 @@ class Endgame:
     play: u64  # the move that reached the goal, in the search that last returned; 0 is the pass
     score: i32
     nodes: i64
+    last_node: i64  # past it the search stops
     patient: bint  # whether a first pass would leave the opponent one that does not end the game
     sharing: bint
     stopped: bint
@@ -123,6 +124,7 @@ class Endgame:
         and must not raise; if it returns true, the answer is None.
         """
         self.poll, self.sharing, self.stopped = poll, sharing, False
+        self.last_node = bit(62)
         self.patient, self.ordering.bans = passes > 2, len(banned)
         last_pass: bint = passes == 1
         if self.first.made == NO_LIST and self.first.rack == SUBSETS - 1 and not banned:
@@ -153,6 +155,7 @@ class Endgame:
         if not self.nodes % NODES_PER_POLL:
             with gil:
                 self.stopped = self.poll() or mine.full or theirs.full
+        self.stopped |= self.nodes > self.last_node
         if self.stopped:
             return 0
         key = self.key(mine, theirs, depth, last_pass)

@@ -19,13 +19,13 @@ from kibitz.scrabble.rules.tiles import without
 from kibitz.scrabble.simulation.budget import Budget
 from kibitz.scrabble.simulation.rollouts import Candidate
 from kibitz.scrabble.solver.endgames import EndgameSolver
-from kibitz.scrabble.solver.guarantees import SearchContext
 from kibitz.scrabble.solver.named import valued
 from kibitz.scrabble.solver.preendgames import PreEndgameSolver
 from kibitz.scrabble.solver.prover import USUAL_MEMORY, Prover
 from kibitz.scrabble.solver.results import EndgameMove
 from kibitz.scrabble.solver.solve import leave_worth, situation
 from kibitz.scrabble.solver.states import MoveMaker, WorldState
+from kibitz.scrabble.solver.trials import SearchContext
 
 _SLACK = 4  # points, by which a value that is not proved may be out
 # Shares of a turn's budget. A solver's unit of work takes about ten times as long as a deal.

@@ -58,7 +58,7 @@ class Judge:
             found = endings.endgame(problem, played, stands, self.budget, self.task)
             return None if self.task.stop() else found
         proved = None
-        if bag <= ALWAYS_PROVED and bag < problem.rules.exchange_limit and not phony:
+        if bag <= ALWAYS_PROVED and not phony:
             proved = endings.preendgame(problem, played, self.budget, self.task)
         if proved is None:
             return self._simulated(problem, move, phony, None)
