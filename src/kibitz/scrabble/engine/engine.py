@@ -37,7 +37,8 @@ if TYPE_CHECKING:
     from kibitz.scrabble.kernels.movegen.leave_table import LeaveTable
 
 _POSITIONS_PER_CALL = 128
-_LISTINGS_PER_CALL = 8  # of every play, which may take megabytes each
+_COUNTS_PER_CALL = 32  # of every play
+_LISTINGS_PER_CALL = 8  # which may take megabytes each
 
 
 class Engine:
@@ -120,9 +121,10 @@ class Engine:
     ) -> Iterator[Moves]:
         """`moves` for each position, in order, on every core by default."""
         order = checked_order(top, by, count)
+        size = _COUNTS_PER_CALL if order.counted else _POSITIONS_PER_CALL
         groups = in_order(
             lambda group: self._answer(group, order),
-            batches(positions, _LISTINGS_PER_CALL if order.counted else _POSITIONS_PER_CALL),
+            batches(positions, _LISTINGS_PER_CALL if top is None else size),
             thread_count(threads),
         )
         return chain.from_iterable(groups)

@@ -121,25 +121,26 @@ class Board:
         """Become a board that differs from this one only in some lines."""
         self.tile_count, self.points = earlier.tile_count, earlier.points
         self.changed |= lines
+        played_in: u64 = 0
         while lines:
             line = lowest(lines)
             lines &= lines - 1
+            played_in |= bit(line) * (self.occupied[line] != earlier.occupied[line])
             self.occupied[line], self.digest[line] = earlier.occupied[line], earlier.digest[line]
-            self.copy_squares(earlier, line * STRIDE)
-            if self.config.length[line] >= HALF_LINE:
-                self.copy_squares(earlier, line * STRIDE + HALF_LINE)
-
-    @cfunc
-    @inline
-    @nogil
-    def copy_squares(self, other: "Board", first: i32) -> void:
-        copy_from(self.letter, other.letter, first, HALF_LINE)
-        copy_from(self.face, other.face, first, HALF_LINE)
-        copy_from(self.cross_points, other.cross_points, first, HALF_LINE)
-        copy_from(self.affixes, other.affixes, first, HALF_LINE)
-        copy_from(self.cross_letters, other.cross_letters, first, HALF_LINE)
-        copy_from(self.after_run, other.after_run, first, HALF_LINE)
-        copy_from(self.before_run, other.before_run, first, HALF_LINE)
+            for half in range(self.config.length[line] // HALF_LINE + 1):
+                first: i64 = line * STRIDE + half * HALF_LINE
+                copy_from(self.cross_letters, earlier.cross_letters, first, HALF_LINE)
+                copy_from(self.cross_points, earlier.cross_points, first, HALF_LINE)
+        while played_in:
+            line = lowest(played_in)
+            played_in &= played_in - 1
+            for half in range(self.config.length[line] // HALF_LINE + 1):
+                first = line * STRIDE + half * HALF_LINE
+                copy_from(self.letter, earlier.letter, first, HALF_LINE)
+                copy_from(self.face, earlier.face, first, HALF_LINE)
+                copy_from(self.affixes, earlier.affixes, first, HALF_LINE)
+                copy_from(self.after_run, earlier.after_run, first, HALF_LINE)
+                copy_from(self.before_run, earlier.before_run, first, HALF_LINE)
 
     @cfunc
     @nogil
@@ -264,7 +265,7 @@ class Board:
         end = self.run_end(line, gap + 1)
         points = self.copy_letters(line, start, gap, 0)
         points += self.copy_letters(line, gap + 1, end, gap + 1 - start)
-        letters: u64 = candidates and self.runs.gap_letters(end - start, gap - start, candidates)
+        letters: u64 = candidates and self.runs.recall_gap(end - start, gap - start, candidates)
         self.mark_anchor(line, gap, letters, points)
 
     @cfunc

@@ -22,6 +22,7 @@ if not compiled:
         wrap64,
         zero_fields,
     )
+    from kibitz.scrabble.kernels.arrays import SlotMasks
     from kibitz.words.kernels.graph import LEFTWARD, LONGEST_WORD, Graph
     from kibitz.words.kernels.index import Index, unfolded
 
@@ -40,6 +41,8 @@ FRONT_HOOKS = declare(ConstI32, 4)  # those that make a whole word there
 BACK_HOOKS = declare(ConstI32, 5)
 RECORD_SIZE = declare(ConstI32, 8)
 
+GAP_ROOM = declare(ConstI32, 1024)  # in `gaps`
+GAP_ROW = declare(ConstI32, 2)
 RUN_MIXER = declare(ConstU64, 0xD6E8FEB86659FD93)  # an odd multiplier for hashing
 
 
@@ -57,6 +60,7 @@ class Runs:
     index: Index
     memory: U64Buffer
     record: i32  # where the latest run's facts lie
+    gaps: SlotMasks  # the digests of some recent gaps, each followed by its letters
     word: Ints  # the caller puts letters here
     walks: Ints  # the node that each walk of a survey has reached
     roots: Ints  # and the root that it took: twice its letters ahead, plus its direction
@@ -111,6 +115,19 @@ class Runs:
     @nogil
     def fact(self, field: i32) -> u64:
         return self.memory[self.record + field]
+
+    @cfunc
+    @nogil
+    def recall_gap(self, length: i32, gap: i32, candidates: u64) -> u64:
+        """`gap_letters`, remembered. The candidates must hold every letter that makes a word."""
+        self.word[gap] = 0
+        digest: u64 = 1
+        for place in range(length):
+            digest = self.extended(digest, self.word[place])
+        at: i64 = GAP_ROW * (digest >> 32) & (GAP_ROOM - 1)
+        if self.gaps[at] != digest:
+            self.gaps[at], self.gaps[at + 1] = digest, self.gap_letters(length, gap, candidates)
+        return self.gaps[at + 1]
 
     @cfunc
     @nogil
