@@ -16,7 +16,7 @@ from kibitz.scrabble.engine.problem import pose
 from kibitz.scrabble.players.champion import Champion
 from kibitz.scrabble.players.contest import Scrabble
 from kibitz.scrabble.simulation.budget import Budget
-from kibitz.scrabble.simulation.rollouts import RolloutRunner
+from kibitz.scrabble.simulation.rollouts import ModelHorizon, RolloutRunner
 from kibitz.scrabble.simulation.simulator import Policy, Simulator
 
 SEED = 2026  # never used for training or tuning
@@ -30,11 +30,13 @@ def middle_games(engine: Engine, number: int) -> list[Position]:
 
 
 def roll_all(engine: Engine, positions: list[Position], deals: int, threads: int) -> None:
-    """A simulation in which no candidate is dropped."""
+    """A simulation in which no candidate is dropped. Its rollouts are static and end in the win
+    model, as MAGPIE's do, whatever the champion's end in."""
     model, policy = WinModel(), Policy(3, 64, math.inf, keep=CANDIDATES)
     for position in positions:
-        moves = engine.moves(position, CANDIDATES)
-        with RolloutRunner(pose(position, engine), moves, {b"": 1}, model, SEED) as runner:
+        moves, problem = engine.moves(position, CANDIDATES), pose(position, engine)
+        horizon = ModelHorizon(model, problem.spread)
+        with RolloutRunner(problem, moves, {b"": 1}, model, SEED, horizon) as runner:
             simulator = Simulator(runner, 2, policy)
             simulator.run(Budget(math.inf, deals), Task(threads))
         assert (simulator.race.rollouts, len(simulator.race.active)) == (deals, CANDIDATES)

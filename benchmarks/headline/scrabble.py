@@ -84,7 +84,7 @@ class Contest:
         whole = self.magpie(settings, script, _says(f"Iters:     {each}", len(positions)))
         theirs = less(whole, self.loading(settings, positions[:1]))
         ours = timed(lambda: roll_all(self.engine, positions, _DEALS, 1))
-        return Work("Two-ply rollouts", len(positions) * each, ours, "MAGPIE", theirs)
+        return Work("Two-ply static rollouts", len(positions) * each, ours, "MAGPIE", theirs)
 
     def endgames(self, cgps: list[str]) -> Work:
         def agrees(shown: str) -> bool:

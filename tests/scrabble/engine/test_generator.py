@@ -142,6 +142,33 @@ def test_the_random_cases_are_rich():
 
 
 @pytest.mark.parametrize("seed", range(24))
+def test_ceilings_hold_for_values_that_16_bits_do_not(seed, tmp_path):
+    rng = random.Random(seed)
+    dearest, row = [(10, "~~~~=^^.."), (40, "~~=^^...."), (1000, "~^^......")][seed % 3]
+    tiles = {x: (50, rng.choice([0, 1, dearest])) for x in "?AB"} | {"C": (50, dearest)}
+    squares = ["".join(rng.sample(row, 9)) for _ in range(3)]
+    rules = Rules(TileSet(tiles), Layout(squares), bingo_bonus=rng.choice([0, 10_000]))
+    words = {tuple(rng.choices("ABC", k=rng.randint(2, 8))) for _ in range(150)}
+    lexicon = Lexicon.from_words(map("".join, words), alphabet=rules.tiles.alphabet)
+    kept = {"".join(sorted(rng.choices("?ABC", k=rng.randint(1, 6)))) for _ in range(200)}
+    worths = [-10_000, -4000.001, -0.001, 0.001, 0.999, 3999.5, 10_000]
+    path = tmp_path / "leaves.csv"
+    path.write_text("".join(f"{leave},{rng.choice(worths)}\n" for leave in sorted(kept)))
+    board = "\n".join(" ".join(rng.choices("ABC.", [1, 1, 1, 20], k=9)) for _ in range(3))
+    rack = rng.choices("?ABC", [1, 5, 5, 5], k=7)
+    position = Position(board, rack="".join(rack), rules=rules)
+    for build in COMPILED:
+        engine = assemble(lexicon, rules, path, techniques=Techniques(build=build))
+        for by in "equity", "score":
+            moves = engine.moves(position, None, by=by)
+            for top in 1, 3, 30:
+                assert engine.moves(position, top, by=by)[:] == moves[:top]
+    expected = placements(position, words, rack)
+    assert sorted(x.score for x in moves if x.kind == "play") == sorted(expected.values())
+    assert expected
+
+
+@pytest.mark.parametrize("seed", range(24))
 def test_boards_kept_up_move_by_move_play_the_same_games(seed):
     lexicon, position, _ = random_case(seed)
     variants = [Techniques(updates=False, ceilings=False, affixes=False, blanks_for_graph=0)]

@@ -8,7 +8,7 @@ branch, and the next takes up a whole batch: the reads then wait for memory toge
 
     tasks -> partial keys -> completions -> whole keys -> shapes -> entries -> words
 
-Most tasks have no blank and fail at the shapes, so they get that far while their space is at hand.
+A space's share of a key and its shape are found once, for all its tasks.
 """
 
 from cython import bint, cclass, cfunc, compiled, declare, final, inline, nogil, void
@@ -112,12 +112,12 @@ class IndexFiller:
     partial_letters: SlotMasks  # those that the blank may be
     completed: SlotInts  # the keys that one of those completes
 
-    queued: i64  # how many keys are whole, and have passed the shapes
+    queued: i64  # how many keys are whole
     key: SlotMasks
     task: SlotMasks
     shape: SlotBits
     bucket: SlotBits
-    screened: SlotMasks  # a bit for each letter that is
+    screened: SlotMasks  # a bit for each letter that the screen looks at
     step: SlotMasks  # these two as items: from one entry to the next, and past the last
     end: SlotMasks
 
@@ -150,7 +150,7 @@ class IndexFiller:
         slots ^= natural
         first: i64 = ROW_SLOTS * size
         queued: i64 = self.queued
-        likely: bint = length <= size + 1  # to pass the shapes, as the key is known to make a word
+        likely: bint = length <= size + 1  # to pass the shapes, as its keys are known to make words
         while natural:
             subset: u64 = self.rack.subset_in[first + lowest(natural)]
             natural &= natural - 1

@@ -49,6 +49,7 @@ if not compiled:
         rack_tile,
         tile_of,
     )
+    from kibitz.scrabble.kernels.board.spaces import mask_if
     from kibitz.scrabble.kernels.movegen.leave_table import LeaveTable
     from kibitz.words.kernels.index import IS_WORD, Index, folded
 
@@ -95,7 +96,7 @@ class Rack:
     key: Masks
     points: Ints
     kept: Ints  # the value of keeping just these tiles
-    rough_kept: Ints
+    rough_kept: Ints  # with the bonus for keeping none of seven; 0 if the ranking is by score
 
     # By slot.
     slot_points: SlotShorts
@@ -276,7 +277,7 @@ class Rack:
     @cfunc
     @nogil
     def fill_slots(self, by_equity: bint) -> void:
-        counted: i32 = 0 - by_equity
+        counted = mask_if(by_equity)
         for subset in range(1 << self.size):
             self.rough_kept[subset] = roughly(self.kept[subset] & counted)
         if self.size == RACK_SIZE:
@@ -293,9 +294,8 @@ class Rack:
             tile: i32 = repeats & -repeats
             repeats ^= tile
             for size in range(1, RACK_SIZE + 1):
-                self.distinct[size] &= self.holding_any(size, tile >> 1) | ~self.holding_any(
-                    size, tile
-                )
+                later: u64 = self.holding_any(size, tile) & ~self.holding_any(size, tile >> 1)
+                self.distinct[size] &= ~later
         for i in range(ROW_SLOTS * RACK_SIZE // SHORTS):
             slot: i64 = ROW_SLOTS + i * SHORTS
             short_store(self.completion_halves, slot, low_halves(self.completions, slot))

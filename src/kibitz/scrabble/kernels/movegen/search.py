@@ -84,11 +84,11 @@ class Search:
     with_graph: bint
     lengths: i32  # a bit for each word length to find
     listed: SpaceInts  # the spaces to open
-    loose: SlotInts  # and more, if the two kinds are listed at once
-    rows: (
-        SlotShorts  # by size and square: its row of `rack.holding`, and any tile if past the space
-    )
-    fitting: SlotShorts  # by square of a space: its place in `rack.holding`
+    loose: SlotInts  # those with several board letters, when every space is opened
+
+    # By square of a space: a place in `rack.holding`.
+    row_of_size: SlotShorts  # for each size, where its row starts; past the space, where it ends
+    fitting: SlotShorts  # for the tiles that fit
 
     def __init__(self, spaces: Spaces) -> None:
         zero_fields(self)
@@ -101,7 +101,8 @@ class Search:
         self.graph_filler = GraphFiller(self.scorer)
         for size in range(1, RACK_SIZE + 1):
             for square in range(RACK_SIZE):
-                self.rows[BLOCK * size + square] = size * SUBSETS + (SUBSETS - 1) * (square >= size)
+                any_tile: i32 = SUBSETS - 1 if square >= size else 0
+                self.row_of_size[BLOCK * size + square] = size * SUBSETS + any_tile
 
     @cfunc
     @nogil
@@ -173,7 +174,7 @@ class Search:
             return
         most: i32 = min(bag, self.rack.size)
         least = roughly(self.ranking.floor)
-        if self.ranking.wanted == 1:  # the worth of a whole rack holds the bonus too
+        if self.ranking.wanted == 1:  # seven tiles set no floor, as their worth holds the bonus
             least = max(least, self.rack.best_worth(min(most, RACK_SIZE - 1)))
         for size in range(most, 0, -1):
             slots = self.rack.gaining(size, 0, least)
@@ -202,10 +203,8 @@ class Search:
             loose: i32 = 0
             for block in range(self.ceilings.blocks):
                 first: i32 = self.ceilings.first_lane[block]
-                lanes, several = (
-                    self.ceilings.starting(first, size),
-                    self.ceilings.crowded(first, size),
-                )
+                lanes = self.ceilings.starting(first, size)
+                several = self.ceilings.crowded(first, size)
                 tight = list_bits(self.listed, tight, lanes & ~several, first)
                 loose = list_bits(self.loose, loose, lanes & several, first)
             for i in range(tight):
@@ -307,7 +306,7 @@ class Search:
         """Virtual filling: the subsets that hold, for each square, a tile that fits it."""
         for i in range((RACK_SIZE + SHORTS - 1) // SHORTS):
             tiles: Shorts = short_load(self.ceilings.fitting, lane + i * SHORTS)
-            tiles |= short_load(self.rows, BLOCK * size + i * SHORTS)
+            tiles |= short_load(self.row_of_size, BLOCK * size + i * SHORTS)
             short_store(self.fitting, i * SHORTS, tiles)
         slots = wrap64(-1)
         for i in range(RACK_SIZE):

@@ -118,6 +118,7 @@ class CachedSearch:
     @inline
     @nogil
     def find_rows(self, rack_key: u64) -> void:
+        """They are asked for now, and arrive while the rack is prepared."""
         lines = self.cache.lines
         while lines:
             line: i64 = lowest(lines)
