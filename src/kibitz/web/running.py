@@ -1,5 +1,6 @@
 """Listen, and serve."""
 
+import gc
 import ipaddress
 import re
 import socket
@@ -49,6 +50,7 @@ def run(
         address = f"[{address}]" if ":" in address else address
         announce(f"http://{address}:{port}/" + (f"?token={token}" if token else ""))
         sys.setswitchinterval(_SWITCHING)
+        gc.freeze()  # so that a collection, which follows each job, is brief
         config = uvicorn.Config(
             app, log_level="error", proxy_headers=False, ws="none", lifespan="off"
         )

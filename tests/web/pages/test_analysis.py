@@ -90,6 +90,7 @@ def test_dragging_setting_up_and_what_a_new_game_leaves(page):
     expect(page.locator("#move")).to_have_value("8G (CAT)S")
     page.keyboard.press("Enter")
     expect(page.locator(MOVES)).to_have_text(["Start", "8G (CAT)S"])
+    expect(page).to_have_url(re.compile("at=1$"))
     address = page.url
     page.get_by_role("link", name="New", exact=True).click()
     page.locator("#recent a").first.click()

@@ -4,6 +4,7 @@ But one whose request has `?keep=NAME` goes on. A page finds it again by that na
 """
 
 import asyncio
+import gc
 import logging
 import secrets
 import threading
@@ -126,6 +127,8 @@ class Jobs:
                 "detail": "Kibitz failed; its terminal says more",
                 "status": 500,
             }
+        finally:
+            gc.collect()  # a search's few objects may hold large tables, which Python does not count
 
 
 async def _disconnection(receive: Receive) -> None:

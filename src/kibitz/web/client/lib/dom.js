@@ -74,9 +74,8 @@ export const note = (text) => el("p", { class: "note" }, text);
 /** @param {string[]} names */
 export const options = (names) => names.map((name) => el("option", {}, name));
 
-/** @param {string} name One of the symbols in icons.svg. */
-export const icon = (name) =>
-  svg("svg", { class: "icon", "aria-hidden": true }, svg("use", { href: `/static/icons.svg#${name}` }));
+/** @param {string} name One of the symbols in icons.html. */
+export const icon = (name) => svg("svg", { class: "icon", "aria-hidden": true }, svg("use", { href: `#icon-${name}` }));
 
 /** @param {string} name @param {string} label @param {(event: MouseEvent) => unknown} onclick */
 export const iconButton = (name, label, onclick) =>

@@ -20,12 +20,14 @@ import { Session } from "./session.js";
 /** @import { Intent, View } from "./session.js" */
 
 const SETTLED = 800; // milliseconds after which a rack that is still being typed is saved
+const PAUSED = 200; // milliseconds after a step at which the address follows it
 const SETTING_UP = "Lay tiles and press Place. Click a tile to take it off.";
 const [centre, game, files] = [$("centre"), $("game"), $("files")];
 const [entry, plays, sheet] = [$("entry", MoveEntry), $("plays", Plays), $("sheet", ScoreSheet)];
 const [rack, recorded, lists] = [$("rack", HTMLInputElement), $("recorded", HTMLInputElement), $("lists", Lexicons)];
 const session = new Session(show);
 let unsaved = 0; // the timer of a rack that has been typed, and not yet sent
+let addressing = 0;
 let [shownId, isRouting] = [/** @type {string | null} */ (null), false];
 
 // Drawing
@@ -68,15 +70,20 @@ function show(view, intent) {
   showAddress(view, intent);
 }
 
+/** @param {View} view */
+const addressOf = ({ id, at }) => (id ? `/analysis/${id}?at=${at}` : "/");
+
 /** Another game is another entry in the browser's history. @param {View} view @param {Intent} [intent] */
-function showAddress({ id, at }, intent) {
-  const address = id ? `/analysis/${id}?at=${at}` : "/";
-  const isAnother = shownId && id !== shownId;
+function showAddress(view, intent) {
+  const [isAnother, address] = [shownId && view.id !== shownId, addressOf(view)];
+  const replace = () => history.replaceState(null, "", address);
+  clearTimeout(addressing);
   if (isAnother && !isRouting) history.pushState(null, "", address);
-  else history.replaceState(null, "", address);
+  else if (view.id !== shownId) replace();
+  else addressing = setTimeout(replace, PAUSED); // browsers limit how often, and a held key is too often
   if (isAnother) dismissToast();
   if (isAnother && intent) toast("This is a new analysis. The game is in your library, as it was.");
-  shownId = id;
+  shownId = view.id;
 }
 
 // The rack
@@ -193,7 +200,7 @@ addEventListener("paste", (event) => {
   event.preventDefault();
   guarded(isForField ? files : centre, load)(text);
 });
-$("link").onclick = guarded(files, () => copy(location.href, $("link")));
+$("link").onclick = guarded(files, () => session.view && copy(location.origin + addressOf(session.view), $("link")));
 $("save").onclick = guarded(files, async () => {
   const { id, at, is_game, heading } = await session.go();
   if (!is_game) throw new Error("a GCG starts from an empty board; copy this position's CGP or link instead");
@@ -203,6 +210,7 @@ lists.onChoose = (lexicon) =>
   session.view?.id ? session.send({ do: "lexicon", lexicon }) : session.begin({ lexicon, draft: true });
 
 async function route() {
+  clearTimeout(addressing);
   const [query, bookmark] = [location.search, location.hash.slice(1)].map((text) => new URLSearchParams(text));
   const [id, at, cgp] = [idInAddress(), query.get("at"), bookmark.get("cgp")];
   const { own, last, failure } = await bringOver();
