@@ -4,6 +4,7 @@ import itertools
 import json
 import sqlite3
 import time
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 
@@ -11,6 +12,7 @@ import httpx
 import pytest
 
 from kibitz.core.errors import FileFormatError
+from kibitz.web.server.jobs import Jobs
 from kibitz.web.server.store import Store
 from tests.arena.support import wait_until
 from tests.web.support import CAT, Guest, Sheet, upload
@@ -90,6 +92,22 @@ def test_only_the_servers_clock_ends_a_game(client, server):
     guest.post("flag")
     guest.settle()
     assert (guest.game["result"], guest.game["rows"][-1]["name"]) == (0, "Ran out of time")
+
+
+def test_a_job_leaves_no_garbage_behind():
+    class Search:
+        pass
+
+    def work(task):
+        search = Search()
+        search.cycle = search
+        left.append(weakref.ref(search))
+
+    left = []
+    with closing(Jobs(1)) as jobs:
+        jobs.start(work)
+        wait_until(lambda: left and not jobs.listed())
+    assert left[0]() is None
 
 
 def test_a_kept_job_goes_on_when_its_request_is_closed(client):

@@ -201,8 +201,8 @@ async function chooseExchange() {
   const boxes = entry.rack.tiles.map((value) => el("input", { type: "checkbox", value }));
   const choices = el("div", { class: "choices swapping" }, ...boxes.map((box) => el("label", {}, box, box.value)));
   if (!(await ask("Exchange which tiles?", choices, confirmation("Exchange")))) return null;
-  const tiles = boxes.filter((box) => box.checked).map((box) => box.value);
-  return tiles.length ? `-${tiles.join(" ")}` : null;
+  const tiles = boxes.filter((box) => box.checked).map(({ value }) => (value[1] ? `[${value}]` : value));
+  return tiles.length ? `-${tiles.join("")}` : null;
 }
 
 function laidOrTyped() {
