@@ -10,7 +10,7 @@ import subprocess
 import tempfile
 import time
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from os import environ
@@ -58,7 +58,7 @@ def file_of(game: Game) -> dict[str, str]:
     return {"name": "game.gcg", "content": base64.b64encode(game.to_gcg().encode()).decode()}
 
 
-def stock(home: Path, games: list[Game], count: int) -> None:
+def stock(home: Path, games: Sequence[Game], count: int) -> None:
     """The library holds these games over and over, each time with other players."""
     analyses = [sources.from_file(Upload(**file_of(x)), UserChoices(), None) for x in games]
     entries = [(x.saved().model_dump(mode="json"), *view.listing(x)[1:]) for x in analyses]
@@ -70,7 +70,7 @@ def stock(home: Path, games: list[Game], count: int) -> None:
 
 
 @contextmanager
-def serving(games: list[Game], count: int) -> Iterator[tuple[str, int]]:
+def serving(games: Sequence[Game] = (), count: int = 0) -> Iterator[tuple[str, int]]:
     with tempfile.TemporaryDirectory() as home:
         stock(Path(home), games, count)
         command, env = [*KIBITZ, "serve", "--port", "0"], environ | {"KIBITZ_HOME": home}
