@@ -128,7 +128,7 @@ class Jobs:
                 "status": 500,
             }
         finally:
-            gc.collect()  # a search's few objects may hold large tables, which Python does not count
+            gc.collect()  # a search's few objects may hold large tables, unknown to Python
 
 
 async def _disconnection(receive: Receive) -> None:
