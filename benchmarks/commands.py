@@ -19,6 +19,24 @@ def show(name: str, costs: list[Cost], bare: Cost) -> None:
     print(f"| {name} | {cpu:.2f} s | {peak:,.0f} MB | {cpu / bare.cpu:,.0f} |", flush=True)
 
 
+def large_list(file: str, env: dict[str, str], bare: Cost) -> None:
+    keep = (
+        "from kibitz.scrabble import TileSet; from kibitz.words import sources\n"
+        "from kibitz.scrabble.rules.list_tiles import keep_list\n"
+        f"keep_list(sources.from_file({file!r}), 'pl', TileSet.load('polish'), lambda *_: None)"
+    )
+    score = [*KIBITZ, "scrabble", "score", EMPTY, "8G TRAN", "--lexicon", file, "--tiles", "polish"]
+    moves = [*KIBITZ, "scrabble", "moves", EMPTY, "--lexicon", "pl"]
+    for name, command, runs in (
+        ("`score` in Polish, from text: builds the tables", score, 1),
+        ("Keeping the Polish list: builds the tables", [sys.executable, "-c", keep], 1),
+        ("`words check` in Polish", [*KIBITZ, "words", "check", "żółw", "--lexicon", "pl"], 3),
+        ("`moves` in Polish, first run: learns the leaves", moves, 1),
+        ("`moves` in Polish", moves, 3),
+    ):
+        show(name, [cost(command, env=env) for _ in range(runs)], bare)
+
+
 def second_thread(env: dict[str, str]) -> None:
     autoplay = [*KIBITZ, "scrabble", "autoplay", "--seed", 1, "--games"]
     cost([*autoplay, 1], env=env)  # builds the tables
@@ -44,9 +62,7 @@ def main() -> None:
         show("`moves`", [cost([*moves, MIDGAME], env=env) for _ in range(11)], bare)
         show("`--help`", [cost([*KIBITZ, "--help"]) for _ in range(11)], bare)
         if args.polish:
-            polish = [*moves, EMPTY, "--lexicon", args.polish, "--tiles", "polish"]
-            show("`moves` in Polish, from text", [cost(polish, env=env)], bare)
-            show("`moves` in Polish again", [cost(polish, env=env)], bare)
+            large_list(args.polish, env, bare)
 
 
 if __name__ == "__main__":

@@ -2,10 +2,15 @@ import json
 import random
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from kibitz.core import FileFormatError
+from kibitz.core.native import builds
 from kibitz.scrabble import TileSet
-from kibitz.words import Alphabet, Lexicon
+from kibitz.words import Alphabet, Lexicon, text_list
+from kibitz.words.alphabet import codec
+from kibitz.words.wordlist import end_to_end, on_line
 from tests.support import dawg, kwg, kwg_bytes
 
 WORDS = ["AT", "CAT", "CATS", "DOG", "LIST", "WORD", "ZOO"]
@@ -90,6 +95,40 @@ def test_skipped_entries_are_counted_and_placed(write):
         "1 repeated (first on line 4: 'CAT'); "
         "1 longer than 15 letters (first on line 6: 'zzzzzzzzzzzzzzzz').",
     ]
+
+
+@pytest.mark.sanitized
+@given(
+    st.lists(st.lists(st.sampled_from([1, 1, 1, 2, 2, 63, 127]), max_size=5).map(bytes)),
+    st.sampled_from([None, builds.UNCOMPILED]),
+)
+def test_sifting_agrees_with_a_set(entries, build):
+    kept, skipped, start = set(), [[], [], [], []], 0
+    for entry in entries:
+        faults = [127 in entry, len(entry) == 1, len(entry) > 4, entry in kept]
+        if any(faults):
+            skipped[faults.index(True)].append(start)
+        elif entry:
+            kept.add(entry)
+        start += len(entry) + 1
+    words = bytearray(start + 1)
+    sifter = builds.load("words", build).Sifter(end_to_end(entries), len(entries), 4, words)
+    size = sifter.sift()
+    assert words[:size] == end_to_end([b"", *sorted(kept)])
+    assert sifter.counts() == [sum(len(word) == n for word in kept) for n in range(5)]
+    assert sifter.refusals() == [(min(starts, default=0), len(starts)) for starts in skipped]
+
+
+@pytest.mark.sanitized
+@pytest.mark.parametrize("piece", [1, 7, 20])
+def test_a_long_text_reads_the_same_in_pieces(monkeypatch, piece):
+    words = ["öl", "", "cat", "été", "x\U0010ffff", "d|og", "[c]at", "çà", "a", "z" * 16]
+    whole = Lexicon.from_words(words)
+    monkeypatch.setattr(text_list, "_PIECE", piece)
+    assert list(Lexicon.from_words(words)) == list(whole) == ["CA", "CAT", "DOG", "ETE", "OL"]
+    entries = text_list.spell("\n".join(words), codec(Alphabet()), [])
+    assert entries.notes[0].endswith("À as A, Ç as C, É as E, Ö as O.")
+    assert [entries.place(n) for n in range(10)] == [on_line(*x) for x in enumerate(words)]
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,7 @@ from kibitz.core.tasks.progress import silent
 from kibitz.words import Alphabet, LetterError, Lexicon, sources
 from kibitz.words.lexicon import tables_of
 from kibitz.words.word_tables import build_graph, open_graph
+from kibitz.words.wordlist import Entries, end_to_end, sift
 
 pytestmark = pytest.mark.sanitized
 
@@ -76,7 +77,8 @@ def paths(graph, node):
 @given(word_sets, st.sampled_from([None, builds.UNCOMPILED]), st.integers(0, 2))
 def test_the_graph_holds_every_order_and_is_minimal(words, build, spacing):
     codes = sorted(bytes(ord(x) - 64 for x in word) for word in words)
-    tables = build_graph(builds.load("words", build), codes, spacing, silent)
+    listed = sift(Entries(end_to_end(codes), str, []), 7, "")
+    tables = build_graph(builds.load("words", build), listed, spacing, silent)
     graph = open_graph(builds.load("words", builds.UNCOMPILED), tables)
     nodes = set()
     for direction, roots in enumerate(tables.facts["roots"]):

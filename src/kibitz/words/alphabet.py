@@ -13,6 +13,7 @@ from string import ascii_uppercase
 
 from kibitz.core.errors import InputError, quoted
 from kibitz.core.io.text import WESTERN
+from kibitz.core.native import builds
 
 MOST_LETTERS = 63
 BLANKED = 64
@@ -184,21 +185,20 @@ class Codec:
             text = self._false_starts.sub(r"[\g<0>]", text)
         return text.translate(self._spellings)
 
-    def lines(self, text: str) -> tuple[list[bytes], dict[str, str]]:
-        """The codes of each line of a long text in capitals, and the accents that were folded."""
-        present = set(text)
-        folds = {x: plain for x in sorted(present) if (plain := self.fold(x)) != x}
+    def lines(self, text: str) -> tuple[bytearray, dict[str, str]]:
+        """The codes of a text in capitals, with a 0 for each line end, and the accents folded."""
+        kernels = builds.load("words")
+        present = kernels.characters_of(text)
+        folds = {x: plain for x in present if (plain := self.fold(x)) != x}
         for character, plain in folds.items():
             text = text.replace(character, plain)
         stand_ins = {x: chr(0xF0000 + code) for x, code in self.codes.items()}  # private use
         if self._long or "[" in present:
             tokens = re.compile("|".join([_BRACKETED, *map(re.escape, self._long)]))
             text = tokens.sub(lambda match: stand_ins.get(match[0].strip("[]"), "?"), text)
-        table: dict[int, int | None] = dict.fromkeys(map(ord, present | {"?"}), UNKNOWN)
-        table |= {ord(x): self.codes.get(x, UNKNOWN) for x in self.characters}
-        table |= {ord(stand_ins[x]): code for x, code in self.codes.items()}
-        table |= {ord("\n"): 0, ord("|"): None}
-        return text.translate(table).encode("latin-1").split(b"\0"), folds
+        table = {x: code for x, code in self.codes.items() if len(x) == 1}
+        table |= {stand_ins[x]: code for x, code in self.codes.items()} | {"\n": 0}
+        return kernels.transcribe(text.replace("|", ""), table, UNKNOWN), folds
 
     def plain(self, codes: bytes) -> str:
         """Tiles as a reader writes them, with no brackets."""

@@ -63,7 +63,7 @@ class Glossary:
 
 def _tables_for(source: Source, codec: Codec) -> tables.Tables:
     kept = store.load(source.name) if source.kept else None
-    if source.kind != "text" or (source.kept and not kept):
+    if source.kind != "text" or (source.kept and (not kept or kept.is_its_file)):
         return _packed([])
     digest = kept.file_digest if kept else source.digest
     content: Callable[[], bytes] = kept.file if kept else source.content

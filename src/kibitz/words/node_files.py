@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from kibitz.core.errors import FileFormatError, printable, quoted
 from kibitz.words.alphabet import UNKNOWN, Codec, capitals
-from kibitz.words.wordlist import MOST_WORDS, Entries
+from kibitz.words.wordlist import MOST_WORDS, Entries, end_to_end
 
 # KWG's node. A .dawg's nodes are put in this form too.
 CHILD = (1 << 22) - 1
@@ -74,7 +74,7 @@ def read_kwg(data: bytes, codec: Codec, name: str) -> Entries:
             f"{len(codec.letters)}; name the tile set that it was made for with --tiles"
         )
     note = f"A KWG does not name its letters; they were taken as {' '.join(codec.letters)}."
-    return Entries(words, lambda index: quoted(codec.plain(words[index])), [note])
+    return Entries(end_to_end(words), lambda index: quoted(codec.plain(words[index])), [note])
 
 
 def dawg_letters(data: bytes) -> list[str]:
@@ -119,7 +119,7 @@ def read_dawg(data: bytes, codec: Codec, name: str) -> Entries:
         raise FileFormatError(f"{name}: the .dawg uses letter {used[-1] + 1} of {len(letters)}")
     codes = bytes(_code(letter, codec) for letter in letters).ljust(256)
     return Entries(
-        [word.translate(codes) for word in numbered],
+        end_to_end(word.translate(codes) for word in numbered),
         lambda index: quoted("".join(letters[x] for x in numbered[index])),
         missing_letters([letters[x] for x in used], codec),
     )

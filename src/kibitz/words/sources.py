@@ -161,7 +161,8 @@ def keeping(
         leaves = store.leaves(name)
     if leaves:
         kept = kept._replace(arrays={**kept.arrays, "leaves": memoryview(leaves)})
-    yield _from_kept(kept)
+    source = _from_kept(kept)
+    yield source._replace(content=file.content) if kept.is_its_file else source
     with store.lock():
         check_free(name, file, replace)
         store.save(kept)

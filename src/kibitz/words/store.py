@@ -36,6 +36,11 @@ class KeptList(NamedTuple):
     cautions: list[str]  # from a migration, which had nobody to show them to
     arrays: Mapping[str, memoryview]  # "file" and for text "words", compressed; any "leaves"
 
+    @property
+    def is_its_file(self) -> bool:
+        """Whether the file holds the content and nothing else."""
+        return self.digest == self.file_digest
+
     def content(self) -> bytes:
         """The words in UTF-8, or the word graph."""
         return zlib.decompress(self.arrays["words"]) if self.kind == "text" else self.file()
@@ -58,6 +63,7 @@ def prepare(
     if kind == "text":
         words, notes = text_list.bare_words(data, codec(alphabet), name)
         parts["words"] = words.encode()
+    packed = {part: memoryview(zlib.compress(part, 1)) for part in set(parts.values())}
     return KeptList(
         name,
         kind,
@@ -67,7 +73,7 @@ def prepare(
         digest=hashlib.sha256(parts.get("words", data)).hexdigest(),
         notes=notes,
         cautions=[],
-        arrays={key: memoryview(zlib.compress(part, 1)) for key, part in parts.items()},
+        arrays={key: packed[part] for key, part in parts.items()},
     )
 
 

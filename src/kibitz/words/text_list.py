@@ -3,12 +3,13 @@
 import csv
 import json
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 
 from kibitz.core.errors import FileFormatError, quoted
 from kibitz.core.io import sheets
 from kibitz.core.io.text import decode_with_doubt
+from kibitz.core.native import builds
 from kibitz.words.alphabet import Codec, capitals
 from kibitz.words.wordlist import Entries, on_line
 
@@ -30,21 +31,20 @@ _QUOTED_ROW = re.compile(r'(?:(?<![^,;\t\n])"(?:[^"]|""){0,1000}+"(?![^,;\t\n])[
 _SYMBOL_IN_A_WORD = re.compile(r"[A-Za-z][^\w\s -~·\xb4\u2010-\u201f…][^\s,;]")
 _LONG_LIST = 20  # one this long does not start with the word WORD by chance
 _COMMONEST_ACCENT = "É"  # it tells the Western code pages apart where no tile has an accent
-_SAMPLE = 20_000  # characters
+_SAMPLE, _PIECE = 20_000, 250_000  # characters
 
 
 def bare_words(data: bytes, codec: Codec, name: str) -> tuple[str, list[str]]:
     """Each word alone on the line where it stood, and notes on what was left out."""
     text, notes = _rows(data, codec, name, _word_column)
-    ends = _ends(codec)
-    if re.search(rf"[^\S\n]|[{re.escape(ends + SYMBOLS)}]", text):
-        text = _first_words(text, ends, notes)
-    return text, notes
+    return (text if _is_bare(text, codec) else _first_words(text, _ends(codec), notes)), notes
 
 
 def glosses(data: bytes, codec: Codec, name: str) -> list[tuple[str, str, str]]:
     """Each word that has lexicon symbols or a definition, with the two of them."""
     text, _ = _rows(data, codec, name, _glossed_columns)
+    if _is_bare(text, codec):
+        return []
     found = []
     for entry, rest in _entries(text, _ends(codec)):
         word = entry.rstrip(SYMBOLS)
@@ -71,7 +71,7 @@ def _rows(
         if footers := lines[len(lines) - sheets.count_footers(lines) :]:
             notes.append(f"Skipped the summary {on_line(footers[0][0] - 1, footers[0][1])}.")
             text = "\n".join(text.split("\n")[: footers[0][0] - 1])
-    if "\n" not in text.strip():  # all on one line
+    if not re.search(r"\S[^\S\n]*+\n\s*+\S", text):  # all on one line
         text = re.sub(r'^\s*\[\s*"|"\s*\]\s*$|["\s]*+[,;\s]["\s]*+', "\n", text.strip()).strip()
     lines = sheets.content_lines(text if len(text) < _SAMPLE else text[:_SAMPLE].rsplit("\n", 1)[0])
     is_headed = len(lines) > _LONG_LIST and _is_header(lines[0][1], lines[1][1])
@@ -88,21 +88,48 @@ def _rows(
 
 def spell(text: str, codec: Codec, notes: list[str]) -> Entries:
     """The entries of what `bare_words` gave."""
-    spelled = capitals(text)
-    if any(digit in spelled for digit in codec.digits):
-        spelled = re.sub(r"(?m)^\d+$", "?", spelled)  # a number is still no word
-        spelled = spelled.translate({ord(x): f"[{y}]" for x, y in codec.digits.items()})
-    words, folds = codec.lines(spelled)
+    parts, folds = [], dict[str, str]()
+    for piece in _pieces(text):
+        spelled = capitals(piece)
+        if any(digit in spelled for digit in codec.digits):
+            spelled = re.sub(r"(?m)^\d+$", "?", spelled)  # a number is still no word
+            spelled = spelled.translate({ord(x): f"[{y}]" for x, y in codec.digits.items()})
+        codes, folded = codec.lines(spelled)
+        parts.append(codes)
+        folds |= folded
     if folds:
-        pairs = ", ".join(f"{x.replace('ẞ', 'ß')} as {plain}" for x, plain in folds.items())
+        pairs = ", ".join(f"{x.replace('ẞ', 'ß')} as {folds[x]}" for x in sorted(folds))
         notes = [*notes, f"Accents without a tile of their own were read plain: {pairs}."]
-    return Entries(words, lambda index: on_line(index, text.split("\n", index + 1)[index]), notes)
+    return Entries(b"".join([*parts, b"\0"]), lambda x: on_line(x, _line(text, x)), notes)
 
 
 def word_entries(words: list[str], codec: Codec) -> Entries:
     """Words that a program gave: there is no title, and no definitions."""
     text = "\n".join(word.strip().replace("\n", " ") for word in words)
-    return Entries(spell(text, codec, []).words, lambda index: quoted(words[index]), [])
+    return Entries(spell(text, codec, []).codes, lambda index: quoted(words[index]), [])
+
+
+def _is_bare(text: str, codec: Codec) -> bool:
+    """Whether no line has more than a word."""
+    present = builds.load("words").characters_of(text) - {"\n"}
+    return not any(x.isspace() or x in _ends(codec) + SYMBOLS for x in present)
+
+
+def _pieces(text: str) -> Iterator[str]:
+    """A long text in runs of whole lines, which can be worked on without a copy of it all."""
+    start = 0
+    while start < len(text):
+        end = text.find("\n", start + _PIECE) + 1 or len(text)
+        yield text[start:end]
+        start = end
+
+
+def _line(text: str, index: int) -> str:
+    for piece in _pieces(text):
+        if index < (count := piece.count("\n")) or not piece.endswith("\n"):
+            return piece.split("\n")[index]
+        index -= count
+    return ""
 
 
 def _spelling_words(data: bytes, code_pages: Sequence[str]) -> list[str]:

@@ -21,6 +21,7 @@ LONGEST_WORD = 21
 _ARC_REACH = 1 << 24
 _WIDEST_SPACING = 2
 _LETTERS_FOR_SPACING = 20_000_000  # a longer list is unlikely to fit without it
+_MOST_BUCKETS = 1 << 23  # of the builder's register; its rotations get as much room
 _HASHED = ("masks", "shapes", "directory")
 _READ_AHEAD = 8  # bytes, as 16 letters of any word are read at once
 _RARE_SIZE = 9  # few plays are this long, so their completions may collide more
@@ -28,17 +29,17 @@ _RARE_SIZE = 9  # few plays are this long, so their completions may collide more
 
 def compile_tables(words: WordList, alphabet: Alphabet, progress: Progress) -> Tables:
     kernels = builds.load("words")
-    spacing = int(sum(map(len, words.words)) > _LETTERS_FOR_SPACING)
-    while not (graph := build_graph(kernels, words.words, spacing, progress)):
+    spacing = int(len(words.codes) - sum(words.counts) > _LETTERS_FOR_SPACING)
+    while not (graph := build_graph(kernels, words, spacing, progress)):
         if (spacing := spacing + 1) > _WIDEST_SPACING:
             raise InputError(
                 f"the word list needs a graph of over {2 * _ARC_REACH << spacing >> 20} MB"
             )
-    tables = _build_index(kernels, words.words, progress)
+    tables = _build_index(kernels, words, progress)
     content = hashlib.sha256(" ".join(alphabet.letters).encode())
-    content.update(b"\0".join(words.words))
+    content.update(words.codes[1:-1])
     facts = {
-        "words": len(words.words),
+        "words": sum(words.counts),
         "skipped": words.skipped,
         "notes": words.notes,
         "fingerprint": content.hexdigest()[:32],
@@ -62,22 +63,23 @@ def open_index(kernels: ModuleType, tables: Tables) -> "Index":
 
 
 def build_graph(
-    kernels: ModuleType, words: list[bytes], spacing: int, progress: Progress
+    kernels: ModuleType, words: WordList, spacing: int, progress: Progress
 ) -> Tables | None:
     """None if the graph needs a wider spacing."""
-    longest = max(map(len, words))
+    longest = len(words.counts) - 1
     # Each order of a word adds at most a header and an arc for each of its letters.
-    capacity = min(_ARC_REACH, 2 + sum(4 * len(word) ** 2 for word in words)) << spacing
-    nodes, earlier = (zeros(4 * capacity).cast("I") for _ in range(2))
-    register = zeros(4 << (4 * len(words)).bit_length()).cast("I")
-    builder = kernels.GraphBuilder(nodes, zeros(8 * capacity).cast("Q"), earlier, register, spacing)
+    numbers = min(_ARC_REACH, 2 + sum(4 * n * n * count for n, count in enumerate(words.counts)))
+    buckets = min(_MOST_BUCKETS, max(128, 1 << len(words.codes).bit_length() - 1))
+    sizes = numbers << spacing, numbers, buckets, buckets
+    nodes, *workspace = (zeros(4 * size, dense=True).cast("I") for size in sizes)
+    known = zeros(8 * numbers, dense=True).cast("Q")
+    builder = kernels.GraphBuilder(nodes, known, *workspace, spacing)
     roots: list[list[int]] = [[], []]
     for direction, starts in enumerate(roots):
-        ordered = sorted(word[::-1] for word in words) if direction else words
-        builder.load(b"".join([word.ljust(longest + 1, b"\0") for word in ordered]), longest + 1)
-        for length in range(longest, 1, -1):
+        root = builder.first_root(words.codes, sum(words.counts), direction)
+        for turn in range(1, longest):
             progress("Building the word graph", sum(map(len, roots)), 2 * (longest - 1))
-            starts.insert(0, builder.add_root(length))
+            starts.append(root := builder.next_root(root, turn))
             if builder.size() is None:
                 return None
     return Tables(
@@ -85,31 +87,30 @@ def build_graph(
     )
 
 
-def _build_index(kernels: ModuleType, words: list[bytes], progress: Progress) -> Tables:
-    by_length: list[list[bytes]] = [[] for _ in range(LONGEST_WORD + 2)]
-    for word in words:
-        by_length[len(word)].append(word)
+def _build_index(kernels: ModuleType, words: WordList, progress: Progress) -> Tables:
+    counts = words.counts + [0] * (LONGEST_WORD + 2 - len(words.counts))
     regions = []
     masks = buckets = 0
     for size in range(LONGEST_WORD + 1):
-        marks = len(by_length[size + 1]) * (size + 1) + len(by_length[size])
+        marks = counts[size + 1] * (size + 1) + counts[size]
         mask_bits = max(1, (marks if size < _RARE_SIZE else marks // 2).bit_length())
-        bucket_bits = max(1, (3 * len(by_length[size]) // 2).bit_length())
+        bucket_bits = max(1, (3 * counts[size] // 2).bit_length())
         regions.append([masks, 64 - mask_bits, buckets, 64 - bucket_bits])
         masks += 1 << mask_bits
         buckets += (1 << bucket_bits) + 1
-    entries = sum(len(group) * (8 + -(-size // 8) * 8) for size, group in enumerate(by_length))
+    entries = sum(count * (8 + -(-size // 8) * 8) for size, count in enumerate(counts))
     entries += _READ_AHEAD
     sizes = zip((*_HASHED, "entries"), (4 * masks, 4 * buckets, 4 * buckets, entries), strict=True)
-    arrays = {name: zeros(size) for name, size in sizes}
+    arrays = {name: zeros(size, dense=True) for name, size in sizes}
     facts: dict[str, Any] = {"regions": regions, "keys": [0, *map(_key, range(MOST_LETTERS))]}
     tables = Tables(facts, arrays)
     hashed = (arrays[name].cast("I") for name in _HASHED)
     builder = kernels.IndexBuilder(open_index(kernels, tables), *hashed, arrays["entries"])
-    for length, group in enumerate(by_length):
-        if group:
+    builder.load(words.codes, words.counts)
+    for length, count in enumerate(counts):
+        if count:
             progress("Building the anagram index", length, LONGEST_WORD)
-            builder.add(b"".join(group), length)
+            builder.add(length)
     return tables
 
 

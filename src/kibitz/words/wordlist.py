@@ -1,59 +1,75 @@
-"""A word list as read from any source: its words, and what was left out and why."""
+"""A word list as read from any source: its words, and what was left out and why.
 
-from collections.abc import Callable
+Words are held as their codes, end to end, because millions of objects would take a gigabyte.
+"""
+
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from kibitz.core.errors import FileFormatError, quoted
-from kibitz.words.alphabet import UNKNOWN
+from kibitz.core.io.tables import zeros
+from kibitz.core.native import builds
 
 MOST_WORDS = 8_000_000
+_MOST_BYTES = 1 << 31  # the kernels hold a word's place in 32 bits
 
 
 class Entries(NamedTuple):
     """What a reader found, before any is refused."""
 
-    words: list[bytes]  # as codes; empty where a line had no entry
+    codes: bytes  # a 0 ends each entry, which is empty where a line had none
     place: Callable[[int], str]  # describes the entry with this index
     notes: list[str]
 
+    @property
+    def words(self) -> list[bytes]:
+        return self.codes.split(b"\0")[:-1]
+
 
 class WordList(NamedTuple):
-    words: list[bytes]  # sorted and distinct
+    codes: memoryview  # of the words, sorted and distinct, each between zeros
+    counts: list[int]  # of the words, by length, up to the longest
     skipped: int
     notes: list[str]  # sentences for the user
+
+    @property
+    def words(self) -> list[bytes]:
+        return bytes(self.codes[1:-1]).split(b"\0")
+
+
+def end_to_end(words: Iterable[bytes]) -> bytes:
+    """The `codes` of some entries."""
+    return b"\0".join([*words, b""])
 
 
 def sift(entries: Entries, longest: int, name: str) -> WordList:
     """Keep the entries that a board could hold, and account for the rest."""
-    if len(entries.words) > MOST_WORDS:
+    count = entries.codes.count(0)
+    if count > MOST_WORDS or len(entries.codes) > _MOST_BYTES:
         raise FileFormatError(f"{name}: too many entries; the limit is {MOST_WORDS:,}")
-    kept: dict[bytes, None] = {}
-    skipped: dict[str, list[int]] = {}
-    for index, word in enumerate(entries.words):
-        if UNKNOWN in word:
-            reason = "with a character that is on no tile"
-        elif len(word) == 1:
-            reason = "of one letter"
-        elif len(word) > longest:
-            reason = f"longer than {longest} letters"
-        elif word in kept:
-            reason = "repeated"
-        else:
-            kept[word] = None
-            continue
-        if word:
-            skipped.setdefault(reason, []).append(index)
-    kept.pop(b"", None)
+    codes = zeros(len(entries.codes) + 1, dense=True)
+    sifter = builds.load("words").Sifter(entries.codes, count, longest, codes)
+    size = sifter.sift()
+    reasons = (
+        "with a character that is on no tile",
+        "of one letter",
+        f"longer than {longest} letters",
+        "repeated",
+    )
+    skipped = sorted((*x, why) for x, why in zip(sifter.refusals(), reasons, strict=True) if x[1])
     notes = list(entries.notes)
-    if total := sum(map(len, skipped.values())):
-        reasons = "; ".join(
-            f"{len(indexes):,} {reason} (first {entries.place(indexes[0])})"
-            for reason, indexes in skipped.items()
+    if total := sum(many for _, many, _ in skipped):
+        kinds = "; ".join(
+            f"{many:,} {reason} (first {entries.place(entries.codes.count(0, 0, first))})"
+            for first, many, reason in skipped
         )
-        notes.append(f"Skipped {total:,} {'entry' if total == 1 else 'entries'}: {reasons}.")
-    if not kept:
+        notes.append(f"Skipped {total:,} {'entry' if total == 1 else 'entries'}: {kinds}.")
+    counts = sifter.counts()
+    if not any(counts):
         raise FileFormatError(" ".join([f"{name}: no words of 2 to {longest} letters.", *notes]))
-    return WordList(sorted(kept), total, notes)
+    while not counts[-1]:
+        counts.pop()
+    return WordList(codes[:size], counts, total, notes)
 
 
 def on_line(index: int, text: str) -> str:

@@ -8,19 +8,26 @@ them where they lie in a memory map.
 
 import json
 import mmap
+import os
 import struct
+import sys
 import zlib
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from functools import partial
+from io import BufferedReader
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from kibitz.core.errors import FileFormatError
-from kibitz.core.io.files import PathLike, cache_folder, reason, write_atomically
+from kibitz.core.io import stamps
+from kibitz.core.io.files import MEGABYTE, PathLike, cache_folder, reason, write_atomically
 
 MAGIC = b"KIBITZ\r\n"
+LARGEST_COPY = 64 * MEGABYTE  # of a file in the cache
 _PREFIX = struct.Struct("<8sII")
 _ALIGNMENT = 64
+_BLOCK = 1 << 16  # bytes
 
 
 class Format(NamedTuple):
@@ -37,42 +44,127 @@ class Tables(NamedTuple):
     arrays: Mapping[str, memoryview]
 
 
-def zeros(size: int) -> memoryview:
-    """A writable buffer of zero bytes, whose pages cost nothing until they are touched."""
-    return memoryview(mmap.mmap(-1, size or 1))[:size]
+def zeros(size: int, *, dense: bool = False) -> memoryview:
+    """A writable buffer of zero bytes, whose pages cost nothing until they are touched.
+
+    A `dense` one will be used whole or from its start, and gets huge pages if there are any.
+    """
+    pages = mmap.mmap(-1, size or 1, access=mmap.ACCESS_COPY)
+    if dense and sys.platform == "linux":
+        with suppress(OSError):
+            pages.madvise(mmap.MADV_HUGEPAGE)
+    return memoryview(pages)[:size]
 
 
-def serialise(form: Format, tables: Tables) -> list[bytes | memoryview]:
-    """The chunks of a file."""
+def serialise(form: Format, tables: Tables, key: str | None = None) -> list[bytes | memoryview]:
+    """The chunks of a file. One in the cache names its `key`."""
     sizes = {name: array.nbytes for name, array in tables.arrays.items()}
-    header = json.dumps({**form._asdict(), "facts": tables.facts, "arrays": sizes}).encode()
+    fields = {**form._asdict(), "facts": tables.facts, "arrays": sizes}
+    header = json.dumps(fields | {"key": key} if key else fields).encode()
     header += b" " * _padding(_PREFIX.size + len(header))
     chunks: list[bytes | memoryview] = [header]
     for array in tables.arrays.values():
         chunks += [array, bytes(_padding(array.nbytes))]
+    return [_PREFIX.pack(MAGIC, _checksum(chunks), len(header)), *chunks]
+
+
+def parse(form: Format, data: bytes | memoryview, name: str, oldest: int | None = None) -> Tables:
+    """Check a file's bytes, and return views of them. Versions from `oldest` on are taken."""
+    view = memoryview(data)
+    _check(form, name, view[: _PREFIX.size], [view[_PREFIX.size :]])
+    return _unpack(form, name, view, oldest)
+
+
+def save(form: Format, tables: Tables, path: PathLike) -> None:
+    write_atomically(path, serialise(form, tables))
+
+
+def load(form: Format, path: PathLike, oldest: int | None = None) -> Tables:
+    """Check a file, and map it into memory."""
+    with _reading(form, path) as file:
+        view = _mapped(file)
+        _check_file(form, file)
+    return _unpack(form, str(path), view, oldest)
+
+
+def cached(form: Format, key: str, build: Callable[[], Tables]) -> Tables:
+    """The tables for `key`, built and kept if the cache has no sound copy.
+
+    Processes that race each build the same bytes, and the last rename wins.
+    """
+    path = cache_folder() / f"{form.kind}-{form.version}-{key}"
+    with suppress(FileFormatError):
+        return _from_cache(form, key, path)
+    tables = build()
+    with suppress(FileFormatError):  # without a writable cache, every run builds
+        write_atomically(path, serialise(form, tables, key))
+        return _from_cache(form, key, path)  # which frees the pages that are not in use
+    return tables
+
+
+def _from_cache(form: Format, key: str, path: Path) -> Tables:
+    """Most files are copied and the copy is checked, so that no later damage can reach a kernel.
+
+    A large one is mapped, so that it costs only the pages that are used.
+    """
+    with _reading(form, path) as file:
+        if (size := os.fstat(file.fileno()).st_size) > LARGEST_COPY:
+            stamps.check_once(path, file.fileno(), partial(_check_file, form, file))
+            view = _mapped(file)
+        else:
+            file.readinto(view := zeros(size, dense=True))
+            _check(form, str(path), view[: _PREFIX.size], [view[_PREFIX.size :]])
+    return _unpack(form, str(path), view.toreadonly(), key=key)
+
+
+@contextmanager
+def _reading(form: Format, path: PathLike) -> Iterator[BufferedReader]:
+    try:
+        with Path(path).open("rb") as file:
+            yield file
+    except FileFormatError:
+        raise
+    except (OSError, ValueError) as error:
+        raise FileFormatError(f"{path}: cannot read {form.kind}: {reason(error)}") from None
+
+
+def _mapped(file: BufferedReader) -> memoryview:
+    return memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+
+
+def _check_file(form: Format, file: BufferedReader) -> None:
+    """A block at a time, so that it takes no memory."""
+    _check(form, str(file.name), file.read(_PREFIX.size), iter(partial(file.read, _BLOCK), b""))
+
+
+def _check(
+    form: Format, name: str, prefix: bytes | memoryview, rest: Iterable[bytes | memoryview]
+) -> None:
+    if len(prefix) < _PREFIX.size or prefix[: len(MAGIC)] != MAGIC:
+        raise FileFormatError(f"{name}: not a Kibitz {form.kind} file")
+    if _checksum(rest) != _PREFIX.unpack(prefix)[1]:
+        raise _damaged(form, name)
+
+
+def _checksum(chunks: Iterable[bytes | memoryview]) -> int:
     checksum = 0
     for chunk in chunks:
         checksum = zlib.crc32(chunk, checksum)
-    return [_PREFIX.pack(MAGIC, checksum, len(header)), *chunks]
+    return checksum
 
 
-def parse(
-    form: Format, data: bytes | memoryview | mmap.mmap, name: str, oldest: int | None = None
+def _unpack(
+    form: Format, name: str, view: memoryview, oldest: int | None = None, key: str | None = None
 ) -> Tables:
-    """Check a file's bytes, and return views of them. Versions from `oldest` on are taken."""
-    view = memoryview(data)
-    if len(view) < _PREFIX.size or view[: len(MAGIC)] != MAGIC:
-        raise FileFormatError(f"{name}: not a Kibitz {form.kind} file")
-    _, checksum, length = _PREFIX.unpack_from(view)
-    damaged = FileFormatError(f"{name}: the {form.kind} file is damaged or cut short")
-    if zlib.crc32(view[_PREFIX.size :]) != checksum:
-        raise damaged
     try:
-        header = json.loads(bytes(view[_PREFIX.size : _PREFIX.size + length]))
+        end = _PREFIX.size + _PREFIX.unpack_from(view)[2]
+        header = json.loads(bytes(view[_PREFIX.size : end]))
         found = Format(header["kind"], header["version"])
-        tables = Tables(header["facts"], dict(_views(view[_PREFIX.size + length :], header)))
-    except (ValueError, KeyError, TypeError, AttributeError):
-        raise damaged from None
+        tables = Tables(header["facts"], dict(_views(view[end:], header)))
+    except (ValueError, KeyError, TypeError, AttributeError, struct.error):
+        raise _damaged(form, name) from None
+    if end % _ALIGNMENT or (key and header.get("key") != key):
+        raise _damaged(form, name)
     if found.kind != form.kind:
         raise FileFormatError(f"{name}: this is {_a_file_of(found)}, not {_a_file_of(form)}")
     if found.version not in range(oldest or form.version, form.version + 1):
@@ -83,32 +175,8 @@ def parse(
     return tables
 
 
-def save(form: Format, tables: Tables, path: PathLike) -> None:
-    write_atomically(path, serialise(form, tables))
-
-
-def load(form: Format, path: PathLike, oldest: int | None = None) -> Tables:
-    """Map a file into memory, and check it."""
-    try:
-        with Path(path).open("rb") as file:
-            data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-    except (OSError, ValueError) as error:
-        raise FileFormatError(f"{path}: cannot read {form.kind}: {reason(error)}") from None
-    return parse(form, data, str(path), oldest)
-
-
-def cached(form: Format, key: str, build: Callable[[], Tables]) -> Tables:
-    """The tables for `key`, built and kept if the cache has no sound copy.
-
-    Processes that race each build the same bytes, and the last rename wins.
-    """
-    path = cache_folder() / f"{form.kind}-{form.version}-{key}"
-    with suppress(FileFormatError):
-        return load(form, path)
-    tables = build()
-    with suppress(FileFormatError):  # without a writable cache, every run builds
-        save(form, tables, path)
-    return tables
+def _damaged(form: Format, name: str) -> FileFormatError:
+    return FileFormatError(f"{name}: the {form.kind} file is damaged or cut short")
 
 
 def _padding(size: int) -> int:

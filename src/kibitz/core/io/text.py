@@ -5,7 +5,7 @@ import io
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from itertools import islice
 from typing import NamedTuple
@@ -144,11 +144,12 @@ def _encodings(
 
 def _is_utf8(data: bytes, *, if_damaged: bool) -> bool:
     """Text in a code page is seldom valid UTF-8 for long, so a few bad bytes are damage."""
-    if data.isascii():
+    with suppress(UnicodeDecodeError):
+        data.decode()
         return True
     sound = data.decode("utf-8", "ignore")
     bad_bytes = len(data) - len(sound.encode())
-    return not bad_bytes or (if_damaged and len(data) - len(sound) > 2 * bad_bytes)
+    return if_damaged and len(data) - len(sound) > 2 * bad_bytes
 
 
 def _doubt(data: bytes, best: str, rivals: list[str]) -> str | None:

@@ -1,6 +1,9 @@
 # One translation unit, so that calls inline across the files. They share one namespace.
 include "kibitz/core/kernels/machine.pxi"
 include "graph.py"
+include "characters.py"
+include "sorter.py"
+include "sifter.py"
 include "graph_builder.py"
 include "index.py"
 include "index_builder.py"
