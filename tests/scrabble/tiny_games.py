@@ -20,8 +20,8 @@ def small_engine(words, tiles, layout="standard", build=None, **settings):
     return assemble(words, rules, techniques=Techniques(build=build))
 
 
-def tiny_games(seed, tiles, build=None, side=5, **rules):
-    """Tiny games: an engine, a board, and the `tiles(rng)` other tiles of the set."""
+def tiny_games(seed, tiles, build=None, side=5, extra="", **rules):
+    """Tiny games: an engine, a board, and the `tiles(rng)` other tiles of the set, then `extra`."""
     rng = random.Random(seed)
     spellings = ["".join(x) for n in (2, 3, 4) for x in product("ABCQ", repeat=n)]
     while True:
@@ -43,7 +43,7 @@ def tiny_games(seed, tiles, build=None, side=5, **rules):
                 position = position.after(rng.choice(roomy.moves(position, 5, by="score")))
                 position = Position(position.cgp.split()[0] + " / 0/0 0", rules=roomy.rules)
             on_board = ["?" if x.islower() else x for row in position.board for x in row if x]
-            rest = "".join(rng.choices("AAAABBBCCQ?", k=tiles(rng)))
+            rest = "".join(rng.choices("AAAABBBCCQ?", k=tiles(rng))) + extra
             own = {"scoreless_limit": rng.choice([1, 2, 3, 6, 6, 6]), **rules}
             engine = small_engine(lexicon, [*on_board, *rest], layout, build, **own)
             yield (

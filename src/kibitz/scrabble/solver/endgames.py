@@ -27,7 +27,7 @@ from kibitz.scrabble.solver.states import WorldState
 
 _FIRST_BUDGET = 4000  # positions
 _QUICK_WORK, _MOST_WORK = 5000, 1 << 24  # of a selective search
-_WORK_PER_POSITION = 16  # of the proof's budget
+_WORK_PER_POSITION = 4  # of the proof's budget
 _ESTIMATES_SHARE = 8
 _LEADERS = 5  # of a list too long to rank by proofs
 _EACH_BUDGET, _EACH_GROWTH = 3000, 8

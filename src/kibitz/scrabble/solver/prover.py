@@ -33,6 +33,7 @@ _BESIDE_THE_TABLE = 80
 _FOR_A_THREAD = 16
 _GRACE, _FAR_OFF = 0.01, 1e7  # seconds
 _GRACE_POLLS = 100
+_COSTLY, _TESTS_PER_STEP = 50_000, 6  # positions in a test; cheap tests before the step doubles
 _LIST_ROOM = 64 << 20  # bytes, of which a search touches few
 _Job = TypeVar("_Job")
 _Result = TypeVar("_Result")
@@ -254,7 +255,12 @@ class Prover:
 
 
 class MtdSearch:
-    """Closes in on a state's value by tests. It keeps its bounds if it is cut short."""
+    """Closes in on a state's value by tests. It keeps its bounds if it is cut short.
+
+    On one side of the value, each test goes on from where the last one stopped, and costs little.
+    On the other, each may cost a whole proof. So the goal moves by single points at first, and its
+    step doubles at once only if the tests stay costly.
+    """
 
     def __init__(
         self, state: WorldState, guess: int, high: int = UNBOUNDED, banned: Sequence[Play] = ()
@@ -262,7 +268,9 @@ class MtdSearch:
         self.state, self.banned = state, tuple(banned)
         self.low, self.high, self.goal = -UNBOUNDED, high, guess
         self.play: Play | None = None  # that reaches `low`
-        self._step = 1
+        self._reached: bool | None = None  # whether the last test reached its goal
+        self._streak = 0  # of tests that ended as it did
+        self._cost = self._most = 0  # in positions: of the test in hand, and of any before it
 
     def run(
         self, prover: Prover, depth: int = THE_END, budget: float = math.inf, shared: bool = False
@@ -272,12 +280,19 @@ class MtdSearch:
         return self
 
     def test(self, prover: Prover, goal: int, depth: int, budget: float, shared: bool) -> None:
-        value, play = prover.test(
-            self.state, goal, depth, banned=self.banned, budget=budget, shared=shared
-        )
-        if value >= goal:
-            self.low, self.play = value, play
-            self.goal = value + (self._step if self.high == UNBOUNDED else 1)
+        before = prover.nodes
+        try:
+            value, play = prover.test(
+                self.state, goal, depth, banned=self.banned, budget=budget, shared=shared
+            )
+        finally:
+            self._cost += prover.nodes - before
+        reached, is_costly = value >= goal, self._cost >= max(_COSTLY, self._most // 2)
+        self._streak += _TESTS_PER_STEP if is_costly else 1
+        self._streak = self._streak if reached == self._reached else 0
+        step = 1 << self._streak // _TESTS_PER_STEP
+        self._reached, self._cost, self._most = reached, 0, max(self._most, self._cost)
+        if reached:
+            self.low, self.play, self.goal = value, play, value + step
         else:
-            self.high, self.goal = value, value + 1 - self._step
-        self._step *= 2
+            self.high, self.goal = value, value + 1 - step

@@ -13,6 +13,7 @@ if not compiled:
         Masks,
         i32,
         i64,
+        lowest,
         popcount,
         u64,
         zero_fields,
@@ -20,7 +21,12 @@ if not compiled:
     from kibitz.scrabble.kernels.board.board import Board
     from kibitz.scrabble.kernels.endgame.estimates import LeaveEstimates
     from kibitz.scrabble.kernels.endgame.play_list import PlayList, score_in, tiles_in
-    from kibitz.scrabble.kernels.endgame.threats import Threats
+    from kibitz.scrabble.kernels.endgame.solo.leave_bounds import (
+        MOST_BOUNDED,
+        LeaveBounds,
+        worth_of,
+    )
+    from kibitz.scrabble.kernels.endgame.threats import MOST_OUTS, Threats
     from kibitz.scrabble.kernels.endgame.transpositions import UNBOUNDED
     from kibitz.scrabble.kernels.movegen.ranking import LEADING
 
@@ -29,6 +35,9 @@ SAFE_MARGIN = declare(ConstI32, 15)  # a guess this far past the goal is safely 
 SURPLUS_DIVISOR = declare(ConstI32, 4)  # points beyond that count for this much less
 PER_TILE_KEPT = declare(ConstI32, 4)  # the cost of a tile in the leave
 PER_DELAY = declare(ConstI32, 11)  # the cost of a step of `LeaveEstimates.delay`
+KILLER_BONUS = declare(ConstI32, 8)  # the same answer to different plays leads to transpositions
+
+NOTES_PER_PLAY = declare(ConstI32, 15)  # so many plays are noted in the time that one is searched
 
 
 @final
@@ -36,15 +45,25 @@ PER_DELAY = declare(ConstI32, 11)  # the cost of a step of `LeaveEstimates.delay
 class MoveOrdering:
     threats: Threats
     estimates: LeaveEstimates
+    bounds: LeaveBounds
     items: I64Buffer  # a heap for each ply, of priority * `LEADING` + the play's place in its list
     end: i32
     banned: Masks  # moves that are not to be made first; 0 is the pass
     bans: i32
+    killers: Masks  # by `ply`: the play that last reached its goal
     best_guess: i32  # of the plays last queued
 
-    def __init__(self, board: Board, items: I64Buffer) -> None:
+    def __init__(self, board: Board, bounds: LeaveBounds, items: I64Buffer) -> None:
         zero_fields(self)
         self.threats, self.estimates, self.items = Threats(board), LeaveEstimates(), items
+        self.bounds = bounds
+
+    @cfunc
+    @inline
+    @nogil
+    def ply(self, mine: PlayList) -> i32:
+        """A pass gives both sides a turn on one board."""
+        return 2 * mine.undo_log.made + mine.side
 
     @cfunc
     @inline
@@ -58,19 +77,30 @@ class MoveOrdering:
     @cfunc
     @inline
     @nogil
-    def queue(self, mine: PlayList, theirs: PlayList, goal: i32, tried: u64, top: bint) -> i32:
-        """Queue the plays that do not go out and may reach the goal. Bound those that cannot."""
+    def queue(
+        self, mine: PlayList, theirs: PlayList, goal: i32, tried: u64, answer: u64, top: bint
+    ) -> i32:
+        """Queue the plays that do not go out and may reach the goal. Bound those that cannot.
+
+        `answer`, if not 0, is the facts of a reply that beats every play which leaves it alone.
+        """
         self.threats.gather(theirs)
+        if answer:
+            self.threats.mark(answer, MOST_OUTS + 1)
         self.best_guess = -UNBOUNDED
         first: i32 = self.end
         bound: i32 = -UNBOUNDED
         surveyed: bint = False
+        killer = self.killers[self.ply(mine)]
         for at in range(mine.start, mine.end, 2):
             play, facts = mine.play_at(at), mine.facts_at(at)
             leave = mine.earliest[mine.rack ^ tiles_in(facts)]
             if not leave or play == tried or (top and self.is_banned(play)):
                 continue
-            threat = self.threats.first_left(facts)
+            disturbed = self.threats.disturbed_by(facts)
+            if answer and not disturbed >> MOST_OUTS + 1:
+                continue
+            threat = lowest(~disturbed)
             guess: i32 = score_in(facts) - self.threats.reply(threat)
             cost: i32 = 0
             if self.threats.going_out and threat < self.threats.count:
@@ -87,11 +117,67 @@ class MoveOrdering:
                 surplus: i32 = max(0, guess - goal - SAFE_MARGIN)
                 cost += surplus - surplus // SURPLUS_DIVISOR
             self.best_guess = max(self.best_guess, guess)
+            cost -= KILLER_BONUS if play == killer else 0
             self.items[self.end] = (guess - cost) * LEADING + at
             self.end += 1
+        self.heapify(first)
+        return bound
+
+    @cfunc
+    @nogil
+    def thin_out(self, mine: PlayList, theirs: PlayList, first: i32, goal: i32) -> i32:
+        """Drop the queued plays that fall short even if the opponent only passes, and bound them.
+
+        Every short play must be noted first, so it is done only where that is likely to pay.
+        """
+        notes: i32 = 0
+        for at in range(mine.start, mine.end, 2):
+            notes += popcount(tiles_in(mine.facts_at(at))) < MOST_BOUNDED
+        end: i32 = self.end
+        if (end - first) * NOTES_PER_PLAY <= notes:
+            return -UNBOUNDED
+        standing: i32 = theirs.points[theirs.rack] - mine.points[mine.rack]
+        self.bounds.bonus = theirs.points[theirs.rack]
+        kept = self.put_weak_last(mine, first, goal - standing)
+        bound: i32 = -UNBOUNDED
+        if (end - kept) * NOTES_PER_PLAY > notes:
+            self.bounds.begin(mine, goal - standing)
+            for at in range(mine.start, mine.end, 2):
+                self.bounds.note(mine, at)
+            self.end = kept
+            for place in range(kept, end):
+                most: i32 = standing + self.bounds.bound(mine, self.items[place] & (LEADING - 1))
+                if most < goal:
+                    bound = max(bound, most)
+                else:
+                    self.items[self.end] = self.items[place]
+                    self.end += 1
+        self.heapify(first)
+        return bound
+
+    @cfunc
+    @inline
+    @nogil
+    def put_weak_last(self, mine: PlayList, first: i32, need: i32) -> i32:
+        """Those whose leaves can be bounded, and seem worth too little. Return where they begin."""
+        self.bounds.guess(mine)
+        weak: i32 = self.end
+        for place in range(self.end - 1, first - 1, -1):
+            item = self.items[place]
+            facts = mine.facts_at(item & (LEADING - 1))
+            leave: i32 = mine.rack ^ tiles_in(facts)
+            likely: i32 = worth_of(mine, facts) + self.bounds.likely[leave] + self.bounds.bonus
+            if popcount(leave) <= MOST_BOUNDED and likely < need:
+                weak -= 1
+                self.items[place], self.items[weak] = self.items[weak], item
+        return weak
+
+    @cfunc
+    @inline
+    @nogil
+    def heapify(self, first: i32) -> void:
         for place in range((self.end - first) // 2 - 1, -1, -1):
             self.sink(first, self.end - first, place)
-        return bound
 
     @cfunc
     @inline

@@ -5,9 +5,12 @@ that the mover can be sure of, and any other is one that it cannot pass.
 
 1. Look in the table, and try its play before listing any.
 2. List the mover's plays, and go out if that is enough.
-3. List the opponent's. Drop each play that an out-play in hand already answers.
-4. Search the rest, likeliest first. A thread puts off a play that another is searching.
-5. Try the pass.
+3. List the opponent's. If it cannot go out, see whether it need do any more than pass, perhaps
+   after one reply. That takes only a `SoloSearch`.
+4. Drop each play that this reply, or an out-play in hand, already answers.
+5. Search the likeliest of the rest. If that fails, drop those whose leaves can score too little.
+6. Search the others. A thread puts off a play that another is searching.
+7. Try the pass.
 
 Nothing but `depth` leaves a move out, so a search to `THE_END` is a proof.
 
@@ -17,7 +20,7 @@ first, so later passes change no value.
 
 from typing import Any
 
-from cython import bint, cclass, cfunc, compiled, declare, final, gil, inline, nogil
+from cython import bint, cclass, cfunc, compiled, declare, final, inline, nogil
 
 if not compiled:
     from kibitz.core.kernels.machine import (
@@ -27,67 +30,48 @@ if not compiled:
         U64Buffer,
         bit,
         i32,
-        i64,
         popcount,
         u64,
         wrap64,
-        zero_fields,
     )
     from kibitz.fair.kernels.stream import GOLDEN, SCRAMBLE_FIRST, scrambled
-    from kibitz.scrabble.kernels.board.board import Board
     from kibitz.scrabble.kernels.board.play import LINES, RACK_SIZE, tile_of
     from kibitz.scrabble.kernels.endgame.move_ordering import MoveOrdering
     from kibitz.scrabble.kernels.endgame.play_list import NO_LIST, PlayList, score_in, tiles_in
-    from kibitz.scrabble.kernels.endgame.transpositions import (
-        BUSY_SLOTS,
-        UNBOUNDED,
-        Entry,
-        Transpositions,
-    )
-    from kibitz.scrabble.kernels.endgame.undo_log import UndoLog
+    from kibitz.scrabble.kernels.endgame.solo.pair_words import PAIR_MEMORY
+    from kibitz.scrabble.kernels.endgame.solo.plans import NO_PLAN, ONLY_PASS, passive_plan
+    from kibitz.scrabble.kernels.endgame.solo.search import SoloSearch
+    from kibitz.scrabble.kernels.endgame.transpositions import BUSY_SLOTS, UNBOUNDED, Transpositions
     from kibitz.scrabble.kernels.movegen.leave_table import LeaveTable
     from kibitz.scrabble.kernels.movegen.rack import SUBSETS
     from kibitz.scrabble.kernels.movegen.search import EVERY_LENGTH, WITHOUT_TILES, Search
 
 THE_END = declare(ConstI32, 99)  # the depth that is never used up
-NODES_PER_POLL = declare(ConstI32, 512)  # about a millisecond's worth
 SHARED_FROM = declare(ConstI32, 6)  # tiles on both racks; smaller searches are not worth sharing
 
 
 @final
 @cclass
-class Endgame:
-    board: Board
+class Endgame(SoloSearch):
     static: Search
     leaves: LeaveTable
-    undo_log: UndoLog
     first: PlayList
     second: PlayList
     ordering: MoveOrdering
-    entry: Entry
 
-    play: u64  # the move that reached the goal, in the search that last returned; 0 is the pass
-    score: i32
-    nodes: i64
-    last_node: i64  # past it the search stops
     patient: bint  # whether a first pass would leave the opponent one that does not end the game
     sharing: bint
-    stopped: bint
-    poll: Any
 
     def __init__(
         self, static: Search, leaves: LeaveTable, plays: U64Buffer, items: I64Buffer
     ) -> None:
-        """`items` is as long as `plays`."""
-        zero_fields(self)
-        self.static, self.leaves, self.board = static, leaves, static.spaces.board
-        self.undo_log, self.ordering, self.entry = (
-            UndoLog(self.board),
-            MoveOrdering(self.board, items),
-            Entry(),
-        )
+        """`plays` is zeroed, and `items` is as long."""
+        SoloSearch.__init__(self, static.spaces.board, plays[:PAIR_MEMORY], items)
+        self.static, self.leaves = static, leaves
+        self.ordering, plays = MoveOrdering(self.board, self.bounds, items), plays[PAIR_MEMORY:]
         self.first = PlayList(static.spaces, self.undo_log, plays[: len(plays) // 2])
         self.second = PlayList(static.spaces, self.undo_log, plays[len(plays) // 2 :])
+        self.second.side = 1
 
     def set_up(self, table: Transpositions, board: U8View, rack: U8View, other: U8View) -> None:
         self.entry.table = table
@@ -151,11 +135,7 @@ class Endgame:
     def search(
         self, mine: PlayList, theirs: PlayList, goal: i32, depth: i32, last_pass: bint, top: bint
     ) -> i32:
-        self.nodes += 1
-        if not self.nodes % NODES_PER_POLL:
-            with gil:
-                self.stopped = self.poll() or mine.full or theirs.full
-        self.stopped |= self.nodes > self.last_node
+        self.count_node(mine.full or theirs.full)
         if self.stopped:
             return 0
         key = self.key(mine, theirs, depth, last_pass)
@@ -205,16 +185,37 @@ class Endgame:
         mine.refresh()
         out = self.best_out(mine, top)
         if out >= 0:
-            best = max(
-                best,
-                self.value_of(mine, theirs, mine.play_at(out), mine.facts_at(out), goal, depth),
-            )
+            best = max(best, self.value_at(mine, theirs, out, goal, depth))
+            if best >= goal:
+                return best
+
+        proving: bint = depth == THE_END and self.board.tile_count != 0
+        killer = self.stuck_killer(mine) if proving and not (top or tried) else -1
+        if killer >= 0:
+            tried = mine.play_at(killer)
+            best = max(best, self.value_at(mine, theirs, killer, goal, depth))
             if best >= goal:
                 return best
 
         theirs.refresh()
+        answer: u64 = 0
+        plan = passive_plan(mine, theirs, self.bounds, goal) if proving and not top else NO_PLAN
+        if plan == ONLY_PASS:
+            bound = self.alone(mine, theirs.points[theirs.rack], goal, self.ordering.end)
+            if bound < goal or self.stopped:
+                return bound
+            if self.play and self.play != tried:  # it may well do against any reply
+                tried, facts = self.play, mine.facts_for(self.play, self.score)
+                best = max(best, self.value_of(mine, theirs, tried, facts, goal, depth))
+                if best >= goal:
+                    return best
+        elif plan != NO_PLAN:
+            bound = self.alone_after(mine, theirs, plan, goal, self.ordering.end)
+            if bound < goal:
+                best, answer = max(best, bound), theirs.facts_at(plan)
+
         first = self.ordering.end
-        best = max(best, self.ordering.queue(mine, theirs, goal, tried, top))
+        best = max(best, self.ordering.queue(mine, theirs, goal, tried, answer, top))
         # What the pass gains if it ends the game; or at most, if the opponent can go out.
         passing: i32 = theirs.points[theirs.rack] - mine.points[mine.rack]
         bounded: bint = self.ordering.threats.going_out and not last_pass
@@ -225,7 +226,9 @@ class Endgame:
         may_pass: bint = not (top and self.ordering.is_banned(0))
 
         if not (may_pass and last_pass and passing >= goal):
-            best = max(best, self.search_plays(mine, theirs, first, goal, depth))
+            best = max(best, self.search_plays(mine, theirs, first, goal, depth, proving))
+            if best >= goal:
+                self.ordering.killers[self.ordering.ply(mine)] = self.play
             if best >= goal or not may_pass:
                 return best
             if not last_pass and (passing >= goal or not bounded):
@@ -238,39 +241,56 @@ class Endgame:
     @cfunc
     @inline
     @nogil
+    def stuck_killer(self, mine: PlayList) -> i32:
+        """Where the killer lies, if the mover is stuck: no play then makes a proof short."""
+        return mine.find(self.ordering.killers[self.ordering.ply(mine)]) if mine.is_stuck() else -1
+
+    @cfunc
+    @inline
+    @nogil
     def search_plays(
-        self, mine: PlayList, theirs: PlayList, first: i32, goal: i32, depth: i32
+        self, mine: PlayList, theirs: PlayList, first: i32, goal: i32, depth: i32, thinning: bint
     ) -> i32:
         """Those queued from `first` on. The ones put off wait in the room that the heap frees."""
-        best: i32 = -UNBOUNDED
+        if self.ordering.end == first:
+            return -UNBOUNDED
+        at: i32 = self.ordering.pop(first, self.ordering.end - first)
+        self.ordering.end = self.ordering.end - 1
+        best = self.value_at(mine, theirs, at, goal, depth)
+        if best >= goal or self.stopped:
+            return best
+        if thinning:
+            best = max(best, self.ordering.thin_out(mine, theirs, first, goal))
+
         end: i32 = self.ordering.end
         put_off: i32 = end
         sharing: bint = self.sharing and popcount(mine.rack) + popcount(theirs.rack) >= SHARED_FROM
         for count in range(end - first, 0, -1):
-            at: i32 = self.ordering.pop(first, count)
+            at = self.ordering.pop(first, count)
             mark: u64 = scrambled(mine.play_at(at)) ^ self.undo_log.hashes[self.undo_log.made]
             slot: i32 = mark & (BUSY_SLOTS - 1)
             if sharing:
-                if count != end - first and self.entry.table.busy[slot] == mark:
+                if self.entry.table.busy[slot] == mark:
                     put_off -= 1
-                    self.ordering.items[put_off] = at
+                    self.stack[put_off] = at
                     continue
                 self.entry.table.busy[slot] = mark
-            best = max(
-                best, self.value_of(mine, theirs, mine.play_at(at), mine.facts_at(at), goal, depth)
-            )
+            best = max(best, self.value_at(mine, theirs, at, goal, depth))
             if sharing:
                 self.entry.table.busy[slot] = 0
             if best >= goal or self.stopped:
                 return best
         for later in range(end - 1, put_off - 1, -1):
-            at = self.ordering.items[later]
-            best = max(
-                best, self.value_of(mine, theirs, mine.play_at(at), mine.facts_at(at), goal, depth)
-            )
+            best = max(best, self.value_at(mine, theirs, self.stack[later], goal, depth))
             if best >= goal or self.stopped:
                 break
         return best
+
+    @cfunc
+    @inline
+    @nogil
+    def value_at(self, mine: PlayList, theirs: PlayList, at: i32, goal: i32, depth: i32) -> i32:
+        return self.value_of(mine, theirs, mine.play_at(at), mine.facts_at(at), goal, depth)
 
     @cfunc
     @nogil

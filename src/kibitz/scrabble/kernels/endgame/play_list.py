@@ -109,6 +109,7 @@ class PlayList:
     search: Search
     undo_log: UndoLog
 
+    side: i32  # 0 or 1
     rack: i32
     earliest: Ints  # these four by subset: the same tiles, taking the earliest of equals
     points: Ints
@@ -157,6 +158,29 @@ class PlayList:
             if tiles_in(facts) == self.rack and facts > highest:
                 best, highest = at, facts
         return best
+
+    @cfunc
+    @inline
+    @nogil
+    def find(self, play: u64) -> i32:
+        """Where a play lies, or -1."""
+        for at in range(self.start, self.end, 2):
+            if self.play_at(at) == play:
+                return at
+        return -1
+
+    @cfunc
+    @nogil
+    def is_stuck(self) -> bint:
+        """Whether some tile is in no play."""
+        unplayed: i32 = 0
+        for i in range(RACK_SIZE):
+            unplayed |= self.earliest[self.rack & 1 << i]
+        at: i32 = self.start
+        while unplayed and at < self.end:
+            unplayed &= ~tiles_in(self.facts_at(at))
+            at += 2
+        return unplayed != 0
 
     @cfunc
     @nogil
@@ -220,6 +244,14 @@ class PlayList:
         self.made = self.undo_log.made
         self.keep_untouched()
         self.find_touched(bit(LINES) - 1 if afresh else lines)
+
+    @cfunc
+    @nogil
+    def copy(self) -> void:
+        """Put the same list on the stack again, so that it can be sorted."""
+        for line in range(LINE_ROOM):
+            self.touched[line] = 0
+        self.keep_untouched()
 
     @cfunc
     @inline
