@@ -21,7 +21,7 @@ from kibitz.scrabble.reviews.reviewer import Reviewer
 from kibitz.scrabble.rules.setting import UserChoices
 from kibitz.scrabble.simulation.valuation import valuation_for
 
-RESAMPLED = 30  # games
+RESAMPLED = 20  # games
 SEASON = 5  # games
 
 
@@ -90,7 +90,8 @@ def splits(name: str, records: Sequence[tuple[GameRecord, Engine]], resampled: i
     seconds = (time.process_time() - began) / len(records)
     found = [x.split for x in ledgers if all(x.sides)]
     print(f"{name}: {len(found)} games with both sides' racks, {seconds:.2f} CPU s a game")
-    print("  size of the remainder", mean([abs(x.remainder) for x in found]))
+    sizes = [abs(x.remainder) for x in found]
+    print(f"  size of the remainder {mean(sizes)}, with a median of {np.median(sizes):.3f}")
     print("  result less start", mean([x.result - x.start for x in found]))
     print("  skill", mean([sum(x.skill) for x in found]))
     print("  luck", mean([sum(x.luck) for x in found]), flush=True)

@@ -32,7 +32,7 @@ from kibitz.scrabble.solver.states import MoveMaker
 from kibitz.words.alphabet import codec
 
 USUAL_DRAWS = 256  # to compare with each real one, in a level game
-_LATE_SHARE = 2  # times as many rollouts, where they go on to the end
+_LATE_SHARE = 3  # times as many rollouts, where they go on to the end
 _FEWEST_DRAWS = 32
 _NO_SUCH_TILE = 64
 
@@ -148,6 +148,8 @@ class _Accountant:
             game = holding(game, ply.rack) if ply.has_rack else None
         if not game:
             return None, None
+        if not game.state.bag and not game.drawn:
+            return None, self._endgame_change(number)
         real = np.frombuffer(game.drawn or b"", np.uint8)[None]
         wins, points, static = self._valuer.outcomes(game, real)
         value = float(wins[0])

@@ -20,15 +20,16 @@ from kibitz.scrabble.position.packed import Play, packed_group
 from kibitz.scrabble.position.state import State
 from kibitz.scrabble.reviews.luck.draws import Undrawn
 from kibitz.scrabble.rules.rules import RACK_SIZE
-from kibitz.scrabble.rules.tiles import from_counts
+from kibitz.scrabble.rules.tiles import from_counts, without
 from kibitz.scrabble.simulation.valuation import Valuation
 from kibitz.scrabble.simulation.wins import Floats, chances, logistic
 
-LOW_BAG = 7  # with no more tiles in the bag, play goes on until it is empty
+LOW_BAG = 10  # with no more tiles in the bag, play goes on until it is empty
 _ROW = 8  # as in kernels/luck/draw_values.py
 _WORST_EQUITY = -60  # static equity prices a forced pass far lower
 _EXACT = 1e-3  # points, as the doubt about a lead that has none
-_ENDGAME_WORK, _CLOSE = (10_000, 500_000), 30  # the second, if a result is within so many points
+_CLOSE = 15  # points: an endgame that is this near a tie is searched further
+_FIRST_WORK, _OTHER_WORK, _REAL_WORK = 10_000, 60_000, 500_000  # the last for one that was played
 
 
 class Outcomes(NamedTuple):
@@ -65,7 +66,11 @@ class Valuer:
             left = np.maximum(unseen, 1).astype(int)
             wins = chances(self._valuation.model, lead, left, seat == 0, leave, other_leave)
         wins = np.where(unseen, wins, logistic(lead / np.maximum(doubt, _EXACT)))
-        points = np.maximum(points, _WORST_EQUITY) if game.state.bag else points
+        if game.state.bag:
+            points = np.maximum(points, _WORST_EQUITY)
+        else:  # the real endgame will be searched, so those that are in doubt must be too
+            for row in np.flatnonzero((doubt > 0) & (abs(lead) < _CLOSE)):
+                wins[row] = self._after_the_last_draw(game, draws[row].tobytes())
         return Outcomes(wins, points, Play(play, 0))
 
     def at_a_glance(self, game: Undrawn) -> float:
@@ -78,13 +83,7 @@ class Valuer:
         state = state.with_deduced_racks()
         if not (state.is_whole(0) and state.is_whole(1)):
             return None
-        self._finisher.load(state.board, state.racks[seat], state.racks[1 - seat])
-        for work in _ENDGAME_WORK:
-            play, score, gain = self._finisher.chosen(state.scoreless, work)
-            margin = state.scores[0] - state.scores[1] + (-gain if seat else gain)
-            if abs(margin) > _CLOSE:
-                break
-        return share_of(margin), Play(play, score)
+        return self._searched(state, seat, state.racks[seat], state.racks[1 - seat], _REAL_WORK)
 
     def stakes(self, game: Undrawn) -> float:
         """How much a draw can matter, from 1 in a level game to 0 in a decided one."""
@@ -92,3 +91,19 @@ class Valuer:
         leads = bounded(game.lead) + np.array([-30, 0, 30])
         wins = chances(self._valuation.model, leads, unseen, game.seat == 0, None, None)
         return float(np.sqrt(4 * wins * (1 - wins)).max())
+
+    def _searched(
+        self, state: State, seat: int, rack: bytes, other: bytes, most_work: int
+    ) -> tuple[float, Play]:
+        self._finisher.load(state.board, rack, other)
+        for work in _FIRST_WORK, most_work:
+            play, score, gain = self._finisher.chosen(state.scoreless, work)
+            margin = state.scores[0] - state.scores[1] + (-gain if seat else gain)
+            if abs(margin) > _CLOSE:
+                break
+        return share_of(margin), Play(play, score)
+
+    def _after_the_last_draw(self, game: Undrawn, drawn: bytes) -> float:
+        seat, rest = game.seat, without(game.pool, drawn) + b"".join(game.returned)
+        rack, other = game.kept[seat] + drawn, game.kept[1 - seat] + rest
+        return self._searched(game.state, seat, rack, other[:RACK_SIZE], _OTHER_WORK)[0]
