@@ -24,11 +24,11 @@ def played_out(engine: Engine, game: Game, greedy: int | None = None) -> Game:
 def costs(engine: Engine) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["KIBITZ_HOME"] = scratch
-        for number in range(1000):
+        for number in range(100):
             text = played_out(engine, Game(engine, source=SeededSource(SEED, number)), 1).to_gcg(
                 "AB"
             )
-            (folder := Path(scratch, "games", "few" if number < 100 else "more")).mkdir(
+            (folder := Path(scratch, "games", "few" if number < 10 else "more")).mkdir(
                 parents=True, exist_ok=True
             )
             Path(folder, f"{number}.gcg").write_text(text)
@@ -39,9 +39,9 @@ def costs(engine: Engine) -> None:
                 (f"Game {n}", "review", Path(scratch, f"games/few/{n}.gcg"), *report)
                 for n in range(3)
             ),
-            ("100 games, static", "review", Path(scratch, "games/few"), "--static", *report),
-            ("1,000 games, static", "review", Path(scratch, "games"), "--static", *report),
-            ("1,000 games, luck", "luck", Path(scratch, "games")),
+            ("10 games, static", "review", Path(scratch, "games/few"), "--static", *report),
+            ("100 games, static", "review", Path(scratch, "games"), "--static", *report),
+            ("100 games, luck", "luck", Path(scratch, "games")),
         ):
             used = cost([*command, *arguments])
             print(f"{name}: {used.wall:.1f} s, {used.megabytes:.0f} MB", flush=True)

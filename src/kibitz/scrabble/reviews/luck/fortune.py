@@ -11,6 +11,7 @@ from kibitz.scrabble.reviews.results import Luck
 
 _ORDINARY = 0.35  # a share of players that is no news
 _SUSPICIOUS = 0.01  # a p-value
+_FEWEST_GAMES = 5  # whose totals are near enough to normal
 
 
 @dataclass(frozen=True)
@@ -128,6 +129,8 @@ def _notes(luck: Fortune) -> Iterator[str]:
         rest = ", which itself puts one row in 20 outside its range"
     whose = "This side's" if luck.one_sided == luck.games else "Beside the opponents', the"
     yield f"{whose} blanks, S's and points together {verdict} (p = {luck.p_value:.2g}){rest}."
+    if luck.games < _FEWEST_GAMES:
+        yield f"With under {_FEWEST_GAMES} games, luck looks rarer in these figures than it is."
     if luck.one_sided:
         yield (
             f"In {luck.one_sided:,} of {luck.games:,} games only this side's racks are recorded. "
