@@ -33,7 +33,7 @@ def test_analyze(kibitz, write, tmp_path):
     assert (found["best"], len(found["candidates"]), len(found["ownership"])) == ("D4", 2, 49)
     assert "Black to play wins" in kibitz(*command, "--move", 0)
     [found] = kibitz(*command, "--sgf", tmp_path / "out.sgf", "--json")
-    assert (len(found["moves"]), found["mistakes"][0]["move"]) == (4, "A7")
+    assert len(found["moves"]) == 4 and {x["move"] for x in found["mistakes"]} >= {"A7", "pass"}
     assert "was better" in (tmp_path / "out.sgf").read_text()
 
 

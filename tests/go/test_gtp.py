@@ -170,5 +170,5 @@ def test_analysis_streams_until_more_input_comes():
         first, second = (int(re.match(r"info move \w+ visits (\d+) ", x)[1]) for x in lines[3:])
         assert second > first and re.search(r" winrate \d{4} .* pv [A-J]\d", lines[4])
         rest = engine.communicate("lz-genmove_analyze w 10\nversion\n", timeout=60)[0]
-    assert re.fullmatch(r"(info .*\n)*\n=\n(info .*\n)+play \w\d\n\n= \d\.[\d.]+\n\n", rest)
+    assert re.fullmatch(r"(info .*\n)*\n=\n(info .*\n)+play \w\d\n\n= 0\.17\.\S+\n\n", rest)
     assert engine.returncode == 0

@@ -1,12 +1,13 @@
-"""A game of Go so far: area scoring, no suicide, and positional superko."""
+"""A game of Go so far, under its rules."""
 
 from collections.abc import Iterable, Mapping
 from copy import copy
-from itertools import takewhile
+from dataclasses import replace
+from itertools import pairwise, takewhile
 from typing import NamedTuple, Self
 
 from kibitz.core.errors import InputError, whole_number
-from kibitz.go import grid
+from kibitz.go import grid, territory
 from kibitz.go.points import (
     COLOURS,
     COLUMNS,
@@ -21,8 +22,7 @@ from kibitz.go.points import (
     star_points,
     vertices,
 )  # fmt: skip
-
-USUAL_KOMI = 7.5
+from kibitz.go.rules import AREA, Rules, rules_of
 
 
 class Step(NamedTuple):
@@ -36,11 +36,20 @@ class Step(NamedTuple):
 class Board:
     """A board never changes: `play` returns a new one. Points are named as in GTP, such as D4."""
 
-    def __init__(self, size: int = 19, komi: float = USUAL_KOMI, handicap: int = 0) -> None:
-        self._size, self._komi = checked_size(size), checked_komi(komi)
+    def __init__(
+        self,
+        size: int = 19,
+        komi: float | None = None,
+        handicap: int = 0,
+        rules: str | Rules = AREA,
+    ) -> None:
+        """Without a `komi`, it is what the rules give in an even game."""
+        self._size, self._rules, self._handicap = checked_size(size), rules_of(rules), 0
+        self._komi = checked_komi(self._rules.komi if komi is None else komi)
         self._steps: tuple[Step, ...] = (Step(bytes(size * size), "black"),)
         if whole_number("the handicap", handicap, 0) > 1:
             self._steps = self.set_up(black=star_points(size, handicap), mover="white")._steps
+            self._handicap = handicap
 
     @property
     def size(self) -> int:
@@ -49,6 +58,31 @@ class Board:
     @property
     def komi(self) -> float:
         return self._komi
+
+    @property
+    def rules(self) -> Rules:
+        return self._rules
+
+    @property
+    def handicap(self) -> int:
+        return self._handicap
+
+    @property
+    def compensation(self) -> int:
+        """The points that White gets for the handicap, beside komi."""
+        stones = self._handicap
+        return {"0": 0, "N": stones, "N-1": max(stones - 1, 0)}[self._rules.compensation]
+
+    @property
+    def prisoners(self) -> dict[Colour, int]:
+        """The stones that each colour has taken."""
+        taken = dict.fromkeys(COLOURS, 0)
+        for before, step in pairwise(self._steps):
+            if step.move and step.move[1] != PASS:
+                for colour in COLOURS:
+                    lost = before.stones.count(code_of(colour)) - step.stones.count(code_of(colour))
+                    taken[other(colour)] += lost + (colour == step.move[0])
+        return taken
 
     @property
     def mover(self) -> Colour:
@@ -78,11 +112,12 @@ class Board:
     def legal_moves(self) -> list[str]:
         """For the mover. The last is a pass."""
         stones, player = self._steps[-1].stones, code_of(self.mover)
-        barred = {None, *(step.stones for step in self._steps)}
+        barred = {None, self._before_ko(), *self._repetitions(self.mover)}
+        size, suicide = self.size, self._rules.suicide
         return [
             name
-            for at, name in enumerate(vertices(self.size))
-            if not stones[at] and grid.after(stones, self.size, at, player) not in barred
+            for at, name in enumerate(vertices(size))
+            if not stones[at] and grid.after(stones, size, at, player, suicide) not in barred
         ] + [PASS]
 
     def play(self, move: str, colour: str | None = None, *, superko: bool = True) -> Self:
@@ -93,14 +128,27 @@ class Board:
             name = vertices(self.size)[at]
             if stones[at]:
                 raise IllegalMoveError(f"{name} already has a stone")
-            if not (changed := grid.after(stones, self.size, at, code_of(player))):
+            changed = grid.after(stones, self.size, at, code_of(player), self._rules.suicide)
+            if not changed:
                 raise IllegalMoveError(f"{name} is suicide")
-            if self._steps[-1].move and changed == self._steps[-2].stones:
+            if changed == self._before_ko():
                 raise IllegalMoveError(f"{name} retakes the ko at once")
-            if superko and any(changed == step.stones for step in self._steps):
+            if superko and changed in self._repetitions(player):
                 raise IllegalMoveError(f"{name} repeats an earlier position")
             stones = changed
         return self._with((*self._steps, Step(stones, other(player), (player, name))))
+
+    def _before_ko(self) -> bytes | None:
+        """The stones before the last move, if it changed them."""
+        last, before = self._steps[-1], self._steps[-2:][0]
+        return before.stones if last.move and last.stones != before.stones else None
+
+    def _repetitions(self, player: Colour) -> list[bytes]:
+        """The positions that superko forbids the player to make."""
+        if self._rules.ko == "simple":
+            return []
+        positional = self._rules.ko == "positional"
+        return [step.stones for step in self._steps if positional or step.mover != player]
 
     def undo(self) -> Self:
         """The board before the last move."""
@@ -134,10 +182,35 @@ class Board:
         board._komi = checked_komi(komi)
         return board
 
+    def with_rules(self, rules: str | Rules) -> Self:
+        """For the moves to come, and for the count. The komi stays."""
+        board = copy(self)
+        board._rules = rules_of(rules)
+        return board
+
+    def with_handicap(self, stones: int) -> Self:
+        """Says how many of the stones that Black has set up, or will play, are a handicap."""
+        board = copy(self)
+        board._handicap = stones if whole_number("the handicap", stones, 0) > 1 else 0
+        return board
+
+    def seki(self, dead: Iterable[str] = ()) -> list[str]:
+        """The stones that live in seki, and their eyes."""
+        found = territory.seki(self._steps[-1].stones, self._without(dead), self.size)
+        return [vertices(self.size)[at] for at in sorted(found)]
+
     def score(self, dead: Iterable[str] = ()) -> float:
-        """Black's area, less White's and komi, once the `dead` stones are taken off."""
-        owners = grid.owners(self.set_up(empty=dead)._steps[-1].stones, self.size)
-        return owners.count(grid.BLACK) - owners.count(grid.WHITE) - self.komi
+        """Black's lead by the rules, with komi counted, once the `dead` stones are taken off."""
+        stones, alive, size = self._steps[-1].stones, self._without(dead), self.size
+        void = set[int]() if self._rules.seki_counts else territory.seki(stones, alive, size)
+        if self._rules.territory:
+            void |= territory.false_points(alive, size)
+        owners = enumerate(grid.owners(alive, size))
+        area = sum(grid.SIGNS[owner] for at, owner in owners if alive[at] or at not in void)
+        return area - area_komi(self)
+
+    def _without(self, dead: Iterable[str]) -> bytes:
+        return self.set_up(empty=dead)._steps[-1].stones
 
     def draw(self, marks: Mapping[str, str] = {}) -> str:
         """Black is X and White is O, and the last move is in brackets. A mark is one character."""
@@ -162,7 +235,12 @@ class Board:
         return f"<Board {self.size}x{self.size}, {len(self.moves)} moves, {self.mover} to play>"
 
     def __eq__(self, board: object) -> bool:
-        return isinstance(board, Board) and vars(self) == vars(board)
+        return isinstance(board, Board) and self._essence() == board._essence()
+
+    def _essence(self) -> object:
+        """Rules that differ only in a handicap's worth are the same where there is none."""
+        rules = replace(self._rules, compensation="0")
+        return self._steps, self._komi, self.compensation, rules
 
     def __hash__(self) -> int:
         return hash(self._steps[-1])
@@ -184,6 +262,19 @@ def code_of(colour: Colour) -> int:
 
 def steps_of(board: Board) -> tuple[Step, ...]:
     return board._steps
+
+
+def area_komi(board: Board) -> float:
+    """What Black's lead in area must exceed, if no more stones are played.
+
+    Territory and prisoners come to the area, less a point for each stone that was ever put down.
+    """
+    komi = board.komi + board.compensation
+    if not board.rules.territory:
+        return komi
+    stones, taken = board._steps[-1].stones, board.prisoners
+    black, white = stones.count(grid.BLACK), stones.count(grid.WHITE)
+    return komi + (black + taken["white"]) - (white + taken["black"])
 
 
 def before_move(board: Board, number: int) -> Board:

@@ -1,12 +1,13 @@
-"""Go in the arena. The referee counts the board as it stands after two passes."""
+"""Go in the arena."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import ClassVar
 
 from kibitz.core.chances import share_of
 from kibitz.core.errors import whole_number
 from kibitz.fair import Source
-from kibitz.go.board import USUAL_KOMI, Board, code_of, result_of, steps_of
+from kibitz.go.board import Board, code_of, result_of, steps_of
 from kibitz.go.grid import neighbours
 from kibitz.go.player import Player
 from kibitz.go.points import COLOURS, PASS, RESIGN, vertices
@@ -28,7 +29,13 @@ class GoState:
             return self.mover
         if not self._board.over and len(self._board.moves) < 4 * self._board.size**2:
             return None
-        return share_of(self._board.score())
+        return share_of(self._final_score)
+
+    @cached_property
+    def _final_score(self) -> float:
+        """By area, dead stones can be captured at no cost, so those that are left are alive."""
+        board = self._board
+        return board.score(Player().dead_stones(board) if board.rules.territory else ())
 
     def view(self) -> Board:
         return self._board
@@ -42,6 +49,8 @@ class GoState:
     def __str__(self) -> str:
         if self._resigned:
             return f"{self._board}\n{self._board.mover.title()} resigned."
+        if self._board.rules.territory and self.result is not None:
+            return f"{self._board}\nWithout the dead stones: {result_of(self._final_score)}"
         return f"{self._board}\nAs it stands: {result_of(self._board.score())}"
 
 
@@ -89,16 +98,21 @@ class Random:
 
 
 class Go:
-    """Area scoring and positional superko. The first `opening` moves are random, off the edge."""
+    """Go under any of its rules. The first `opening` moves are random, off the edge."""
 
     players: ClassVar[dict[str, type]] = {
         "default": Player, "flat": Flat, "ucb1": Ucb1, "uct": Uct, "rave": Rave, "random": Random,
     }  # fmt: skip
 
     def __init__(
-        self, size: int = 9, komi: float = USUAL_KOMI, handicap: int = 0, opening: int = 2
+        self,
+        size: int = 9,
+        komi: float | None = None,
+        handicap: int = 0,
+        opening: int = 2,
+        rules: str = "area",
     ) -> None:
-        self.board = Board(size, komi, handicap)
+        self.board = Board(size, komi, handicap, rules)
         self._opening = whole_number("opening", opening, 0, size * size)
 
     def start(self, source: Source) -> GoState:

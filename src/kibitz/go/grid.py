@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import cache
 
 EMPTY, BLACK, WHITE = 0, 1, 2
+SIGNS = (0, 1, -1)  # of a point for Black's lead, by whose it is
 
 
 @cache
@@ -55,15 +56,19 @@ def smothered(stones: bytes | bytearray, size: int, start: int) -> set[int]:
     return inside
 
 
-def after(stones: bytes, size: int, point: int, player: int) -> bytes | None:
-    """After a move on an empty point. None if it is suicide."""
+def after(stones: bytes, size: int, point: int, player: int, suicide: bool = False) -> bytes | None:
+    """After a move on an empty point. None if it is a suicide that is not allowed."""
     changed = bytearray(stones)
     changed[point] = player
     for near in neighbours(size)[point]:
         if changed[near] == BLACK + WHITE - player:
             for captured in smothered(changed, size, near):
                 changed[captured] = EMPTY
-    return None if smothered(changed, size, point) else bytes(changed)
+    for lost in smothered(changed, size, point):
+        if not suicide:
+            return None
+        changed[lost] = EMPTY
+    return bytes(changed)
 
 
 def owners(stones: bytes, size: int) -> bytes:

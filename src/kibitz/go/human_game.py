@@ -1,6 +1,7 @@
 """A person's game against the player."""
 
 from collections.abc import Callable
+from copy import copy
 from dataclasses import dataclass
 
 from kibitz.core.errors import InputError
@@ -18,6 +19,7 @@ class HumanGame:
     colour: Colour  # the person's
     result: str = ""
     dead: tuple[str, ...] = ()
+    source: GameRecord | None = None  # the file that the game goes on from, which is kept whole
 
     @property
     def is_persons_turn(self) -> bool:
@@ -47,6 +49,10 @@ class HumanGame:
         return None
 
     def record(self) -> GameRecord:
+        if self.source:
+            record = copy(self.source)
+            record.board, record.result = self.board, self.result
+            return record
         names = (PERSON, BOT) if self.colour == "black" else (BOT, PERSON)
         return GameRecord.from_board(self.board, names, self.result)
 

@@ -2,18 +2,20 @@
 
 import math
 from collections.abc import Callable, Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from kibitz.core.errors import whole_number
 from kibitz.core.tasks.task import Task
 from kibitz.fair import Source
 from kibitz.fair.seeded import fresh_seed, seed_key
 from kibitz.go.board import Board
-from kibitz.go.points import COLOURS, PASS, RESIGN, other
+from kibitz.go.points import COLOURS, PASS, RESIGN, colour_of, name_of, other
+from kibitz.go.rules import AREA
 from kibitz.go.search import weights
 from kibitz.go.search.ending import Ending, ending
 from kibitz.go.search.options import USUAL_PLAYOUTS, Options, check_budget
 from kibitz.go.search.results import Analysis
-from kibitz.go.search.search import Search
+from kibitz.go.search.search import NO_BARS, Barred, Search
 
 _GLANCE = 200  # playouts, to see whether the game is finished
 _TO_COUNT = 2000
@@ -26,6 +28,15 @@ def _is_finished(board: Board, end: Ending) -> bool:
     """Nothing is left to play for; or the enemy has passed, and cannot catch up."""
     lead = end.score if board.mover == "black" else -end.score
     return not end.open_points or bool(board.passes and lead > 2 * end.open_points)
+
+
+def _choices(board: Board, avoid: Barred) -> tuple[list[str], Barred]:
+    """The moves that are left, and `avoid` once it is checked."""
+    barred = {
+        (colour_of(colour), name_of(move, board.size)): min(whole_number("turns", turns, 1), 1000)
+        for (colour, move), turns in avoid.items()
+    }
+    return [x for x in board.legal_moves() if (board.mover, x) not in barred], barred
 
 
 @dataclass(kw_only=True, eq=False)
@@ -44,9 +55,10 @@ class Player(Options):
             weights.load(self.weights)
 
     def begin(self, contest: object, source: Source) -> None:
-        """Before a game in the arena, whose referee counts every stone as alive."""
+        """Before a game in the arena, where a count by area takes every stone as alive."""
         self._seed = source.below(1 << 32) + ((self.seed or 0) << 32)
-        self.cleanup, self._search = True, None
+        board = getattr(contest, "board", None)
+        self.cleanup, self._search = not (board and board.rules.territory), None
 
     def analyze(
         self,
@@ -55,18 +67,21 @@ class Player(Options):
         playouts: int | None = None,
         time: float | None = None,
         among: Collection[str] | None = None,
+        avoid: Barred = NO_BARS,
         stop: Callable[[], bool] = bool,
         update: Update | None = None,
     ) -> Analysis:
         """`playouts` or `time` replace the player's budget. `update` gets results on the way.
 
         With `among`, the first move is one of those, or a pass if none is worth playing.
+        `avoid` gives, for a colour and a move, the number of turns in which it is not played.
         """
-        moves = [x for x in board.legal_moves() if among is None or x in among]
+        moves, barred = _choices(board, avoid)
+        moves = [x for x in moves if among is None or x in among]
         budget = self._budget(moves, playouts, time)
 
         def think(task: Task) -> Analysis:
-            search = self._begun(board, moves, 0, budget[0])
+            search = self._begun(board, moves, 0, budget[0], barred)
             offer = task.offering(search.analysis)
             search.run(*budget, lambda: offer() or task.stop())
             return search.analysis()
@@ -81,6 +96,7 @@ class Player(Options):
         time: float | None = None,
         clock: float | None = None,
         cleanup: bool | None = None,
+        avoid: Barred = NO_BARS,
         stop: Callable[[], bool] = bool,
         update: Update | None = None,
     ) -> str:
@@ -88,16 +104,20 @@ class Player(Options):
 
         `clock` is the most seconds that it may take, and its budget if it has no other.
         """
-        cleanup, moves = self.cleanup if cleanup is None else cleanup, board.legal_moves()
+        cleanup = board.rules.cleanup or (self.cleanup if cleanup is None else cleanup)
+        if cleanup and board.rules.territory:  # where a capture would never be worth its cost
+            board = board.with_rules(replace(board.rules, territory=False, seki_counts=True))
+        moves, barred = _choices(board, avoid)
         most, seconds = self._budget(moves, playouts, time, clock)
         passes = 1 if cleanup and board.passes else 0
-        search = self._begun(board, moves, passes, most)
+        search = self._begun(board, moves, passes, most, barred)
         search.run(min(most, _GLANCE), seconds, bool)
         end, sign = ending(board, search.ownership()), 1 if board.mover == "black" else -1
         prisoners = cleanup and any(board[point] != board.mover for point in end.dead)
         # Under a large handicap all may seem lost from the start, and yet there is a game to play.
         fresh = len(board.stones(board.mover)) < board.size - 3
         must_play = prisoners or (fresh and not board.passes and not self._is_late(board))
+        must_play = must_play or PASS not in moves
         if _is_finished(board, end) and not must_play and search.playouts >= _GLANCE:
             waiting = board.set_up(mover=other(board.mover))
             search.begin(waiting, waiting.legal_moves(), 0)
@@ -106,11 +126,11 @@ class Player(Options):
                 board, reply
             ):
                 return PASS
-            search.begin(board, moves, passes)
+            search.begin(board, moves, passes, barred)
         # Only a guided tree sees that a pass lets the enemy end the game as it stands.
         ahead = sign * board.score() > 0
         if must_play or not (self.search == "guided" or (ahead and board.passes)):
-            search.restrict(moves[:-1])
+            search.restrict(x for x in moves if x != PASS)
         offer = Task(update=update).offering(search.analysis)
 
         def enough() -> bool:
@@ -132,6 +152,9 @@ class Player(Options):
 
         Two searches play for points. Each colour starts one, so who passed last does not matter.
         """
+        if board.rules.cleanup:
+            return []
+        board = board.with_rules(AREA)
         judge = Player(
             weights=self.weights, greed=1, network_share=0, expand=12, amaf="all", exploration=0.8,
             nakade=100, mercy=0, memory=8, seed=0,
@@ -153,12 +176,19 @@ class Player(Options):
         seconds = min(time or math.inf, clock or math.inf)
         return playouts or (math.inf if time or clock else USUAL_PLAYOUTS), seconds
 
-    def _begun(self, board: Board, moves: Iterable[str], passes: int, playouts: float) -> Search:
+    def _begun(
+        self,
+        board: Board,
+        moves: Iterable[str],
+        passes: int,
+        playouts: float,
+        barred: Barred = NO_BARS,
+    ) -> Search:
         if not self._search or not self._search.suits(board.size, playouts):
             room = math.inf if self._search else playouts  # a budget that varies gets it all
             self._search = None  # its memory is free before more is taken
             self._search = Search(self, board.size, self._seed, playouts=room)
-        self._search.begin(board, moves, passes)
+        self._search.begin(board, moves, passes, barred)
         return self._search
 
     def _is_settled(self, search: Search, playouts: float, seconds: float) -> bool:

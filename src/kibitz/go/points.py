@@ -60,6 +60,11 @@ def place_of(move: str, size: int) -> int | None:
     return row * size + column
 
 
+def name_of(move: str, size: int) -> str:
+    """A point or a pass, spelled as Kibitz spells it."""
+    return PASS if (at := place_of(move, size)) is None else vertices(size)[at]
+
+
 def star_points(size: int, count: int) -> list[str]:
     """Where GTP puts a fixed handicap."""
     most = 0 if size < 7 else 9 if size % 2 and size > 7 else 4

@@ -34,11 +34,12 @@ def playouts(
     progress: Progress = silent,
     stop: Callable[[], bool] = bool,
 ) -> Playouts:
-    """The result depends on the seed, and not on the threads."""
+    """Each is counted by area. The result depends on the seed, and not on the threads."""
     whole_number("the count", count, 1, MOST_PLAYOUTS)
     chosen = fresh_seed() if seed is None else seed
     backend = Backend(Options(policy=policy, eyes=eyes), board.size)
     start, threads = backend.stones(board), thread_count(threads)
+    komi = board.komi + board.compensation
     idle = [
         backend.kernels.VectorPlayouts(start, backend.kernels.Stream(seed_key(chosen)))
         if (policy, eyes) == ("light", "standard") and board.size <= _LARGEST_IN_VECTORS
@@ -49,7 +50,7 @@ def playouts(
     def work(piece: range) -> tuple[int, ...]:
         kernel = idle.pop()
         try:
-            return len(piece), *kernel.many(start, board.komi, piece.start, len(piece))
+            return len(piece), *kernel.many(start, komi, piece.start, len(piece))
         finally:
             idle.append(kernel)
 

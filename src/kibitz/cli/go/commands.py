@@ -13,47 +13,44 @@ from kibitz.cli.go import options as go_options
 from kibitz.cli.go.analyze import analyze
 from kibitz.cli.go.ladder import ladder
 from kibitz.cli.go.play import play
+from kibitz.cli.go.replay import replay
 from kibitz.core.errors import InputError, printable, quoted
 
 
-@click.group(commands=[analyze, ladder, play])
+@click.group(commands=[analyze, ladder, play, replay])
 def go() -> None:
-    """Play and analyse Go, with area scoring."""
+    """Play and analyse Go."""
 
 
 @go.command()
+@go_options.rules("area")
+@click.option("--ponder", is_flag=True, help="Think on the opponent's time.")
+@click.option(
+    "--name",
+    default="Kibitz",
+    metavar="TEXT",
+    help="Lizzie shows scores and territory only if this starts with KataGo.  [default: Kibitz]",
+)
 @go_options.player
-def gtp(**given: Any) -> None:
-    """Be an engine for Sabaki, GoGui, KGS or CGOS.
+def gtp(rules: str | None, ponder: bool, name: str, **given: Any) -> None:
+    """Be an engine for Sabaki, Lizzie, GoGui, KGS or CGOS.
 
     With a clock and no budget, it thinks for as long as the clock allows.
     """
     from kibitz.go.gtp.lines import lines_of
     from kibitz.go.gtp.server import Server
+    from kibitz.go.rules import rules_of
 
-    server = Server(go_options.player_of(**given), lambda x: click.echo(x, nl=False), output.notice)
+    server = Server(
+        go_options.player_of(**given),
+        lambda text: click.echo(text, nl=False),
+        output.notice,
+        rules=None if rules is None else rules_of(rules),
+        ponder=ponder,
+        name=printable(name),
+    )
     # Not sys.stdin, whose lock Python takes at exit, while a thread may still be reading.
     server.serve(lines_of(open(sys.stdin.fileno(), "rb", closefd=False)) if sys.stdin else [])  # noqa: SIM115
-
-
-@go.command()
-@click.argument("file")
-@options.encoding
-@options.as_json
-def replay(file: str, as_json: bool) -> None:
-    """Check the main line of an SGF file's first game, and show its last position."""
-    record = go_options.record_of(file)
-    board, black, white = record.board, *(len(record.board.stones(x)) for x in "bw")
-    fields = {"size": board.size, "moves": len(board.moves), "black": black, "white": white}
-    result = f" Result: {printable(record.result)}" if record.result else ""
-    lines = [
-        f"{printable(record.names[0]) or 'Black'} (X) against "
-        f"{printable(record.names[1]) or 'White'} (O), with komi {board.komi:g}.{result}",
-        f"\n{board}\n",
-        f"After {output.counted(len(board.moves), 'move')}, Black has "
-        f"{output.counted(black, 'stone')} on the board and White has {white}.",
-    ]
-    output.report(as_json, fields, "\n".join(lines))
 
 
 @go.command()

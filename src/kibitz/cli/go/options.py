@@ -16,6 +16,17 @@ _Command = TypeVar("_Command", bound=Callable[..., Any])
 komi = click.option("--komi", type=float, default=7.5, show_default=True, metavar="K")
 
 
+def rules(default: str) -> Callable[[_Command], _Command]:
+    names = "chinese, japanese, korean, aga, new-zealand, tromp-taylor or area"
+    return click.option("--rules", metavar="NAME", help=f"{names}.  [default: {default}]")
+
+
+line = options.together(
+    click.option("--game", default=1, metavar="N", help="Of a collection.  [default: 1]"),
+    click.option("--variation", default=1, metavar="N", help="[default: 1, the main line]"),
+)
+
+
 def size(default: int) -> Callable[[_Command], _Command]:
     return click.option("--size", default=default, metavar="N", help=f"[default: {default}]")
 
@@ -51,10 +62,10 @@ def player_of(spec: str, **given: object) -> "Player":
     raise InputError(f"{quoted(spec)} is not one of Kibitz's searching Go players")
 
 
-def record_of(file: str) -> "GameRecord":
+def record_of(file: str, game: int, variation: int, rules: str | None) -> "GameRecord":
     from kibitz.go.record import LARGEST_FILE, GameRecord
 
     data, name = options.bytes_of(file, LARGEST_FILE, "a game")
-    record = GameRecord.from_text(data, name=name)
+    record = GameRecord.from_text(data, name=name, game=game, variation=variation, rules=rules)
     output.notify(printable(f"{name}: {warning}") for warning in record.warnings)
     return record

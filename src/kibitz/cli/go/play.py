@@ -30,7 +30,8 @@ quit     the game is saved after every move"""
 
 @click.command(cls=writing.Command)
 @go_options.size(9)
-@click.option("--komi", type=float, metavar="K", help="[default: 7.5; 0.5 with a handicap]")
+@go_options.rules("area")
+@click.option("--komi", type=float, metavar="K", help="[default: the rules'; 0.5 with a handicap]")
 @click.option("--handicap", default=0, metavar="N", help="Black's stones.  [default: 0]")
 @click.option(
     "--colour", "--color", type=click.Choice(["black", "white"]), help="Yours.  [default: black]"
@@ -39,16 +40,19 @@ quit     the game is saved after every move"""
     "--save", type=writing.CLAIMED, help="An SGF.  [default: one in Kibitz's data folder]"
 )
 @click.option("--resume", metavar="FILE", help="Go on from the end of any SGF.")
+@go_options.line
 @go_options.player
 @options.encoding
 @options.as_json
 def play(
     size: int,
+    rules: str | None,
     komi: float | None,
     handicap: int,
     colour: str | None,
     save: str | None,
     resume: str | None,
+    variation: int,
     as_json: bool,
     **given: Any,
 ) -> None:
@@ -56,26 +60,30 @@ def play(
     from kibitz.go import Board
     from kibitz.go.human_game import BOT, PERSON, HumanGame
     from kibitz.go.points import colour_of
-    from kibitz.go.record import LARGEST_FILE
+    from kibitz.go.record import FIRST_ENDING
 
+    number, source = given.pop("game"), click.get_current_context().get_parameter_source
     player = go_options.player_of(**given)
     path = Path(save) if save else files.new_game_path(".sgf")
     writing.outputs().claim(path, exclusive=True, hint="take a game up with --resume, ")
     if resume is None:
-        board = Board(size, (0.5 if handicap else 7.5) if komi is None else komi, handicap)
+        if ParameterSource.COMMANDLINE in map(source, ("game", "variation")):
+            raise click.UsageError("--game and --variation are for --resume")
+        komi = 0.5 if komi is None and handicap else komi
+        board = Board(size, komi, handicap, "area" if rules is None else rules)
         game = HumanGame(board, colour_of(colour or "black"))
     else:
-        source = click.get_current_context().get_parameter_source
         if ParameterSource.COMMANDLINE in map(source, ("size", "komi", "handicap")):
             raise click.UsageError("a game that is resumed keeps its size, komi and handicap")
-        record = go_options.record_of(resume)
+        record = go_options.record_of(resume, number, variation, rules)
         colour = colour or {BOT: "white", PERSON: "black"}.get(record.names[0], record.board.mover)
-        game = HumanGame(record.board, colour_of(colour))
+        game = HumanGame(record.board, colour_of(colour), source=record)
         if result := printable(record.result):
             output.notice(f"That game ended {result}; this goes on from its last move.")
-        # Another program's file has variations and comments, which saving would lose.
-        ours = game.record().to_sgf().encode()
-        if not save and resume != "-" and files.read_bytes(resume, LARGEST_FILE, "a game") == ours:
+        # Any other file, and one that has gained notes since, goes on in a copy.
+        is_ours = record.program.startswith("Kibitz:") and set(record.names) == {PERSON, BOT}
+        notes = [x for x in record.comments.values() if not x.startswith(FIRST_ENDING)]
+        if not save and resume != "-" and is_ours and record.games == 1 and not notes:
             writing.outputs().claim(path := Path(resume), known=True, exclusive=True)
     terminal = _Terminal(game, player, path, as_json)
     terminal.save()
@@ -83,6 +91,7 @@ def play(
         terminal.run()
     finally:
         resuming = f"kibitz go play --resume {shlex.quote(str(path))}"
+        resuming += f" --game {number}" if number > 1 else ""
         more = "" if game.result else f" To go on: {resuming}"
         output.notice(f"\nThe game is saved as {path}.{more}")
     if as_json:
@@ -100,7 +109,8 @@ class _Terminal:
     def run(self) -> None:
         """Until the game is over, or the player leaves."""
         game, sign = self.game, "O" if self.game.colour == "white" else "X"
-        self._say(f"You are {game.colour.title()}, {sign}. Type a move, such as D4; or help.")
+        self._say(f"You are {game.colour.title()}, {sign}, under {go_view.terms(game.board)}.")
+        self._say("Type a move, such as D4; or help.")
         while not game.result:
             if game.is_persons_turn:
                 if not self._my_turn():
@@ -122,6 +132,9 @@ class _Terminal:
 
     def _my_turn(self) -> bool:
         self._say(f"\n{self.game.board}")
+        if self.game.board.rules.territory:
+            black, white = self.game.board.prisoners.values()
+            self._say(f"Prisoners: Black has taken {black}, and White {white}.")
         while True:
             click.echo("> ", nl=False, err=self.aside)
             word = (line := sys.stdin.readline() if sys.stdin else "").strip().lower()

@@ -15,12 +15,19 @@ def lead(points: float) -> str:
     return f"{'W' if points < 0 else 'B'}+{abs(points):.1f}"
 
 
+def terms(board: "Board", assumed: bool = False) -> str:
+    """Such as: Japanese rules, with komi 6.5"""
+    extra = f" and {board.compensation} for the handicap" if board.compensation else ""
+    rules = f"{board.rules} rules".replace("Area rules", "area scoring")
+    return f"{rules}{' (assumed)' if assumed else ''}, with komi {board.komi:g}{extra}"
+
+
 def candidates(analysis: "Analysis", top: int) -> str:
     rows = [
-        (x.move, f"{x.win:.1%}", f"{x.visits:,}", " ".join(x.line[1:_LINE]))
+        (x.move, f"{x.win:.1%}", f"{x.lead:+z.1f}", f"{x.visits:,}", " ".join(x.line[1:_LINE]))
         for x in analysis.candidates[:top]
     ]
-    return output.table(("Move", "Wins", "Visits", "Then"), rows, (0, 3))
+    return output.table(("Move", "Wins", "Lead", "Visits", "Then"), rows, (0, 4))
 
 
 def ownership(board: "Board", analysis: "Analysis") -> str:

@@ -1,9 +1,13 @@
 """Another engine as a player, for one game."""
 
+import json
+from dataclasses import replace
+
 from kibitz.core.tasks.executors import Stop
 from kibitz.go.board import Board, steps_of
 from kibitz.go.gtp.client import Client, EngineFailure
 from kibitz.go.points import vertices
+from kibitz.go.rules import AREA, settings_of
 
 _CLEANUP = "kgs-genmove_cleanup"
 
@@ -17,9 +21,19 @@ class Opponent:
 
     def begin(self, board: Board, seconds: float) -> None:
         """From a board that has only a handicap, if that."""
-        if _CLEANUP in self._optional("list_commands", seconds).split():
+        known, rules = self._optional("list_commands", seconds).split(), board.rules
+        if _CLEANUP in known and not rules.territory:
             self._genmove = _CLEANUP  # the referee will count dead stones as alive
-        for line in f"boardsize {board.size}", "clear_board", f"komi {board.komi:g}":
+        if rules != AREA and "kata-set-rules" in known:
+            settings = settings_of(replace(rules, compensation="0", cleanup=not rules.territory))
+            self.client.ask(
+                f"kata-set-rules {json.dumps(settings, separators=(',', ':'))}", seconds
+            )
+        elif rules.territory and "kgs-rules" in known:
+            self._optional("kgs-rules japanese", seconds)
+        # Engines differ on what a handicap is worth, so they get plain stones and a larger komi.
+        komi = board.komi + board.compensation
+        for line in f"boardsize {board.size}", "clear_board", f"komi {komi:g}":
             self.client.ask(line, seconds)
         for name, stone in zip(vertices(board.size), steps_of(board)[0].stones, strict=True):
             if stone:

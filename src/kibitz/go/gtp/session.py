@@ -1,18 +1,19 @@
 """What each GTP command does. A command that fails changes nothing."""
 
-import inspect
+import json
 import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from typing import Protocol, TypeVar
 
 from kibitz import __version__
 from kibitz.core.errors import InputError, quoted
 from kibitz.go.board import Board, result_of
 from kibitz.go.gtp import displays
 from kibitz.go.gtp.clock import Clock
+from kibitz.go.gtp.commands import COMMANDS, Channel, command
 from kibitz.go.gtp.lines import Refusal, integer, number
+from kibitz.go.gtp.requests import Request, request_of
 from kibitz.go.player import Player, Update
 from kibitz.go.points import (
     COLOURS,
@@ -21,100 +22,83 @@ from kibitz.go.points import (
     RESIGN,
     Colour,
     IllegalMoveError,
-    checked_komi,
     colour_of,
     place_of,
     star_points,
     vertices,
 )  # fmt: skip
 from kibitz.go.record import GameRecord
+from kibitz.go.rules import AREA, Rules, rules_of, settings_of, with_settings
 from kibitz.go.search.options import MOST_PLAYOUTS
 from kibitz.go.search.results import Analysis
+from kibitz.go.search.search import NO_BARS, Barred
 
-_Handler = TypeVar("_Handler", bound=Callable[..., str | None])
-_COMMANDS: dict[str, Callable[..., str | None]] = {}
-_USUAL_INTERVAL = 100  # centiseconds
-
-
-class Channel(Protocol):
-    def stream(self, line: str) -> None:
-        """Send a line of the reply ahead of the rest."""
-
-    def interrupted(self) -> bool:
-        """Whether more input has come, or its end."""
-
-
-def _command(name: str = "") -> Callable[[_Handler], _Handler]:
-    def register(handler: _Handler) -> _Handler:
-        _COMMANDS[name or handler.__name__] = handler
-        return handler
-
-    return register
+_Display = Callable[[Analysis, Request], str]
+# Lizzie takes the second number for Leela Zero's, whose analysis commands are those of 0.17.
+_VERSION = f"0.17.0+kibitz.{__version__}"
+_MOST_TO_PONDER = 1_000_000  # playouts, so that an abandoned game does not keep the cores busy
 
 
 class Session:
-    def __init__(self, player: Player, channel: Channel) -> None:
-        self._player, self._channel, self._board = player, channel, Board()
+    def __init__(self, player: Player, channel: Channel, rules: Rules | None, name: str) -> None:
+        self._player, self._channel, self._name = player, channel, name
+        self._board, self._chosen_rules, self._has_komi = Board(rules=rules or AREA), rules, False
+        self._answered: Board | None = None  # by its own last move
         self._settings: Clock | None = None
         self._clocks: dict[Colour, Clock] = {}
         self._periods = False  # whether time_left counts Japanese periods, in place of stones
-        self._komi, self._compensating = self._board.komi, False
         self.over = False
 
-    def run(self, name: str, words: list[str]) -> str:
-        """Raises `InputError`."""
-        if name not in _COMMANDS:
-            raise Refusal("unknown command")
-        signature = inspect.signature(_COMMANDS[name])
-        try:
-            signature.bind(self, *words)
-        except TypeError:
-            wanted = " ".join(list(signature.parameters)[1:]).upper() or "nothing more"
-            raise InputError(f"syntax error: {name} takes {wanted}") from None
-        return _COMMANDS[name](self, *words) or ""
+    def ponder(self) -> None:
+        """Search on the opponent's time, until more input comes. The next search keeps the tree."""
+        if self._board is self._answered and self._player.reuse and not self._board.over:
+            stop = self._channel.interrupted
+            self._player.analyze(self._board, playouts=_MOST_TO_PONDER, stop=stop)
 
-    @_command()
+    @command()
     def protocol_version(self) -> str:
         return "2"
 
-    @_command()
+    @command()
     def name(self) -> str:
-        return "Kibitz"
+        return self._name
 
-    @_command()
+    @command()
     def version(self) -> str:
-        return __version__
+        return _VERSION
 
-    @_command()
-    def known_command(self, command: str) -> str:
-        return str(command in _COMMANDS).lower()
+    @command()
+    def known_command(self, name: str) -> str:
+        return str(name in COMMANDS).lower()
 
-    @_command()
+    @command()
     def list_commands(self) -> str:
-        return "\n".join(_COMMANDS)
+        return "\n".join(COMMANDS)
 
-    @_command()
+    @command()
     def quit(self) -> None:
         self.over = True
 
-    @_command()
+    @command()
     def boardsize(self, size: str) -> None:
         if not 2 <= integer(size) <= LARGEST:
             raise Refusal("unacceptable size", f"the board's size is from 2 to {LARGEST}")
-        self._board = Board(int(size), self._komi)
+        self._board = Board(int(size), self._board.komi, rules=self._board.rules)
         self._reset_clocks()
 
-    @_command()
+    @command()
     def clear_board(self) -> None:
         self.boardsize(str(self._board.size))
 
-    @_command()
+    @command()
     def komi(self, komi: str) -> None:
-        checked = checked_komi(number(komi))
-        self._board = self._board.with_komi(checked + round(self._board.komi - self._komi))
-        self._komi = checked
+        self._board, self._has_komi = self._board.with_komi(number(komi)), True
 
-    @_command()
+    @command()
+    def get_komi(self) -> str:
+        return f"{self._board.komi:g}"
+
+    @command()
     def fixed_handicap(self, stones: str) -> str:
         try:
             points = star_points(self._board.size, integer(stones))
@@ -123,7 +107,7 @@ class Session:
         self.set_free_handicap(*points)
         return " ".join(points)
 
-    @_command()
+    @command()
     def place_free_handicap(self, stones: str) -> str:
         """Beyond the star points it chooses its own, and may choose fewer than it is given."""
         count, size = integer(stones), self._board.size
@@ -143,14 +127,14 @@ class Session:
         self.set_free_handicap(*placed)
         return " ".join(placed)
 
-    @_command()
+    @command()
     def set_free_handicap(self, *points: str) -> None:
         self._check_empty()
         try:
             if not 2 <= len({place_of(x, self._board.size) for x in points}) == len(points):
                 raise InputError("a handicap is two or more different points")
-            komi = self._komi + (len(points) if self._compensating else 0)
-            self._board = Board(self._board.size, komi).set_up(points, mover="white")
+            empty = Board(self._board.size, self._board.komi, rules=self._board.rules)
+            self._board = empty.set_up(points, mover="white").with_handicap(len(points))
         except InputError as error:
             raise Refusal("bad vertex list", error) from None
 
@@ -158,33 +142,37 @@ class Session:
         if any(map(self._board.stones, COLOURS)):
             raise Refusal("board not empty")
 
-    @_command()
+    @command()
     def play(self, colour: str, move: str) -> None:
         try:
             self._board = self._board.play(move, colour)
         except IllegalMoveError as error:
             raise Refusal("illegal move", error) from None
 
-    @_command()
+    @command()
     def undo(self) -> None:
         if not self._board.moves:
             raise Refusal("cannot undo")
         self._board = self._board.undo()
 
-    @_command()
+    @command()
     def genmove(self, colour: str) -> str:
         return self._move(colour_of(colour))
 
-    @_command("kgs-genmove_cleanup")
+    @command("kgs-genmove_cleanup")
     def genmove_cleanup(self, colour: str) -> str:
         return self._move(colour_of(colour), cleanup=True)
 
-    @_command()
+    @command()
     def reg_genmove(self, colour: str) -> str:
         return self._player.choose(self._board.set_up(mover=colour))
 
     def _move(
-        self, colour: Colour, cleanup: bool | None = None, update: Update | None = None
+        self,
+        colour: Colour,
+        cleanup: bool | None = None,
+        update: Update | None = None,
+        avoid: Barred = NO_BARS,
     ) -> str:
         board = self._board.set_up(mover=colour)
         clock = self._clocks.get(colour)
@@ -193,15 +181,16 @@ class Session:
             board,
             cleanup=cleanup,
             update=update,
+            avoid=avoid,
             clock=clock.allowance(board) if clock else None,
         )
         if clock:
             clock.spend(time.monotonic() - began)
         if move != RESIGN:
-            self._board = self._board.play(move, colour)
+            self._board = self._answered = self._board.play(move, colour)
         return move
 
-    @_command()
+    @command()
     def time_settings(self, main: str, period: str, stones: str) -> None:
         clock = Clock(number(main, 0), number(period, 0), integer(stones, 0))
         unlimited = clock.period and not clock.stones
@@ -209,7 +198,7 @@ class Session:
         self._periods = False
         self._reset_clocks()
 
-    @_command("kgs-time_settings")
+    @command("kgs-time_settings")
     def kgs_time_settings(self, system: str, *values: str) -> None:
         match [system.lower(), *values]:
             case ["none"]:
@@ -224,7 +213,7 @@ class Session:
             case _:
                 raise InputError(f"syntax error: no time system {quoted(system)} has these values")
 
-    @_command()
+    @command()
     def time_left(self, colour: str, seconds: str, stones: str) -> None:
         player, left, count = colour_of(colour), number(seconds), integer(stones, 0)
         self._clocks.setdefault(player, Clock(left)).set(
@@ -234,78 +223,116 @@ class Session:
     def _reset_clocks(self) -> None:
         self._clocks = {x: replace(self._settings) for x in COLOURS} if self._settings else {}
 
-    @_command()
+    @command()
     def final_score(self) -> str:
         return result_of(self._board.score(self._player.dead_stones(self._board)))
 
-    @_command()
+    @command()
     def final_status_list(self, status: str) -> str:
         if status.lower() not in ("alive", "dead", "seki"):
             raise InputError(f"syntax error: a status is alive, dead or seki, not {quoted(status)}")
         dead = self._player.dead_stones(self._board)
-        alive = [x for colour in COLOURS for x in self._board.stones(colour) if x not in dead]
-        return " ".join({"dead": dead, "alive": alive, "seki": []}[status.lower()])
+        statuses = dict.fromkeys(self._board.seki(dead), "seki") | dict.fromkeys(dead, "dead")
+        stones = (x for x in vertices(self._board.size) if self._board[x])
+        return " ".join(x for x in stones if statuses.get(x, "alive") == status.lower())
 
-    @_command()
+    @command()
     def showboard(self) -> str:
         return f"\n{self._board}"
 
-    @_command()
+    @command()
     def loadsgf(self, file: str, move: str | None = None) -> None:
         before = None if move is None else integer(move, 1)
         try:
             record = GameRecord(file)
+            if record.assumes_rules and self._chosen_rules:
+                record = GameRecord(file, rules=self._chosen_rules)
         except InputError as error:
             raise Refusal("cannot load file", error) from None
         self._board = record.position(before and min(before, len(record.board.moves) + 1))
-        self._komi = self._board.komi
+        self._has_komi = True
+        for note in record.notes:
+            self._channel.explain(f"{file}: {note}")
 
-    @_command("kgs-game_over")
+    @command("kgs-game_over")
     def game_over(self) -> None:
+        self._answered = None
         self._reset_clocks()
 
-    @_command("kgs-rules")
-    def rules(self, rules: str) -> None:
-        """Whichever they are, it counts by area. Chinese ones give a point for a handicap stone."""
-        self._compensating = rules.lower() == "chinese"
+    @command("kgs-rules")
+    @command("kata-set-rules")
+    def set_rules(self, *name_or_json: str) -> None:
+        if not (text := " ".join(name_or_json)).startswith("{"):
+            return self._adopt(rules_of(text))
+        try:
+            settings = json.loads(text)
+        except (ValueError, RecursionError):
+            raise InputError(f"syntax error: {quoted(text)} is not JSON") from None
+        return self._adopt(with_settings(AREA, settings))
 
-    @_command("lz-analyze")
-    def analyze(self, *colour_and_interval: str) -> None:
-        colour, update = self._streaming(colour_and_interval)
-        board, stop = self._board.set_up(mover=colour), self._channel.interrupted
-        last = self._player.analyze(board, playouts=MOST_PLAYOUTS, stop=stop, update=update)
-        self._channel.stream(displays.leela_info(last))
+    @command("kata-set-rule")
+    def set_rule(self, name: str, value: str) -> None:
+        self._adopt(with_settings(self._board.rules, {name: value}))
 
-    @_command("lz-genmove_analyze")
-    def genmove_analyze(self, *colour_and_interval: str) -> str:
-        colour, update = self._streaming(colour_and_interval)
-        return f"play {self._move(colour, update=update)}"
+    def _adopt(self, rules: Rules) -> None:
+        self._board, self._chosen_rules = self._board.with_rules(rules), rules
+        if not self._has_komi:
+            self._board = self._board.with_komi(rules.komi)
 
-    def _streaming(self, words: tuple[str, ...]) -> tuple[Colour, Update]:
-        rest, colour = [x for x in words if x.lower() != "interval"], self._board.mover
-        if rest and not rest[0][-1].isdigit():
-            colour = colour_of(rest.pop(0))
-        if len(rest) > 1:
-            raise InputError("syntax error: give a colour, and an interval in centiseconds")
-        interval, due = (integer(rest[0], 0) if rest else _USUAL_INTERVAL) / 100, 0.0
+    @command("kata-get-rules")
+    def get_rules(self) -> str:
+        return json.dumps(settings_of(self._board.rules), separators=(",", ":"))
+
+    @command("lz-analyze")
+    def leela_analyze(self, *arguments: str) -> None:
+        self._analyze(request_of(arguments, self._board), displays.leela_info)
+
+    @command("kata-analyze")
+    def kata_analyze(self, *arguments: str) -> None:
+        self._analyze(request_of(arguments, self._board), displays.kata_info)
+
+    @command("lz-genmove_analyze")
+    def leela_genmove(self, *arguments: str) -> str:
+        return self._move_aloud(request_of(arguments, self._board), displays.leela_info)
+
+    @command("kata-genmove_analyze")
+    def kata_genmove(self, *arguments: str) -> str:
+        return self._move_aloud(request_of(arguments, self._board), displays.kata_info)
+
+    def _analyze(self, request: Request, display: _Display) -> None:
+        last = self._player.analyze(
+            self._board.set_up(mover=request.colour),
+            playouts=MOST_PLAYOUTS,
+            avoid=request.avoid,
+            stop=self._channel.interrupted,
+            update=self._streaming(request, display),
+        )
+        self._channel.stream(display(last, request))
+
+    def _move_aloud(self, request: Request, display: _Display) -> str:
+        update = self._streaming(request, display)
+        return f"play {self._move(request.colour, update=update, avoid=request.avoid)}"
+
+    def _streaming(self, request: Request, display: _Display) -> Update:
+        due = 0.0
         self._channel.stream("")
 
         def update(analysis: Analysis) -> None:
             nonlocal due
             if analysis.candidates and time.monotonic() >= due:
-                due = time.monotonic() + interval
-                self._channel.stream(displays.leela_info(analysis))
+                due = time.monotonic() + request.interval
+                self._channel.stream(display(analysis, request))
 
-        return colour, update
+        return update
 
-    @_command("gogui-analyze_commands")
+    @command("gogui-analyze_commands")
     def analyze_commands(self) -> str:
         return "\n".join(displays.GOGUI_COMMANDS)
 
-    @_command("kibitz-best_moves")
+    @command("kibitz-best_moves")
     def best_moves(self) -> str:
         return displays.gogui_best_moves(self._player.analyze(self._board))
 
-    @_command("kibitz-ownership")
+    @command("kibitz-ownership")
     def ownership(self) -> str:
-        return displays.gogui_ownership(self._player.analyze(self._board), self._board.size)
+        return displays.gogui_ownership(self._player.analyze(self._board))

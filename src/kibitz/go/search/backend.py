@@ -48,6 +48,8 @@ class Backend:
             if grid.after(now, self.size, at, player) == before:
                 ko = self.points[vertices(self.size)[at]]
         recent = [self.points[step.move[1]] if step.move else 0 for step in steps[-2:]]
+        if recent[-1] and not board[self.names[recent[-1]]]:  # a suicide left no stone to answer
+            recent[-1] = ko = 0
         stones: FastBoard = self.kernels.FastBoard(self.size)
         stones.set_up(now, player, ko, recent[-1], recent[0] if len(recent) > 1 else 0, passes)
         return stones

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from kibitz.go import grid
 from kibitz.go.board import Board, code_of, steps_of
+from kibitz.go.grid import SIGNS
 from kibitz.go.points import vertices
 
-_SIGNS = (0, 1, -1)  # of ownership, by what a point holds
 _DEAD = 0.3  # a chain is dead if its enemy owns it by more than this
 _SURE = 0.5
 
@@ -22,15 +22,16 @@ def ending(board: Board, ownership: Sequence[float]) -> Ending:
     stones, size = steps_of(board)[-1].stones, board.size
     cleared = bytearray(stones)
     for kind, inside, _ in grid.regions(stones, size):
-        if _SIGNS[kind] * sum(ownership[at] for at in inside) < -_DEAD * len(inside):
+        if SIGNS[kind] * sum(ownership[at] for at in inside) < -_DEAD * len(inside):
             for at in inside:
                 cleared[at] = grid.EMPTY
     owners = grid.owners(bytes(cleared), size)
+    dead = [name for at, name in enumerate(vertices(size)) if stones[at] != cleared[at]]
     return Ending(
-        [name for at, name in enumerate(vertices(size)) if stones[at] != cleared[at]],
-        sum(_SIGNS[owner] for owner in owners) - board.komi,
+        dead,
+        board.score(dead),
         sum(
-            _SIGNS[owner] * ownership[at] < _SURE if owner else _can_take(board, at)
+            SIGNS[owner] * ownership[at] < _SURE if owner else _can_take(board, at)
             for at, owner in enumerate(owners)
         ),
     )

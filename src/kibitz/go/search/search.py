@@ -2,18 +2,19 @@
 
 import math
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import fields
+from dataclasses import fields, replace
 from typing import NamedTuple
 
 from kibitz.core.io import tables
 from kibitz.core.io.files import MEGABYTE
 from kibitz.core.tasks.failures import MachineFailure
 from kibitz.core.tasks.parallel import delegated
-from kibitz.go.board import Board, steps_of
-from kibitz.go.points import vertices
+from kibitz.go.board import Board, area_komi, code_of, steps_of
+from kibitz.go.points import PASS, Colour, vertices
 from kibitz.go.search.backend import Backend
+from kibitz.go.search.ending import ending
 from kibitz.go.search.options import Options
 from kibitz.go.search.results import Analysis, Candidate
 
@@ -23,6 +24,11 @@ _LONGEST_LINE = 20
 _POINTS_FOR_A_WIN = 4  # as the chance changes with the lead, late in an even game
 _NODE_BYTES = 44
 _SEARCHES_KEPT = 4  # a tree that is reused has room for so many that expand at every playout
+_BY_AREA, _BY_TERRITORY, _BY_LAST_POINTS = range(3)  # as in the kernel
+_SURVEY = 48  # playouts, to see how much of the board is still open
+_LAST_POINTS = 0.2  # of the board
+Barred = Mapping[tuple[Colour, str], int]  # moves, and for how many turns they may not be played
+NO_BARS: Barred = {}
 
 
 class Node(NamedTuple):
@@ -44,6 +50,11 @@ class Node(NamedTuple):
         can pull it across zero, and it is then the lead that so slight an edge is worth."""
         mean, edge = self.leads / max(self.visits, 1), self.win - 0.5
         return mean if mean * edge > 0 else edge * _POINTS_FOR_A_WIN
+
+
+def _tally() -> memoryview:
+    """A count for each of the kernel's points."""
+    return memoryview(bytearray(8 * 432)).cast("q")
 
 
 class Search:
@@ -68,6 +79,7 @@ class Search:
         self._workers = [self._backend.worker(self._tree, seed) for _ in range(options.threads)]
         self._room, self._streams = self._tree.room(), 0
         self._board: Board | None = None
+        self._terms: object = None
         # Where playouts are spread evenly, or AMAF adds to visits, visits do not show the best.
         mixed = options.amaf in ("power", "capture", "all") and options.search in ("ucb1", "uct")
         self.by_visits = options.search != "flat" and not mixed
@@ -84,17 +96,36 @@ class Search:
     def suits(self, size: int, playouts: float) -> bool:
         return size == self.size and self._bytes_for(playouts) <= self._bytes
 
-    def begin(self, board: Board, moves: Iterable[str], passes: int) -> None:
+    def begin(
+        self, board: Board, moves: Iterable[str], passes: int, barred: Barred = NO_BARS
+    ) -> None:
         """Choose among legal `moves`, after so many passes. Those that fill eyes are left out."""
-        if not (self._options.reuse and self._follow(board, passes)):
+        counting, in_seki = self._counting(board)
+        terms = board.komi + board.compensation + in_seki, counting, barred and (board, {**barred})
+        if not (self._options.reuse and terms == self._terms and self._follow(board, passes)):
             self._tree.forget()
+        points, komi, self._terms = self._backend.points, area_komi(board) + in_seki, terms
+        depths = {(code_of(colour), points[move]): n for (colour, move), n in barred.items()}
         self._board, self._passes, self.playouts, self._began = board, passes, 0, time.monotonic()
         root = self._backend.stones(board, passes)
-        self._owners = [memoryview(bytearray(8 * 432)).cast("q") for _ in self._workers]
+        self._owners = [_tally() for _ in self._workers]
         for worker, owners in zip(self._workers, self._owners, strict=True):
             self._streams += 1
-            worker.begin(root, board.komi, self._streams, owners)
+            worker.set_terms(counting, depths)
+            worker.begin(root, komi, self._streams, owners)
         self.restrict(moves)
+
+    def _counting(self, board: Board) -> tuple[int, float]:
+        """How the kernel is to count, and Black's lead in the eyes that it should not count."""
+        if not board.rules.territory:
+            return _BY_AREA, 0
+        self._owners = [_tally()]
+        self._workers[0].survey(self._backend.stones(board), _SURVEY, self._owners[0])
+        end = ending(board, self.ownership())
+        if end.open_points > _LAST_POINTS * self.size**2:
+            return _BY_TERRITORY, 0
+        counted = board.with_rules(replace(board.rules, seki_counts=True))
+        return _BY_LAST_POINTS, counted.score(end.dead) - end.score
 
     def restrict(self, moves: Iterable[str]) -> None:
         """If that leaves nothing, it leaves a pass."""
@@ -103,7 +134,7 @@ class Search:
 
     def _follow(self, board: Board, passes: int) -> bool:
         """Keep the part of the tree that the moves since the last search lead to."""
-        if not self._board or self._board.komi != board.komi:
+        if not self._board:
             return False
         known, steps = steps_of(self._board), steps_of(board)
         if steps[: len(known)] != known:
@@ -195,8 +226,10 @@ class Search:
         return Analysis(self._board.mover, candidates, lead, ownership, self.playouts, self.seconds)
 
     def _line(self, node: int) -> Iterator[str]:
+        move = ""
         for _ in range(_LONGEST_LINE):
-            yield self._backend.names[self._node(node).move]
+            last, move = move, self._backend.names[self._node(node).move]
+            yield move
             below = self._ranked(node)
-            if not below or self._node(node := below[0]).visits < 2:
+            if last == move == PASS or not below or self._node(node := below[0]).visits < 2:
                 return

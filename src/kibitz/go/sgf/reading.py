@@ -6,37 +6,49 @@ from collections.abc import Iterator
 from kibitz.core.errors import FileFormatError, InputError, quoted
 from kibitz.go.board import Board
 from kibitz.go.points import PASS, checked_size, star_points, vertices
-from kibitz.go.sgf.komi import komi_of
+from kibitz.go.rules import Rules
 from kibitz.go.sgf.nodes import Node, first
+from kibitz.go.sgf.terms import terms_of
 
 MOST_NODES = 5000
 
 
-def replay(nodes: list[Node], name: str) -> tuple[Board, list[str]]:
-    """The last board, and warnings. Other rules allow a repetition, so it is let pass."""
+def replay(nodes: list[Node], name: str, rules: Rules | None) -> tuple[Board, bool, list[str]]:
+    """The last board, whether its rules were assumed, and warnings.
+
+    Few servers hold players to superko, so a repetition is let pass.
+    """
     number, warnings = 0, list[str]()
     place = name
     try:
         if len(nodes) > MOST_NODES:
-            raise InputError(f"the main line has more than {MOST_NODES:,} nodes")
+            raise InputError(f"the line has more than {MOST_NODES:,} nodes")
         if (game := first(nodes, "GM")) not in ("", "1"):
             raise InputError(f"this is not a game of Go, as GM is {quoted(game)}")
         stated = first(nodes, "HA") or first(nodes[:1], "HD")
         handicap = int(stated) if re.fullmatch("[0-9]{1,3}", stated) else 0
-        board = Board(_size(first(nodes, "SZ")), komi_of(nodes, handicap, warnings))
+        rules, komi, assumed = terms_of(nodes, handicap, rules, warnings)
+        board = Board(_size(first(nodes, "SZ")), komi, rules=rules).with_handicap(handicap)
         if handicap > 1 and not _places_handicap(nodes):
             board = _with_handicap(board, handicap, warnings)
         for node in nodes:
             place = f"{name}, set-up " + (f"after move {number}" if number else "stones")
             board = _set_up(board, node, at_start=not number)
-            for key in (key for key in node if key in ("B", "W")):
-                for value in node[key]:
-                    number += 1
-                    place = f"{name}, move {number}, {'White' if key == 'W' else 'Black'}"
-                    board = board.play(_move(value, board.size), key, superko=False)
+            for key, value in node.moves:
+                number += 1
+                place = f"{name}, move {number}, {'White' if key == 'W' else 'Black'}"
+                board = board.play(_move(value, board.size), key, superko=False)
     except InputError as error:
         raise FileFormatError(f"{place}: {error}") from None
-    return board, warnings
+    return board, assumed, warnings
+
+
+def first_move(node: Node, size: int) -> str:
+    """Of a variation that has not been replayed. Empty if its first node has no sound one."""
+    try:
+        return _move(node.moves[0][1], size) if node.moves else ""
+    except InputError:
+        return ""
 
 
 def _size(text: str) -> int:
@@ -57,17 +69,17 @@ def _with_handicap(board: Board, handicap: int, warnings: list[str]) -> Board:
         points = star_points(board.size, handicap)
     except InputError:
         warnings.append(f"{cause}, and there are no usual points for them")
-        return board
+        return board.with_handicap(0)
     warnings.append(f"{cause}, so they were put on the usual points, {' '.join(points)}")
     return board.set_up(black=points, mover="white")
 
 
 def _set_up(board: Board, node: Node, at_start: bool) -> Board:
     black, white, empty = (
-        [point for value in node.get(key, []) for point in _points(value, board.size)]
+        [point for value in node.get(key) for point in _points(value, board.size)]
         for key in ("AB", "AW", "AE")
     )
-    named = node.get("PL", [""])[0].upper()
+    named = first([node], "PL").upper()
     mover = {"B": "black", "1": "black", "W": "white", "2": "white"}.get(named)
     if not mover and at_start and black and not white and not board.stones("white"):
         mover = "white"  # after a handicap

@@ -8,9 +8,10 @@ from pydantic import Field
 
 from kibitz.core.errors import InputError
 from kibitz.core.tasks.task import Task
-from kibitz.go import Analysis, Board, GameRecord, Player
+from kibitz.go import RULES, Analysis, Board, GameRecord, Player
 from kibitz.go.board import steps_of
 from kibitz.go.human_game import HumanGame
+from kibitz.go.record import LARGEST_FILE
 from kibitz.web.api.forms import Form, Move, Seen, Short, Upload
 from kibitz.web.server.jobs import STREAMED
 from kibitz.web.server.services import Services, Using
@@ -24,22 +25,28 @@ _SIGNS = bytes.maketrans(b"\0\1\2", b".XO")
 
 class NewGame(Form):
     size: int = Field(9, ge=2, le=19)
-    komi: float = Field(7.5, ge=-1000, le=1000)
+    rules: Short = Field("area", description=", ".join(RULES))
+    komi: float | None = Field(None, ge=-1000, le=1000, description="By default, the rules' own")
     handicap: int = Field(0, ge=0, le=9)
     colour: Literal["black", "white"] = "black"
     playouts: int = Field(10_000, ge=1, le=100_000, description="For each of the bot's moves")
 
 
-class SgfFile(Form):
+class Line(Form):
+    game: int = Field(1, ge=1, le=10**7, description="Of a collection")
+    variation: int = Field(1, ge=1, le=10**7, description="The first is the main line")
+
+
+class SgfFile(Line):
     file: Upload
 
 
-class Position(Form):
-    sgf: str = Field(max_length=200_000)
+class Position(Line):
+    sgf: str = Field(max_length=LARGEST_FILE)
     move: int | None = Field(None, description="The position before this one; by default, the last")
 
-    def board(self) -> Board:
-        return GameRecord.from_text(self.sgf).position(self.move)
+    def record(self) -> GameRecord:
+        return GameRecord.from_text(self.sgf, game=self.game, variation=self.variation)
 
 
 class Search(Position):
@@ -52,21 +59,22 @@ class Variation(Position):
 
 @router.post("/sgf")
 def read_sgf(form: SgfFile) -> dict[str, Any]:
-    """The main line: its `moves`, its `positions` from A1 along each row and up, and its `sgf`."""
-    return _line(GameRecord.from_text(form.file.data, name=form.file.label))
+    """A line: its `moves`, its `positions` from A1 along each row and up, the `branches` that
+    leave it, and the whole file as `sgf`."""
+    data, name = form.file.data, form.file.label
+    return _line(GameRecord.from_text(data, name=name, game=form.game, variation=form.variation))
 
 
 @router.post("/variation")
 def try_go_move(form: Variation) -> dict[str, Any]:
-    """The line that ends with another move."""
-    names = GameRecord.from_text(form.sgf).names
-    return _line(GameRecord.from_board(form.board().play(form.play), names))
+    """The line with another move, which its `sgf` has as a variation."""
+    return _line(form.record().play(form.play, form.move))
 
 
 @router.post("/analyze", **STREAMED)
 def analyze_go_position(form: Search, using: Using) -> Response:
     """Results have `candidates`, `ownership` and Black's `lead`."""
-    board = form.board()
+    board = form.record().position(form.move)
 
     def brief(found: Analysis) -> dict[str, Any]:
         return vars(found) | {"candidates": found.candidates[:_LISTED]}
@@ -85,7 +93,7 @@ def list_go_games(using: Using) -> list[Listing]:
 
 @router.post("/games", status_code=201)
 def begin_go_game(form: NewGame, using: Using) -> dict[str, Any]:
-    game = HumanGame(Board(form.size, form.komi, form.handicap), form.colour)
+    game = HumanGame(Board(form.size, form.komi, form.handicap, form.rules), form.colour)
     return _shown(using.store.add("go", *_stored(game, form.playouts)), game)
 
 
@@ -153,6 +161,15 @@ def _line(record: GameRecord) -> dict[str, Any]:
     return {
         "size": board.size,
         "komi": board.komi,
+        "rules": board.rules.title,
+        "assumes_rules": record.assumes_rules,
+        "prisoners": board.prisoners,
+        "game": record.game,
+        "games": record.games,
+        "variation": record.variation,
+        "variations": record.variations,
+        "branches": [branch._asdict() for branch in record.branches],
+        "comments": record.comments,
         "names": record.names,
         "result": record.result,
         "moves": board.moves,

@@ -35,6 +35,7 @@ class Playouts:
     length: i32
     first_capture: i32  # the moves before the first capture
     reach: PointInts  # by empty point: `BLACK`, `WHITE`, both or neither
+    at_start: PointInts  # each stone's sign
 
     def __init__(self, size: i32, rules: RulePolicy, learned: LearnedPolicy | None) -> None:
         """The rules' policy is used only where there is no learned one."""
@@ -134,10 +135,39 @@ class Playouts:
     @cfunc
     @inline
     @nogil
+    def owner(self, point: i32) -> i32:
+        """After `score`: 1 for Black, -1 for White, and 0 for neither or the border."""
+        colour = self.board.colour[point]
+        return owner_sign(colour | self.reach[point] & -(colour == EMPTY))
+
+    @cfunc
+    @nogil
+    def mark_start(self) -> void:
+        for point in range(self.board.end):
+            self.at_start[point] = owner_sign(self.board.colour[point])
+
+    @cfunc
+    @nogil
+    def new_walls(self) -> i32:
+        """After `score`: the stones since `mark_start` that face the enemy, Black's less White's.
+
+        Only these would be played for territory. The rest fill it, or take dead stones off.
+        """
+        total: i32 = 0
+        for at in range(self.board.size * self.board.size):
+            point = self.board.point_at(at)
+            sign = self.owner(point)
+            faces: i32 = 0
+            for side in range(4):
+                faces |= self.owner(self.board.neighbour(point, side)) == -sign
+            total += sign * faces * (self.at_start[point] != sign)
+        return total
+
+    @cfunc
+    @inline
+    @nogil
     def add_owners(self, owners: I64Buffer) -> void:
         """After `score`: 1 for each point that is Black's, and -1 for White's. `PASS` counts."""
         owners[PASS] += 1
         for point in range(self.board.end):
-            colour = self.board.colour[point]
-            owner: i32 = colour | self.reach[point] & -(colour == EMPTY)
-            owners[point] += owner_sign(owner)
+            owners[point] += self.owner(point)

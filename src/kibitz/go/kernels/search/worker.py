@@ -20,7 +20,7 @@ if not compiled:
     from kibitz.go.kernels.arrays import MoveInts, PointInts
     from kibitz.go.kernels.board.eyes import is_playable
     from kibitz.go.kernels.board.fast_board import PASS, FastBoard
-    from kibitz.go.kernels.board.patterns import BLACK, BORDER
+    from kibitz.go.kernels.board.patterns import BLACK, BORDER, WHITE, sign_of
     from kibitz.go.kernels.network.network import Network
     from kibitz.go.kernels.playouts.playouts import MOST_MOVES, Playouts
     from kibitz.go.kernels.search.selection import RAVE, Selection
@@ -39,6 +39,12 @@ SYMMETRIES = declare(ConstI32, 8)  # of the board
 # These simulations always have a playout, with no mercy rule, to show who owns what.
 FIRST_IN_FULL = declare(ConstI32, 200)  # so many at the start of a search
 EVERY_IN_FULL = declare(ConstI32, 8)  # and then one in so many
+
+# How a game is counted. By territory, each stone that is played costs a point of area.
+BY_AREA = declare(ConstI32, 0)
+BY_TERRITORY = declare(ConstI32, 1)  # and the mover has an even chance to play one stone more
+BY_LAST_POINTS = declare(ConstI32, 2)  # so late that a playout can tell who will
+PLAYOUT_REACH = declare(ConstI32, 4)  # the points by which it may then differ from the network
 
 
 @final
@@ -61,7 +67,11 @@ class Worker:
     begun: i64
 
     root: FastBoard
-    komi: f64
+    komi: f64  # against Black's area at the root
+    counting: i32
+    placed: i32  # in this descent, Black's stones less White's
+    black_barred: PointInts  # the depth until which a move may not be played
+    white_barred: PointInts
     path: MoveInts
     depth: i32
     first_player: PointInts
@@ -83,6 +93,23 @@ class Worker:
         self.amaf_visits = 30 * selection.equivalence if self.guided else 1e30
         self.mercy = int(constants["mercy"] * playouts.board.size**2)
 
+    def survey(self, root: FastBoard, count: i32, owners: I64Buffer) -> None:
+        """Who owns what, by playouts alone."""
+        self.playouts.stream.start(0)
+        with nogil:
+            for _ in range(count):
+                self.playouts.begin(root)
+                self.playouts.finish(0, MOST_MOVES)
+                self.playouts.score()
+                self.playouts.add_owners(owners)
+
+    def set_terms(self, counting: i32, barred: dict[tuple[int, int], int]) -> None:
+        """For the searches to come. `barred` has a depth for some players and points."""
+        self.counting = counting
+        for point in range(self.playouts.board.end):
+            self.black_barred[point] = barred.get((BLACK, point), 0)
+            self.white_barred[point] = barred.get((WHITE, point), 0)
+
     def begin(self, root: FastBoard, komi: f64, stream: u64, owners: I64Buffer) -> None:
         """Before a search. The root gets children if it has none."""
         self.root, self.komi, self.owners = root, komi, owners
@@ -90,7 +117,7 @@ class Worker:
         self.begun = 0
         if not self.tree.first[0]:
             self.playouts.begin(root)
-            self.depth = 0
+            self.depth = self.placed = 0
             self.expand(0)
 
     def run(self, deadline: i64) -> int:
@@ -124,18 +151,44 @@ class Worker:
         lead: f64 = share * self.network.lead if share else 0
         if self.playouts.board.mover != BLACK:
             win, lead = share - win, -lead
-        unfinished: bint = self.playouts.board.passes < 2
+        komi = self.komi_in_hand()
+        unfinished: bint = self.counting != BY_AREA or self.playouts.board.passes < 2
         sampled: bint = self.begun < FIRST_IN_FULL or self.begun % EVERY_IN_FULL == 0
         self.begun += 1
-        if share < 1 or sampled:
+        if self.counting == BY_LAST_POINTS:
+            points: f64 = self.count_territory()
+            if share:
+                win, lead, share = win / share / 2, lead / share, 0.5
+                points = min(max(points, lead - PLAYOUT_REACH), lead + PLAYOUT_REACH)
+            win, lead = win + (1 - share) * self.reward(points), points + share * (lead - points)
+        elif share < 1 or sampled:
             in_full: bint = self.mercy == 0 or sampled
             if unfinished:
-                self.playouts.finish(whole(self.komi), MOST_MOVES if in_full else self.mercy)
+                self.playouts.finish(whole(komi), MOST_MOVES if in_full else self.mercy)
+            result: f64 = self.playouts.score() - komi
             if unfinished and in_full:
                 self.playouts.add_owners(self.owners)
-            result: f64 = self.playouts.score() - self.komi
             win, lead = win + (1 - share) * self.reward(result), lead + (1 - share) * result
         self.back_up(win, lead)
+
+    @cfunc
+    @inline
+    @nogil
+    def komi_in_hand(self) -> f64:
+        """Against Black's final area, from the position that the descent has reached."""
+        if self.counting == BY_AREA:
+            return self.komi
+        return self.komi + self.placed + 0.5 * sign_of(self.playouts.board.mover)
+
+    @cfunc
+    @nogil
+    def count_territory(self) -> f64:
+        """Black's lead after a playout, in which a neutral point is worth nothing."""
+        self.playouts.mark_start()
+        self.playouts.finish(0, MOST_MOVES)
+        area = self.playouts.score()
+        self.playouts.add_owners(self.owners)
+        return area - self.playouts.new_walls() - self.placed - self.komi
 
     @cfunc
     @inline
@@ -150,9 +203,11 @@ class Worker:
         """True if the network has judged the position where it stopped."""
         self.playouts.begin(self.root)
         node: i32 = 0
-        self.depth = 0
+        self.depth = self.placed = 0
         self.tree.visits[0] += 1
-        while self.depth < DEEPEST and (self.playouts.board.passes < 2 or node == 0):
+        # Dead stones stay on the board in a game for territory, so the network judges its end too.
+        resumes: bint = self.guided and self.counting != BY_AREA
+        while self.depth < DEEPEST and (self.playouts.board.passes < 2 or node == 0 or resumes):
             if not acquire(self.tree.first, node):
                 if self.tree.visits[node] <= self.expand_visits or not self.expand(node):
                     break
@@ -160,6 +215,7 @@ class Worker:
                     return True
             node = self.selection.choose(self.tree, node)
             self.tree.visits[node] += 1
+            self.placed += sign_of(self.playouts.board.mover) * (self.tree.move[node] != PASS)
             self.playouts.play(self.tree.move[node])
             self.depth += 1
             self.path[self.depth] = node
@@ -175,7 +231,7 @@ class Worker:
         if not self.tree.may_expand(node, self.playouts.board.empty_count + 1):
             return False
         count = self.list_moves(self.playouts.board)
-        if self.guided or node == 0 or count == 0:
+        if node == 0 or count == 0 or (self.guided and not self.is_barred(PASS)):
             self.candidates[count] = PASS
             count += 1
         if self.guided:
@@ -192,12 +248,19 @@ class Worker:
     @cfunc
     @inline
     @nogil
+    def is_barred(self, point: i32) -> bint:
+        black: bint = self.playouts.board.mover == BLACK
+        return self.depth < (self.black_barred[point] if black else self.white_barred[point])
+
+    @cfunc
+    @inline
+    @nogil
     def list_moves(self, board: FastBoard) -> i32:
         count: i32 = 0
         eyes, limit = self.playouts.rules.eyes, self.playouts.rules.eye_limit
         for at in range(board.empty_count):
             point = board.empties[at]
-            if is_playable(board, point, eyes, limit):
+            if is_playable(board, point, eyes, limit) and not self.is_barred(point):
                 place: i32 = self.playouts.stream.below(count + 1)
                 self.candidates[count] = self.candidates[place]
                 self.candidates[place] = point
@@ -210,7 +273,7 @@ class Worker:
     def apply_network(self, board: FastBoard, count: i32, at_root: bint) -> i32:
         """Judge the position, and turn the moves' logits into priors. Returns those kept."""
         symmetry: i32 = 0 if at_root else self.playouts.stream.below(SYMMETRIES)
-        self.network.evaluate(board, self.komi, symmetry, SYMMETRIES if at_root else 1)
+        self.network.evaluate(board, self.komi_in_hand(), symmetry, SYMMETRIES if at_root else 1)
         highest: f32 = -1e30
         for at in range(count):
             highest = max(highest, self.network.logits[self.candidates[at]])

@@ -20,6 +20,7 @@ const place = $("board").parentNode;
 const board = new GoBoard($("board"), (point) => play(point));
 const [searching, replying] = [jobIn($("engine")), jobIn($("state"))];
 const isLive = () => line === game && game.id && at === game.moves.length;
+const position = () => ({ sgf: line.sgf, game: line.game, variation: line.variation, move: at + 1 });
 const mover = () => line.moves[at]?.[0] ?? line.mover;
 
 function draw(shown) {
@@ -67,7 +68,7 @@ function show(number) {
   searching.cancel();
   showAnalysis(null);
   if (($("best").checked || $("owners").checked) && !(isLive() && game.next === "bot")) {
-    const search = searching.run("/go/analyze", { sgf: line.sgf, move: at + 1 }, "Searching", showAnalysis);
+    const search = searching.run("/go/analyze", position(), "Searching", showAnalysis);
     search.catch((error) => error.name === "AbortError" || fill($("outlook"), error.message));
   }
 }
@@ -97,7 +98,7 @@ const play = guarded(place, async (move) => {
     show(at + 1);
   } else {
     const branched = line === game ? at : line.branched;
-    line = { ...(await api("/go/variation", { sgf: line.sgf, move: at + 1, play: move })), branched };
+    line = { ...(await api("/go/variation", { ...position(), play: move })), branched };
     show(at + 1);
   }
 });
