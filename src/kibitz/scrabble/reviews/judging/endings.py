@@ -116,7 +116,7 @@ def preendgame(problem: Problem, played: Candidate, budget: Budget, task: Task) 
     # A move that leaves tiles in the bag has only a guarantee, and may do better.
     if not mine.guaranteed and best.low - mine.high >= WIN_LINE:
         kind = "pre-endgame"
-        interval = best.low - mine.high, max(ceiling, best.win) - mine.low
+        interval = best.low - mine.high, best.high - mine.low
     elif mine.low >= ceiling:
         best = moves[0] if moves[0].low >= ceiling else mine
         kind, interval = None, (0.0, 0.0)
