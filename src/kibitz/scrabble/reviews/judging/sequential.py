@@ -160,7 +160,8 @@ class CostTest:
         by_points = gains[POINTS] / POINTS_LINE
         by_points = np.where(gains[WIN] > -AS_LIKELY, by_points, np.minimum(by_win, by_points))
         counts = self._lines.win & (gains[WIN] > AS_LIKELY)
-        return np.where(counts, np.maximum(by_win, by_points), by_points)
+        merits: Floats = np.where(counts, np.maximum(by_win, by_points), by_points)
+        return merits
 
     def _keep(self, is_kept: NDArray[np.bool_]) -> None:
         self.rivals, self._sums = self.rivals[is_kept], self._sums[:, is_kept]
