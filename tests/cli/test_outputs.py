@@ -25,7 +25,7 @@ MINE = "date,amount\n2026-01-05,12.50\n"
 # Options and arguments that name a file, and only read it. Any other must have a type in `writing`.
 READ_ONLY = {
     *("--lexicon", "--tiles", "--layout", "--regulations", "--leaves", "--win-model", "--gnugo"),
-    *("--answers", "--guesses", "--receipts", "--start", "--resume"),
+    *("--answers", "--guesses", "--receipts", "--start", "--resume", "serve --cert", "serve --key"),
     *("fair shuffle file", "fair audit file", "go analyze file", "go replay file"),
     *("scrabble replay file", "scrabble review paths", "scrabble luck paths", "words add file"),
     *("scrabble puzzles paths", "study add things"),

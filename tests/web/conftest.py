@@ -1,11 +1,10 @@
 """The tests here share one server and one of each browser, so each makes its own games."""
 
-import httpx
 import pytest
 
 from tests.web.browsers import chromium, firefox
 from tests.web.browsers.user import DESKTOP, User
-from tests.web.support import Server
+from tests.web.support import TOKEN, Server
 
 
 @pytest.fixture(scope="package")
@@ -17,8 +16,16 @@ def server(tmp_path_factory, engine):
 
 @pytest.fixture
 def client(server):
-    with httpx.Client(base_url=server.url, timeout=60, trust_env=False) as client:
+    with server.client() as client:
         yield client
+
+
+@pytest.fixture(scope="package")
+def networked(tmp_path_factory, engine):
+    """A server as a club runs it, with TLS and a token, but on loopback."""
+    server = Server(tmp_path_factory.mktemp("club"), "--tls", "--token", TOKEN)
+    yield server
+    server.kill()
 
 
 @pytest.fixture(scope="package")  # Playwright holds the thread's event loop, which others need

@@ -1,8 +1,11 @@
 import base64
 import os
+import ssl
 import subprocess
 import sys
 from pathlib import Path
+
+import httpx
 
 from kibitz.core.errors import InputError
 from kibitz.fair import Seat
@@ -10,6 +13,7 @@ from kibitz.scrabble import GameRecord
 
 DOCS = Path(__file__).parents[2] / "docs"
 HOSTILE = "<img src=x onerror=alert(1)>"
+TOKEN = "a-token-for-the-tests"
 CAT = "15/15/15/15/15/15/15/6CAT6/15/15/15/15/15/15/15 AEJKORS/ 0/10 0"
 
 
@@ -36,8 +40,18 @@ class Server:
             )
         with self.process.stdout as out:
             self.address = out.readline().split()[-1]
+            self.fingerprint = out.readline().split()[-1] if "--tls" in self.arguments else None
         self.url = self.address.partition("/?")[0].rstrip("/")
         self.port = int(self.url.rpartition(":")[2])
+
+    def client(self, secret=None):
+        """Under TLS, it trusts only the certificate that the server made."""
+        own = self.home / "data" / "certificate.pem"
+        trust = ssl.create_default_context(cafile=own) if self.fingerprint else False
+        headers = {"authorization": f"Bearer {secret}"} if secret else {}
+        return httpx.Client(
+            base_url=self.url, verify=trust, headers=headers, timeout=60, trust_env=False
+        )
 
     def kill(self):
         self.process.kill()

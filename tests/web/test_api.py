@@ -17,8 +17,6 @@ from kibitz.web.server.site import PAGES
 from tests.arena.support import wait_until
 from tests.web.support import CAT, Guest, Server, Sheet, upload
 
-TOKEN = "a-token-for-the-tests"
-
 
 def result(response):
     return json.loads(response.raise_for_status().text.splitlines()[-1])["result"]
@@ -40,25 +38,12 @@ def test_every_page_has_a_strict_policy(client):
         {"origin": "http://127.0.0.1:1"},
         {"origin": "null"},
         {"sec-fetch-site": "cross-site"},
+        {"x-forwarded-for": "192.0.2.1"},
     ],
 )
 def test_strangers_are_refused(client, headers):
     assert client.get("/api/lexicons", headers=headers).status_code == 403
     assert client.post("/api/wordle/games", json={}, headers=headers).status_code == 403
-
-
-@pytest.mark.slow
-def test_a_token(tmp_path):
-    server = Server(tmp_path, "--token", TOKEN)
-    try:
-        with httpx.Client(base_url=server.url, trust_env=False) as client:
-            for path in "/", "/api/lexicons", "/static/dom.js", "/?token=wrong":
-                assert client.get(path).status_code == 401
-            assert client.get("/", headers={"authorization": f"Bearer {TOKEN}"}).status_code == 200
-            assert client.get(server.address, follow_redirects=True).status_code == 200
-            assert client.get("/api/lexicons").status_code == 200
-    finally:
-        server.kill()
 
 
 def test_what_stops_it_from_starting(server, monkeypatch, capsys, home):

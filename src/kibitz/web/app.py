@@ -23,7 +23,7 @@ _PARTS = library, positions, analyses, play, reviews, words, go, wordle, fair, a
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
-def create_app(services: Services, token: str | None) -> Guard:
+def create_app(services: Services, token: str | None, origin: str | None = None) -> Guard:
     app = FastAPI(title="Kibitz", version=__version__, docs_url=None, redoc_url=None)
     app.state.services = services
     refusals: dict[int | str, dict[str, Any]] = {
@@ -48,4 +48,4 @@ def create_app(services: Services, token: str | None) -> Guard:
         place = ".".join(map(str, first["loc"][1:]))[:100] or "the request"
         return JSONResponse({"detail": printable(f"{place}: {first['msg'][:300]}")}, 422)
 
-    return Guard(app, token)
+    return Guard(app, token, None, origin)

@@ -33,6 +33,12 @@ for _path, _name in PAGES.items():
         router.add_api_route(_address, _page(_name), methods=["GET", "HEAD"])
 
 
+@router.get("/enter")
+def enter() -> HTMLResponse:
+    """Its script posts the token to this address, and the guard answers that."""
+    return HTMLResponse((FOLDER / "enter.html").read_text("utf-8"))
+
+
 def _inline(tag: str) -> list[str]:
     return re.findall(f"<{tag}>(.*?)</{tag}>", _verifier(), re.DOTALL)
 
