@@ -82,8 +82,11 @@ class Guarantee:
             return self._all_passed(info, worlds, caps, need)
         front: list[Vector] = []
         bag, packed = len(worlds[0].bag), self._context.packed(worlds)
-        moves = self._context.moves(info.board, info.rack, bag)
-        for play in sorted(moves, key=lambda x: not self._context.empties(info.rack, x, bag)):
+
+        def is_slow(play: Play) -> tuple[bool, bool]:
+            return not is_last_turn(info, play), not self._context.empties(info.rack, play, bag)
+
+        for play in sorted(self._context.moves(info.board, info.rack, bag), key=is_slow):
             found = self.after_mine(info, play, worlds, caps, need, packed)
             if caps in found:
                 return [caps]

@@ -19,14 +19,13 @@ if not compiled:
     from kibitz.core.kernels.machine import ConstI32, i32, i64, u64, wrap64, zero_fields
     from kibitz.fair.kernels.stream import scrambled
     from kibitz.scrabble.kernels.board.board import Board
-    from kibitz.scrabble.kernels.board.play import BLANK
     from kibitz.scrabble.kernels.endgame.negamax import THE_END, Endgame
     from kibitz.scrabble.kernels.endgame.transpositions import Entry
     from kibitz.scrabble.kernels.endgame.undo_log import UndoLog
     from kibitz.scrabble.kernels.preendgame.packed_rack import (
+        packed_blanks,
         packed_leave,
         packed_size,
-        packed_tile,
     )
     from kibitz.scrabble.kernels.preendgame.screen import Screen
     from kibitz.scrabble.kernels.preendgame.side import Side
@@ -45,6 +44,15 @@ KILLERS_TRIED = declare(ConstI32, 2)  # each with half the budget of the one bef
 SCREENED_FROM = declare(ConstI32, 6)  # tiles on a rack
 SCREENED_WITH_A_BLANK = declare(ConstI32, 3)
 SURVIVORS_BUDGET = declare(ConstI32, 150)  # a small one, as they are in no order
+
+
+@cfunc
+@inline
+@nogil
+def position_work(rack: u64) -> i32:
+    """What a position costs to search, beside one in which there are no blanks to list."""
+    blanks = packed_blanks(rack)
+    return 1 + blanks * blanks * packed_size(rack) // 2
 
 
 @final
@@ -157,7 +165,7 @@ class Endings:
     def is_dear(self, mover: Side, rack: u64) -> bint:
         """Whether listing a rack's plays would cost more than screening them."""
         size = packed_size(rack)
-        if packed_tile(rack, 0) == BLANK:
+        if packed_blanks(rack):
             return size >= SCREENED_WITH_A_BLANK
         return size >= SCREENED_FROM and not mover.has_list(rack)
 
@@ -215,12 +223,16 @@ class Endings:
     def searched(
         self, mover: Side, other: Side, rack: u64, theirs: u64, goal: i32, budget: i64
     ) -> i32:
+        began = self.work()
         self.ready(mover, rack)
         self.ready(other, theirs)
         self.charge(LIST_WORK)
-        self.allow(budget)
+        cost: i32 = max(position_work(rack), position_work(theirs))
+        self.allow((budget + self.work() - began) // cost)
+        began = self.work()
         last_pass: bint = self.board.config.scoreless_limit == 1
         value = self.endgame.search(mover.plays, other.plays, goal, THE_END, last_pass, False)
+        self.charge((cost - 1) * (self.work() - began))
         return self.concluded(mover, rack, value >= goal)
 
     @cfunc

@@ -5,7 +5,7 @@ from cython import cfunc, compiled, declare, inline, nogil, void
 if not compiled:
     from kibitz.core.kernels.machine import ConstI32, ConstU64, U8View, bit, i32, u64
     from kibitz.scrabble.kernels.board.config import GameConfig
-    from kibitz.scrabble.kernels.board.play import rack_tile, tile_of
+    from kibitz.scrabble.kernels.board.play import BLANK, rack_tile, tile_of
     from kibitz.scrabble.kernels.movegen.rack import Rack
 
 PACKED_BITS = declare(ConstI32, 8)  # for each tile
@@ -71,6 +71,16 @@ def packed_size(rack: u64) -> i32:
 def packed_tile(rack: u64, number: i32) -> i32:
     code: i32 = rack >> PACKED_BITS * number & PACKED_MASK
     return code - 1
+
+
+@cfunc
+@inline
+@nogil
+def packed_blanks(rack: u64) -> i32:
+    blanks: i32 = 0
+    while packed_tile(rack, blanks) == BLANK:
+        blanks += 1
+    return blanks
 
 
 @cfunc

@@ -45,6 +45,16 @@ class Playouts:
 
     @cfunc
     @nogil
+    def after(self, reply: u64, rack: u64, other: u64, lead: i32) -> i32:
+        """The margin after a reply that empties the bag. The racks and the lead already have it."""
+        self.undo_log.prepare(reply)
+        self.undo_log.make(reply)
+        lead = self.estimate(rack, other, lead)
+        self.undo_log.undo(reply)
+        return lead
+
+    @cfunc
+    @nogil
     def final_lead(
         self, move: Outcomes, world: i32, rack: u64, other: u64, gone: i32, lead: i32, passes: i32
     ) -> i32:

@@ -10,7 +10,7 @@ what they leave for the player. If that is an out which is good enough, the play
 from cython import bint, cclass, cfunc, compiled, declare, final, inline, nogil, void
 
 if not compiled:
-    from kibitz.core.kernels.machine import ConstI32, i32, i64, u64, zero_fields
+    from kibitz.core.kernels.machine import ConstI32, Ints, Masks, i32, i64, u64, zero_fields
     from kibitz.fair.kernels.stream import scrambled
     from kibitz.scrabble.kernels.arrays import SlotInts, SlotMasks
     from kibitz.scrabble.kernels.endgame.play_list import EVERY_PLAY, PlayList, score_in
@@ -25,6 +25,7 @@ if not compiled:
     )
     from kibitz.scrabble.kernels.preendgame.killers import Killers
     from kibitz.scrabble.kernels.preendgame.packed_rack import (
+        packed_blanks,
         packed_leave,
         packed_size,
         with_packed,
@@ -32,6 +33,8 @@ if not compiled:
 
 REPLY_KILLERS = declare(ConstI32, 4)  # that are tried
 REPLY_SHARES = declare(ConstI32, 6)  # of the budget; each of the first replies may take one
+LISTS_IN_A_BUDGET = declare(ConstI32, 2)
+HARD_KEPT = declare(ConstI32, 3)
 PROSPECT_SLOTS = declare(ConstI32, 1024)  # twice the subsets of nine unseen tiles
 POINTS_LEFT = declare(ConstI32, 4)  # a guess at the player's rack, when the opponent goes out
 
@@ -51,6 +54,11 @@ class Replies:
     players: u64  # the player's,
     goal: i32
 
+    list_work: i64  # for the last lists. A budget is no less, or most of it would go on listing
+    hard: i32
+    hard_plays: Masks  # the first replies that were too hard
+    hard_scores: Ints
+
     def __init__(self, endings: Endings) -> None:
         zero_fields(self)
         self.endings, self.order = endings, Ranking()
@@ -60,29 +68,53 @@ class Replies:
     @nogil
     def verdict(self, rack: u64, bag: u64, players: u64, goal: i32, budget: i64) -> i32:
         key, began = self.endings.key(rack, players, bag), self.endings.work()
+        self.hard = 0
         verdict = self.endings.recall(key, goal)
         if verdict != UNSETTLED:
             return verdict
         self.rack, self.bag, self.players, self.goal = rack, bag, players, goal
-        verdict = REACHED if self.has_killer(budget) else self.try_all(budget)
+        budget = max(budget, LISTS_IN_A_BUDGET * self.list_work)
+        self.killers.choose(rack, REPLY_KILLERS)
+        share: i64 = budget // REPLY_SHARES
+        if self.has_killer(share, False) or self.has_bingo(share) or self.has_killer(share, True):
+            verdict = REACHED
+        else:
+            verdict = self.try_all(budget)
         return self.endings.remember(key, goal, verdict, began)
 
     @cfunc
     @nogil
-    def has_killer(self, budget: i64) -> bint:
-        self.killers.choose(self.rack, REPLY_KILLERS)
+    def has_killer(self, budget: i64, keeping_a_blank: bint) -> bint:
+        """Those that keep a blank lead to slow endgames."""
         for number in range(self.killers.chosen):
             play, score = self.killers.chosen_plays[number], self.killers.chosen_scores[number]
-            if self.refilled(play) and self.after(play, score, budget // REPLY_SHARES) == REACHED:
+            keeps: bint = packed_blanks(packed_leave(self.rack, play)) != 0
+            is_tried: bint = keeps == keeping_a_blank and self.refilled(play) != 0
+            if is_tried and self.after(play, score, budget) == REACHED:
                 return True
         return False
 
     @cfunc
     @nogil
+    def has_bingo(self, budget: i64) -> bint:
+        """Only a rack with a blank is worth the look."""
+        if not packed_blanks(self.rack):
+            return False
+        self.endings.charge(SCREEN_WORK)
+        self.endings.screen.lay_out()
+        if not self.endings.screen.may_go_out(self.rack):
+            return False
+        play, score = self.endings.screen.plays[0], self.endings.screen.scores[0]
+        return self.refilled(play) != 0 and self.after(play, score, budget) == REACHED
+
+    @cfunc
+    @nogil
     def try_all(self, budget: i64) -> i32:
         """Each play that proves hard leaves a smaller share of the budget to the next."""
+        began = self.endings.work()
         self.endings.list_plays(self.endings.player, self.players)
         self.endings.list_plays(self.endings.opponent, self.rack)
+        self.list_work = self.endings.work() - began
         self.put_in_order(self.endings.opponent.plays)
         last: i64 = self.endings.work() + budget
         hard: i32 = 0
@@ -160,4 +192,7 @@ class Replies:
         self.endings.undo_log.undo(play)
         if verdict == REACHED:
             self.killers.note(play, score, self.rack)
+        elif verdict == UNSETTLED and self.hard < HARD_KEPT:
+            self.hard_plays[self.hard], self.hard_scores[self.hard] = play, score
+            self.hard += not self.hard or play != self.hard_plays[self.hard - 1]
         return verdict

@@ -16,7 +16,8 @@ if not compiled:
     from kibitz.scrabble.kernels.endgame.transpositions import Transpositions
     from kibitz.scrabble.kernels.movegen.ranking import Ranking
     from kibitz.scrabble.kernels.preendgame.endings import MISSED, REACHED, Endings
-    from kibitz.scrabble.kernels.preendgame.outcomes import SURE_RISK, WON, Outcomes
+    from kibitz.scrabble.kernels.preendgame.outcomes import EVEN_MARGIN, SURE_RISK, WON, Outcomes
+    from kibitz.scrabble.kernels.preendgame.packed_rack import packed_size
     from kibitz.scrabble.kernels.preendgame.playouts import Playouts
     from kibitz.scrabble.kernels.preendgame.replies import Replies
 
@@ -107,6 +108,8 @@ class Sweep:
             if hard == AS_GUESSED:
                 if result < move.highs[world] and hoped >= need and not move.margins[world]:
                     self.guess_in(move, world)
+                    if move.drawn < move.worlds.bag_size() + packed_size(move.returned):
+                        self.guess_hard_replies(move, world)
                 result = move.likely(world)
                 move.worlds.learn(world, result)
             high -= move.worlds.weights[world] * (before - move.highs[world])
@@ -147,3 +150,16 @@ class Sweep:
     def guess_in(self, move: Outcomes, world: i32) -> void:
         move.set_guess(world, self.playouts.margin(move, world))
         self.endings.charge(GUESS_WORK)
+
+    @cfunc
+    @inline
+    @nogil
+    def guess_hard_replies(self, move: Outcomes, world: i32) -> void:
+        """An opponent who sees everything may well do better than by static play."""
+        for number in range(self.replies.hard):
+            if move.likely(world):
+                play, score = self.replies.hard_plays[number], self.replies.hard_scores[number]
+                other = self.replies.refilled(play)
+                margin = self.playouts.after(play, self.replies.players, other, move.lead - score)
+                move.set_guess(world, min(margin, move.margins[world] - EVEN_MARGIN))
+                self.endings.charge(GUESS_WORK)
