@@ -5,15 +5,17 @@
     python tools/wordle_lists.py
 
 SCOWL grades words from level 10, the commonest, to 95; wordfreq says how often they are used.
-No word is added or removed by hand. puzzles.txt.xz is read but never rebuilt, because stored games
-are dealt from it. The credits are in CREDITS.txt, beside the lists.
+No word is added, removed or weighed by hand. guesses.txt.xz has a weight after each word.
+puzzles.txt.xz is read but never rebuilt, because stored games are dealt from it. The credits are in
+CREDITS.txt, beside the lists.
 """
 
 import argparse
 import lzma
+import math
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from importlib.resources import files
 from pathlib import Path
 
@@ -26,6 +28,13 @@ PLAYABLE = re.compile("[a-z]{4,8}")
 AMERICAN = ("english", "american", "variant_1", "variant_2")  # SCOWL's names for spellings
 EVERYDAY, DICTIONARY, WORD_GAMES, EVERYTHING = 50, 70, 80, 95  # SCOWL's levels
 FAMILIAR, FREQUENT = 0.3e-6, 5e-6  # shares of all the words in use
+
+# A setter chooses a word that players know, in its plain form. The log-odds that a word is known
+# start from its level in SCOWL, and rise with its Zipf frequency. These were set by judgement.
+KNOWN = {20: 3.0, 35: 1.8, 40: 0.8, 50: -0.2, 60: -1.2, 70: -2.2}
+UNLISTED, COMMON = -3.8, 35
+RAREST_USE, MIDDLING_USE, PER_ZIPF = 1.2, 2.7, 1.6
+PLURAL, PAST_TENSE, OFFENSIVE, LEAST_WEIGHT = 0.005, 0.04, 0.1, 0.0002
 
 # Each takes a regular plural or past tense back to its stem.
 INFLECTIONS = (
@@ -75,13 +84,32 @@ def is_inflected(word: str, stems: set[str]) -> bool:
     )
 
 
+def weighed(words: set[str], folder: Path, rude: set[str]) -> dict[str, float]:
+    """How likely a setter is to choose each word, beside one that everybody knows."""
+    levels = {word: level for level in reversed(KNOWN) for word in american(folder, level)}
+    stems, proper = american(folder, WORD_GAMES), names(folder, DICTIONARY)
+
+    def weight(word: str) -> float:
+        level = levels.get(word, EVERYTHING)
+        use = max(wordfreq.zipf_frequency(word, "en"), RAREST_USE) - MIDDLING_USE
+        if word in proper and level > COMMON:  # the uses are mostly of the name
+            use = min(use, 0)
+        odds = math.exp(KNOWN.get(level, UNLISTED) + PER_ZIPF * use)
+        form = 1.0
+        if is_inflected(word, stems):
+            form = PLURAL if word.endswith("s") else PAST_TENSE
+        return max(odds / (1 + odds) * form * (OFFENSIVE if word in rude else 1), LEAST_WEIGHT)
+
+    return {word: weight(word) for word in words if PLAYABLE.fullmatch(word)}
+
+
 def read(path: Path) -> set[str]:
     return set(lzma.decompress(path.read_bytes()).decode().split())
 
 
-def write(name: str, words: Iterable[str]) -> None:
+def write(name: str, words: Iterable[str], line: Callable[[str], str] = str) -> None:
     kept = sorted(filter(PLAYABLE.fullmatch, words))
-    (DATA / name).write_bytes(lzma.compress("".join(f"{word}\n" for word in kept).encode()))
+    (DATA / name).write_bytes(lzma.compress("".join(f"{line(x)}\n" for x in kept).encode()))
     print(f"{name}: {len(kept):,} words, {sum(len(word) == 5 for word in kept):,} of five letters")
 
 
@@ -104,7 +132,8 @@ def main() -> None:
     enable = read(SOURCE / "words" / "data" / "enable.txt.xz")
     listed = enable | scowl(args.scowl, "*-words.*", WORD_GAMES)
     frequent = used_at_least(FREQUENT) - names(args.scowl, WORD_GAMES)
-    write("guesses.txt.xz", answers | listed | frequent)
+    weights = weighed(answers | listed | frequent, args.scowl, offensive(args.wordnet))
+    write("guesses.txt.xz", weights, lambda word: f"{word} {weights[word]:.2g}")
 
 
 if __name__ == "__main__":

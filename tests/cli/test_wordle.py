@@ -14,7 +14,7 @@ def test_a_game(kibitz, monkeypatch):
         return kibitz("wordle", "play", *arguments)
 
     out = typed("zzzzz\ncat\nBobby\nhint\n/hint simple\nabbey\n", "--answer", "abbey")
-    assert out.count("costs no turn") == 2 and "(B)  O  [B]  B  [Y]" in out and "Total" in out
+    assert out.count("costs no turn") == 2 and "(B)  O  [B]  B  [Y]" in out and "Risk" in out
     assert out.endswith("Kibitz Wordle 2/6\n🟨⬛🟩⬛🟩\n🟩🟩🟩🟩🟩\n")
     assert "The answer was LAMP" in typed("hint\ngive up\n", "--answer", "lamp")
     assert typed("", "--daily", "--json") == [
@@ -25,7 +25,9 @@ def test_a_game(kibitz, monkeypatch):
 
 def test_hints_and_a_review(kibitz):
     (found,) = kibitz("wordle", "hint", "party:-y---", "clans:..Y..", "again:YYbbb", "--json")
-    assert found["candidates"] == ["dogma", "omega"] and found["suggestions"][0]["mean"] == 1.5
+    assert found["candidates"] == ["dogma", "omega"]
+    chances, best = found["chances"], found["suggestions"][0]
+    assert chances[best["word"]] == max(chances.values()) and 1.4 < best["mean"] < 1.7
     assert "a at least 1" in kibitz(
         "wordle", "hint", "party:-Y---", "--level", "simple", "--explain"
     )

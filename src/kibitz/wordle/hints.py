@@ -11,7 +11,8 @@ from kibitz.wordle.clues import GREEN, Clue
 from kibitz.wordle.game import MOST_TRIES, USUAL_TRIES
 from kibitz.wordle.knowledge import Knowledge, check_agreement, knowledge, roughly_fitting
 from kibitz.wordle.lists import WordLists, checked_lists
-from kibitz.wordle.suggestions import About, Effort, Fitting, GuessSearch, Suggestion
+from kibitz.wordle.searches import search_for
+from kibitz.wordle.suggestions import About, Effort, Fitting, Suggestion
 
 Level = Literal["simple", "intermediate", "best"]
 LEVELS: tuple[Level, ...] = ("simple", "intermediate", "best")
@@ -24,8 +25,8 @@ class Hint:
     """`candidates` are the likely answers that fit, and `others` are all the other allowed words
     that do. Any of them may be the answer.
 
-    The suggestions are for the list that `about` names, and `proved` says that for that list no
-    allowed guess is better than the first.
+    The suggestions are for the list that `about` names, or for `all` of both, and `chances` has
+    the chance of each of those words. `proved` says that no allowed guess is better for them.
     """
 
     candidates: list[str]
@@ -35,6 +36,7 @@ class Hint:
     known: Knowledge
     notes: list[str]
     about: About
+    chances: dict[str, float]
 
 
 def hint(
@@ -63,16 +65,17 @@ def hint(
         Clue.parse(x, lists.length) for x in ([clues] if isinstance(clues, str) else clues)
     )
     check_agreement(given, lists.length)
-    words = shown = Fitting.of(lists, given)
+    words = Fitting.of(lists, given)
+    candidates, others = words.candidates, words.others
     if level == "simple":
-        shown = Fitting(
-            *(roughly_fitting(x, given, lists.length) for x in (lists.answers, lists.others))
+        candidates, others = (
+            roughly_fitting(x, given, lists.length) for x in (lists.answers, lists.others)
         )
     known = knowledge(given, lists.length)
-    found = Hint(shown.candidates, [], False, shown.others, known, [], words.about)
+    found = Hint(candidates, [], False, others, known, [], words.about, words.chances)
     if any(clue.colours == GREEN * lists.length for clue in given):
         return replace(found, notes=["The puzzle is solved."])
-    if not words.targets:
+    if not words.chances:
         note = (
             "No allowed word gives these colours. If they are right, the answer is a word that "
             "the lists lack."
@@ -84,7 +87,7 @@ def hint(
     def search(task: Task) -> Hint:
         limited = effort.limit(task)
         try:
-            best = GuessSearch(words, lists, given, hard, tries - len(given), task)
+            best = search_for(words, lists, given, hard, tries - len(given), task)
             best.run(top, limited)
         except Stopped:
             return found
@@ -96,6 +99,8 @@ def hint(
 
 def _scope(words: Fitting, lists: WordLists) -> str:
     """Names the list that the figures are about."""
+    if not lists.is_stated:
+        return "Each word that fits is weighed by how likely a person is to choose it."
     if not words.candidates:
         return (
             f"None of {lists.answers_name} fits, so the figures and proofs are about the other "

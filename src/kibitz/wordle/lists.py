@@ -3,30 +3,33 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from copy import copy
 from functools import cache
 from pathlib import Path
 from string import ascii_lowercase
+from types import MappingProxyType
 from typing import Self
 
 from kibitz.core.errors import FileFormatError, InputError, whole_number
 from kibitz.core.io import files
 from kibitz.wordle.clues import LONGEST, SHORTEST
+from kibitz.wordle.weight_files import checked_weights, weights_in
 from kibitz.words import sources
 from kibitz.words.alphabet import Alphabet, codec
 from kibitz.words.text_list import word_entries
 from kibitz.words.wordlist import sift
 
 USUAL_LENGTH, MOST_WORDS = 5, 200_000
-Words = files.PathLike | Iterable[str]
+Words = files.PathLike | Iterable[str] | Mapping[str, float]
 _DATA = Path(__file__).parent / "data"
 _SPELLED = bytes.maketrans(bytes(range(1, 27)), ascii_lowercase.encode())
 _LONGEST_READ = 64
 
 
 class WordLists:
-    """Each list is a file, a kept list's name, or some words. Immutable.
+    """Each list is a file, a kept list's name, or some words. Immutable. The answers may have
+    weights, as a second column or as the values of a mapping.
 
     The `answers` are the likely ones. Every answer may be guessed, and in someone else's puzzle
     any guess may be the answer. Words of another `length` are left out; by default it is the
@@ -45,13 +48,19 @@ class WordLists:
             length = _length_of(next(filter(None, given), ("", []))[1])
         self._length = whole_number("the length of a word", length, SHORTEST, LONGEST)
         lists = [x and self._of_the_length(*x) for x in given]
-        self._answers = tuple(lists[0] or _usual("answers", length))
-        self._guesses = tuple(sorted({*self._answers, *(lists[1] or _usual("guesses", length))}))
+        usual = _usual_weights(length) if answers is None or guesses is None else {}
+        listed = lists[0] or _usual("answers", length)
+        self._guesses = tuple(sorted({*listed, *(lists[1] or usual)}))
+        self._weights = usual if answers is None else _weights_of(answers, listed)
+        self._answers = tuple(x for x in listed if self._weights.get(x, not self._weights))
+        if not self._answers:
+            raise InputError("every answer has a weight of 0")
+        self._weights = {word: weight for word, weight in self._weights.items() if weight}
         self._answers_name = "Kibitz's likely answers"
         if given[0]:
             named = isinstance(answers, str | os.PathLike)
             self._answers_name = f"the answers in {given[0][0]}" if named else "the given answers"
-        self._deals_every_answer = answers is not None
+        self._is_stated = answers is not None
 
     @property
     def answers(self) -> tuple[str, ...]:
@@ -73,7 +82,17 @@ class WordLists:
         """The answers that Kibitz's own games are dealt from: all of the given ones, or by default
         the commonest. That list is fixed, since a date, a seed or a stored match stands for a
         place in it."""
-        return self._answers if self._deals_every_answer else _usual("puzzles", self._length)
+        return self._answers if self._is_stated else _usual("puzzles", self._length)
+
+    @property
+    def weights(self) -> Mapping[str, float]:
+        """How likely words are to be the answer, in any unit. Empty if all are alike."""
+        return MappingProxyType(self._weights)
+
+    @property
+    def is_stated(self) -> bool:
+        """Whether the answers were given, and are not Kibitz's guess at someone's choice."""
+        return self._is_stated
 
     @property
     def answers_name(self) -> str:
@@ -81,9 +100,9 @@ class WordLists:
         return self._answers_name
 
     def as_dealt(self) -> Self:
-        """The same guesses, with only the `puzzles` as answers."""
+        """The same guesses, with only the `puzzles` as answers, all equally likely."""
         lists = copy(self)
-        lists._answers = self.puzzles
+        lists._answers, lists._weights, lists._is_stated = self.puzzles, {}, True
         return lists
 
     @property
@@ -104,8 +123,8 @@ class WordLists:
     def __repr__(self) -> str:
         return f"<WordLists: {len(self.answers):,} answers, {len(self.guesses):,} guesses>"
 
-    def _words(self) -> tuple[tuple[str, ...], ...]:
-        return self.answers, self.guesses, self.puzzles
+    def _words(self) -> tuple[object, ...]:
+        return self.answers, self.guesses, self.puzzles, self._weights
 
     def _read(self, words: Words, what: str) -> tuple[str, list[str]]:
         if isinstance(words, str | os.PathLike):
@@ -148,9 +167,30 @@ def _length_of(words: list[str]) -> int:
     return length if 2 * count > len(words) and SHORTEST <= length <= LONGEST else USUAL_LENGTH
 
 
-@cache
-def _usual(name: str, length: int) -> tuple[str, ...]:
+def _weights_of(answers: Words, listed: Iterable[str]) -> dict[str, float]:
+    weights = {}
+    if isinstance(answers, Mapping):
+        weights = checked_weights(answers, "the answers")
+    elif isinstance(answers, str | os.PathLike):
+        source = sources.find(answers)
+        if source.kind == "text" and not source.kept:
+            weights = weights_in(source.content(), source.name)
+    return {word: weights.get(word, 0) for word in listed} if weights else {}
+
+
+def _shipped(name: str) -> str:
     import lzma
 
-    text = lzma.decompress((_DATA / f"{name}.txt.xz").read_bytes()).decode()
-    return tuple(re.findall(rf"\n([a-z]{{{length}}})(?=\n)", f"\n{text}"))
+    return "\n" + lzma.decompress((_DATA / f"{name}.txt.xz").read_bytes()).decode()
+
+
+@cache
+def _usual_weights(length: int) -> dict[str, float]:
+    """Of every allowed word."""
+    found = re.findall(rf"\n([a-z]{{{length}}}) (.*)", _shipped("guesses"))
+    return {word: float(weight) for word, weight in found}
+
+
+@cache
+def _usual(name: str, length: int) -> tuple[str, ...]:
+    return tuple(re.findall(rf"\n([a-z]{{{length}}})(?=\n)", _shipped(name)))

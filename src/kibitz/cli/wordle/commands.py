@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
     from kibitz.wordle import WordLists
 
+_LONGEST_PASTE = 10_000  # characters
 _LEVELS = click.Choice(["simple", "intermediate", "best"])
 
 
@@ -32,7 +33,7 @@ _settings = options.together(
         help="How many guesses a game has.",
     ),
     click.option("--length", type=int, metavar="N", help="4 to 8.  [default: the list's, or 5]"),
-    click.option("--answers", metavar="FILE", help="The likely ones.  [default: common words]"),
+    click.option("--answers", metavar="FILE", help="With weights or without.  [default: Kibitz's]"),
     click.option("--guesses", metavar="FILE", help="Besides the answers.  [default: a wide list]"),
     options.encoding,
     options.as_json,
@@ -132,7 +133,8 @@ def hint(
     text = hint_text(found, every_word)
     if explain:
         text = f"{explanation(found.known)}\n\n{text}"
-    output.report(as_json, asdict(found), text)
+    nested = {"known": asdict(found.known), "suggestions": list(map(asdict, found.suggestions))}
+    output.report(as_json, vars(found) | nested, text)
     if stopped():
         sys.exit(output.INTERRUPTED)
 
@@ -160,6 +162,8 @@ def solve(
     from kibitz.wordle import solve
 
     lists = _lists(answers, guesses, length)
+    if lists.is_stated and lists.weights:
+        output.notice("Solving counts each answer once. `hint` and `review` use the weights.")
     with output.working() as task:
         found = solve(
             lists, **settings, strategy=export is not None, progress=task.progress, stop=task.stop
@@ -184,28 +188,36 @@ def solve(
 
 @wordle.command()
 @click.argument("played", metavar="GUESS...", nargs=-1, required=True)
-@click.option("--answer", required=True, metavar="WORD")
+@click.option("--answer", metavar="WORD", help="[default: the grid's green row]")
+@click.option("--grid", metavar="SQUARES", help="As a game shares them; - reads standard input.")
 @click.option("--time", type=float, metavar="S", help="For each guess.  [default: a set effort]")
 @options.threads
 @_settings
 def review(
     played: tuple[str, ...],
-    answer: str,
+    answer: str | None,
+    grid: str | None,
     as_json: bool,
     answers: str | None,
     guesses: str | None,
     length: int | None,
     **settings: Any,
 ) -> None:
-    """Show what each guess cost against best play, and how lucky it was."""
+    """Show what each guess cost against best play, and how lucky it was.
+
+    A guess may have its colours, as in party:-Y---, or a pasted grid may stand among the guesses.
+    """
     from kibitz.cli.wordle.view import review_notes, review_text
     from kibitz.wordle import review
+    from kibitz.wordle.grids import answer_in, guesses_and_grid
 
-    lists = _lists(
-        answers, guesses, length or (None if answers or guesses else len(answer.strip()))
-    )
+    pasted = sys.stdin.read(_LONGEST_PASTE) if grid == "-" else grid
+    words, grid = guesses_and_grid(played)
+    first = answer or next(iter(words), "")
+    lists = _lists(answers, guesses, length or (None if answers or guesses else len(first.strip())))
+    answer = answer_in(pasted or grid, words, answer, lists.length)
     with output.stoppable() as stopped:
-        found = review(played, answer, lists, **settings, stop=stopped)
+        found = review(words, answer, lists, **settings, stop=stopped)
     notes = review_notes(found, lists, answer)
     fields = {"guesses": list(map(asdict, found)), "notes": notes}
     output.report(as_json, fields, review_text(found, notes))

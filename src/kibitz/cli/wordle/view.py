@@ -16,7 +16,8 @@ from kibitz.wordle.knowledge import Knowledge
 
 _LOOKS = {GREEN: ("[{}]", "green"), YELLOW: ("({})", "yellow"), GREY: (" {} ", "white")}
 _KEYS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
-_MOST_SHOWN, _WIDTH = 200, 96
+_MOST_SHOWN, _MOST_WEIGHED, _WIDTH = 200, 60, 96
+_JOINER = "\N{NO-BREAK SPACE}"
 _HELP = (
     "[A] is in its place, and (A) is elsewhere. Type a guess; or /hint, /hint simple, "
     "/hint intermediate, /give up or /quit."
@@ -73,26 +74,14 @@ def _board(game: Game) -> str:
 def hint_text(found: Hint, every_word: bool = False) -> str:
     lines = []
     if found.candidates:
-        lines.append(_listed(found.candidates, "likely answer", every_word))
+        lines.append(_listed(found.candidates, "likely answer", found.chances, every_word))
     if found.others:
         noun = "other possible word" if found.candidates else "possible word"
-        lines.append(_listed(found.others, noun, every_word))
+        lines.append(_listed(found.others, noun, found.chances, every_word))
     parts = ["\n".join(lines)] if lines else []
     notes = found.notes
     if found.suggestions:
-        rows = [
-            (
-                x.word,
-                f"{x.total:,}",
-                f"{x.mean:.3f}",
-                "proved" if x.proved else "estimated",
-                "may be the answer" if x.candidate else "",
-            )
-            for x in found.suggestions
-        ]
-        about = "likely answers" if found.about == "candidates" else "possible words"
-        table = output.table(("Guess", "Total", "Mean", "", ""), rows, (0, 3, 4))
-        parts.append(f"If the answer is among the {about}:\n{table}")
+        parts.append(_suggested(found))
         best = (
             "No guess is better than the first." if found.proved else "There may be a better guess."
         )
@@ -102,12 +91,47 @@ def hint_text(found: Hint, every_word: bool = False) -> str:
     return "\n\n".join(parts)
 
 
-def _listed(words: list[str], noun: str, every_word: bool) -> str:
-    shown = words if every_word else words[:_MOST_SHOWN]
-    text = f"{output.counted(len(words), noun)}: {' '.join(shown)}"
+def _suggested(found: Hint) -> str:
+    is_weighed = found.suggestions[0].risk is not None
+    rows = [
+        (
+            x.word,
+            *(
+                (f"{x.total:,}", f"{x.mean:.3f}")
+                if x.risk is None
+                else (f"{x.mean:.3f}", _share(x.risk))
+            ),
+            "proved" if x.proved else "estimated",
+            "may be the answer" if x.candidate else "",
+        )
+        for x in found.suggestions
+    ]
+    headings = ("Mean", "Risk") if is_weighed else ("Total", "Mean")
+    table = output.table(("Guess", *headings, "", ""), rows, (0, 3, 4))
+    if found.about == "all":
+        return table
+    about = "likely answers" if found.about == "candidates" else "possible words"
+    return f"If the answer is among the {about}:\n{table}"
+
+
+def _share(chance: float) -> str:
+    """Never rounded to nothing, or to certainty."""
+    if 0 < chance < 0.001 or 0.995 <= chance < 1:
+        return "<0.1%" if chance < 0.5 else ">99%"
+    return f"{chance:.1%}" if 0 < chance < 0.0995 else f"{chance:.0%}"
+
+
+def _listed(words: list[str], noun: str, chances: dict[str, float], every_word: bool) -> str:
+    """The likeliest first, with their chances unless those are all the same."""
+    words = sorted(words, key=lambda word: -chances.get(word, 0))
+    is_weighed = len(set(chances.values())) > 1 and words[0] in chances
+    shown = words if every_word else words[: _MOST_WEIGHED if is_weighed else _MOST_SHOWN]
+    if is_weighed:
+        shown = [f"{x}{_JOINER}{_share(chances.get(x, 0))}" for x in shown]
+    text = f"{output.counted(len(words), noun)}: {(', ' if is_weighed else ' ').join(shown)}"
     if len(shown) < len(words):
         text += f" and {len(words) - len(shown):,} more, which `kibitz wordle hint --all` lists"
-    return textwrap.fill(text, _WIDTH)
+    return textwrap.fill(text, _WIDTH).replace(_JOINER, " ")
 
 
 def _paragraph(sentences: list[str]) -> str:
@@ -160,7 +184,9 @@ def solution_text(found: Solution, tries: int, opener_given: bool) -> str:
 def review_notes(found: list[ReviewedGuess], lists: WordLists, answer: str) -> list[str]:
     answer = plain_word(answer, lists.length)
     notes = [f"The figures and proofs are about {lists.answers_name} only."]
-    if first := next((x.guess for x in found if x.about == "others"), None):
+    if not lists.is_stated:
+        notes = ["Each word that fitted is weighed by how likely a person is to choose it."]
+    elif first := next((x.guess for x in found if x.about == "others"), None):
         notes.append(
             f"From {first.upper()} on, none of those fitted, so the figures are about the other "
             "allowed words that did."

@@ -58,7 +58,7 @@ def give_hint(form: Clues, using: Using) -> Response:
 
     def work(task: Task) -> dict[str, Any]:
         found = wordle.hint(form.clues, _lists(), hard=form.hard, stop=task.stop)
-        fields = "candidates", "others", "suggestions", "proved", "about", "notes"
+        fields = "candidates", "others", "suggestions", "proved", "about", "notes", "chances"
         return {name: getattr(found, name) for name in fields}
 
     return using.jobs.start(work)

@@ -2,5 +2,6 @@
 
 from kibitz.wordle.kernels.patterns import Patterns
 from kibitz.wordle.kernels.search import Search
+from kibitz.wordle.kernels.weighted_search import WeightedSearch
 
-__all__ = ["Patterns", "Search"]
+__all__ = ["Patterns", "Search", "WeightedSearch"]

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from kibitz.core.tasks.executors import Stop
 from kibitz.core.tasks.parallel import in_order
 from kibitz.core.tasks.task import Task
-from kibitz.wordle.solver.searcher import EXACT, NO_WAY, Node, Searcher, checked
+from kibitz.wordle.solver.searcher import EXACT, NO_WAY, Node, Searcher
+from kibitz.wordle.solver.table import checked
 
 
 class RootGuess(NamedTuple):

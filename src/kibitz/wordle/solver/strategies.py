@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from kibitz.core.tasks.executors import Stop
-from kibitz.wordle.solver.searcher import EXACT, NO_WAY, Node, Searcher, checked
+from kibitz.wordle.solver.searcher import EXACT, NO_WAY, Node, Searcher
+from kibitz.wordle.solver.table import checked
 
 
 def games(
