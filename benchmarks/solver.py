@@ -13,7 +13,6 @@ from kibitz.fair import SeededSource
 from kibitz.scrabble import Engine, Game, Position, solve
 
 SEED = 2026  # never used for tuning
-_CLOSE = 40
 _FEW_TILES = 8
 
 
@@ -56,7 +55,7 @@ def summary(name: str, times: list[float], limit: float) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", choices=["hard", "endgames", "preendgames", "threads"])
+    parser.add_argument("part", choices=["hard", "endgames", "threads"])
     parser.add_argument("--cases", type=Path, help='for hard: JSON lines with a "cgp"')
     parser.add_argument("--count", type=int, default=100, help="of positions from self-play")
     args, engine = parser.parse_args(), Engine("enable")
@@ -66,10 +65,6 @@ def main() -> None:
         summary("Hard endgames", [seconds_to_prove(engine, x, 10) for x in hard], 10)
     elif args.part == "endgames":
         summary("First-turn endgames", [seconds_to_prove(engine, x, 10) for x in endgames], 10)
-    elif args.part == "preendgames":
-        close = (x for x in from_self_play(engine, 1) if abs(x.scores[0] - x.scores[1]) <= _CLOSE)
-        times = [seconds_to_prove(engine, x, 30) for x in islice(close, args.count)]
-        summary("One in the bag", times, 30)
     else:
         timed = ((x, seconds_to_prove(engine, x, 8)) for x in endgames)
         pairs = [(one, seconds_to_prove(engine, x, 30, 2)) for x, one in timed if 1 < one < 8]

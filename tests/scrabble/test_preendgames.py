@@ -1,3 +1,4 @@
+import math
 import random
 from contextlib import contextmanager, suppress
 from itertools import islice
@@ -5,12 +6,15 @@ from itertools import islice
 import pytest
 
 from kibitz.core.tasks.task import Task
-from kibitz.scrabble import Position, solve
+from kibitz.scrabble import Position, best, solve
 from kibitz.scrabble.engine.problem import pose_playable
 from kibitz.scrabble.position.position import raw_of
 from kibitz.scrabble.position.referee import unseen_tiles
 from kibitz.scrabble.rules.tiles import joined, without
-from kibitz.scrabble.solver.candidates import Deal
+from kibitz.scrabble.simulation.best import Chooser
+from kibitz.scrabble.simulation.budget import Budget
+from kibitz.scrabble.simulation.valuation import valuation_for
+from kibitz.scrabble.solver.candidates import Root
 from kibitz.scrabble.solver.preendgames import PreEndgameSolver
 from kibitz.scrabble.solver.prover import OverBudget, Prover
 from kibitz.scrabble.solver.solve import leave_worth, situation
@@ -41,9 +45,9 @@ def tiny_cases(rack_size, bag, number, build=None, **rules):
         for _ in range(6):
             spread = (low + high) // 2
             chances = plain.chances(board, rack, known, less(unseen, known), spread, zeros)
-            if 0 < (best := max(chances.values())) < 1:
+            if 0 < (most := max(chances.values())) < 1:
                 break
-            low, high = (low, spread) if best else (spread, high)
+            low, high = (low, spread) if most else (spread, high)
         position = Position(f"{board} {rack}/{known} {spread}/0 {zeros}", rules=engine.rules)
         yield rng, engine, position, chances
 
@@ -114,11 +118,11 @@ def test_every_build_solves_preendgames(build):
 
 
 @contextmanager
-def dealt(engine, cgp):
-    """A position's deal, and a prover that shares no table with it."""
+def rooted(engine, cgp):
+    """A position's root, and a prover that shares no table with it."""
     with Prover(engine, 128, None, Task()) as prover, Prover(engine, 128, None, Task()) as plain:
         context = SearchContext(prover, 7, leave_worth(engine))
-        yield Deal(context, *situation(pose_playable(cgp, engine))), plain
+        yield Root(context, *situation(pose_playable(cgp, engine))), plain
 
 
 def gains(prover, state, goal):
@@ -132,14 +136,14 @@ def test_draws_that_share_their_work_equal_endgames_solved_apart(engine, rack):
     """Whole racks are needed for the screen, and many moves for the killers."""
     board, results = ONE.split()[0].replace("t", "T"), []  # which frees a blank
     for lead in -21, 10, 45:
-        with dealt(engine, f"{board} {rack}/ {lead}/0 0") as (deal, plain):
-            plays = deal.context.plays(deal.info.board, deal.info.rack)
+        with rooted(engine, f"{board} {rack}/ {lead}/0 0") as (root, plain):
+            plays = root.context.plays(root.info.board, root.info.rack)
             for play in plays[:6] + random.Random(lead).sample(plays, 6):
-                trial, leave = deal.trial(play, False), without(deal.info.rack, play.used)
+                trial, leave = root.trial(play, False), without(root.info.rack, play.used)
                 trial.prove(0, 1000, AS_WON)
-                after = plain.maker.board_after(deal.info.board, play)
+                after = plain.maker.board_after(root.info.board, play)
                 for world, low, high in zip(
-                    deal.worlds(False), trial.lows, trial.highs, strict=True
+                    root.worlds(False), trial.lows, trial.highs, strict=True
                 ):
                     state = WorldState(after, world.other, joined(leave, world.bag), 6)
                     with suppress(OverBudget):
@@ -154,12 +158,12 @@ def test_draws_that_share_their_work_equal_endgames_solved_apart(engine, rack):
 @pytest.mark.sanitized
 def test_replies_that_empty_the_bag_equal_endgames_solved_apart(engine):
     results = []
-    with dealt(engine, TWO) as (deal, plain):
-        info, maker = deal.info, plain.maker
-        for play in [x for x in deal.context.plays(info.board, info.rack) if len(x.tiles) == 1][:3]:
-            trial, board = deal.trial(play, True), maker.board_after(info.board, play)
+    with rooted(engine, TWO) as (root, plain):
+        info, maker = root.info, plain.maker
+        for play in [x for x in root.context.plays(info.board, info.rack) if len(x.tiles) == 1][:3]:
+            trial, board = root.trial(play, True), maker.board_after(info.board, play)
             trial.prove(0, 3000, AS_WON)
-            known = zip(deal.worlds(True), trial.lows, trial.highs, strict=True)
+            known = zip(root.worlds(True), trial.lows, trial.highs, strict=True)
             for world, low, _ in [x for x in known if x[1] == x[2]][::3]:
                 rack = joined(without(info.rack, play.used), world.bag[:1])
 
@@ -170,7 +174,7 @@ def test_replies_that_empty_the_bag_equal_endgames_solved_apart(engine):
                     return 2 if gains(plain, state, goal + 1) else gains(plain, state, goal)
 
                 with suppress(OverBudget):
-                    each = map(result, deal.context.plays(board, world.other))
+                    each = map(result, root.context.plays(board, world.other))
                     assert low == min(each) if low else 0 in each
                     results.append(low)
     assert min(results.count(0), results.count(2)) > 1
@@ -208,11 +212,11 @@ def test_known_tiles_narrow_the_draws_and_spare_time_breaks_ties(engine):
     assert len(solve(known, engine, top=1).moves[0].draws) == len(set(position.unseen))
     limits = {"time": 1e6, "stop": after_polls(1500), "threads": 1}
     answer = solve(ONE, engine, opponent=position.unseen[1:], **limits)
-    best = answer.moves[0]
-    assert [(x.tiles, x.chance) for x in best.draws] == [(position.unseen[0], 1)]
-    after = Position(known).after(best.move).cgp
-    assert best.spread == best.score - solve(after, engine).value >= answer.moves[1].spread
-    assert best.spread_proved
+    first = answer.moves[0]
+    assert [(x.tiles, x.chance) for x in first.draws] == [(position.unseen[0], 1)]
+    after = Position(known).after(first.move).cgp
+    assert first.spread == first.score - solve(after, engine).value >= answer.moves[1].spread
+    assert first.spread_proved
 
 
 def test_an_exchange_is_searched_where_the_rules_allow_it():
@@ -223,3 +227,22 @@ def test_an_exchange_is_searched_where_the_rules_allow_it():
     assert answer.proved and not answer.notes
     assert [(x.move, x.win, x.proved) for x in answer.moves[:1]] == [("-Q", 1, True)]
     assert {x.move: x.win for x in answer.moves[1:]} == {"-S": 0, "-": 0}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("lead", "is_playing", "chance"), [(-21, False, 0.125), (-21, True, None), (150, True, 1)]
+)
+def test_a_player_takes_only_a_sure_win_from_the_solver(engine, lead, is_playing, chance):
+    problem = pose_playable(ONE.replace("298/319", f"{lead}/0"), engine)
+    chooser = Chooser(valuation_for(engine, None, None)[0], is_playing=is_playing)
+    choice = chooser.solve(problem, Budget(math.inf, 2000), Task())
+    assert (choice and choice.win) == chance and (not choice or choice.proved)
+
+
+@pytest.mark.slow
+def test_best_simulates_what_it_cannot_prove_in_time(engine, monkeypatch):
+    monkeypatch.setattr("kibitz.scrabble.simulation.best._LEAST_FOR_A_PROOF", 0)
+    assert best(ONE, engine, rollouts=5, threads=1).method == "simulation"
+    stopped = best(ONE, engine, threads=1, stop=after_polls(5))
+    assert (stopped.method, stopped.proved) == ("preendgame", False)

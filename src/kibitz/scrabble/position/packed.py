@@ -25,6 +25,11 @@ class Play(NamedTuple):
         return bytes([code >> _TILE_BITS * n & mask for n in range(RACK_SIZE)]).rstrip(b"\0")
 
     @property
+    def size(self) -> int:
+        """How many tiles it has."""
+        return -(-(self.code % (1 << _START_AT)).bit_length() // _TILE_BITS)
+
+    @property
     def used(self) -> bytes:
         """As they were on the rack."""
         return tiles_in_use(self.tiles)

@@ -20,17 +20,15 @@ from kibitz.scrabble.simulation.results import Choice, Simulation
 from kibitz.scrabble.simulation.rollouts import Holdings
 from kibitz.scrabble.simulation.simulator import Policy, Simulator
 from kibitz.scrabble.simulation.valuation import Model, Valuation, valuation_for
-from kibitz.scrabble.solver.preendgames import PreEndgameSolver
+from kibitz.scrabble.solver.preendgames import ALWAYS_PROVED, PreEndgameSolver
 from kibitz.scrabble.solver.prover import USUAL_MEMORY, Prover
 from kibitz.scrabble.solver.results import Endgame, PreEndgame
 from kibitz.scrabble.solver.solve import Limits, leave_worth, situation, solution
 from kibitz.scrabble.solver.trials import SearchContext
 
 USUAL_TIME = 5.0
-# By the tiles in the bag, the fewest seconds in which a solver is worth trying for its proofs.
-# With a fuller bag it seldom finds one, and chooses worse than a simulation.
-_SOLVING_TIME = {1: 0.1, 2: 0.2}
-_PROOFS_SHARE, _PLAYERS_SHARE = 0.8, 0.4  # of the time; if no proof comes, the rest is simulated
+_LEAST_FOR_A_PROOF = 0.19  # seconds
+_PROOFS_SHARE, _PLAYERS_SHARE = 0.8, 0.3  # of the time; if no proof comes, the rest is simulated
 _CAREFUL = Policy(sureness=3, first_look=16, least=2000)  # so that its chance is worth stating
 _QUICK = Policy(sureness=2.4, first_look=12, least=0)
 _PLAYING = Policy(sureness=3, first_look=6, least=0)
@@ -98,7 +96,7 @@ class Chooser:
         if not bag:
             seconds, task = budget.for_a_solver(task.converting(_solved))
             return _solved(solution(problem, Limits(seconds, top=1), task))
-        if missing or bag not in _SOLVING_TIME or budget.seconds < _SOLVING_TIME[bag]:
+        if missing or bag > ALWAYS_PROVED or budget.seconds < _LEAST_FOR_A_PROOF:
             return None
         return self._prove(problem, budget, task)
 

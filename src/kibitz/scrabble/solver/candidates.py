@@ -23,8 +23,8 @@ MOST_WORLDS = 5000
 _ROUGH_ERROR = 25  # points
 
 
-class Deal:
-    """A position's worlds, in the forms that its moves share."""
+class Root:
+    """The position that is to be solved, with its worlds in the forms that its moves share."""
 
     def __init__(self, context: SearchContext, info: InfoState, unseen: Unseen) -> None:
         self.context, self.info, self.unseen = context, info, unseen
@@ -56,12 +56,12 @@ class Branch:
 class Candidate:
     """`low` and `high` are proved totals of weighted results. `likely` trusts the guesses."""
 
-    def __init__(self, deal: Deal, play: Play) -> None:
-        self._deal, self.play = deal, play
-        self.empties = deal.context.empties(deal.info.rack, play, deal.unseen.bag)
-        self.low, self.likely, self.high = 0, deal.whole, deal.whole
+    def __init__(self, root: Root, play: Play) -> None:
+        self._root, self.play = root, play
+        self.empties = root.context.empties(root.info.rack, play, root.unseen.bag)
+        self.low, self.likely, self.high = 0, root.whole, root.whole
         # Until there is time for better: the opponent is about to score too.
-        self.estimate = chance_of(deal.info.spread + play.score - _ROUGH_ERROR, _ROUGH_ERROR)
+        self.estimate = chance_of(root.info.spread + play.score - _ROUGH_ERROR, _ROUGH_ERROR)
         self.rounds = 0  # of sampled playouts that it was in
         self.surveyed = False  # whether every world is proved or guessed
         self.open_worlds, self.doubt = 0, 0.0
@@ -76,17 +76,17 @@ class Candidate:
     @property
     def chance(self) -> float:
         """An estimate is no finer than this, so that near ties go to the move with more proved."""
-        whole = self._deal.whole
+        whole = self._root.whole
         return min(max(round(self.estimate, 3), self.low / whole), self.high / whole)
 
     @property
     def worlds(self) -> list[World]:
-        return self._deal.worlds(not self.empties)
+        return self._root.worlds(not self.empties)
 
     @cached_property
     def trial(self) -> Trial:
-        trial = self._deal.trial(self.play, not self.empties)
-        if is_last_turn(self._deal.info, self.play):  # so there is no reply
+        trial = self._root.trial(self.play, not self.empties)
+        if is_last_turn(self._root.info, self.play):  # so there is no reply
             trial.lows[:] = trial.highs
         return trial
 
@@ -103,7 +103,7 @@ class Candidate:
             self.estimate = self.trial.chance(self.worlds)
             self.open_worlds, self.doubt = len(self.trial.unsettled()), self.trial.doubt()
         elif not self.rounds:
-            self.estimate = min(self.estimate, self.likely / self._deal.whole)
+            self.estimate = min(self.estimate, self.likely / self._root.whole)
 
     def cap(self, high: int) -> None:
         self.high, self.likely = min(self.high, high), min(self.likely, high)
@@ -112,12 +112,12 @@ class Candidate:
         """Those not proved, in which every reply that empties the bag has been settled."""
         if not self._branches:
             count, seen = (
-                self._deal.context.drawn(self._deal.info.rack, self.play),
+                self._root.context.drawn(self._root.info.rack, self.play),
                 defaultdict(list),
             )
             for index, world in enumerate(self.worlds):
                 seen[bytes(sorted(world.bag[:count]))].append(index)
-            self._branches = [Branch(x, self._deal.whole, (0,) * len(x)) for x in seen.values()]
+            self._branches = [Branch(x, self._root.whole, (0,) * len(x)) for x in seen.values()]
         lows, highs = self.trial.lows, self.trial.highs
         return [
             branch
@@ -132,9 +132,9 @@ class Candidate:
         need -= sum(self._most(x) for x in self._branches if x is not branch)
         need = max(need, branch.low + 1)
         for hopeful in False, True:
-            search = Guarantee(self._deal.context, budget, hopeful)
+            search = Guarantee(self._root.context, budget, hopeful)
             with suppress(OverBudget):
-                front = search.after_mine(self._deal.info, self.play, worlds, caps, need)
+                front = search.after_mine(self._root.info, self.play, worlds, caps, need)
                 best, results = max(((total(x, worlds), x) for x in front), default=(need - 1, ()))
                 if front and (search.exact or not hopeful):
                     branch.results, branch.low = results, best
@@ -147,7 +147,7 @@ class Candidate:
 
     def measure_spread(self, budget: int) -> None:
         """Of a move that empties the bag."""
-        prover, info = self._deal.context.prover, self._deal.info
+        prover, info = self._root.context.prover, self._root.info
         board, leave = (
             prover.maker.board_after(info.board, self.play),
             without(info.rack, self.play.used),
@@ -162,18 +162,18 @@ class Candidate:
             lost += world.weight * min(max(guess, reply.low), reply.high)
             proved &= reply.low == reply.high
         self.spread, self.spread_is_exact = (
-            self.play.score - lost / self._deal.unseen.weight,
+            self.play.score - lost / self._root.unseen.weight,
             proved,
         )
 
     def as_move(self) -> PreEndgameMove:
-        maker, whole = self._deal.context.prover.maker, self._deal.whole
+        maker, whole = self._root.context.prover.maker, self._root.whole
         draws = [
             Draw(maker.tiles(world.bag), WIN * world.weight / whole, result / WIN)
             for world, result in sorted(self._results(), key=lambda x: x[0].bag)
         ]
         return PreEndgameMove(
-            maker.text(self._deal.info.board, self.play),
+            maker.text(self._root.info.board, self.play),
             self.play.score,
             self.chance,
             self.proved,

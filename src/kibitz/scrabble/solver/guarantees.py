@@ -17,6 +17,7 @@ from itertools import permutations
 from operator import ge, mul
 from typing import TYPE_CHECKING
 
+from kibitz.core.tasks.executors import Stopped
 from kibitz.scrabble.position.packed import Play
 from kibitz.scrabble.rules.tiles import joined, without
 from kibitz.scrabble.solver.prover import OverBudget
@@ -103,10 +104,11 @@ class Guarantee:
         by_sight: dict[Play | int, tuple[Play, _Sequels]] = {}
         for index, world in enumerate(worlds):
             self._charge(_STEP_WORK)
-            for play in self._context.moves(info.board, world.other, bag) if caps[index] else ():
-                if self._context.empties(world.other, play, bag):
-                    continue
-                count = len(play.tiles)  # all that the mover sees of an exchange
+            if self._context.prover.stopped:
+                raise Stopped
+            moves = self._context.slow_moves(info.board, world.other, bag) if caps[index] else []
+            for play in moves:
+                count = play.size  # all that the mover sees of an exchange
                 sight = play if play.is_placement else count
                 sequels = by_sight.setdefault(sight, (play, defaultdict(list)))[1]
                 other = joined(without(world.other, play.used), world.bag[:count])
@@ -122,7 +124,7 @@ class Guarantee:
         """But for the rack. Unless tiles can be exchanged, a run of passes is cut to two, as a
         player who passes again has the same choices as before."""
         if play.is_placement:
-            board, bag = self._maker.board_after(info.board, play), bag - len(play.tiles)
+            board, bag = self._maker.board_after(info.board, play), bag - play.size
             passes = self._maker.rules.scoreless_limit
         else:
             board, passes = info.board, info.passes - 1

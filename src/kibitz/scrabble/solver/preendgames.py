@@ -14,7 +14,7 @@ from itertools import islice
 
 from kibitz.core.tasks.executors import Stopped
 from kibitz.scrabble.position.packed import Play
-from kibitz.scrabble.solver.candidates import Candidate, Deal
+from kibitz.scrabble.solver.candidates import Candidate, Root
 from kibitz.scrabble.solver.proofs import Proof, is_settled
 from kibitz.scrabble.solver.results import PreEndgame
 from kibitz.scrabble.solver.trials import AS_GUESSED, WIN, InfoState, SearchContext, Trial
@@ -37,10 +37,10 @@ class PreEndgameSolver:
         top: int | None,
         only: Sequence[Play] = (),
     ) -> None:
-        self._deal, self._prover = Deal(context, info, unseen), context.prover
+        self._root, self._prover = Root(context, info, unseen), context.prover
         self._tell, self._complete = context.prover.task.offering(self._answer), not only
         plays = only or context.moves(info.board, info.rack, unseen.bag)
-        self._candidates = [Candidate(self._deal, play) for play in plays]
+        self._candidates = [Candidate(self._root, play) for play in plays]
         self._top = min(top or len(plays), len(plays))
         self._field = self._candidates[: max(_FIRST_FIELD, self._top)]
         self._field += [x for x in self._candidates[len(self._field) :] if x.play.is_exchange]
@@ -48,7 +48,7 @@ class PreEndgameSolver:
 
     def solve(self, break_ties: bool) -> PreEndgame:
         with suppress(Stopped):
-            finished = self._deal.unseen.bag > ALWAYS_PROVED and self._mostly_estimate()
+            finished = self._root.unseen.bag > ALWAYS_PROVED and self._mostly_estimate()
             if (finished or self._prove()) and break_ties:
                 self._break_ties()
         return self._answer()
@@ -56,7 +56,7 @@ class PreEndgameSolver:
     def find_a_sure_win(self) -> PreEndgame:
         """It ends early if there seems to be none."""
         with suppress(Stopped):
-            Proof(self._deal, self._candidates, 1, self._complete, self._tell, True).run()
+            Proof(self._root, self._candidates, 1, self._complete, self._tell, True).run()
         return self._answer()
 
     def estimate(self) -> PreEndgame:
@@ -84,12 +84,12 @@ class PreEndgameSolver:
 
     def _worth_estimating(self) -> bool:
         sampled = _FIRST_SAMPLE << self._rounds >> 1
-        more = not self._rounds or sampled < min(self._deal.unseen.orders / 2, _LARGEST_SAMPLE)
+        more = not self._rounds or sampled < min(self._root.unseen.orders / 2, _LARGEST_SAMPLE)
         return more and not all(candidate.surveyed for candidate in self._field)
 
     def _estimate(self) -> None:
-        context, info = self._deal.context, self._deal.info
-        worlds = self._deal.unseen.sample(_FIRST_SAMPLE << self._rounds)
+        context, info = self._root.context, self._root.info
+        worlds = self._root.unseen.sample(_FIRST_SAMPLE << self._rounds)
         packed = context.packed(worlds)
 
         def estimate(candidate: Candidate) -> None:
@@ -107,7 +107,7 @@ class PreEndgameSolver:
         if self._rounds:
             likeliest = sorted(likeliest, key=lambda x: (-x.rounds, -x.estimate))
         return all(
-            Proof(self._deal, likeliest, count, self._complete, self._tell, False).run()
+            Proof(self._root, likeliest, count, self._complete, self._tell, False).run()
             for count in (1, self._top)
         )
 
@@ -148,4 +148,4 @@ class PreEndgameSolver:
         best = listed[0]
         proved = best.proved and all(x.high <= best.low for x in self._candidates)
         moves = [candidate.as_move() for candidate in listed]
-        return PreEndgame(best.chance, proved, self._deal.unseen.bag, moves, [])
+        return PreEndgame(best.chance, proved, self._root.unseen.bag, moves, [])

@@ -11,15 +11,14 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from kibitz.scrabble.position.packed import PASS
-from kibitz.scrabble.solver.candidates import MOST_WORLDS, Branch, Candidate, Deal
+from kibitz.scrabble.solver.candidates import MOST_WORLDS, Branch, Candidate, Root
 from kibitz.scrabble.solver.guarantees import passed_out, total
 from kibitz.scrabble.solver.trials import AS_GUESSED, EVERY_WORLD
 
+# In positions searched: a budget is for one draw, and an effort for all of a leader's.
 _FIRST_BUDGET, _FIRST_EFFORT, _MOST_BUDGET = 300, 10_000, 1 << 40
 _GROWTH, _LEADERS_GROWTH = 4, 2
 _FEWEST_SCOUTS, _EFFORT_PER_SCOUT = 2, 1500
-_FALL = 2.0
-_BALANCE = 1.0
 _SPLIT_FROM = 2000  # the budget from which threads may share one move's draws
 
 
@@ -36,33 +35,33 @@ class Proof:
 
     def __init__(
         self,
-        deal: Deal,
+        root: Root,
         candidates: list[Candidate],
         count: int,
         complete: bool,
         tell: Callable[[], None],
         wins_only: bool,
     ) -> None:
-        self._deal, self._candidates, self._count, self._tell = deal, candidates, count, tell
-        self._prover = deal.context.prover
+        self._root, self._candidates, self._count, self._tell = root, candidates, count, tell
+        self._prover = root.context.prover
         self._provable = candidates
-        if len(deal.worlds(True)) > MOST_WORLDS:
+        if len(root.worlds(True)) > MOST_WORLDS:
             self._provable = [x for x in candidates if x.empties]
         self._marks: list[int] = []  # a heap of the leaders' likely totals
         self._proved = sorted(x.low for x in candidates if x.proved)[-count:]  # a heap too
-        self._work, self._floor = 0, deal.whole - 1 if wins_only else -1
+        self._work, self._floor = 0, root.whole - 1 if wins_only else -1
 
         # If the opponent passes too, the mover has the same plays again, or can end the game.
         self._passing = next((x for x in candidates if x.play == PASS), None)
-        self._passed_out = deal.whole
-        if complete and not deal.context.may_exchange(deal.unseen.bag):
-            worlds = deal.worlds(False)
-            self._passed_out = total(passed_out(deal.context, deal.info, worlds), worlds)
+        self._passed_out = root.whole
+        if complete and not root.context.may_exchange(root.unseen.bag):
+            worlds = root.worlds(False)
+            self._passed_out = total(passed_out(root.context, root.info, worlds), worlds)
 
     def run(self) -> bool:
         """False if it is given up, or needs more worlds than can be searched."""
         budget, effort = _FIRST_BUDGET, _FIRST_EFFORT
-        balance = 0.0  # the work on the leaders, less that on the rivals
+        balance = 0  # the work on the leaders, less that on the rivals
         while not is_settled(self._candidates, self._count):
             leaders, began = self._ranked()[: self._count], self._work
             rivals = self._rivals(leaders)
@@ -72,12 +71,10 @@ class Proof:
                 return False
             if rivals and (is_led or balance > 0):
                 self._search([(x, budget) for x in rivals], 1)
-                budget, balance = (
-                    min(budget * _GROWTH, _MOST_BUDGET),
-                    balance - (self._work - began) * _BALANCE,
-                )
+                budget = min(budget * _GROWTH, _MOST_BUDGET)
+                balance -= self._work - began
             else:
-                self._scout(effort // _EFFORT_PER_SCOUT // len(self._deal.worlds(False)))
+                self._scout(effort // _EFFORT_PER_SCOUT // len(self._root.worlds(False)))
                 self._advance(effort)
                 effort = min(effort * _LEADERS_GROWTH, _MOST_BUDGET)
                 balance += self._work - began
@@ -120,7 +117,7 @@ class Proof:
         jobs = []
         for place, candidate in enumerate(x for x in self._ranked() if x.likely >= self._mark):
             behind = max(place + 1 - self._count, 0)
-            own = int(effort / (behind + 1) ** _FALL) // max(candidate.open_worlds, 1)
+            own = effort // (behind + 1) ** 2 // max(candidate.open_worlds, 1)
             if not candidate.proved and (own > _FIRST_BUDGET or not behind):
                 jobs.append((candidate, max(own, _FIRST_BUDGET)))
         self._search(jobs, 0)

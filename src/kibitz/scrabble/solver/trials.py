@@ -22,6 +22,7 @@ AS_GUESSED, AS_WON, AS_LOST = range(3)  # what a world that is too hard is taken
 EVERY_WORLD = -1
 _EVEN = 128  # a guess at a tie, in the kernel's margins
 _GUESS_ERROR = 5  # points: the scale of a logistic curve
+_DOUBT_SCALE = 15  # points of margin, which make a proof e times as easy
 _MOST_REMEMBERED = 50_000
 
 
@@ -30,7 +31,7 @@ def chance_of(spread: float, scale: float) -> float:
 
 
 _CHANCES = [chance_of(margin - _EVEN, _GUESS_ERROR) for margin in range(2 * _EVEN)]
-_DOUBTS = [math.exp(-abs(margin - _EVEN) / 15) for margin in range(2 * _EVEN)]
+_DOUBTS = [math.exp(-abs(margin - _EVEN) / _DOUBT_SCALE) for margin in range(2 * _EVEN)]
 
 
 class InfoState(NamedTuple):
@@ -64,11 +65,19 @@ class SearchContext:
 
     def moves(self, board: bytes, rack: bytes, bag: int) -> list[Play]:
         """The plays, then the exchanges that the rules allow, and then the pass."""
+        return [*self.plays(board, rack), *self._scoreless_moves(rack, bag)]
+
+    def slow_moves(self, board: bytes, rack: bytes, bag: int) -> list[Play]:
+        """Those of a whole rack that leave tiles in the bag."""
+        plays = self.plays(board, rack) if bag > 1 else []
+        return [*(play for play in plays if play.size < bag), *self._scoreless_moves(rack, bag)]
+
+    def _scoreless_moves(self, rack: bytes, bag: int) -> list[Play]:
         sizes = range(1, bag + 1) if self.may_exchange(bag) else ()
         thrown = {bytes(tiles) for size in sizes for tiles in combinations(rack, size)}
         exchanges = [pack(None, tiles, 0) for tiles in sorted(thrown)]
         exchanges.sort(key=lambda play: -self.equity(rack, play))
-        return [*self.plays(board, rack), *exchanges, PASS]
+        return [*exchanges, PASS]
 
     def may_exchange(self, bag: int) -> bool:
         return bag >= self.prover.maker.rules.exchange_limit
@@ -78,7 +87,7 @@ class SearchContext:
 
     def drawn(self, rack: bytes, play: Play) -> int:
         """How many tiles a move would draw from a full bag."""
-        return self.rack_size - len(rack) + len(play.tiles)
+        return self.rack_size - len(rack) + play.size
 
     def empties(self, rack: bytes, play: Play, bag: int) -> bool:
         return play.is_placement and self.drawn(rack, play) >= bag

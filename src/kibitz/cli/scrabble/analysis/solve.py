@@ -45,7 +45,8 @@ def solve(
     """Find the best play with six tiles or fewer in the bag, and say whether it is proved.
 
     POSITION is a CGP, or a file with one on each line. Its second rack is ignored. With three or
-    more in the bag, --time is 30 by default. Ctrl-C gives the best answer so far.
+    more in the bag, or an exchange allowed, --time is 30 by default. Ctrl-C gives the best answer
+    so far.
     """
     from kibitz.cli.scrabble.analysis.proofs import described
     from kibitz.cli.scrabble.analysis.searches import answer_each
