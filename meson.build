@@ -11,13 +11,15 @@ checked = get_option('b_sanitize') not in ['none', '']
 # Kernels are implicitly `noexcept`, which saves a decorator on each and earns a warning on each;
 # the level keeps those warnings from burying an error.
 cython = [
-  py, '-c', 'from Cython.Compiler import Errors, Main; Errors.LEVEL = 3; Main.main(True)',
+  meson.is_cross_build() ? find_program('python3', native: true) : py,
+  '-c', 'from Cython.Compiler import Errors, Main; Errors.LEVEL = 3; Main.main(True)',
   '-3', '-I', meson.project_source_root() / 'src',
   '-X', 'cdivision=True,wraparound=False,initializedcheck=False,auto_pickle=False',
   '-X', 'infer_types=True,legacy_implicit_noexcept=True',
   '-X', 'boundscheck=' + (checked ? 'True' : 'False'),
 ]
 
+# `v1` uses what every processor of a family has, which on 64-bit ARM includes NEON.
 levels = {'v1': []}
 if host_machine.cpu_family() == 'x86_64'
   if cc.get_argument_syntax() == 'msvc'
@@ -26,7 +28,7 @@ if host_machine.cpu_family() == 'x86_64'
     levels += {'v3': ['-march=x86-64-v3'], 'v4': ['-march=x86-64-v4', '-mprefer-vector-width=512']}
   endif
 endif
-if get_option('levels') == 'native'
+if get_option('levels') == 'native' and levels.keys().length() > 1
   probe = cc.run(
     '#include "cpu.h"\nint main(void) { return cpu_level(); }',
     include_directories: include_directories('src/kibitz/core/native'),

@@ -2,10 +2,9 @@
 #include <math.h>
 #include <string.h>
 
+#include "vector.h"
+
 #if defined(__GNUC__) && !defined(KIBITZ_NO_VECTORS)
-#if defined(__SSE2__)
-#include <immintrin.h>
-#endif
 #if defined(__AVX512F__)
 #define K_FLOATS 16
 #define k_at_least _mm512_max_ps
@@ -19,6 +18,12 @@
 #if defined(__SSE2__)
 #define k_at_least _mm_max_ps
 #define k_roots _mm_sqrt_ps
+#elif defined(K_NEON)
+#define k_roots vsqrtq_f32
+/* Not NEON's own maximum, which treats NaN and -0 unlike every other build. */
+static inline float32x4_t k_at_least(float32x4_t a, float32x4_t b) {
+    return vbslq_f32(vcgtq_f32(a, b), a, b);
+}
 #endif
 #endif
 typedef float k_floats __attribute__((vector_size(4 * K_FLOATS), aligned(4)));
@@ -47,8 +52,6 @@ static inline k_floats k_roots(k_floats a) {
 #define k_put_floats(view, at, v) (k_floats_at(view, at) = (v))
 
 /* With the integer vectors of vector.h, which are as wide. */
-#include "vector.h"
-
 #if K_FLOATS > 1
 #define k_floats_of(v) __builtin_convertvector(v, k_floats)
 #define k_masked(v, mask) ((k_floats)((k_vector)(v) & (mask)))
@@ -66,6 +69,8 @@ static inline float k_greatest(k_floats v) {
     __m128 four = _mm_max_ps(_mm256_castps256_ps128(v), _mm256_extractf128_ps(v, 1));
     __m128 two = _mm_max_ps(four, _mm_movehl_ps(four, four));
     return _mm_cvtss_f32(_mm_max_ss(two, _mm_movehdup_ps(two)));
+#elif defined(K_NEON)
+    return vmaxvq_f32(v);
 #else
     float lanes[K_FLOATS];
     memcpy(lanes, &v, sizeof v);

@@ -3,11 +3,10 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "machine.h"
+
 #define K_LANES 128
 #if defined(__GNUC__) && !defined(KIBITZ_NO_VECTORS)
-#if defined(__SSE2__)
-#include <immintrin.h>
-#endif
 #if defined(__AVX512BW__)
 #define K_PART 64
 #define k_part_is_zero(a) (!_mm512_test_epi8_mask((__m512i)(a), (__m512i)(a)))
@@ -20,6 +19,10 @@
 #define K_PART 16
 #define k_part_is_zero(a) (_mm_movemask_epi8((__m128i)((a) == 0)) == 0xFFFF)
 #define k_part_min(a, b) _mm_min_epu8((__m128i)(a), (__m128i)(b))
+#elif defined(K_NEON)
+#define K_PART 16
+#define k_part_is_zero(a) (!vmaxvq_u32((uint32x4_t)(a)))
+#define k_part_min(a, b) vminq_u8(a, b)
 #else
 #define K_PART 16
 typedef uint64_t k_halves __attribute__((vector_size(16)));
@@ -76,11 +79,15 @@ K_INLINE void k_lanes_to(char *bytes, k_lanes v) {
 
 K_INLINE int k_least(k_lanes v) {
     k_part all = v.part[0];
-    uint8_t bytes[K_PART], least = 255;
     K_EACH_PART all = (k_part)k_part_min(all, v.part[i]);
+#if defined(K_NEON)
+    return vminvq_u8(all);
+#else
+    uint8_t bytes[K_PART], least = 255;
     memcpy(bytes, &all, K_PART);
     for (int i = 0; i < K_PART; i++) least = bytes[i] < least ? bytes[i] : least;
     return least;
+#endif
 }
 
 K_INLINE int k_all_reach(k_lanes v, int floor) {

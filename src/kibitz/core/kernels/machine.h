@@ -7,6 +7,16 @@
 #include <intrin.h>
 #endif
 
+/* Every 64-bit ARM processor has NEON, so it needs no flag and no build of its own. */
+#if defined(__GNUC__) && !defined(KIBITZ_NO_VECTORS)
+#if defined(__SSE2__)
+#include <immintrin.h>
+#elif defined(__aarch64__) && defined(__ARM_NEON)
+#include <arm_neon.h>
+#define K_NEON
+#endif
+#endif
+
 #if defined(_MSC_VER)
 static inline int k_lowest(uint64_t x) {
     unsigned long place;
@@ -27,8 +37,12 @@ static inline int k_popcount(uint64_t x) {
 }
 #endif
 
-#if defined(__GNUC__)
+#if defined(__GNUC__) || defined(__clang__)
 #define k_prefetch(element) __builtin_prefetch(&(element))
+#elif defined(_M_ARM64)
+#define k_prefetch(element) __prefetch(&(element))
+#elif defined(_M_X64)
+#define k_prefetch(element) _mm_prefetch((const char *)&(element), _MM_HINT_T0)
 #else
 #define k_prefetch(element) ((void)0)
 #endif

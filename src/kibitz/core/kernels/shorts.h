@@ -36,6 +36,8 @@ static inline void k_short_store(int16_t *values, int64_t at, k_shorts v) {
 static inline k_shorts k_short_choose(k_shorts mask, k_shorts yes, k_shorts no) {
 #if K_SHORTS == 16
     return (k_shorts)_mm256_blendv_epi8((__m256i)no, (__m256i)yes, (__m256i)mask);
+#elif defined(K_NEON)
+    return vbslq_u16(mask, yes, no);
 #else
     return (mask & yes) | (~mask & no);
 #endif
@@ -46,6 +48,8 @@ static inline k_shorts k_short_larger(k_shorts a, k_shorts b) {
     return (k_shorts)_mm256_max_epi16((__m256i)a, (__m256i)b);
 #elif K_SHORTS == 8 && defined(__SSE2__)
     return (k_shorts)_mm_max_epi16((__m128i)a, (__m128i)b);
+#elif defined(K_NEON)
+    return (k_shorts)vmaxq_s16((int16x8_t)a, (int16x8_t)b);
 #else
     return k_short_choose(k_short_above(a, b), a, b);
 #endif
@@ -57,6 +61,8 @@ static inline int32_t k_short_largest(k_shorts v) {
     __m128i half = _mm256_extracti128_si256(turned, 1);
     half = _mm_minpos_epu16(_mm_min_epu16(half, _mm256_castsi256_si128(turned)));
     return (int16_t)(_mm_cvtsi128_si32(half) ^ INT16_MAX);
+#elif defined(K_NEON)
+    return vmaxvq_s16((int16x8_t)v);
 #else
     int16_t lanes[K_SHORTS], most = INT16_MIN;
     memcpy(lanes, &v, sizeof v);
@@ -71,6 +77,8 @@ static inline uint64_t k_short_bits(k_shorts mask) {
     return (uint32_t)_mm_movemask_epi8(_mm_packs_epi16(_mm256_castsi256_si128((__m256i)mask), upper));
 #elif K_SHORTS == 8 && defined(__SSE2__)
     return (uint32_t)_mm_movemask_epi8(_mm_packs_epi16((__m128i)mask, _mm_setzero_si128()));
+#elif defined(K_NEON)
+    return vaddvq_u16(mask & (k_shorts){1, 2, 4, 8, 16, 32, 64, 128});
 #elif K_SHORTS == 8
     uint16_t bits = 0;
     mask &= (k_shorts){1, 2, 4, 8, 16, 32, 64, 128};
@@ -91,6 +99,9 @@ static inline k_shorts k_halves_of(const void *values, int64_t at, int shift) {
         if (!shift) both[i] = _mm256_and_si256(whole, _mm256_set1_epi32(UINT16_MAX));
     }
     return (k_shorts)_mm256_permute4x64_epi64(_mm256_packus_epi32(both[0], both[1]), 0xD8);
+#elif defined(K_NEON)
+    uint16x8_t a = (uint16x8_t)vld1q_u32(first), b = (uint16x8_t)vld1q_u32(first + 4);
+    return shift ? vuzp2q_u16(a, b) : vuzp1q_u16(a, b);
 #elif K_SHORTS == 8
     return __builtin_convertvector(*(const k_to_halve *)first >> shift, k_shorts);
 #else
@@ -106,6 +117,8 @@ static inline k_vector k_widened(const int16_t *values, int64_t at) {
     return (k_vector)_mm512_cvtepi16_epi32(_mm256_loadu_si256((const __m256i *)(values + at)));
 #elif K_WIDTH == 8
     return (k_vector)_mm256_cvtepi16_epi32(_mm_loadu_si128((const __m128i *)(values + at)));
+#elif defined(K_NEON)
+    return vmovl_s16(vld1_s16(values + at));
 #elif K_WIDTH == 4
     return __builtin_convertvector(*(const k_to_widen *)(values + at), k_vector);
 #else

@@ -7,9 +7,6 @@
 #include "machine.h"
 
 #if defined(__GNUC__) && !defined(KIBITZ_NO_VECTORS)
-#if defined(__SSE2__)
-#include <immintrin.h>
-#endif
 #if defined(__AVX512F__)
 #define K_WIDTH 16
 #elif defined(__AVX2__)
@@ -45,7 +42,11 @@ static inline void k_store(int32_t *values, int64_t at, k_vector v) {
 }
 
 static inline k_vector k_choose(k_vector mask, k_vector yes, k_vector no) {
+#if defined(K_NEON)
+    return vbslq_s32((uint32x4_t)mask, yes, no);
+#else
     return (mask & yes) | (~mask & no);
+#endif
 }
 
 static inline k_vector k_larger(k_vector a, k_vector b) {
@@ -53,6 +54,8 @@ static inline k_vector k_larger(k_vector a, k_vector b) {
     return (k_vector)_mm512_max_epi32((__m512i)a, (__m512i)b);
 #elif K_WIDTH == 8
     return (k_vector)_mm256_max_epi32((__m256i)a, (__m256i)b);
+#elif defined(K_NEON)
+    return vmaxq_s32(a, b);
 #else
     return k_choose(k_above(a, b), a, b);
 #endif
@@ -61,6 +64,8 @@ static inline k_vector k_larger(k_vector a, k_vector b) {
 static inline int32_t k_largest(k_vector v) {
 #if K_WIDTH == 16
     return _mm512_reduce_max_epi32((__m512i)v);
+#elif defined(K_NEON)
+    return vmaxvq_s32(v);
 #else
     int32_t lanes[K_WIDTH], most = INT32_MIN;
     memcpy(lanes, &v, sizeof v);
@@ -76,6 +81,8 @@ static inline uint64_t k_bits_of(k_vector mask) {
     return (uint64_t)_mm256_movemask_ps((__m256)mask);
 #elif K_WIDTH == 4 && defined(__SSE2__)
     return (uint64_t)_mm_movemask_ps((__m128)mask);
+#elif defined(K_NEON)
+    return vaddvq_u32((uint32x4_t)(mask & (k_vector){1, 2, 4, 8}));
 #elif K_WIDTH == 4
     return (uint64_t)((mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8));
 #else
@@ -104,6 +111,11 @@ static inline k_vector k_bits_named_by(const uint8_t *bytes) {
     __m128i zero = _mm_setzero_si128(), halves = _mm_unpacklo_epi8(_mm_cvtsi32_si128(four), zero);
     k_vector exponents = ((k_vector)_mm_unpacklo_epi16(halves, zero) & 31) + 127;
     return (k_vector)_mm_cvttps_epi32((__m128)(exponents << 23));
+#elif defined(K_NEON)
+    uint32_t four;
+    memcpy(&four, bytes, 4);
+    k_vector names = (k_vector)vmovl_u16(vget_low_u16(vmovl_u8(vcreate_u8(four & 0x1F1F1F1F))));
+    return (k_vector)vshlq_u32(vdupq_n_u32(1), names);
 #else
     uint32_t lanes[K_WIDTH];
     for (int i = 0; i < K_WIDTH; i++) lanes[i] = 1u << (bytes[i] & 31);
