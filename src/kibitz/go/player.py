@@ -12,7 +12,7 @@ from kibitz.go.board import Board
 from kibitz.go.points import COLOURS, PASS, RESIGN, colour_of, name_of, other
 from kibitz.go.rules import AREA
 from kibitz.go.search import weights
-from kibitz.go.search.ending import Ending, ending
+from kibitz.go.search.ending import AGREED_DEAD, Ending, ending
 from kibitz.go.search.options import USUAL_PLAYOUTS, Options, check_budget
 from kibitz.go.search.results import Analysis
 from kibitz.go.search.search import NO_BARS, Barred, Search
@@ -21,6 +21,8 @@ _GLANCE = 200  # playouts, to see whether the game is finished
 _TO_COUNT = 2000
 _TO_RESIGN = 100
 _DECIDED = 0.97
+_FIRST_PART = 0.7  # of the budget, after which a move inside territory must prove its worth
+_WORTH = 0.5  # the points that it must gain, which is the doubt over the last neutral point
 Update = Callable[[Analysis], None]
 
 
@@ -37,6 +39,18 @@ def _choices(board: Board, avoid: Barred) -> tuple[list[str], Barred]:
         for (colour, move), turns in avoid.items()
     }
     return [x for x in board.legal_moves() if (board.mover, x) not in barred], barred
+
+
+def _spare_territory(
+    search: Search, free: list[str], most: float, seconds: float, stop: Callable[[], bool]
+) -> None:
+    """Leave the search only the `free` moves, unless its choice so far is clearly better."""
+    choice = search.analysis(1).candidates[0]
+    search.restrict(free)
+    if choice.move not in free:
+        search.run(max(most, search.playouts + 1), seconds, stop)
+        if choice.lead >= search.analysis(1).candidates[0].lead + _WORTH:
+            search.restrict([choice.move])
 
 
 @dataclass(kw_only=True, eq=False)
@@ -130,7 +144,7 @@ class Player(Options):
         # Only a guided tree sees that a pass lets the enemy end the game as it stands.
         ahead = sign * board.score() > 0
         if must_play or not (self.search == "guided" or (ahead and board.passes)):
-            search.restrict(x for x in moves if x != PASS)
+            search.restrict(moves := [x for x in moves if x != PASS])
         offer = Task(update=update).offering(search.analysis)
 
         def enough() -> bool:
@@ -138,7 +152,12 @@ class Player(Options):
             return stop() or (self.thrift and self._is_settled(search, most, seconds))
 
         least = search.playouts if search.analysis(1).candidates else search.playouts + 1
-        search.run(max(most, least), seconds, enough)
+        most = max(most, least)
+        if search.counts_last_points and not must_play:
+            search.run(max(most * _FIRST_PART, least), seconds * _FIRST_PART, enough)
+            free = [x for x in moves if x not in end.enclosed]
+            _spare_territory(search, free, most, seconds, stop)
+        search.run(most, seconds, enough)
         best = search.analysis(1)
         if update:
             update(search.analysis())
@@ -163,7 +182,8 @@ class Player(Options):
             judge.analyze(board.set_up(mover=mover), playouts=_TO_COUNT // 2).ownership.values()
             for mover in COLOURS
         ]
-        return ending(board, [(x + y) / 2 for x, y in zip(*halves, strict=True)]).dead
+        ownership = [(x + y) / 2 for x, y in zip(*halves, strict=True)]
+        return ending(board, ownership, AGREED_DEAD).dead
 
     def _budget(
         self, moves: list[str], playouts: int | None, time: float | None, clock: float | None = None

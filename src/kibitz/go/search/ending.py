@@ -9,6 +9,7 @@ from kibitz.go.grid import SIGNS
 from kibitz.go.points import vertices
 
 _DEAD = 0.3  # a chain is dead if its enemy owns it by more than this
+AGREED_DEAD = 0.05  # or than this, once both players have passed and so left nothing unsettled
 _SURE = 0.5
 
 
@@ -16,13 +17,14 @@ class Ending(NamedTuple):
     dead: list[str]
     score: float  # Black's lead without them
     open_points: int  # that may yet change hands
+    enclosed: set[str]  # the empty points that are surely territory
 
 
-def ending(board: Board, ownership: Sequence[float]) -> Ending:
+def ending(board: Board, ownership: Sequence[float], margin: float = _DEAD) -> Ending:
     stones, size = steps_of(board)[-1].stones, board.size
     cleared = bytearray(stones)
     for kind, inside, _ in grid.regions(stones, size):
-        if SIGNS[kind] * sum(ownership[at] for at in inside) < -_DEAD * len(inside):
+        if SIGNS[kind] * sum(ownership[at] for at in inside) < -margin * len(inside):
             for at in inside:
                 cleared[at] = grid.EMPTY
     owners = grid.owners(bytes(cleared), size)
@@ -34,6 +36,11 @@ def ending(board: Board, ownership: Sequence[float]) -> Ending:
             SIGNS[owner] * ownership[at] < _SURE if owner else _can_take(board, at)
             for at, owner in enumerate(owners)
         ),
+        {
+            name
+            for at, name in enumerate(vertices(size))
+            if not stones[at] and SIGNS[owners[at]] * ownership[at] > _SURE
+        },
     )
 
 

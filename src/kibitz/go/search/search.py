@@ -105,6 +105,7 @@ class Search:
         if not (self._options.reuse and terms == self._terms and self._follow(board, passes)):
             self._tree.forget()
         points, komi, self._terms = self._backend.points, area_komi(board) + in_seki, terms
+        self.counts_last_points = counting == _BY_LAST_POINTS
         depths = {(code_of(colour), points[move]): n for (colour, move), n in barred.items()}
         self._board, self._passes, self.playouts, self._began = board, passes, 0, time.monotonic()
         root = self._backend.stones(board, passes)
@@ -159,7 +160,7 @@ class Search:
             while self.playouts < playouts:
                 self._prune()
                 most = _ROUND // self.size**2 * len(self._workers)
-                self._tree.allow(int(min(playouts - self.playouts, most)))
+                self._tree.allow(math.ceil(min(playouts - self.playouts, most)))
                 left = min(seconds - self.seconds, 1e6)
                 self.playouts += simulate(time.time_ns() + int(left * 1e9))
                 if self.seconds >= seconds or enough():
