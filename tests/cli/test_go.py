@@ -21,6 +21,14 @@ def test_replay(kibitz, write):
     assert "bad.sgf, move 3, Black: D4 already has a stone" in kibitz.err
 
 
+def test_replay_walks_a_collection_and_counts(kibitz, write):
+    path = write("two.sgf", "(;SZ[9])(;SZ[5]RU[Japanese]KM[0];B[cc](;W[aa]C[Why?])(;W[]))")
+    out = kibitz("go", "replay", path, "--game", 2)
+    assert all(x in out for x in ("Japanese rules", "Why?", "variation 1 of 2", "game 2 of 2"))
+    [found] = kibitz("go", "replay", path, "--game", 2, "--variation", 2, "--score", "--json")
+    assert (found["result"], found["branches"][0]["move"]) == ("B+24", "A5")
+
+
 def test_playouts(kibitz):
     [found] = kibitz("go", "playouts", "--size", 9, "--count", 2000, "--seed", 1, "--json")
     assert found["playouts"] == 2000 and 109 < found["mean_moves"] < 113
@@ -34,7 +42,9 @@ def test_analyze(kibitz, write, tmp_path):
     assert "Black to play wins" in kibitz(*command, "--move", 0)
     [found] = kibitz(*command, "--sgf", tmp_path / "out.sgf", "--json")
     assert len(found["moves"]) == 4 and {x["move"] for x in found["mistakes"]} >= {"A7", "pass"}
-    assert "was better" in (tmp_path / "out.sgf").read_text()
+    assert all(x["points_lost"] >= 1 and x["line"][0] == x["best"] for x in found["mistakes"])
+    saved = GameRecord(tmp_path / "out.sgf")
+    assert "was better" in saved.comments[2] and saved.variations == 1 + len(found["mistakes"])
 
 
 def test_a_game_with_undo_and_a_hint_is_saved_and_resumed(kibitz, monkeypatch, tmp_path):
@@ -54,7 +64,8 @@ def test_a_game_with_undo_and_a_hint_is_saved_and_resumed(kibitz, monkeypatch, t
 def test_a_foreign_file_is_not_written_over(kibitz, monkeypatch, write, home):
     monkeypatch.setattr("sys.stdin", io.StringIO("resign"))
     kibitz("go", "play", "--resume", path := write("game.sgf", GAME))
-    assert path.read_text() == GAME and len(list(home.rglob("*.sgf"))) == 1
+    assert path.read_text() == GAME and len(saved := list(home.rglob("*.sgf"))) == 1
+    assert GameRecord(saved[0]).names == GameRecord(path).names
 
 
 @pytest.mark.slow
@@ -102,6 +113,8 @@ def test_trained_weights_repeat_after_a_stop_and_play(kibitz, write, tmp_path, h
         ("gtp --player go:rave,polcy=mogo", "did you mean policy"),
         ("gtp --player gtp:gnugo", "not one of Kibitz's"),
         ("play --handicap 12", "from 2 to 9 stones"),
+        ("play --rules ing", "does not know the rules 'ing'"),
+        ("gtp --rules japanes", "did you mean japanese"),
         ("train --teacher katago", "gtp:COMMAND"),
         ("ladder --gnugo no-such-program", "no program"),
     ],

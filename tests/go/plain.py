@@ -25,6 +25,12 @@ def drawn(picture, mover="black", komi=7.5):
     return Board(len(rows), komi).set_up(black, white, mover=mover)
 
 
+def after(board, moves):
+    for move in moves.split():
+        board = board.play(move)
+    return board
+
+
 def near(board, point, steps=SIDES):
     names, size = vertices(board.size), board.size
     row, column = divmod(names.index(point), size)

@@ -3,13 +3,7 @@ import pytest
 from kibitz.core.errors import InputError
 from kibitz.go import Board, IllegalMoveError
 from kibitz.go.points import star_points, vertices
-from tests.go.plain import drawn, liberties, random_game
-
-
-def after(board, moves):
-    for move in moves.split():
-        board = board.play(move)
-    return board
+from tests.go.plain import after, drawn, liberties, random_game
 
 
 def test_a_board_draws_itself_and_never_changes():

@@ -1,7 +1,9 @@
 import io
+import json
 import re
 import subprocess
 import sys
+import threading
 
 import pytest
 from hypothesis import given
@@ -56,6 +58,12 @@ def test_ids_comments_and_the_end():
         ("kgs-time_settings fischer 1 1", "syntax error"),
         ("final_status_list all", "syntax error"),
         ("lz-analyze b w", "syntax error"),
+        ("lz-analyze 10 avoid b Z9 1", "Z9 is off"),
+        ("kata-analyze 10 allow b A1", "syntax error"),
+        ("kata-set-rules ing", "Kibitz does not know the rules 'ing'"),
+        ("kgs-rules", "Kibitz does not know the rules ''"),
+        ('kata-set-rules {"hasButton": true}', "Kibitz does not know the rule 'hasButton True'"),
+        ("kata-set-rules {ko", "syntax error"),
         ("loadsgf absent.sgf", "cannot load file"),
     ],
 )
@@ -151,6 +159,78 @@ def test_cleanup_captures_before_it_passes():
     script = setting_up(FINISHED.with_komi(-10)) + " / play w pass / kgs-genmove_cleanup b" * 8
     *_, last, dead, score = talk(f"{script} / final_status_list dead / final_score")
     assert (last, dead, score) == ("= pass", "=", "= B+3")
+
+
+def test_rules_are_set_or_come_from_the_file(write):
+    def scores(*lines):
+        return [x[2:] for x in talk(" / ".join(lines)) if "+" in x]
+
+    game = ";B[ca];W[da];B[cb];W[db];B[cc];W[dc];B[cd];W[dd];B[ce];W[de];B[aa];W[];B[ac];W[];B[])"
+    named, bare = (write(f"{len(x)}.sgf", f"(;SZ[5]KM[3.5]{x}{game}") for x in ("RU[Korean]", ""))
+    asked = "final_score / kata-set-rules aga / final_score / kata-set-rule scoring TERRITORY"
+    assert scores(f"loadsgf {named}", asked, "final_score") == ["W+0.5", "B+1.5", "W+0.5"]
+    assert scores(
+        f"loadsgf {bare} / final_score / kgs-rules japanese", f"loadsgf {bare}", "final_score"
+    ) == ["B+1.5", "W+0.5"]
+    *_, rules, komi = talk("kata-set-rules japanese / boardsize 9 / kata-get-rules / get_komi")
+    assert (json.loads(rules[2:])["tax"], komi) == ("SEKI", "= 6.5")
+    assert talk(f"kata-set-rules {rules[2:]} / kata-get-rules")[-1] == rules
+
+
+def test_stones_in_seki_are_listed_apart():
+    board = drawn(".XXX.OX OOOOOOX XXXXXXX .X.XOOO XXXXO.O XXXXOOO .X.XO.O")
+    *_, seki, alive = talk(
+        f"{setting_up(board)} / final_status_list seki / final_status_list alive"
+    )
+    assert seki == "= A6 B6 C6 D6 E6 F6 B7 C7 D7 F7" and "A6" not in alive and "A5" in alive
+
+
+def moves_in(reply):
+    """The last line of an analysis, read as Lizzie and Sabaki read it."""
+    found = []
+    for part in reply.splitlines()[-1][5:].split(" info "):
+        pairs, _, line = part.partition(" pv ")
+        found.append(dict(zip(*[iter(pairs.split(" "))] * 2, strict=True)) | {"pv": line.split()})
+    return found
+
+
+def test_what_lizzie_sends():
+    script = "1 name / 2 version / 3 boardsize 5 / 4 komi 7.5 / 5 lz-analyze 10 "
+    _, version, *_, avoided = talk(f"{script}avoid b C3,B3 30 avoid w C3,B3 30")
+    assert int(version.split(" ")[1].split(".")[1]) >= 15 and avoided.startswith("=5\ninfo ")
+    assert not {"C3", "B3"} & {move for x in moves_in(avoided) for move in x["pv"]}
+    allowed = talk(f"{script}allow b A1,B1:B2,pass 1")[-1]
+    assert {"B2"} <= {x["move"] for x in moves_in(allowed)} <= {"A1", "B1", "B2", "pass"}
+
+
+def test_katago_s_analysis_is_for_the_mover():
+    asked = "kata-analyze W interval 10 maxmoves 2 rootInfo true pvVisits true ownership true"
+    board = drawn("..XO... ..XO... ..XO... ..XOOOO ..XXXXX ....... .......", komi=0.5)
+    reply = talk(f"{setting_up(board)} / {asked}")[-1]
+    best, _ = moves_in(reply)
+    assert float(best["winrate"]) < 0.2 and best["scoreLead"] == best["scoreMean"]
+    assert float(best["scoreLead"]) < -5 and " rootInfo visits " in reply
+    owners = [float(x) for x in reply.splitlines()[-1].split("ownership")[1].split()]
+    assert len(owners) == 49 and owners[6] > 0.5 and max(owners[0], owners[48]) < -0.5
+    assert re.search(r"scoreLead .*\nplay \w+$", talk("boardsize 5 / kata-genmove_analyze B 1")[-1])
+
+
+def test_pondering_grows_the_tree_for_the_next_move():
+    pondered, out = threading.Event(), []
+
+    class Pondering(Player):
+        def analyze(self, board, stop, **given):
+            self.found = super().analyze(board, stop=lambda: pondered.set() or stop(), **given)
+
+    def lines():
+        yield from ("boardsize 7", "genmove b")
+        assert pondered.wait(60)
+        yield "quit"
+
+    Server(player := Pondering(playouts=5, seed=1), out.append, len, ponder=True).serve(lines())
+    assert len(out) == 3 and player.found.mover == "white"
+    board = Board(7).play(out[1][2:].strip()).play(player.found.best)
+    assert Player.analyze(player, board).candidates[0].visits > 20
 
 
 def test_gogui_can_run_what_it_is_offered():

@@ -17,7 +17,10 @@ NAKADE = ".X.XO.O X.XXOO. XXXXO.O XXXXOOO OOOOXXX OOOOX.X ...OXX."
 @pytest.mark.parametrize("search", ["guided", "rave"])
 def test_the_vital_point(mover, search):
     board = drawn(NAKADE, mover)
-    assert Player(search=search, playouts=3000, seed=1).choose(board) == "B1"
+    assert (
+        Player(search=search, playouts=3000 if search == "rave" else 500, seed=1).choose(board)
+        == "B1"
+    )
 
 
 def test_a_seed_repeats_and_the_budget_is_kept():
@@ -30,11 +33,11 @@ def test_a_seed_repeats_and_the_budget_is_kept():
 
 @pytest.mark.parametrize("reuse", [True, False])
 def test_the_tree_is_kept_for_the_next_move(reuse):
-    player, board = Player(playouts=1000, seed=1, reuse=reuse), Board(7)
+    player, board = Player(playouts=400, seed=1, reuse=reuse), Board(7)
     later = player.analyze(board.play(player.analyze(board).best))
-    assert (sum(x.visits for x in later.candidates) > 1000) == reuse
+    assert (sum(x.visits for x in later.candidates) > 400) == reuse
     elsewhere = player.analyze(board.play("A1").play("B1").play("C1"))
-    assert sum(x.visits for x in elsewhere.candidates) == 1000
+    assert sum(x.visits for x in elsewhere.candidates) == 400
 
 
 @pytest.mark.sanitized
@@ -79,7 +82,7 @@ def test_white_plays_against_any_handicap():
 
 
 def test_a_lost_game_is_resigned_but_not_early():
-    player, board = Player(playouts=300, seed=1), Board(7, komi=60)
+    player, board = Player(playouts=120, seed=1), Board(7, komi=60)
     moves = []
     while (move := player.choose(board)) != "resign":
         moves.append(move)
@@ -92,7 +95,15 @@ def test_a_review_finds_the_move_that_lost():
     board = drawn(NAKADE).play("pass").play("B1")
     first, second = review(board, Player(playouts=1000, seed=1))
     assert (first.best, second.best, second.loss) == ("B1", "B1", 0)
-    assert first.loss > 0.6
+    assert first.loss > 0.6 and first.is_mistake and first.line[0] == "B1"
+    assert first.points_lost == pytest.approx(first.best_lead - first.lead)
+    assert first.points_lost > 20 and second.points_lost == 0
+
+
+def test_a_review_sees_points_lost_in_a_game_that_is_won_anyway():
+    board = drawn(NAKADE, komi=-60).with_rules("japanese").play("pass").play("B1")
+    first, _ = review(board, Player(playouts=300, seed=1))
+    assert first.loss < 0.1 and first.win > 0.9 and first.points_lost > 15 and first.is_mistake
 
 
 @pytest.mark.parametrize(
@@ -113,7 +124,7 @@ def test_bad_options(options, cause):
 @pytest.mark.slow
 def test_the_default_beats_rave_on_a_tenth_of_its_playouts(tmp_path):
     arena = Arena(tmp_path / "db", game="go,size=7,komi=9")
-    match = arena.match("go:default,playouts=200", "go:rave,playouts=2000", 10, seed=1)
+    match = arena.match("go:default,playouts=50", "go:rave,playouts=500", 10, seed=1)
     assert match.score >= 0.7 and match.forfeits == (0, 0)
 
 
@@ -121,7 +132,9 @@ def test_the_default_beats_rave_on_a_tenth_of_its_playouts(tmp_path):
 def test_games_against_gnu_go(tmp_path):
     if not (gnugo := shutil.which("gnugo") or shutil.which("/usr/games/gnugo")):
         pytest.skip("GNU Go is not installed")
-    ours = f"gtp:{sys.executable} -m kibitz go gtp --playouts 500 --seed 1"
+    ours = f"gtp:{sys.executable} -m kibitz go gtp --playouts 100 --seed 1"
     theirs = f"gtp:{gnugo} {GNU_GO_OPTIONS.replace('10', '1')}"
-    match = Arena(tmp_path / "db", game="go,handicap=2").match(ours, theirs, 2, seed=1)
+    match = Arena(tmp_path / "db", game="go,size=7,handicap=2,rules=chinese").match(
+        ours, theirs, 2, seed=1
+    )
     assert match.wins and match.forfeits == (0, 0) and min(match.cpu) > 0

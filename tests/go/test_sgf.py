@@ -3,12 +3,12 @@ import json
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from sgfmill import sgf, sgf_moves
+from sgfmill import sgf, sgf_grammar, sgf_moves
 
-from kibitz.core.errors import FileFormatError
-from kibitz.go import Board, GameRecord
+from kibitz.core.errors import FileFormatError, InputError
+from kibitz.go import RULES, Board, GameRecord
 from kibitz.go.points import vertices
-from tests.go.plain import random_game
+from tests.go.plain import after, random_game
 from tests.support import SHARED, needs_shared
 
 
@@ -26,6 +26,7 @@ def test_real_files():
         assert counts(record) == tuple(facts[key] for key in keys), name
         assert facts["komi"] in (None, record.board.komi)
         assert GameRecord.from_text(record.to_sgf()).board == record.board
+        assert record.games == facts["games_in_file"]
 
 
 @pytest.mark.parametrize(
@@ -167,3 +168,108 @@ def test_a_position_has_the_colour_of_its_move():
     record = GameRecord.from_text("(;SZ[9];B[cc];B[gg];W[ee])")
     assert [record.position(n).mover for n in (1, 2, 3, 4)] == ["black", "black", "white", "black"]
     assert "HA[4]" in GameRecord.from_board(Board(9, handicap=4)).to_sgf()
+
+
+COLLECTION = (
+    "Subject: two games\n"
+    "(;GM[1]SZ[9]RU[Ing]KM[8]XY[a\\]b][c]C[Note ;b[aa\\]\n\nhere]AB[aa:ab]PB[Zoë]\n"
+    ";B[cc]TR[cc]LB[dd:x](;W[gg]C[main];B[cg](;W[gc])(;W[])) (;W[ee]N[other];B[ff])(;AW[ii]))\n"
+    "between (;CA[Latin-1]SZ[5]RU[NZ]KM[7]PW[René];B[cc]) after\n"
+)
+
+
+def trees(text):
+    def plain(tree):
+        nodes = [{key: x for key, x in node.items() if key != "CA"} for node in tree.sequence]
+        return nodes, list(map(plain, tree.children))
+
+    return list(map(plain, sgf_grammar.parse_sgf_collection(text.encode())))
+
+
+@pytest.mark.parametrize("chosen", [{}, {"variation": 3}, {"game": 2}])
+def test_saving_loses_nothing(chosen):
+    saved = GameRecord.from_text(COLLECTION.encode("latin-1"), **chosen).to_sgf()
+    assert trees(saved) == trees(COLLECTION) and saved.count("CA[UTF-8]") == 2
+    assert all(x in saved for x in ("Subject: two games\n", "between", "after"))
+
+
+def test_every_game_and_variation_can_be_reached():
+    record = GameRecord.from_text(COLLECTION)
+    assert (record.games, record.variations, record.comments[2]) == (2, 4, "main")
+    assert record.branches == [(3, 2, "E5"), (4, 2, ""), (2, 4, "pass")]
+    other = record.select(variation=3)
+    assert [x for _, x in other.board.moves] == ["C7", "E5", "F4"]
+    assert other.branches == [(1, 2, "G3"), (4, 2, "")]
+    assert record.select(game=2).names[1] == "René"
+    with pytest.raises(InputError, match="the game must be a whole number from 1 to 2, not 3"):
+        record.select(game=3)
+
+
+def test_a_broken_game_or_variation_spoils_no_other():
+    record = GameRecord.from_text("(;B[aa](;W[bb])(;W[aa]))\n(;B[cc]\n;W[d")
+    assert record.to_sgf().endswith("\n(;B[cc]\n;W[d\n")
+    with pytest.raises(FileFormatError, match="variation 2, move 2, White"):
+        record.select(variation=2)
+    with pytest.raises(FileFormatError, match=r"game 2, line 3, .* cut short"):
+        record.select(game=2)
+
+
+def test_a_move_that_is_tried_becomes_a_variation():
+    record = GameRecord.from_text(COLLECTION)
+    assert trees(record.play("E5", 2).to_sgf()) == trees(COLLECTION)
+    tried = record.play("A1", 3)
+    assert (tried.variation, tried.variations, tried.board.moves[-1]) == (3, 5, ("black", "A1"))
+    assert tried.select(variation=1).board == record.board
+    crowded = GameRecord.from_text("(;SZ[9]W[aa]B[bb];W[cc])")
+    assert crowded.play("E5", 2).select(variation=1).board == crowded.board
+
+
+def test_comments_and_lines_are_added_to_what_is_there():
+    record = GameRecord.from_text(COLLECTION)
+    saved = GameRecord.from_text(record.to_sgf({2: "slack"}, {2: ["E5", "D4"]}))
+    assert (saved.board, saved.comments[2]) == (record.board, "main\n\nslack")
+    assert [x for _, x in saved.select(variation=4).board.moves] == ["C7", "E5", "D4"]
+
+
+@pytest.mark.parametrize(("undone", "played"), [(0, "A1 A2"), (2, ""), (3, "E5"), (4, "A1")])
+def test_a_changed_board_becomes_the_main_line(undone, played):
+    record = GameRecord.from_text(COLLECTION.replace("KM", "RE[B+R]KM"))
+    first = record.board
+    for _ in range(undone):
+        record.board = record.board.undo()
+    record.board, record.result = after(record.board, played), "W+R"
+    saved = GameRecord.from_text(text := record.to_sgf())
+    assert (saved.board, saved.result, saved.games) == (record.board, "W+R", 2)
+    assert "RU[Ing]" in text and "ended here: B+R" in text
+    lines = [saved.select(variation=n + 1).board.moves for n in range(saved.variations)]
+    assert first.moves in [line[:4] for line in lines]
+
+
+@pytest.mark.parametrize(
+    ("root", "rules", "note"),
+    [
+        ("RU[japanese]KM[7.5]", "japanese", ""),
+        ("KM[6.5]", "japanese", "names no rules"),
+        ("KM[7.5]", "area", "names no rules"),
+        ("RU[GOE]KM[8]", "area", "does not know its rules, 'GOE'"),
+        ("RU[Chinese]KM[0.5]HA[2]AB[aa][bb]", "chinese", ""),
+        ("RU[Chinese]KM[0.5]HA[2]AB[aa][bb]AP[Kibitz:0.1.0]", "area", ""),
+    ],
+)
+def test_rules_are_read(root, rules, note):
+    record = GameRecord.from_text(f"(;{root})")
+    assert record.board.rules == RULES[rules] and record.assumes_rules == bool(note)
+    assert note in "".join(record.notes) and bool(note) == bool(record.notes)
+    assert GameRecord.from_text(f"(;{root})", rules="aga").board.rules == RULES["aga"]
+
+
+@pytest.mark.parametrize("handicap", [0, 2])
+@pytest.mark.parametrize("rules", RULES)
+def test_rules_are_written(rules, handicap):
+    board = Board(9, handicap=handicap, rules=rules).play("E5")
+    assert GameRecord.from_text(GameRecord.from_board(board).to_sgf()).board == board
+
+
+def test_suicide_is_read_where_the_rules_allow_it():
+    text = "(;SZ[5]RU[Tromp-Taylor]AW[ac][bb][ba];B[aa];W[ee];B[ab])"
+    assert counts(GameRecord.from_text(text)) == (5, 3, 0, 4)

@@ -12,7 +12,7 @@ from kibitz.go.board import Board
 from kibitz.go.points import COLOURS, PASS, RESIGN, colour_of, name_of, other
 from kibitz.go.rules import AREA
 from kibitz.go.search import weights
-from kibitz.go.search.ending import AGREED_DEAD, Ending, ending
+from kibitz.go.search.ending import Ending, dead_at_the_end, ending
 from kibitz.go.search.options import USUAL_PLAYOUTS, Options, check_budget
 from kibitz.go.search.results import Analysis
 from kibitz.go.search.search import NO_BARS, Barred, Search
@@ -182,8 +182,7 @@ class Player(Options):
             judge.analyze(board.set_up(mover=mover), playouts=_TO_COUNT // 2).ownership.values()
             for mover in COLOURS
         ]
-        ownership = [(x + y) / 2 for x, y in zip(*halves, strict=True)]
-        return ending(board, ownership, AGREED_DEAD).dead
+        return dead_at_the_end(board, [(x + y) / 2 for x, y in zip(*halves, strict=True)])
 
     def _budget(
         self, moves: list[str], playouts: int | None, time: float | None, clock: float | None = None

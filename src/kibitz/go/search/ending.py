@@ -9,7 +9,7 @@ from kibitz.go.grid import SIGNS
 from kibitz.go.points import vertices
 
 _DEAD = 0.3  # a chain is dead if its enemy owns it by more than this
-AGREED_DEAD = 0.05  # or than this, once both players have passed and so left nothing unsettled
+_DOOMED = 0.05  # or than this, at the end, unless it is in seki
 _SURE = 0.5
 
 
@@ -42,6 +42,13 @@ def ending(board: Board, ownership: Sequence[float], margin: float = _DEAD) -> E
             if not stones[at] and SIGNS[owners[at]] * ownership[at] > _SURE
         },
     )
+
+
+def dead_at_the_end(board: Board, ownership: Sequence[float]) -> list[str]:
+    """The players have left nothing unsettled, so a chain in doubt is dead or else in seki."""
+    sure = ending(board, ownership).dead
+    in_seki = board.seki(sure)
+    return [x for x in ending(board, ownership, _DOOMED).dead if x in sure or x not in in_seki]
 
 
 def _can_take(board: Board, at: int) -> bool:
