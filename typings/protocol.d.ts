@@ -3,7 +3,7 @@
 export type Receipt = { number: number; seat: string; play: string[]; draw: number; discard: number };
 export type Hidden = { exchange: string[] };
 export type Slip = { number: number; items: string[] };
-export type Header = { host_key: string; seats: { name: string; commitment: string }[] };
+export type Header = { host_key: string; seats: { name: string; commitment: string }[]; items: string[] };
 export type Verdict = { verdict: string; steps: number; step?: number; error?: string };
 
 export class Chain {

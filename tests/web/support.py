@@ -18,10 +18,11 @@ CAT = "15/15/15/15/15/15/15/6CAT6/15/15/15/15/15/15/15 AEJKORS/ 0/10 0"
 
 
 class Server:
-    """The real command. It keeps its port when it is started again."""
+    """The real command. It keeps its port when it is started again. A `prelude` runs first."""
 
-    def __init__(self, home, *arguments):
+    def __init__(self, home, *arguments, prelude=""):
         self.home, self.arguments, self.port = home, arguments, 0
+        self._script = f"{prelude}\nfrom kibitz.cli import main\nmain()"
         (home / "cache").mkdir(exist_ok=True)
         for table in Path(os.environ["KIBITZ_HOME"], "cache").glob("[!.]*"):  # built already
             if table.is_file() and not (home / "cache" / table.name).exists():
@@ -29,7 +30,7 @@ class Server:
         self.start()
 
     def start(self):
-        command = [sys.executable, "-m", "kibitz", "serve", "--port", str(self.port)]
+        command = [sys.executable, "-c", self._script, "serve", "--port", str(self.port)]
         with (self.home / "errors").open("a") as errors:
             self.process = subprocess.Popen(
                 [*command, *self.arguments],
@@ -41,7 +42,7 @@ class Server:
         with self.process.stdout as out:
             self.address = out.readline().split()[-1]
             self.fingerprint = out.readline().split()[-1] if "--tls" in self.arguments else None
-        self.url = self.address.partition("/?")[0].rstrip("/")
+        self.url = "/".join(self.address.split("/")[:3])
         self.port = int(self.url.rpartition(":")[2])
 
     def client(self, secret=None):

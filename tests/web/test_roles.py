@@ -1,12 +1,14 @@
 """Every route against every role. roles.txt has a row for each route."""
 
 import re
+import time
 from pathlib import Path
 
 from fastapi.routing import iter_route_contexts
 
 from kibitz.web.app import create_app
 from kibitz.web.server.site import PAGES
+from tests.web.club.players import Player
 from tests.web.support import TOKEN
 
 
@@ -34,16 +36,33 @@ def test_every_route_has_a_row():
     assert not table().keys() - routes
 
 
+def status(client, method, address):
+    """The body is malformed, so that a route which is reached does nothing."""
+    headers = {"content-type": "application/json"}
+    while True:
+        with client.stream(method, address, content=b"{", headers=headers) as answer:
+            if not address.endswith("/events"):
+                answer.read()
+            if answer.status_code != 429:
+                return answer.status_code
+        time.sleep(0.2)
+
+
 def test_each_role_gets_only_its_routes(networked):
-    secrets = {"host": TOKEN, "stranger": None, "guesser": "x" * 43}
+    with networked.client(TOKEN) as host:
+        ann, other = Player(host, "Ann").begin(), Player(host, "Cy").begin()
+        secrets = {
+            **{"member": host.get("/api/club").json()["members"], "invited": ann.invitation},
+            **{"seat": ann.secret, "watcher": ann.look()["watch"], "stranger": None},
+            **{"seat of another game": other.secret, "host": TOKEN},
+        }
     wrong = []
     for role, secret in secrets.items():
         with networked.client(secret) as client:
             for (method, path), roles in table().items():
-                address = re.sub(r"\{.*?\}", "0", path) + "/x" * path.startswith("/static")
-                # The body is malformed, so that a route which is reached does nothing.
-                headers = {"content-type": "application/json"}
-                answer = client.request(method, address, content=b"{", headers=headers)
-                if (answer.status_code not in (401, 403)) != bool({role, "anyone"} & {*roles}):
-                    wrong.append((role, method, path, answer.status_code))
+                id = ann.id if role != "host" or "/club/" in path else "0"  # or it deletes the game
+                address = re.sub(r"\{.*?\}", id, path + ("/x" if "/static" in path else ""))
+                found = status(client, method, address)
+                if found >= 500 or (found not in (401, 403)) != bool({role, "anyone"} & {*roles}):
+                    wrong.append((role, method, path, found))
     assert wrong == []

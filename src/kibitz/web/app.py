@@ -12,6 +12,7 @@ from kibitz import __version__
 from kibitz.core.errors import InputError, printable
 from kibitz.reports import board
 from kibitz.web.api import arena, fair, go, jobs, library, wordle, words
+from kibitz.web.api.club import routes as club
 from kibitz.web.api.forms import Problem
 from kibitz.web.api.scrabble import play, positions, reviews
 from kibitz.web.api.scrabble.analyses import routes as analyses
@@ -19,7 +20,7 @@ from kibitz.web.server import site
 from kibitz.web.server.guard import Guard
 from kibitz.web.server.services import Services
 
-_PARTS = library, positions, analyses, play, reviews, words, go, wordle, fair, arena, jobs
+_PARTS = library, positions, analyses, play, club, reviews, words, go, wordle, fair, arena, jobs
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
@@ -48,4 +49,4 @@ def create_app(services: Services, token: str | None, origin: str | None = None)
         place = ".".join(map(str, first["loc"][1:]))[:100] or "the request"
         return JSONResponse({"detail": printable(f"{place}: {first['msg'][:300]}")}, 422)
 
-    return Guard(app, token, None, origin)
+    return Guard(app, token, lambda *shown: services.club.identify(*shown), origin)

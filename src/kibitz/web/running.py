@@ -16,6 +16,7 @@ from kibitz.core.tasks.parallel import thread_count
 from kibitz.web.app import create_app
 from kibitz.web.server import engines
 from kibitz.web.server.access import Access
+from kibitz.web.server.club.club import Club
 from kibitz.web.server.jobs import Jobs
 from kibitz.web.server.services import Services
 from kibitz.web.server.store import Store
@@ -37,7 +38,9 @@ def run(
         closing(Store(files.data_folder() / "web.sqlite")) as store,
     ):
         certificate = access.certificate()
-        services = Services(store, jobs, arena or usual_database())
+        services = Services(
+            store, jobs, Club(store, files.data_folder()), arena or usual_database()
+        )
         app = create_app(services, access.token, access.origin)
         with suppress(InputError):  # the page will say what is wrong with the list
             engines.read_position(None, None)
@@ -82,6 +85,7 @@ class _Server(uvicorn.Server):
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         """It waits for open requests, so their jobs must end first."""
         self._services.jobs.stop_all()
+        self._services.club.close()
         self.config.timeout_graceful_shutdown = 5
         await super().shutdown(sockets)
 

@@ -37,7 +37,7 @@ class Firefox:
     def __init__(self, socket):
         self._socket, self._numbers = socket, itertools.count()
         self.errors = []  # that pages have logged
-        self.send("session.new", capabilities={})
+        self.send("session.new", capabilities={"alwaysMatch": {"acceptInsecureCerts": True}})
         self.send("session.subscribe", events=["log.entryAdded"])
 
     def send(self, method, **params):

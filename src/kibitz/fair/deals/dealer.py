@@ -117,6 +117,19 @@ class Dealer:
             for seat in self._ledger.chain.links
         }
 
+    @property
+    def fixed(self) -> int:
+        """The number of the last move that was fixed."""
+        return len(self._steps)
+
+    def steps(self, after: int = 0) -> list[Message]:
+        """As the record will have them, but for the first `after`. They show every hand."""
+        return deepcopy(self._steps[after:])
+
+    def check_link(self, seat: str, link: str) -> None:
+        """For a host that gets links one at a time: raises unless `draw` would take this one."""
+        self._ledger.chain.check_link(seat, link)
+
     def draw(self, links: Mapping[str, str]) -> Message:
         """Draw for the fixed move. Returns a signed slip for the mover, with the new "items"."""
         self._check_open()

@@ -38,6 +38,11 @@ class Chain:
         if (wanted := receipt["draw"] + receipt["exchange"]) > self.left:
             raise ProtocolError(f"cannot draw {wanted:,}: the bag holds {self.left:,}")
 
+    def check_link(self, seat: str, link: str) -> None:
+        check_shape(link, schema.Hash, f"the link of {quoted(seat)}")
+        if digest("link", link) != self.links.get(seat):
+            raise ProtocolError(f"the link of {quoted(seat)} is not the next in its chain")
+
     def add(self, receipt: Message) -> None:
         self.previous = digest("receipt", unsigned(receipt))
         self.number += 1
@@ -67,10 +72,8 @@ class Ledger:
         chain = self.chain
         if len(links) != len(chain.links):
             raise ProtocolError(f"{len(chain.links)} links are needed, and there are {len(links)}")
-        for (seat, last), link in zip(chain.links.items(), links, strict=True):
-            check_shape(link, schema.Hash, f"the link of {quoted(seat)}")
-            if digest("link", link) != last:
-                raise ProtocolError(f"the link of {quoted(seat)} is not the next in its chain")
+        for seat, link in zip(chain.links, links, strict=True):
+            chain.check_link(seat, link)
         chain.links = dict(zip(chain.links, links, strict=True))
         self._source.start(keyed(self._secret, "draw", [chain.start, chain.number, links]))
         drawn = self._bag.draw(receipt["draw"] + receipt["exchange"])

@@ -14,6 +14,13 @@ if TYPE_CHECKING:
 _OTHER_MOVES = "the moves are not those that the deal has signed"
 
 
+class Undrawn(InputError):
+    """A turn is fixed in a receipt, and its links have not come."""
+
+    def __init__(self) -> None:
+        super().__init__(_OTHER_MOVES)
+
+
 class BagSupply:
     signed_note = None
 
@@ -54,16 +61,24 @@ class DealSupply:
         self.dealer = (
             Dealer(self._names(tiles), commitments, key or HostKey()) if dealer is None else dealer
         )
-        self._dealt = [] if dealer is None else dealer.state()["steps"]
         if self.dealer.header["items"] != self._names(tiles):
             raise InputError("the deal was begun with other tiles")
-        self._left = len(tiles)
-        self._begun: tuple[Any, ...] | None = None  # a turn that a seat's failure cut short
+        self.rewind((0, len(tiles)))
         for seat in seats:
             seat.join(self.dealer.header)
 
     def __len__(self) -> int:
         return self._left
+
+    def mark(self) -> tuple[int, int]:
+        return self._turns, self._left
+
+    def rewind(self, mark: tuple[int, int]) -> None:
+        """The turns that the dealer has fixed since the `mark` must be asked for again."""
+        self._turns: int = mark[0]
+        self._left: int = mark[1]
+        self._dealt = self.dealer.steps(after=self._turns)
+        self._begun: tuple[Any, ...] | None = None  # a turn that a seat's failure cut short
 
     @property
     def signed_note(self) -> str | None:
@@ -75,11 +90,11 @@ class DealSupply:
     ) -> bytes:
         if self._dealt:
             step = self._dealt.pop(0)
-            if (step["receipt"]["note"], step["receipt"]["draw"]) != (note, draw) or step[
-                "drawn"
-            ] is None:
+            if (step["receipt"]["note"], step["receipt"]["draw"]) != (note, draw):
                 raise InputError(_OTHER_MOVES)
-            self._left -= draw
+            if step["drawn"] is None:
+                raise Undrawn
+            self._turns, self._left = self._turns + 1, self._left - draw
             return self._codes(step["drawn"])
         mover, turn = self._seats[seat], (seat, note, play, exchange, draw)
         if self._begun is None:
@@ -93,7 +108,7 @@ class DealSupply:
                 {x.name: x.release(messages[x.name]) for x in self._seats}
             )
         mover.take(self._slip)
-        self._begun, self._left = None, self._left - draw
+        self._begun, self._turns, self._left = None, self._turns + 1, self._left - draw
         return self._codes(self._slip["items"])
 
     def check_caught_up(self) -> None:

@@ -2,7 +2,7 @@
 
 import base64
 import binascii
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -11,6 +11,8 @@ from kibitz.core.errors import InputError, printable, quoted
 Short = Annotated[str, Field(max_length=100)]
 Cgp = Annotated[str, Field(max_length=5000, description="A position")]
 ListName = Annotated[Short | None, Field(description="A kept word list; by default, the usual one")]
+Hash = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
+Challenge = Literal["void", "single", "double", "triple", "5pt", "10pt"]
 Score = Annotated[int, Field(ge=-(10**7), le=10**7)]
 Note = Annotated[str, Field(max_length=100_000)]
 Key = Annotated[Short | None, Field(description="Requests with the same key make one game")]

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from fastapi import APIRouter, Query
+from starlette.concurrency import run_in_threadpool
 
 from kibitz.web.server.services import Using
 from kibitz.web.server.store import Kind, Listing
@@ -36,9 +37,10 @@ def get_listing(id: str, using: Using) -> Listing:
 
 
 @router.delete("/{id}", status_code=204)
-def delete_game(id: str, using: Using) -> None:
+async def delete_game(id: str, using: Using) -> None:
     """It can be restored."""
-    using.store.remove(using.store.listing(id).kind, id)
+    await run_in_threadpool(lambda: using.store.remove(using.store.listing(id).kind, id))
+    using.club.forget(id)
 
 
 @router.post("/{id}/restore")

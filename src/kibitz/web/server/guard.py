@@ -74,7 +74,7 @@ class Guard:
     """`origin` is where an HTTPS proxy serves the app, if one does."""
 
     def __init__(
-        self, app: ASGIApp, token: str | None, identify: Identify | None, origin: str | None
+        self, app: ASGIApp, token: str | None, identify: Identify, origin: str | None
     ) -> None:
         self.app, self._token, self._identify, self._origin = app, token, identify, origin
         self._rates = _Rates()
@@ -146,7 +146,7 @@ class Guard:
         """A host who shows a seat's secret is that seat, and no more."""
         secret = _bearer(request) or request.cookies.get(GUEST_COOKIE, "")
         is_for_guests = rule is not roles.HOSTS and rule is not roles.ANYONE
-        if is_for_guests and secret and self._identify and not self._is_token(secret):
+        if is_for_guests and secret and not self._is_token(secret):
             return await self._identify(game, secret)
         return Visitor(Role.HOST if self._is_host(request) else Role.STRANGER)
 

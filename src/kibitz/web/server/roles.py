@@ -47,11 +47,29 @@ def _for(*roles: Role, **limits: int) -> Rule:
 
 
 HOSTS, ANYONE = _for(Role.HOST), _for(*Role)
+_GAME = "/api/club/games/{id}"
+_ONLOOKERS = Role.HOST, Role.SEAT, Role.WATCHER
 _RULES = {
     "GET /static/{file:path}": ANYONE,
     "GET /protocol.js": ANYONE,
     "GET /verifier.html": ANYONE,
     "GET /enter": ANYONE,
+    "GET /club": ANYONE,
+    "GET /club/{id}": ANYONE,
+    "GET /api/club": _for(Role.HOST, Role.MEMBER),
+    "POST /api/club/games": _for(Role.HOST, Role.MEMBER, cost=10),
+    f"GET {_GAME}": _for(*_ONLOOKERS),
+    f"GET {_GAME}/events": _for(*_ONLOOKERS, cost=2),
+    f"GET {_GAME}/seat": _for(Role.INVITED, cost=5),
+    f"POST {_GAME}/seat": _for(Role.INVITED),
+    f"POST {_GAME}/trial": _for(Role.SEAT),
+    f"POST {_GAME}/moves": _for(Role.SEAT),
+    f"POST {_GAME}/links": _for(Role.SEAT),
+    f"POST {_GAME}/handover": _for(Role.SEAT, largest=512 * 1024, cost=20),
+    f"DELETE {_GAME}/handover": _for(Role.SEAT, cost=5),
+    f"POST {_GAME}/rematch": _for(Role.SEAT, cost=10),
+    f"POST {_GAME}/review": _for(Role.HOST, Role.SEAT, cost=5),
+    f"GET {_GAME}/review.html": _for(Role.HOST, Role.SEAT, cost=20),
 }
 _PATTERNS: list[tuple[str, re.Pattern[str], Rule]] = [
     (route.split()[0], compile_path(route.split()[1])[0], rule) for route, rule in _RULES.items()

@@ -6,6 +6,7 @@ from typing import Annotated
 from fastapi import Depends, Request
 
 from kibitz.core.io.files import PathLike
+from kibitz.web.server.club.club import Club
 from kibitz.web.server.jobs import Jobs
 from kibitz.web.server.store import Store
 
@@ -14,6 +15,7 @@ from kibitz.web.server.store import Store
 class Services:
     store: Store
     jobs: Jobs
+    club: Club
     arena: PathLike  # its database
 
 

@@ -9,11 +9,13 @@ from fastapi.responses import HTMLResponse, Response
 
 from kibitz.reports.pages import source_hash
 from kibitz.reports.templating import template
+from kibitz.web.server.roles import Role, Visiting, Visitor
 
 FOLDER = Path(__file__).parents[1] / "client"
 PAGES = {
-    "/library": "library", "/": "analysis", "/play": "play", "/review": "review",
-    "/words": "words", "/go": "go", "/wordle": "wordle", "/fairness": "fairness", "/arena": "arena",
+    "/library": "library", "/": "analysis", "/play": "play", "/club": "club",
+    "/review": "review", "/words": "words", "/go": "go", "/wordle": "wordle",
+    "/fairness": "fairness", "/arena": "arena",
 }  # fmt: skip
 router = APIRouter()
 
@@ -22,10 +24,15 @@ def _verifier() -> str:
     return (FOLDER / "verifier.html").read_text("utf-8")
 
 
-def _page(name: str) -> Callable[[], HTMLResponse]:
+def _page(name: str) -> Callable[[Visitor], HTMLResponse]:
     is_styled = (FOLDER / "pages" / name / "page.css").exists()
-    values = {"name": name, "pages": PAGES, "is_styled": is_styled}
-    return lambda: HTMLResponse(template("web/client/frame.html").render(values))
+
+    def page(visitor: Visiting) -> HTMLResponse:
+        pages = PAGES if visitor.role == Role.HOST else {"/club": "club"}
+        values = {"name": name, "pages": pages, "is_styled": is_styled}
+        return HTMLResponse(template("web/client/frame.html").render(values))
+
+    return page
 
 
 for _path, _name in PAGES.items():

@@ -15,7 +15,7 @@ from typing import Any, Literal
 from kibitz.core.errors import FileFormatError, InputError
 from kibitz.core.io import files
 
-Kind = Literal["analysis", "scrabble", "go", "wordle", "review"]
+Kind = Literal["analysis", "scrabble", "club", "go", "wordle", "review"]
 Way = Literal["undo", "redo"]
 VERSION = 2
 _APPLICATION = 0x4B425A57  # "KBZW"
@@ -124,9 +124,12 @@ class Store:
         """The seconds for which servers have run on this store. Each reading is saved, so a crash
         never turns it back past one, and it stands still while no server runs."""
         with self._lock:
-            seconds = time.monotonic() - self._epoch
-            self._run("UPDATE clock SET seconds = ?", seconds)
+            self._run("UPDATE clock SET seconds = ?", seconds := self.now())
         return seconds
+
+    def now(self) -> float:
+        """As `clock`, but the reading is not saved until the next change is."""
+        return time.monotonic() - self._epoch
 
     # One game
 

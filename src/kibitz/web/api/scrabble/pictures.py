@@ -5,6 +5,7 @@ from dataclasses import asdict
 from typing import Any
 
 from kibitz.scrabble import Event, Position, Rules
+from kibitz.scrabble.game.view import View
 from kibitz.scrabble.position import referee
 from kibitz.scrabble.position.position import raw_of
 from kibitz.scrabble.solver.results import Endgame
@@ -28,6 +29,28 @@ def picture(position: Position) -> dict[str, Any]:
         "points": dict(zip(("?", *tiles.alphabet.letters), tiles.points, strict=True)),
         "vowels": list(tiles.vowels),
     }
+
+
+def table_of(view: View) -> dict[str, Any]:
+    """A game in play, as one seat sees it."""
+    last = next((x for x in view.events[::-1] if x.kind in ("play", "withdrawn")), None)
+    return {
+        "position": picture(view.position),
+        "last": last_laid(last, view.position.rules),
+        "rows": list(map(row_of, view.events)),
+        "challengeable": view.challengeable,
+    }
+
+
+def choices(view: View) -> list[str]:
+    """What the player on turn may do."""
+    position = view.position
+    if view.challengeable and not position.unseen:  # the opponent has gone out
+        return ["challenge", "accept", "resign"]
+    found = ["play", "pass", "resign", *(["challenge"] if view.challengeable else [])]
+    if position.bag_size >= max(position.rules.exchange_limit, 1):
+        found.append("exchange")
+    return found
 
 
 def drawn(move: str, position: Position) -> dict[str, Any]:

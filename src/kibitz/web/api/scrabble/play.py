@@ -2,7 +2,7 @@
 
 import time
 from inspect import signature
-from typing import Annotated, Any, Literal
+from typing import Any
 
 from fastapi import APIRouter
 from pydantic import Field
@@ -13,17 +13,15 @@ from kibitz.fair import SystemSource
 from kibitz.scrabble import Regulations
 from kibitz.scrabble.game.hosted import HostedGame
 from kibitz.scrabble.game.setting_copies import make_copies
-from kibitz.scrabble.game.view import View
 from kibitz.scrabble.players.bots import BOTS
 from kibitz.scrabble.players.contest import Scrabble
-from kibitz.web.api.forms import Form, Key, ListName, Move, Seen, Short
+from kibitz.web.api.forms import Challenge, Form, Hash, Key, ListName, Move, Seen, Short
 from kibitz.web.api.scrabble import pictures
 from kibitz.web.server import engines
 from kibitz.web.server.services import Services, Using
 from kibitz.web.server.store import Kept, Listing
 
 router = APIRouter(prefix="/scrabble", tags=["Scrabble games"])
-Hash = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
 _LONGEST_THOUGHT = 2.0  # seconds
 
 
@@ -32,7 +30,7 @@ class NewGame(Form):
     bot: Short = Field("club", description="A name, with no options")
     name: Short = "Player"
     first: bool = True
-    challenge: Literal["void", "single", "double", "triple", "5pt", "10pt"] = "void"
+    challenge: Challenge = "void"
     minutes: float | None = Field(None, gt=0, le=600, description="On each clock")
     lexicon: ListName = None
     key: Key = None
@@ -164,19 +162,14 @@ def _listing(content: dict[str, Any], hosted: HostedGame) -> tuple[str, str, str
 def _shown(using: Services, kept: Kept, hosted: HostedGame) -> dict[str, Any]:
     fields = {name: kept.content[name] for name in ("names", "bot", "lexicon", "regulations")}
     fields |= {"id": kept.id, "revision": kept.revision, "next": hosted.next, "seat": hosted.seat}
-    fields |= {"header": hosted.header, "offer": hosted.offer, "slips": hosted.slips()}
+    fields |= {"header": hosted.header, "offer": hosted.offer(hosted.seat)}
+    fields["slips"] = hosted.slips(hosted.seat)
     if game := hosted.game:
         view = game.view(hosted.seat)
-        position = view.position
         thought = _thought(using, kept) if view.clocks and hosted.next == "player" else 0.0
-        last = next((x for x in view.events[::-1] if x.kind in ("play", "withdrawn")), None)
-        fields |= {
-            "position": pictures.picture(position),
-            "last": pictures.last_laid(last, position.rules),
+        fields |= pictures.table_of(view) | {
             "events": view.events,
-            "rows": list(map(pictures.row_of, view.events)),
-            "challengeable": view.challengeable,
-            "choices": _choices(view) if hosted.next == "player" else [],
+            "choices": pictures.choices(view) if hosted.next == "player" else [],
             "clocks": view.clocks and [view.clocks[0] - thought, view.clocks[1]],
             "overtime": view.regulations.overtime,
         }
@@ -184,14 +177,3 @@ def _shown(using: Services, kept: Kept, hosted: HostedGame) -> dict[str, Any]:
             gcg = game.to_gcg(kept.content["names"])
             fields |= {"result": game.result, "record": game.record(), "gcg": gcg}
     return fields
-
-
-def _choices(view: View) -> list[str]:
-    """What the player on turn may do."""
-    position = view.position
-    if view.challengeable and not position.unseen:  # the opponent has gone out
-        return ["challenge", "accept", "resign"]
-    found = ["play", "pass", "resign", *(["challenge"] if view.challengeable else [])]
-    if position.bag_size >= max(position.rules.exchange_limit, 1):
-        found.append("exchange")
-    return found

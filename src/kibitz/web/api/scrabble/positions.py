@@ -84,19 +84,19 @@ def try_move(form: Trial) -> dict[str, Any]:
     `laid` and `used`; or its `fault`. No word is looked up, so a player may ask during a game."""
     words = sources.named(form.lexicon) if form.lexicon else None
     setting, raw = Reader(UserChoices(words)).read(form.cgp)
-    return _tried(form.move, position_of(raw, setting.rules))
+    return tried(form.move, position_of(raw, setting.rules))
 
 
 @router.post("/score")
 def score_move(form: Trial) -> dict[str, Any]:
     """As a trial, with the words that are `invalid`."""
     engine, position, _ = engines.read_position(form.cgp, form.lexicon)
-    if (found := _tried(form.move, position))["fault"]:
+    if (found := tried(form.move, position))["fault"]:
         return found
     return found | {"invalid": engine.score(position.with_rack(""), found["move"]).invalid}
 
 
-def _tried(attempt: str | list[laying.Laid], position: Position) -> dict[str, Any]:
+def tried(attempt: str | list[laying.Laid], position: Position) -> dict[str, Any]:
     """The tiles need not be on the rack, which may be known only in part."""
     rules, laid = position.rules, list[laying.Laid]()
     try:

@@ -19,7 +19,14 @@ import { toast } from "./toast.js";
  */
 /** @typedef {{ search?: string, kind?: string, deleted?: boolean, count?: number }} Query */
 
-export const KINDS = { analysis: "Analysis", scrabble: "Played", review: "Review", go: "Go", wordle: "Wordle" };
+export const KINDS = {
+  analysis: "Analysis",
+  scrabble: "Played",
+  club: "Club",
+  review: "Review",
+  go: "Go",
+  wordle: "Wordle",
+};
 const PAGE = 50;
 
 /** @param {string} id */

@@ -1,6 +1,6 @@
 // Talking to the server.
 
-export const [NOT_FOUND, CONFLICT] = [404, 409];
+export const [UNKNOWN, NOT_FOUND, CONFLICT] = [401, 404, 409];
 
 /** The server's answer to a request that it will not carry out. */
 export class Refusal extends Error {
@@ -25,10 +25,13 @@ export function unreachable(error) {
 /**
  * @param {string} path Under /api.
  * @param {object} [body]
- * @param {{ method?: string, signal?: AbortSignal }} [options]
+ * @param {{ method?: string, signal?: AbortSignal, secret?: string }} [options] The `secret` is a guest's.
  */
-export async function request(path, body, { method = body ? "POST" : "GET", signal } = {}) {
-  const headers = body && { "content-type": "application/json" };
+export async function request(path, body, { method = body ? "POST" : "GET", signal, secret } = {}) {
+  const headers = {
+    ...(body && { "content-type": "application/json" }),
+    ...(secret && { authorization: `Bearer ${secret}` }),
+  };
   const response = await fetch(`/api${path}`, { method, signal, headers, body: JSON.stringify(body) }).catch(
     unreachable,
   );

@@ -3,13 +3,14 @@
 import { Chain, checkBrowser, checkHidden, checkSlip, hash, hex, same, verify } from "/protocol.js";
 
 /** @import { Header, Hidden, Receipt, Slip } from "/protocol.js" */
+/** @import { Laid } from "/static/board/board.js" */
+/** @import { Picture } from "./types.js" */
 /** @typedef {{ receipt: Receipt, hidden: Hidden | null }} Offer */
 /** @typedef {{ id: string, header: Header, slips: Slip[], next: string }} Deal */
 /** @typedef {{ secret: string, header: Header, moves: (Offer & { slip: Slip | null })[], asked: string[][][] }} Kept */
 
 const FULL_RACK = 7; // the seat does not take the host's word for how many tiles are due
 const LINKS = 1000;
-const NAME = "player";
 
 /** @param {unknown} condition @param {string} fault @returns {asserts condition} */
 function demand(condition, fault) {
@@ -17,10 +18,10 @@ function demand(condition, fault) {
 }
 
 /** @param {string[]} hand @param {string[]} items */
-function without(hand, items) {
+function without(hand, items, fault = "you do not hold") {
   const left = [...hand];
   for (const item of items) {
-    demand(left.includes(item), `you do not hold ${item}`);
+    demand(left.includes(item), `${fault} ${item}`);
     left.splice(left.indexOf(item), 1);
   }
   return left;
@@ -32,7 +33,7 @@ export class Seat {
   key = "";
 
   /** @param {string} secret */
-  static async #from(secret) {
+  static async from(secret) {
     await checkBrowser();
     const links = [secret];
     while (links.length <= LINKS) links.push(await hash("link", links.at(-1)));
@@ -40,18 +41,22 @@ export class Seat {
   }
 
   static fresh() {
-    return Seat.#from(hex(crypto.getRandomValues(new Uint8Array(32))));
+    return Seat.from(hex(crypto.getRandomValues(new Uint8Array(32))));
   }
 
   /** Null if the game was begun in another browser. @param {Deal} game @returns {Promise<Seat | null>} */
   static async of(game) {
     const kept = JSON.parse(localStorage[`seat ${game.id}`] ?? "null");
-    return kept && Object.assign(await Seat.#from(kept.secret), { key: `seat ${game.id}` });
+    return kept && Object.assign(await Seat.from(kept.secret), { key: `seat ${game.id}` });
   }
 
   /** Read afresh each time, as another tab may have added to it. @returns {Kept} */
   get #kept() {
     return JSON.parse(localStorage[this.key]);
+  }
+
+  get #name() {
+    return this.#kept.header.seats.find((seat) => seat.commitment === this.links[0])?.name;
   }
 
   /** @param {Partial<Kept>} changes */
@@ -63,7 +68,7 @@ export class Seat {
   async join(game) {
     const { header } = await Chain.from(game.header);
     demand(
-      header.seats.some((seat) => same(seat, { name: NAME, commitment: this.links[0] })),
+      header.seats.some((seat) => seat.commitment === this.links[0]),
       "the header does not seat you",
     );
     this.key = `seat ${game.id}`;
@@ -98,7 +103,7 @@ export class Seat {
       );
       /** @type {Partial<Kept>} */
       const changes = { moves: [...moves, { receipt, hidden, slip: null }] };
-      if (receipt.seat === NAME) {
+      if (receipt.seat === this.#name) {
         await checkHidden(receipt, hidden);
         const spent = [receipt.play.toSorted(), hidden?.exchange.toSorted() ?? []];
         demand(
@@ -133,9 +138,24 @@ export class Seat {
     });
   }
 
+  /**
+   * See that the tiles on show are those of the deal, and that the board holds only what receipts have spent.
+   * @param {Picture} position
+   * @param {Laid[]} open A play that may have no receipt yet, as it can still be challenged.
+   */
+  checkTiles({ board, points, tiles, pool }, open) {
+    const { header, moves } = this.#kept;
+    const asDealt = (/** @type {string} */ tile) => (tile in points ? tile : "?");
+    const laid = board.flat().filter(Boolean).map(asDealt);
+    const shown = [...laid, ...tiles, ...pool.flatMap(([tile, count]) => Array(count).fill(tile))];
+    demand(same(shown.sort(), header.items.toSorted()), "the bag was not filled with this game's tiles");
+    const spent = [...moves.flatMap(({ receipt }) => receipt.play), ...open.map(([, , tile]) => asDealt(tile))];
+    without(spent, laid, "no receipt accounts for the board's");
+  }
+
   get receipts() {
     const { header, moves } = this.#kept;
-    return { format: "kibitz-receipts", version: 1, seat: NAME, header, moves };
+    return { format: "kibitz-receipts", version: 1, seat: this.#name, header, moves };
   }
 }
 

@@ -1,15 +1,15 @@
-import { ask, confirmation } from "../../components/dialog.js";
 import { GameList, showMissing } from "../../components/game-list.js";
 import { Job } from "../../components/job.js";
 import { Clock } from "../../components/scrabble/clock.js";
 import { MoveEntry } from "../../components/scrabble/move-entry.js";
+import { confirmed, declared, exchangeOf, laidOrTyped } from "../../components/scrabble/moving.js";
 import { Players } from "../../components/scrabble/players.js";
 import { ScoreSheet } from "../../components/scrabble/score-sheet.js";
 import { Seat, verdictOn } from "../../components/scrabble/seat.js";
 import { Unseen } from "../../components/scrabble/unseen.js";
 import { idInAddress, onAddress } from "../../lib/address.js";
 import { api, CONFLICT, isRefusal, NOT_FOUND, superseded } from "../../lib/api.js";
-import { $, el } from "../../lib/dom.js";
+import { $ } from "../../lib/dom.js";
 import { clearErrors, guarded, showError } from "../../lib/errors.js";
 import { download, upload } from "../../lib/files.js";
 import { setUpLobby } from "./lobby.js";
@@ -40,7 +40,6 @@ import { setUpLobby } from "./lobby.js";
 /** @typedef {Deal & Table} Game */
 
 const ELSEWHERE = "this game's secret is in the browser where it began, so it can go on only there";
-const WORDS = /^(challenge|accept|resign)$/i;
 const CHECK_EVERY = 5000; // milliseconds between the times that a running clock is set by the server's
 const [centre, entry] = [$("centre"), $("entry", MoveEntry)];
 const clocks = [new Clock(), new Clock()];
@@ -99,7 +98,8 @@ const moving = (choose) =>
       const attempt = await choose();
       if (!attempt) return;
       if (!seat && attempt !== "resign") throw new Error(ELSEWHERE);
-      const move = await declared(attempt, from.position);
+      const { position } = from;
+      const move = await declared(attempt, (move) => trial(move, position), seat);
       const answer = await fetched(from.id, "/moves", { revision: from.revision, move }).catch(async (error) => {
         if (!isRefusal(error, CONFLICT)) throw error;
         entry.clear();
@@ -112,15 +112,6 @@ const moving = (choose) =>
       isBusy = false;
     }
   });
-
-/** The move in GCG's form. The seat notes what it spends, and will release a link for nothing else. @param {Attempt} attempt @param {Picture} position */
-async function declared(attempt, position) {
-  if (typeof attempt === "string" && WORDS.test(attempt)) return attempt.toLowerCase();
-  const found = await trial(attempt, position);
-  if (found.fault !== null) throw new Error(found.fault);
-  seat?.ask(found.laid.length ? found.used : [], found.laid.length ? [] : found.used);
-  return found.move;
-}
 
 /** The server keeps the time, and charges none while it is off. So the clock here waits for it too. */
 async function checkClock() {
@@ -197,21 +188,6 @@ async function finish(now) {
 
 // The controls
 
-async function chooseExchange() {
-  const boxes = entry.rack.tiles.map((value) => el("input", { type: "checkbox", value }));
-  const choices = el("div", { class: "choices swapping" }, ...boxes.map((box) => el("label", {}, box, box.value)));
-  if (!(await ask("Exchange which tiles?", choices, confirmation("Exchange")))) return null;
-  const tiles = boxes.filter((box) => box.checked).map(({ value }) => (value[1] ? `[${value}]` : value));
-  return tiles.length ? `-${tiles.join("")}` : null;
-}
-
-function laidOrTyped() {
-  if (!entry.attempt) throw new Error("lay some tiles, or type a move");
-  return entry.attempt;
-}
-
-/** @param {string} question @param {string} action @param {string} move */
-const confirmed = (question, action, move) => async () => ((await ask(question, confirmation(action))) ? move : null);
 const gcgFile = () => upload(new File([game?.gcg ?? ""], "game.gcg"));
 
 async function route() {
@@ -228,8 +204,8 @@ async function route() {
 }
 
 entry.connect({ field: $("move", HTMLInputElement), status: $("trial"), judge: trial, isStrict: true });
-$("turn").onsubmit = moving(laidOrTyped);
-$("exchange").onclick = moving(() => (game?.choices.includes("exchange") ? chooseExchange() : null));
+$("turn").onsubmit = moving(() => laidOrTyped(entry));
+$("exchange").onclick = moving(() => (game?.choices.includes("exchange") ? exchangeOf(entry.rack.tiles) : null));
 for (const word of ["challenge", "accept"]) $(word).onclick = moving(() => word);
 $("pass").onclick = moving(confirmed("Pass your turn?", "Pass", "-"));
 $("resign").onclick = moving(confirmed("Resign the game?", "Resign", "resign"));

@@ -1,0 +1,1 @@
+"""Games between people: who holds each seat, the clocks, and who is listening."""
