@@ -27,7 +27,7 @@ from kibitz.scrabble.solver.states import WorldState
 
 _FIRST_BUDGET = 4000  # positions
 _QUICK_WORK, _MOST_WORK = 5000, 1 << 24  # of a selective search
-_WORK_PER_POSITION = 4  # of the proof's budget
+_WORK_PER_POSITION = 2  # of the proof's budget
 _ESTIMATES_SHARE = 8
 _LEADERS = 5  # of a list too long to rank by proofs
 _EACH_BUDGET, _EACH_GROWTH = 3000, 8
@@ -63,6 +63,8 @@ class EndgameSolver:
                 if not self._proved and self._ranked > 1:
                     with suppress(OverBudget):
                         self._estimate(budget // _ESTIMATES_SHARE)
+                if not win_only:
+                    self._next.find_cheap_side(self._prover, budget)
                 budget *= 2
             if not win_only and self._ranked < self._top:
                 self._prove_each(tell)
@@ -73,7 +75,11 @@ class EndgameSolver:
     def _select(self, work: int) -> None:
         likely = self._prover.likely_best(self._state, work)
         if self._likely is None or not self._prover.stopped:  # or else it saw less than the last
-            self._likely, self._first.goal = likely, likely[0]
+            self._likely = likely
+        if not self._first.has_begun:
+            self._first.goal = self._likely[0]
+        if self._likely[0] > self._first.low:
+            self._first.favourite = self._likely[1]
 
     def _estimate(self, budget: float) -> None:
         found: dict[Play, int] = {}

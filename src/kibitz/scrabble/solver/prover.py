@@ -17,7 +17,7 @@ from kibitz.core.tasks.task import Task
 from kibitz.scrabble.engine.backend import Workspace
 from kibitz.scrabble.engine.engine import Engine, backend_of
 from kibitz.scrabble.engine.leaves import open_table
-from kibitz.scrabble.position.packed import Play
+from kibitz.scrabble.position.packed import PASS, Play
 from kibitz.scrabble.solver.states import MoveMaker, WorldState
 
 if TYPE_CHECKING:
@@ -33,7 +33,8 @@ _BESIDE_THE_TABLE = 80
 _FOR_A_THREAD = 16
 _GRACE, _FAR_OFF = 0.01, 1e7  # seconds
 _GRACE_POLLS = 100
-_COSTLY, _TESTS_PER_STEP = 50_000, 6  # positions in a test; cheap tests before the step doubles
+_TESTS_PER_STEP = 12  # that end alike, before the step of the goal doubles
+_WAY_OFF = 10  # points
 _LIST_ROOM = 64 << 20  # bytes, of which a search touches few
 _Job = TypeVar("_Job")
 _Result = TypeVar("_Result")
@@ -186,6 +187,7 @@ class Prover:
         depth: int = THE_END,
         *,
         banned: Sequence[Play] = (),
+        favourite: Play = PASS,
         budget: float = math.inf,
         shared: bool = False,
     ) -> tuple[int, Play]:
@@ -195,7 +197,7 @@ class Prover:
         """
         if self.stopped:
             raise Stopped
-        arguments = goal, depth, state.passes, [play.code for play in banned]
+        arguments = goal, depth, state.passes, [play.code for play in banned], favourite.code
         shared = shared and self.threads > 1
         answers: list[tuple[int, int, int] | None] = []
         errors: list[BaseException] = []
@@ -258,8 +260,7 @@ class MtdSearch:
     """Closes in on a state's value by tests. It keeps its bounds if it is cut short.
 
     On one side of the value, each test goes on from where the last one stopped, and costs little.
-    On the other, each may cost a whole proof. So the goal moves by single points at first, and its
-    step doubles at once only if the tests stay costly.
+    On the other, each may cost a whole proof. So the goal is slow to take steps that may overshoot.
     """
 
     def __init__(
@@ -268,9 +269,9 @@ class MtdSearch:
         self.state, self.banned = state, tuple(banned)
         self.low, self.high, self.goal = -UNBOUNDED, high, guess
         self.play: Play | None = None  # that reaches `low`
+        self.favourite = PASS  # a play to try first
         self._reached: bool | None = None  # whether the last test reached its goal
         self._streak = 0  # of tests that ended as it did
-        self._cost = self._most = 0  # in positions: of the test in hand, and of any before it
 
     def run(
         self, prover: Prover, depth: int = THE_END, budget: float = math.inf, shared: bool = False
@@ -279,20 +280,33 @@ class MtdSearch:
             self.test(prover, min(max(self.goal, self.low + 1), self.high), depth, budget, shared)
         return self
 
+    @property
+    def has_begun(self) -> bool:
+        """Whether any test has been finished."""
+        return self._reached is not None
+
+    def find_cheap_side(self, prover: Prover, budget: float) -> None:
+        """If a test at the guess is too costly, one a little way off may be quick."""
+        for goal in self.goal - _WAY_OFF, self.goal + _WAY_OFF:
+            if not self.has_begun and goal <= self.high:
+                with suppress(OverBudget):
+                    self.test(prover, goal, THE_END, budget, True)
+
     def test(self, prover: Prover, goal: int, depth: int, budget: float, shared: bool) -> None:
-        before = prover.nodes
-        try:
-            value, play = prover.test(
-                self.state, goal, depth, banned=self.banned, budget=budget, shared=shared
-            )
-        finally:
-            self._cost += prover.nodes - before
-        reached, is_costly = value >= goal, self._cost >= max(_COSTLY, self._most // 2)
-        self._streak += _TESTS_PER_STEP if is_costly else 1
-        self._streak = self._streak if reached == self._reached else 0
-        step = 1 << self._streak // _TESTS_PER_STEP
-        self._reached, self._cost, self._most = reached, 0, max(self._most, self._cost)
+        value, play = prover.test(
+            self.state,
+            goal,
+            depth,
+            banned=self.banned,
+            favourite=self.favourite,
+            budget=budget,
+            shared=shared,
+        )
+        reached = value >= goal
+        self._streak = self._streak + 1 if reached == self._reached else 0
+        self._reached, step = reached, 1 << self._streak // _TESTS_PER_STEP
         if reached:
-            self.low, self.play, self.goal = value, play, value + step
+            self.low, self.goal = value, value + step
+            self.play = self.favourite = play
         else:
             self.high, self.goal = value, value + 1 - step

@@ -59,6 +59,7 @@ class Endgame(SoloSearch):
     second: PlayList
     ordering: MoveOrdering
 
+    favourite: u64
     patient: bint  # whether a first pass would leave the opponent one that does not end the game
     sharing: bint
 
@@ -100,15 +101,22 @@ class Endgame(SoloSearch):
         return self.static.ranking.play(0), self.static.ranking.score(0)
 
     def test(
-        self, goal: i32, depth: i32, passes: i32, banned: list[int], poll: Any, sharing: bint
+        self,
+        goal: i32,
+        depth: i32,
+        passes: i32,
+        banned: list[int],
+        favourite: u64,
+        poll: Any,
+        sharing: bint,
     ) -> Any:
         """The bound, and the move and its score if that reaches the goal.
 
-        `passes` more would end the game. `poll` is called about every millisecond,
-        and must not raise; if it returns true, the answer is None.
+        `passes` more would end the game. A proof tries the `favourite` play first. `poll` is called
+        about every millisecond, and must not raise; if it returns true, the answer is None.
         """
         self.poll, self.sharing, self.stopped = poll, sharing, False
-        self.last_node = bit(62)
+        self.last_node, self.favourite = bit(62), 0 if favourite in banned else favourite
         self.patient, self.ordering.bans = passes > 2, len(banned)
         last_pass: bint = passes == 1
         if self.first.made == NO_LIST and self.first.rack == SUBSETS - 1 and not banned:
@@ -190,10 +198,10 @@ class Endgame(SoloSearch):
                 return best
 
         proving: bint = depth == THE_END and self.board.tile_count != 0
-        killer = self.stuck_killer(mine) if proving and not (top or tried) else -1
-        if killer >= 0:
-            tried = mine.play_at(killer)
-            best = max(best, self.value_at(mine, theirs, killer, goal, depth))
+        early = self.early_play(mine, top) if proving and not tried else -1
+        if early >= 0:
+            tried = mine.play_at(early)
+            best = max(best, self.value_at(mine, theirs, early, goal, depth))
             if best >= goal:
                 return best
 
@@ -241,8 +249,13 @@ class Endgame(SoloSearch):
     @cfunc
     @inline
     @nogil
-    def stuck_killer(self, mine: PlayList) -> i32:
-        """Where the killer lies, if the mover is stuck: no play then makes a proof short."""
+    def early_play(self, mine: PlayList, top: bint) -> i32:
+        """One to try before any are put in order, or -1.
+
+        A stuck side takes its killer, as no play of its own can make a proof short.
+        """
+        if top:
+            return mine.find(self.favourite)
         return mine.find(self.ordering.killers[self.ordering.ply(mine)]) if mine.is_stuck() else -1
 
     @cfunc
