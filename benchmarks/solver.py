@@ -40,16 +40,19 @@ def small_endgames(engine: Engine) -> Iterator[Position]:
 def seconds_to_prove(
     engine: Engine, position: Position | str, limit: float, threads: int = 1
 ) -> float:
-    """Infinite if it is not proved. There is no `time`, as spare time would go to breaking ties."""
-    start = time.perf_counter()
-    answer = solve(
-        position, engine, top=1, threads=threads, stop=lambda: time.perf_counter() - start > limit
-    )
-    return time.perf_counter() - start if answer.proved else float("inf")
+    """The CPU time of the calling thread, or infinity if it is not proved.
+
+    That thread never waits, so this is the time by the clock on a machine with cores to spare.
+    There is no `time`, as spare time would go to breaking ties.
+    """
+    start, end = time.thread_time(), time.process_time() + limit * threads
+    answer = solve(position, engine, top=1, threads=threads, stop=lambda: time.process_time() > end)
+    return time.thread_time() - start if answer.proved else float("inf")
 
 
 def summary(name: str, times: list[float], limit: float) -> None:
-    shares = (f"{sum(x <= part for x in times)} in {part:g} s" for part in (0.1, 1, limit))
+    parts = [*(x for x in (0.1, 1, 2) if x < limit), limit]
+    shares = (f"{sum(x <= part for x in times)} in {part:g} s" for part in parts)
     print(f"{name}: of {len(times)}, {', '.join(shares)}; median {median(times):.3f} s", flush=True)
 
 
@@ -58,18 +61,21 @@ def main() -> None:
     parser.add_argument("part", choices=["hard", "endgames", "threads"])
     parser.add_argument("--cases", type=Path, help='for hard: JSON lines with a "cgp"')
     parser.add_argument("--count", type=int, default=100, help="of positions from self-play")
+    parser.add_argument("--limit", type=float, default=10, help="CPU seconds for each position")
     args, engine = parser.parse_args(), Engine("enable")
-    endgames = islice(from_self_play(engine, 0), args.count)
+    endgames, limit = islice(from_self_play(engine, 0), args.count), args.limit
     if args.part == "hard":
         hard = (json.loads(line)["cgp"] for line in args.cases.read_text().splitlines())
-        summary("Hard endgames", [seconds_to_prove(engine, x, 10) for x in hard], 10)
+        summary("Hard endgames", [seconds_to_prove(engine, x, limit) for x in hard], limit)
     elif args.part == "endgames":
-        summary("First-turn endgames", [seconds_to_prove(engine, x, 10) for x in endgames], 10)
+        times = [seconds_to_prove(engine, x, limit) for x in endgames]
+        summary("First-turn endgames", times, limit)
     else:
-        timed = ((x, seconds_to_prove(engine, x, 8)) for x in endgames)
-        pairs = [(one, seconds_to_prove(engine, x, 30, 2)) for x, one in timed if 1 < one < 8]
+        timed = ((x, seconds_to_prove(engine, x, limit)) for x in endgames)
+        slow = ((x, one) for x, one in timed if 1 < one < limit)
+        pairs = [(one, seconds_to_prove(engine, x, 3 * limit, 2)) for x, one in slow]
         if not pairs:
-            raise SystemExit("No position took from 1 to 8 seconds; give a larger --count.")
+            raise SystemExit("No position was proved in over a second; give a larger --count.")
         ones, twos = zip(*pairs, strict=True)
         print(f"{len(pairs)} positions: {ratios(ones, twos)}; in all {sum(ones) / sum(twos):.2f}")
 
