@@ -7,7 +7,7 @@ only on request, and one with three new tiles never is, so these are upper bound
 A square is given as it lies in the line that is meant, and a role as a place in `Casts`.
 """
 
-from cython import bint, cclass, cfunc, compiled, declare, final, inline, nogil
+from cython import cclass, cfunc, compiled, declare, final, inline, nogil
 
 if not compiled:
     from kibitz.core.kernels.machine import ConstI32, U64Buffer, i32, u32, u64, wrap32, zero_fields
@@ -65,7 +65,7 @@ class LineScores:
     @cfunc
     @inline
     @nogil
-    def link(self, square: u32, forward: bint) -> i32:
+    def link(self, square: u32, forward: i32) -> i32:
         """The next free square in the line, if a tile may stand there."""
         line: i32 = square // STRIDE
         place: i32 = square % STRIDE
