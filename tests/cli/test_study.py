@@ -72,6 +72,20 @@ def test_a_puzzle_from_a_file(study, kibitz, write):
     assert "Puzzle 1" in out and "will not do" in out and "Right." in out
 
 
+def test_a_puzzle_is_judged_by_the_kept_list_that_it_names(study, kibitz, write):
+    kibitz("words", "add", write("mine.txt", "CAT\nCATV\nVAT\n"), "--name", "mine")
+    position = f"{cgp(CAT, 'SUUVVWW/')} lex mine;"
+    puzzles = [{"cgp": position, "answer": f"8G ...{x}", "source": "self-play"} for x in "VSW"]
+    file = write("puzzles.jsonl", "\n".join(map(json.dumps, puzzles)))
+    [result] = study("add", file, "--json")
+    assert result["added"] == 1 and "no answer in enable" not in result["notes"][0]
+    assert result["left_out"] == ["8G ...S (self-play)", "8G ...W (self-play)"]
+    assert study("status", "--lexicon", "enable", "--json")[0]["set_aside"] == 1
+    out = study(typed="8G CATV\n")
+    assert "best move in mine?" in out and "Right." in out
+    assert study("export", "--history").split()[-1].endswith(",mine")
+
+
 @pytest.mark.slow
 def test_a_game_gives_its_words_and_its_mistakes(study, kibitz, write, tmp_path, monkeypatch):
     game = write("round.gcg", "#player1 a Ann\n#player2 b Bob\n>a: AELQTUZ 8G LET +6 6\n")

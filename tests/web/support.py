@@ -1,4 +1,5 @@
 import base64
+import json
 import os
 import ssl
 import subprocess
@@ -60,9 +61,22 @@ class Server:
         assert (self.home / "errors").read_text() == ""
 
 
+def missed_bingo(first="Ann", second="Bob"):
+    """A game whose first turn misses QUETZAL."""
+    return (
+        f"#player1 a {first}\n#player2 b {second}\n#lexicon enable\n"
+        f">a: AELQTUZ 8G LET +6 6\n#note {HOSTILE}\n>b: AEJKORS 8G ...S +4 4\n"
+    )
+
+
 def upload(content, name="file"):
     data = content.encode() if isinstance(content, str) else content
     return {"name": name, "content": base64.b64encode(data).decode()}
+
+
+def result(response):
+    """A job's last."""
+    return json.loads(response.raise_for_status().text.splitlines()[-1])["result"]
 
 
 def button(page, name):

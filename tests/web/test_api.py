@@ -15,11 +15,7 @@ from kibitz.scrabble import GameRecord
 from kibitz.web.server import jobs
 from kibitz.web.server.site import PAGES
 from tests.arena.support import wait_until
-from tests.web.support import CAT, Guest, Server, Sheet, upload
-
-
-def result(response):
-    return json.loads(response.raise_for_status().text.splitlines()[-1])["result"]
+from tests.web.support import CAT, Guest, Server, Sheet, result, upload
 
 
 def test_every_page_has_a_strict_policy(client):

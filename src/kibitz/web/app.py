@@ -14,13 +14,17 @@ from kibitz.reports import board
 from kibitz.web.api import arena, fair, go, jobs, library, wordle, words
 from kibitz.web.api.club import routes as club
 from kibitz.web.api.forms import Problem
-from kibitz.web.api.scrabble import play, positions, reviews
+from kibitz.web.api.scrabble import play, positions
 from kibitz.web.api.scrabble.analyses import routes as analyses
+from kibitz.web.api.scrabble.coach import reasons, reviews, study
 from kibitz.web.server import site
 from kibitz.web.server.guard import Guard
 from kibitz.web.server.services import Services
 
-_PARTS = library, positions, analyses, play, club, reviews, words, go, wordle, fair, arena, jobs
+_PARTS = (
+    library, positions, analyses, play, club, reasons, reviews, study, words,
+    go, wordle, fair, arena, jobs,
+)  # fmt: skip
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 

@@ -127,7 +127,10 @@ def test_progress_outlasts_a_change_of_list(opened):
 def test_puzzles(opened):
     box = opened()
     added = box.add_puzzles([PUZZLE, PUZZLE, BINGO, Puzzle("nonsense", "8A AA")])
-    assert (added.added, added.left_out) == (1, ("=1+1", "8A AA"))
+    assert (added.added, added.left_out) == (
+        1,
+        (f"{BINGO.display or BINGO.answer} (=1+1)", "8A AA"),
+    )
     assert opened("CAT").status().set_aside == 1
     card = box.next()
     assert (card.kind, card.question) == ("puzzle", PUZZLE.cgp)

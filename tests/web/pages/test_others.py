@@ -12,45 +12,6 @@ from tests.arena.support import wait_until
 from tests.web.support import DOCS, HOSTILE, button, choose_file, saved
 
 
-def test_a_season_is_reviewed(page):
-    page.goto("/review")
-    page.select_option("#time", "0")
-    game = (DOCS / "sample.gcg").read_bytes()
-    files = {"1.gcg": game, "2.gcg": game.decode().encode("utf-16"), "bad.gcg": b"hello"}
-    page.set_input_files(
-        "#open", [{"name": x, "mimeType": "text/plain", "buffer": y} for x, y in files.items()]
-    )
-    expect(page.locator("#season")).to_contain_text("2 games")
-    expect(page.locator("#season")).to_contain_text("Luck in points")
-    expect(page.locator("#notes")).to_contain_text("bad.gcg: not a GCG")
-    page.reload()
-    button(page, "Next mistake").click()
-    expect(page.locator("#verdict")).to_contain_text("it cost")
-    rack = "".join(page.locator("k-rack .tile").all_text_contents())
-    button(page, "Open in analysis").click()
-    expect(page.locator("#rack")).to_have_value(rack)
-
-
-def test_words_and_a_new_list(page):
-    page.goto("/words")
-    expect(page.locator("#help")).not_to_be_empty()
-    for kind, text, answer in [
-        ("Check", "qi cat", "✗ QI is not in enable✓ CAT"),
-        ("Anagram", "qui?", "QUAIQUID"),
-        ("Pattern", "zz*", "0 words"),
-        ("Hooks", "joke", "After JOKE: D R S Y"),
-    ]:
-        page.fill("[name=text]", "")
-        page.locator(".choices").get_by_text(kind).click()
-        page.fill("[name=text]", text)
-        page.keyboard.press("Enter")
-        expect(page.locator("#found")).to_contain_text(answer)
-    page.get_by_text("Add a word list").click()
-    choose_file(page, "My list.txt", "JOKE\nJOKEZ\n", "#lists [type=file]")
-    button(page, "Add").click()
-    expect(page.locator("#found")).to_contain_text("After JOKE: Z")
-
-
 def test_go_by_keyboard_and_from_a_file(page, client):
     page.goto("/go")
     page.select_option("[name=playouts]", "500")

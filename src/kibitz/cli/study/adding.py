@@ -92,7 +92,8 @@ def add(
     if played:
         more, code = _from_games(box, played, player, threads, given, notes)
         added += more
-    _report(box, added, notes, as_json)
+    has_own_lists = any(x[2] for x in batches) and not given["lexicon"]
+    _report("its word list" if has_own_lists else lexicon.name, added, notes, as_json)
     is_vain = added.left_out and not (added.added or added.already)
     sys.exit(output.BAD_INPUT if is_vain and not code else code)
 
@@ -157,11 +158,11 @@ def _read(thing: str, box: "StudyBox") -> _Batch:
     return name, *read_cards(data, name, box.engine.lexicon.alphabet)
 
 
-def _report(box: "StudyBox", result: "Added", notes: list[str], as_json: bool) -> None:
+def _report(lexicon: str, result: "Added", notes: list[str], as_json: bool) -> None:
     if left_out := result.left_out:
         shown = ", ".join(map(quoted, left_out[:_SHOWN]))
         more = f", and {len(left_out) - _SHOWN:,} more" if len(left_out) > _SHOWN else ""
-        notes.append(f"Left out, with no answer in {box.engine.lexicon.name}: {shown}{more}.")
+        notes.append(f"Left out, with no answer in {lexicon}: {shown}{more}.")
     text = f"Added {output.counted(result.added, 'card')}."
     if result.already:
         text += f" Already in the box: {result.already:,}."

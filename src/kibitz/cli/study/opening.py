@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from kibitz.cli import options, writing
+from kibitz.cli import options, output, writing
 
 if TYPE_CHECKING:
     from kibitz.scrabble.study import StudyBox
@@ -21,8 +21,15 @@ of_a_box = options.together(
 def open_box(
     db: str | None, lexicon: str | None, tiles: str | None, learn: bool = False
 ) -> "StudyBox":
-    """Only new games need the list to `learn` its leave values."""
-    from kibitz.cli.scrabble.setup import Setup
+    """Only new games need the list to `learn` its leave values. Unless a `lexicon` is given, a
+    puzzle has the one that it names."""
+    from kibitz.scrabble.engine.engine import engine_for_choices, source_of
+    from kibitz.scrabble.rules.setting import UserChoices
     from kibitz.scrabble.study import StudyBox
 
-    return StudyBox(Setup(learn=learn, lexicon=lexicon, tiles=tiles).engine(), db)
+    choices = UserChoices.from_options(lexicon, learn=learn, tiles=tiles)
+    with output.building() as progress:
+        engine = engine_for_choices(choices, progress)
+    source = source_of(engine)
+    output.notify(source.notices(engine.lexicon.notes) if source and not learn else engine.notes)
+    return StudyBox(engine, db)

@@ -1,32 +1,24 @@
 """`kibitz words check`, `anagram`, `match` and `hooks`."""
 
-import re
 import sys
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import click
 
 from kibitz.cli import options, output
-from kibitz.core.errors import InputError, printable, quoted
+from kibitz.core.errors import InputError, printable
 
 if TYPE_CHECKING:
     from kibitz.words import Lexicon
 
 
-_NO_END = 100  # of a range of lengths such as 8+
-
-
 def _read_lengths(_: click.Context, __: click.Parameter, text: str | None) -> range | None:
-    from kibitz.words.word_tables import LONGEST_WORD
+    from kibitz.words.searches import read_lengths
 
-    if text is None:
-        return None
-    if found := re.fullmatch(r"([0-9]{1,2})(?:-([0-9]{1,2})|([-+]))?", text.strip()):
-        least, most = int(found[1]), int(found[2] or found[1])
-        if 2 <= least <= most <= LONGEST_WORD:
-            return range(least, _NO_END if found[3] else most + 1)
-    raise click.BadParameter(f"give 2 to {LONGEST_WORD}, as in 7, 4-6 or 8+, not {quoted(text)}")
+    try:
+        return None if text is None else read_lengths(text)
+    except InputError as error:
+        raise click.BadParameter(str(error)) from None
 
 
 lengths = click.option(
@@ -41,6 +33,8 @@ _of_a_list = options.together(options.lexicon, options.tiles, options.as_json)
 @_of_a_list
 def check(given: tuple[str, ...], lexicon: str | None, tiles: str | None, as_json: bool) -> None:
     """Say whether each is a word. Exits with 1 if any is not."""
+    from kibitz.words.searches import glosses_of
+
     found = _open(lexicon, tiles, max(map(len, given)))
     letters = [found.alphabet.split(word) for word in given]
     if not all(letters):
@@ -49,7 +43,7 @@ def check(given: tuple[str, ...], lexicon: str | None, tiles: str | None, as_jso
     words, invalid = [x for x, _ in verdicts], [x for x, valid in verdicts if not valid]
     output.report(
         as_json,
-        {"valid": not invalid, "words": words, "invalid": invalid, **_glosses(found, words)},
+        {"valid": not invalid, "words": words, "invalid": invalid, **glosses_of(found, words)},
         "\n".join(_verdict(found, word, valid) for word, valid in verdicts),
     )
     if invalid:
@@ -76,7 +70,9 @@ def anagram(
     ? is a blank, and * is any number of blanks. [AEIOU] and [A-F] are one of those letters, and
     [^AEIOU] is any other. Quote these, or the shell will expand them.
     """
-    found = _open(lexicon, tiles, _needed(letters, length))
+    from kibitz.words.searches import longest_asked
+
+    found = _open(lexicon, tiles, longest_asked(letters, length))
     _show(found, found.anagram(letters, sub=sub, length=length), bare, as_json)
 
 
@@ -100,9 +96,10 @@ def match(
     ? is any letter and * any run of letters. [AEIOU] and [A-F] are one of those letters, and
     [^AEIOU] is any other. Quote the pattern, or the shell will expand it.
     """
+    from kibitz.words.searches import longest_asked
     from kibitz.words.word_tables import LONGEST_WORD
 
-    found = _open(lexicon, tiles, LONGEST_WORD if long else _needed(pattern, length))
+    found = _open(lexicon, tiles, LONGEST_WORD if long else longest_asked(pattern, length))
     _show(found, found.match(pattern, length=length), bare, as_json)
 
 
@@ -111,10 +108,12 @@ def match(
 @_of_a_list
 def hooks(word: str, lexicon: str | None, tiles: str | None, as_json: bool) -> None:
     """List the letters that go before and after a word to make another."""
+    from kibitz.words.searches import glosses_of
+
     found = _open(lexicon, tiles, len(word))
     front, back = found.hooks(word)
     valid, word = word in found, "".join(found.alphabet.split(word))
-    glosses = _glosses(found, [word])
+    glosses = glosses_of(found, [word])
     lines = [
         f"Before {word}: {' '.join(front) or 'none'}",
         f"After {word}: {' '.join(back) or 'none'}",
@@ -125,14 +124,6 @@ def hooks(word: str, lexicon: str | None, tiles: str | None, as_json: bool) -> N
         lines.append(_verdict(found, word, valid))
     fields = {"word": word, "valid": valid, "front": front, "back": back, **glosses}
     output.report(as_json, fields, "\n".join(lines))
-
-
-def _needed(query: str, length: range | None) -> int:
-    """The longest word that a search asks for outright."""
-    from kibitz.words.pattern import least_length
-
-    stated = 0 if length is None else length[0 if length.stop == _NO_END else -1]
-    return max(least_length(query), stated)
 
 
 def _open(name: str | None, tiles: str | None, length: int) -> "Lexicon":
@@ -155,13 +146,6 @@ def _open(name: str | None, tiles: str | None, length: int) -> "Lexicon":
     return found
 
 
-def _glosses(lexicon: "Lexicon", words: Sequence[str]) -> dict[str, dict[str, str]]:
-    """The fields `symbols` and `definitions`, each only if some of the words have any."""
-    kinds = {"symbols": lexicon.symbols, "definitions": lexicon.definition}
-    found = {name: {x: text for x in words if (text := of(x))} for name, of in kinds.items()}
-    return {name: texts for name, texts in found.items() if texts}
-
-
 def _verdict(lexicon: "Lexicon", word: str, valid: bool) -> str:
     if not valid:
         return f"{word} is not in {lexicon.name}"
@@ -170,7 +154,9 @@ def _verdict(lexicon: "Lexicon", word: str, valid: bool) -> str:
 
 
 def _show(lexicon: "Lexicon", words: list[str], bare: bool, as_json: bool) -> None:
-    glosses = {} if bare else _glosses(lexicon, words)
+    from kibitz.words.searches import glosses_of
+
+    glosses = {} if bare else glosses_of(lexicon, words)
     marked = [word + glosses.get("symbols", {}).get(word, "") for word in words]
     if as_json:
         output.report(True, {"words": words, **glosses}, "")

@@ -293,6 +293,11 @@ def assemble(
     return _engine_for(choices, rules, progress, techniques)
 
 
+def engine_for_choices(choices: UserChoices, progress: Progress = silent) -> Engine:
+    """As `Engine` makes one: where nothing was chosen, what a position says counts."""
+    return _engine_for(choices, None, progress, Techniques())
+
+
 def _engine_for(
     choices: UserChoices, rules: Rules | None, progress: Progress, techniques: Techniques
 ) -> Engine:

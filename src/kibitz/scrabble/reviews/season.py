@@ -68,8 +68,8 @@ class Season:
     `aliases` maps other names and nicknames to the one to use."""
 
     def __init__(self, aliases: Mapping[str, str] | None = None) -> None:
-        self._aliases = {_key(alias): name for alias, name in (aliases or {}).items()}
-        self._aliases = {_key(x): x for x in self._aliases.values()} | self._aliases
+        self._aliases = {name_key(alias): name for alias, name in (aliases or {}).items()}
+        self._aliases = {name_key(x): x for x in self._aliases.values()} | self._aliases
         self._players: dict[str, _Totals] = {}
         self._draws_seen: set[int] = set()
         self.games = 0
@@ -83,10 +83,10 @@ class Season:
         is_new = mark not in self._draws_seen
         self._draws_seen.add(mark)
         names = [known_as(self, x.nickname, x.name) for x in review.sides]
-        if _key(names[0]) == _key(names[1]):
+        if name_key(names[0]) == name_key(names[1]):
             names[1] += " (second player)"
         for seat, (name, side) in enumerate(zip(names, review.sides, strict=True)):
-            totals = self._players.setdefault(_key(name), _Totals(name))
+            totals = self._players.setdefault(name_key(name), _Totals(name))
             if review.finished:
                 totals.wins += abs(seat - review.split.result)
             if is_new:
@@ -100,10 +100,10 @@ class Season:
 
 
 def known_as(season: Season, nickname: str, name: str) -> str:
-    return season._aliases.get(_key(name)) or season._aliases.get(_key(nickname), name)
+    return season._aliases.get(name_key(name)) or season._aliases.get(name_key(nickname), name)
 
 
-def _key(name: str) -> str:
+def name_key(name: str) -> str:
     return " ".join(name.replace("_", " ").casefold().split())
 
 

@@ -89,17 +89,21 @@ def label(turn: Turn) -> str:
     return f"{verdict}: {words}" if verdict == "phony played" else f"{verdict}; phony: {words}"
 
 
+def cost_text(turn: Turn) -> str:
+    points = _points_cost(turn)
+    return f"{_win_cost(turn)} of a win" + (f" and {points} points" if points else "")
+
+
 def verdict_sentences(turn: Turn) -> str:
-    text, points = label(turn), _points_cost(turn)
-    cost = f"{_win_cost(turn)} of a win" + (f" and {points} points" if points else "")
+    text, cost = label(turn), cost_text(turn)
     if turn.verdict == "mistake":
         text += f". It cost {cost}"
     elif turn.verdict == "unsure":
         text += f". It cost {cost}, which is too near the line to call"
-    return " ".join([f"{text[0].upper()}{text[1:]}.", *_why_sentences(turn)])
+    return " ".join([f"{text[0].upper()}{text[1:]}.", *why_sentences(turn)])
 
 
-def _why_sentences(turn: Turn) -> list[str]:
+def why_sentences(turn: Turn) -> list[str]:
     return [*filter(None, [turn.reason]), *_phony_sentences(turn)]
 
 
@@ -116,7 +120,7 @@ def _phony_sentences(turn: Turn) -> list[str]:
 def footnotes(review: Review) -> list[str]:
     """To the table of turns."""
     lines = ["* This rack is deduced."] if any(x.rack_deduced for x in review.turns) else []
-    whys = ((x.turn, _why_sentences(x)) for x in review.turns)
+    whys = ((x.turn, why_sentences(x)) for x in review.turns)
     return lines + [f"Turn {turn}: {' '.join(text)}" for turn, text in whys if text]
 
 

@@ -10,15 +10,18 @@ from kibitz.core.errors import InputError, quoted, suggestion
 from kibitz.core.tasks.progress import silent
 from kibitz.core.tasks.task import Task
 from kibitz.scrabble import TileSet
+from kibitz.scrabble.engine.engine import assemble
 from kibitz.scrabble.rules.catalogue import TILE_SETS
 from kibitz.scrabble.rules.list_tiles import keep_list
+from kibitz.scrabble.study.ranking.ranking import Measure, Ranker, Ranking
 from kibitz.scrabble.training.adoption import prepare, prepare_kept
 from kibitz.web.api.forms import Form, ListName, Short, Upload
 from kibitz.web.server import engines
 from kibitz.web.server.jobs import STREAMED
 from kibitz.web.server.services import Using
 from kibitz.words import Alphabet, Lexicon, sources
-from kibitz.words.lexicon import USUAL_LENGTH, open_source
+from kibitz.words.lexicon import length_for, open_source
+from kibitz.words.searches import glosses_of, longest_asked, read_lengths
 
 router = APIRouter(tags=["words"])
 _LISTED = 2000
@@ -40,8 +43,18 @@ class Query(Form):
     lexicon: ListName = None
 
 
-class Anagram(Query):
+class Search(Query):
+    length: Short | None = Field(None, description="Such as 7, 4-6 or 8+")
+
+
+class Anagram(Search):
     sub: bool = False
+
+
+class Order(Choice):
+    length: int
+    by: Measure = "probability"
+    top: int = Field(100, ge=1, le=_LISTED)
 
 
 def shipped_tiles(name: str) -> TileSet:
@@ -81,43 +94,67 @@ def prepare_lexicon(form: Choice, using: Using) -> Response:
 
 @router.post("/words/check")
 def check_words(form: Query) -> dict[str, Any]:
-    """Whether all are `valid`, and the `invalid` ones. Spaces or commas separate them."""
-    lexicon, given = _lexicon(form), form.text.replace(",", " ").split()
-    if not (words := ["".join(lexicon.alphabet.split(word)) for word in given]):
+    """Whether all are `valid`, and the `invalid` ones. Spaces or commas separate them. Here and in
+    other searches, any `symbols` and `definitions` that the list has are given by word."""
+    if not (given := form.text.replace(",", " ").split()):
         raise InputError("give a word to check")
+    lexicon = _lexicon(form, max(map(len, given)))
+    words = ["".join(lexicon.alphabet.split(word)) for word in given]
     invalid = [word for word, typed in zip(words, given, strict=True) if typed not in lexicon]
-    return {"valid": not invalid, "words": words, "invalid": invalid}
+    return {"valid": not invalid, "words": words, "invalid": invalid} | glosses_of(lexicon, words)
 
 
 @router.post("/words/anagram")
 def find_anagrams(form: Anagram) -> dict[str, Any]:
     """The first 2000 `words`, and their `count`."""
-    return _listed(_lexicon(form).anagram(form.text, sub=form.sub))
+    lexicon, length = _for_a_search(form)
+    return _listed(lexicon, lexicon.anagram(form.text, sub=form.sub, length=length))
 
 
 @router.post("/words/match")
-def match_pattern(form: Query) -> dict[str, Any]:
+def match_pattern(form: Search) -> dict[str, Any]:
     """The first 2000 `words`, and their `count`."""
-    return _listed(_lexicon(form).match(form.text))
+    lexicon, length = _for_a_search(form)
+    return _listed(lexicon, lexicon.match(form.text, length=length))
 
 
 @router.post("/words/hooks")
 def find_hooks(form: Query) -> dict[str, Any]:
     """The letters that go in `front` and at the `back`, and whether the `word` is `valid`."""
-    lexicon, text = _lexicon(form), form.text.strip()
+    lexicon, text = _lexicon(form, len(form.text)), form.text.strip()
     word = "".join(lexicon.alphabet.split(text))
-    return lexicon.hooks(text)._asdict() | {"word": word, "valid": text in lexicon}
+    fields = {"word": word, "valid": text in lexicon} | glosses_of(lexicon, [word])
+    return lexicon.hooks(text)._asdict() | fields
 
 
-def _listed(words: list[str]) -> dict[str, Any]:
-    return {"words": words[:_LISTED], "count": len(words)}
+@router.post("/words/rank", **STREAMED)
+def rank_alphagrams(form: Order, using: Using) -> Response:
+    """The result is as `kibitz words rank --json` prints it."""
+    source, is_played = engines.source_of(form.lexicon), form.by == "playability"
+
+    def work(task: Task) -> Ranking:
+        if is_played:
+            prepare_kept(source, task.advance)
+        ranker = Ranker(assemble(source, learn=is_played), form.length, form.by, form.top)
+        return ranker.rank(None, 0, task)
+
+    return using.jobs.start(work)
 
 
-def _lexicon(form: Query) -> Lexicon:
+def _listed(lexicon: Lexicon, words: list[str]) -> dict[str, Any]:
+    return {"words": words[:_LISTED], "count": len(words)} | glosses_of(lexicon, words[:_LISTED])
+
+
+def _for_a_search(form: Search) -> tuple[Lexicon, range | None]:
+    length = read_lengths(form.length) if form.length else None
+    return _lexicon(form, longest_asked(form.text, length)), length
+
+
+def _lexicon(form: Query, longest: int) -> Lexicon:
     source = engines.source_of(form.lexicon)
-    return _opened(source.name, source.digest, source.alphabet)
+    return _opened(source.name, source.digest, source.alphabet, length_for(longest))
 
 
 @lru_cache(4)
-def _opened(name: str, digest: str, alphabet: Alphabet) -> Lexicon:
-    return open_source(engines.source_of(name), None, USUAL_LENGTH, silent)
+def _opened(name: str, digest: str, alphabet: Alphabet, longest: int) -> Lexicon:
+    return open_source(engines.source_of(name), None, longest, silent)

@@ -14,7 +14,7 @@ from kibitz.web.server.roles import Role, Visiting, Visitor
 FOLDER = Path(__file__).parents[1] / "client"
 PAGES = {
     "/library": "library", "/": "analysis", "/play": "play", "/club": "club",
-    "/review": "review", "/words": "words", "/go": "go", "/wordle": "wordle",
+    "/review": "review", "/study": "study", "/words": "words", "/go": "go", "/wordle": "wordle",
     "/fairness": "fairness", "/arena": "arena",
 }  # fmt: skip
 router = APIRouter()

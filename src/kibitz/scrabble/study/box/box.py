@@ -17,7 +17,7 @@ from kibitz.core.versions import fingerprint
 from kibitz.scrabble.engine.engine import Engine, engine_and_position
 from kibitz.scrabble.rules.tiles import TileSet
 from kibitz.scrabble.study.box.card_files import puzzle_from
-from kibitz.scrabble.study.box.cards import Added, Card, Marking, Status
+from kibitz.scrabble.study.box.cards import Added, Card, CardKind, Marking, Status
 from kibitz.scrabble.study.box.database import Database
 from kibitz.scrabble.study.box.marking import mark_words
 from kibitz.scrabble.study.box.schedule import moment, rescheduled
@@ -78,7 +78,8 @@ class StudyBox:
                 content = json.dumps(asdict(puzzle))
                 cards[puzzle.cgp] = language, puzzle.cgp, content, printable(puzzle.source)
             else:
-                left_out.append(puzzle.source or puzzle.answer)
+                answer = puzzle.display or puzzle.answer
+                left_out.append(f"{answer} ({puzzle.source})" if puzzle.source else answer)
         return self._add(list(cards.values()), left_out)
 
     def add_review(
@@ -118,13 +119,21 @@ class StudyBox:
             db.executemany("DELETE FROM cards WHERE id = ?", [(x,) for x in ids])
         return len(ids)
 
-    def next(self, skip: Container[int] = ()) -> Card | None:
+    def next(self, skip: Container[int] = (), *, kind: CardKind | None = None) -> Card | None:
         """The card to ask now: the longest overdue, or else the oldest new one. `skip` has ids."""
         now = self._clock()
         with self._db.transaction() as db:
             rows = (row for query in _IN_TURN for row in db.execute(query, {"now": now}))
-            cards = (self._card(row, now) for row in rows if row["id"] not in skip)
-            return next(filter(None, cards), None)
+            wanted = (x for x in rows if x["id"] not in skip and kind in (None, _kind_of(x)))
+            return next(filter(None, (self._card(row, now) for row in wanted)), None)
+
+    def puzzle(self, id: int) -> Puzzle:
+        """That of a card which is to be asked, with its answer."""
+        with self._db.transaction() as db:
+            row = self._asked(db, id)
+        if not row["puzzle"]:
+            raise InputError(f"card {id} is no puzzle")
+        return _puzzle_of(row)
 
     def mark(self, id: int, attempt: str, *, hooks: bool = False) -> Marking:
         """What `answer` would say, with nothing recorded."""
@@ -150,12 +159,13 @@ class StudyBox:
             values["shown"] = " ".join(shown)
             columns = ", ".join(f"{name} = :{name}" for name in values)
             db.execute(f"UPDATE cards SET {columns} WHERE id = :id", values | {"id": id})
-            entry = printable(attempt.strip()), marking.correct, printable(self.engine.lexicon.name)
+            entry = printable(attempt.strip()), marking.correct, printable(self._list_of(row))
             db.execute("INSERT INTO answers VALUES (?, ?, ?, ?, ?)", (id, now, *entry))
         return replace(marking, due=moment(values["due"]))
 
-    def status(self) -> Status:
-        rows, now = self._rows("SELECT * FROM cards"), self._clock()
+    def status(self, *, kind: CardKind | None = None) -> Status:
+        rows = [x for x in self._rows("SELECT * FROM cards") if kind in (None, _kind_of(x))]
+        now = self._clock()
         standings = [self._standing(row, now) for row in rows]
         later = [row["due"] for row, x in zip(rows, standings, strict=True) if x == "later"]
         counts = Counter(standings)
@@ -214,8 +224,15 @@ class StudyBox:
         if (standing := self._standing(row, self._clock())) == "later":
             raise InputError(f"card {id} has been answered already, and is not due yet")
         if standing == "set_aside":
-            raise InputError(f"card {id} has no answer in {self.engine.lexicon.name}")
+            raise InputError(f"card {id} has no answer in {self._list_of(row)}")
         return row
+
+    def _list_of(self, row: Row) -> str:
+        """The name of the word list that a card is judged with."""
+        if row["puzzle"]:
+            with suppress(InputError):
+                return engine_and_position(self.engine, row["question"])[0].lexicon.name
+        return self.engine.lexicon.name
 
     def _card(self, row: Row, now: float) -> Card | None:
         standing = self._standing(row, now)
@@ -281,7 +298,7 @@ def _language_of(tiles: TileSet) -> str:
     return fingerprint(sorted(zip(tiles.alphabet.letters, tiles.points[1:], strict=True)))
 
 
-def _kind_of(row: Row) -> Literal["alphagram", "puzzle"]:
+def _kind_of(row: Row) -> CardKind:
     return "puzzle" if row["puzzle"] else "alphagram"
 
 

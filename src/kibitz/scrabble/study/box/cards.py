@@ -6,6 +6,8 @@ from typing import Literal
 
 from kibitz.scrabble.study.puzzles.puzzle import Attempt
 
+CardKind = Literal["alphagram", "puzzle"]
+
 
 @dataclass(frozen=True)
 class Card:
@@ -16,7 +18,7 @@ class Card:
     """
 
     id: int
-    kind: Literal["alphagram", "puzzle"]
+    kind: CardKind
     question: str  # the alphagram, or the puzzle's CGP
     count: int  # of the words to find; for a puzzle, 1
     why: Literal["new", "due", "changed"]

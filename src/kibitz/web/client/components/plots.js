@@ -3,38 +3,31 @@
 import { svg } from "../lib/dom.js";
 import { signed } from "../lib/text.js";
 
+/** @import { Child } from "../lib/dom.js" */
+
 const WIDTH = 520;
-const scale = (low, high, from, to) => (value) => from + ((value - low) * (to - from)) / (high - low || 1);
+
+/** @type {(low: number, high: number, from: number, to: number) => (value: number) => number} */
+export const scale = (low, high, from, to) => (value) => from + ((value - low) * (to - from)) / (high - low || 1);
+
+/** @param {string} label @param {number} height @param {...Child} parts */
 const frame = (label, height, ...parts) =>
   svg("svg", { class: "plot", role: "img", "aria-label": label, viewBox: `0 0 ${WIDTH} ${height}` }, ...parts);
-const line = (x1, y1, x2, y2, kind) => svg("line", { x1, y1, x2, y2, class: kind });
-const text = (x, y, words, anchor = "start") => svg("text", { x, y: y + 4, "text-anchor": anchor }, words);
 
+/** @param {number} x1 @param {number} y1 @param {number} x2 @param {number} y2 @param {string} [kind] */
+export const line = (x1, y1, x2, y2, kind) => svg("line", { x1, y1, x2, y2, class: kind });
+
+/** @param {number} x @param {number} y @param {string | number} words */
+export const text = (x, y, words, anchor = "start") => svg("text", { x, y: y + 4, "text-anchor": anchor }, words);
+
+/** @param {number} low @param {number} high */
 function ticks(low, high) {
   const rough = (high - low) / 5;
-  const step = [1, 2, 5, 10].map((n) => n * 10 ** Math.floor(Math.log10(rough))).find((n) => n >= rough);
+  const step = [1, 2, 5, 10].map((n) => n * 10 ** Math.floor(Math.log10(rough))).find((n) => n >= rough) ?? rough;
   return Array.from({ length: 7 }, (_, n) => (Math.ceil(low / step) + n) * step).filter((value) => value <= high);
 }
 
-// `chances` start before the first turn. `choose` is given a turn's place among them.
-export function chancePlot(label, chances, marked, at, choose) {
-  const [x, y] = [scale(0, chances.length - 1, 40, WIDTH - 8), scale(0, 1, 142, 26)];
-  const plot = frame(
-    label,
-    150,
-    text(0, 6, label),
-    [0, 0.5, 1].map((level) => [line(40, y(level), WIDTH - 8, y(level)), text(34, y(level), `${100 * level}%`, "end")]),
-    line(x(at), y(0), x(at), y(1), "cursor"),
-    svg("polyline", { class: "strong", points: chances.map((chance, n) => `${x(n)},${y(chance)}`).join(" ") }),
-    marked.map((n) => svg("circle", { class: "mark", cx: x(n), cy: y(chances[n]), r: 4 })),
-  );
-  plot.onclick = (event) => {
-    const box = plot.getBoundingClientRect();
-    choose(Math.round(scale(40, WIDTH - 8, 0, chances.length - 1)((WIDTH * (event.clientX - box.left)) / box.width)));
-  };
-  return plot;
-}
-
+/** @param {{ player: string, elo: number, elo_low: number, elo_high: number }[]} ratings */
 export function ratingsPlot(ratings) {
   const ends = ratings.flatMap((rating) => [rating.elo_low, rating.elo_high]);
   const [low, high, bottom] = [Math.min(...ends) - 5, Math.max(...ends) + 5, 24 * ratings.length + 4];
@@ -51,13 +44,13 @@ export function ratingsPlot(ratings) {
   );
 }
 
-// Each point is the games so far, and the lead with its interval.
+/** @param {string} label @param {number[][]} points Each is the games so far, and the lead with its interval. */
 export function coursePlot(label, points) {
-  const [games, elo, least, most] = points.at(-1);
+  const [games, elo, least, most] = points[points.length - 1];
   const reach = Math.min(1000, 3 * (most - least)) || 1;
   const [x, height] = [scale(0, games, 46, WIDTH - 16), scale(elo - reach, elo + reach, 140, 26)];
-  const y = (value) => Math.min(140, Math.max(26, height(value)));
-  const path = (column) => points.map((point) => `${x(point[0])},${y(point[column])}`);
+  const y = (/** @type {number} */ value) => Math.min(140, Math.max(26, height(value)));
+  const path = (/** @type {number} */ column) => points.map((point) => `${x(point[0])},${y(point[column])}`);
   return frame(
     label,
     162,

@@ -21,3 +21,9 @@ export function navigate(address) {
   history.pushState(null, "", address);
   dispatchEvent(new PopStateEvent("popstate"));
 }
+
+/** A query string, which leaves out what is empty. @param {Record<string, unknown>} fields */
+export function queryOf(fields) {
+  const given = Object.entries(fields).flatMap(([name, value]) => (value ? [[name, String(value)]] : []));
+  return given.length ? `?${new URLSearchParams(given)}` : "";
+}

@@ -21,16 +21,19 @@ export function upload(file) {
   });
 }
 
+/** @typedef {[path: string, file: File]} Found */
+
 /**
- * A folder's files, at any depth, but for hidden ones.
+ * A folder's files, at any depth.
  * @param {FileSystemEntry} entry
- * @returns {Promise<File[]>}
+ * @returns {Promise<Found[]>}
  */
 async function filesIn(entry) {
-  if (entry.name.startsWith(".")) return [];
-  if (entry.isFile) return [await new Promise((...ends) => /** @type {FileSystemFileEntry} */ (entry).file(...ends))];
+  if (entry.isFile) {
+    return [[entry.fullPath, await new Promise((...ends) => /** @type {FileSystemFileEntry} */ (entry).file(...ends))]];
+  }
   const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
-  /** @type {File[]} */
+  /** @type {Found[]} */
   const found = [];
   for (;;) {
     /** @type {FileSystemEntry[]} */
@@ -40,17 +43,35 @@ async function filesIn(entry) {
   }
 }
 
+/** Of a folder's files, hidden ones are left out. @param {Found[]} found @param {string} suffix */
+const inOrder = (found, suffix) =>
+  found
+    .filter(([path]) => !path.includes("/") || (!path.includes("/.") && path.toLowerCase().endsWith(suffix)))
+    .sort(([a], [b]) => a.localeCompare(b, "en", { numeric: true }))
+    .map(([, file]) => file);
+
 /**
- * `take` is given the files that are chosen with `input`, or dropped anywhere on the page, alone or in folders.
+ * As `whenOpened`, for an input alone, which may be one for folders.
  * @param {HTMLInputElement} input
  * @param {(files: File[]) => unknown} take
  */
-export function whenOpened(input, take) {
+export function whenChosen(input, take, suffix = "") {
   input.onchange = () => {
-    const files = [...(input.files ?? [])];
+    const found = [...(input.files ?? [])].map((x) => /** @type {Found} */ ([x.webkitRelativePath || x.name, x]));
     input.value = "";
-    if (files.length) take(files);
+    if (found.length) take(inOrder(found, suffix));
   };
+}
+
+/**
+ * `take` is given the files that are chosen with `input`, or dropped anywhere on the page, alone or in folders.
+ * They are in the order of their paths, with 2 before 10.
+ * @param {HTMLInputElement} input
+ * @param {(files: File[]) => unknown} take
+ * @param {string} [suffix] Of the files that are wanted from a folder. If it has none, `take` is given none.
+ */
+export function whenOpened(input, take, suffix = "") {
+  whenChosen(input, take, suffix);
   for (const name of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
     addEventListener(name, async (event) => {
       if (!event.dataTransfer?.types.includes("Files")) return;
@@ -59,10 +80,10 @@ export function whenOpened(input, take) {
       if (name !== "drop") return;
       const dropped = [...event.dataTransfer.items].map((item) => {
         const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
-        return entry?.isDirectory ? filesIn(entry) : file ? [file] : [];
+        return entry?.isDirectory ? filesIn(entry) : /** @type {Found[]} */ (file ? [[file.name, file]] : []);
       });
-      const files = (await Promise.all(dropped)).flat();
-      if (files.length) take(files);
+      const files = inOrder((await Promise.all(dropped)).flat(), suffix);
+      if (files.length || suffix) take(files);
     });
   }
 }

@@ -26,3 +26,11 @@ export const when = (date, now = new Date()) =>
   date.toDateString() === now.toDateString()
     ? date.toLocaleTimeString([], { timeStyle: "short" })
     : date.toLocaleDateString([], { dateStyle: "medium" });
+
+/** @param {Date} date One that is to come. */
+export function fromNow(date, now = new Date()) {
+  const minutes = Math.max(1, Math.round((date.getTime() - now.getTime()) / 60000));
+  const hours = Math.round(minutes / 60);
+  if (minutes < 90) return `in ${counted(minutes, "minute")}`;
+  return `in ${hours < 24 ? counted(hours, "hour") : counted(Math.round(hours / 24), "day")}`;
+}

@@ -10,6 +10,8 @@ const DEEPEST = 4; // indent
 export class ScoreSheet extends HTMLElement {
   /** @type {((id: number) => unknown) | null} Without it, the lines are only read. */
   onChoose = null;
+  /** Whether lines that can be chosen begin with one for the start. */
+  hasStart = true;
   /** @type {Map<number | undefined, HTMLElement>} */
   #lines = new Map();
   #drawn = "";
@@ -36,8 +38,8 @@ export class ScoreSheet extends HTMLElement {
     if (isNew) {
       this.#drawn = looks;
       this.#lines = new Map();
-      const start =
-        this.onChoose && rows.length > 0 && this.#item({ id: 0, kind: "start", seat: -1, name: "Start" }, names);
+      const hasStart = this.onChoose && this.hasStart && rows.length > 0;
+      const start = hasStart && this.#item({ id: 0, kind: "start", seat: -1, name: "Start" }, names);
       fill(this, el("ol", {}, start, ...rows.map((row) => this.#item(row, names))));
     }
     if (at === undefined) {
@@ -56,7 +58,8 @@ export class ScoreSheet extends HTMLElement {
   }
 
   /** @param {Row} row @param {string[]} names */
-  #item({ id, kind, seat, name, rack, turn, score, computed, total, notes = [], faults = [], depth, begins }, names) {
+  #item(row, names) {
+    const { id, kind, seat, name, rack, turn, score, computed, total, notes = [], faults = [], depth, begins } = row;
     const isMisscored = typeof computed === "number" && computed !== score;
     const cells = [
       el("span", { class: "turn" }, turn),
@@ -65,6 +68,7 @@ export class ScoreSheet extends HTMLElement {
       el("span", { class: "total" }, total),
       seat >= 0 &&
         el("span", { class: "who" }, el("span", {}, names[seat]), rack && el("span", { class: "held" }, rack)),
+      row.finding && el("span", { class: `finding ${row.finding.kind}` }, row.finding.text),
     ];
     const attributes = { class: "line", "data-seat": seat, "data-kind": kind };
     const line =

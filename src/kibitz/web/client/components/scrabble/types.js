@@ -38,6 +38,7 @@
  * @property {number} [total]
  * @property {string[]} [notes]
  * @property {string[]} [faults]
+ * @property {{ kind: string, text: string }} [finding] A review's.
  * @property {number} [id]
  * @property {number} [parent] The id of the row before it, or 0.
  * @property {number} [depth] How many variations it is within.

@@ -1,6 +1,7 @@
 // Editing the score sheet: the buttons for the line in view, and their dialogs.
 
 import { askUntilDone, labelled } from "../../components/dialog.js";
+import { askWhy } from "../../components/scrabble/why.js";
 import { toast } from "../../components/toast.js";
 import { el, note } from "../../lib/dom.js";
 
@@ -119,6 +120,9 @@ export function toolsFor(session, view) {
   if (row?.kind === "what if") {
     tools.push(["This was the real rack", () => session.send({ do: "rack", rack: view.position.rack, real: true })]);
   } else {
+    if (row && ["play", "exchange", "pass"].includes(row.kind)) {
+      tools.push(["Why?", async () => askWhy(await session.peek(row.parent ?? 0), row.name)]);
+    }
     if (row) tools.push(["Edit", () => editLine(session, row)]);
     if (view.rows.length) tools.push(["Insert", () => insertLine(session, view, row)]);
     if (row) tools.push(["Delete", deleting("line", `Deleted ${row.name}.`)]);

@@ -1,6 +1,7 @@
 // <k-plays>: the best plays of a position, by equity at once, and then by simulation or a solver.
 
 import { Job } from "../../components/job.js";
+import { askWhy } from "../../components/scrabble/why.js";
 import { table } from "../../components/table.js";
 import { el, fill, note, refill } from "../../lib/dom.js";
 import { guarded } from "../../lib/errors.js";
@@ -110,7 +111,8 @@ export class Plays extends HTMLElement {
     const rows = moves.map((move) => [move.name, move.score, ...cells(move)]);
     const choose = (/** @type {number} */ n) => this.ariaBusy || this.#send({ do: "play", move: moves[n].move });
     const point = (/** @type {number | null} */ n) => this.#point(n === null ? null : moves[n]);
-    refill(this.#list, rows.length > 0 && table([["Move", "Score", ...columns], rows], { choose, point }));
+    const why = (/** @type {number} */ n) => this.#view && askWhy(this.#view, moves[n].name, n ? moves[0].name : "");
+    refill(this.#list, rows.length > 0 && table([["Move", "Score", ...columns], rows], { choose, point, why }));
   }
 
   /** @param {Drawn | null} move */

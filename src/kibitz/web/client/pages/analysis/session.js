@@ -84,6 +84,11 @@ export class Session {
     return this.#inTurn(async (view) => (view?.id ? this.#get(view.id, at ?? view.at) : view));
   }
 
+  /** Another place, while this one stays on show. @param {number} at @returns {Promise<View>} */
+  peek(at) {
+    return this.#draft.of(this.#get(this.view?.id ?? "", at));
+  }
+
   /** Steps that come faster than their answers are taken together. @param {number} count */
   async step(count) {
     if (this.#steps) return void this.#steps.push(count);

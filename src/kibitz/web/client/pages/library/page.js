@@ -27,7 +27,7 @@ async function search() {
 /** Files that come while others are being added join the queue. @param {File[]} files */
 async function add(files) {
   const isAdding = !$("adding").hidden && !$("stop").hidden;
-  waiting.push(...files.sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true })));
+  waiting.push(...files);
   if (isAdding) return;
   $("adding").hidden = $("stop").hidden = false;
   fill($("refused"));

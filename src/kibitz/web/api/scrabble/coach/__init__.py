@@ -1,0 +1,1 @@
+"""The coach: reasons, reviews and practice."""
