@@ -20,6 +20,7 @@ _FIRST_BUDGET, _FIRST_EFFORT, _MOST_BUDGET = 300, 10_000, 1 << 40
 _GROWTH, _LEADERS_GROWTH = 4, 2
 _FEWEST_SCOUTS, _EFFORT_PER_SCOUT = 2, 1500
 _SPLIT_FROM = 2000  # the budget from which threads may share one move's draws
+_LESSER = 16  # divides the budget of a draw that is unlikely to help rule its move out
 
 
 def is_settled(candidates: Sequence[Candidate], count: int) -> bool:
@@ -126,10 +127,13 @@ class Proof:
         """With its budget, value each move, or show that it is not so far `over` the mark."""
         threads, pieces = self._prover.threads, []
         for place, (candidate, budget) in enumerate(jobs):
-            worlds = [EVERY_WORLD]
             if threads > 1 and budget >= _SPLIT_FROM and candidate.surveyed and place < 4 * threads:
-                worlds = candidate.trial.unsettled(candidate.likely < self._mark + over)
-            pieces += [(candidate, budget, world) for world in worlds]
+                trial, seems_short = candidate.trial, candidate.likely < self._mark + over
+                for world in trial.unsettled():
+                    is_lesser = seems_short and trial.seems_won(world)
+                    pieces.append((candidate, budget // _LESSER if is_lesser else budget, world))
+            else:
+                pieces.append((candidate, budget, EVERY_WORLD))
         copies = max(threads // max(len(pieces), 1), 1)  # spare threads join in
         sweep = partial(self._sweep, over, copies > 1)
         self._take([(x, partial(sweep, x, *rest)) for x, *rest in pieces * copies])

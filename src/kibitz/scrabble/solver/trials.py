@@ -174,8 +174,10 @@ class Trial:
         known = zip(self.lows, self.highs, self._margins, strict=True)
         return sum(_DOUBTS[margin] for low, high, margin in known if low < high)
 
-    def unsettled(self, seeming_lost: bool = False) -> list[int]:
-        """The worlds not proved, or only those `seeming_lost`, with the worst margin first."""
-        found = [i for i, low in enumerate(self.lows) if low < self.highs[i]]
-        found.sort(key=self._margins.__getitem__)
-        return [i for i in found if not seeming_lost or self._margins[i] <= _EVEN]
+    def unsettled(self) -> list[int]:
+        """The worlds that are not proved, with the worst margin first."""
+        found = (i for i, low in enumerate(self.lows) if low < self.highs[i])
+        return sorted(found, key=self._margins.__getitem__)
+
+    def seems_won(self, world: int) -> bool:
+        return self._margins[world] > _EVEN + _GUESS_ERROR
