@@ -22,7 +22,7 @@ from kibitz.web.server.guard import Guard
 from kibitz.web.server.services import Services
 
 _PARTS = (
-    library, positions, analyses, play, club, reasons, reviews, study, words,
+    club, library, positions, analyses, play, reasons, reviews, study, words,
     go, wordle, fair, arena, jobs,
 )  # fmt: skip
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}

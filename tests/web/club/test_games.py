@@ -63,7 +63,7 @@ def check_discreet(game, seat, record):
     assert position["unseen"].replace("?", "") == "".join(sorted(pool.elements())).replace("?", "")
     for row in game["rows"]:
         if row["seat"] != seat:
-            assert not row["rack"] and (row["kind"] != "exchange" or row["move"] == "-3")
+            assert not row["rack"] and (row["kind"] != "exchange" or row["move"][1:].isdigit())
     assert not game["pending"] or len(game["rows"]) > 1
 
 

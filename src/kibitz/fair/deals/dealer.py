@@ -1,5 +1,6 @@
 """The host's side of a verifiable deal."""
 
+import json
 import secrets
 from collections.abc import Iterable, Mapping
 from copy import deepcopy
@@ -124,7 +125,7 @@ class Dealer:
 
     def steps(self, after: int = 0) -> list[Message]:
         """As the record will have them, but for the first `after`. They show every hand."""
-        return deepcopy(self._steps[after:])
+        return list(json.loads(json.dumps(self._steps[after:])))  # which is quicker than deepcopy
 
     def check_link(self, seat: str, link: str) -> None:
         """For a host that gets links one at a time: raises unless `draw` would take this one."""

@@ -87,7 +87,7 @@ class RemoteGame:
     """`game` is without any move that waits for links, and is None until the racks are dealt."""
 
     def __init__(self, state: Message, engine: Engine, regulations: Regulations) -> None:
-        self._state, self._rules = state, (engine, regulations)
+        self._state, self.engine, self._regulations = state, engine, regulations
         self._entries: list[list[Any]] = list(state["moves"])
         self.dealer = Dealer.restore(state["dealer"], HostKey(state["key"]))
         self.header = self.dealer.header
@@ -95,11 +95,15 @@ class RemoteGame:
         self.game: _Replay | None = None
         self.made = 0  # how many entries the game has had
         self._slips: list[list[Message]] = [[], []]
+        self._drawn: list[Message] = []  # steps, which are copied from the dealer only once
         self._catch_up()
 
     def state(self) -> Message:
         """It holds the secrets."""
-        return self._state | {"dealer": self.dealer.state(), "moves": list(self._entries)}
+        steps = self._drawn + self.dealer.steps(after=len(self._drawn))
+        self._drawn = [step for step in steps if step["links"]]
+        dealer = self.dealer.state() if self.over else self._state["dealer"] | {"steps": steps}
+        return self._state | {"dealer": dealer, "moves": list(self._entries)}
 
     @property
     def over(self) -> bool:
@@ -118,7 +122,7 @@ class RemoteGame:
     @property
     def clocks(self) -> list[float]:
         """By seat, less the time of any move that waits."""
-        clocks = list(self.game.clocks) if self.game else [self._rules[1].clock or 0] * 2
+        clocks = list(self.game.clocks) if self.game else [self._regulations.clock or 0] * 2
         for _, seat, seconds in self._unmade_times():
             clocks[seat] -= seconds
         return clocks
@@ -166,7 +170,7 @@ class RemoteGame:
             self.game.see_draws()
         else:
             with suppress(Undrawn):
-                self.game = _Replay(*self._rules, self.dealer)
+                self.game = _Replay(self.engine, self._regulations, self.dealer)
         for entry in self._entries[self.made :]:
             if not (self.game and self.game.attempt(entry)):
                 break

@@ -168,8 +168,7 @@ async def make_club_move(id: str, form: Move, using: Using, visitor: Visiting) -
 
 @router.post("/games/{id}/links", status_code=204)
 async def release_club_link(id: str, form: Link, using: Using, visitor: Visiting) -> None:
-    async with (table := await using.club.table(id)).held(visitor):
-        await table.release(_seat(visitor), form.number, form.link)
+    await (await using.club.table(id)).release(visitor, form.number, form.link)
 
 
 @router.post("/games/{id}/handover", status_code=204)

@@ -27,7 +27,7 @@ def shown(table: Table, visitor: Visitor) -> dict[str, Any]:
         fields |= {"next": state, "revision": remote.made, "owing": table.owing}
     if remote and (game := remote.game):
         fields |= _board(table, remote, game, seat)
-        fields |= {"mover": game.mover, "result": game.result, "pending": _pending(remote, game)}
+        fields |= {"mover": game.mover, "result": game.result, "pending": _pending(remote)}
         if remote.over or remote.is_waiting or game.mover != seat:
             fields |= {"choices": [], "challengeable": []}
     if seat is not None:
@@ -55,18 +55,19 @@ def _board(table: Table, remote: RemoteGame, game: Game, seat: int | None) -> di
     if (found := table.drawn.get(seat)) and found["revision"] == remote.made:
         return found
     view = game.view(seat or 0)
+    raw = raw_of(view.position)._replace(operations="")  # which only a search would use
     if seat is None:
-        raw = raw_of(view.position)._replace(racks=(b"", b""), operations="")
         both = zip(view.events, game.view(1).events, strict=True)
         events = tuple(seen[1 - seen[0].seat] for seen in both)  # each as its opponent saw it
-        view = replace(view, position=position_of(raw, view.position.rules), events=events)
+        raw, view = raw._replace(racks=(b"", b"")), replace(view, events=events)
+    view = replace(view, position=position_of(raw, view.position.rules))
     fields = {"revision": remote.made, "choices": pictures.choices(view)}
     table.drawn[seat] = pictures.table_of(view) | fields
     return table.drawn[seat]
 
 
-def _pending(remote: RemoteGame, game: Game) -> list[laying.Laid]:
+def _pending(remote: RemoteGame) -> list[laying.Laid]:
     """The tiles of a play that waits for a draw."""
     if (move := remote.pending) is None or move.lower() in ("challenge", "accept"):
         return []
-    return laying.laid_by(move, game.view().position.rules)
+    return laying.laid_by(move, remote.engine.rules)

@@ -4,7 +4,7 @@ is on the disk before it is let go, so nobody is shown what a crash could take b
 import asyncio
 import time
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from typing import Any
 
 from starlette.concurrency import run_in_threadpool
@@ -19,6 +19,7 @@ from kibitz.web.server.roles import Visitor
 from kibitz.web.server.store import Conflict, Kept, NotFound, Store
 
 GRACE = 2.0  # seconds that a link may take before its seat's clock runs
+_COMPANY = 0.25  # seconds
 FRESH = 30.0  # the racks are dealt only from links that came within so many seconds of each other
 
 
@@ -81,7 +82,7 @@ class Table:
         self.changed.set()
         self.changed = asyncio.Event()
 
-    async def save(self, *, quietly: bool = False, **more: object) -> None:
+    async def save(self, **more: object) -> None:
         try:
             content = self._kept.content | self.facts.model_dump() | more
             if remote := self.remote:
@@ -95,7 +96,7 @@ class Table:
         except BaseException:
             self._revert()
             raise
-        if not quietly:
+        finally:
             self.announce()
 
     # The clocks
@@ -194,11 +195,25 @@ class Table:
         self.facts.since = now
         await self.save()
 
-    async def release(self, seat: int, number: int, link: str) -> None:
-        """A link that has come already, or is no longer needed, is ignored."""
+    async def release(self, visitor: Visitor, number: int, link: str) -> None:
+        """It holds the table itself. The first link of two waits a moment for the second, so that
+        one write serves both. A link that has come already, or is not needed, is ignored."""
+        async with self.held(visitor):
+            kept, changed = self._kept, self.changed
+            if not await self._take_link(visitor.seat, number, link):
+                return
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_COMPANY):
+                await changed.wait()
+        async with self.held():
+            if self._kept is kept:
+                await self.save()
+
+    async def _take_link(self, seat: int | None, number: int, link: str) -> bool:
+        """Whether it has been taken, and is still to be saved."""
         remote, now = self.remote, self._store.now()
-        if not remote or seat not in self.owing or number != remote.dealer.fixed:
-            return
+        if not remote or seat is None or seat not in self.owing or number != remote.dealer.fixed:
+            return False
         remote.dealer.check_link(remote.names[seat], link)
         if late := self._running(now).get(seat):
             remote.charge(seat, late)
@@ -210,7 +225,8 @@ class Table:
             remote.draw([x.link or "" for x in self.facts.places])
             place.link = other.link = None
             self.facts.since = now
-        await self.save(quietly=bool(place.link and remote.game and not late))
+            await self.save()
+        return bool(place.link)
 
     async def _forfeit(self, remote: RemoteGame, seat: int, cause: str, now: float) -> None:
         for each, seconds in self._running(now).items():
