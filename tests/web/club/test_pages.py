@@ -1,6 +1,7 @@
 """The Club page, in real browsers and over TLS."""
 
 import json
+import re
 import socket
 import ssl
 import threading
@@ -14,9 +15,9 @@ from playwright.sync_api import expect
 from kibitz.fair import verify
 from kibitz.web.server import certificates
 from tests.web.browsers import chromium
-from tests.web.browsers.user import DESKTOP, PHONE, User
+from tests.web.browsers.user import PHONE, User
 from tests.web.club.players import Player, Visitor
-from tests.web.support import HOSTILE, TOKEN, Server, button, saved
+from tests.web.support import HOSTILE, TOKEN, Server, saved
 
 # The second draw has its first tile changed.
 CHEAT = """
@@ -93,8 +94,11 @@ def test_two_browsers_play_a_whole_game(networked, device, firefox_browser, engi
         mover = 0
         for turn in range(100):
             user = users[mover]
-            user.sees("#status", "Your turn")
-            game = state(mover)
+            user.until(
+                lambda x=user: re.match("Your turn|You [wl]|A tie", "".join(x.texts("#status")))
+            )
+            if (game := state(mover))["next"] == "over":
+                break
             if "accept" in game["choices"]:
                 user.click("#challenge")
                 break
@@ -105,10 +109,11 @@ def test_two_browsers_play_a_whole_game(networked, device, firefox_browser, engi
                 user.sees("#status", "Your turn")
             if turn == 3:  # Ann is away when Bob's move needs her link
                 ann.tab.go("about:blank")
-            play(user, engine.best(game["position"]["cgp"]).text)
-            if turn == 3:
+                play(bob, "-" + game["position"]["rack"][:2])
                 bob.sees("#status", "whose clock is running. Yours is not.")
                 ann.go(f"/club/{id}")
+            else:
+                play(user, engine.best(game["position"]["cgp"]).text)
             if turn == 5:
                 ann.sees("#status", "Your turn")
                 users[0] = hand_over(ann, device(networked.url))
@@ -148,21 +153,16 @@ def hand_over(old, new):
 
 def test_a_host_that_swaps_a_draw_is_caught(tmp_path, device, engine):
     """It is the opponent's draw, so this browser has only the record to go by."""
-    server = Server(tmp_path, prelude=CHEAT)
+    server = Server(tmp_path, "--token", TOKEN, prelude=CHEAT)
     try:
         with server.client() as client:
-            bob, ann = Player(client, "Bob"), device(server.url)
-            made = client.post(
-                "/api/club/games", json={"name": "Bob", "first": "opponent", **bob.sitting}
-            ).json()
-            bob.id = made["id"]
-            sit(ann, f"{server.url}/club/{bob.id}#join={made['invitation']}", "Ann")
+            bob, ann = Player(client, "Bob").begin(first="opponent"), device(server.url)
+            sit(ann, f"{server.url}/club/{bob.id}#join={bob.invitation}", "Ann")
             ann.sees("#status", "Waiting for Bob")
             ann.until(lambda: not bob.release() and bob.seen[-1]["next"] == "move")
             bob.move("resign").raise_for_status()
-            ann.sees("#verdict", "✗")
-            assert not verify(saved(ann.page, "Record"), saved(ann.page, "Receipts"))
             ann.sees("#verdict", "does NOT verify. At step 2, the record draws")
+            assert not verify(saved(ann.page, "Record"), saved(ann.page, "Receipts"))
     finally:
         server.kill()
 
@@ -213,26 +213,24 @@ def test_behind_a_proxy_that_learns_no_secret(tmp_path, device):
         server = Server(tmp_path, "--url", url, "--token", TOKEN, "--port", str(port))
         front.behind = f"http://127.0.0.1:{port}"
         try:
-            host, bob = device(url), device(url)
-            host.resize(DESKTOP)
-            host.tab.go(server.address)
-            host.page.wait_for_url(f"{url}/")
-            host.go("/club")
-            links = [link(host, "#members")]
-            host.page.fill("#name", "Ann")
-            button(host.page, "Get a link for my opponent").click()
-            host.page.wait_for_url("**/club/*")
-            links += link(host, "#invitation"), link(host, "#watching")
-            bob.tab.go(links[1] + "x")
-            bob.sees("#missing", "This link is wrong")
-            bob.tab.go("about:blank")
-            sit(bob, links[1], "Bob")
-            bob.click("#resign")
-            bob.press("Enter")
-            for user in host, bob:
-                user.sees("#verdict", "The deal verifies")
-            assert bob.run("async () => (await fetch('/api/library')).status") == 401
+            user = device(url)
+            user.page.route(f"{url}/", lambda route: route.fulfill(body=""))  # which is heavy
+            user.tab.go(server.address)
+            user.page.wait_for_url(f"{url}/")
+            assert user.run("async () => (await fetch('/api/library')).status") == 200
+            with httpx.Client(base_url=front.behind, trust_env=False) as client:
+                assert client.get("/api/library").status_code == 401
+                ann = Player(client, "Ann").begin()
+                user.go(f"/club/{ann.id}#join={ann.invitation}x")
+                user.sees("#missing", "This link is wrong")
+                user.tab.go("about:blank")
+                sit(user, f"{url}/club/{ann.id}#join={ann.invitation}", "Bob")
+                user.sees("#status", "Waiting for Ann")
+                user.until(lambda: not ann.release() and ann.seen[-1]["next"] == "move")
+                ann.move("resign").raise_for_status()
+            user.sees("#verdict", "The deal verifies")
+            key = user.run("(id) => JSON.parse(localStorage['club ' + id]).key", ann.id)
         finally:
             server.kill()
-    secrets = [TOKEN, *(x.rpartition("=")[2] for x in links)]
+    secrets = TOKEN, ann.invitation, key
     assert len(log) > 20 and not [x for x in secrets if x in "".join(log)]

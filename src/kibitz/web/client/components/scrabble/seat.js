@@ -1,10 +1,12 @@
 // The player's side of a verifiable deal. Its secret and receipts stay in this browser.
 
 import { Chain, checkBrowser, checkHidden, checkSlip, hash, hex, same, verify } from "/protocol.js";
+import { asDealt, unaccounted } from "./accounts.js";
 
 /** @import { Header, Hidden, Receipt, Slip } from "/protocol.js" */
 /** @import { Laid } from "/static/board/board.js" */
-/** @import { Picture } from "./types.js" */
+/** @import { DealRecord } from "./accounts.js" */
+/** @import { Picture, Row } from "./types.js" */
 /** @typedef {{ receipt: Receipt, hidden: Hidden | null }} Offer */
 /** @typedef {{ id: string, header: Header, slips: Slip[], next: string }} Deal */
 /** @typedef {{ secret: string, header: Header, moves: (Offer & { slip: Slip | null })[], asked: string[][][] }} Kept */
@@ -145,11 +147,10 @@ export class Seat {
    */
   checkTiles({ board, points, tiles, pool }, open) {
     const { header, moves } = this.#kept;
-    const asDealt = (/** @type {string} */ tile) => (tile in points ? tile : "?");
-    const laid = board.flat().filter(Boolean).map(asDealt);
+    const laid = board.flat().flatMap((tile) => (tile ? asDealt(tile, points) : []));
     const shown = [...laid, ...tiles, ...pool.flatMap(([tile, count]) => Array(count).fill(tile))];
     demand(same(shown.sort(), header.items.toSorted()), "the bag was not filled with this game's tiles");
-    const spent = [...moves.flatMap(({ receipt }) => receipt.play), ...open.map(([, , tile]) => asDealt(tile))];
+    const spent = [...moves.flatMap(({ receipt }) => receipt.play), ...open.map(([, , tile]) => asDealt(tile, points))];
     without(spent, laid, "no receipt accounts for the board's");
   }
 
@@ -159,5 +160,10 @@ export class Seat {
   }
 }
 
-/** @param {unknown} record @param {Seat | null} seat */
-export const verdictOn = (record, seat) => verify(record, seat ? [seat.receipts] : []);
+/** @param {{ record?: object, position?: Picture, rows: Row[] }} game One that is over. @param {Seat | null} seat */
+export async function verdictOn({ record, position, rows }, seat) {
+  const result = await verify(record, seat ? [seat.receipts] : []);
+  if (result.verdict !== "pass") return result;
+  const fault = unaccounted(/** @type {DealRecord} */ (record), position ?? { board: [], points: {} }, rows);
+  return fault ? { ...result, verdict: "fail", ...fault } : result;
+}

@@ -32,8 +32,10 @@ export function showFault(fault, seat) {
 
 /** @param {Game} game @param {Seat | null} seat */
 async function judge(game, seat) {
-  const { verdict, steps, step, error } = await verdictOn(game.record, seat).catch((error) => ({
-    ...{ verdict: "fail", steps: 0, step: 0 },
+  const { verdict, steps, step, error } = await verdictOn(game, seat).catch((error) => ({
+    verdict: "fail",
+    steps: 0,
+    step: 0,
     error: error.message,
   }));
   if (verdict !== "pass") return tell(`✗ The deal does NOT verify. At step ${step}, ${error}.`, EVIDENCE, true, seat);

@@ -176,7 +176,7 @@ function show(now) {
 
 /** @param {Game} now */
 async function finish(now) {
-  const result = await verdictOn(now.record, seat);
+  const result = await verdictOn(now, seat);
   if (game !== now) return;
   const passed = seat
     ? `✓ The deal verifies: your browser replayed all ${result.steps} draws against its own receipts.`
