@@ -60,6 +60,8 @@ def main() -> None:
         }
         for name, command in commands.items():
             lead, cpu = _score(command, path)
+            if name == "GNU Go" and lead is not None:
+                lead -= record.board.compensation  # which it leaves out of a loaded game
             key = record.board.rules.title, name
             tallies[key]["games"] += 1
             seconds[key] += cpu

@@ -1,6 +1,7 @@
 """Colours and points, and their names."""
 
 import re
+from collections.abc import Iterable
 from functools import cache
 from typing import Literal
 
@@ -63,6 +64,13 @@ def place_of(move: str, size: int) -> int | None:
 def name_of(move: str, size: int) -> str:
     """A point or a pass, spelled as Kibitz spells it."""
     return PASS if (at := place_of(move, size)) is None else vertices(size)[at]
+
+
+def rectangle(corners: Iterable[int], size: int) -> list[str]:
+    """The points that some places span."""
+    places = (divmod(at, size) for at in corners)
+    rows, columns = (range(min(x), max(x) + 1) for x in zip(*places, strict=True))
+    return [vertices(size)[row * size + column] for row in rows for column in columns]
 
 
 def star_points(size: int, count: int) -> list[str]:

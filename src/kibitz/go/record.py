@@ -183,6 +183,8 @@ class GameRecord:
             if value != read.get(key):
                 holder = next((node for node in line if key in node), root)
                 holder.put(key, *filter(None, [value]))
+                if key == "RU":
+                    root.put(writing.VERSION, writing.LATEST)
         return root, line
 
     def _regrown(self, root: Node, line: list[Node]) -> list[Node]:

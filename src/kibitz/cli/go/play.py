@@ -75,9 +75,10 @@ def play(
     else:
         if ParameterSource.COMMANDLINE in map(source, ("size", "komi", "handicap")):
             raise click.UsageError("a game that is resumed keeps its size, komi and handicap")
-        record = go_options.record_of(resume, number, variation, rules)
+        record = go_options.record_of(resume, number, variation, None)
         colour = colour or {BOT: "white", PERSON: "black"}.get(record.names[0], record.board.mover)
-        game = HumanGame(record.board, colour_of(colour), source=record)
+        board = record.board if rules is None else record.board.with_rules(rules)
+        game = HumanGame(board, colour_of(colour), source=record)
         if result := printable(record.result):
             output.notice(f"That game ended {result}; this goes on from its last move.")
         # Any other file, and one that has gained notes since, goes on in a copy.

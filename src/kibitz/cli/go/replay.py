@@ -36,7 +36,7 @@ def replay(
     if score:
         fields |= _count(board) | {"notes": record.notes}
         dead = fields["dead"]
-        count = [f"{'# is dead. ' if dead else ''}The count is {fields['result']}."]
+        count = [f"{'# is dead. ' if dead else ''}As it stands, the count is {fields['result']}."]
     result = f" Result: {printable(record.result)}" if record.result else ""
     comment = record.comments.get(played, "")
     lines = [

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from kibitz.core.errors import InputError, quoted
 from kibitz.go.board import Board
 from kibitz.go.gtp.lines import integer
-from kibitz.go.points import PASS, RESIGN, Colour, colour_of, name_of, place_of, vertices
+from kibitz.go.points import PASS, RESIGN, Colour, colour_of, name_of, place_of, rectangle, vertices
 
 _SHOWN = ("ownership", "rootinfo")
 # Controllers ask for these in case the engine has them, and do without.
@@ -62,10 +62,6 @@ def _moves(text: str, size: int) -> set[str]:
     found = set[str]()
     for part in set(text.split(",")) - {"", RESIGN}:
         corners = [place_of(corner, size) for corner in part.split(":", 1)]
-        if None in corners:
-            found.add(name_of(part, size))
-            continue
-        places = (divmod(at or 0, size) for at in corners)
-        rows, columns = (range(min(x), max(x) + 1) for x in zip(*places, strict=True))
-        found.update(vertices(size)[row * size + column] for row in rows for column in columns)
+        places = [at for at in corners if at is not None]
+        found.update(rectangle(places, size) if places == corners else [name_of(part, size)])
     return found

@@ -11,8 +11,8 @@ _CODE_PAGES = ("gb18030", "cp949", "cp932", "big5hkscs", "cp1252", "cp1251")
 VALUE = r"\[(?:[^\\\]]++|\\.)*+(?:\]|\\?\Z)"
 _BRACKET = re.compile(rf"{VALUE}|([()])", re.DOTALL)
 _CHARSET = re.compile(rf"(?<![A-Za-z])(CA\s*{VALUE})|{VALUE}", re.DOTALL)
-# Some servers leave out the first semicolon.
-_START = re.compile(r"\(\s*;|^[ \t]*\((?=\s*[A-Z][A-Za-z]*\s*\[)", re.MULTILINE)
+_START = re.compile(r"\(\s*;")
+_BARE_START = re.compile(r"\s*\((?=\s*[A-Z][A-Za-z]*\s*\[)")  # some servers leave out the semicolon
 
 
 class Collection(NamedTuple):
@@ -35,10 +35,10 @@ def read(content: bytes, name: str) -> tuple[Collection, list[str]]:
     declared = named[1].decode() if named else None
     text, doubt = decode_with_doubt(content, name, _CODE_PAGES, declared=declared, mixed=True)
     games, gaps, end = list[str](), list[str](), 0
-    while start := _START.search(text, end):
+    while start := _BARE_START.match(text, end) or _START.search(text, end):
         gaps.append(text[end : start.start()])
         end = _end_of_game(text, start.end())
-        games.append(f"({start[0].partition('(')[2] or ';'}{text[start.end() : end]}")
+        games.append(f"(;{text[start.end() : end]}")
     if not games:
         raise FileFormatError(f"{name}: this is not an SGF file, which starts with (;")
     return Collection(games, [*gaps, text[end:]]), [doubt] if doubt else []

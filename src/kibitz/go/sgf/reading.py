@@ -1,11 +1,10 @@
 """Replay the nodes of a game on a board."""
 
 import re
-from collections.abc import Iterator
 
 from kibitz.core.errors import FileFormatError, InputError, quoted
-from kibitz.go.board import Board
-from kibitz.go.points import PASS, checked_size, star_points, vertices
+from kibitz.go.board import Board, before_move
+from kibitz.go.points import PASS, checked_size, rectangle, star_points, vertices
 from kibitz.go.rules import Rules
 from kibitz.go.sgf.nodes import Node, first
 from kibitz.go.sgf.terms import terms_of
@@ -28,7 +27,7 @@ def replay(nodes: list[Node], name: str, rules: Rules | None) -> tuple[Board, bo
         stated = first(nodes, "HA") or first(nodes[:1], "HD")
         handicap = int(stated) if re.fullmatch("[0-9]{1,3}", stated) else 0
         rules, komi, assumed = terms_of(nodes, handicap, rules, warnings)
-        board = Board(_size(first(nodes, "SZ")), komi, rules=rules).with_handicap(handicap)
+        board = Board(_size(first(nodes, "SZ")), komi, rules=rules)
         if handicap > 1 and not _places_handicap(nodes):
             board = _with_handicap(board, handicap, warnings)
         for node in nodes:
@@ -40,7 +39,13 @@ def replay(nodes: list[Node], name: str, rules: Rules | None) -> tuple[Board, bo
                 board = board.play(_move(value, board.size), key, superko=False)
     except InputError as error:
         raise FileFormatError(f"{place}: {error}") from None
-    return board, assumed, warnings
+    return board.with_handicap(min(handicap, _head_start(board))), assumed, warnings
+
+
+def _head_start(board: Board) -> int:
+    """Black's stones when White first plays one."""
+    plays = (n for n, (colour, x) in enumerate(board.moves, 1) if colour == "white" and x != PASS)
+    return len(before_move(board, next(plays, len(board.moves) + 1)).stones("black"))
 
 
 def first_move(node: Node, size: int) -> str:
@@ -69,7 +74,7 @@ def _with_handicap(board: Board, handicap: int, warnings: list[str]) -> Board:
         points = star_points(board.size, handicap)
     except InputError:
         warnings.append(f"{cause}, and there are no usual points for them")
-        return board.with_handicap(0)
+        return board
     warnings.append(f"{cause}, so they were put on the usual points, {' '.join(points)}")
     return board.set_up(black=points, mover="white")
 
@@ -86,25 +91,21 @@ def _set_up(board: Board, node: Node, at_start: bool) -> Board:
     return board.set_up(black, white, empty, mover) if black or white or empty or mover else board
 
 
-def _points(value: str, size: int) -> Iterator[str]:
+def _points(value: str, size: int) -> list[str]:
     """A point, or a rectangle such as aa:cc."""
-    if value:
-        corners = [_coordinates(corner, size) for corner in value.split(":", 1)]
-        rows, columns = (range(min(x), max(x) + 1) for x in zip(*corners, strict=True))
-        yield from (vertices(size)[row * size + column] for row in rows for column in columns)
+    return rectangle((_place(x, size) for x in value.split(":", 1)), size) if value else []
 
 
 def _move(value: str, size: int) -> str:
     if value.lower() in ("", "tt", PASS):
         return PASS
-    row, column = _coordinates(value, size)
-    return vertices(size)[row * size + column]
+    return vertices(size)[_place(value, size)]
 
 
-def _coordinates(value: str, size: int) -> tuple[int, int]:
+def _place(value: str, size: int) -> int:
     if not re.fullmatch("[a-zA-Z]{2}", value):
         raise InputError(f"{quoted(value)} is not a point, which is two letters")
     column, down = (ord(letter) - ord("a") for letter in value.lower())
     if max(column, down) >= size:
         raise InputError(f"{quoted(value)} is off the {size}x{size} board")
-    return size - 1 - down, column
+    return (size - 1 - down) * size + column

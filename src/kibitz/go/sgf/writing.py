@@ -10,12 +10,12 @@ from kibitz.go.points import place_of
 from kibitz.go.rules import AREA, CHINESE, spelled
 from kibitz.go.sgf.nodes import Node
 
-VERSION = "KV"  # a property of Kibitz's own, which files from 0.1.0 lack
+VERSION, LATEST = "KV", "2"  # a property of Kibitz's own, which files from 0.1.0 lack
 
 
 def tree_of(board: Board) -> Node:
     facts = {
-        "FF": "4", "GM": "1", "CA": "UTF-8", "AP": f"Kibitz:{__version__}", VERSION: "2",
+        "FF": "4", "GM": "1", "CA": "UTF-8", "AP": f"Kibitz:{__version__}", VERSION: LATEST,
         "SZ": str(board.size), **terms_of(board),
     }  # fmt: skip
     root, steps = Node.of({key: [value] for key, value in facts.items() if value}), steps_of(board)

@@ -68,7 +68,7 @@ def read_sgf(form: SgfFile) -> dict[str, Any]:
 @router.post("/variation")
 def try_go_move(form: Variation) -> dict[str, Any]:
     """The line with another move, which its `sgf` has as a variation."""
-    return _line(form.record().play(form.play, form.move))
+    return _line(form.record().play(form.play, form.move)) | {"result": ""}
 
 
 @router.post("/analyze", **STREAMED)
