@@ -6,13 +6,13 @@ from kibitz.core.chances import share_of
 from kibitz.core.tasks.task import Task
 from kibitz.scrabble.engine.problem import Problem
 from kibitz.scrabble.reviews.judging.findings import (
-    ENDGAME_LINE,
     LISTED,
     POINTS_LINE,
     WIN_LINE,
     Finding,
     verdict_of,
 )
+from kibitz.scrabble.reviews.judging.proved_cost import ProvedCost
 from kibitz.scrabble.reviews.results import Option
 from kibitz.scrabble.rules.rules import RACK_SIZE
 from kibitz.scrabble.rules.tiles import without
@@ -27,9 +27,9 @@ from kibitz.scrabble.solver.solve import leave_worth, situation
 from kibitz.scrabble.solver.states import MoveMaker, WorldState
 from kibitz.scrabble.solver.trials import SearchContext
 
-_SLACK = 4  # points, by which a value that is not proved may be out
 # Shares of a turn's budget. A solver's unit of work takes about ten times as long as a deal.
-_FOR_THE_BEST, _FOR_A_MOVE, _FOR_THE_LIST, _FOR_A_PREENDGAME = 0.07, 0.04, 0.005, 0.1
+_FOR_THE_BEST, _FOR_A_MOVE, _FOR_THE_LIST, _FOR_THE_VERDICT = 0.07, 0.04, 0.005, 0.2
+_FOR_A_PREENDGAME = 0.1
 _LEAST_WORK = 30
 
 
@@ -52,9 +52,14 @@ def endgame(
         [top] = ranked(1, _FOR_THE_BEST)
         mine = top if top.move == played.move.text else value_of(played)
         known = {x.move: x for x in (*ranked(LISTED + 1, _FOR_THE_LIST), top, mine)}
-    if stands:  # the list may have a word that was challenged off
-        known.pop(stands.move, None)
-    rival = top if top.move in known else max(known.values(), key=lambda x: x.value)
+        if stands:  # the list may have a word that was challenged off
+            known.pop(stands.move, None)
+        rival = top if top.move in known else max(known.values(), key=lambda x: x.value)
+        cost = ProvedCost(prover, state, info.spread, mine, rival, top)
+        _allow(prover, budget, _FOR_THE_VERDICT)
+        cost.settle()
+    mine, rival = cost.mine, cost.mine if cost.rival.move == cost.mine.move else cost.rival
+    known |= {x.move: x for x in (rival, mine)}
     best = max(mine, rival, key=lambda x: x.value)
     rest = sorted((x for x in known.values() if x is not best), key=lambda x: -x.value)
 
@@ -66,23 +71,16 @@ def endgame(
         leave = _leave(prover.maker, info.rack, x.move)
         return Option(x.move, x.score, leave, outcome(value), value)
 
-    (low, high), (rival_low, rival_high) = _range(mine), _range(rival)
-    if rival is mine:
-        low = mine.value
-    points = max(rival_low - high, 0), max(rival_high - low, 0)
-    wins = max(outcome(rival_low) - outcome(high), 0), max(outcome(rival_high) - outcome(low), 0)
-    is_over = points[0] >= ENDGAME_LINE or wins[0] > 0
-    is_under = best is mine or (points[1] < ENDGAME_LINE and not wins[1])
     return Finding(
         "endgame",
-        verdict_of(is_over, is_under, best is mine),
+        verdict_of(cost.is_over, cost.is_under, best is mine),
         tuple(map(option, [best, *rest][:LISTED])),
         outcome(mine.value),
         outcome(best.value) - outcome(mine.value),
         best.value - mine.value,
-        wins,
-        points,
-        ("endgame lost" if wins[0] else "endgame points") if is_over else None,
+        cost.wins,
+        cost.points,
+        ("endgame lost" if cost.wins[0] else "endgame points") if cost.is_over else None,
         outcome(stands.value) if stands else None,
     )
 
@@ -91,12 +89,6 @@ def _allow(prover: Prover, budget: Budget, share: float) -> None:
     """So much of its work, and if it is on the clock, half of the time that is left."""
     part = budget.share(0.5)._replace(deals=max(share * budget.deals, _LEAST_WORK))
     prover.limit(*part.for_a_solver(prover.task))
-
-
-def _range(move: EndgameMove) -> tuple[int, int]:
-    low, high = move.value - _SLACK, move.value + _SLACK
-    low = low if move.low is None else max(low, move.low)
-    return low, high if move.high is None else min(high, move.high)
 
 
 def preendgame(problem: Problem, played: Candidate, budget: Budget, task: Task) -> Finding | None:
