@@ -122,11 +122,11 @@ def honesty(engine: Engine, options: argparse.Namespace) -> None:
         reviews = [luck_alone(engine, x) for x in texts]
         excess = np.array([x.sides[0].luck.excess for x in reviews if x.sides[0].luck])
         print(f"{name}, a game: wins, points, blanks, S's:", *(mean(list(x)) for x in excess.T))
-        seasons = [fortune(reviews[n : n + SEASON]) for n in range(0, len(reviews), SEASON)]
-        for test in "p_value", "percentile":
+        for test, size in ("p_value", 1), ("p_value", SEASON), ("percentile", SEASON):
+            seasons = (fortune(reviews[n : n + size]) for n in range(0, len(reviews), size))
             p = np.array([getattr(x, test) for x in seasons])
             print(
-                f"  {test} of {len(p)} seasons: {np.mean(p < 0.05):.1%} under 0.05; "
+                f"  {test} of {len(p)} seasons of {size}: {np.mean(p < 0.05):.1%} under 0.05; "
                 f"uniform: p = {kstest(p, 'uniform').pvalue:.2f}",
                 flush=True,
             )

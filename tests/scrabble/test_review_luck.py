@@ -17,11 +17,12 @@ from kibitz.scrabble.game import tree
 from kibitz.scrabble.game.record import plies_of
 from kibitz.scrabble.position.position import checked_position
 from kibitz.scrabble.reviews import wording
+from kibitz.scrabble.reviews.luck import fair_bags
 from kibitz.scrabble.reviews.luck.draws import before_each_turn
 from kibitz.scrabble.reviews.luck.fortune import Tally
 from kibitz.scrabble.reviews.luck.story import story_of
 from kibitz.scrabble.reviews.luck.values import LOW_BAG, Valuer
-from kibitz.scrabble.reviews.results import Luck
+from kibitz.scrabble.reviews.results import Chance, Luck
 from kibitz.scrabble.rules.tiles import without
 from kibitz.scrabble.simulation.valuation import valuation_for
 from kibitz.scrabble.solver.states import MoveMaker
@@ -92,7 +93,9 @@ def test_a_game_adds_up_whatever_the_seed(engine, sample):
     split = sample.split
     assert split.start + sum(split.skill + split.luck) + split.remainder == pytest.approx(0)
     assert abs(split.remainder) < 0.2
-    assert review(SAMPLE, engine, time=0, seed=5).split == split
+    opening = GameRecord.from_text(SAMPLE.read_text().split(">club: CEFHIOS")[0])
+    one, other = (review(opening, engine, time=0, seed=x).split for x in (0, 5))
+    assert one == other and all(one.luck)
 
 
 def test_the_story_names_what_decided_the_game_in_the_tables_figures(sample):
@@ -142,7 +145,7 @@ def test_racks_that_are_missing(engine):
     text = dealt(engine, 1)
     found = roughly(engine, one_sided(text))
     assert found.sides[0].luck.draws > 8 and found.sides[1].luck is None
-    assert "racks of B are not recorded" in " ".join(found.notes) and found.split.luck[1] == 0
+    assert "too few of B's racks" in " ".join(found.notes) and found.split.luck[1] == 0
     assert all(x.seat == 0 for x in found.story.moments if x.kind == "draw")
 
     lines = text.splitlines()
@@ -204,6 +207,37 @@ def test_a_rigged_bag_is_caught(engine):
     games = (played_out(engine, RiggedGame(engine, SeededSource(n), 1)) for n in range(25))
     favoured = fortune(luck_alone(engine, x.to_gcg("AB")) for x in games)
     assert favoured.p_value < 0.001
+
+
+def test_a_side_with_few_racks_is_not_said_to_have_none(engine):
+    text = ">a: AEINRST 8D RETAINS +66 66\n>b: AEJKORS - +0 0\n>b: AEJKORS - +0 0"
+    season = Season()
+    season.add(found := roughly(engine, HEAD + text))
+    [sentence] = wording.luck_sentences(next(x for x in season.players() if x.name == "A"))
+    assert found.turns[0].rack and "too few of A's draws" in sentence
+
+
+def test_the_luck_of_one_game_has_a_uniform_p_value(monkeypatch):
+    """On bags dealt out here, in which each blank is worth 25 points and each S 8."""
+    monkeypatch.setattr(fair_bags, "_SHUFFLES", 300)
+    random, found = np.random.default_rng(1), []
+    tiles = np.array([[25, 1, 0]] * 2 + [[8, 0, 1]] * 4 + [[0, 0, 0]] * 94, float)
+    for _ in range(300):
+        bag, deal, excess, covariance = random.permutation(tiles), [], 0, 0
+        for turn in range(12):
+            pool, sign = bag[7 * turn :], (-1) ** turn
+            deal.append((sign, Chance(turn, 7, len(pool), *pool.sum(axis=0)[1:].astype(int))))
+            excess += sign * (pool[:7].sum(axis=0) - 7 * pool.mean(axis=0))
+            excess[0] += random.normal(0, 15)
+            covariance += np.cov(pool.T) * 7 * (1 - 7 / len(pool)) + np.diag([15**2, 0, 0])
+        found.append([fair_bags.p_value(excess, covariance, x) for x in ([deal], [])])
+    shuffled, if_normal = np.array(found).T
+    assert np.mean(shuffled < 0.05) < 0.075 < np.mean(if_normal < 0.05)
+    assert abs(np.sort(shuffled) - np.linspace(0, 1, len(found))).max() < 0.08
+
+
+def test_one_game_is_not_said_to_be_rare(sample):
+    assert "one player in" not in fortune([sample]).sentence
 
 
 def test_a_game_that_is_given_twice_is_no_more_evidence(sample):

@@ -2,7 +2,7 @@
 
 from dataclasses import asdict, dataclass
 from functools import cache
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 if TYPE_CHECKING:
     from pydantic import TypeAdapter
@@ -66,6 +66,16 @@ class Turn:
     reason: str | None = None  # the main one that a mistake is a mistake, in a sentence
 
 
+class Chance(NamedTuple):
+    """A draw of so many `tiles`, from a `pool` that held these blanks and S's."""
+
+    turn: int
+    tiles: int
+    pool: int
+    blanks: int
+    esses: int
+
+
 @dataclass(frozen=True)
 class Luck:
     """Of one player's draws. `excess` is what they gave over what was expected, in win chance,
@@ -76,6 +86,7 @@ class Luck:
     esses: int
     excess: list[float]
     covariance: list[list[float]]
+    chances: tuple[Chance, ...] = ()  # the draws that could have gone otherwise
 
 
 @dataclass(frozen=True)

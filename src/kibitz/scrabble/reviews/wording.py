@@ -69,9 +69,11 @@ def _win_cost(turn: Turn) -> str:
 
 
 def _points_cost(turn: Turn) -> str | None:
-    """The pre-endgame solver does not always find it."""
+    """The solvers do not always find it, or bound it."""
     if turn.method == "preendgame" and not turn.equity_cost:
         return None
+    if turn.method == "endgame" and not turn.equity_cost_interval:
+        return f"~{turn.equity_cost:.0f}"
     return f"{turn.equity_cost:.0f}{_between(turn.equity_cost_interval, 1, '.0f')}"
 
 
@@ -228,7 +230,7 @@ def luck_table(player: PlayerSeason) -> Table:
 
 def luck_sentences(player: PlayerSeason) -> list[str]:
     if not (luck := player.luck):
-        return [f"The racks of {player.name} are not recorded, so their luck is not known."]
+        return [f"The games show too few of {player.name}'s draws to measure their luck."]
     return [luck.sentence, *luck.notes]
 
 

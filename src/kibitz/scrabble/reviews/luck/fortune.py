@@ -7,11 +7,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from kibitz.core.chances import Z95
+from kibitz.scrabble.reviews.luck import fair_bags
 from kibitz.scrabble.reviews.results import Luck
 
 _ORDINARY = 0.35  # a share of players that is no news
 _SUSPICIOUS = 0.01  # a p-value
-_FEWEST_GAMES = 5  # whose totals are near enough to normal
+_FEWEST_GAMES = 5  # whose luck in games won is near enough to normal, to say how rare it is
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,7 @@ class Tally:
     def __init__(self) -> None:
         self._counts = np.zeros(5, int)  # games, draws, blanks, S's, and one-sided games
         self._excess, self._covariance = np.zeros((2, 4)), np.zeros((2, 4, 4))
+        self._deals: list[fair_bags.Deal] = []
 
     def add(self, own: Luck | None, opponents: Luck | None) -> None:
         if own:
@@ -58,10 +60,10 @@ class Tally:
             for side, luck in enumerate(filter(None, (own, opponents))):
                 self._excess[side] += luck.excess
                 self._covariance[side] += luck.covariance
+            if own.chances and len(self._deals) < fair_bags.MOST_GAMES:
+                self._deals.append(fair_bags.deal_of(own, opponents))
 
     def fortune(self) -> Fortune | None:
-        from scipy.special import chdtrc
-
         games, draws, blanks, esses, one_sided = self._counts.tolist()
         if not draws:
             return None
@@ -69,9 +71,7 @@ class Tally:
         wins, equity, *tiles = map(_amount, [*excess[:2], blanks, esses], excess, variances)
         net, covariance = self._excess[0] - self._excess[1], self._covariance.sum(axis=0)
         below = (1 + math.erf(net[0] / math.sqrt(2 * covariance[0, 0] + 1e-12))) / 2
-        freedom = np.linalg.matrix_rank(covariance[1:, 1:])
-        distance = net[1:] @ np.linalg.pinv(covariance[1:, 1:]) @ net[1:]
-        p_value = float(chdtrc(freedom, distance)) if freedom else 1.0
+        p_value = fair_bags.p_value(net[1:], covariance[1:, 1:], self._deals)
         balance = _amount(float(net[0]), float(net[0]), covariance[0, 0])
         found = Fortune(
             games,
@@ -84,7 +84,7 @@ class Tally:
             below,
             p_value,
             one_sided,
-            _sentence(below),
+            _sentence(below, balance.actual, games),
         )
         return replace(found, notes=tuple(_notes(found)))
 
@@ -94,10 +94,12 @@ def _amount(actual: float, excess: float, variance: float) -> Amount:
     return Amount(actual, expected, expected - margin, expected + margin)
 
 
-def _sentence(below: float) -> str:
+def _sentence(below: float, net: float, games: int) -> str:
     share, word = min((below, "unlucky"), (1 - below, "lucky"))
     if share > _ORDINARY:
         return "In games won, this is ordinary luck."
+    if games < _FEWEST_GAMES:
+        return f"In games won, this side was {word}: the draws were worth {net:+.2f} to it."
     if share < 1e-6:
         return f"In games won, fewer than one player in a million is this {word}."
     return f"In games won, one player in {float(f'{round(1 / share):.2g}'):,.0f} is this {word}."
@@ -129,8 +131,6 @@ def _notes(luck: Fortune) -> Iterator[str]:
         rest = ", which itself puts one row in 20 outside its range"
     whose = "This side's" if luck.one_sided == luck.games else "Beside the opponents', the"
     yield f"{whose} blanks, S's and points together {verdict} (p = {luck.p_value:.2g}){rest}."
-    if luck.games < _FEWEST_GAMES:
-        yield f"With under {_FEWEST_GAMES} games, luck looks rarer in these figures than it is."
     if luck.one_sided:
         yield (
             f"In {luck.one_sided:,} of {luck.games:,} games only this side's racks are recorded. "

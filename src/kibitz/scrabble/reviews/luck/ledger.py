@@ -22,7 +22,7 @@ from kibitz.scrabble.game.record import GameRecord, plies_of
 from kibitz.scrabble.position.packed import Play
 from kibitz.scrabble.reviews.luck.draws import Undrawn, before_each_turn, holding, is_recorded
 from kibitz.scrabble.reviews.luck.values import LOW_BAG, Valuer
-from kibitz.scrabble.reviews.results import NO_CHALLENGE, Luck, Split, Turn
+from kibitz.scrabble.reviews.results import NO_CHALLENGE, Chance, Luck, Split, Turn
 from kibitz.scrabble.rules.rules import RACK_SIZE
 from kibitz.scrabble.rules.tiles import without
 from kibitz.scrabble.simulation.racks import tile_rows
@@ -103,6 +103,7 @@ class _Accountant:
         recorded = [is_recorded(self._plies, seat) for seat in (0, 1)]
         counts, excess, covariance = np.zeros((2, 3), int), np.zeros((2, 4)), np.zeros((2, 4, 4))
         entries, skill, hidden = [], [0.0, 0.0], [list[str](), list[str]()]
+        chances = list[Chance](), list[Chance]()
         for number, (ply, game) in enumerate(zip(self._plies, self._games, strict=False)):
             seat, luck, drawn, left = ply.event.seat, None, b"", b""
             own = np.array([1 - 2 * seat, 1, 1, 1])  # turns a value to this player's side
@@ -116,7 +117,8 @@ class _Accountant:
                     expected = self._expected(number, game)
                     excess[seat] += (gain := own * (found - expected.mean))
                     covariance[seat] += np.outer(own, own) * expected.covariance
-                    luck = float(gain[0])
+                    luck, counted = float(gain[0]), map(pool.count, self._counted)
+                    chances[seat].append(Chance(number + 1, len(drawn), len(pool), *counted))
                     left = b"" if game.state.bag or game.hidden else without(pool, drawn)
             if not game or (game.drawn is None and game.state.bag):
                 hidden[seat].append(str(number + 1))
@@ -124,10 +126,10 @@ class _Accountant:
             choice = change and float(own[0] * change)
             spell = self._maker.tiles
             entries.append(Entry(luck, choice, spell(drawn), spell(left), not ply.before.bag))
-        totals = zip(counts.tolist(), excess.tolist(), covariance.tolist(), recorded, strict=True)
+        totals = zip(counts.tolist(), excess.tolist(), covariance.tolist(), chances, strict=True)
         first, second = (
-            Luck(draws, blanks, esses, gain, scatter) if is_known else None
-            for (draws, blanks, esses), gain, scatter, is_known in totals
+            Luck(draws, blanks, esses, gain, scatter, tuple(each)) if recorded[seat] else None
+            for seat, ((draws, blanks, esses), gain, scatter, each) in enumerate(totals)
         )
         split = self._split((skill[0], skill[1]), (float(excess[0, 0]), -float(excess[1, 0])))
         notes = map(_note, self._record.names, recorded, hidden)
@@ -249,7 +251,7 @@ def _note(name: str, recorded: bool, hidden: Sequence[str]) -> str | None:
     if not hidden:
         return None
     if not recorded:
-        return f"The racks of {name} are not recorded, so their luck is not known."
+        return f"The record shows too few of {name}'s racks to measure their luck."
     turns = f"turn{'s' if len(hidden) > 1 else ''} {', '.join(hidden)}"
     return f"The racks do not show what {name} drew for {turns}, so that luck is left out."
 
