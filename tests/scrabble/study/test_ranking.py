@@ -96,6 +96,11 @@ def test_words_that_earned_nothing_are_in_the_order_of_probability(engine):
     assert {x.value for x in found.ranked} == {0} and "order of probability" in found.notes[0]
 
 
+def test_a_playability_says_when_its_leave_values_are_a_stand_in():
+    engine = assemble(Lexicon.from_words(["OUI", "NON", "ET", "TE"]), Rules("french"), learn=False)
+    assert "rule of thumb" in rank_words(2, engine, by="playability", games=2).notes[-1]
+
+
 def test_shrinkage_beats_the_totals_and_keeps_an_outlier():
     random = np.random.default_rng(1)
     letters, ways = random.integers(1, 9, (2000, 4)), random.uniform(1, 9, 2000)

@@ -110,7 +110,7 @@ class Ranker:
                 f"plays in {earned.games:,} games, so their values are mostly estimates from words "
                 "with similar letters. More games measure more of them."
             )
-        return Ranking(ranked, earned.games, tuple(notes))
+        return Ranking(ranked, earned.games, (*notes, *self._engine.notes))
 
     def _best(self, values: list[float], plays: list[int] | None) -> tuple[RankedAlphagram, ...]:
         """Ties are in the order of probability, and then of the alphabet."""
