@@ -90,3 +90,12 @@ def kibitz(monkeypatch, capsys):
         return [json.loads(line) for line in out.splitlines()] if "--json" in arguments else out
 
     return run
+
+
+@pytest.fixture
+def rough_luck(monkeypatch):
+    """Reviews compare each draw with the fewest others, which takes a quarter of the time."""
+    from kibitz.scrabble.reviews.reviewer import Reviewer
+
+    ledger = Reviewer._ledger
+    monkeypatch.setattr(Reviewer, "_ledger", lambda self, _, stop: ledger(self, 0, stop))

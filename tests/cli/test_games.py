@@ -199,7 +199,7 @@ def test_notes_name_their_games_and_a_player_is_told_what_was_left_out(kibitz, w
     assert "phony played: JK" in shown and "if it stands" in shown
 
 
-def test_a_game_that_cannot_be_judged_gets_advice(kibitz, write):
+def test_a_game_that_cannot_be_judged_gets_advice(kibitz, write, rough_luck):
     game = "#player1 a Ann\n#player2 b Bob\n>a: 8G CAT +10 10\n>b: J6 JOE +32 32\n"
     shown = kibitz("scrabble", "review", write("bare.gcg", game))
     assert "Write your whole rack before each" in shown and "Score" not in shown
@@ -220,7 +220,7 @@ def test_reports_that_would_do_harm_are_refused(kibitz, write, tmp_path):
     assert path.read_text() == GAME
 
 
-def test_the_arenas_games_export_and_their_luck_is_tested(kibitz, tmp_path):
+def test_the_arenas_games_export_and_their_luck_is_tested(kibitz, tmp_path, rough_luck):
     db = ["--db", tmp_path / "x.db"]
     kibitz("arena", "match", "scrabble:static", "scrabble:greedy", "--games", 6, "--seed", 1, *db)
     kibitz("arena", "export", "--gcg", tmp_path / "games", *db)

@@ -45,6 +45,11 @@ def test_kinds_of_mistake(engine, line, kind, word, time):
     assert kind == "phony played" or (turn.win_cost > 0.01) == (turn.equity_cost > 4) == bool(kind)
 
 
+def test_an_opening_is_the_same_move_across_or_down(engine):
+    turn = reviewed(">a: AEJKORS H4 JOKER +48 48", engine, time=0).turns[0]
+    assert turn.verdict == "best" and "8D JOKER" not in [x.move for x in turn.best]
+
+
 def test_a_missed_block():
     """LARCH scores more than the best move, and leaves the corner open."""
     [turn] = judged_again(GameRecord("docs/sample.gcg"), 15, 3000)
@@ -129,7 +134,7 @@ def test_points_thrown_away_in_a_decided_game_show(engine):
 
 
 @pytest.mark.slow
-def test_a_whole_game_adds_up_and_repeats(engine):
+def test_a_whole_game_adds_up_and_repeats(engine, rough_luck):
     game = Game(engine, source=SeededSource(2))
     while game.bag_size:
         game.play(engine.best(game.view().position))

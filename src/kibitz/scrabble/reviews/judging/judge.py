@@ -7,6 +7,7 @@ import numpy as np
 
 from kibitz.core.tasks.task import Task
 from kibitz.scrabble.engine.problem import Problem
+from kibitz.scrabble.explanations.pair import is_same
 from kibitz.scrabble.position.move import Move
 from kibitz.scrabble.reviews.judging import endings
 from kibitz.scrabble.reviews.judging.findings import (
@@ -26,7 +27,6 @@ from kibitz.scrabble.simulation.inference import opponent_racks
 from kibitz.scrabble.simulation.rollouts import RolloutRunner, candidate
 from kibitz.scrabble.simulation.valuation import Valuation
 from kibitz.scrabble.solver.preendgames import ALWAYS_PROVED
-from kibitz.scrabble.solver.states import MoveMaker
 
 USUAL_DEALS = 12_000  # the most for one move
 PLIES = 2
@@ -173,17 +173,8 @@ def _field(
 ) -> tuple[list[Move], int]:
     """In the order of a `_Trial`; and the number of rivals."""
     own = [move, phony] if phony else [move]
-    rivals = [x for x in candidates if not any(_same(problem, x, y) for y in own)]
+    rivals = [x for x in candidates if not any(is_same(problem, x, y) for y in own)]
     return [move, *rivals, *own[1:]], len(rivals)
-
-
-def _same(problem: Problem, one: Move, other: Move) -> bool:
-    """One tile can be written either across or down."""
-    if one.kind == other.kind == "play" and len(one.tiles) == 1 and one.tiles == other.tiles:
-        maker, board = MoveMaker(problem.rules), problem.raw.board
-        first, second = (maker.squares(board, candidate(x, problem).play) for x in (one, other))
-        return first == second
-    return one.text == other.text
 
 
 def _option(move: Move, win: float, equity: float) -> Option:

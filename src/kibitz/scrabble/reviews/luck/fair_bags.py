@@ -37,7 +37,7 @@ def p_value(excess: Floats, covariance: Floats, deals: Sequence[Deal]) -> float:
         return if_normal
     random = tile_rows.generator(0)
     excesses, covariances = zip(*(_shuffled(x, random) for x in deals), strict=True)
-    by_tiles = _distance(sum(excesses), sum(covariances))
+    by_tiles = _distance(np.sum(excesses, axis=0), np.sum(covariances, axis=0))
     shuffled = float(chdtrc(1, np.maximum(distance - by_tiles, 0)).mean())
     return max(shuffled, min(if_normal, _RAREST))
 

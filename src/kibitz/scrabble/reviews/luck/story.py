@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from kibitz.scrabble.explanations.wording import listed
 from kibitz.scrabble.reviews.luck.ledger import Entry
 from kibitz.scrabble.reviews.results import NO_CHALLENGE, Moment, Review, Story, Turn
 
@@ -28,7 +29,7 @@ def story_of(review: Review, entries: Sequence[Entry] = ()) -> Story:
     moments = [x for x in found if x in ranked and weight(x) >= least]
     text = _ending(review, winner) + _causes(review, winner)
     if moments:
-        text += f"; the game turned on {_listed([x.text for x in moments])}"
+        text += f"; the game turned on {listed([x.text for x in moments])}"
     return Story(f"{text}.", tuple(moments))
 
 
@@ -90,8 +91,8 @@ def _causes(review: Review, winner: int | None) -> str:
     elif mistakes < 0:
         hindered.append("the more costly mistakes")
     parts = [
-        _listed(helped),
-        f"despite {_listed(hindered)}" if hindered else "",
+        listed(helped) if helped else "",
+        f"despite {listed(hindered)}" if hindered else "",
         "" if draws else f"with {even}",
     ]
     return f" {', '.join(filter(None, parts))}"
@@ -104,7 +105,3 @@ def _draws(review: Review, seat: int) -> int:
 
 def _sign(total: float, least: float) -> int:
     return (total >= least) - (total <= -least)
-
-
-def _listed(parts: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
