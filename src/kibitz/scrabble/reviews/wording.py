@@ -100,6 +100,8 @@ def verdict_sentences(turn: Turn) -> str:
     text, cost = label(turn), cost_text(turn)
     if turn.verdict == "mistake":
         text += f". It cost {cost}"
+    elif turn.verdict == "unsure" and turn.method == "endgame":
+        text += f". It seems to cost {cost}, but the search ended before a proof"
     elif turn.verdict == "unsure":
         text += f". It cost {cost}, which is too near the line to call"
     return " ".join([f"{text[0].upper()}{text[1:]}.", *why_sentences(turn)])
