@@ -33,7 +33,7 @@ FAMILIAR, FREQUENT = 0.3e-6, 5e-6  # shares of all the words in use
 # start from its level in SCOWL, and rise with its Zipf frequency. These were set by judgement.
 KNOWN = {20: 3.0, 35: 1.8, 40: 0.8, 50: -0.2, 60: -1.2, 70: -2.2}
 UNLISTED, COMMON = -3.8, 35
-RAREST_USE, MIDDLING_USE, PER_ZIPF = 1.2, 2.7, 1.6
+RAREST_USE, NAME_USE, MIDDLING_USE, PER_ZIPF = 1.2, 2.2, 2.7, 1.6
 PLURAL, PAST_TENSE, OFFENSIVE, LEAST_WEIGHT = 0.005, 0.04, 0.1, 0.0002
 
 # Each takes a regular plural or past tense back to its stem.
@@ -87,16 +87,17 @@ def is_inflected(word: str, stems: set[str]) -> bool:
 def weighed(words: set[str], folder: Path, rude: set[str]) -> dict[str, float]:
     """How likely a setter is to choose each word, beside one that everybody knows."""
     levels = {word: level for level in reversed(KNOWN) for word in american(folder, level)}
-    stems, proper = american(folder, WORD_GAMES), names(folder, DICTIONARY)
+    stems = {level: american(folder, level) for level in (*KNOWN, WORD_GAMES)}
+    proper = names(folder, DICTIONARY)
 
     def weight(word: str) -> float:
-        level = levels.get(word, EVERYTHING)
+        level = levels.get(word, WORD_GAMES)
         use = max(wordfreq.zipf_frequency(word, "en"), RAREST_USE) - MIDDLING_USE
         if word in proper and level > COMMON:  # the uses are mostly of the name
-            use = min(use, 0)
+            use = min(use, NAME_USE - MIDDLING_USE)
         odds = math.exp(KNOWN.get(level, UNLISTED) + PER_ZIPF * use)
         form = 1.0
-        if is_inflected(word, stems):
+        if is_inflected(word, stems[level]):  # BREED is no form of the rarer BREE
             form = PLURAL if word.endswith("s") else PAST_TENSE
         return max(odds / (1 + odds) * form * (OFFENSIVE if word in rude else 1), LEAST_WEIGHT)
 

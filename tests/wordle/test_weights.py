@@ -79,6 +79,7 @@ def test_kibitz_s_own_weights_favour_plain_words_that_people_know():
     assert set(weights) == set(WordLists().guesses)
     assert weights["house"] > 10 * weights["tired"] > 10 * weights["books"] > 0
     assert weights["crone"] > 10 * weights["kerne"]
+    assert weights["breed"] > weights["house"] / 2  # though BREE is a word
 
 
 def test_a_sample_keeps_the_likeliest_and_the_whole_chance():
