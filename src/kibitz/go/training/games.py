@@ -10,8 +10,10 @@ from kibitz.core.tasks.executors import Stop, Stopped
 from kibitz.go.points import COLOURS, PASS, Colour, vertices
 
 Floats = NDArray[np.float32]
-_STRAY = 0.06  # the share of moves that are taken from a flattened policy
+_STRAY = 0.1  # the share of moves that are taken from a flattened policy
 _KOMI_NOISE = 0.3  # times the board's size
+_PLAYED_OUT = 0.25  # the share of games that go on to two passes
+_OWNED, _OPEN_SHARE = 0.8, 0.08  # a game is settled when only this share of its points is less sure
 
 
 class Evaluation(NamedTuple):
@@ -48,14 +50,15 @@ class Games(NamedTuple):
 
 
 def play_games(teacher: Teacher, size: int, count: int, seed: Sequence[int], stop: Stop) -> Games:
-    """Whole games, until there are `count` positions.
+    """Games from the empty board, until there are `count` positions.
 
     Komi follows the lead, so that a game stays close and every move matters to its end.
+    Most games stop once they are settled, since the moves after that teach little.
     """
     rng, names, rows = np.random.default_rng(seed), [*vertices(size), PASS], list[object]()
     while len(rows) < count:
         teacher.begin(size)
-        komi, passes = 7.0, 0
+        komi, passes, played_out = 7.0, 0, rng.random() < _PLAYED_OUT
         for number in range(2 * size * size):
             if stop():
                 raise Stopped
@@ -66,7 +69,8 @@ def play_games(teacher: Teacher, size: int, count: int, seed: Sequence[int], sto
             move = rng.choice(len(names), p=weights / weights.sum())
             rows.append((number, move, komi, evaluation.win, evaluation.lead, *evaluation[:2]))
             passes = passes + 1 if names[move] == PASS else 0
-            if passes == 2:
+            settled = np.mean(abs(evaluation.ownership) < _OWNED) <= _OPEN_SHARE
+            if passes == 2 or (settled and not played_out):
                 break
             teacher.play(colour, names[move])
             fair = komi + evaluation.lead + rng.normal(0, _KOMI_NOISE * size)
