@@ -4,7 +4,7 @@ import json
 import secrets
 import time
 from collections import deque
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from weakref import WeakValueDictionary
 
@@ -95,8 +95,8 @@ class Club:
         ticket = Ticket(digest=digest_of(invitation), expires=time.time() + INVITATION_LIFE)
         places = [Place(name=name, commitment=commitment, key=digest_of(key)), Place(ticket=ticket)]
         facts = Facts(terms=terms, places=places[:: -1 if seat else 1], invitation=invitation)
-        fields = listing(facts, None) | {"content": facts.model_dump(), "key": digest_of(key)}
-        return await self.table((await run_in_threadpool(self._store.add, "club", **fields)).id)
+        add = partial(self._store.add, "club", key=digest_of(key), **listing(facts, None))
+        return await self.table((await run_in_threadpool(add, content=facts.model_dump())).id)
 
     async def save_clock(self) -> None:
         """Now and then, so that a crash gives back only a few seconds of a long think."""
