@@ -56,7 +56,8 @@ def sift(entries: Entries, longest: int, name: str) -> WordList:
         f"longer than {longest} letters",
         "repeated",
     )
-    skipped = sorted((*x, why) for x, why in zip(sifter.refusals(), reasons, strict=True) if x[1])
+    refusals: list[tuple[int, int]] = sifter.refusals()
+    skipped = sorted((*x, why) for x, why in zip(refusals, reasons, strict=True) if x[1])
     notes = list(entries.notes)
     if total := sum(many for _, many, _ in skipped):
         kinds = "; ".join(
