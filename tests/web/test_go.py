@@ -7,8 +7,9 @@ def test_a_file_is_walked_and_saved_whole(client):
     line = client.post("/api/go/sgf", json={"file": upload(TWO), "game": 2, "variation": 2}).json()
     assert (line["rules"], line["games"], line["comments"]) == ("Korean", 2, {"1": "Centre"})
     assert line["branches"] == [{"variation": 1, "number": 2, "move": "A5"}]
-    place = {key: line[key] for key in ("sgf", "game", "variation")}
-    tried = client.post("/api/go/variation", json=place | {"move": 3, "play": "E1"}).json()
+    place = {key: line[key] for key in ("revision", "game", "variation")} | {"move": 3}
+    path = f"/api/go/games/{line['id']}/variations"
+    tried = client.post(path, json=place | {"play": "E1"}).json()
     assert (tried["variation"], tried["variations"], tried["moves"][2][1]) == (3, 3, "E1")
     assert all(x in tried["sgf"] for x in ("(;SZ[9])", "XY[kept]", "W[aa]", "B[dd]"))
 

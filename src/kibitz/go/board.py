@@ -76,13 +76,7 @@ class Board:
     @property
     def prisoners(self) -> dict[Colour, int]:
         """The stones that each colour has taken."""
-        taken = dict.fromkeys(COLOURS, 0)
-        for before, step in pairwise(self._steps):
-            if step.move and step.move[1] != PASS:
-                for colour in COLOURS:
-                    lost = before.stones.count(code_of(colour)) - step.stones.count(code_of(colour))
-                    taken[other(colour)] += lost + (colour == step.move[0])
-        return taken
+        return prisoners_by_step(self)[-1]
 
     @property
     def mover(self) -> Colour:
@@ -201,13 +195,38 @@ class Board:
 
     def score(self, dead: Iterable[str] = ()) -> float:
         """Black's lead by the rules, with komi counted, once the `dead` stones are taken off."""
+        black, white = self.count(dead).values()
+        return sum(black.values()) - sum(white.values())
+
+    def count(self, dead: Iterable[str] = ()) -> dict[Colour, dict[str, float]]:
+        """Each colour's points: its territory, its prisoners or its stones, and White's komi."""
+        dead = dead.split() if isinstance(dead, str) else list(dead)
+        stones, alive = self._steps[-1].stones, self._without(dead)
+        owners, points = list(self.territory(dead).values()), dict[Colour, dict[str, float]]()
+        for colour in COLOURS:
+            points[colour] = {"territory": owners.count(colour)}
+            if self._rules.territory:
+                enemy = code_of(other(colour))
+                lifted = stones.count(enemy) - alive.count(enemy)
+                points[colour]["prisoners"] = self.prisoners[colour] + lifted
+            else:
+                points[colour]["stones"] = alive.count(code_of(colour))
+        points["white"]["komi"] = self._komi
+        if self.compensation:
+            points["white"]["handicap"] = self.compensation
+        return points
+
+    def territory(self, dead: Iterable[str] = ()) -> dict[str, Colour]:
+        """The empty points that count, once the `dead` stones are taken off, and their owners."""
         stones, alive, size = self._steps[-1].stones, self._without(dead), self.size
         void = set[int]() if self._rules.seki_counts else territory.seki(stones, alive, size)
         if self._rules.territory:
             void |= territory.false_points(alive, size)
-        owners = enumerate(grid.owners(alive, size))
-        area = sum(grid.SIGNS[owner] for at, owner in owners if alive[at] or at not in void)
-        return area - area_komi(self)
+        return {
+            vertices(size)[at]: COLOURS[owner - 1]
+            for at, owner in enumerate(grid.owners(alive, size))
+            if owner and not alive[at] and at not in void
+        }
 
     def _without(self, dead: Iterable[str]) -> bytes:
         return self.set_up(empty=dead)._steps[-1].stones
@@ -262,6 +281,17 @@ def code_of(colour: Colour) -> int:
 
 def steps_of(board: Board) -> tuple[Step, ...]:
     return board._steps
+
+
+def prisoners_by_step(board: Board) -> list[dict[Colour, int]]:
+    found = [dict.fromkeys(COLOURS, 0)]
+    for before, step in pairwise(board._steps):
+        found.append(taken := found[-1].copy())
+        if step.move and step.move[1] != PASS:
+            for colour in COLOURS:
+                lost = before.stones.count(code_of(colour)) - step.stones.count(code_of(colour))
+                taken[other(colour)] += lost + (colour == step.move[0])
+    return found
 
 
 def area_komi(board: Board) -> float:

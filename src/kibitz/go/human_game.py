@@ -26,12 +26,14 @@ class HumanGame:
         return self.board.mover == self.colour and not self.board.over
 
     def play(self, move: str) -> None:
-        """The person's: a point, pass, resign or undo."""
+        """The person's: a point or pass; or at any time, resign or undo."""
         if (word := move.strip().lower()) == "undo":
             board = self.board
             while board.moves and board.moves[-1][0] != self.colour:
                 board = board.undo()
             self.board, self.result, self.dead = board.undo().set_up(mover=self.colour), "", ()
+        elif word == RESIGN and not self.result:
+            self._resign(self.colour)
         elif self.result or not self.is_persons_turn:
             raise InputError("the game is over" if self.result else "it is not your turn")
         else:
@@ -58,6 +60,9 @@ class HumanGame:
 
     def _make(self, move: str) -> None:
         if move == RESIGN:
-            self.result = "W+R" if self.board.mover == "black" else "B+R"
+            self._resign(self.board.mover)
         else:
             self.board = self.board.play(move)
+
+    def _resign(self, colour: Colour) -> None:
+        self.result = "W+R" if colour == "black" else "B+R"

@@ -1,141 +1,214 @@
 import { ask, confirmation } from "../../components/dialog.js";
-import { GameList } from "../../components/game-list.js";
-import { jobIn } from "../../components/job.js";
+import { GameList, showMissing } from "../../components/game-list.js";
+import { Job } from "../../components/job.js";
 import { Stepper } from "../../components/stepper.js";
-import { table } from "../../components/table.js";
-import { idInAddress, navigate, onAddress } from "../../lib/address.js";
-import { api, CONFLICT } from "../../lib/api.js";
-import { $, fill, refill, valuesOf } from "../../lib/dom.js";
-import { guarded } from "../../lib/errors.js";
-import { download, upload, whenOpened } from "../../lib/files.js";
-import { capitalised, counted, percent } from "../../lib/text.js";
-import { GoBoard } from "./board.js";
+import { wideTable } from "../../components/table.js";
+import { idInAddress, onAddress } from "../../lib/address.js";
+import { api, CONFLICT, isRefusal, Latest, NOT_FOUND } from "../../lib/api.js";
+import { $, el, fill, refill } from "../../lib/dom.js";
+import { guarded, showError } from "../../lib/errors.js";
+import { download } from "../../lib/files.js";
+import { percent, signed } from "../../lib/text.js";
+import { Goban } from "./board.js";
+import { setUpLobby } from "./lobby.js";
+import { describe, moverAt } from "./state.js";
 
-const ON_THE_BOARD = 5;
-let game; // a stored game, or an opened file
-let line; // that, or a variation from it
+/** @import { Candidate } from "./board.js" */
+/** @import { Line } from "./state.js" */
+/** @typedef {{ candidates: Candidate[], ownership: Record<string, number>, outlook: string }} Analysis */
+
+const [ON_THE_BOARD, LONGEST_LINE] = [5, 10];
+const [board, searching, replying] = [$("board", Goban), $("searching", Job), $("replying", Job)];
+const [best, owners, choice] = ["best", "owners", "choice"].map((id) => $(id, HTMLInputElement));
+const latest = new Latest();
+/** @type {Line} */
+let line;
 let at = 0;
+/** @type {Analysis | null} */
 let found = null;
-const place = $("board").parentNode;
-const board = new GoBoard($("board"), (point) => play(point));
-const [searching, replying] = [jobIn($("engine")), jobIn($("state"))];
-const isLive = () => line === game && game.id && at === game.moves.length;
-const position = () => ({ sgf: line.sgf, game: line.game, variation: line.variation, move: at + 1 });
-const mover = () => line.moves[at]?.[0] ?? line.mover;
+let isSending = false;
 
-function draw(shown) {
-  const candidates = $("best").checked ? found?.candidates.slice(0, ON_THE_BOARD) : [];
-  const marks = {
+const isAtEnd = () => at === line.moves.length;
+const isLive = () => Boolean(line.next) && isAtEnd();
+const place = () => ({ game: line.game, variation: line.variation, move: at + 1 });
+const listed = () => (best.checked && found?.candidates) || [];
+
+/** @param {number | null} [pointed] The candidate whose line is shown. */
+function draw(pointed = null) {
+  const counted = isAtEnd() && line.count && Object.entries(line.count.territory);
+  const territory = counted && Object.fromEntries(counted.map(([point, x]) => [point, x === "black" ? 1 : -1]));
+  board.show(line.size, line.positions[at], {
     last: line.moves[at - 1]?.[1],
-    dead: isLive() ? game.dead : [],
-    candidates,
-    line: shown,
-    mover: mover(),
-  };
-  board.show(line.size, line.positions[at], { ...marks, ownership: $("owners").checked ? found?.ownership : {} });
+    dead: isAtEnd() ? line.dead : [],
+    candidates: listed().slice(0, ON_THE_BOARD),
+    line: pointed === null ? [] : listed()[pointed]?.line.slice(0, LONGEST_LINE),
+    mover: moverAt(line, at),
+    ownership: territory || (owners.checked ? found?.ownership : {}),
+  });
 }
 
+/** @param {Analysis | null} analysis */
 function showAnalysis(analysis) {
   found = analysis;
-  const listed = ($("best").checked && found?.candidates) || [];
-  const rows = listed.map((x) => [x.move, percent(x.win), x.visits.toLocaleString("en"), x.line.slice(1, 6).join(" ")]);
-  const actions = { choose: (n) => play(listed[n].move), point: (n) => draw(listed[n]?.line.slice(0, 10)) };
-  refill($("candidates"), rows.length > 0 && table([["Move", "Wins", "Visits", "Then"], rows], actions));
-  $("outlook").textContent = found?.candidates.length
-    ? `${capitalised(found.mover)} wins ${percent(found.candidates[0].win)}; about ${found.lead < 0 ? "W" : "B"}+${Math.abs(found.lead).toFixed(1)}.`
-    : "";
-  draw(listed[[...$("candidates").querySelectorAll("tbody tr")].indexOf(document.activeElement)]?.line.slice(0, 10));
+  const moves = listed();
+  const rows = moves.map((x) => [
+    x.move,
+    percent(x.win),
+    signed(x.lead, 1),
+    x.visits.toLocaleString("en"),
+    x.line.slice(1, 4).join(" "),
+  ]);
+  const headings = ["Move", `For ${moverAt(line, at)}`, "Lead", "Visits", "Then"];
+  const actions = { choose: (/** @type {number} */ n) => play(moves[n].move), point: draw };
+  refill($("candidates"), rows.length > 0 && wideTable([headings, rows], actions));
+  fill($("outlook"), found?.outlook);
+  const pointed = [...$("candidates").querySelectorAll("tbody tr")].findIndex((x) => x.matches(":focus, :hover"));
+  draw(pointed < 0 ? null : pointed);
 }
 
-function status() {
-  const [colour, move] = line.moves[at - 1] ?? [];
-  const last = move
-    ? `Move ${at} of ${line.moves.length}: ${capitalised(colour)} ${move === "pass" ? "passed" : move}. `
-    : "";
-  if (line.result && line.result !== "?" && at === line.moves.length) return `${last}Result: ${line.result}.`;
-  if (!isLive()) return `${last}${capitalised(mover())} to play.${line === game ? "" : " This is a variation."}`;
-  return last + (game.next === "player" ? "Your turn." : "Kibitz is to move.");
+function ways() {
+  /** @param {string} label @param {() => unknown} action */
+  const button = (label, action) => el("button", { onclick: guarded($("state"), action) }, label);
+  const branches = line.branches.filter(({ number }) => number === at + 1);
+  const parting = line.branches.find(({ variation }) => variation === 1)?.number ?? 1;
+  return [
+    isLive() && line.next === "bot" && replying.hidden && button("Let Kibitz move", reply),
+    branches.map(({ variation, move }) =>
+      button(`${variation === 1 ? "Main line" : "Variation"}${move && `: ${move}`}`, () =>
+        open({ ...place(), variation }, at + 1),
+      ),
+    ),
+    line.variation > 1 && button("Back to the game", () => open({ game: line.game }, parting - 1)),
+  ];
 }
 
+/** The address holds the line and the move, so a reload keeps them. @param {number} number */
 function show(number) {
   at = Math.max(0, Math.min(number, line.moves.length));
-  $("title").textContent =
-    `${line.names.map((name, n) => `${["Black", "White"][n]}${name && `: ${name}`}`).join(" · ")} · komi ${line.komi}`;
-  $("status").textContent = status();
-  $("back").hidden = line === game;
-  $("undo").hidden = !isLive();
-  $("resign").hidden = !isLive() || game.next === "over";
+  const fields = Object.entries(place()).filter(([name, value]) => (name === "move" ? !isLive() : value > 1));
+  const query = new URLSearchParams(fields.map(([name, value]) => [name, String(value)]));
+  history.replaceState(null, "", query.size ? `?${query}` : location.pathname);
+  describe(line, at);
+  const hadFocus = $("ways").contains(document.activeElement) || $("controls").contains(document.activeElement);
+  refill($("ways"), ...ways());
+  $("pass").hidden = isLive() && line.next === "over";
+  $("undo").hidden = !isLive() || !line.moves.some(([colour]) => colour === line.colour);
+  $("resign").hidden = !isLive() || line.next === "over";
+  if (hadFocus && !document.activeElement?.matches("button:not([hidden])")) $("main").focus({ preventScroll: true });
+  $("collection").hidden = line.games === 1;
+  Object.assign(choice, { value: line.game, max: line.games });
   searching.cancel();
   showAnalysis(null);
-  if (($("best").checked || $("owners").checked) && !(isLive() && game.next === "bot")) {
-    const search = searching.run("/go/analyze", position(), "Searching", showAnalysis);
-    search.catch((error) => error.name === "AbortError" || fill($("outlook"), error.message));
+  if ((best.checked || owners.checked) && !(isLive() && (line.next === "bot" || line.count))) {
+    searching
+      .run("/go/analyze", { sgf: line.sgf, ...place() }, "Searching", showAnalysis)
+      .catch((error) => showError($("engine"), error));
   }
 }
 
-const caughtUp = (error) => {
-  if (error.status !== CONFLICT) throw error;
-  return api(`/go/games/${game.id}`);
-};
-
-async function follow(answer, number = Infinity) {
+/** @param {Line} answer @param {number} number */
+function take(answer, number) {
   replying.cancel();
-  while (answer) {
-    game = line = answer;
-    show(number);
-    answer =
-      game.next === "bot" &&
-      (await replying.run(`/go/games/${game.id}/bot`, { revision: game.revision }, "Thinking").catch(caughtUp));
-  }
+  line = answer;
+  if (line.next === "bot") reply();
+  show(number);
 }
 
-const play = guarded(place, async (move) => {
-  if (isLive() && (move === "undo" || game.next === "player")) {
-    await follow(await api(`/go/games/${game.id}/moves`, { revision: game.revision, move }).catch(caughtUp));
-  } else if (isLive() && game.next === "bot") {
-    if (replying.hidden) await follow(game); // its thinking was stopped
-  } else if (line.moves[at]?.[1] === move) {
-    show(at + 1);
-  } else {
-    const branched = line === game ? at : line.branched;
-    line = { ...(await api("/go/variation", { ...position(), play: move })), branched };
-    show(at + 1);
-  }
-});
+/** Another tab may have moved, or deleted the game. @param {unknown} error */
+const isStale = (error) => isRefusal(error, CONFLICT) || isRefusal(error, NOT_FOUND);
 
-async function open(file) {
-  const opened = await api("/go/sgf", { file: await upload(file) });
-  history.replaceState({ sgf: opened.sgf }, "", "/go");
-  await follow(opened, 0);
-  if (opened.warnings.length) $("status").append(` In the file, ${opened.warnings.join("; ")}.`);
-  if (opened.moves.length) $("status").append(` It has ${counted(opened.moves.length, "move")}.`);
+async function reply() {
+  const asked = line;
+  try {
+    /** @type {Promise<Line | undefined>} */
+    const thought = replying.run(`/go/games/${line.id}/bot`, { revision: line.revision }, "Thinking");
+    refill($("ways"), ...ways());
+    const answer = await thought;
+    if (answer) take(answer, isAtEnd() ? Infinity : at);
+  } catch (error) {
+    if (isStale(error)) await guarded($("state"), open)();
+    else showError($("state"), error);
+  }
+  if (line === asked) refill($("ways"), ...ways());
 }
 
-const route = guarded(place, async () => {
+/**
+ * Shows the game in the address.
+ * @param {{ game?: number, variation?: number }} [which]
+ * @param {number} [number] By default, a file opens at its start, and a game at its end.
+ */
+async function open({ game = 1, variation = 1 } = {}, number) {
   const id = idInAddress();
-  if (id) await follow(await api(`/go/games/${id}`));
-  else await open(new File([history.state?.sgf ?? "(;SZ[9]KM[7.5])"], "the game"));
+  if (!id) return;
+  try {
+    /** @type {Line} */
+    const answer = await latest.of(api(`/go/games/${id}?game=${game}&variation=${variation}`));
+    [$("missing").hidden, $("game").hidden] = [true, false];
+    take(answer, number ?? (answer.colour ? Infinity : 0));
+  } catch (error) {
+    if (!isRefusal(error, NOT_FOUND)) throw error;
+    leave();
+    await showMissing($("missing"), id, open);
+  }
+}
+
+function leave() {
+  for (const work of [latest, searching, replying]) work.cancel();
+  $("game").hidden = $("missing").hidden = true;
+}
+
+/** @param {string} route @param {object} fields @param {number} number The move to show after it. */
+async function send(route, fields, number) {
+  if (isSending) return;
+  isSending = true;
+  replying.cancel();
+  try {
+    take(await latest.of(api(`/go/games/${line.id}/${route}`, { revision: line.revision, ...fields })), number);
+  } catch (error) {
+    if (isStale(error)) await open(place(), isLive() ? Infinity : at);
+    else if (line.next === "bot" && !$("game").hidden) reply();
+    throw error;
+  } finally {
+    isSending = false;
+  }
+}
+
+const play = guarded($("position"), async (/** @type {string} */ move) => {
+  if (line.moves[at]?.[1] === move) show(at + 1);
+  else if (!isLive()) await send("variations", { ...place(), play: move }, at + 1);
+  else if (line.next === "player") await send("moves", { move }, Infinity);
+  else if (line.next === "over") throw new Error("the game is over; step back to try another move");
 });
 
-$("new").elements.handicap.onchange = ({ target }) => ($("new").elements.komi.value = target.value > 0 ? 0.5 : 7.5);
-$("new").onsubmit = guarded($("new"), async () => {
-  const { size, playouts, ...form } = valuesOf($("new"));
-  navigate(`/go/${(await api("/go/games", { ...form, size: Number(size), playouts: Number(playouts) })).id}`);
-  place.scrollIntoView({ block: "nearest" });
+/** The bot's move may have crossed it, and that changes nothing of what was meant. @param {string} move */
+async function interrupt(move) {
+  const own = () => line.moves.filter(([colour]) => colour === line.colour).length;
+  const before = own();
+  await send("moves", { move }, Infinity).catch((error) => {
+    if (!isRefusal(error, CONFLICT) || own() !== before || line.next === "over") throw error;
+    return send("moves", { move }, Infinity);
+  });
+}
+
+const route = guarded($("main"), async () => {
+  leave();
+  $("lobby").hidden = Boolean(idInAddress());
+  if (!idInAddress()) return $("games", GameList).show({ kind: "go", count: 10 });
+  const given = new URLSearchParams(location.search);
+  const [game, variation, move] = ["game", "variation", "move"].map((name) => Number(given.get(name)) || undefined);
+  await open({ game, variation }, move && move - 1);
 });
-for (const word of ["pass", "undo"]) $(word).onclick = () => play(word);
-$("resign").onclick = async () => (await ask("Resign the game?", confirmation("Resign"))) && play("resign");
-$("back").onclick = () => {
-  const { branched } = line;
-  line = game;
-  show(branched);
-};
-$("best").onchange = $("owners").onchange = () => show(at);
+
+board.onPlay = play;
+$("pass").onclick = () => play("pass");
+$("undo").onclick = guarded($("position"), () => interrupt("undo"));
+$("resign").onclick = guarded($("position"), async () => {
+  if (await ask("Resign the game?", confirmation("Resign"))) await interrupt("resign");
+});
+best.onchange = owners.onchange = () => show(at);
+choice.onchange = guarded($("state"), () => choice.reportValidity() && open({ game: choice.valueAsNumber || 1 }));
 $("save").onclick = () => download("game.sgf", line.sgf);
-$("games").parentNode.ontoggle = guarded($("files"), () => $("games", GameList).show({ kind: "go", count: 10 }));
 $("steps", Stepper).onStep = (count) => show(at + count);
-whenOpened(
-  $("open"),
-  guarded(place, ([file]) => open(file)),
-);
+$("games", GameList).empty = "Games that you play or open are kept here. You can drop an SGF file on this page.";
 onAddress(route);
+setUpLobby().catch((error) => showError($("new"), error));
