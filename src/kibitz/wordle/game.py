@@ -59,8 +59,7 @@ class Game:
     @property
     def keyboard(self) -> dict[str, str]:
         """The best colour that each letter has had."""
-        seen = (pair for clue in self.clues for pair in zip(*clue, strict=True))
-        return dict(sorted(seen, key=lambda pair: MARKS.index(pair[1])))
+        return keyboard_of(self.clues)
 
     @property
     def grid(self) -> str:
@@ -78,6 +77,11 @@ class Game:
         if self.hard:
             _check_hard_mode(word, self.clues)
         return replace(self, clues=(*self.clues, Clue(word, marks(word, self.answer))))
+
+
+def keyboard_of(clues: tuple[Clue, ...]) -> dict[str, str]:
+    seen = (pair for clue in clues for pair in zip(*clue, strict=True))
+    return dict(sorted(seen, key=lambda pair: MARKS.index(pair[1])))
 
 
 def _check_hard_mode(word: str, clues: tuple[Clue, ...]) -> None:

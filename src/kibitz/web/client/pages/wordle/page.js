@@ -1,152 +1,209 @@
-import { jobIn } from "../../components/job.js";
-import { table } from "../../components/table.js";
-import { idInAddress, onAddress } from "../../lib/address.js";
-import { api, CONFLICT } from "../../lib/api.js";
-import { $, el, fill, note, refill } from "../../lib/dom.js";
+import { GameList, showMissing } from "../../components/game-list.js";
+import { Job } from "../../components/job.js";
+import { idInAddress, navigate, onAddress } from "../../lib/address.js";
+import { api, CONFLICT, isRefusal, NOT_FOUND, newKey } from "../../lib/api.js";
+import { $, el, fill, isTyping, note, refill } from "../../lib/dom.js";
 import { guarded } from "../../lib/errors.js";
 import { copy } from "../../lib/files.js";
-import { counted } from "../../lib/text.js";
+import { inTurn } from "../../lib/turns.js";
+import { advice } from "./advice.js";
 
-const [LENGTH, TRIES, LISTED] = [5, 6, 200];
+/** @import { Hint } from "./advice.js" */
+/**
+ * @typedef {object} Game
+ * @property {string} id
+ * @property {number} revision
+ * @property {string} title
+ * @property {boolean} elsewhere Whether its colours are entered, from a puzzle elsewhere.
+ * @property {[word: string, colours: string][]} clues
+ * @property {Record<string, string>} keyboard
+ * @property {boolean} hard
+ * @property {boolean} can_switch
+ * @property {boolean} over
+ * @property {boolean} won
+ * @property {string} [answer]
+ * @property {string} [grid]
+ */
+
+const [LENGTH, TRIES] = [5, 6];
+/** @type {Record<string, string>} */
 const MARKS = { "-": "not in the word", Y: "elsewhere in the word", G: "in its place" };
-const NEXT_MARK = { "-": "Y", Y: "G", G: "-" };
-let game = null; // until the first guess, which starts one
-let entered = [];
-const task = jobIn($("hints"));
-const isPlaying = () => document.querySelector("[name=mode]:checked").value === "play";
-const clues = () => (isPlaying() ? (game?.clues ?? []) : entered);
-const attempt = (action) => guarded($("entry"), action);
+/** @type {Record<string, string>} */
+const SIGNS = { Enter: "↵", Backspace: "⌫" };
+const KEYS = [[..."qwertyuiop"], [..."asdfghjkl"], ["Enter", ..."zxcvbnm", "Backspace"]];
+const [grid, hard, searching] = [$("grid"), $("hard", HTMLInputElement), $("searching", Job)];
+const queue = inTurn();
+/** @type {Game | null} Null until the first guess, which starts one. */
+let game = null;
+let typed = "";
 
+/** Keys and clicks are taken in order, however slow the server is. @param {() => unknown} action */
+const attempt = (action) => queue(guarded($("messages"), action));
+const clues = () => game?.clues ?? [];
+const hasRoom = () => !game?.over && clues().length < TRIES;
+
+/** @param {number} row @param {number} column */
 function cell(row, column) {
-  const [word, colours] = clues()[row] ?? [row === clues().length ? $("word").value : "", ""];
-  const [letter, mark] = [word[column], colours[column]];
-  const attributes = { "data-mark": mark, "aria-label": mark && `${letter}, ${MARKS[mark]}` };
-  if (isPlaying() || !mark) return el("div", { ...attributes, role: mark ? "img" : null }, letter);
-  const onclick = () => {
-    entered[row][1] = [...colours].with(column, NEXT_MARK[mark]).join("");
-    changed();
-  };
-  return el("button", { ...attributes, onclick }, letter);
+  if (row === clues().length && hasRoom()) {
+    const kind = [column < typed.length && "typed", column === Math.min(typed.length, LENGTH - 1) && "next"];
+    return el("div", { class: kind.filter(Boolean).join(" ") }, typed[column]);
+  }
+  if (row >= clues().length) return el("div");
+  const [letter, mark] = clues()[row].map((text) => text[column]);
+  const attributes = { "data-mark": mark, "aria-label": `${letter}, ${MARKS[mark]}` };
+  const onclick = () => attempt(() => send("intents", { do: "colour", row, column }));
+  return game?.elsewhere
+    ? el("button", { ...attributes, onclick }, letter)
+    : el("div", { ...attributes, role: "img" }, letter);
 }
 
-function press(key) {
-  if (key === "↵") return $("entry").requestSubmit();
-  if (key === "⌫" && !$("word").value && !isPlaying()) entered.pop();
-  $("word").value = key === "⌫" ? $("word").value.slice(0, -1) : ($("word").value + key).slice(0, LENGTH);
-  draw();
-}
-
-function draw() {
-  const over = isPlaying() && game?.over;
+function drawGrid() {
   refill(
-    $("grid"),
+    grid,
     Array.from({ length: LENGTH * TRIES }, (_, n) => cell(Math.floor(n / LENGTH), n % LENGTH)),
   );
-  const key = (sign) =>
-    el(
-      "button",
-      { tabindex: -1, "data-mark": isPlaying() ? game?.keyboard[sign] : null, onclick: () => press(sign) },
-      sign,
-    );
+}
+
+function status() {
+  if (game?.over) return game.won ? `Solved in ${clues().length}.` : `The answer was ${game.answer?.toUpperCase()}.`;
+  if (!game?.elsewhere)
+    return clues().length ? `Guess ${clues().length + 1} of ${TRIES}.` : "Type a word, and press Enter.";
+  return clues().length
+    ? "Press a letter, or a key from 1 to 5, to change its colour."
+    : "Type a word that you guessed.";
+}
+
+/** @param {Game | null} answer */
+function show(answer) {
+  game = answer;
+  /** @param {string} key */
+  const button = (key) => {
+    const attributes = { tabindex: -1, "data-mark": game?.keyboard[key], "aria-label": key in SIGNS ? key : null };
+    return el("button", { ...attributes, onclick: () => attempt(() => press(key)) }, SIGNS[key] ?? key);
+  };
+  drawGrid();
   fill(
     $("keys"),
-    ["qwertyuiop", "asdfghjkl", "↵zxcvbnm⌫"].map((row) => el("div", {}, [...row].map(key))),
+    KEYS.map((row) => el("div", {}, row.map(button))),
   );
-  $("help").textContent = isPlaying() ? "Your guess" : "A word that you guessed; then press its letters to colour them";
-  $("status").textContent = !over
-    ? ""
-    : game.won
-      ? `Solved in ${game.clues.length}.`
-      : `The answer was ${game.answer.toUpperCase()}.`;
-  $("share").hidden = !over;
-  $("daily").hidden = !isPlaying();
-  $("hint").disabled = Boolean(over);
-  $("hard").disabled = isPlaying() && Boolean(game?.clues.length) && !over;
+  fill($("title"), game?.title ?? "Wordle");
+  fill($("status"), status());
+  hard.checked = game?.hard ?? hard.checked;
+  hard.disabled = game?.can_switch === false;
+  $("share").hidden = !game?.over;
+  $("hints").hidden = Boolean(game?.over);
+  searching.cancel();
+  fill($("advice"), note(game?.elsewhere ? "Enter your guesses and their colours, and ask." : "Ask at any turn."));
 }
 
-function changed() {
-  task.cancel();
-  fill($("advice"), note(isPlaying() ? "Ask at any turn." : "Enter your guesses and their colours, and ask."));
-  draw();
-}
-
-// A long list starts folded.
-function wordList(id, words, noun) {
-  return (
-    words.length > 0 &&
-    el(
-      "details",
-      { id, open: words.length <= LISTED ? "" : null },
-      el("summary", {}, counted(words.length, noun)),
-      el(
-        "ul",
-        { class: "words brief" },
-        words.map((word) => el("li", {}, word.toUpperCase())),
-      ),
-    )
-  );
-}
-
-function take(answer) {
-  game = answer;
-  if (game) $("hard").checked = game.hard;
-  history.replaceState(null, "", game ? `/wordle/${game.id}` : "/wordle");
-  changed();
-}
-
-const begin = async (daily) => take(await api("/wordle/games", { hard: $("hard").checked, daily }));
-
-$("entry").onsubmit = attempt(async () => {
-  const move = $("word").value.toLowerCase();
-  if (move.length !== LENGTH) throw new Error(`a guess has ${LENGTH} letters`);
-  if (isPlaying()) {
-    if (!game) await begin(false);
-    game = await api(`/wordle/games/${game.id}/moves`, { revision: game.revision, move }).catch(async (error) => {
-      if (error.status === CONFLICT) take(await api(`/wordle/games/${game.id}`));
-      throw error;
-    });
-  } else if (entered.length < TRIES) {
-    entered.push([move, "-".repeat(LENGTH)]);
+async function open() {
+  const id = idInAddress();
+  $("missing").hidden = true;
+  $("wordle").hidden = false;
+  try {
+    show(id ? await api(`/wordle/games/${id}`) : null);
+  } catch (error) {
+    if (!id || !isRefusal(error, NOT_FOUND)) throw error;
+    $("wordle").hidden = true;
+    await showMissing($("missing"), id, open);
   }
-  $("word").value = "";
-  changed();
+}
+
+/** @param {"moves" | "intents"} route @param {object} fields */
+async function send(route, fields) {
+  try {
+    show(await api(`/wordle/games/${game?.id}/${route}`, { revision: game?.revision, ...fields }));
+  } catch (error) {
+    if (isRefusal(error, CONFLICT) || isRefusal(error, NOT_FOUND)) await open();
+    throw error;
+  }
+}
+
+async function guess() {
+  if (typed.length < LENGTH) throw new Error(`a guess has ${LENGTH} letters`);
+  if (!game) {
+    show(await api("/wordle/games", { hard: hard.checked }));
+    history.replaceState(null, "", `/wordle/${/** @type {Game | null} */ (game)?.id}`);
+  }
+  await send("moves", { move: typed });
+  typed = "";
+}
+
+/** @param {string} key A letter, a column's number, Enter or Backspace. */
+async function press(key) {
+  const last = game?.elsewhere ? clues().at(-1) : undefined;
+  if (key === "Enter") {
+    if (typed) await guess();
+  } else if (key === "Backspace") {
+    if (!typed && last) {
+      await send("intents", { do: "take back" });
+      [typed] = last;
+    }
+    typed = typed.slice(0, -1);
+  } else if (Number(key)) {
+    if (last) await send("intents", { do: "colour", row: clues().length - 1, column: Number(key) - 1 });
+  } else if (hasRoom()) {
+    typed = (typed + key).slice(0, LENGTH);
+  }
+  drawGrid();
+}
+
+/** @param {object} fields */
+const begin = (fields) =>
+  attempt(async () => {
+    const key = "daily" in fields ? "daily" : newKey();
+    const { id } = await api("/wordle/games", { hard: hard.checked, key, ...fields });
+    if (id !== idInAddress()) history.pushState(null, "", `/wordle/${id}`);
+    typed = "";
+    await open();
+  });
+
+// Letters go to the grid wherever the focus is. Enter stays with a control that was reached by Tab.
+addEventListener("keydown", (event) => {
+  const { key, target } = event;
+  if (event.ctrlKey || event.metaKey || event.altKey || isTyping(event) || $("wordle").hidden) return;
+  const isOnControl = target instanceof Element && target.matches("a, button, summary, tr");
+  if (key === "Enter" ? isOnControl : !/^([a-z1-5]|Backspace)$/i.test(key)) return;
+  event.preventDefault();
+  if (event.repeat && key === "Backspace" && !typed) return;
+  grid.focus({ preventScroll: true });
+  attempt(() => press(key in SIGNS ? key : key.toLowerCase()));
 });
-$("hint").onclick = guarded($("hints"), async () => {
-  const found = await task.run(
-    "/wordle/hint",
-    { clues: clues().map((clue) => clue.join(":")), hard: $("hard").checked },
-    "Searching",
-  );
-  if (!found) return;
-  const { candidates, others, suggestions, notes } = found;
-  const rows = suggestions.map((x) => [
-    x.word.toUpperCase(),
-    x.mean.toFixed(2),
-    x.candidate ? "could be the answer" : "",
-  ]);
-  const choose = (n) => {
-    $("word").value = suggestions[n].word;
-    $("word").focus();
-    draw();
-  };
-  fill(
-    $("advice"),
-    rows.length > 0 && table([["Guess", "Guesses to go", ""], rows], { choose }),
-    notes.map(note),
-    wordList("likely", candidates, "likely answer"),
-    wordList("others", others, candidates.length ? "other possible word" : "possible word"),
-  );
+$("wordle").onclick = (event) => {
+  if (event.detail && getSelection()?.isCollapsed) grid.focus({ preventScroll: true });
+};
+
+/** @param {string} word */
+function choose(word) {
+  typed = word;
+  drawGrid();
+  grid.focus();
+}
+
+const hint = guarded($("hints"), async () => {
+  const form = { clues: clues().map((clue) => clue.join(":")), hard: hard.checked };
+  fill($("advice"));
+  /** @type {Hint | undefined} */
+  const found = await searching.run("/wordle/hint", form, "Searching");
+  if (found) fill($("advice"), ...advice(found, choose));
 });
-$("new").onclick = attempt(() => {
-  entered = [];
-  take(isPlaying() ? null : game);
-  $("word").focus();
-});
-$("daily").onclick = attempt(() => begin(true));
-$("share").onclick = attempt(() => copy(`Kibitz Wordle ${game.grid}`, $("share")));
-$("hard").onchange = () => (isPlaying() ? take(null) : changed());
-$("word").oninput = draw;
-document.querySelector("fieldset").onchange = attempt(changed);
-const route = attempt(async () => take(idInAddress() ? await api(`/wordle/games/${idInAddress()}`) : null));
-changed();
-onAddress(route);
+$("hint").onclick = () => queue(() => void hint());
+$("daily").onclick = () => begin({ daily: true }).then(() => grid.focus());
+$("elsewhere").onclick = () => begin({ elsewhere: true }).then(() => grid.focus());
+$("new").onclick = () => {
+  if (idInAddress()) navigate("/wordle");
+  grid.focus();
+};
+$("share").onclick = guarded($("starts"), () => copy(`Kibitz Wordle ${game?.grid}`, $("share")));
+hard.onchange = () => {
+  const fields = { do: "hard", hard: hard.checked };
+  attempt(() => (game ? send("intents", fields).finally(() => show(game)) : show(null)));
+};
+$("earlier").ontoggle = guarded($("earlier"), () => $("games", GameList).show({ kind: "wordle", count: 8 }));
+grid.focus({ preventScroll: true });
+onAddress(() =>
+  attempt(() => {
+    typed = "";
+    return open();
+  }),
+);
