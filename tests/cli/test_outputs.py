@@ -28,7 +28,7 @@ READ_ONLY = {
     *("--answers", "--guesses", "--receipts", "--start", "--resume", "serve --cert", "serve --key"),
     *("fair shuffle file", "fair audit file", "go analyze file", "go replay file"),
     *("scrabble replay file", "scrabble review paths", "scrabble luck paths", "words add file"),
-    *("scrabble puzzles paths", "study add things"),
+    *("scrabble puzzles paths", "fair bag paths", "study add things"),
 }
 
 

@@ -89,6 +89,13 @@ def format_chance(chance: float, sure: bool) -> str:
     return f"{100 * chance:.4g}%{rarity}"
 
 
+def among_players(chance: float, players: int) -> tuple[float, str]:
+    """The chance that it happens to somebody, since that is whose story gets told."""
+    anyone = at_least_once(chance, whole_number("the number of players", players, 1, 10**12))
+    text = format_chance(anyone, False) if anyone else "next to none"
+    return anyone, f"To at least one of {players:,} such players: {text}"
+
+
 def _run_chance(trials: int, run: int, rate: float) -> float:
     """The chance of `run` successes in a row. It only adds, so tiny chances keep their digits."""
     if run > trials:

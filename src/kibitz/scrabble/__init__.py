@@ -31,6 +31,8 @@ if TYPE_CHECKING:
     from kibitz.scrabble.game.record import GameRecord
     from kibitz.scrabble.game.tree import Node
     from kibitz.scrabble.game.view import View
+    from kibitz.scrabble.reviews.bag.report import bag_report
+    from kibitz.scrabble.reviews.bag.results import BagReport
     from kibitz.scrabble.reviews.results import Review
     from kibitz.scrabble.reviews.reviewer import review
     from kibitz.scrabble.reviews.season import Season
@@ -54,6 +56,8 @@ else:
             "game.tree": "Node",
             "game.view": "View",
             "game.record": "GameRecord",
+            "reviews.bag.report": "bag_report",
+            "reviews.bag.results": "BagReport",
             "reviews.results": "Review",
             "reviews.reviewer": "review",
             "reviews.season": "Season",
@@ -68,10 +72,10 @@ else:
     )
 
 __all__ = [
-    "Autoplay", "Choice", "Endgame", "Engine", "Evaluator", "EvaluatorError", "Event",
+    "Autoplay", "BagReport", "Choice", "Endgame", "Engine", "Evaluator", "EvaluatorError", "Event",
     "Explanation", "Game", "GameRecord", "IllegalMoveError", "Inference", "Layout", "Leaves",
     "Move", "MoveSyntaxError", "Moves", "Network", "Node", "Position", "PositionError",
     "PreEndgame", "RankedMove", "Regulations", "Review", "Rules", "RulesError", "Scoring", "Season",
-    "Simulation", "TileSet", "Turns", "View", "WinModel", "best", "explain", "infer", "rank",
-    "review", "simulate", "solve",
+    "Simulation", "TileSet", "Turns", "View", "WinModel", "bag_report", "best", "explain", "infer",
+    "rank", "review", "simulate", "solve",
 ]  # fmt: skip

@@ -9,6 +9,7 @@ from typing import cast
 import click
 
 from kibitz.cli import options, output, writing
+from kibitz.cli.fair.bag import bag
 from kibitz.cli.fair.odds import odds, streak
 from kibitz.core.errors import InputError, printable, quoted, whole_number
 from kibitz.core.io import files
@@ -16,7 +17,7 @@ from kibitz.core.io import files
 _SHOWN_FAILURES = 5
 
 
-@click.group(commands=[odds, streak])
+@click.group(commands=[bag, odds, streak])
 def fair() -> None:
     """Deal fairly, prove it, and test other programs' shuffles."""
 

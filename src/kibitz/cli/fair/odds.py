@@ -55,25 +55,36 @@ def streak(sequence: tuple[str, ...], flips: int | None, run: int | None, as_jso
 @click.option("--seen", metavar="TILES", help="Tiles already out of the bag.")
 @click.option("--bag", metavar="TILES", help="All the tiles that are left.")
 @click.option("--racks", type=int, metavar="N", help="The chance of at least once in N such draws.")
+@click.option("--rack", metavar="TILES", help="How rare a rack as awkward as this one is.")
+@click.option("--kept", metavar="TILES", help="The tiles of that rack that were not drawn.")
 @click.option("--win-rate", metavar="P", help="The chance of winning a game: 0.6, or 60%.")
 @click.option("--losing-streak", type=int, metavar="K", help="K or more losses in a row...")
-@click.option("--games", type=int, metavar="N", help="...somewhere in N games.  [default: K]")
+@click.option(
+    "--games", type=int, metavar="N", help="...somewhere in N games; for --rack too.  [default: K]"
+)
 @click.option("--series", metavar="WINS-LOSSES", help="A score as bad as this, such as 2-8.")
+@click.option("--players", type=int, metavar="N", help="The chance that it befalls one of N.")
 @options.as_json
-def odds(as_json: bool, **given: Any) -> None:
-    """The exact chance of drawing TILES (? is a blank), of a losing streak, or of a series score.
+def odds(as_json: bool, players: int | None, **given: Any) -> None:
+    """The exact chance of drawing TILES (? is a blank), of an awkward rack, of a losing streak,
+    or of a series score.
 
     \b
       kibitz fair odds '?'
       kibitz fair odds WOOGLES --racks 1000
-      kibitz fair odds --win-rate 0.6 --losing-streak 5 --games 30
+      kibitz fair odds --rack IIIOUUV --kept IU --games 50
+      kibitz fair odds --win-rate 0.6 --losing-streak 5 --games 30 --players 20
       kibitz fair odds --win-rate 0.6 --series 2-8
     """
     used = {
         name: value for name, value in given.items() if value is not None and value is not False
     }
     about_games = used.keys() & {"win_rate", "losing_streak", "games", "series"}
-    if "wanted" in used and not about_games:
+    if "rack" in used:
+        if used.keys() - {"rack", "kept", "tiles", "seen", "bag", "racks", "games"}:
+            raise InputError("--rack goes with --kept, --tiles, --seen, --bag, --racks or --games")
+        fields, sentence = _rack(**used)
+    elif "wanted" in used and not about_games and "kept" not in used:
         fields, sentence = _tiles(**used)
     elif used.keys() - {"games"} == {"win_rate", "losing_streak"}:
         fields, sentence = _losing_streak(**used)
@@ -81,9 +92,30 @@ def odds(as_json: bool, **given: Any) -> None:
         fields, sentence = _series(**used)
     else:
         raise InputError(
-            "give TILES; or --win-rate, --losing-streak and --games; or --win-rate and --series"
+            "give TILES; or --rack; or --win-rate, --losing-streak and --games; "
+            "or --win-rate and --series"
         )
+    if players is not None:
+        from kibitz.fair.odds import among_players
+
+        chance = fields.get("at_least_once", fields["probability"])
+        fields["any_player"], more = among_players(chance, players)
+        sentence += f"\n{more}"
     output.report(as_json, fields, sentence)
+
+
+def _rack(
+    tiles: str = "english", racks: int | None = None, games: int | None = None, **given: str
+) -> tuple[dict[str, Any], str]:
+    from kibitz.scrabble import TileSet
+    from kibitz.scrabble.rules.odds import RACKS_A_GAME, rack_rarity
+
+    if racks is not None and games is not None:
+        raise InputError("give --racks or --games, not both")
+    if racks is None:
+        racks = RACKS_A_GAME * whole_number("--games", 1 if games is None else games, 1)
+    fields = asdict(rack_rarity(TileSet.load(tiles), racks=racks, **given))
+    return fields, "\n".join(fields.pop("sentences"))
 
 
 def _tiles(

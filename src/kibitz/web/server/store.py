@@ -114,10 +114,12 @@ class Store:
         self._run("PRAGMA synchronous = FULL")
         self._run("PRAGMA secure_delete = ON")
 
-    def close(self) -> None:
+    def close(self, *, has_served: bool = True) -> None:
+        """The time for which it was only read is charged to no game's clock."""
         with self._lock:
             with suppress(Unwritable):
-                self.clock()
+                if has_served:
+                    self.clock()
             self._db.close()
 
     def clock(self) -> float:

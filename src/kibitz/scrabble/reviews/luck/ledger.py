@@ -94,7 +94,7 @@ class _Accountant:
         self._record, self._plies, self._end = record, plies_of(record), tree.state_at(record.end)
         self._games = list(before_each_turn(self._plies, self._end))
         self._valuer, self._random, self._draws = valuer, tile_rows.generator(seed), draws
-        self._maker, self._keeping = MoveMaker(record.rules), _keeping(engine)
+        self._maker, self._engine = MoveMaker(record.rules), engine
         self._counted = [0, codec(record.rules.tiles.alphabet).codes.get("S", _NO_SUCH_TILE)]
         self._expectations: dict[int, _Expected] = {}
         self._endgames: dict[int, tuple[float, Play] | None] = {}
@@ -230,11 +230,9 @@ class _Accountant:
         counts = [(draws == tile).sum(axis=1) for tile in self._counted]
         values = np.column_stack([wins.mean(axis=1), points[::repeats], *counts])
 
-        # If the opponent's leave is hidden, the bag is short of the tiles that are worth keeping.
-        pool = np.bincount(list(game.pool), minlength=len(self._keeping))
-        kept = game.hidden * self._keeping / max(float(self._keeping @ pool), 1)
-        in_the_bag = 1 - np.minimum(kept, 0.95)
-        weights = ways * in_the_bag[draws].prod(axis=1)
+        unkept = in_the_bag(game, self._engine)
+        pool = np.bincount(list(game.pool), minlength=len(unkept))
+        weights = ways * unkept[draws].prod(axis=1)
         weights /= weights.sum()
         mean = weights @ values
         covariance = (values - mean).T * weights @ (values - mean)
@@ -242,7 +240,7 @@ class _Accountant:
             later = weights @ wins.var(axis=1, ddof=1) / repeats
             covariance[0, 0] = max(covariance[0, 0] - later, 0)
         if not listed:
-            mean[2:] = game.due * (pool * in_the_bag)[self._counted] / (pool @ in_the_bag)
+            mean[2:] = game.due * (pool * unkept)[self._counted] / (pool @ unkept)
             covariance[:2, :2] *= 1 + 1 / len(draws)  # the other two means are sampled
         return _Expected(mean, covariance)
 
@@ -268,6 +266,14 @@ def _even_draws(
     each = len(pool) // size
     shuffles = random.permuted(tile_rows.repeated(pool, math.ceil(count / each)), axis=1)
     return shuffles[:, : each * size].reshape(-1, size)[:count]
+
+
+def in_the_bag(game: Undrawn, engine: Engine) -> Floats:
+    """By tile: the chance that one in the pool is not on the opponent's rack. If the opponent's
+    leave is hidden, the bag is short of the tiles that are worth keeping."""
+    keeping = _keeping(engine)
+    kept = game.hidden * keeping / max(float(keeping[list(game.pool)].sum()), 1)
+    return 1 - np.minimum(kept, 0.95)
 
 
 @lru_cache(maxsize=8)

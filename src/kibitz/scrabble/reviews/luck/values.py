@@ -6,7 +6,7 @@ until the bag is empty, where the finisher takes over.
 """
 
 from array import array
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,28 +38,44 @@ class Outcomes(NamedTuple):
     play: Play  # that move, in the last rollout
 
 
+def equities(
+    engine: Engine, workspace: Workspace, game: Undrawn, draws: NDArray[np.uint8]
+) -> Floats:
+    """The `points` of `Valuer.outcomes`, without the work of finding chances."""
+    kernel, out = _kernel(engine, workspace, 0), np.empty((len(draws), _ROW))
+    _pose(kernel, game)
+    kernel.run(1, draws.tobytes(), 1, 0, out.ravel().data)
+    return np.maximum(out[:, 0], _WORST_EQUITY) if game.state.bag else out[:, 0]
+
+
+def _kernel(engine: Engine, workspace: Workspace, seed: int) -> Any:
+    kernels, tiles = backend_of(engine).kernels, from_counts(engine.rules.tiles.counts)
+    stream = kernels.Stream(seed_key(seed))
+    return kernels.DrawValues(workspace.search, table_of(engine), stream, tiles, workspace.finisher)
+
+
+def _pose(kernel: Any, game: Undrawn) -> None:
+    groups = map(packed_group, [b"", *game.kept, *game.returned])
+    record = array("q", [game.seat, bounded(game.lead), game.state.scoreless, *groups])
+    kernel.pose(game.state.board, record, bounded(game.score))
+
+
 class Valuer:
     """It serves one thread."""
 
     def __init__(
         self, engine: Engine, valuation: Valuation, workspace: Workspace, seed: int
     ) -> None:
-        kernels, tiles = backend_of(engine).kernels, from_counts(engine.rules.tiles.counts)
         self._valuation, self._finisher, self._runs = valuation, workspace.finisher, 0
-        stream = kernels.Stream(seed_key(seed))
-        self._kernel = kernels.DrawValues(
-            workspace.search, table_of(engine), stream, tiles, self._finisher
-        )
+        self._kernel = _kernel(engine, workspace, seed)
         if valuation.network:
             self._kernel.use_network(network_kernel(engine, valuation.network, workspace.spaces))
 
     def outcomes(self, game: Undrawn, draws: NDArray[np.uint8], plies: int = 1) -> Outcomes:
         """A rollout for each row of tiles from the pool, which the mover draws."""
-        groups = map(packed_group, [b"", *game.kept, *game.returned])
-        record = array("q", [game.seat, bounded(game.lead), game.state.scoreless, *groups])
         out = np.empty((len(draws), _ROW))
         self._runs += 1
-        self._kernel.pose(game.state.board, record, bounded(game.score))
+        _pose(self._kernel, game)
         play = self._kernel.run(self._runs, draws.tobytes(), plies, LOW_BAG, out.ravel().data)
         points, seat, lead, unseen, leave, other_leave, doubt, wins = out.T
         if not self._valuation.network:

@@ -120,6 +120,15 @@ def let_scrabble_bot_move(id: str, form: Seen, using: Using) -> dict[str, Any]:
     return _saved(using, kept, hosted)
 
 
+def ending_of(content: dict[str, Any]) -> dict[str, Any]:
+    """A stored game's `gcg` and `record`; or nothing, until it is over."""
+    contest, regulations = _rules(content)
+    game = HostedGame(content["game"], contest.engine, regulations).game
+    if not game or not game.over:
+        return {}
+    return {"gcg": game.to_gcg(content["names"]), "record": game.record()}
+
+
 def _rules(content: dict[str, Any]) -> tuple[Scrabble, Regulations]:
     if "copies" not in content:  # a new game, or one from before games had them
         content["copies"] = make_copies({"lexicon": engines.source_of(content["lexicon"]).name})
