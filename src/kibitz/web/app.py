@@ -14,7 +14,7 @@ from kibitz.reports import board
 from kibitz.web.api import arena, fair, go, jobs, library, wordle, words
 from kibitz.web.api.club import routes as club
 from kibitz.web.api.forms import Problem
-from kibitz.web.api.scrabble import play, positions
+from kibitz.web.api.scrabble import bag, play, positions
 from kibitz.web.api.scrabble.analyses import routes as analyses
 from kibitz.web.api.scrabble.coach import reasons, reviews, study
 from kibitz.web.server import site
@@ -23,7 +23,7 @@ from kibitz.web.server.services import Services
 
 _PARTS = (
     club, library, positions, analyses, play, reasons, reviews, study, words,
-    go, wordle, fair, arena, jobs,
+    go, wordle, fair, bag, arena, jobs,
 )  # fmt: skip
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 

@@ -32,11 +32,14 @@ def write_report(
             ),
             _heat_map(names, places),
         ]
-    rows = [(x.name, "pass" if x.passed else "FAIL", f"{x.p:.2g}", x.detail) for x in tests]
+    rows = [
+        (x.name, x.purpose, "pass" if x.passed else "FAIL", f"{x.p:.2g}", x.detail) for x in tests
+    ]
+    headings = "Test", "What it looks for", "Result", "p", "The most unusual thing that it saw"
     parts += [
         pages.heading("Tests"),
         pages.paragraph("Each p is corrected for all the tests. One of 0.001 or less fails."),
-        pages.table(("Test", "Result", "p", "The most unusual thing that it saw"), rows),
+        pages.table(headings, rows),
     ]
     pages.write(path, title, parts)
 

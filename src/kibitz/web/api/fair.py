@@ -1,6 +1,7 @@
 """Audits, shuffles and odds. A deal's record is verified in the browser, not here."""
 
 import io
+from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated, Any, cast
 
 from fastapi import APIRouter, Response
@@ -10,7 +11,7 @@ from kibitz.core.errors import InputError, quoted, suggestion
 from kibitz.core.tasks.task import Task
 from kibitz.fair import SeededSource, broken, items, odds, shuffles
 from kibitz.fair.seeded import fresh_seed
-from kibitz.scrabble.rules.odds import tile_chance
+from kibitz.scrabble.rules.odds import RACKS_A_GAME, rack_rarity, tile_chance
 from kibitz.scrabble.rules.tiles import tile_names
 from kibitz.web.api.forms import Form, Short, Upload
 from kibitz.web.api.words import shipped_tiles
@@ -50,10 +51,19 @@ class Tiles(Form):
     tiles: Short = "english"
 
 
+class Rack(Form):
+    rack: Short
+    kept: Short = ""
+    seen: str = Field("", max_length=500)
+    games: int = Field(1, ge=1, le=100_000)
+    tiles: Short = "english"
+
+
 class Streak(Form):
     win_rate: Rate
     games: Count
     run: Count
+    players: int = Field(1, ge=1, le=10**9, description="To any of whom it might have happened")
 
 
 class Series(Form):
@@ -119,7 +129,8 @@ def _found(audit: "Audit") -> dict[str, Any]:
     scores = deviations(places).round(1).tolist() if places and small else None
     fields: dict[str, Any] = {"verdict": audit.verdict, "summary": "\n".join(summary_of(audit))}
     fields |= {"notes": audit.notes, "needs": audit.needs}
-    return fields | {"tests": audit.tests, "map": scores}
+    tests = [asdict(test) | {"purpose": test.purpose} for test in audit.tests]
+    return fields | {"tests": tests, "map": scores}
 
 
 @router.post("/odds/tiles")
@@ -130,11 +141,23 @@ def tile_odds(form: Tiles) -> dict[str, Any]:
     return _odds(event, float(exact), exact in (0, 1))
 
 
+@router.post("/odds/rack")
+def rack_odds(form: Rack) -> dict[str, Any]:
+    """How rare a rack as awkward as this one is, in one draw and in so many games."""
+    tiles, racks = shipped_tiles(form.tiles), RACKS_A_GAME * form.games
+    fields = asdict(rack_rarity(tiles, form.rack, form.kept, form.seen, racks=racks))
+    return fields | {"sentence": "\n".join(fields["sentences"])}
+
+
 @router.post("/odds/streak")
 def streak_odds(form: Streak) -> dict[str, Any]:
     chance = odds.losing_streak_chance(form.win_rate, form.games, form.run)
     event = f"{form.run:,} or more losses in a row, in {form.games:,} games"
-    return _odds(event, chance, form.win_rate in (0, 1) or form.run > form.games)
+    found = _odds(event, chance, form.win_rate in (0, 1) or form.run > form.games)
+    if form.players > 1:
+        found["any_player"], sentence = odds.among_players(chance, form.players)
+        found["sentence"] += f"\n{sentence}"
+    return found
 
 
 @router.post("/odds/series")

@@ -5,6 +5,33 @@ from dataclasses import dataclass, replace
 
 from kibitz.fair.auditor.battery.distributions import Significance
 
+PURPOSES = {
+    "contents": "Items that the deck cannot give",
+    "frequencies": "An item that is drawn too often or too seldom",
+    "places": "One item that favours or avoids one place",
+    "spread": "Small leanings of many items to many places",
+    "regions": "Items that are steered to the first places, or to one hand",
+    "periods": "A bias that is in only some of the deals",
+    "descents": "Too many or too few steps down from one item to the next",
+    "inversions": "Pairs of items that tend to keep, or to reverse, their starting order",
+    "rising sequences": "Runs of the starting order, as too few riffles leave",
+    "fixed points": "Too many or too few items that are still where they began",
+    "successions": "Items that still follow their old neighbours",
+    "reversed successions": "Items that are still beside their old neighbours, the other way round",
+    "parity": "Orders that take an odd number of swaps, against even ones",
+    "neighbours": "One item that sticks to another, or keeps away from it",
+    "neighbour spread": "Small hints from many items about the next",
+    "twins": "Like items that clump together, or are spaced out",
+    "hand pairs": "Two items that share a hand too often or too seldom",
+    "hand balance": "Hands that are more even, or more lopsided, than chance gives",
+    "place pairs": "Two places that hold like items too often or too seldom",
+    "variety": "Hands with too many or too few different ranks, suits or letters",
+    "repeats": "Deals, or their ends, that come again",
+    "openings": "First items that come in only some of their possible orders",
+    "steps": "Deals that move through the deck by a favourite step",
+    "echoes": "Deals that depend on the ones before",
+}
+
 
 @dataclass(frozen=True)
 class Finding:
@@ -28,6 +55,11 @@ class Test:
     observed: float
     expected: float
     detail: str
+
+    @property
+    def purpose(self) -> str:
+        """What it looked for."""
+        return PURPOSES[self.name.partition(",")[0]]
 
 
 def strongest(findings: Iterable[Finding]) -> list[Finding]:

@@ -160,6 +160,17 @@ export class Seat {
   }
 }
 
+/** The receipts of every game in which this browser has been dealt tiles. */
+export const allReceipts = () =>
+  Object.keys(localStorage)
+    .filter((key) => key.startsWith("seat "))
+    .flatMap((key) => {
+      /** @type {Kept} */
+      const { header, moves } = JSON.parse(localStorage[key]);
+      const seat = moves.find((move) => move.slip)?.receipt.seat;
+      return seat ? [{ format: "kibitz-receipts", version: 1, seat, header, moves }] : [];
+    });
+
 /** @param {{ record?: object, position?: Picture, rows: Row[] }} game One that is over. @param {Seat | null} seat */
 export async function verdictOn({ record, position, rows }, seat) {
   const result = await verify(record, seat ? [seat.receipts] : []);

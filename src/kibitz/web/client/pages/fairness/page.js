@@ -1,93 +1,56 @@
-import { jobIn } from "../../components/job.js";
-import { wideTable } from "../../components/table.js";
-import { api } from "../../lib/api.js";
-import { $, el, fill, note, options, valuesOf } from "../../lib/dom.js";
+import { idInAddress, navigate, onAddress } from "../../lib/address.js";
+import { api, Latest } from "../../lib/api.js";
+import { $, fill, valuesOf } from "../../lib/dom.js";
 import { guarded } from "../../lib/errors.js";
-import { upload, whenOpened } from "../../lib/files.js";
+import { whenChosen, whenOpened } from "../../lib/files.js";
+import { auditFile, setUpAudits } from "./audits.js";
+import { lookAtFiles, setUpBag } from "./bag.js";
 
-const DARKEST = 6; // standard deviations
-const MARKS = { pass: "✓", fail: "✗", inconclusive: "?" };
+const links = [...$("parts").querySelectorAll("a")];
+const parts = /** @type {HTMLElement[]} */ ([...document.querySelectorAll("[data-part]")]);
 
-function heatMap(scores) {
-  const canvas = el("canvas", {
-    width: scores[0].length,
-    height: scores.length,
-    role: "img",
-    "aria-label": "Items by places",
-  });
-  const pen = canvas.getContext("2d");
-  for (const [y, row] of scores.entries()) {
-    for (const [x, score] of row.entries()) {
-      pen.fillStyle = `hsl(212 45% ${55 - 43 * Math.max(-1, Math.min(1, score / DARKEST))}%)`;
-      pen.fillRect(x, y, 1, 1);
-    }
+function route() {
+  const current = Math.max(
+    0,
+    parts.findIndex((part) => part.dataset.part === idInAddress()),
+  );
+  for (const [n, part] of parts.entries()) {
+    part.hidden = n !== current;
+    links[n].ariaCurrent = n === current ? "page" : null;
   }
-  return canvas;
 }
 
-function audited({ verdict, summary, notes, tests, map }, heading) {
-  const [first, ...rest] = summary.split("\n");
-  const rows = tests.map((test) => [test.name, test.passed ? "pass" : "FAIL", test.p.toPrecision(2), test.detail]);
-  return el(
-    "div",
-    { class: "fields" },
-    heading && el("h3", {}, heading),
-    map && heatMap(map),
-    el("p", { class: "verdict" }, `${MARKS[verdict]} ${first}`),
-    el("p", {}, rest.join(" ")),
-    notes.map(note),
-    rows.length > 0 &&
-      el("details", {}, el("summary", {}, "The tests"), wideTable([["Test", "Result", "p", "What it saw"], rows])),
-  );
-}
-
-const sides = ["right", "wrong"].map((side) => ({ side, task: jobIn($(side)), shown: $(side).appendChild(el("div")) }));
-$("compare").onsubmit = guarded($("shuffles"), () => {
-  const form = valuesOf($("compare"));
-  return Promise.all(
-    sides.map(async ({ side, task, shown }) => {
-      fill(shown);
-      await task.run("/fair/shuffles", { method: form[side], count: form.count }, "Shuffling", (found) =>
-        fill(shown, audited(found, form[side])),
-      );
-    }),
-  );
-});
-
-const auditing = jobIn($("audit"));
-let opened = null;
-const auditOpened = guarded($("audit"), async () => {
-  if (!opened) return;
-  const { name, file } = opened;
-  const { deck, columns, hands, replacement } = $("settings").elements;
-  const form = {
-    file,
-    deck: deck.value || null,
-    columns: columns.value || null,
-    hands: hands.value || null,
-    replacement: replacement.checked,
+for (const link of links) {
+  link.onclick = (event) => {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    navigate(link.pathname);
   };
-  fill($("audited"));
-  await auditing.run("/fair/audit", form, "Reading", (found) => fill($("audited"), audited(found, name)));
-});
-whenOpened(
-  $("open"),
-  guarded($("audit"), async ([file]) => {
-    opened = { name: file.name, file: await upload(file) };
-    await auditOpened();
-  }),
-);
-$("settings").onsubmit = auditOpened;
+}
 
-for (const form of document.querySelectorAll("[data-odds]")) {
+for (const form of document.querySelectorAll("form")) {
+  const [kind, answer, latest] = [form.dataset.odds, form.nextElementSibling, new Latest()];
+  if (!kind || !answer) continue;
+  form.oninput = () => {
+    latest.cancel();
+    fill(answer);
+  };
   form.onsubmit = guarded(form, async () => {
     const fields = valuesOf(form);
-    if ("win_rate" in fields) fields.win_rate /= 100;
-    form.nextElementSibling.textContent = "";
-    form.nextElementSibling.textContent = (await api(`/fair/odds/${form.dataset.odds}`, fields)).sentence;
+    if ("win_rate" in fields) fields.win_rate = Number(fields.win_rate) / 100;
+    fill(answer);
+    fill(answer, (await latest.of(api(`/fair/odds/${kind}`, fields))).sentence);
   });
 }
 
-const [methods, { tiles }] = await Promise.all([api("/fair/shuffles"), api("/lexicons")]);
-for (const { side } of sides) fill($("compare").elements[side], options(methods[side]));
-$("decks").append(...tiles.map((value) => el("option", { value }, `${value} tiles`)));
+/** Files are deals on the part that audits them, and games anywhere else. @param {File[]} files */
+function take(files) {
+  if (idInAddress() === "audit") return auditFile(files);
+  if (idInAddress()) navigate("/fairness");
+  return lookAtFiles(files);
+}
+
+whenOpened($("games", HTMLInputElement), take);
+whenChosen($("open", HTMLInputElement), auditFile);
+onAddress(route);
+await guarded($("fairness"), () => Promise.all([setUpBag(), setUpAudits()]))();
