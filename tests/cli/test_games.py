@@ -193,6 +193,7 @@ def test_notes_name_their_games_and_a_player_is_told_what_was_left_out(kibitz, w
     paths = [write(f"{n}.gcg", x) for n, x in enumerate([text, text, text.replace("Ann", "An")])]
     *_, season = kibitz("scrabble", "review", *paths, "--static", "--player", "Ann", "--json")
     assert season["left_out"] == [str(paths[2])]
+    assert season["notes"][0].startswith("0.gcg, 1.gcg: The game names no word list")
     assert f"{paths[2]}: Left out, as the players are An and Bob" in kibitz.err
     assert all(f"{x}: The game names no word list" in kibitz.err for x in paths[:2])
     shown = kibitz("scrabble", "review", paths[0], "--static")
@@ -206,6 +207,9 @@ def test_a_game_that_cannot_be_judged_gets_advice(kibitz, write, rough_luck):
     words = write("words.txt", "DOG\nGOD\n")
     shown = kibitz("scrabble", "review", "docs/sample.gcg", "--lexicon", words, "--static")
     assert "no turn is judged. Add the game's own list" in shown and "phony" not in shown
+    assert "stands in" not in shown
+    shown = kibitz("scrabble", "review", write("none.gcg", game.partition(">")[0]))
+    assert "no moves to review" in shown and "Score" not in shown
 
 
 def test_reports_that_would_do_harm_are_refused(kibitz, write, tmp_path):

@@ -8,7 +8,10 @@ from kibitz.fair import SeededSource
 from kibitz.scrabble import Game, IllegalMoveError, Position, explain, simulate, solve
 from kibitz.scrabble.engine.problem import pose_playable
 from kibitz.scrabble.explanations import sample as samples
+from kibitz.scrabble.explanations.facts.spots import spot_after
+from kibitz.scrabble.explanations.geometry import Laid
 from kibitz.scrabble.explanations.pair import Pair
+from kibitz.scrabble.explanations.verdicts import by_rollouts
 from kibitz.scrabble.simulation.named import checked_move
 from kibitz.scrabble.simulation.valuation import valuation_for
 from tests.support import CAT, cgp
@@ -143,6 +146,28 @@ def test_moves_that_cannot_be_told_apart(engine):
 def test_a_gap_within_the_noise_is_no_verdict(engine):
     found = explain(cgp(racks="AEINRST/"), "8D RETAINS", "8D RETINAS", engine, rollouts=200, seed=1)
     assert (found.better, found.reason) == (None, None) and "cannot be told apart" in found.summary
+
+
+def test_chances_are_given_in_the_order_of_the_names(engine):
+    problem, valuation = pose_playable(JOKERS, engine), valuation_for(engine)[0]
+    pair = Pair(problem, *(checked_move(problem, x) for x in ("-", "J6 JOE")))
+    sample = samples.sampled(pair, valuation, {b"": 1}, 1, 50, Task())
+    sample.wins[:] = [[0.2, 0.8], [0.8, 0.22]] * 25
+    assert "passing on spread: their chances, 51.0% and 50.0%," in by_rollouts(sample, 1).summary
+    sample.wins[:] = 0.0001
+    assert "on spread: each wins under 0.1%, but" in by_rollouts(sample, 1).summary
+
+
+def test_a_triple_triple(engine):
+    board = "/".join(["15"] * 7 + ["7COST4", "10R4", "10A4", "10M4", "10S4"] + ["15"] * 3)
+    problem = pose_playable(f"{board} EINOPRT/ 0/20 0", engine)
+    pair = Pair(problem, *(checked_move(problem, x) for x in ("12K SPINE", "-")))
+    replies = [
+        [Laid(pair.maker, made.after, pair.maker.read(text, score))] * 30
+        for made, text, score in zip(pair.laid, ("O8 LIST.NER", "-"), (131, 0), strict=True)
+    ]
+    name = spot_after(pair, replies, 0, 131).place.name
+    assert name == "the triple-triple from O8 to O15, through the E"
 
 
 def test_the_last_scoreless_turn(engine):

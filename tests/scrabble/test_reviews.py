@@ -7,7 +7,7 @@ from benchmarks.reviews import played_out
 from benchmarks.verdicts import judged_again
 from kibitz.core.tasks.task import Task
 from kibitz.fair import SeededSource
-from kibitz.scrabble import Game, GameRecord, Regulations, Season, review
+from kibitz.scrabble import Engine, Game, GameRecord, Regulations, Season, review
 from kibitz.scrabble.engine.engine import Engines
 from kibitz.scrabble.game.record import setting_for
 from kibitz.scrabble.reviews.results import as_fields, from_fields
@@ -117,6 +117,21 @@ def test_words_to_study_are_ones_that_a_player_may_not_know(engine):
     assert not season.players()[0].missed_words
     french = Lexicon.from_words(["PORTE", "PORTES", "PORTER", "PORTA", "PORTS", "ZYTHE"])
     assert (obscurest(["PORTE"], french), obscurest(["PORTE", "ZYTHE"], french)) == (None, "ZYTHE")
+
+
+def test_the_word_to_study_is_the_bingo_and_not_its_hook(engine):
+    words = Lexicon.from_words(["THE", "WHICH", "THOUGHT", "WOULD", "EM", "ME", "EME", "DHURRIE"])
+    text = ">b: EM 8G EM +8 8\n>a: DEHIRRU H8 .E +4 4"
+    turn = reviewed(text, Engine(words, leaves=engine.leaves), time=0).turns[-1]
+    assert (turn.best[0].display, turn.missed_word) == ("I2 DHURRIE", "DHURRIE")
+
+
+def test_a_phony_that_stood_did_not_decide_the_game(engine):
+    text = ">a: IIIUUVW 8G VW +16 16\n"
+    stood, off = (reviewed(text + x, engine, time=0) for x in ("", ">a: IIIUUVW -- -16 0"))
+    assert [x.seat for x in stood.story.moments if x.kind == "move"] == [1]
+    assert [x.seat for x in off.story.moments if x.kind == "move"] == [0]
+    assert off.turns[0].reason == "8G VW came off the board, and exchanging IIIUUVW is better."
 
 
 def test_challenges_that_failed(engine):

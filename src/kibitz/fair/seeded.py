@@ -15,11 +15,15 @@ def fresh_seed() -> int:
     return secrets.randbits(53)
 
 
-def seed_key(seed: int) -> tuple[int, ...]:
-    """Four 64-bit words that depend on every bit of the seed."""
+def checked_seed(seed: int) -> int:
     if not isinstance(seed, int):
         raise InputError(f"the seed must be a whole number, not {seed!r}")
-    return struct.unpack("<4Q", hashlib.sha256(f"{seed:x}".encode()).digest())
+    return seed
+
+
+def seed_key(seed: int) -> tuple[int, ...]:
+    """Four 64-bit words that depend on every bit of the seed."""
+    return struct.unpack("<4Q", hashlib.sha256(f"{checked_seed(seed):x}".encode()).digest())
 
 
 class SeededSource:

@@ -228,6 +228,7 @@ def _first_words(text: str, ends: str, notes: list[str]) -> str:
     if cut:
         first = on_line(cut[0], "".join(lines[cut[0]]))
         notes.append(
-            f"Only the first word of a line counts; {len(cut):,} had more (first {first})."
+            f"A line gives one word, and any text after that is its definition; {len(cut):,} had "
+            f"more (first {first})."
         )
     return "\n".join(words)

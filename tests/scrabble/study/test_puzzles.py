@@ -2,12 +2,19 @@ from dataclasses import replace
 
 import pytest
 
+from kibitz.core import InputError
 from kibitz.core.tasks.task import Task
-from kibitz.scrabble import Engine, GameRecord, MoveSyntaxError, review, simulate, solve
+from kibitz.scrabble import Engine, GameRecord, MoveSyntaxError, Season, review, simulate, solve
 from kibitz.scrabble.engine.problem import pose_playable
 from kibitz.scrabble.explanations.comparer import Comparer
 from kibitz.scrabble.simulation.valuation import valuation_for
-from kibitz.scrabble.study import Puzzle, judge_attempt, puzzles_from_review, puzzles_from_self_play
+from kibitz.scrabble.study import (
+    Puzzle,
+    judge_attempt,
+    puzzles_from_review,
+    puzzles_from_self_play,
+    rank_words,
+)
 from kibitz.scrabble.study.puzzles.answers import answer_to
 from kibitz.words import Lexicon
 from tests.scrabble.test_explanations import JOKERS, OUT_IN_TWO
@@ -37,6 +44,24 @@ def test_a_players_mistakes(engine):
     assert (puzzle.played, puzzle.source) == ("8G OAR", "round.gcg, turn 1")
     assert puzzle.tags[-1] == "opening" and "OAR" in puzzle.reason
     assert puzzle.answer == simulate(puzzle.cgp, engine, rollouts=500, seed=3).moves[0].move
+
+
+def test_arguments_that_are_easily_mistaken(engine):
+    game, other = (GameRecord.from_text(x) for x in (GAME, GAME.replace("8G OAR", "8H OAR")))
+    found = review(game, engine, time=0)
+    for call, cause in [
+        (lambda: puzzles_from_review(found, game), "the game must be a GameRecord"),
+        (lambda: puzzles_from_review(other, found, engine), "is not of this game"),
+        (lambda: puzzles_from_review(game, found, engine, seat="ann"), "the seat must be"),
+        (lambda: puzzles_from_self_play(1, "enable"), "the engine must be"),
+        (lambda: judge_attempt(JOKERS, "-"), "the puzzle must be"),
+        (lambda: rank_words(2, "enable"), "the engine must be"),
+        (lambda: rank_words(2, engine, by="playability", seed="1"), "the seed must be"),
+        (lambda: review(game, engine, seed=None), "the seed must be"),
+        (lambda: Season().add(game), "the review must be"),
+    ]:
+        with pytest.raises(InputError, match=cause):
+            call()
 
 
 def answer(engine, position, has_equals):

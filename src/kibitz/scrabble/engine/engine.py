@@ -1,5 +1,6 @@
 """The engine: a word list, rules and leave values, ready to answer."""
 
+import hashlib
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, groupby
@@ -15,7 +16,7 @@ from kibitz.core.tasks.progress import Progress, silent
 from kibitz.core.tasks.task import Task
 from kibitz.fair.seeded import fresh_seed
 from kibitz.scrabble.engine.backend import Backend, Techniques
-from kibitz.scrabble.engine.leaves import Leaves, open_table
+from kibitz.scrabble.engine.leaves import Leaves, open_table, pairing, rules_key, tables_of
 from kibitz.scrabble.engine.listing import Order, checked_order, list_moves, list_on_threads
 from kibitz.scrabble.engine.self_play import MOST_GAMES, Autoplay, totals
 from kibitz.scrabble.engine.usual_leaves import usual_leaves
@@ -308,8 +309,23 @@ def _engine_for(
 
 def engine_and_position(engine: Engine, position: Position | str | None) -> tuple[Engine, Position]:
     """A position as an engine reads it, and the engine for its setting. None is the empty board."""
+    return _checked(engine)._engine_and_position(position)
+
+
+def engine_or_usual(engine: Engine | None) -> Engine:
+    return Engine() if engine is None else _checked(engine)
+
+
+def _checked(engine: Engine) -> Engine:
     expect("the engine", engine, Engine, "an Engine, such as Engine('enable')")
-    return engine._engine_and_position(position)
+    return engine
+
+
+def engine_key(engine: Engine) -> tuple[object, ...]:
+    """All that its moves depend on, for results that are cached."""
+    tiles, leaves = engine.rules.tiles, hashlib.sha256(tables_of(engine.leaves).arrays["values"])
+    words = pairing(engine.lexicon, tiles)
+    return words, sorted(tiles.vowels), rules_key(engine.rules), leaves.hexdigest()
 
 
 def setting_of(engine: Engine, position: Position) -> Setting:

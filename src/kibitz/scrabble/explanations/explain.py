@@ -10,13 +10,12 @@ from kibitz.core.tasks.task import Task
 from kibitz.fair.seeded import fresh_seed
 from kibitz.scrabble.engine.engine import Engine
 from kibitz.scrabble.engine.problem import Problem, pose_playable
-from kibitz.scrabble.errors import IllegalMoveError
 from kibitz.scrabble.explanations.comparer import Comparer
 from kibitz.scrabble.explanations.results import Explanation
 from kibitz.scrabble.position.move import Move
 from kibitz.scrabble.position.position import Position
 from kibitz.scrabble.simulation.inference import Inference, sure_tiles
-from kibitz.scrabble.simulation.named import Phony, checked_move, phony_of, risk_sentence
+from kibitz.scrabble.simulation.named import Phony, named_phonies, risk_sentence, valid_move
 from kibitz.scrabble.simulation.valuation import Model, valuation_for
 
 MOST_ROLLOUTS = 1_000_000
@@ -68,18 +67,9 @@ def named_moves(
     """Raises `InputError`, or one of its kinds."""
     if challenged and not phony:
         raise InputError("only a phony can be challenged off")
-    risk = phony_of(problem, move) if phony else None
-    if phony and not risk:
-        raise InputError(f"move {quoted(str(move))} is no phony; name it as a move")
-    first = risk.stands if risk else _valid(problem, move)
-    return first, None if other is None else _valid(problem, other), risk
-
-
-def _valid(problem: Problem, move: Move | str) -> Move:
-    if phony := phony_of(problem, move):
-        fault = f"not in the word list: {', '.join(phony.words)}"
-        raise IllegalMoveError(f"move {quoted(str(move))}: {fault}; name it as a phony to value it")
-    return checked_move(problem, move)
+    risk = named_phonies(problem, [move])[0] if phony else None
+    first = risk.stands if risk else valid_move(problem, move)
+    return first, None if other is None else valid_move(problem, other), risk
 
 
 def _risked(comparer: Comparer, phony: Phony, other: Move, challenged: bool) -> Explanation:

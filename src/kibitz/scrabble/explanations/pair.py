@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from kibitz.scrabble.engine.problem import Problem
 from kibitz.scrabble.explanations.geometry import Cause, Laid
 from kibitz.scrabble.explanations.results import ComparedMove, Square
-from kibitz.scrabble.explanations.wording import percent
+from kibitz.scrabble.explanations.wording import percent, points
 from kibitz.scrabble.position.move import Move
 from kibitz.scrabble.position.packed import Play
 from kibitz.scrabble.rules.layout import is_mirrored, square_name
@@ -39,7 +39,7 @@ class Pair:
         candidates = [candidate(x, problem) for x in self.moves]
         self.leaves = [x.leave for x in candidates]
         self.laid = [Laid(self.maker, problem.raw.board, x.play) for x in candidates]
-        self.titles = [title or _title(first), _title(second)]  # for a first mention
+        self.titles = [title or title_of(first), title_of(second)]  # for a first mention
         words = [x.spelled(x.word) if x.squares else "" for x in self.laid]
         is_plain = words[0].upper() != words[1].upper()
         self.names = [x if x and is_plain else y for x, y in zip(words, self.titles, strict=True)]
@@ -72,6 +72,10 @@ class Pair:
         """From a row for each deal."""
         return self.contrast(side, happened.mean(axis=0), percent, " of the time")
 
+    def late_gain(self, side: int, gain: float) -> str:
+        name, other = self.names[side], self.names[1 - side]
+        return f"In the last turns of the game, {name} gains {points(gain)} on {other}."
+
     def squares(self, indexes: Iterable[int]) -> tuple[Square, ...]:
         return tuple(divmod(x, self.problem.rules.layout.columns) for x in sorted(indexes))
 
@@ -85,7 +89,7 @@ class Pair:
         return codec(self.problem.rules.tiles.alphabet).exact(tiles)
 
 
-def _title(move: Move) -> str:
+def title_of(move: Move) -> str:
     if move.kind == "play":
         return move.display
     return f"exchanging {move.text[1:]}" if move.kind == "exchange" else "passing"

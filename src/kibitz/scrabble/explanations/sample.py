@@ -87,7 +87,8 @@ class Sample:
     def __init__(self, pair: Pair, pieces: Sequence[_Piece], written: Sequence[Turns]) -> None:
         whole = _joined(pieces)
         self.pair, self.deals = pair, len(whole.wins)
-        self.wins, self.equities, self.ended = whole.wins, whole.equities, whole.ended
+        self.wins, self.equities = whole.wins, whole.equities
+        self.is_late = bool(whole.ended.mean() > 0.5)  # most rollouts reach the end of the game
         self.reply_scores, self.next_scores = whole.turns[..., REPLY_SCORE], whole.next_scores
         self._written = {x: np.concatenate([y[x] for y in written]) for x in written[0]}
         self._turns = whole.turns[: len(self._written["move"])]
@@ -159,10 +160,8 @@ def sampled(
     enough: Callable[[Gap, Gap], bool] | None = None,
 ) -> Sample:
     """So many `deals`, or fewer if the gaps in the chance and in equity are `enough`."""
-    problem, records = (
-        pair.problem,
-        Records(backend_of(pair.problem.engine), pair.problem.raw.board),
-    )
+    problem = pair.problem
+    records = Records(backend_of(problem.engine), problem.raw.board)
     valuer = valuation.runner(problem, pair.moves, holdings, seed)
     writer = rollouts.RolloutRunner(
         problem, pair.moves, holdings, valuation.model, seed, _Writing(records)

@@ -11,7 +11,7 @@ from kibitz.scrabble.explanations.facts.replies import reply_facts
 from kibitz.scrabble.explanations.pair import Pair
 from kibitz.scrabble.explanations.results import Explanation, Fact
 from kibitz.scrabble.explanations.sample import Gap, Sample, gap_in
-from kibitz.scrabble.explanations.wording import outcome, points, sentence
+from kibitz.scrabble.explanations.wording import outcome, percent, points, sentence
 from kibitz.scrabble.solver.results import EndgameMove
 
 # The least gaps that count, in the chance of winning and in points. Those that come from estimates
@@ -30,7 +30,7 @@ class Proof(NamedTuple):
 
 def by_rollouts(sample: Sample, seed: int, proof: Proof | None = None) -> Explanation:
     pair, win, equity = sample.pair, gap_in(sample.wins), gap_in(sample.equities)
-    least_win, least_points = _LEAST_LATE if sample.ended.mean() > 0.5 else _LEAST
+    least_win, least_points = _LEAST_LATE if sample.is_late else _LEAST
     wins = proof.wins if proof else sample.wins.mean(axis=0).tolist()
     by_win = wins[0] != wins[1] if proof else win.is_clear(least_win)
     is_contrary = not proof and win.side != equity.side and win.is_clear(0)
@@ -42,8 +42,8 @@ def by_rollouts(sample: Sample, seed: int, proof: Proof | None = None) -> Explan
         summary += f": it wins {_share(wins[side])} against {_share(wins[1 - side])}, "
         summary += _in_points(equity, side)
     elif by_points:
-        summary += f" on spread: {_alike(wins, bool(proof))}, but it is worth "
-        summary += points(equity.mean, "more")
+        summary += f" on spread: {_alike((wins[side], wins[1 - side]), bool(proof))}, "
+        summary += f"but it is worth {points(equity.mean, 'more')}"
     else:
         summary = f"{pair.titles[0]} and {pair.titles[1]} cannot be told apart: "
         summary += _alike(wins, bool(proof))
@@ -145,15 +145,17 @@ def _in_points(equity: Gap, side: int) -> str:
 
 
 def _alike(wins: Sequence[float], is_proved: bool) -> str:
-    if not is_proved:
-        return f"their chances, {_share(wins[0])} and {_share(wins[1])}, are within the noise"
-    if wins[0] in (0, 1):
+    """The `wins` are in the order in which the moves are named."""
+    if is_proved and wins[0] in (0, 1):
         return f"both {'win' if wins[0] else 'lose'} whatever is in the bag"
-    return f"each wins {_share(wins[0])}"
+    first, second = map(_share, wins)
+    if first == second:
+        return f"each wins {first}"
+    return f"their chances, {first} and {second}, are within the noise"
 
 
 def _share(win: float) -> str:
-    return f"{win:.0%}" if win in (0, 1) else f"{min(max(win, 0.001), 0.999):.1%}"
+    return f"{win:.0%}" if win in (0, 1) else percent(win, 1)
 
 
 def _ordered(facts: Iterable[Fact], side: int) -> list[Fact]:

@@ -9,11 +9,12 @@ def points(amount: float, before: str = "") -> str:
     return " ".join(filter(None, [str(whole), before, "point" if whole == 1 else "points"]))
 
 
-def percent(chance: float) -> str:
+def percent(chance: float, decimals: int = 0) -> str:
     """A chance that was seen is never rounded to nothing, or to certainty."""
-    if 0 < chance < 0.005:
-        return "under 1%"
-    return "over 99%" if 0.995 <= chance < 1 else f"{chance:.0%}"
+    form, step = f".{decimals}%", 0.01 / 10**decimals
+    if 0 < chance <= step / 2:
+        return f"under {step:{form}}"
+    return f"over {1 - step:{form}}" if 1 - step / 2 <= chance < 1 else f"{chance:{form}}"
 
 
 def listed(items: Iterable[str], word: str = "and") -> str:

@@ -5,13 +5,14 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from kibitz.core.errors import duration, expect
+from kibitz.core.errors import duration
 from kibitz.core.io.files import PathLike
 from kibitz.core.tasks.parallel import thread_count
 from kibitz.core.tasks.progress import Progress, silent
 from kibitz.core.tasks.task import Task
 from kibitz.core.versions import fingerprint
-from kibitz.scrabble.engine.engine import Engine, Engines, choices_of, engine_in
+from kibitz.fair.seeded import checked_seed
+from kibitz.scrabble.engine.engine import Engine, Engines, choices_of, engine_in, engine_or_usual
 from kibitz.scrabble.errors import RulesError
 from kibitz.scrabble.formats.gcg.conventions import values
 from kibitz.scrabble.game import record as records
@@ -49,9 +50,7 @@ def review(
     The word list is the one that the game names, if it is kept here and the `engine` was not
     given another.
     """
-    if engine is not None:
-        expect("the engine", engine, Engine, "an Engine, such as Engine('enable')")
-    choices = choices_of(engine) if engine else UserChoices()
+    choices = UserChoices() if engine is None else choices_of(engine_or_usual(engine))
     record = game if isinstance(game, GameRecord) else records.open_record(game, choices)
     setting = records.setting_for(record, choices)
     if engine and setting.words_from == "default":  # to give an engine is to choose its list
@@ -88,7 +87,7 @@ class Reviewer:
         self.choice, events = choice_for(record, setting, engine.lexicon), record.events
         # Each game samples afresh, or the errors of a season would add up.
         moves = [(x.rack, x.move) for x in events]
-        self._seed = int(fingerprint(hex(seed), moves), 16)
+        self._seed = int(fingerprint(hex(checked_seed(seed)), moves), 16)
         self._luck_seed = int(fingerprint(moves), 16)  # a game has one luck, whatever the seed
 
     def judge(self) -> GameJudge:
@@ -108,7 +107,8 @@ class Reviewer:
 
     def _whole(self, ledger: Ledger, turns: list[Turn], notes: list[str]) -> Review:
         record, sides = self._record, []
-        notes = [*self.choice.notes, *self._notes, *notes, *ledger.notes]
+        stand_ins = self._notes if self.choice.can_judge else ()
+        notes = [*self.choice.notes, *stand_ins, *notes, *ledger.notes]
         turns = [with_its_draw(x, ledger) for x in turns]
         for seat, luck in enumerate(ledger.sides):
             own = [x for x in turns if x.seat == seat]

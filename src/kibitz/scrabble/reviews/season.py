@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from kibitz.core.errors import expect
 from kibitz.scrabble.reviews.luck.fortune import Fortune, Tally
 from kibitz.scrabble.reviews.results import Review, Side, Turn
 
@@ -76,6 +77,7 @@ class Season:
 
     def add(self, review: Review) -> None:
         """A game that is added twice was still dealt once, so its luck counts once."""
+        expect("the review", review, Review, "a Review, such as review(GAME)")
         self.games += 1
         mark = hash(
             tuple((x.name, x.score, *(x.luck.excess if x.luck else ())) for x in review.sides)

@@ -8,7 +8,10 @@ from kibitz.scrabble.game.record import GameRecord, plies_of
 from kibitz.scrabble.rules.setting import Setting
 from kibitz.words import Lexicon
 
-_UNFAIR = "so no word is called a phony, and the best moves may use words that the game lacked."
+_UNFAIR = (
+    "so no word is called a phony unless it was challenged off, and the best moves may use words "
+    "that the game lacked."
+)
 _FEW_WORDS = 10  # that a list may lack, and still be in the game's language
 _MANY_PHONIES = 5
 

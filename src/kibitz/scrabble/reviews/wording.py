@@ -1,23 +1,16 @@
-"""Reviews as sentences and tables of text, for the terminal, the page, CSV and GCG."""
+"""Reviews as sentences and tables of text, for the terminal and for reports."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from kibitz.core.io.sheets import csv_bytes
 from kibitz.scrabble.reviews.judging.findings import WIN_LINE
 from kibitz.scrabble.reviews.luck.fortune import Amount
 from kibitz.scrabble.reviews.luck.story import luck_text, story_of
-from kibitz.scrabble.reviews.results import NO_RACK, OWN_NOTE, Interval, Option, Review, Turn
+from kibitz.scrabble.reviews.results import NO_RACK, Interval, Option, Review, Turn
 from kibitz.scrabble.reviews.season import PlayerSeason
 from kibitz.scrabble.simulation.named import risk_sentence
 
 Table = tuple[Sequence[str], list[Sequence[str]]]
-CSV_COLUMNS = (
-    "file", "turn", "player", "rack", "move", "score", "method", "win", "best", "best_score",
-    "win_cost", "equity_cost", "mistake", "missed_word", "luck", "notes",
-    "verdict", "not_judged", "win_cost_low", "win_cost_high", "equity_cost_low", "equity_cost_high",
-    "phonies", "reason",
-)  # fmt: skip
 
 
 def move_name(made: Turn | Option) -> str:
@@ -129,6 +122,8 @@ def footnotes(review: Review) -> list[str]:
 
 
 def judging_notes(turns: Sequence[Turn], is_static: bool) -> list[str]:
+    if not turns:
+        return ["The game has no moves to review."]
     notes, lacking = [], [x.seat for x in turns if x.not_judged == NO_RACK]
     if min(lacking.count(0), lacking.count(1)) > len(turns) / 4:
         notes.append(
@@ -234,31 +229,3 @@ def luck_sentences(player: PlayerSeason) -> list[str]:
     if not (luck := player.luck):
         return [f"The games show too few of {player.name}'s draws to measure their luck."]
     return [luck.sentence, *luck.notes]
-
-
-def csv_rows(review: Review | None) -> bytes:
-    """With None, the headings."""
-    return csv_bytes([_csv_row(review, x) for x in review.turns] if review else [CSV_COLUMNS])
-
-
-def _csv_row(review: Review, x: Turn) -> list[object]:
-    played = review.file, x.turn, review.sides[x.seat].name, x.rack, x.move, x.score
-    best = (x.best[0].move, x.best[0].score) if x.best else (None, None)
-    judged = x.win_cost, x.equity_cost, x.mistake, x.missed_word, x.luck
-    intervals = (y or (None, None) for y in (x.win_cost_interval, x.equity_cost_interval))
-    verdict = [x.verdict, x.not_judged, *(end for y in intervals for end in y), " ".join(x.phonies)]
-    return [*played, x.method, x.win, *best, *judged, " ".join(review.notes), *verdict, x.reason]
-
-
-def gcg_notes(review: Review) -> dict[int, str]:
-    notes = {1: " ".join([OWN_NOTE, *review.notes])} if review.notes else {}
-    for turn in review.turns:
-        words = notes.get(turn.turn, OWN_NOTE)
-        if turn.verdict or turn.phonies:
-            words += f" {verdict_sentences(turn)}"
-        if turn.best:
-            options = ", ".join(f"{move_name(x)} {x.score} ({x.win:.1%})" for x in turn.best)
-            words += f" This wins {turn.win:.1%}. Best by {review.lexicon}: {options}."
-        if turn.verdict or turn.phonies:
-            notes[turn.turn] = words
-    return notes

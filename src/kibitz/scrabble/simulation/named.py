@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from kibitz.core.errors import InputError, quoted
 from kibitz.scrabble.engine.problem import Problem
+from kibitz.scrabble.errors import IllegalMoveError
 from kibitz.scrabble.position import referee
 from kibitz.scrabble.position.move import Move, move_of
 from kibitz.scrabble.simulation.results import Simulation
@@ -36,6 +37,16 @@ def checked_move(problem: Problem, move: Move | str) -> Move:
     worth = leave_worth(problem.engine)(outcome.leave) if problem.knowledge.bag else 0
     play = MoveMaker(problem.rules).read(outcome.text, outcome.score)
     return move_of(play, outcome.score + worth, problem.raw, problem.rules)
+
+
+def valid_move(problem: Problem, move: Move | str) -> Move:
+    """Raises `IllegalMoveError` for a phony."""
+    if words := problem.engine.score(problem.position, move).invalid:
+        raise IllegalMoveError(
+            f"move {quoted(str(move))}: not in the word list: {', '.join(words)}; "
+            "name it as a phony to value it, with --phony"
+        )
+    return checked_move(problem, move)
 
 
 def named_phonies(problem: Problem, moves: Iterable[Move | str]) -> list[Phony]:
@@ -72,4 +83,8 @@ def risk_sentence(stands: float, off: float, other: float, name: str) -> str:
     if stands < off:
         return f"It is better than {name} only if it comes off."
     odds = (stands - other) / (stands - off)
+    if odds <= 0.005:
+        return f"Even if it stands, it is hardly better than {name}."
+    if odds >= 0.995:
+        return f"Even if it comes off, it is hardly worse than {name}."
     return f"It is better than {name} if the chance of a challenge is under {odds:.0%}."

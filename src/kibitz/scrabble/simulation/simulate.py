@@ -4,19 +4,18 @@ import math
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
-from kibitz.core.errors import InputError, quoted, whole_number
+from kibitz.core.errors import InputError, whole_number
 from kibitz.core.tasks.parallel import thread_count
 from kibitz.core.tasks.task import Task
 from kibitz.fair.seeded import fresh_seed
 from kibitz.scrabble.engine.engine import Engine
 from kibitz.scrabble.engine.problem import Problem, pose_playable
 from kibitz.scrabble.engine.turns.evaluator import Evaluator
-from kibitz.scrabble.errors import IllegalMoveError
 from kibitz.scrabble.position.move import Move
 from kibitz.scrabble.position.position import Position
 from kibitz.scrabble.simulation.budget import Budget, budget_for
 from kibitz.scrabble.simulation.inference import Inference, opponent_racks, racks_in, sure_tiles
-from kibitz.scrabble.simulation.named import checked_move, named_phonies, with_phonies
+from kibitz.scrabble.simulation.named import named_phonies, valid_move, with_phonies
 from kibitz.scrabble.simulation.replies import replies_to
 from kibitz.scrabble.simulation.results import SimulatedMove, Simulation
 from kibitz.scrabble.simulation.simulator import Policy, Simulator
@@ -107,10 +106,7 @@ def _listed(
 ) -> list[Move]:
     found = {}
     for move in [moves] if isinstance(moves, str | Move) else moves:
-        if phonies := problem.engine.score(problem.position, move).invalid:
-            fault = f"not in the word list: {', '.join(phonies)}; name it as a phony to value it"
-            raise IllegalMoveError(f"move {quoted(str(move))}: {fault}")
-        named = checked_move(problem, move)
+        named = valid_move(problem, move)
         found[named.text] = named
     if top is not None or not found:
         count = whole_number("top", USUAL_TOP if top is None else top, 1, MOST_CANDIDATES)

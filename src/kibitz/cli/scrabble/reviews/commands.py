@@ -103,7 +103,6 @@ def review(
             over_games = Task(at_once, silent if alone else progress, stop=stopped)
             for game, found in _each(games, work, over_games):
                 written.add(game.record, found)
-                games.tell(game.file, found.notes)
                 if as_json:
                     output.report(True, as_fields(found), "")
                 else:
@@ -111,7 +110,7 @@ def review(
         players = games.players()
         games.tell_the_rest()
         if players and not alone:
-            fields = _counts(games) | {"players": list(map(asdict, players))}
+            fields = _summary(games) | {"players": list(map(asdict, players))}
             output.report(as_json, fields, _season_text(players))
         if players:
             output.notify(f"Wrote {x}." for x in written.finish(players, games.all_notes()))
@@ -131,7 +130,7 @@ def luck(threads: int | None, as_json: bool, **given: Any) -> None:
     if players := games.players():
         games.tell_the_rest()
         tested = next((x.luck for x in players if x.luck), None)
-        fields = _counts(games) | {
+        fields = _summary(games) | {
             "p_value": tested and tested.p_value,
             "players": [
                 {"name": x.name, "games": x.games, "luck": x.luck and asdict(x.luck)}
@@ -159,15 +158,16 @@ def _each(
     results = in_order(lambda game: (game, work(game)), games.ready(seen), task.threads)
     with closing(results):
         for game, found in results:
-            games.season.add(found)
+            games.add(game, found)
             yield game, found
             seen()
             if task.stop():
                 return
 
 
-def _counts(games: "Games") -> dict[str, Any]:
-    return {"games": games.season.games, "failed": games.failures, "left_out": [*games.left_out]}
+def _summary(games: "Games") -> dict[str, Any]:
+    counts = {"games": games.season.games, "failed": games.failures}
+    return counts | {"left_out": [*games.left_out], "notes": games.all_notes()}
 
 
 def _exit(games: "Games", stopped: bool) -> None:
@@ -194,7 +194,7 @@ def _game_text(found: "Review", notes: Iterable[str]) -> str:
         *dict.fromkeys([*notes, *found.notes]),
         *(f"Warning, {x}" for x in found.warnings),
     ]
-    if found.turns and not any(x.verdict for x in found.turns):
+    if not any(x.verdict for x in found.turns):
         return "\n".join(map(printable, top))
     bottom = [*wording.footnotes(found), wording.story_sentence(found)]
     for seat, side in enumerate(found.sides):

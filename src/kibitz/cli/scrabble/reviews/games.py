@@ -1,6 +1,5 @@
 """From a command's files and folders to games that are ready for review."""
 
-import hashlib
 import os
 import re
 from collections import defaultdict
@@ -14,8 +13,7 @@ from kibitz.cli import options, output
 from kibitz.core.errors import InputError, printable, quoted, suggestion
 from kibitz.core.tasks.task import Task
 from kibitz.scrabble import Engine, GameRecord, Review, Season
-from kibitz.scrabble.engine.engine import Engines
-from kibitz.scrabble.engine.leaves import pairing, tables_of
+from kibitz.scrabble.engine.engine import Engines, engine_key
 from kibitz.scrabble.formats.games import format_named
 from kibitz.scrabble.game.record import LARGEST_FILE, read_record, setting_for
 from kibitz.scrabble.reviews.cache import kept_or_made
@@ -107,9 +105,12 @@ class Games:
                 review = kept_or_made(game.file, (game.subject, *effort), make, task.stop)
             if task.stop():
                 return
-            self.season.add(review)
-            self.tell(game.file, review.notes)
+            self.add(game, review)
             yield game, review
+
+    def add(self, game: Ready, review: Review) -> None:
+        self.season.add(review)
+        self._tell(game.file, review.notes)
 
     def players(self) -> list[PlayerSeason]:
         """The one that was asked for comes first."""
@@ -118,7 +119,7 @@ class Games:
             raise InputError(printable(f"no game has a player called {quoted(self._player)}{hint}"))
         return sorted(self.season.players(), key=lambda x: x.name != self._name_asked)
 
-    def tell(self, file: str, notes: Iterable[str]) -> None:
+    def _tell(self, file: str, notes: Iterable[str]) -> None:
         """A note is said at once for its first game, and at the end for the rest."""
         for note in notes:
             if self.aloud and note not in self.notes:
@@ -137,9 +138,8 @@ class Games:
     def _left_out_notes(self) -> dict[str, list[str]]:
         notes = defaultdict(list)
         for file, (one, other) in self.left_out.items():
-            notes[f"Left out, as the players are {one} and {other}, not {self._player}."].append(
-                file
-            )
+            note = f"Left out, as the players are {one} and {other}, not {self._player}."
+            notes[note].append(file)
         return notes
 
     @property
@@ -163,21 +163,11 @@ class Games:
                 engine = self._engines.get(setting, progress)
         model, notes, data = self._values(engine)
         reviewer = Reviewer(record, engine, setting, model, self._seed)
-        self.tell(file, [*(notes if reviewer.choice.can_judge else ()), *reviewer.choice.notes])
-        return Ready(
-            file,
-            record,
-            reviewer,
-            [record.to_gcg(), record.warnings, reviewer.choice, data, hex(self._seed)],
-        )
+        self._tell(file, [*(notes if reviewer.choice.can_judge else ()), *reviewer.choice.notes])
+        subject = [record.to_gcg(), record.warnings, reviewer.choice, data, hex(self._seed)]
+        return Ready(file, record, reviewer, subject)
 
     def _values_of(self, engine: Engine) -> tuple[Model | None, list[str], object]:
         """Its valuation, unless it is a stand-in; notes; and what else a review depends on."""
-        rules, (model, notes) = engine.rules, valuation_for(engine, self._model)
-        leaves = hashlib.sha256(tables_of(engine.leaves).arrays["values"]).hexdigest()
-        settings = rules.layout.squares, rules.bingo_bonus, rules.exchange_limit
-        return (
-            None if notes else model,
-            [*engine.notes, *notes],
-            [pairing(engine.lexicon, rules.tiles), leaves, model.digest, settings],
-        )
+        model, notes = valuation_for(engine, self._model)
+        return None if notes else model, [*engine.notes, *notes], [engine_key(engine), model.digest]

@@ -1,6 +1,5 @@
 """The files that a review writes. Each game's part waits on disk, so memory stays flat."""
 
-import codecs
 import tempfile
 from collections.abc import Iterable, Sequence
 from itertools import chain
@@ -11,8 +10,7 @@ from kibitz.core.errors import InputError
 from kibitz.core.io import files
 from kibitz.reports.pages import Html
 from kibitz.scrabble import GameRecord, Review
-from kibitz.scrabble.reviews import wording
-from kibitz.scrabble.reviews.report import page
+from kibitz.scrabble.reviews.report import exports, page
 from kibitz.scrabble.reviews.season import PlayerSeason
 
 
@@ -36,7 +34,7 @@ class Reports:
     def add(self, record: GameRecord, review: Review) -> None:
         for path, waiting in self._waiting.items():
             if self._kinds[path] == ".csv":
-                waiting.write(wording.csv_rows(review))
+                waiting.write(exports.csv_rows(review))
             elif self._kinds[path] == ".gcg":
                 waiting.write(_annotated(record, review))
             else:
@@ -48,10 +46,8 @@ class Reports:
         """What was written."""
         for path, waiting in self._waiting.items():
             waiting.seek(0)
-            if self._kinds[path] == ".csv":  # spreadsheets need the mark to read UTF-8
-                files.write_atomically(
-                    path, chain([codecs.BOM_UTF8, wording.csv_rows(None)], waiting)
-                )
+            if self._kinds[path] == ".csv":
+                files.write_atomically(path, chain([exports.CSV_HEAD], waiting))
             elif self._kinds[path] == ".gcg":
                 files.write_atomically(path, waiting)
             else:
@@ -79,4 +75,4 @@ def _copies(folder: str, inputs: Sequence[str]) -> dict[str, Path]:
 
 
 def _annotated(record: GameRecord, review: Review) -> bytes:
-    return record.to_gcg(wording.gcg_notes(review)).encode(errors="backslashreplace")
+    return record.to_gcg(exports.gcg_notes(review)).encode(errors="backslashreplace")

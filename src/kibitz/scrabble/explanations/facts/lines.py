@@ -7,7 +7,7 @@ from kibitz.scrabble.errors import IllegalMoveError
 from kibitz.scrabble.explanations.geometry import Laid
 from kibitz.scrabble.explanations.pair import Pair
 from kibitz.scrabble.explanations.results import Fact, Kind, Parts
-from kibitz.scrabble.explanations.wording import listed, outcome, points, sentence
+from kibitz.scrabble.explanations.wording import listed, outcome, sentence
 from kibitz.scrabble.formats.cgp import RawPosition
 from kibitz.scrabble.position.position import Position, position_of
 from kibitz.scrabble.rules.tiles import without
@@ -118,13 +118,9 @@ def _follow_up(pair: Pair, lines: list[PlayedOut], side: int, size: float) -> Fa
         text += ", going out"
     if len(bad.turns) > 2:
         text += f"; after {other} your best is {_for(bad.turns[2])}"
-    squares, shown = (
-        pair.squares(following.squares),
-        (good.turns[1].shown(True), following.shown(False)),
-    )
-    return Fact(
-        "setup" if is_setup else "next turn", side, size, sentence(text), side, squares, shown
-    )
+    kind: Kind = "setup" if is_setup else "next turn"
+    shown = good.turns[1].shown(True), following.shown(False)
+    return Fact(kind, side, size, sentence(text), side, pair.squares(following.squares), shown)
 
 
 def _going_out(pair: Pair, lines: list[PlayedOut], side: int, size: float) -> Iterator[Fact]:
@@ -132,8 +128,7 @@ def _going_out(pair: Pair, lines: list[PlayedOut], side: int, size: float) -> It
     if text := _ending(pair, good, bad, pair.names[side], pair.names[1 - side]):
         yield Fact("out", side, size, sentence(text), side)
     elif (later := parts_of(good, bad).rest) >= _LEAST_POINTS:
-        text = f"In the last turns of the game, {pair.names[side]} gains {points(later)} on "
-        yield Fact("later", side, later, f"{text}{pair.names[1 - side]}.", side)
+        yield Fact("later", side, later, pair.late_gain(side, later), side)
 
 
 def _ending(pair: Pair, good: PlayedOut, bad: PlayedOut, name: str, other: str) -> str:

@@ -25,7 +25,7 @@ def next_turn_facts(sample: Sample) -> Iterator[Fact]:
     bingos = np.array([[is_bingo(x.play) for x in each] for each in sample.next_moves]).T
     chance, later = gap_in(bingos), gap_in(sample.rests)
     is_telling = chance.side == side == later.side and chance.is_clear(_TELLING_CHANCE)
-    if size and is_telling and sample.ended.mean() > 0.5:
+    if size and is_telling and sample.is_late:
         size += abs(later.mean)  # a late bingo also ends the game
     if scores_more and (spot := spot_after(pair, sample.next_moves, side, abs(gap.mean))):
         yield from _spot_facts(sample, spot, side, size)
@@ -57,10 +57,8 @@ def _spot_facts(sample: Sample, spot: Spot, side: int, size: float) -> Iterator[
             return
         text = f"{name} keeps the {pair.tile_name(key)} for {place}: next turn"
     elif key is not None:
-        kind, text = (
-            "setup",
-            f"{name} sets up {place}, and keeps the {pair.tile_name(key)} for it: next turn",
-        )
+        kind = "setup"
+        text = f"{name} sets up {place}, and keeps the {pair.tile_name(key)} for it: next turn"
     elif np.mean(list(map(spot.place.holds, sample.replies[side]))) < spot.chance:
         kind, text = "setup", f"{name} sets up {place}: next turn"
     else:
@@ -105,12 +103,8 @@ def later_facts(sample: Sample, better: int | None) -> Iterator[Fact]:
     if (chance := gap_in(outs)).is_clear(_TELLING_CHANCE):
         text = f"You go out next turn {pair.how_often(chance.side, outs)}."
         yield Fact("out", chance.side, size if chance.side == gap.side else 0, text, chance.side)
-    if size and sample.ended.mean() > 0.5:
-        text = f"In the last turns of the game, {pair.names[gap.side]} gains {points(size)} on "
-        text += f"{pair.names[1 - gap.side]}."
-        yield Fact(
-            "later", gap.side, _LEAST_POINTS, text, gap.side
-        )  # it says little, however large
+    if size and sample.is_late:  # it says little, however large, and so has little weight
+        yield Fact("later", gap.side, _LEAST_POINTS, pair.late_gain(gap.side, size), gap.side)
     if better is not None:
         yield from _bag_facts(pair, better)
         yield from _swing_facts(sample, better)
@@ -120,10 +114,8 @@ def _bag_facts(pair: Pair, better: int) -> Iterator[Fact]:
     knowledge = pair.problem.knowledge
     left = [knowledge.bag - len(x.squares) for x in pair.laid]
     if left[better] > 0 >= left[1 - better] and not knowledge.missing:
-        text = (
-            f"{pair.names[1 - better]} empties the bag, so the opponent knows your rack and moves "
-        )
-        text += f"first in the endgame; {pair.names[better]} leaves {left[better]} in it"
+        text = f"{pair.names[1 - better]} empties the bag, so the opponent knows your rack and "
+        text += f"moves first in the endgame; {pair.names[better]} leaves {left[better]} in it"
         yield Fact("bag", better, 0, sentence(text), 1 - better)
 
 

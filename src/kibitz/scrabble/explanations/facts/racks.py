@@ -15,10 +15,7 @@ from kibitz.scrabble.solver.solve import leave_worth
 _LEAST_POINTS, _LONG_LEAVE = 2, 3
 _TELLING_TILE = 4.5  # points that one tile adds to a leave, or takes from it
 _CLUNKER = 8  # a tile's face value
-_OFTEN, _MOSTLY = (
-    0.2,
-    0.5,
-)  # chances of keeping a clunker, and any other tile, that are worth a word
+_OFTEN, _MOSTLY = 0.2, 0.5  # telling chances of keeping a clunker, and of keeping any other tile
 
 
 def score_facts(pair: Pair) -> Iterator[Fact]:
@@ -103,10 +100,8 @@ def _stuck(sample: Sample, side: int) -> Iterator[Fact]:
     held = np.where(sample.moved, sample.kept[..., tile] > 0, np.arange(2) == side)
     gap = gap_in(held)
     if gap.side == side and gap.is_clear(_OFTEN if face_values[tile] >= _CLUNKER else _MOSTLY):
-        name = pair.tile_name(tile)
-        text = (
-            f"{pair.names[side]} keeps the {name}, and {percent(held[:, side].mean())} of the time"
-        )
+        name, often = pair.tile_name(tile), percent(held[:, side].mean())
+        text = f"{pair.names[side]} keeps the {name}, and {often} of the time"
         size = 0.0
         if not any(sample.leave_values) and face_values[tile] >= _CLUNKER:
             later = gap_in(sample.rests + sample.follow_ups)

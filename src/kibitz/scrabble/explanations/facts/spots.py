@@ -118,6 +118,9 @@ def _place(pair: Pair, gains: _Gains, covered: dict[int, float], line: _Line) ->
         square, (letter, word) = premium, premiums[premium]
         kind = f"{_TIMES[word]} word" if word > 1 else f"{_TIMES[letter]} letter"
         name = f"the {kind} at {pair.square_name(premium)}"
+        if word > 1 and len(twins := sorted(x for x in usual if premiums[x][1] == word)) == 2:
+            first, last = map(pair.square_name, twins)
+            name = f"the {_TIMES[word]}-{_TIMES[word]} from {first} to {last}"
     if hook is not None:
         words = _shares(gains, lambda x: [_hooked(x, hook)] if hook in _hooks(x) else [])
         named = [x for x, share in words.items() if share >= _RARE][:_HOOKS_NAMED]

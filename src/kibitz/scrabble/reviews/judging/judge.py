@@ -7,7 +7,7 @@ import numpy as np
 
 from kibitz.core.tasks.task import Task
 from kibitz.scrabble.engine.problem import Problem
-from kibitz.scrabble.explanations.pair import is_same
+from kibitz.scrabble.explanations.pair import is_bingo, is_same
 from kibitz.scrabble.position.move import Move
 from kibitz.scrabble.reviews.judging import endings
 from kibitz.scrabble.reviews.judging.findings import (
@@ -184,8 +184,7 @@ def _option(move: Move, win: float, equity: float) -> Option:
 def _kind(runner: RolloutRunner, best: int) -> str:
     """As far as the two moves themselves tell. reasons.py goes further."""
     better, played = runner.candidates[best], runner.candidates[0]
-    bingos = [x.play.is_placement and len(x.play.tiles) == RACK_SIZE for x in (better, played)]
-    if bingos == [True, False]:
+    if is_bingo(better.play) and not is_bingo(played.play):
         return "missed bingo"
     if played.move.kind == "pass":
         return "lost turn"

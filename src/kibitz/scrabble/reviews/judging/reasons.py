@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from kibitz.scrabble.engine.problem import Problem
 from kibitz.scrabble.explanations.comparer import Comparer
+from kibitz.scrabble.explanations.pair import title_of
 from kibitz.scrabble.explanations.reasons import main_reason, static_reason
 from kibitz.scrabble.explanations.results import Kind
 from kibitz.scrabble.explanations.wording import listed, points
@@ -18,7 +19,7 @@ _KINDS: dict[str, tuple[Kind, ...]] = {
     "poor leave": ("leave", "stuck", "balance", "blank", "bingo chance"),
     "needless opening": ("opens", "reply", "threats", "their bingo"),
     "missed block": ("blocks",),
-    "missed setup": ("setup",),
+    "missed setup": ("setup", "spot"),
 }
 
 
@@ -29,8 +30,8 @@ def with_reason(turn: Turn, move: Move, problem: Problem, judge: Judge) -> Turn:
     best = checked_move(problem, turn.best[0].move)
     if turn.mistake == "phony played":
         fate = "came off the board" if turn.withdrawn else "could have been challenged off"
-        other = f"{best.display} scores {best.score}" if best.score else "a valid move is better"
-        return replace(turn, reason=f"{turn.display} {fate}, and {other}.")
+        merit = f"scores {best.score}" if best.score else "is better"
+        return replace(turn, reason=f"{turn.display} {fate}, and {title_of(best)} {merit}.")
     played = replace(move, display=turn.display or move.display)
     if turn.method == "static":
         fact = static_reason(problem, best, played)

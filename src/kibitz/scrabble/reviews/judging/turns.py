@@ -184,8 +184,8 @@ class GameJudge:
         return Move(text, score, self._maker.tiles(leave), score + self._worth(leave))
 
     def _missed_word(self, number: int, found: Finding) -> str | None:
-        """The one that was challenged in vain; or one that the best move makes, unless it had
-        been on the board, or the player went on to play it. Players learn the twos first."""
+        """The one that was challenged in vain; or the best move's longest obscure word, unless it
+        had been on the board, or the player went on to play it. Players learn the twos first."""
         ply, lexicon = self._plies[number], self._engine.lexicon
         if ply.event.kind == "lost turn":
             words = self._words(self._plies[number - 1]) if number else ()
@@ -198,7 +198,8 @@ class GameJudge:
         )
         known = {word for x in seen for word in self._words(x)}
         made = self._maker.words(ply.before.board, best)
-        return obscurest([x for x in made if len(x) > 2 and x not in known], lexicon)
+        new = (x for x in made if len(x) > 2 and x not in known and obscurest([x], lexicon))
+        return max(new, key=len, default=None)
 
 
 def _notes_by_turn(record: GameRecord) -> dict[int, tuple[str, ...]]:

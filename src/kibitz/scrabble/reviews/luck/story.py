@@ -43,6 +43,8 @@ def _moments(review: Review, turn: Turn, entry: Entry | None) -> Iterator[Moment
     move = {"-": "pass", NO_CHALLENGE: "failure to challenge"}.get(turn.move)
     move = move or (f"exchange {turn.move[1:]}" if turn.move[0] == "-" else turn.display)
     what = f"{name}'s {move or turn.move} at turn {turn.turn}"
+    if turn.phonies and not turn.withdrawn:
+        return  # it is charged for a challenge that never came
     if turn.mistake:
         kind = "" if turn.move == NO_CHALLENGE else f"{turn.mistake}, "
         text = f"{what} ({kind}costing {turn.win_cost:.1%})"

@@ -1,1 +1,1 @@
-"""A review as one HTML file: its template, script and style."""
+"""The files that a review writes: one HTML page, a CSV of its turns, and notes in a GCG."""

@@ -1,5 +1,6 @@
 """Judge an attempt at a puzzle."""
 
+from kibitz.core.errors import expect
 from kibitz.core.tasks.task import Task
 from kibitz.scrabble.engine.engine import Engine
 from kibitz.scrabble.engine.problem import pose_playable
@@ -23,6 +24,7 @@ def judge_attempt(puzzle: Puzzle, move: Move | str, engine: Engine | None = None
     `MoveSyntaxError` or `IllegalMoveError`. If the engine's word list lacks the answer, the best
     move that it has takes its place.
     """
+    expect("the puzzle", puzzle, Puzzle, "a Puzzle, such as Puzzle(CGP, ANSWER)")
     problem = pose_playable(puzzle.cgp, engine)
     tried, answer = checked_move(problem, move), checked_move(problem, puzzle.answer)
     comparer = Comparer(problem, valuation_for(problem.engine)[0], 0, Task(), _DEALS)

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator
 from itertools import count as numbers
 from pathlib import Path
 
-from kibitz.core.errors import InputError, whole_number
+from kibitz.core.errors import InputError, expect, quoted, whole_number
 from kibitz.core.tasks.parallel import thread_count
 from kibitz.core.tasks.task import Task
 from kibitz.fair.seeded import SeededSource, fresh_seed
-from kibitz.scrabble.engine.engine import Engine, source_of
+from kibitz.scrabble.engine.engine import Engine, engine_or_usual, source_of
 from kibitz.scrabble.engine.problem import Problem, pose_playable
 from kibitz.scrabble.errors import IllegalMoveError
 from kibitz.scrabble.explanations.comparer import Comparer
@@ -18,9 +18,9 @@ from kibitz.scrabble.game.game import Game
 from kibitz.scrabble.game.record import GameRecord
 from kibitz.scrabble.position.move import Move
 from kibitz.scrabble.position.position import position_of
-from kibitz.scrabble.reviews.results import NO_CHALLENGE, Review
+from kibitz.scrabble.reviews.results import NO_CHALLENGE, Review, Turn
 from kibitz.scrabble.rules.rules import RACK_SIZE
-from kibitz.scrabble.simulation.named import checked_move, phony_of
+from kibitz.scrabble.simulation.named import valid_move
 from kibitz.scrabble.simulation.valuation import Model, Valuation, valuation_for
 from kibitz.scrabble.study.puzzles.answers import WIN_MARGIN, Answer, answer_to
 from kibitz.scrabble.study.puzzles.puzzle import Puzzle
@@ -49,29 +49,44 @@ def puzzles_from_review(
 
     `engine` must have the word list that the `review` used; by default it is the one of that name.
     """
-    engine, task = engine or Engine(review.lexicon), Task(thread_count(threads), stop=stop)
-    for turn in review.turns:
-        if (
-            turn.mistake in (None, "lost challenge")
-            or turn.move == NO_CHALLENGE
-            or seat not in (None, turn.seat)
-        ):
-            continue
-        problem = pose_playable(game.position(turn.turn), engine)
-        comparer = Comparer(problem, valuation_for(problem.engine, model)[0], seed, task, _DEALS)
-        played = None if turn.withdrawn else _valid(problem, turn.move)
-        source = f"{Path(review.file).name}, turn {turn.turn}"
-        puzzle = _puzzle(comparer, answer_to(comparer, True), source, played, turn.move)
-        if stop():
-            return
-        if puzzle:
-            yield puzzle
+    mistakes = mistakes_of(game, review, seat)
+    engine = Engine(review.lexicon) if engine is None else engine_or_usual(engine)
+    task, name = Task(thread_count(threads), stop=stop), Path(review.file).name
+
+    def made() -> Iterator[Puzzle]:
+        for turn in mistakes:
+            if turn.mistake == "lost challenge" or turn.move == NO_CHALLENGE:
+                continue
+            problem = pose_playable(game.position(turn.turn), engine)
+            valuation = valuation_for(problem.engine, model)[0]
+            comparer = Comparer(problem, valuation, seed, task, _DEALS)
+            played = None if turn.withdrawn else _valid(problem, turn.move)
+            source = f"{name}, turn {turn.turn}"
+            puzzle = _puzzle(comparer, answer_to(comparer, True), source, played, turn.move)
+            if stop():
+                return
+            if puzzle:
+                yield puzzle
+
+    return made()
+
+
+def mistakes_of(game: GameRecord, review: Review, seat: int | None) -> list[Turn]:
+    """A seat's, or both seats'. Raises `InputError` unless the review is of this game."""
+    expect("the game", game, GameRecord, "a GameRecord, such as GameRecord(FILE)")
+    expect("the review", review, Review, "a Review, such as review(GAME)")
+    if seat is not None:
+        whole_number("the seat", seat, 0, 1)
+    moves = {x.turn: x.move or "-" for x in game.events if x.turn}
+    if any(x.move not in (NO_CHALLENGE, moves.get(x.turn)) for x in review.turns):
+        raise InputError(f"the review of {quoted(review.file)} is not of this game")
+    return [x for x in review.turns if x.mistake and seat in (None, x.seat)]
 
 
 def _valid(problem: Problem, move: str) -> Move | None:
     """A record may hold a play that stood against the rules."""
     try:
-        return None if phony_of(problem, move) else checked_move(problem, move)
+        return valid_move(problem, move)
     except IllegalMoveError:
         return None
 
@@ -87,7 +102,7 @@ def puzzles_from_self_play(
 ) -> Iterator[Puzzle]:
     """Each is from a game of its own, and has only one answer. They are made as they are taken."""
     whole_number("the count", count, 1, MOST_PUZZLES)
-    engine, seed = engine or Engine(), fresh_seed() if seed is None else seed
+    engine, seed = engine_or_usual(engine), fresh_seed() if seed is None else seed
     valuation, task = valuation_for(engine, model)[0], Task(thread_count(threads), stop=stop)
     return _from_self_play(count, engine, valuation, seed, task)
 

@@ -8,6 +8,7 @@ from kibitz.scrabble.rules.rules import RACK_SIZE
 _TAGS: dict[Kind, str] = {
     "blocks": "block",
     "opens": "defence",
+    "reply": "defence",
     "setup": "setup",
     "leave": "leave",
     "score": "score",
@@ -23,6 +24,8 @@ def tags_of(problem: Problem, answer: Move, why: Explanation) -> tuple[str, ...]
     facts = [x for x in why.facts if x.favours == 0]
     least = max(_LEAST_POINTS, _LEAST_SHARE * max((x.points for x in facts), default=0))
     tags = [_TAGS[x.kind] for x in facts if x.kind in _TAGS and x.points >= least]
+    if "block" in tags:
+        tags = [x for x in tags if x != "defence"]
     if answer.kind != "play":
         tags.insert(0, answer.kind)
     elif len(answer.tiles) == RACK_SIZE:

@@ -4,7 +4,6 @@ Whenever the best move forms one of the words, across or as a cross word, the al
 move's equity less the equity of the best move that forms none of them.
 """
 
-import hashlib
 from collections.abc import Iterator
 from contextlib import closing
 from typing import NamedTuple
@@ -16,8 +15,8 @@ from kibitz.core.tasks.executors import Stopped
 from kibitz.core.tasks.parallel import in_order
 from kibitz.core.tasks.task import Task
 from kibitz.core.versions import fingerprint
-from kibitz.scrabble.engine.engine import Engine, backend_of, table_of
-from kibitz.scrabble.engine.leaves import POINT, pairing, rules_key, tables_of
+from kibitz.scrabble.engine.engine import Engine, backend_of, engine_key, table_of
+from kibitz.scrabble.engine.leaves import POINT
 from kibitz.scrabble.engine.listing import checked_order
 from kibitz.scrabble.engine.turns.games import TurnSource
 from kibitz.scrabble.engine.turns.records import Turns
@@ -58,17 +57,12 @@ def earnings(engine: Engine, alphagrams: Array, games: int, seed: int, task: Tas
                 task.advance("Playing", played, games)
         return tables.Tables({}, {"totals": totals.data.cast("B")})
 
+    key = fingerprint(engine_key(engine), len(alphagrams[0]), games, hex(seed))
     try:
-        kept = tables.cached(_FORMAT, _key(engine, len(alphagrams[0]), games, seed), measure)
+        kept = tables.cached(_FORMAT, key, measure)
     except Stopped:
         return Earnings(played, *totals)
     return Earnings(games, *np.frombuffer(kept.arrays["totals"]).reshape(3, -1))
-
-
-def _key(engine: Engine, length: int, games: int, seed: int) -> str:
-    rules, leaves = engine.rules, hashlib.sha256(tables_of(engine.leaves).arrays["values"])
-    setting = pairing(engine.lexicon, rules.tiles), sorted(rules.tiles.vowels), rules_key(rules)
-    return fingerprint(setting, leaves.hexdigest(), length, games, hex(seed))
 
 
 def _pieces(

@@ -8,7 +8,8 @@ from kibitz.core.errors import InputError, whole_number
 from kibitz.core.tasks.parallel import thread_count
 from kibitz.core.tasks.progress import Progress, silent
 from kibitz.core.tasks.task import Task
-from kibitz.scrabble.engine.engine import Engine
+from kibitz.fair.seeded import checked_seed
+from kibitz.scrabble.engine.engine import Engine, engine_or_usual
 from kibitz.scrabble.engine.self_play import MOST_GAMES
 from kibitz.scrabble.study.ranking.probability import ways_to_draw
 from kibitz.words.alphabet import codec
@@ -55,7 +56,7 @@ def rank_words(
     Playability takes `games` of self-play, once: the result is cached. A seed gives the same
     ranking on any number of threads.
     """
-    ranker = Ranker(engine or Engine(), length, by, top)
+    ranker = Ranker(engine_or_usual(engine), length, by, top)
     return Task(thread_count(threads), progress).run(lambda task: ranker.rank(games, seed, task))
 
 
@@ -83,7 +84,8 @@ class Ranker:
             return Ranking(self._best(list(self._ways), None), 0, ())
         if games is None:
             games = _USUAL_GAMES.get(self._length, _GAMES_FOR_LONG_WORDS)
-        return self._by_playability(whole_number("games", games, 1, MOST_GAMES), seed, task)
+        games = whole_number("games", games, 1, MOST_GAMES)
+        return self._by_playability(games, checked_seed(seed), task)
 
     def _by_playability(self, games: int, seed: int, task: Task) -> Ranking:
         import numpy as np

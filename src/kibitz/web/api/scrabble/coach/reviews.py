@@ -1,6 +1,5 @@
 """Reviews of a game, or of a season."""
 
-import codecs
 from contextlib import suppress
 from dataclasses import asdict
 from time import monotonic
@@ -15,8 +14,7 @@ from kibitz.scrabble import Engine, GameRecord, IllegalMoveError
 from kibitz.scrabble.engine.problem import pose_playable
 from kibitz.scrabble.explanations.pair import is_same
 from kibitz.scrabble.game.record import read_record, setting_for
-from kibitz.scrabble.reviews import wording
-from kibitz.scrabble.reviews.report import page
+from kibitz.scrabble.reviews.report import exports, page
 from kibitz.scrabble.reviews.results import Review
 from kibitz.scrabble.reviews.reviewer import Reviewer, limits
 from kibitz.scrabble.simulation.named import checked_move
@@ -180,7 +178,7 @@ def download_review(id: str, kind: Literal["html", "csv"], using: Using) -> Resp
     season = _season(using, id)
     reviews = [season.review(x) for x in season.numbers]
     if kind == "csv":
-        chunks = [codecs.BOM_UTF8, *map(wording.csv_rows, [None, *reviews])]
+        chunks = [exports.CSV_HEAD, *map(exports.csv_rows, reviews)]
     else:
         parts = map(page.game_part, reviews)
         chunks = list(page.chunks(parts, season.players(reviews), season.notes(reviews)))

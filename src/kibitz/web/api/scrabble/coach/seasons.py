@@ -10,6 +10,7 @@ from kibitz.core.errors import InputError, printable, quoted
 from kibitz.scrabble import GameRecord, Season
 from kibitz.scrabble.game.record import read_record
 from kibitz.scrabble.reviews import wording
+from kibitz.scrabble.reviews.report.exports import gcg_notes
 from kibitz.scrabble.reviews.results import Review, as_fields, from_fields
 from kibitz.scrabble.reviews.season import PlayerSeason, known_as, name_key
 from kibitz.scrabble.rules.setting import UserChoices
@@ -99,7 +100,7 @@ class Growing:
         self._failures: list[str] = []
 
     def add(self, record: GameRecord, review: Review) -> None:
-        gcg = record.to_gcg(wording.gcg_notes(review))
+        gcg = record.to_gcg(gcg_notes(review))
         self._games.append({"review": as_fields(review), "gcg": gcg})
         self._left -= 1
 
