@@ -154,8 +154,9 @@ def test_chances_are_given_in_the_order_of_the_names(engine):
     sample = samples.sampled(pair, valuation, {b"": 1}, 1, 50, Task())
     sample.wins[:] = [[0.2, 0.8], [0.8, 0.22]] * 25
     assert "passing on spread: their chances, 51.0% and 50.0%," in by_rollouts(sample, 1).summary
-    sample.wins[:] = 0.0001
-    assert "on spread: each wins under 0.1%, but" in by_rollouts(sample, 1).summary
+    for wins, said in ((0, 0), "0%"), ((2e-4, 1e-4), "under 0.1%"):  # points decide a lost game
+        sample.wins[:] = wins
+        assert f"passing on spread: each wins {said}, but" in by_rollouts(sample, 1).summary
 
 
 def test_a_triple_triple(engine):

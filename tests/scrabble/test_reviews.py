@@ -119,11 +119,22 @@ def test_words_to_study_are_ones_that_a_player_may_not_know(engine):
     assert (obscurest(["PORTE"], french), obscurest(["PORTE", "ZYTHE"], french)) == (None, "ZYTHE")
 
 
+def few_words(engine, *words):
+    english = Lexicon.from_words(["THE", "WHICH", "THOUGHT", "WOULD", *words])
+    return Engine(english, leaves=engine.leaves)
+
+
 def test_the_word_to_study_is_the_bingo_and_not_its_hook(engine):
-    words = Lexicon.from_words(["THE", "WHICH", "THOUGHT", "WOULD", "EM", "ME", "EME", "DHURRIE"])
     text = ">b: EM 8G EM +8 8\n>a: DEHIRRU H8 .E +4 4"
-    turn = reviewed(text, Engine(words, leaves=engine.leaves), time=0).turns[-1]
+    turn = reviewed(text, few_words(engine, "EM", "ME", "EME", "DHURRIE"), time=0).turns[-1]
     assert (turn.best[0].display, turn.missed_word) == ("I2 DHURRIE", "DHURRIE")
+
+
+def test_a_player_who_knows_the_threes_is_not_told_to_study_one(engine):
+    for opening, word in ("CAT 8F CAT +10 10", "ZAX"), ("TAV 8F TAV +12 12", None):
+        text = f">a: {opening}\n>b: - +0 0\n>a: ?EIRSXZ - +0 {opening[-2:]}"
+        turn = reviewed(text, few_words(engine, "CAT", "TAV", "ZAX"), time=0).turns[-1]
+        assert (turn.best[0].display, turn.missed_word) == ("G7 Z(A)X", word)
 
 
 def test_a_phony_that_stood_did_not_decide_the_game(engine):

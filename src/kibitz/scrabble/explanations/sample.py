@@ -55,7 +55,7 @@ class Gap(NamedTuple):
         return int(self.mean < 0)
 
     def is_clear(self, least: float) -> bool:
-        return abs(self.mean) >= max(least, SURENESS * self.error)
+        return abs(self.mean) > max(least, SURENESS * self.error)
 
 
 def gap_in(values: Floats | NDArray[np.bool_] | NDArray[np.int64]) -> Gap:

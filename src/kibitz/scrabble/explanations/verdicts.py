@@ -17,6 +17,7 @@ from kibitz.scrabble.solver.results import EndgameMove
 # The least gaps that count, in the chance of winning and in points. Those that come from estimates
 # of endgames have an error that more deals do not reduce.
 _LEAST, _LEAST_LATE = (0.002, 1), (0.01, 3)
+_TRIFLE = 0.25  # of that in the chance: a smaller loss does not count against a gain in points
 _EVEN, _TELLING_SCORE = 1, 3  # points
 _DETAIL = ("draws", "line")  # kinds of fact that give no reason
 
@@ -33,7 +34,7 @@ def by_rollouts(sample: Sample, seed: int, proof: Proof | None = None) -> Explan
     least_win, least_points = _LEAST_LATE if sample.is_late else _LEAST
     wins = proof.wins if proof else sample.wins.mean(axis=0).tolist()
     by_win = wins[0] != wins[1] if proof else win.is_clear(least_win)
-    is_contrary = not proof and win.side != equity.side and win.is_clear(0)
+    is_contrary = not proof and win.side != equity.side and win.is_clear(_TRIFLE * least_win)
     by_points = equity.is_clear(least_points) and not is_contrary
     side = equity.side if by_points and not by_win else int(wins[1] > wins[0])
     better = side if by_win or by_points else None

@@ -62,7 +62,7 @@ def _spot_facts(sample: Sample, spot: Spot, side: int, size: float) -> Iterator[
     elif np.mean(list(map(spot.place.holds, sample.replies[side]))) < spot.chance:
         kind, text = "setup", f"{name} sets up {place}: next turn"
     else:
-        text = f"{name} also gives you a shot at {place}: next turn"
+        text = f"{name} gives you a shot at {place}: next turn"
     text = sentence(f"{text} you {spot.verb} there {spot.use(other)}")
     example = (spot.example.shown(False),)
     yield Fact(kind, side, size, text, side, pair.squares(spot.squares), example)

@@ -185,7 +185,7 @@ class GameJudge:
 
     def _missed_word(self, number: int, found: Finding) -> str | None:
         """The one that was challenged in vain; or the best move's longest obscure word, unless it
-        had been on the board, or the player went on to play it. Players learn the twos first."""
+        had been on the board, or the player went on to play it."""
         ply, lexicon = self._plies[number], self._engine.lexicon
         if ply.event.kind == "lost turn":
             words = self._words(self._plies[number - 1]) if number else ()
@@ -198,8 +198,15 @@ class GameJudge:
         )
         known = {word for x in seen for word in self._words(x)}
         made = self._maker.words(ply.before.board, best)
-        new = (x for x in made if len(x) > 2 and x not in known and obscurest([x], lexicon))
+        learned = self._length_learned(ply.event.seat)
+        new = (x for x in made if len(x) > learned and x not in known and obscurest([x], lexicon))
         return max(new, key=len, default=None)
+
+    def _length_learned(self, seat: int) -> int:
+        """Players learn the twos first, and one who plays an obscure three has learned those."""
+        lexicon, own = self._engine.lexicon, (x for x in self._plies if x.event.seat == seat)
+        threes = [x for ply in own for x in self._words(ply) if len(x) == 3 and x in lexicon]
+        return 3 if obscurest(threes, lexicon) else 2
 
 
 def _notes_by_turn(record: GameRecord) -> dict[int, tuple[str, ...]]:
