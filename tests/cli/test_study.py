@@ -1,9 +1,14 @@
 import csv
 import io
 import json
+from dataclasses import asdict
 
 import pytest
 
+from kibitz.core import FileFormatError
+from kibitz.scrabble.study import Puzzle
+from kibitz.scrabble.study.box.card_files import read_cards
+from kibitz.words import Alphabet
 from tests.support import CAT, cgp
 
 
@@ -58,9 +63,30 @@ def test_adding(study, kibitz, write):
     assert (result["added"], result["left_out"]) == (2, ["XQZJ"])
     [ranking] = kibitz("words", "rank", "--length", 8, "--top", 3, "--json")
     assert added(write("ranking.json", json.dumps(ranking))) == 3
+    [search] = kibitz("words", "anagram", "EMU", "--sub", "--json")
+    assert added(write("search.json", json.dumps(search))) == 3
     assert study("remove", "cwm", 1, "--json") == [{"removed": 2}]
+    study("add", words, "--length", 3, code=2)
     for bad in [], ["--by", "probability"], ["none.txt"], ["xqzj"], ["--length", "2-3"]:
         study("add", *bad, code=2)
+
+
+@pytest.mark.parametrize(
+    "form", ["{0}\n{1}", "[{0},\n{1}]", '# "Mine" {{\n```json\n{0}\n\n{1}\n```', "{0}{1}"]
+)
+@pytest.mark.parametrize("indent", [None, 2])
+def test_puzzles_are_read_however_their_json_is_laid_out(form, indent):
+    puzzles = [Puzzle(cgp(CAT, f"{x}UUVVWW/"), "8G ...S", ("score",), source="{") for x in "S?"]
+    content = form.format(*(json.dumps(asdict(x), indent=indent) for x in puzzles))
+    assert read_cards(content.encode(), "file", Alphabet()) == ([], puzzles)
+    for damaged in content.rpartition("}")[0], content.replace('"cgp"', '}"cgp"'):
+        with pytest.raises(FileFormatError, match=r"file, line \d+: not a puzzle"):
+            read_cards(damaged.encode(), "file", Alphabet())
+
+
+def test_a_spreadsheet_is_told_that_an_export_is_unicode(study, tmp_path):
+    study("export", path := tmp_path / "progress.csv")
+    assert path.read_text("utf-8").startswith("\ufeffquestion,")
 
 
 def test_a_puzzle_from_a_file(study, kibitz, write):

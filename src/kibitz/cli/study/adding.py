@@ -64,6 +64,8 @@ def add(
     from kibitz.scrabble.study import Added
 
     is_search = anagram is not None or match is not None
+    if things and length and not (by or top is not None or is_search):
+        raise click.UsageError("--length is for --by, --anagram or --match, not for words or files")
     if by or top is not None or (length and not is_search):
         by = by or "probability"
         if is_search or not length or len(length) > 1:

@@ -1,5 +1,6 @@
 """`kibitz study`: quiz what is due, and look after the study box."""
 
+import codecs
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
@@ -77,7 +78,7 @@ def export(file: str, history: bool, **given: Any) -> None:
     if file == "-":
         click.echo(content, nl=False)
     else:
-        files.write_atomically(file, [content])
+        files.write_atomically(file, [codecs.BOM_UTF8, content])  # which spreadsheets need
         output.notice(f"Wrote {file}.")
 
 

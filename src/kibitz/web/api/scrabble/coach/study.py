@@ -1,5 +1,6 @@
 """The study box, which `kibitz study` shares: alphagrams and puzzles."""
 
+import codecs
 from dataclasses import asdict
 from functools import lru_cache
 from typing import Annotated, Any, Literal
@@ -138,7 +139,7 @@ def make_puzzles(form: SelfPlay, using: Using) -> Response:
 @router.get("/{table}.csv", response_class=Response)
 def export(table: Literal["progress", "history"], lexicon: ListName = None) -> Response:
     """A row for each card, or for each answer."""
-    content = _for_words(lexicon).to_csv(history=table == "history")
+    content = codecs.BOM_UTF8 + _for_words(lexicon).to_csv(history=table == "history")
     headers = {"content-disposition": f'attachment; filename="{table}.csv"'}
     return Response(content, media_type="text/csv", headers=headers)
 
