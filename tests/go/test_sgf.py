@@ -64,6 +64,9 @@ def test_tolerance(text, expected):
         ("AP[foxwq]KM[350]RU[Chinese]", 7, False),
         ("AP[foxwq]KM[0]HA[0]RU[Chinese]", 7.5, True),
         ("AP[foxwq]KM[0]HA[1]", 0, False),
+        ("AP[YuanYu]KM[0]HA[0]RU[Japanese]RE[B+R]", 6.5, True),
+        ("KM[0]RU[Japanese]RE[W+0.5]", 6.5, True),
+        ("KM[0]RU[Japanese]RE[W+2]", 0, False),
     ],
 )
 def test_komi(root, komi, warns):

@@ -11,6 +11,8 @@ _NUMBER = re.compile(r"[-+]?(?:[0-9]{1,9}[.,]?|[0-9]{0,9}[.,][0-9]+)")
 _IN_WORDS = re.compile(r"\D{0,4}?([0-9]{1,2})\s*[目집]([半반])?")  # as in 黒6目半
 _TERRITORY_KOMIS = (4.5, 5.5, 6.5)
 _LARGEST = 1000
+_FOX = re.compile("foxwq|yuanyu", re.IGNORECASE)  # as AP names the programs that export its games
+_HALF_POINT = re.compile(r"[BW]\+[0-9]+\.50*")
 
 
 def terms_of(
@@ -39,12 +41,14 @@ def terms_of(
 def _komi(nodes: list[Node], handicap: int, rules: Rules, warnings: list[str]) -> float:
     """Korean and Japanese servers write KO for KM."""
     text, usual = first(nodes, "KM") or first(nodes[:1], "KO"), 0.5 if handicap else rules.komi
-    is_fox = any("foxwq" in x.lower() for node in nodes[:1] for x in node.get("AP"))
+    is_fox = any(map(_FOX.search, nodes[0].get("AP")))
     komi = _number(text)
     if komi is None:
         cause = f"its komi, {quoted(text)}, is not a number" if text else "it gives no komi"
     elif is_fox and not komi and not handicap:  # Fox marks a game without komi by HA[1]
         cause = "its komi is 0, which Fox writes for the usual komi of the rules"
+    elif not komi and rules.territory and _HALF_POINT.fullmatch(result := first(nodes, "RE")):
+        cause = f"its komi is 0, with which it could not have ended {result}"
     else:
         komi = _in_points(komi, is_fox, rules)
         if abs(komi) >= 100:
