@@ -7,6 +7,7 @@ import pytest
 
 from benchmarks.wordle import following
 from kibitz.wordle import WordLists, hint, review
+from kibitz.wordle.solver.table import Table
 from tests.support import SHARED, needs_shared
 from tests.wordle.plain import least_total, plain_colours
 
@@ -56,6 +57,15 @@ def test_a_default_hint_does_not_depend_on_the_clock_or_the_threads(monkeypatch)
     monkeypatch.delattr("kibitz.core.tasks.task.time")
     one, many = (hint(["adieu:Y----"], threads=n) for n in (1, 4))
     assert one == many and one.suggestions and not one.proved
+
+
+@pytest.mark.parametrize("is_stated", [False, True])
+def test_a_short_time_prepares_only_a_small_table(monkeypatch, is_stated):
+    sizes, fill = [], Table.fill
+    monkeypatch.setattr(Table, "fill", lambda x, stop: (sizes.append(x.bytes), fill(x, stop)))
+    lists = WordLists(length=8)
+    found = hint([], WordLists(lists.answers[:300]) if is_stated else lists, time=0.01, threads=1)
+    assert found.suggestions and not found.proved and 0 < max(sizes) < 1_500_000
 
 
 def test_a_review_has_no_hindsight_of_an_unlikely_answer():

@@ -44,6 +44,8 @@ def plain_costs(weights, guesses, tries, hard):
     return {x: cost(tuple(weights), x, frozenset(), 1) for x in guesses}
 
 
+@pytest.mark.no_vectors
+@pytest.mark.sanitized
 @pytest.mark.parametrize("build", BUILDS)
 @pytest.mark.parametrize("seed", range(12))
 def test_the_search_finds_what_trying_everything_does(build, seed):
@@ -96,17 +98,36 @@ def test_a_sample_keeps_the_likeliest_and_the_whole_chance():
         "crane;0,75\nslate;0,25\nadieu;0\n",
         "crane\t75%\nslate\t2.5e1%\nadieu\t0%\n",
         "rank,word,count\n1,crane,2\n2,slate,1\n3,crane,1\n4,adieu,0\n",
+        "crane 0,375\nslate 0,125\nadieu 0\n",
+        "crane 3,375\nslate 1,125\nadieu 0,0\n",
+        "crane: 3\nslate: 1  # a rock\nadieu=0\n",
+        "crane,3,a bird\nslate,1,a rock\nadieu,0,goodbye\n",
+        "     30 crane\n     10 slate\n      0 adieu\n",
+        "word,part,Freq (per million)\ncrane,n,3\nslate,n,1\nadieu,n,0\n",
         json.dumps({"crane": 3, "slate": 1, "adieu": 0}),
+        json.dumps([["crane", 3], ["slate", 1], ["adieu", 0]]),
+        json.dumps(
+            [{"word": x, "count": n} for x, n in [("crane", 3), ("slate", 1), ("adieu", 0)]]
+        ),
     ],
 )
 def test_weights_as_people_save_them(tmp_path, text):
     (path := tmp_path / "answers.txt").write_bytes(text.encode())
     lists = WordLists(path)
     assert hint([], lists, level="simple").chances == {"crane": 0.75, "slate": 0.25}
-    assert lists.answers == ("crane", "slate") and "adieu" in lists.guesses
+    assert lists.answers == ("crane", "slate") and "adieu" in lists.guesses and not lists.notes
 
 
-@pytest.mark.parametrize("text", ["1 crane\n2 slate\n", "crane a bird\nslate a rock\n"])
+def test_weighed_words_of_other_lengths_are_counted(tmp_path):
+    (path := tmp_path / "answers.txt").write_text("crane 3\nslate 1\nadieu 1\nox 9\nplanet 2\n")
+    assert WordLists(path).notes == [f"{path}: left out 2 not of 5 letters."]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["1 crane\n5 slate\n", "901 crane\n900 slate\n", "crane a bird\nslate a rock\n",
+     "crane,1,50\nslate,2,40\n", "word,rank\ncrane,1\nslate,2\n"],
+)  # fmt: skip
 def test_ranks_and_definitions_are_no_weights(tmp_path, text):
     (path := tmp_path / "answers.txt").write_text(text)
     assert not WordLists(path).weights
@@ -123,6 +144,18 @@ def test_a_bad_weight_is_named(tmp_path, weight, fault, line):
     lines.insert(line - 1, f"slate {weight}")
     (path := tmp_path / "answers.txt").write_text("\n".join(lines))
     with pytest.raises(InputError, match=f"line {line}: .*'slate'.*{fault}"):
+        WordLists(path)
+
+
+@pytest.mark.parametrize(
+    ("text", "fault"),
+    [("word,weight\ncrane,3\nslate,x\n", "line 3: .*'slate', 'x', is not a number"),
+     ("crane many\nslate 1\nadieu few\n", "line 1: .*'many', is not a number"),
+     ("crane nan\n", "'nan', is not a number"), ("crane 3\nslate\nadieu\n", "'slate' has no")],
+)  # fmt: skip
+def test_bad_weights_do_not_pass_for_a_plain_list(tmp_path, text, fault):
+    (path := tmp_path / "answers.txt").write_text(text)
+    with pytest.raises(InputError, match=fault):
         WordLists(path)
 
 

@@ -12,6 +12,7 @@ from kibitz.wordle.solver.searcher import EXACT, NO_WAY, Node, Searcher
 from kibitz.wordle.suggestions import Fitting, Judgement, Suggestion
 
 _QUICK_LETTERS = 200_000_000  # in all the pairs of an answer and a guess
+_QUICKER = 3  # than a table is prepared for a search with weights
 _ESTIMATES = ((1, 1), (12, 1), (12, 4))  # how many guesses, and at what width
 _MOST_FOR_TIES = 50  # answers; with more, equal totals are rare and slow to find
 
@@ -27,12 +28,14 @@ class EvenSearch:
         hard: bool,
         tries: int,
         task: Task,
+        room: float = 1,
     ) -> None:
         self.notes: list[str] = []
         self.proved = False
         self._fitting, self._common = {*words.candidates, *words.others}, set(lists.answers)
         self._task, targets, guesses = task, list(words.chances), lists.guesses
-        self._every_guess = len(targets) * len(guesses) * len(guesses[0]) <= _QUICK_LETTERS
+        letters = len(targets) * len(guesses) * lists.length
+        self._every_guess = letters <= _QUICK_LETTERS * min(_QUICKER * room, 1)
         if tries == 1 < len(targets):
             self.notes.append("With one try left, only words that may be the answer were tried.")
             self._every_guess, tries = False, MOST_TRIES

@@ -18,6 +18,7 @@ Level = Literal["simple", "intermediate", "best"]
 LEVELS: tuple[Level, ...] = ("simple", "intermediate", "best")
 USUAL_TOP = 5
 _USUAL_TIME = 0.4  # seconds, roughly
+_MANY_GUESSES = 13_000  # more take longer to read and sort, which leaves less time to search
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,8 @@ def hint(
     The search for suggestions does a fixed amount of work, or runs for `time` seconds on `threads`.
     Raises `ClueError`, and at Ctrl-C `Interrupted`.
     """
-    effort = Effort(time, _USUAL_TIME, threads, lists := checked_lists(lists))
+    lists = checked_lists(lists)
+    effort = Effort(time, _USUAL_TIME * min(_MANY_GUESSES / len(lists.guesses), 1), threads, lists)
     if level not in LEVELS:
         raise InputError(f"the level is one of {', '.join(LEVELS)}, not {level!r}")
     whole_number("tries", tries, 1, MOST_TRIES)
@@ -87,7 +89,7 @@ def hint(
     def search(task: Task) -> Hint:
         limited = effort.limit(task)
         try:
-            best = search_for(words, lists, given, hard, tries - len(given), task)
+            best = search_for(words, lists, given, hard, tries - len(given), task, effort.room)
             best.run(top, limited)
         except Stopped:
             return found

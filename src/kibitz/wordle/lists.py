@@ -40,6 +40,7 @@ class WordLists:
         self, answers: Words | None = None, guesses: Words | None = None, length: int | None = None
     ) -> None:
         self._notes: list[str] = []
+        self._weights: dict[str, float] = {}
         given = [
             None if x is None else self._read(x, what)
             for x, what in ((answers, "answers"), (guesses, "guesses"))
@@ -51,7 +52,10 @@ class WordLists:
         usual = _usual_weights(length) if answers is None or guesses is None else {}
         listed = lists[0] or _usual("answers", length)
         self._guesses = tuple(sorted({*listed, *(lists[1] or usual)}))
-        self._weights = usual if answers is None else _weights_of(answers, listed)
+        if answers is None:
+            self._weights = usual
+        elif self._weights:
+            self._weights = {word: self._weights.get(word, 0) for word in listed}
         self._answers = tuple(x for x in listed if self._weights.get(x, not self._weights))
         if not self._answers:
             raise InputError("every answer has a weight of 0")
@@ -127,8 +131,15 @@ class WordLists:
         return self.answers, self.guesses, self.puzzles, self._weights
 
     def _read(self, words: Words, what: str) -> tuple[str, list[str]]:
+        """The name and the words. It keeps the answers' weights."""
+        if isinstance(words, Mapping) and what == "answers":
+            self._weights = checked_weights(words, "the answers")
         if isinstance(words, str | os.PathLike):
             source = sources.find(words)
+            if what == "answers" and source.kind == "text" and not source.kept:
+                self._weights, left_out = weights_in(source.content(), source.name)
+                if self._weights:  # a blank for each of the others has them counted as left out
+                    return source.name, [*sorted(self._weights), *[""] * left_out]
             name, found = source.name, source.read(Alphabet(), _LONGEST_READ)
             self._notes += source.notices(found.notes)
         else:
@@ -165,17 +176,6 @@ def checked_lists(lists: WordLists | None) -> WordLists:
 def _length_of(words: list[str]) -> int:
     length, count = max(Counter(map(len, words)).items(), key=lambda x: x[1], default=(0, 0))
     return length if 2 * count > len(words) and SHORTEST <= length <= LONGEST else USUAL_LENGTH
-
-
-def _weights_of(answers: Words, listed: Iterable[str]) -> dict[str, float]:
-    weights = {}
-    if isinstance(answers, Mapping):
-        weights = checked_weights(answers, "the answers")
-    elif isinstance(answers, str | os.PathLike):
-        source = sources.find(answers)
-        if source.kind == "text" and not source.kept:
-            weights = weights_in(source.content(), source.name)
-    return {word: weights.get(word, 0) for word in listed} if weights else {}
 
 
 def _shipped(name: str) -> str:

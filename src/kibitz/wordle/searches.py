@@ -19,10 +19,14 @@ def search_for(
     hard: bool,
     tries: int,
     task: Task,
+    room: float,
     also: Sequence[str] = (),
 ) -> EvenSearch | WeightedSearch:
-    """`tries` are those that are left, and `also` will be judged. Raises `Stopped`."""
+    """`tries` are those that are left, `room` is the effort's, and `also` will be judged.
+
+    Raises `Stopped`.
+    """
     is_even = len(set(words.chances.values())) == 1 and len(words.chances) <= _MOST_EVEN
     if is_even and lists.is_stated:
-        return EvenSearch(words, lists, clues, hard, tries, task)
-    return WeightedSearch(words, lists, clues, hard, tries, task, also)
+        return EvenSearch(words, lists, clues, hard, tries, task, room)
+    return WeightedSearch(words, lists, clues, hard, tries, task, room, also)

@@ -14,6 +14,7 @@ from kibitz.wordle.lists import WordLists
 
 About = Literal["candidates", "others", "all"]
 _WORK_PER_SECOND = 2_000_000  # polls of a kernel times the guesses; roughly, on one core
+_LARGEST_TABLE, _LEAST_ROOM = 0.4, 0.03  # the seconds that it takes to prepare; and a share of it
 
 
 class Fitting(NamedTuple):
@@ -44,7 +45,8 @@ class Fitting(NamedTuple):
 
 class Effort:
     """How long to search: for a `time`, or else for a fixed amount of work on one thread, so that
-    the result is the same on every run."""
+    the result is the same on every run. `room` is the share of the largest table of colours that
+    there is time to prepare, as that cannot be cut short."""
 
     def __init__(
         self, time: float | None, usual_time: float, threads: int | None, lists: WordLists
@@ -53,6 +55,8 @@ class Effort:
         self.threads = 1 if time is None else threads
         self._time = None if time is None else duration("the time", time)
         self._polls = usual_time * _WORK_PER_SECOND / len(lists.guesses)
+        to_prepare = usual_time if self._time is None else self._time / 2
+        self.room = min(max(to_prepare / _LARGEST_TABLE, _LEAST_ROOM), 1)
 
     def limit(self, task: Task, share: float = 1) -> Task:
         """The task, which also stops once this share of the effort has been spent, from now on."""

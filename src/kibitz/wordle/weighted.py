@@ -52,6 +52,7 @@ class WeightedSearch:
         hard: bool,
         tries: int,
         task: Task,
+        room: float = 1,
         also: Sequence[str] = (),
         build: str | None = None,
     ) -> None:
@@ -60,7 +61,7 @@ class WeightedSearch:
         self._words, self._task, self._tries = words, task, tries if tries > 0 else _OVERTIME
         self._is_stated = lists.is_stated
         self._penalty = _STATED_PENALTY if lists.is_stated else _USUAL_PENALTY
-        chances, guesses = self._fit_in_memory(words.chances, lists)
+        chances, guesses = self._fit_in_memory(words.chances, lists, round(room * _TABLE_BYTES))
         self._table = table = Table(list(chances), [*guesses, *also], build)
         table.fill(task.stop)
         weights = array("q", (max(round(x * _WHOLE), 1) for x in chances.values()))
@@ -79,10 +80,10 @@ class WeightedSearch:
         self._found: dict[int, _Found] = {}
 
     def _fit_in_memory(
-        self, chances: dict[str, float], lists: WordLists
+        self, chances: dict[str, float], lists: WordLists, table_bytes: int
     ) -> tuple[dict[str, float], Sequence[str]]:
         """The answers to play for, likeliest first, and the guesses to try."""
-        pairs, guesses = _TABLE_BYTES // pair_bytes(lists.length), lists.guesses
+        pairs, guesses = table_bytes // pair_bytes(lists.length), lists.guesses
         self._is_complete = len(chances) * len(guesses) <= pairs
         if self._is_complete:
             return chances, guesses
