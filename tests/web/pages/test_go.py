@@ -59,6 +59,23 @@ def test_a_file_joins_the_library_with_the_moves_that_are_tried(page, client):
     wait_until(lambda: not client.get("/api/jobs").json())
 
 
+def test_a_review_shows_the_better_line_and_outlasts_a_reload(page, client):
+    file = upload("(;SZ[9])(;SZ[5]KM[0.5];B[aa];W[cc])")
+    page.goto(f"/go/{client.post('/api/go/sgf', json={'file': file}).json()['id']}")
+    expect(page.locator("#collection")).to_contain_text("of 2 in this file")
+    page.fill("#choice", "2")
+    page.press("#choice", "Enter")
+    button(page, "Review the game").click()
+    expect(page.locator("#cost")).to_contain_text("Black played A5, and lost")
+    page.reload()
+    page.locator("#costs tbody tr").first.press("Enter")
+    expect(page.locator(".blamed")).to_be_visible()
+    expect(page.locator(".goban text.on-X").first).to_have_text("1")
+    page.press(".goban", "Enter")
+    expect(page.locator("#status")).to_contain_text("This is a variation")
+    expect(page.locator("#costs")).to_be_empty()  # the review is of another line
+
+
 def test_the_outlook_names_one_winner():
     def outlook(mover, win, lead):
         best = Candidate("A1", 9, win, 0, ("A1",), lead)

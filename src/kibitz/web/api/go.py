@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 
 from kibitz.core.errors import InputError
 from kibitz.core.tasks.task import Task
-from kibitz.go import RULES, Analysis, Board, GameRecord, Player
+from kibitz.go import RULES, Analysis, Board, GameRecord, Player, reviews
 from kibitz.go.board import prisoners_by_step, steps_of
 from kibitz.go.human_game import HumanGame
 from kibitz.go.points import Colour, other
@@ -162,6 +162,25 @@ def try_go_move(id: str, form: Variation, using: Using) -> dict[str, Any]:
         raise InputError("to try another move in this game, step back first")
     saved.sgf = record.to_sgf()
     return _shown(using.store.change(kept, **_listing(saved)), record)
+
+
+@router.post("/games/{id}/review", **STREAMED)
+def review_go_game(id: str, form: Line, using: Using) -> Response:
+    """The result has what each of a line's `moves` cost; or if it is stopped, the first ones."""
+    board = _open(using, id, None)[1].record(form.game, form.variation).board
+    if not board.moves:
+        raise InputError("there is no move to review")
+
+    def work(task: Task) -> dict[str, Any]:
+        player = Player(threads=task.threads, memory=_MEMORY)
+        moves = reviews.review(board, player, progress=task.progress, stop=task.stop)
+        return {
+            "moves": [asdict(x) | {"is_mistake": x.is_mistake} for x in moves],
+            "note": f"A mistake costs {reviews.MISTAKE} points, or {reviews.SLIP} point and "
+            f"{reviews.SWING:.0%} of the chance to win. These are estimates.",
+        }
+
+    return using.jobs.start(work)
 
 
 @router.post("/games/{id}/bot", **STREAMED)

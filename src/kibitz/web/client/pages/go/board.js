@@ -11,6 +11,7 @@ import { fill, svg } from "../../lib/dom.js";
  * @property {Candidate[]} [candidates]
  * @property {string[]} [line] Moves to come, from the `mover`'s.
  * @property {string} [mover]
+ * @property {string} [mistake] The move that was played in place of the `line`.
  */
 
 const COLUMNS = "ABCDEFGHJKLMNOPQRST";
@@ -103,11 +104,20 @@ export class Goban extends HTMLElement {
         svg("text", { x: -0.72, y: n }, this.#size - n),
       ]),
       stars.flatMap((cx) => stars.map((cy) => svg("circle", { cx, cy, r: 0.09, class: "star" }))),
+      stars.length === 2 && end % 2 === 0 && svg("circle", { cx: end / 2, cy: end / 2, r: 0.09, class: "star" }),
     ];
   }
 
   #draw() {
-    const { last = "pass", dead = [], ownership = {}, candidates = [], line = [], mover } = this.#marks;
+    const {
+      last = "pass",
+      dead = [],
+      ownership = {},
+      candidates = [],
+      line = [],
+      mover,
+      mistake = "pass",
+    } = this.#marks;
     const points = [...this.#stones].map((_, at) => this.#name(at % this.#size, Math.floor(at / this.#size)));
     /** @param {string} move */
     const isPoint = (move) => move !== "pass";
@@ -141,6 +151,7 @@ export class Goban extends HTMLElement {
                 this.#label(move, (100 * win).toFixed()),
               ],
           ),
+      isPoint(mistake) && this.#square(mistake, 0.74, "blamed"),
       this.#square(cursor, 0.96, "cursor"),
     );
   }

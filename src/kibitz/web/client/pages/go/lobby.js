@@ -5,6 +5,7 @@ import { api, newKey } from "../../lib/api.js";
 import { $, el, fill, valuesOf } from "../../lib/dom.js";
 import { guarded } from "../../lib/errors.js";
 import { upload, whenOpened } from "../../lib/files.js";
+import { rulesName } from "./state.js";
 
 export async function setUpLobby() {
   const [form, rules] = [$("new", HTMLFormElement), $("rules", HTMLSelectElement)];
@@ -25,7 +26,7 @@ export async function setUpLobby() {
   const known = await api("/go/rules");
   fill(
     rules,
-    Object.entries(known).map(([value, { title }]) => el("option", { value }, title)),
+    Object.entries(known).map(([value, { title }]) => value !== "area" && el("option", { value }, rulesName(title))),
   );
   const describe = () => {
     const { komi, territory, cleanup } = known[rules.value];

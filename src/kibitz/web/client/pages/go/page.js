@@ -11,14 +11,17 @@ import { download } from "../../lib/files.js";
 import { percent, signed } from "../../lib/text.js";
 import { Goban } from "./board.js";
 import { setUpLobby } from "./lobby.js";
+import { remember, reviewed, reviewOf } from "./review.js";
 import { describe, moverAt } from "./state.js";
 
 /** @import { Candidate } from "./board.js" */
+/** @import { Review } from "./review.js" */
 /** @import { Line } from "./state.js" */
 /** @typedef {{ candidates: Candidate[], ownership: Record<string, number>, outlook: string }} Analysis */
 
 const [ON_THE_BOARD, LONGEST_LINE] = [5, 10];
-const [board, searching, replying] = [$("board", Goban), $("searching", Job), $("replying", Job)];
+const board = $("board", Goban);
+const [searching, replying, reviewing] = ["searching", "replying", "reviewing"].map((id) => $(id, Job));
 const [best, owners, choice] = ["best", "owners", "choice"].map((id) => $(id, HTMLInputElement));
 const latest = new Latest();
 /** @type {Line} */
@@ -27,6 +30,7 @@ let at = 0;
 /** @type {Analysis | null} */
 let found = null;
 let isSending = false;
+let showsBetterLine = false;
 
 const isAtEnd = () => at === line.moves.length;
 const isLive = () => Boolean(line.next) && isAtEnd();
@@ -37,11 +41,13 @@ const listed = () => (best.checked && found?.candidates) || [];
 function draw(pointed = null) {
   const counted = isAtEnd() && line.count && Object.entries(line.count.territory);
   const territory = counted && Object.fromEntries(counted.map(([point, x]) => [point, x === "black" ? 1 : -1]));
+  const next = showsBetterLine && pointed === null ? reviewOf(line)?.moves[at] : undefined;
   board.show(line.size, line.positions[at], {
     last: line.moves[at - 1]?.[1],
     dead: isAtEnd() ? line.dead : [],
     candidates: listed().slice(0, ON_THE_BOARD),
-    line: pointed === null ? [] : listed()[pointed]?.line.slice(0, LONGEST_LINE),
+    line: pointed === null ? next?.line : listed()[pointed]?.line.slice(0, LONGEST_LINE),
+    mistake: next?.move,
     mover: moverAt(line, at),
     ownership: territory || (owners.checked ? found?.ownership : {}),
   });
@@ -82,8 +88,27 @@ function ways() {
   ];
 }
 
+function showReview() {
+  const review = reviewOf(line);
+  const isDone = review?.moves.length === line.moves.length;
+  if (isDone && document.activeElement === $("judge")) $("review").focus({ preventScroll: true });
+  $("review").hidden = !line.moves.length;
+  $("judge").hidden = isDone;
+  refill($("costs"), ...(review ? reviewed(review, line, at, show) : []));
+}
+
+async function judge() {
+  const asked = line;
+  const which = { game: line.game, variation: line.variation };
+  /** @type {Review | undefined} */
+  const review = await reviewing.run(`/go/games/${line.id}/review`, which, "Reviewing");
+  if (review) remember(asked, review);
+  showReview();
+}
+
 /** The address holds the line and the move, so a reload keeps them. @param {number} number */
-function show(number) {
+function show(number, withBetterLine = false) {
+  showsBetterLine = withBetterLine;
   at = Math.max(0, Math.min(number, line.moves.length));
   const fields = Object.entries(place()).filter(([name, value]) => (name === "move" ? !isLive() : value > 1));
   const query = new URLSearchParams(fields.map(([name, value]) => [name, String(value)]));
@@ -97,8 +122,11 @@ function show(number) {
   if (hadFocus && !document.activeElement?.matches("button:not([hidden])")) $("main").focus({ preventScroll: true });
   $("collection").hidden = line.games === 1;
   Object.assign(choice, { value: line.game, max: line.games });
+  fill($("games-in-file"), `of ${line.games.toLocaleString("en")} in this file`);
+  showReview();
   searching.cancel();
   showAnalysis(null);
+  if (withBetterLine) board.scrollIntoView({ block: "nearest" });
   if ((best.checked || owners.checked) && !(isLive() && (line.next === "bot" || line.count))) {
     searching
       .run("/go/analyze", { sgf: line.sgf, ...place() }, "Searching", showAnalysis)
@@ -153,7 +181,7 @@ async function open({ game = 1, variation = 1 } = {}, number) {
 }
 
 function leave() {
-  for (const work of [latest, searching, replying]) work.cancel();
+  for (const work of [latest, searching, replying, reviewing]) work.cancel();
   $("game").hidden = $("missing").hidden = true;
 }
 
@@ -206,7 +234,12 @@ $("resign").onclick = guarded($("position"), async () => {
   if (await ask("Resign the game?", confirmation("Resign"))) await interrupt("resign");
 });
 best.onchange = owners.onchange = () => show(at);
-choice.onchange = guarded($("state"), () => choice.reportValidity() && open({ game: choice.valueAsNumber || 1 }));
+choice.onchange = guarded($("state"), () => {
+  if (!choice.reportValidity()) return;
+  reviewing.cancel();
+  return open({ game: choice.valueAsNumber || 1 });
+});
+$("judge").onclick = guarded($("review"), judge);
 $("save").onclick = () => download("game.sgf", line.sgf);
 $("steps", Stepper).onStep = (count) => show(at + count);
 $("games", GameList).empty = "Games that you play or open are kept here. You can drop an SGF file on this page.";

@@ -38,6 +38,9 @@ const COLOURS = ["black", "white"];
 /** @type {Record<string, string>} */
 const CAUSES = { R: " by resignation", T: " on time", F: " by forfeit" };
 
+/** @param {string} title As SGF writes it. */
+export const rulesName = (title) => (title === "NZ" ? "New Zealand" : title);
+
 /** @param {Line} line @param {number} at */
 export const moverAt = (line, at) => line.moves[at]?.[0] ?? line.mover;
 
@@ -90,7 +93,7 @@ export function describe(line, at) {
     ),
   );
   fill($("sides"), sides);
-  fill($("terms"), `${line.rules} rules · komi ${line.komi}`);
+  fill($("terms"), `${rulesName(line.rules)} rules · komi ${line.komi}`);
   fill($("status"), status(line, at));
   fill($("count"), at === line.moves.length && line.count && countTable(line.count));
   fill($("comment"), line.comments[at]);
