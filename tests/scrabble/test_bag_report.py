@@ -54,13 +54,32 @@ def test_a_rigged_bag_is_found_but_not_from_two_games(engine):
         game = Game(engine, source=SeededSource(seed))
         game._supply = Rigged(game._supply.bag.draw(len(game._supply)), vowels, seed)
         records.append(GameRecord.from_text(played(game, engine, 14).to_gcg(NAMES)))
-    report = bag_report(records * 2, "ann", engine)
+    cut_short = GameRecord.from_text(records[0].to_gcg().rpartition(">")[0].rpartition(">")[0])
+    report = bag_report([cut_short, *records * 2], "ann", engine)
+    assert [x.draws for x in report.games] == [7] * 5
     floods = next(x for x in report.measures if x.name == "floods")
     assert (report.verdict, len(report.games), floods.hundred) == ("unusual", 5, (0, 0, 100))
     assert floods.actual > floods.high and "no proof of rigging" in str(report)
     assert bag_report(records[:2], "Ann", engine).verdict == "too few"
     with pytest.raises(InputError, match="no game has a player called 'Anne'"):
         bag_report(records, "Anne", engine)
+
+
+def test_blanks_that_go_to_the_opponent_at_once_are_missed(engine):
+    """None is left in the bag by then, so no single draw of Ann's is unlucky."""
+    records = []
+    for seed in range(8):
+        games = (Game(engine, source=SeededSource(x)) for x in itertools.count(seed, 8))
+        game = next(x for x in games if x.racks[1].count("?") == 2)
+        records.append(GameRecord.from_text(played(game, engine).to_gcg(NAMES)))
+    report = bag_report(records, "Ann", engine)
+    blanks = report.measures[1]
+    assert (report.verdict, blanks.actual) == ("unusual", 0) and 6 < blanks.expected < 9
+
+
+def test_an_exchanged_tile_is_offered_again():
+    text = "#player1 a Ann\n#player2 b Bob\n>a: AEIOSSX -SX +0 0\n>b: -3 +0 0\n>a: AEIOS?T - +0 0\n"
+    assert redraws.share_of(GameRecord.from_text(text), 0) == ((2, 5, 98), (1, 2, 6))
 
 
 def test_what_was_kept_is_not_held_against_the_bag(engine):
@@ -76,7 +95,7 @@ def test_what_was_kept_is_not_held_against_the_bag(engine):
 def test_looking_at_many_measures_is_allowed_for():
     """Whichever of the crowd is taken for the player, an alarm is as rare as it claims to be."""
     rng = np.random.default_rng(1)
-    table = dict(zip(redraws.COLUMNS, rng.normal(size=(5, 200)), strict=True))
+    table = dict(zip("abcde", rng.normal(size=(5, 200)), strict=True))
     p = [crowd.worst_of_many({x: np.roll(y, n) for x, y in table.items()}) for n in range(200)]
     assert 0.08 <= np.mean(np.array(p) <= 0.1) <= 0.1
 

@@ -86,6 +86,8 @@ def format_chance(chance: float, sure: bool) -> str:
     if chance > 0.99995:
         return "over 99.99%"
     rarity = f" (1 in {1 / chance:,.{1 if chance > 0.01 else 0}f})" if 1e-15 < chance < 0.5 else ""
+    if chance < 1e-6 and rarity:  # a percentage would need an exponent
+        return f"1 in {1 / chance:,.0f}"
     return f"{100 * chance:.4g}%{rarity}"
 
 

@@ -72,5 +72,5 @@ def test_the_librarys_games_are_verified_by_the_players_receipts(
     assert "Quince" in client.get("/api/fair/bag/players").json()
     monkeypatch.setenv("KIBITZ_HOME", str(server.home))
     assert "Sound, but not verified: 1 of 1" in kibitz(
-        "fair", "bag", "--library", "--player", "Quince"
+        "fair", "bag", "--library", "--player", "Quince", code=2
     )

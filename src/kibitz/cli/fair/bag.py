@@ -69,7 +69,7 @@ def bag(
     output.report(as_json, asdict(found), str(found))
     if report:
         output.notify([f"Wrote {report}."])
-    if evidence.failures or found.verdict == "no racks":
-        sys.exit(output.BAD_INPUT)
     if found.verdict in ("unusual", "failed"):
         sys.exit(output.NEGATIVE)
+    if evidence.failures or found.verdict in ("no racks", "too few"):
+        sys.exit(output.BAD_INPUT)

@@ -88,12 +88,13 @@ def rack_rarity(
     chance = sum(count for x, count in shapes.items() if rarest(x) <= rarest(real)) / every
     exactly = math.prod(math.comb(left[x], n) for x, n in drawn.items()) / every
     once = at_least_once(chance, whole_number("the number of racks", racks, 1, 10**12))
+    draws = f"{racks:,} such draw{'' if racks == 1 else 's'}"
     sentences = [
-        f"These very tiles: {format_chance(exactly, exactly == 1)}, but any one rack is rare.",
-        *(f"{what}: {format_chance(x, False)}" for what, x in ways.items() if x < 0.5),
-        "A rack as rare in its vowels, consonants, twins or heavy tiles: "
+        f"A rack this awkward, at least once in {draws}: {format_chance(once, chance == 1)}",
+        "In one draw, by its vowels, consonants, repeated letters or high tiles: "
         + format_chance(chance, chance == 1),
-        f"At least one such in {racks:,} draws like this: {format_chance(once, chance == 1)}",
+        *(f"{what}: {format_chance(x, False)}" for what, x in ways.items() if x < 0.5),
+        f"These very tiles: {format_chance(exactly, exactly == 1)}. Any one rack is rare.",
     ]
     return Rarity(exactly, ways, chance, racks, once, sentences)
 

@@ -1,13 +1,12 @@
 """A crowd of honest players, each of whom makes every draw again from a fair bag."""
 
-import math
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from kibitz.scrabble.reviews.bag.redraws import COLUMNS, ROWS, Redrawn
+from kibitz.scrabble.reviews.bag.redraws import COLUMNS, ROWS, Redrawn, Share
 from kibitz.scrabble.simulation.wins import Floats
 
 SIZE = 10_000  # with the real player, who is the first
@@ -32,9 +31,15 @@ class Crowd:
         self.draws = self.estimated = 0
         self._random = np.random.default_rng(0)
         self._totals = np.zeros((SIZE, len(COLUMNS)))
+        self._tiles = np.zeros((SIZE, 3))  # as in a `Share`
         self._runs = _Runs()
 
-    def add(self, draws: Iterable[Redrawn]) -> None:
+    def add(self, draws: Iterable[Redrawn], share: Share) -> None:
+        """One game, in which each takes as many tiles as the player did."""
+        size = min(sum(share.drawn), sum(share.offered))
+        tiles = self._random.multivariate_hypergeometric(share.offered, size, SIZE)
+        tiles[0] = share.drawn
+        self._tiles += tiles
         for draw in draws:
             rows = self._random.integers(ROWS, size=SIZE)
             rows[0] = 0
@@ -46,9 +51,15 @@ class Crowd:
 
     def measures(self) -> dict[str, Floats]:
         """Each player's. Points are for a rack, and the rest are in all."""
-        found = dict(zip(COLUMNS, self._totals.T, strict=True))
-        found["points"] = (found["points"] / self.draws).round(_DIGITS)
-        return found | {"poor_run": self._runs.longest}
+        (points, bingos, floods), (blanks, esses, _) = self._totals.T, self._tiles.T
+        return {
+            "points": (points / self.draws).round(_DIGITS),
+            "blanks": blanks,
+            "esses": esses,
+            "bingos": bingos,
+            "floods": floods,
+            "poor_run": self._runs.longest,
+        }
 
 
 class _Runs:
@@ -71,13 +82,12 @@ def losing_runs(is_lost: Sequence[bool]) -> Floats:
     return runs.longest
 
 
-def standing(name: str, values: Floats, most: float = math.inf) -> Standing:
-    """Draws that are made again one by one can come to more than the `most` that the sets hold."""
+def standing(name: str, values: Floats) -> Standing:
     actual, others = float(values[0]), values[1:]
     low, high = np.quantile(others, [0.025, 0.975], method="inverted_cdf").tolist()
     shares = [float(x.mean()) for x in (others < actual, others == actual, others > actual)]
     ordered = shares[::-1] if name in _MORE_IS_WORSE else shares
-    return Standing(actual, float(others.mean()), low, min(high, most), *ordered)
+    return Standing(actual, float(others.mean()), low, high, *ordered)
 
 
 def worst_of_many(measures: dict[str, Floats]) -> float:

@@ -1,6 +1,5 @@
 """From a player's games to the report."""
 
-import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
@@ -20,14 +19,14 @@ from kibitz.scrabble.game import record as records
 from kibitz.scrabble.game.record import GameRecord
 from kibitz.scrabble.reviews.bag import crowd, wording
 from kibitz.scrabble.reviews.bag.deals import Deals
-from kibitz.scrabble.reviews.bag.redraws import Redrawn, redrawn
+from kibitz.scrabble.reviews.bag.redraws import Redrawn, redrawn, share_of
 from kibitz.scrabble.reviews.bag.results import BagReport, CheckedGame
 from kibitz.scrabble.reviews.luck.draws import is_recorded
 from kibitz.scrabble.reviews.season import Season, known_as
 from kibitz.scrabble.rules.setting import Setting, UserChoices
-from kibitz.scrabble.rules.tiles import tile_names
 
 _NAMES_LISTED = 200
+_OPENING = 2  # of a player's turns
 
 
 class Evidence:
@@ -103,7 +102,7 @@ def examine(
         for (game, seat, _), draws in results:
             if task.stop():
                 raise Stopped
-            honest.add(draws)
+            honest.add(draws, share_of(game, seat))
             status, cause = deals.check(game, seat)
             sentence = wording.STATUSES[status].format(cause=cause)
             name, opponent = records.name_of(game), game.names[1 - seat]
@@ -117,15 +116,12 @@ def examine(
     is_lost = [x.result == seat for x, seat in found if x.finished]
     if 1 < sum(is_lost) < len(is_lost):
         values["losing_run"] = crowd.losing_runs(is_lost)
-    held = Counter(name for game, _ in found for name in tile_names(game.rules.tiles))
-    most = {"blanks": held["?"], "esses": held["S"]}
-    measures = [
-        wording.measure(name, crowd.standing(name, each, most.get(name, math.inf)), lists)
-        for name, each in values.items()
-    ]
+    measures = [wording.measure(x, crowd.standing(x, each), lists) for x, each in values.items()]
     verdict = wording.verdict(p_value, games)
+    called = [name for name, _ in Counter(x.names[seat] for x, seat in found).most_common()]
+    notes = wording.notes(games, called, honest.estimated, repeats)
     return BagReport(
-        found[0][0].names[found[0][1]],
+        called[0],
         verdict,
         wording.HEADLINES[verdict],
         [] if p_value is None else wording.summary(p_value, measures[:of_the_bag], games),
@@ -134,7 +130,7 @@ def examine(
         measures,
         games,
         list(wording.deals(games)),
-        [*evidence.failures, *deals.notes, *wording.notes(games, honest.estimated, repeats)],
+        [*evidence.failures, *deals.notes, *notes],
         players[:_NAMES_LISTED],
     )
 
@@ -154,7 +150,8 @@ def _players(evidence: Evidence) -> list[str]:
 def _games_of(
     names: Sequence[str], games: Iterable[GameRecord], deals: Deals
 ) -> tuple[list[tuple[GameRecord, int]], int]:
-    """Each with the player's seat; and how many were repeats."""
+    """Each with the player's seat; and how many were repeats. A game is known by its opening, as
+    a copy may have been cut short, or played on differently."""
     season, count = Season(dict.fromkeys(names, names[0])), 0
     found: dict[object, tuple[GameRecord, int]] = {}
     for game in games:
@@ -163,6 +160,9 @@ def _games_of(
             deals.pass_over(game)
             continue
         seat, count = known.index(names[0]), count + 1
-        own = (x for x in records.plies_of(game) if x.event.seat == seat)
-        found.setdefault(tuple((*sorted(x.rack), x.event.move) for x in own), (game, seat))
+        own = [x for x in records.plies_of(game) if x.event.seat == seat][:_OPENING]
+        key = tuple((*sorted(x.rack), x.event.move) for x in own)
+        first, _ = found.setdefault(key, (game, seat))
+        if not first.finished and len(game.events) > len(first.events):
+            found[key] = game, seat
     return list(found.values()), count - len(found)

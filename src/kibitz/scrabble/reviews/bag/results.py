@@ -62,7 +62,8 @@ class BagReport:
     def __str__(self) -> str:
         measures = (f"{x.title}. {x.figures} {x.sentence}" for x in self.measures)
         failures = (f"{x.file}: {x.sentence}" for x in self.games if x.status == "failed")
-        parts = [[self.headline, *self.summary], measures, [*self.deals, *failures], self.notes]
+        opening = [self._question, self.headline, *self.summary]
+        parts = [opening, measures, [*self.deals, *failures], self.notes]
         return "\n\n".join(filter(None, ("\n".join(map(printable, part)) for part in parts)))
 
     def to_html(self) -> str:
@@ -72,6 +73,9 @@ class BagReport:
     def write_report(self, path: PathLike) -> None:
         write_atomically(path, self._chunks())
 
+    @property
+    def _question(self) -> str:
+        return f"Was the bag fair to {self.player}?"
+
     def _chunks(self) -> Iterator[bytes]:
-        title = f"Was the bag fair to {self.player}?"
-        return pages.chunks("scrabble/reviews/bag/page.html", title=title, report=self)
+        return pages.chunks("scrabble/reviews/bag/page.html", title=self._question, report=self)

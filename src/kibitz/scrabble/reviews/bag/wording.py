@@ -15,11 +15,11 @@ _MEASURES = {
         "Racks as a whole",
         "The points that a rack was worth, on average: its best move, and what that would keep.",
     ),
-    "blanks": ("Blanks", "The blanks that you drew."),
-    "esses": ("S's", "The S's that you drew."),
+    "blanks": ("Blanks", "Those that you drew, beside players who drew as many tiles."),
+    "esses": ("S's", "Those that you drew, beside players who drew as many tiles."),
     "bingos": (
         "Bingo racks",
-        "Racks that spelled a seven-letter word in {lists}, with or without room for it.",
+        "Racks that spelled a seven-letter word in the list {lists}, with or without room for it.",
     ),
     "floods": ("Vowel floods", f"Racks with {FLOOD} vowels or more."),
     "poor_run": (
@@ -91,8 +91,8 @@ def summary(p_value: float, measures: Sequence[Measure], games: Sequence[Checked
     found = [
         f"This is from {_counted(draws, 'draw')} in {_counted(count, 'game')}. "
         f"{measures[0].sentence.removesuffix('.')}, going by the racks as a whole.",
-        f"Look at {len(measures)} things, and one will often seem bad. Your worst is "
-        f'"{worst.title}", and {share} something at least as rare.',
+        f"Of {len(measures)} measures, one will often look bad by chance. Your worst is "
+        f'"{worst.title}", and {share} a measure that is at least as bad.',
     ]
     if count < FEWEST_GAMES:
         found.append(
@@ -126,12 +126,18 @@ def deals(games: Sequence[CheckedGame]) -> Iterator[str]:
             yield meaning.format(f"{counts[status]:,} of {whole}")
 
 
-def notes(games: Sequence[CheckedGame], estimated: int, repeats: int) -> Iterator[str]:
+def notes(
+    games: Sequence[CheckedGame], names: Sequence[str], estimated: int, repeats: int
+) -> Iterator[str]:
+    if len(names) > 1:
+        yield f"These names are taken to be one person's: {', '.join(names)}."
     if any(x.draws for x in games):
         yield (
             f"Each of {SIZE - 1:,} simulated honest players kept the tiles that you kept, on your "
             "boards, and made each draw again from the bag as it really stood. So your choices "
-            "count neither for the bag nor against it. Runs follow the order of the list of games."
+            "count neither for the bag nor against it. For blanks and S's, each took as many tiles "
+            "as you did from the whole set. Runs follow the order of the list of games. Your "
+            "opponents' racks are not judged."
         )
         if blind := sum(not x.draws for x in games):
             yield f"No draw is taken from {_counted(blind, 'game')} without a record of your racks."

@@ -19,13 +19,14 @@ from kibitz.web.api.forms import Form, ListName, Short, Upload
 from kibitz.web.api.scrabble import play
 from kibitz.web.api.scrabble.analyses import view
 from kibitz.web.api.scrabble.analyses.analysis import Analysis, Saved
+from kibitz.web.api.scrabble.coach.seasons import KeptSeason
 from kibitz.web.server import engines
 from kibitz.web.server.jobs import STREAMED
 from kibitz.web.server.services import Using
-from kibitz.web.server.store import Kind, Listing, NotFound, Store
+from kibitz.web.server.store import Kept, Kind, Listing, NotFound, Store
 
 router = APIRouter(prefix="/fair/bag", tags=["fairness"])
-_KINDS: tuple[Kind, ...] = "scrabble", "club", "analysis"
+_KINDS: tuple[Kind, ...] = "scrabble", "club", "analysis", "review"
 _NAMES_LISTED = 200
 
 
@@ -54,6 +55,8 @@ def examine_bag(form: Complaint, using: Using) -> Response:
         for file in form.files:
             evidence.read(file.data, file.label)
         evidence.documents += [("A receipt in this browser", x) for x in form.receipts]
+        if form.library and not form.player and not evidence.games and not evidence.failures:
+            raise InputError("the library has no Scrabble game yet; play some, or drop GCG files")
         if form.library and form.player and not evidence.games:
             hint = suggestion(form.player[0], _players(using.store))
             raise InputError(f"no finished game has a player called {quoted(form.player[0])}{hint}")
@@ -72,14 +75,18 @@ def add_library(evidence: Evidence, store: Store, names: Sequence[str], task: Ta
         task.progress("Reading the library", done, len(found))
         try:
             with suppress(NotFound):
-                _add(evidence, listing, store.get(listing.kind, listing.id).content)
+                _add(evidence, listing, store.get(listing.kind, listing.id))
         except InputError as error:
             evidence.failures.append(f"{listing.title}: {error}")
 
 
-def _add(evidence: Evidence, listing: Listing, content: dict[str, Any]) -> None:
+def _add(evidence: Evidence, listing: Listing, kept: Kept) -> None:
     """A game that is still being played is left out, as its racks are secret."""
-    choices = evidence.choices
+    choices, content = evidence.choices, kept.content
+    if listing.kind == "review":
+        season = KeptSeason(kept)
+        evidence.games += map(season.record, season.numbers)
+        return
     if listing.kind == "analysis":
         analysis = Analysis(Saved.model_validate(content))
         start = tree.state_at(analysis.root)
