@@ -14,7 +14,7 @@ import { el } from "../lib/dom.js";
 export function table([headings, rows], { choose, point, why } = {}) {
   const kinds = headings.map((_, n) => {
     const cells = rows.map((row) => String(row[n]));
-    if (cells.every((cell) => /^$|^[-+]?\d[\d,.e-]*%?$/.test(cell)) && cells.some(Boolean)) return "number";
+    if (cells.every((cell) => /^$|^[-+<>]?\d[\d,.e-]*%?$/.test(cell)) && cells.some(Boolean)) return "number";
     return cells.some((cell) => cell.length > 45) ? "prose" : null;
   });
   /** @param {"th" | "td"} tag @param {(string | number)[]} row */

@@ -38,7 +38,7 @@ function heatMap(scores) {
 
 /** @param {Test} test */
 function tested({ name, purpose, detail, passed, p }) {
-  const result = passed ? "✓ Within chance" : "✗ Not chance";
+  const result = passed ? "✓ Passes" : "✗ Fails";
   return el(
     "li",
     {},

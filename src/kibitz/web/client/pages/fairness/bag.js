@@ -102,11 +102,9 @@ function forget() {
 const look = guarded($("complaint"), async () => {
   forget();
   const library = source.value === "library";
+  const names = player.value.split(",").map((name) => name.trim());
   const form = {
-    player: player.value
-      .split(",")
-      .map((name) => name.trim())
-      .filter(Boolean),
+    player: [...(names.length > 1 ? [player.value] : []), ...names].filter(Boolean), // a name may hold a comma
     library,
     files: library ? [] : await reading.of(Promise.all(files.map(upload))),
     receipts: allReceipts(),

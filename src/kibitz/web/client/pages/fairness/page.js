@@ -1,6 +1,6 @@
 import { idInAddress, navigate, onAddress } from "../../lib/address.js";
 import { api, Latest } from "../../lib/api.js";
-import { $, fill, valuesOf } from "../../lib/dom.js";
+import { $, el, fill, valuesOf } from "../../lib/dom.js";
 import { guarded } from "../../lib/errors.js";
 import { whenChosen, whenOpened } from "../../lib/files.js";
 import { auditFile, setUpAudits } from "./audits.js";
@@ -39,7 +39,8 @@ for (const form of document.querySelectorAll("form")) {
     const fields = valuesOf(form);
     if ("win_rate" in fields) fields.win_rate = Number(fields.win_rate) / 100;
     fill(answer);
-    fill(answer, (await latest.of(api(`/fair/odds/${kind}`, fields))).sentence);
+    const [first, ...rest] = (await latest.of(api(`/fair/odds/${kind}`, fields))).sentence.split("\n");
+    fill(answer, el("b", {}, first), rest.join("\n"));
   });
 }
 
