@@ -20,6 +20,12 @@ def client(server):
         yield client
 
 
+@pytest.fixture
+def empty_box(server):
+    """The server's study box is begun afresh."""
+    (server.home / "data" / "study.db").unlink(missing_ok=True)
+
+
 @pytest.fixture(scope="package")
 def networked(tmp_path_factory, engine):
     """A server as a club runs it, with TLS and a token, but on loopback."""

@@ -4,21 +4,13 @@ import json
 
 import pytest
 
-from tests.web.support import CAT, DOCS, Server, missed_bingo, result, upload
+from tests.web.support import CAT, DOCS, missed_bingo, result, upload
 
 
 def reviewed(client, *games, **form):
     files = [upload(x, "round.gcg") for x in games]
     answer = client.post("/api/reviews", json={"files": files, "time": 0, **form})
     return f"/api/reviews/{result(answer)['id']}"
-
-
-@pytest.fixture(scope="module")
-def own_server(tmp_path_factory, engine):
-    """For tests that count the cards in the study box, or kill the server."""
-    server = Server(tmp_path_factory.mktemp("coach"))
-    yield server
-    server.kill()
 
 
 def test_a_move_is_explained_and_a_phony_comes_first(client):
@@ -84,49 +76,47 @@ def test_a_season_grows_and_its_names_are_merged_and_parted(client):
     assert merged("Ann Lee", "AL")["annie"]["games"] == 1
 
 
-def test_a_killed_review_keeps_the_games_that_it_had_finished(own_server):
+def test_a_killed_review_keeps_the_games_that_it_had_finished(server):
     files = [upload("#player1 a Ann\n#player2 b Bob\n>a: 8G LET +6 6\n", "quick.gcg")]
     files.append(upload((DOCS / "sample.gcg").read_bytes()))
     form = {"files": files}
-    with own_server.client() as client, client.stream("POST", "/api/reviews", json=form) as job:
+    with server.client() as client, client.stream("POST", "/api/reviews", json=form) as job:
         id = next(x["id"] for line in job.iter_lines() if (x := json.loads(line)["result"]))
-        own_server.kill()
-    own_server.start()
-    with own_server.client() as client:
+        server.kill()
+    server.start()
+    with server.client() as client:
         season = client.get(f"/api/reviews/{id}").json()
     assert [x["file"] for x in season["games"]] == ["quick.gcg"]
     assert "1 of its 2 files" in season["notes"][0]
 
 
-def test_words_and_puzzles_are_studied(own_server):
-    with own_server.client() as client:
+def test_words_and_puzzles_are_studied(client, empty_box):
+    def post(path, **form):
+        return client.post(f"/api/study/{path}", json=form)
 
-        def post(path, **form):
-            return client.post(f"/api/study/{path}", json=form)
+    added = post("cards", words=["cat", "xqz"], file=upload("ACT\nDOG\n")).json()
+    assert added == {"added": 2, "already": 1, "left_out": ["xqz"]}
+    card = client.get("/api/study/words").json()["card"]
+    assert (card["tiles"], card["count"]) == (["A", "C", "T"], 2)
+    attempts = f"words/{card['id']}/attempts"
+    assert post(attempts, text="cat").json() == {
+        "found": ["CAT"],
+        "phonies": [],
+        "marking": None,
+    }
+    assert post(attempts, text="cat act").json()["marking"]["correct"]
+    assert "already" in post(attempts, text="", final=True).json()["detail"]
 
-        added = post("cards", words=["cat", "xqz"], file=upload("ACT\nDOG\n")).json()
-        assert added == {"added": 2, "already": 1, "left_out": ["xqz"]}
-        card = client.get("/api/study/words").json()["card"]
-        assert (card["tiles"], card["count"]) == (["A", "C", "T"], 2)
-        attempts = f"words/{card['id']}/attempts"
-        assert post(attempts, text="cat").json() == {
-            "found": ["CAT"],
-            "phonies": [],
-            "marking": None,
-        }
-        assert post(attempts, text="cat act").json()["marking"]["correct"]
-        assert "already" in post(attempts, text="", final=True).json()["detail"]
-
-        path = reviewed(client, missed_bingo())
-        assert client.post(f"{path}/study", json={"player": "Cy"}).status_code == 400
-        assert result(client.post(f"{path}/study", json={"player": "ann"}))["added"] == 2
-        asked = client.get("/api/study/puzzles").json()
-        assert asked["status"]["cards"] == 1 and "QUETZAL" not in json.dumps(asked)
-        assert post(f"puzzles/{card['id'] + 1}/attempts", move="-").status_code == 400
-        outcome = post(f"puzzles/{asked['card']['id']}/attempts", move=None).json()
-        assert "QUETZAL" in outcome["answer"]["name"] and not outcome["attempt"]["correct"]
-        assert result(post("puzzles", count=1, seed=1))["added"] == 1
-        assert len(client.get("/api/study/history.csv").text.splitlines()) == 3
+    path = reviewed(client, missed_bingo())
+    assert client.post(f"{path}/study", json={"player": "Cy"}).status_code == 400
+    assert result(client.post(f"{path}/study", json={"player": "ann"}))["added"] == 2
+    asked = client.get("/api/study/puzzles").json()
+    assert asked["status"]["cards"] == 1 and "QUETZAL" not in json.dumps(asked)
+    assert post(f"puzzles/{card['id'] + 1}/attempts", move="-").status_code == 400
+    outcome = post(f"puzzles/{asked['card']['id']}/attempts", move=None).json()
+    assert "QUETZAL" in outcome["answer"]["name"] and not outcome["attempt"]["correct"]
+    assert result(post("puzzles", count=1, seed=1))["added"] == 1
+    assert len(client.get("/api/study/history.csv").text.splitlines()) == 3
 
 
 def test_searches_take_classes_and_lengths_and_words_are_ranked(client):

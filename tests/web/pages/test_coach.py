@@ -55,8 +55,8 @@ def test_a_folder_is_dropped_and_each_game_keeps_its_place(page, tmp_path):
     data = {"items": [], "files": [str(tmp_path)], "dragOperationsMask": 1}
     for kind in "dragEnter", "dragOver", "drop":
         devtools.send("Input.dispatchDragEvent", {"type": kind, "x": 99, "y": 199, "data": data})
-    expect(page.locator("#list td:nth-child(3)")).to_have_text(["round.gcg", "round (2).gcg"])
-    expect(page.locator("#notes")).not_to_contain_text("not a GCG")
+    expect(page.locator("#list td:last-child")).to_have_text(["round.gcg", "round (2).gcg"])
+    expect(page.locator("#faults")).to_be_empty()
     page.locator("#table").get_by_text("Ann", exact=True).click()
     button(page, "Merge names").click()
     page.get_by_label("annie").check()
@@ -114,7 +114,7 @@ def test_why_marks_its_squares_and_an_answer_goes_with_its_question(page, client
     expect(page.locator(".why td").first).to_have_text(name)
 
 
-def test_words_are_found_added_and_studied(page):
+def test_words_are_found_added_and_studied(page, empty_box):
     page.goto("/words")
     expect(page.locator("#help")).not_to_be_empty()
     for kind, text, answer in [
@@ -148,9 +148,8 @@ def test_words_are_found_added_and_studied(page):
     expect(page.locator("#found dt")).to_have_text(["JOKEZ"])
 
 
-def test_a_puzzle_is_solved_on_a_phone(user, client):
-    position = CAT.replace("0/10", f"{id(user) % 9973}/10")
-    line = json.dumps({"cgp": position, "answer": "8G ...S", "source": HOSTILE})
+def test_a_puzzle_is_solved_on_a_phone(user, client, empty_box):
+    line = json.dumps({"cgp": CAT, "answer": "8G ...S", "source": HOSTILE})
     client.post("/api/study/cards", json={"file": upload(line)}).raise_for_status()
     user.resize(PHONE)
     user.go("/study?kind=puzzles")

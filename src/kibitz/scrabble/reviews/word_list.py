@@ -38,7 +38,8 @@ def _by_name(setting: Setting) -> ListChoice:
     if setting.words_from == "choice":
         lack, remedy = f"The game's word list is {quoted(named or '')}.", ""
     elif named is None:
-        lack, remedy = "The game names no word list.", " Name the right one with --lexicon."
+        lack = "The game names no word list."
+        remedy = " Name the right one with --lexicon, or on the Review page."
     else:
         lack = f"The game's word list, {quoted(named)}, is not installed."
         remedy = f" To add it: kibitz words add FILE --name {printable(named[:64])}"

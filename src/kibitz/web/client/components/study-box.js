@@ -10,7 +10,7 @@ const NAMED = 5; // of those that were left out
 export function addedText({ added, already, left_out }) {
   const more = left_out.length > NAMED ? `, and ${(left_out.length - NAMED).toLocaleString("en")} more` : "";
   return [
-    `Added ${counted(added, "card")}.`,
+    (added || !already) && `Added ${counted(added, "card")}.`,
     already && `Already in your study box: ${already.toLocaleString("en")}.`,
     left_out.length && `Left out, with no answer in the word list: ${left_out.slice(0, NAMED).join(", ")}${more}.`,
   ]

@@ -9,6 +9,7 @@ from fastapi import APIRouter, Response
 from pydantic import Field
 
 from kibitz.core.errors import InputError, quoted
+from kibitz.core.tasks.executors import Stopped
 from kibitz.core.tasks.task import Task
 from kibitz.scrabble import Engine, GameRecord, IllegalMoveError
 from kibitz.scrabble.engine.problem import pose_playable
@@ -88,6 +89,10 @@ def review_games(form: Games, using: Using) -> Response:
             except InputError as error:
                 growing.fail(f"{file.label}: {str(error).removeprefix(file.label).lstrip(':, ')}")
                 continue
+            except Stopped:  # while a word list was being prepared
+                if not growing.id:
+                    raise
+                break
             if task.stop():
                 growing.remark(f"It was stopped in {file.label}, whose last turns got no search.")
                 break
@@ -148,7 +153,7 @@ def try_again(id: str, number: int, form: Retry, using: Using) -> dict[str, Any]
 @router.post("/{id}/study", **STREAMED)
 def study_mistakes(id: str, form: Lessons, using: Using) -> Response:
     """Add the words to study, and a puzzle for each clear mistake, to the study box. The result
-    says how many were `added`, and how many were there `already`."""
+    says how many were `added`, how many were there `already`, and their `lexicon`."""
     season = _season(using, id)
     numbers = season.numbers if form.game is None else [form.game]
     reviews = {x: season.review(x) for x in numbers}
@@ -168,7 +173,7 @@ def study_mistakes(id: str, form: Lessons, using: Using) -> Response:
             )
             if task.stop():
                 break
-        return asdict(added)
+        return asdict(added) | {"lexicon": engine.lexicon.name}
 
     return using.jobs.start(work)
 

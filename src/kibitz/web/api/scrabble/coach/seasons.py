@@ -67,12 +67,17 @@ class KeptSeason:
         aliases = {x: name if y in others else y for x, y in aliases.items()}
         return aliases | {x: name for x in others if x != name}
 
+    @property
+    def faults(self) -> list[str]:
+        """Why any of the files that it was given were not reviewed in full."""
+        left, failures = self.kept.content.get("left"), self.kept.content["failures"]
+        if not left:
+            return list(failures)
+        files = len(self._games) + left
+        return [f"It is not finished, and lacks {left:,} of its {files:,} files.", *failures]
+
     def notes(self, reviews: Iterable[Review]) -> list[str]:
-        notes = [*self.kept.content["failures"], *wording.notes_of(reviews)]
-        if left := self.kept.content.get("left"):
-            files = len(self._games) + left
-            notes.insert(0, f"It is not finished, and lacks {left:,} of its {files:,} files.")
-        return notes
+        return [*self.faults, *wording.notes_of(reviews)]
 
     def _game(self, number: int) -> Content:
         if number not in self.numbers:

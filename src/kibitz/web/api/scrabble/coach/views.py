@@ -23,6 +23,7 @@ def season_view(season: KeptSeason) -> dict[str, Any]:
     return {
         "games": [_summary(x) for x in reviews],
         "notes": season.notes(reviews),
+        "faults": season.faults,
         "table": wording.players_table(players),
         "players": [
             _player(x)
@@ -43,7 +44,7 @@ def _never_met(name: str, players: list[PlayerSeason], pairs: list[list[str]]) -
 
 
 def _summary(review: Review) -> dict[str, Any]:
-    mistakes = [x.mistakes if x.judged else None for x in review.sides]
+    mistakes = [x.mistakes if x.luck and x.judged else None for x in review.sides]
     return {"file": review.file, "title": wording.title(review), "mistakes": mistakes}
 
 

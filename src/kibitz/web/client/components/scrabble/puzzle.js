@@ -84,7 +84,7 @@ export class Puzzle extends HTMLElement {
     this.#entry.show(position, last);
   }
 
-  /** It takes no more moves. @param {Laid[]} shown @param {Laid[]} [second] */
+  /** It takes no more moves. @param {Laid[]} shown The attempt. @param {Laid[]} second The answer. */
   reveal(shown, second) {
     this.#open(false);
     this.#entry.clear();

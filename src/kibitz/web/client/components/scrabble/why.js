@@ -109,7 +109,7 @@ export function askWhy({ position, lexicon, last }, move, other = "") {
       legend,
       keyed("shown", made.name),
       later.length > 0 && keyed("second", `then ${later.map((play) => play.display).join(", ")}`),
-      marks.length > 0 && keyed(kind, "the squares"),
+      marks.length > 0 && keyed(kind, "the place"),
     );
   }
 
@@ -129,7 +129,7 @@ export function askWhy({ position, lexicon, last }, move, other = "") {
       }),
     );
     /** @param {Fact} fact */
-    const headingOf = (fact) => (fact.kind === "line" ? "With best play" : `For ${moves[fact.favours].name}`);
+    const headingOf = (fact) => (fact.kind === "line" ? "The lines" : `For ${moves[fact.favours].name}`);
     const groups = [...Map.groupBy(facts, headingOf)].flatMap(([heading, some]) => [
       el("h3", {}, heading),
       el("ul", { class: "facts" }, ...some.map((fact) => el("li", {}, buttons.get(fact) ?? el("p", {}, fact.text)))),

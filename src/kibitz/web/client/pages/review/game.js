@@ -61,7 +61,7 @@ export function showGame(id, season, number, game, place) {
     const turn = turns[at];
     $("mistake", HTMLButtonElement).disabled = !mistakes().length;
     $("retry", HTMLButtonElement).disabled = !isPractising && !mistakes(true).length;
-    $("retry").ariaPressed = String(isPractising);
+    $("retry").textContent = isPractising ? "Finish" : "Try again";
     $("players", Players).show(names, turn?.scores ?? [0, 0], turn?.seat ?? null);
     sheet.show(rows, names, at);
     if (!turn) return;
@@ -91,6 +91,7 @@ export function showGame(id, season, number, game, place) {
   document.title = `${game.title} · Kibitz`;
   fill(games, ...season.games.map(({ title, file }) => el("option", {}, `${file}: ${title}`)));
   games.selectedIndex = number - 1;
+  $("toSeason").textContent = season.games.length > 1 ? "Season" : "Summary";
   fill(whose, ...["Both players", ...names].map((name, n) => el("option", { value: n || "" }, name)));
   whose.selectedIndex = Math.max(["", "1", "2"].indexOf(place.get("whose") ?? ""), 0);
   $("charted").textContent = `${names[0]}’s chance of winning`;

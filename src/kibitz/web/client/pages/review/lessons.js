@@ -2,6 +2,7 @@
 
 import { jobIn } from "../../components/job.js";
 import { addedText } from "../../components/study-box.js";
+import { queryOf } from "../../lib/address.js";
 import { el, fill } from "../../lib/dom.js";
 
 /** @import { Added } from "../../components/study-box.js" */
@@ -19,10 +20,11 @@ export async function addToStudy(place, id, whose) {
   fill(place);
   const job = jobIn(place);
   try {
-    /** @type {Added | undefined} */
+    /** @type {Added & { lexicon: string } | undefined} */
     const found = await job.run(`/reviews/${id}/study`, whose, "Making puzzles");
     if (!found || !job.isConnected) return;
-    const told = found.added || found.already ? [addedText(found), " ", el("a", { href: "/study" }, "Study")] : NOTHING;
+    const link = el("a", { href: `/study${queryOf({ lexicon: found.lexicon })}` }, "Study");
+    const told = found.added || found.already ? [addedText(found), " ", link] : NOTHING;
     place.append(el("p", { class: "note", role: "status" }, told));
   } finally {
     job.remove();

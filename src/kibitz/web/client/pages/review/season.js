@@ -10,6 +10,7 @@ import { counted, signed } from "../../lib/text.js";
 import { accuracyGraph } from "./graphs.js";
 import { addToStudy } from "./lessons.js";
 
+/** @import { Child } from "../../lib/dom.js" */
 /** @import { Player, Season } from "./types.js" */
 
 /** @param {Player} player */
@@ -22,7 +23,7 @@ function trendOf({ trend }) {
 
 /** @param {string} id @param {Player} player @param {(season: Season) => unknown} show */
 function mergeNames(id, { name, also, others }, show) {
-  const names = [...also, ...others];
+  const names = [...also, ...others.toSorted((a, b) => a.localeCompare(b))];
   const boxes = names.map((other, n) =>
     el(
       "label",
@@ -44,9 +45,13 @@ export function showSeason(id, season, name) {
   const open = (/** @type {Record<string, number | string>} */ place) => navigate(`/review/${id}${queryOf(place)}`);
   document.title = `${player.name}: ${counted(games.length, "game")} · Kibitz`;
   $("count").textContent = counted(games.length, "game");
-  const rows = games.map((x, n) => [n + 1, x.title, x.file, x.mistakes.map((count) => count ?? "?").join(" and ")]);
-  refill($("list"), table([["", "Result", "File", "Mistakes"], rows], { choose: (n) => open({ game: n + 1 }) }));
-  fill($("notes"), season.notes.map(note));
+  const rows = games.map((x, n) => [n + 1, x.title, x.mistakes.map((count) => count ?? "?").join(" and "), x.file]);
+  refill($("list"), table([["", "Result", "Mistakes", "File"], rows], { choose: (n) => open({ game: n + 1 }) }));
+  const notes = season.notes.slice(season.faults.length);
+  fill($("faults"), season.faults.map(note));
+  fill($("notes"), notes.map(note));
+  $("noted").hidden = !notes.length;
+  $("noted").children[0].textContent = `${counted(notes.length, "note")} on these games`;
   for (const kind of ["html", "csv"]) $(kind, HTMLAnchorElement).href = `/api/reviews/${id}/report.${kind}`;
   $("more").onclick = () => navigate(`/review${queryOf({ after: id })}`);
 
@@ -55,7 +60,10 @@ export function showSeason(id, season, name) {
     history.replaceState(null, "", queryOf({ player: players[n].name }));
     showSeason(id, season, players[n].name);
   };
-  refill($("table"), table(season.table, { choose }));
+  const [headings, cells] = season.table;
+  /** @type {<T>(row: T[]) => T[]} The trend is told under its graph. */
+  const brief = (row) => row.filter((_, n) => headings[n] !== "Trend");
+  refill($("table"), table([brief(headings), cells.map(brief)], { choose }));
   $("table").querySelectorAll("tbody tr")[players.indexOf(player)].ariaCurrent = "true";
 
   $("name").textContent = player.also.length ? `${player.name} (also ${player.also.join(", ")})` : player.name;
@@ -68,19 +76,23 @@ export function showSeason(id, season, name) {
     const [game, turn, seat] = player.places[n];
     open({ game, turn, side: seat + 1 });
   };
+  /** @param {string} title @param {...Child} children */
+  const part = (title, ...children) => el("div", { class: "stack" }, el("h3", {}, title), ...children);
+  const hasGraph = player.accuracies.length > 1;
+  const fortune = player.fortune.map((sentence, n) => (n ? note(sentence) : el("p", {}, sentence)));
   fill(
     $("progress"),
-    player.accuracies.length > 1 && [
-      el("h3", {}, "Turns with no mistake"),
-      accuracyGraph(player),
-      note(trendOf(player)),
-    ],
-    el("h3", {}, player.costliest ? "Costliest mistakes" : "Mistakes"),
-    player.costliest && wideTable(player.costliest, { choose: visit }),
-    el("p", {}, player.mistakes),
-    player.costliest && el("p", {}, player.words),
-    el("h3", {}, "Luck"),
-    player.luck && wideTable(player.luck),
-    player.fortune.map((sentence, n) => (n ? note(sentence) : el("p", {}, sentence))),
+    el(
+      "div",
+      { class: "columns" },
+      hasGraph && part("Turns with no mistake", accuracyGraph(player), note(trendOf(player))),
+      part("Luck", player.luck && wideTable(player.luck), fortune),
+    ),
+    part(
+      player.costliest ? "Costliest mistakes" : "Mistakes",
+      player.costliest && wideTable(player.costliest, { choose: visit }),
+      el("p", {}, player.mistakes),
+      player.costliest && el("p", {}, player.words),
+    ),
   );
 }

@@ -87,6 +87,6 @@ export function showAsPuzzle(game, turn, judge) {
       return reveal([finding("best", `Right: ${attempt.name}`), el("p", {}, attempt.comment), el("hr")]);
     if (!puzzle.holds(move)) return;
     const cause = attempt.is_repeat ? "That is the move that was played." : shortfall(attempt);
-    fill($("verdict"), finding("mistake", `Not ${attempt.name}`), el("p", {}, `${cause} Try another.`));
+    fill($("verdict"), finding("mistake", `${attempt.name} is not the best`), el("p", {}, `${cause} Try another.`));
   };
 }

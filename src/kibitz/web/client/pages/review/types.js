@@ -62,6 +62,7 @@
  * @typedef {object} Season
  * @property {{ file: string, title: string, mistakes: (number | null)[] }[]} games
  * @property {string[]} notes
+ * @property {string[]} faults The first of those notes, which are about files that were not reviewed in full.
  * @property {Cells} table
  * @property {Player[]} players
  */

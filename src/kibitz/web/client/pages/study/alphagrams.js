@@ -43,14 +43,16 @@ export function askAlphagram(card, desk) {
     fill($("guessed"));
     fill(
       $("marked"),
-      marking.correct ? verdict("best", "Right") : verdict("mistake", "Not quite"),
+      marking.correct
+        ? verdict("best", "Right")
+        : verdict("mistake", guesses.some(Boolean) ? "Not quite" : "The answer"),
       solutionsOf(marking),
       marking.phonies.length > 0 && el("p", {}, `Not in ${desk.lexicon}: ${marking.phonies.join(", ")}.`),
       comesBack(marking.due),
     );
     const [next] = offer($("wordTools"), [
       ["Next", desk.next, "primary"],
-      ["Remove this card", desk.remove, "quiet"],
+      ["Remove", desk.remove, "quiet"],
     ]);
     next.focus();
     desk.answered(marking.correct);
@@ -98,7 +100,7 @@ export function askAlphagram(card, desk) {
   offer($("wordTools"), [
     ["Show the answer", () => inTurn("", true)],
     ["Skip", desk.skip, "quiet"],
-    ["Remove this card", desk.remove, "quiet"],
+    ["Remove", desk.remove, "quiet"],
   ]);
   return field;
 }

@@ -39,10 +39,10 @@ function next(of = kind) {
 /** @param {Status} status */
 function showCounts(status) {
   const counts = { due: status.due, new: status.new, "for later": status.later };
-  const parts = Object.entries(counts).map(([name, count]) => `${count.toLocaleString("en")} ${name}`);
-  $("counts").textContent = status.cards
-    ? [...parts, ...(asked ? [`${right} of ${asked} right`] : [])].join(" · ")
-    : "";
+  const parts = Object.entries(counts).flatMap(([name, count]) =>
+    count ? `${count.toLocaleString("en")} ${name}` : [],
+  );
+  $("counts").textContent = [...parts, ...(asked ? [`${right} of ${asked} right`] : [])].join(" · ");
 }
 
 const recount = async () => showCounts((await counting.of(next())).status);

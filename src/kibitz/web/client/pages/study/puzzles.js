@@ -31,8 +31,8 @@ export function askPuzzle(card, desk) {
     const outcome = await desk.whileShown(api(`/study/puzzles/${card.id}/attempts`, { move }));
     const { attempt, answer, tags, source, due } = outcome;
     const other = attempt.move && attempt.move !== answer.move ? attempt : null;
-    puzzle.reveal(answer.laid, other?.laid);
-    fill($("legend"), keyed("shown", `Answer: ${answer.name}`), other && keyed("second", `Yours: ${other.name}`));
+    puzzle.reveal(other?.laid ?? [], answer.laid);
+    fill($("legend"), other && keyed("shown", `Yours: ${other.name}`), keyed("second", `Answer: ${answer.name}`));
     fill(
       $("outcome"),
       attempt.correct ? verdict("best", `Right: ${attempt.name}`) : verdict("mistake", `The answer is ${answer.name}`),
@@ -44,7 +44,7 @@ export function askPuzzle(card, desk) {
       ["Next", desk.next, "primary"],
       ["Why?", () => askWhy(card, answer.name, other?.name)],
       ["Open in analysis", analyse],
-      ["Remove this card", desk.remove, "quiet"],
+      ["Remove", desk.remove, "quiet"],
     ]);
     next.focus();
     desk.answered(attempt.correct);
@@ -59,7 +59,7 @@ export function askPuzzle(card, desk) {
   offer($("puzzleTools"), [
     ["Show the answer", () => answer(null)],
     ["Skip", desk.skip, "quiet"],
-    ["Remove this card", desk.remove, "quiet"],
+    ["Remove", desk.remove, "quiet"],
   ]);
   return puzzle;
 }

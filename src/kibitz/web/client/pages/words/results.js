@@ -34,7 +34,7 @@ function heading(text, words, asked) {
 export function listed(found, asked) {
   const { words, count, definitions } = found;
   const more = count > words.length ? `; these are the first ${words.length.toLocaleString("en")}` : "";
-  const top = heading(`${counted(count, "word")}${more}.`, words, asked);
+  const top = heading(`${counted(count, "word")} in ${asked.lexicon}${more}.`, words, asked);
   if (definitions) {
     return [
       top,
@@ -73,7 +73,7 @@ export function ranked({ ranked, games, notes }, asked) {
   ]);
   const alphagrams = ranked.map((x) => x.alphagram);
   return [
-    heading(`${counted(rows.length, "alphagram")}.`, alphagrams, asked),
+    heading(`${counted(rows.length, "alphagram")} in ${asked.lexicon}.`, alphagrams, asked),
     ...notes.map(note),
     rows.length > 0 && wideTable([["", "Alphagram", games ? "Points" : "Ways", "Words"], rows]),
   ];
