@@ -64,15 +64,13 @@ def searches(folder: Path) -> None:
 
 def analyses(folder: Path) -> None:
     """The server's memory as it analyses one Go position again and again. Linux only."""
-    import httpx
+    from benchmarks.web import api, serving
 
-    from benchmarks.web import serving
-
-    with serving() as (url, pid), httpx.Client(base_url=url, trust_env=False, timeout=60) as client:
+    with serving(folder) as (url, pid), api(url) as client:
         sizes = []
         for _ in range(20):
             form = {"sgf": "(;SZ[9];B[ee])", "time": 0.5}
-            client.post("/api/go/analyze", json=form).raise_for_status()
+            client.post("go/analyze", json=form).raise_for_status()
             pages = Path(f"/proc/{pid}/statm").read_text().split()[:2]
             sizes.append([int(x) * os.sysconf("SC_PAGE_SIZE") / 1e6 for x in pages])
     reserved, resident = ((y - x) / 15 for x, y in zip(sizes[4], sizes[-1], strict=True))

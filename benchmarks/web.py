@@ -1,19 +1,22 @@
-"""How soon the pages draw best plays and list a library; and memory under many clients."""
+"""How soon the pages draw best plays and list a library; memory in mixed use; and crashes."""
 
 import argparse
 import base64
 import json
+import os
 import random
 import secrets
 import shutil
+import signal
 import subprocess
+import sys
 import tempfile
+import threading
 import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
-from os import environ
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -30,6 +33,7 @@ from kibitz.web.api.scrabble.analyses import sources, view
 from kibitz.web.server.store import Store
 
 _ANALYSES = "scrabble/analyses"
+_PARTS, _READINGS = 6, 20  # of the mixed use, and of memory in each part
 _SEARCHES = "", "player 4217", "ER", "no such words"
 # From an action to the frame after the one that draws what it asked for.
 _TIMED = """([selector, action, value]) => new Promise((resolve) => {
@@ -70,16 +74,19 @@ def stock(home: Path, games: Sequence[Game], count: int) -> None:
 
 
 @contextmanager
-def serving(games: Sequence[Game] = (), count: int = 0) -> Iterator[tuple[str, int]]:
-    with tempfile.TemporaryDirectory() as home:
-        stock(Path(home), games, count)
-        command, env = [*KIBITZ, "serve", "--port", "0"], environ | {"KIBITZ_HOME": home}
-        with subprocess.Popen(command, env=env, stdout=subprocess.PIPE, text=True) as server:
-            assert server.stdout
-            try:
-                yield server.stdout.readline().split()[-1], server.pid
-            finally:
-                server.terminate()
+def serving(home: Path) -> Iterator[tuple[str, int]]:
+    """A server's address, and its process's id."""
+    command, env = [*KIBITZ, "serve", "--port", "0"], os.environ | {"KIBITZ_HOME": str(home)}
+    with subprocess.Popen(command, env=env, stdout=subprocess.PIPE, text=True) as server:
+        assert server.stdout
+        try:
+            yield server.stdout.readline().split()[-1], server.pid
+        finally:
+            server.terminate()
+
+
+def api(url: str) -> httpx.Client:
+    return httpx.Client(base_url=f"{url}api", timeout=120, trust_env=False)
 
 
 def report(what: str, times: list[float]) -> None:
@@ -127,14 +134,23 @@ def pages(url: str, games: list[Game], count: int) -> None:
             report(f"{count:,} games, searched for {text!r}", times)
         best_plays(page, url, games, "")
         form = {"rollouts": 10**9, "time": 600, "cgp": Position(rack="AEJKORS").cgp}
-        with httpx.stream("POST", f"{url}api/scrabble/simulate", json=form, trust_env=False):
+        with api(url) as client, client.stream("POST", "scrabble/simulate", json=form):
             best_plays(page, url, games, ", during a simulation")
+            if [x["state"] for x in client.get("jobs").json()] != ["running"]:
+                sys.exit("The simulation ended before the timing did.")
 
 
 class Visitor:
-    def __init__(self, client: httpx.Client, positions: list[Position], seed: int) -> None:
-        self._client, self._positions, self._chance = client, positions, random.Random(seed)
-        self.statuses = Counter[int]()
+    def __init__(
+        self, client: httpx.Client, games: list[Game], positions: list[Position], seed: int
+    ) -> None:
+        self._client, self._games, self._positions = client, games, positions
+        self._chance, self.statuses = random.Random(seed), Counter[int]()
+
+    def _get(self, path: str, **query: str) -> Any:
+        response = self._client.get(path, params=query)
+        self.statuses[response.status_code] += 1
+        return response.json()
 
     def _post(self, path: str, **form: object) -> Any:
         response = self._client.post(path, json=form)
@@ -144,10 +160,11 @@ class Visitor:
 
     def act(self) -> None:
         cgp = self._chance.choice(self._positions).cgp
-        self._post("scrabble/position", cgp=cgp)
-        match self._chance.randrange(12):
+        shown = self._post("scrabble/position", cgp=cgp)
+        match self._chance.randrange(14):
             case 0:
-                self._post("scrabble/simulate", cgp=cgp, time=0.2)
+                search = "simulate" if Position(cgp).bag_size > 1 else "solve"
+                self._post(f"scrabble/{search}", cgp=cgp, time=0.2)
             case 1:
                 self._post("go/analyze", sgf="(;SZ[9];B[ee])", time=0.2)
             case 2:
@@ -159,8 +176,13 @@ class Visitor:
             case 5:
                 self._analyse(cgp)
             case 6:
-                found = self._client.get("library", params={"search": Position(cgp).rack[:2]})
-                self.statuses[found.status_code] += 1
+                self._get("library", search=Position(cgp).rack[:2])
+            case 7:
+                self._review()
+            case 8:
+                self._study(Position(cgp).rack)
+            case 9 if Position(cgp).bag_size > 7:
+                self._post("scrabble/explain", cgp=cgp, move=shown["moves"][0]["move"], rollouts=50)
             case _:
                 self._post("words/anagram", text=Position(cgp).rack, sub=True)
 
@@ -169,6 +191,21 @@ class Visitor:
         for intent in {"do": "play", "move": shown["moves"][0]["move"]}, {"do": "undo"}:
             place = {"revision": shown["revision"], "at": shown["at"]}
             shown = self._post(f"{_ANALYSES}/{shown['id']}/intents", intent=intent, **place)
+
+    def _review(self) -> None:
+        files = [file_of(self._chance.choice(self._games))]
+        path = f"reviews/{self._post('reviews', files=files, time=0)['result']['id']}"
+        self._get(path)
+        self._get(f"{path}/games/1")
+
+    def _study(self, rack: str) -> None:
+        self._post(
+            "study/cards", words=self._post("words/anagram", text=rack, sub=True)["words"][:2]
+        )
+        if card := self._get("study/words")["card"]:
+            self._client.post(
+                f"study/words/{card['id']}/attempts", json={"text": "", "final": True}
+            )
 
     def _play_go(self) -> None:
         size = self._chance.choice([9, 13, 19])
@@ -185,26 +222,62 @@ class Visitor:
             game = self._post(path, revision=game["revision"], **link)
 
 
-def crowd(url: str, pid: int, positions: list[Position], clients: int, seconds: float) -> None:
-    end = time.monotonic() + seconds
+def crowd(url: str, pid: int, games: list[Game], given: argparse.Namespace) -> None:
+    positions, seconds = game_positions(Engine(), 100), given.seconds
+    end, began = time.monotonic() + seconds, _cpu_seconds(pid)
 
     def visit(seed: int) -> Counter[int]:
-        with httpx.Client(base_url=f"{url}api", timeout=120, trust_env=False) as client:
-            visitor = Visitor(client, positions, seed)
+        with api(url) as client:
+            visitor = Visitor(client, games, positions, seed)
             while time.monotonic() < end:
                 visitor.act()
-                time.sleep(0.5)
+                time.sleep(given.pause)
             return visitor.statuses
 
-    with ThreadPoolExecutor(clients) as pool:
-        visits, sizes = pool.map(visit, range(clients)), []
-        for _ in range(50):
-            time.sleep(seconds / 50)
-            sizes.append(int(Path(f"/proc/{pid}/statm").read_text().split()[1]) / 256)
-        print(f"{clients} clients for {seconds:g} s, by status: {dict(sum(visits, Counter()))}")
-    print(
-        "MB, by fifths of the run:", *(f"{median(sizes[n : n + 10]):.0f}" for n in range(0, 50, 10))
+    with ThreadPoolExecutor(given.clients) as pool:
+        visits = pool.map(visit, range(given.clients))
+        for part in range(1, _PARTS + 1):
+            sizes = []
+            for _ in range(_READINGS):
+                time.sleep(seconds / _PARTS / _READINGS)
+                sizes.append(_megabytes(pid))
+            held = f"median {median(sizes):.0f} MB, most {max(sizes):.0f}"
+            used = f"{_cpu_seconds(pid) - began:.0f} CPU s so far"
+            print(f"Part {part} of {_PARTS}: {held}; {used}", flush=True)
+        print(
+            f"{given.clients} clients for {seconds:g} s: {dict(sum(visits, Counter()))} by status"
+        )
+
+
+def _megabytes(pid: int) -> float:
+    return (
+        int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE") / 2**20
     )
+
+
+def _cpu_seconds(pid: int) -> float:
+    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+
+def crashes(home: Path, count: int) -> None:
+    """The server is killed at a random moment, while a client edits an analysis."""
+    chance, answered = random.Random(0), dict[str, int]()
+    for _ in range(count):
+        with serving(home) as (url, pid), api(url) as client, suppress(httpx.TransportError):
+            shown = client.post(_ANALYSES, json={"key": secrets.token_hex()}).json()
+            answered[id := shown["id"]] = 0
+            threading.Timer(chance.uniform(0.1, 0.5), os.kill, (pid, signal.SIGKILL)).start()
+            while True:
+                rack = "".join(chance.sample("ABCDEFGHILMNOPRSTU", 7))
+                form = {"revision": shown["revision"], "at": shown["at"]}
+                form["intent"] = {"do": "rack", "rack": rack}
+                shown = client.post(f"{_ANALYSES}/{id}/intents", json=form).json()
+                answered[id] = shown["revision"]
+    with serving(home) as (url, _), api(url) as client:
+        kept = {x: client.get(f"{_ANALYSES}/{x}").json().get("revision", 0) for x in answered}
+    lost = sum(max(answered[x] - kept[x], 0) for x in answered)
+    print(f"{count} times kill -9: {lost} lost of {sum(answered.values()):,} answered changes")
 
 
 def main() -> None:
@@ -213,13 +286,19 @@ def main() -> None:
     parser.add_argument("--timed", type=int, default=5, help="games to go through in the browser")
     parser.add_argument("--clients", type=int, default=20)
     parser.add_argument("--seconds", type=float, default=300, help="for which they go on")
+    parser.add_argument("--pause", type=float, default=0.5, help="after each thing that one does")
+    parser.add_argument("--kills", type=int, default=20, help="of the server, in mid-edit")
     given, engine = parser.parse_args(), Engine()
     games = [played(engine, seed) for seed in range(max(given.timed, 20))]
-    with serving(games, given.games) as (url, pid):
-        if given.timed:
-            pages(url, games[: given.timed], given.games)
-        if given.clients:
-            crowd(url, pid, game_positions(engine, 100), given.clients, given.seconds)
+    with tempfile.TemporaryDirectory() as folder:
+        stock(home := Path(folder), games, given.games)
+        with serving(home) as (url, pid):
+            if given.timed:
+                pages(url, games[: given.timed], given.games)
+            if given.clients:
+                crowd(url, pid, games, given)
+        if given.kills:
+            crashes(home, given.kills)
 
 
 if __name__ == "__main__":
