@@ -112,6 +112,22 @@ def test_a_puzzle_is_judged_by_the_kept_list_that_it_names(study, kibitz, write)
     assert study("export", "--history").split()[-1].endswith(",mine")
 
 
+def test_a_puzzle_waits_for_the_list_that_it_was_made_with(study, kibitz, write):
+    puzzles = [
+        {"cgp": f"{cgp(CAT, 'SUUVVWW/')} lex theirs;", "answer": "8G ...V"},
+        {"cgp": cgp(CAT, "SUUVVWY/"), "answer": "8G ...V", "lexicon": "lists/theirs.txt"},
+    ]
+    [result] = study("add", write("puzzles.jsonl", "\n".join(map(json.dumps, puzzles))), "--json")
+    assert result["added"] == 2 and "--name theirs" in result["notes"][0]
+    [status] = study("status", "--json")
+    assert (status["new"], status["set_aside"], status["lists_needed"]) == (0, 2, ["theirs"])
+    words = write("theirs.txt", "CAT\nCATV\nVAT\n")
+    assert study("status", "--lexicon", words, "--json")[0]["new"] == 2
+    kibitz("words", "add", words, "--name", "theirs")
+    out = study(typed="8G CATV\n")
+    assert "best move in theirs?" in out and "Right." in out
+
+
 @pytest.mark.slow
 def test_a_game_gives_its_words_and_its_mistakes(study, kibitz, write, tmp_path, monkeypatch):
     game = write("round.gcg", "#player1 a Ann\n#player2 b Bob\n>a: AELQTUZ 8G LET +6 6\n")

@@ -119,6 +119,15 @@ def test_words_and_puzzles_are_studied(client, empty_box):
     assert len(client.get("/api/study/history.csv").text.splitlines()) == 3
 
 
+def test_a_puzzle_is_not_asked_with_another_list_than_its_own(client, empty_box):
+    line = json.dumps({"cgp": f"{CAT} lex CSW21;", "answer": "8G ...S"})
+    assert client.post("/api/study/cards", json={"file": upload(line)}).json()["added"] == 1
+    asked = client.get("/api/study/puzzles").json()
+    assert (asked["card"], asked["status"]["lists_needed"]) == (None, ["CSW21"])
+    refusal = client.post("/api/study/puzzles/1/attempts", json={"move": "-"})
+    assert "needs the word list 'CSW21'" in refusal.json()["detail"]
+
+
 def test_searches_take_classes_and_lengths_and_words_are_ranked(client):
     def found(route, **form):
         return client.post(f"/api/words/{route}", json=form)

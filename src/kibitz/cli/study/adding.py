@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from kibitz.cli import options, output
-from kibitz.cli.study.opening import of_a_box, open_box
+from kibitz.cli.study.opening import needing, of_a_box, open_box
 from kibitz.cli.words import rank, search
 from kibitz.core.errors import InputError, printable, quoted
 from kibitz.core.io import files
@@ -95,6 +95,8 @@ def add(
         more, code = _from_games(box, played, player, threads, given, notes)
         added += more
     has_own_lists = any(x[2] for x in batches) and not given["lexicon"]
+    if has_own_lists:
+        notes += needing(box.status(kind="puzzle").lists_needed)
     _report("its word list" if has_own_lists else lexicon.name, added, notes, as_json)
     is_vain = added.left_out and not (added.added or added.already)
     sys.exit(output.BAD_INPUT if is_vain and not code else code)

@@ -8,7 +8,7 @@ import click
 
 from kibitz.cli import options, output, writing
 from kibitz.cli.study.adding import add
-from kibitz.cli.study.opening import of_a_box, open_box
+from kibitz.cli.study.opening import needing, of_a_box, open_box
 from kibitz.core.io import files
 
 if TYPE_CHECKING:
@@ -95,8 +95,9 @@ def _status(box: "StudyBox") -> tuple[dict[str, Any], str]:
         lines.append(f"Nothing is due. The next card comes back {when(found.next_due)}.")
     if found.set_aside:
         notes.append(
-            f"Set aside, with no answer in {box.engine.lexicon.name}: "
+            f"Set aside, for another word list than {box.engine.lexicon.name}: "
             f"{output.counted(found.set_aside, 'card')}. To study those, give their --lexicon."
         )
+    notes += needing(found.lists_needed)
     fields = {"next_due": found.next_due and found.next_due.isoformat(), "notes": notes}
     return asdict(found) | fields, "\n".join(lines + notes)

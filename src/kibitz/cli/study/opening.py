@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from kibitz.cli import options, output, writing
+from kibitz.core.errors import printable, quoted
 
 if TYPE_CHECKING:
     from kibitz.scrabble.study import StudyBox
@@ -33,3 +34,12 @@ def open_box(
     source = source_of(engine)
     output.notify(source.notices(engine.lexicon.notes) if source and not learn else engine.notes)
     return StudyBox(engine, db)
+
+
+def needing(lists: tuple[str, ...]) -> list[str]:
+    """A note for each word list that puzzles are waiting for."""
+    return [
+        f"Puzzles that were made with {quoted(x)} are set aside, as that list is not kept. "
+        f"To add it: kibitz words add FILE --name {printable(x[:64])}"
+        for x in lists
+    ]

@@ -14,7 +14,8 @@ from kibitz.core.errors import InputError, printable, quoted
 from kibitz.core.io import files
 from kibitz.core.io.sheets import csv_bytes
 from kibitz.core.versions import fingerprint
-from kibitz.scrabble.engine.engine import Engine, engine_and_position
+from kibitz.scrabble.engine.engine import Engine, engine_and_position, setting_of
+from kibitz.scrabble.formats import cgp
 from kibitz.scrabble.rules.tiles import TileSet
 from kibitz.scrabble.study.box.card_files import puzzle_from
 from kibitz.scrabble.study.box.cards import Added, Card, CardKind, Marking, Status
@@ -72,8 +73,9 @@ class StudyBox:
         return self._add(list(cards.values()), left_out)
 
     def add_puzzles(self, puzzles: Iterable[Puzzle]) -> Added:
+        """One whose word list is not kept is set aside until it is."""
         cards, left_out = {}, []
-        for puzzle in puzzles:
+        for puzzle in map(_naming_its_list, puzzles):
             if language := self._language_if_sound(puzzle):
                 content = json.dumps(asdict(puzzle))
                 cards[puzzle.cgp] = language, puzzle.cgp, content, printable(puzzle.source)
@@ -169,6 +171,8 @@ class StudyBox:
         standings = [self._standing(row, now) for row in rows]
         later = [row["due"] for row, x in zip(rows, standings, strict=True) if x == "later"]
         counts = Counter(standings)
+        aside = (row for row, x in zip(rows, standings, strict=True) if x == "set_aside")
+        lacking = (self._list_lacking(row["question"]) for row in aside if row["puzzle"])
         return Status(
             cards=len(rows),
             due=counts["due"] + counts["changed"],
@@ -176,6 +180,7 @@ class StudyBox:
             later=len(later),
             set_aside=counts["set_aside"],
             next_due=moment(min(later)) if later else None,
+            lists_needed=tuple(dict.fromkeys(filter(None, lacking))),
         )
 
     def to_csv(self, *, history: bool = False) -> bytes:
@@ -223,6 +228,8 @@ class StudyBox:
             raise InputError(f"the study box has no card {id}")
         if (standing := self._standing(row, self._clock())) == "later":
             raise InputError(f"card {id} has been answered already, and is not due yet")
+        if row["puzzle"] and (name := self._list_lacking(row["question"])):
+            raise InputError(f"card {id} needs the word list {quoted(name)}, which is not kept")
         if standing == "set_aside":
             raise InputError(f"card {id} has no answer in {self._list_of(row)}")
         return row
@@ -274,13 +281,23 @@ class StudyBox:
     # Puzzles
 
     def _fits(self, row: Row) -> bool:
+        if self._list_lacking(row["question"]):
+            return False
         return bool(self._language_if_sound(_puzzle_of(row)) == row["language"])
 
+    def _list_lacking(self, question: str) -> str | None:
+        """The list that a position names, if it is not kept and no other was chosen. The usual one
+        is no stand-in: it would call the player's own words phonies, and may have a better move."""
+        with suppress(InputError):
+            setting = setting_of(self.engine, engine_and_position(self.engine, question)[1])
+            return setting.named if setting.words_from == "default" else None
+        return None
+
     def _language_if_sound(self, puzzle: Puzzle) -> str | None:
-        """None unless the answer can be played, in the word list that the position is read with."""
+        """None unless the answer can be played, as far as can be told without a lacking list."""
         with suppress(InputError):
             engine, position = engine_and_position(self.engine, puzzle.cgp)
-            if not engine.score(position, puzzle.answer).invalid:
+            if not engine.score(position, puzzle.answer).invalid or self._list_lacking(puzzle.cgp):
                 return _language_of(position.rules.tiles)
         return None
 
@@ -291,6 +308,16 @@ class StudyBox:
             return judge_attempt(puzzle, move, self.engine)
         answer = puzzle.display or puzzle.answer
         return Attempt("", False, f"The answer is {answer}. {puzzle.reason}".strip())
+
+
+def _naming_its_list(puzzle: Puzzle) -> Puzzle:
+    """The position of one that was made with a file of words does not name that."""
+    with suppress(InputError):
+        *fields, operations = cgp.split(puzzle.cgp)
+        stated, name = cgp.operations(operations), Path(puzzle.lexicon).stem.replace(";", "")
+        if name and "lex" not in stated:
+            return replace(puzzle, cgp=" ".join([*fields, cgp.joined(stated | {"lex": name})]))
+    return puzzle
 
 
 def _language_of(tiles: TileSet) -> str:

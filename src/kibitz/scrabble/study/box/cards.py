@@ -69,3 +69,4 @@ class Status:
     later: int
     set_aside: int  # they have no answer in this word list, or are for other tiles
     next_due: datetime | None  # of the `later` ones
+    lists_needed: tuple[str, ...] = ()  # that puzzles among the `set_aside` name, and are not kept

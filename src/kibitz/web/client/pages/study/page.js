@@ -15,7 +15,8 @@ import { askAlphagram } from "./alphagrams.js";
 import { askPuzzle } from "./puzzles.js";
 
 /** @import { Desk } from "./desk.js" */
-/** @typedef {{ cards: number, due: number, new: number, later: number, set_aside: number, next_due: string | null }} Status */
+/** @typedef {Record<"cards" | "due" | "new" | "later" | "set_aside", number>} Counts */
+/** @typedef {Counts & { next_due: string | null, lists_needed: string[] }} Status */
 
 const EMPTY = {
   words: ["You have no words to study yet", "Each card comes back just as you are about to forget it."],
@@ -42,7 +43,10 @@ function showCounts(status) {
   const parts = Object.entries(counts).flatMap(([name, count]) =>
     count ? `${count.toLocaleString("en")} ${name}` : [],
   );
-  $("counts").textContent = [...parts, ...(asked ? [`${right} of ${asked} right`] : [])].join(" · ");
+  if (asked) parts.push(`${right} of ${asked} right`);
+  $("counts").textContent = parts.map((part) => part.replaceAll(" ", "\u00a0")).join(" · ");
+  const needed = status.lists_needed.map((name) => `Puzzles made with ${name} wait until you add a list of that name.`);
+  $("needed").textContent = needed.join(" ");
 }
 
 const recount = async () => showCounts((await counting.of(next())).status);
@@ -71,7 +75,7 @@ function showRest({ cards, due, new: fresh, next_due, set_aside }) {
     due + fresh
       ? [el("h2", {}, `You skipped ${counted(due + fresh, "card")}`), button("Go back to them", again)]
       : [el("h2", {}, title), el("p", {}, text), start],
-    set_aside > 0 && note(`Set aside, with no answer in the word list: ${counted(set_aside, "card")}.`),
+    set_aside > 0 && note(`Set aside, for another word list: ${counted(set_aside, "card")}.`),
   );
   return $("resting");
 }
@@ -137,8 +141,10 @@ $("kinds").onchange = guarded($("top"), () => {
   [asked, right] = [0, 0];
   return deal(false);
 });
-lists.onChoose = () =>
-  kind === "words" ? deal(false) : history.replaceState(null, "", queryOf({ kind, lexicon: lists.value }));
+lists.onChoose = () => {
+  history.replaceState(null, "", queryOf({ kind, lexicon: lists.value }));
+  return kind === "words" ? deal(false) : refresh(); // a list that was just added may bring puzzles back
+};
 hooks.checked = localStorage.hooks === "true";
 hooks.onchange = guarded($("settings"), () => {
   localStorage.hooks = hooks.checked;
