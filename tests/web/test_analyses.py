@@ -198,12 +198,26 @@ def round_trip(client, path):
     before = GameRecord.from_text(GameRecord(path).to_gcg())
     assert (after.events, after.names) == (before.events, before.names), path.name
     assert after.players == before.players and after.position() == before.position()
-    assert after.lexicon == (before.lexicon or "enable")
+    assert after.lexicon == before.lexicon  # which is not guessed
     assert set(header_of(before)) <= set(header_of(after)), path.name
 
 
 def test_a_game_is_saved_as_it_was_opened(client):
     round_trip(client, DOCS / "sample.gcg")
+
+
+def test_a_saved_game_names_a_word_list_only_if_that_is_known(client):
+    sheet = Sheet(client, file=upload("#player1 a Ann\n#player2 b Bob\n>a: 8G QI +22 22\n"))
+    assert sheet.record().lexicon is None
+    assert "enable" not in client.get(f"/api/library/{sheet.view['id']}").json()["detail"]
+    sheet.do("lexicon", lexicon="enable")
+    assert sheet.record().lexicon == "enable"
+    assert Sheet(client, intent={"do": "play", "move": "8G QAT"}).record().lexicon == "enable"
+
+
+def test_a_file_that_is_neither_a_game_nor_a_position_is_named(client):
+    with pytest.raises(InputError, match=r"notes\.txt is not a GCG, and as a position, the grid"):
+        Sheet(client, file=upload("Milk\nEggs\n", "notes.txt"))
 
 
 @needs_shared

@@ -39,7 +39,12 @@ def from_file(file: Upload, choices: UserChoices, turn: int | None) -> Analysis:
     if not format_of(data, file.label) and len(data) <= _LONGEST_POSITION:
         if not (position := text.decode(data, file.label)).strip():
             raise InputError(f"{file.label} is empty")
-        return from_position(position, choices)
+        try:
+            return from_position(position, choices)
+        except InputError as error:
+            if not file.name:
+                raise
+            raise InputError(f"{file.label} is not a GCG, and as a position, {error}") from None
     record = records.read_record(data, file.label, choices)
     state = tree.state_at(record.root)
     raw = RawPosition(state.board, state.racks, state.scores, state.scoreless, state.operations)

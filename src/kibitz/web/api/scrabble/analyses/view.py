@@ -136,7 +136,7 @@ def listing(analysis: Analysis) -> tuple[str, str, str]:
     parts = [
         "{} to {}".format(*end.scores),
         f"{turns} turn{'' if turns == 1 else 's'}",
-        analysis.setting.named or analysis.setting.words.name,
+        _played_with(analysis),
         facts.file,
     ]
     text = [*facts.names, *(facts.nicknames or ()), *(x.partition(" ")[2] for x in facts.header)]
@@ -147,9 +147,15 @@ def listing(analysis: Analysis) -> tuple[str, str, str]:
 
 
 def gcg(analysis: Analysis, at: int) -> str:
-    facts, setting = analysis.facts, analysis.setting
+    facts = analysis.facts
     players = dict(enumerate(zip(facts.nicknames or facts.names, facts.names, strict=True)))
     header = facts.header
-    if not lexicon_in(header):
-        header = records.with_lexicon(header, setting.named or setting.words.name)
+    if not lexicon_in(header) and (name := _played_with(analysis)):
+        header = records.with_lexicon(header, name)
     return records.gcg_of(analysis.end_of(at), players, header, {})
+
+
+def _played_with(analysis: Analysis) -> str | None:
+    """None if it is from a file that names no word list: the one in use is then only a guess."""
+    facts, setting = analysis.facts, analysis.setting
+    return lexicon_in(facts.header) or setting.named or (None if facts.file else setting.words.name)
