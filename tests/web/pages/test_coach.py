@@ -90,6 +90,20 @@ def test_a_review_goes_on_when_its_page_is_left(page, client):
     expect(page.locator("#who")).to_contain_text("Turn 1")
 
 
+def test_a_game_that_was_entered_is_reviewed(page, client):
+    def static(route):
+        route.continue_(post_data=json.dumps(route.request.post_data_json | {"time": 0}))
+
+    sheet = Sheet(client, file=upload(missed_bingo("Di").replace("#lexicon enable\n", "")))
+    page.route("**/api/reviews?*", static)
+    page.goto(f"/analysis/{sheet.view['id']}")
+    button(page, "Review").click()
+    button(page, "Open it").click()
+    expect(page.locator("#who")).to_have_text("Turn 1: Di")
+    page.get_by_text("Judged by enable").click()
+    expect(page.get_by_text("The game names no word list")).to_be_visible()
+
+
 def test_why_marks_its_squares_and_an_answer_goes_with_its_question(page, client):
     def fewer_rollouts(route):
         route.continue_(post_data=json.dumps(route.request.post_data_json | {"rollouts": 200}))
@@ -102,6 +116,7 @@ def test_why_marks_its_squares_and_an_answer_goes_with_its_question(page, client
     page.fill(".why [name=other]", "pass")
     expect(page.locator(".why td")).to_have_count(0)
     page.keyboard.press("Enter")
+    page.locator(".why .facts button").first.click()
     expect(page.locator(".why .marked").first).to_be_visible()
     page.locator(".why .summary button").focus()
     expect(page.locator(".why .marked")).to_have_count(0)

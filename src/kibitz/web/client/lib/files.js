@@ -4,19 +4,22 @@ import { el } from "./dom.js";
 
 const LARGEST = 35e6;
 
+/** One file cannot be sent. */
+export class FileError extends Error {}
+
 /**
  * @param {File} file
  * @returns {Promise<{ name: string, content: string }>}
  */
 export function upload(file) {
   if (file.size > LARGEST) {
-    throw new Error(`${file.name} is over ${LARGEST / 1e6} MB; the kibitz command takes larger files`);
+    throw new FileError(`${file.name} is over ${LARGEST / 1e6} MB; the kibitz command takes larger files`);
   }
   return new Promise((resolve, reject) => {
     const reader = new FileReader();
     reader.onload = () =>
       resolve({ name: file.name.slice(-300), content: `${reader.result}`.split("base64,")[1] ?? "" });
-    reader.onerror = () => reject(new Error(`${file.name} cannot be read`));
+    reader.onerror = () => reject(new FileError(`${file.name} cannot be read`));
     reader.readAsDataURL(file);
   });
 }

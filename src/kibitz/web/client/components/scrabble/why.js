@@ -139,12 +139,14 @@ export function askWhy({ position, lexicon, last }, move, other = "") {
     fill(
       answer,
       el("div", { class: "summary" }, buttons.get(undefined)),
+      found.notes.map(note),
       wideTable([["Move", "Score", "Leave", "Win", "Equity"], rows]),
       groups,
       partsOf(found),
-      [methodOf(found), ...found.notes].map(note),
+      note(methodOf(found)),
     );
-    choose(drawable.find((fact) => fact.kind !== "line"));
+    // A score or a line is plain from the two moves, so those are drawn instead.
+    choose(drawable.find((fact) => fact.kind !== "line" && fact.kind !== "score"));
   }
 
   const compare = guarded(words, async () => {

@@ -1,4 +1,5 @@
 import { GameList, showMissing } from "../../components/game-list.js";
+import { Job } from "../../components/job.js";
 import { Lexicons } from "../../components/lexicons.js";
 import { bringOver } from "../../components/scrabble/bring-over.js";
 import { MoveEntry } from "../../components/scrabble/move-entry.js";
@@ -59,6 +60,7 @@ function show(view, intent) {
   sheet.show(view.rows, view.names, view.at); // last, as those change its height
   for (const way of ["undo", "redo"]) $(way, HTMLButtonElement).disabled = !view.ways.includes(way);
   $("save", HTMLButtonElement).disabled = $("link", HTMLButtonElement).disabled = !view.id;
+  $("review", HTMLButtonElement).disabled = !view.is_game || !view.rows.length;
   lists.value = view.lexicon;
   const [summary, warnings] = $("warnings").children;
   $("warnings").hidden = !view.warnings.length;
@@ -201,10 +203,25 @@ addEventListener("paste", (event) => {
   guarded(isForField ? files : centre, load)(text);
 });
 $("link").onclick = guarded(files, () => session.view && copy(location.origin + addressOf(session.view), $("link")));
-$("save").onclick = guarded(files, async () => {
+
+/** The line that is on show. */
+async function gcgFile() {
   const { id, at, is_game, heading } = await session.go();
   if (!is_game) throw new Error("a GCG starts from an empty board; copy this position's CGP or link instead");
-  download(`${heading}.gcg`, await (await request(`/scrabble/analyses/${id}/game.gcg?at=${at}`)).blob());
+  return new File([await (await request(`/scrabble/analyses/${id}/game.gcg?at=${at}`)).blob()], `${heading}.gcg`);
+}
+
+$("save").onclick = guarded(files, async () => {
+  const file = await gcgFile();
+  download(file.name, file);
+});
+$("review").onclick = guarded(files, async () => {
+  if (!$("reviewing").hidden) return;
+  /** @type {{ id: string } | undefined} */
+  const made = await $("reviewing", Job).run("/reviews", { files: [await upload(await gcgFile())] }, "Reviewing");
+  if (!made) return;
+  const open = () => location.assign(`/review/${made.id}`);
+  toast("The review is ready.", { label: "Open it", run: open });
 });
 lists.onChoose = (lexicon) =>
   session.view?.id ? session.send({ do: "lexicon", lexicon }) : session.begin({ lexicon, draft: true });

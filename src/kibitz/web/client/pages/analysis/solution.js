@@ -62,7 +62,7 @@ export class Solution {
     const rows = [
       ...buttons,
       el("div", { "data-seat": seat(ending.side) }, ending.name, el("b", {}, signed(ending.score))),
-      el("div", { class: "sum" }, `Spread for ${mover}`, el("b", {}, signed(value))),
+      el("div", { class: "sum" }, `Gain for ${mover}`, el("b", {}, signed(value))),
     ];
     refill(
       this.node,

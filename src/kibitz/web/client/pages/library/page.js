@@ -3,7 +3,7 @@ import { bringOver } from "../../components/scrabble/bring-over.js";
 import { api, Refusal } from "../../lib/api.js";
 import { $, el, fill, valuesOf } from "../../lib/dom.js";
 import { guarded, showError } from "../../lib/errors.js";
-import { upload, whenOpened } from "../../lib/files.js";
+import { FileError, upload, whenOpened } from "../../lib/files.js";
 import { counted } from "../../lib/text.js";
 
 const SHELVES = { "": "All", ...KINDS, deleted: "Deleted" };
@@ -38,7 +38,7 @@ async function add(files) {
       try {
         ids.add((await api("/scrabble/analyses", { file: await upload(file), brief: true })).id);
       } catch (error) {
-        if (!(error instanceof Refusal)) throw error;
+        if (!(error instanceof Refusal || error instanceof FileError)) throw error;
         const cause = error.message.startsWith(file.name) ? error.message : `${file.name}: ${error.message}`;
         $("refused").append(el("li", {}, cause));
       }
@@ -65,7 +65,7 @@ games.onCount = (total) => {
 };
 $("stop").onclick = () => waiting.splice(0);
 form.onsubmit = $("search").oninput = $("shelves").onchange = guarded($("found"), search);
-whenOpened($("open", HTMLInputElement), guarded($("adding"), add));
+whenOpened($("open", HTMLInputElement), guarded($("adding"), add), ".gcg");
 addEventListener("pageshow", (event) => event.persisted && guarded($("found"), search)());
 
 const { failure } = await bringOver();

@@ -10,7 +10,7 @@ import { api } from "../../lib/api.js";
 import { $, el, fill, note } from "../../lib/dom.js";
 import { guarded } from "../../lib/errors.js";
 import { download, upload } from "../../lib/files.js";
-import { capitalised, percent, sentence } from "../../lib/text.js";
+import { capitalised, counted, percent, sentence } from "../../lib/text.js";
 import { chanceGraph, rowOf } from "./graphs.js";
 import { addToStudy } from "./lessons.js";
 import { showAsPuzzle, showJudged } from "./turn.js";
@@ -102,9 +102,12 @@ export function showGame(id, season, number, game, place) {
     return el("li", {}, el("button", { class: "quiet", onclick }, el("b", {}, n + 1), moment.text));
   });
   fill($("moments"), moments);
-  const list = `Judged by ${game.lexicon}${game.is_kept ? "" : ", which you no longer keep"}.`;
-  const notes = season.games.length > 1 ? game.notes : season.notes;
-  fill($("remarks"), [list, ...notes, ...game.warnings.map((text) => sentence(`warning, ${text}`))].map(note));
+  const warnings = game.warnings.map((text) => sentence(`warning, ${text}`));
+  const remarks = [...(season.games.length > 1 ? [] : season.faults), ...game.notes, ...warnings];
+  const list = `Judged by ${game.lexicon}${game.is_kept ? "" : ", which you no longer keep"}`;
+  $("judged").textContent = remarks.length ? `${list} · ${counted(remarks.length, "note")}` : list;
+  $("judging", HTMLDetailsElement).open = season.games.length === 1 && season.faults.length > 0;
+  fill($("remarks"), remarks.map(note));
   fill($("learning"));
   $("game").classList.toggle("empty", !turns.length);
 

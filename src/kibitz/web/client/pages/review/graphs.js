@@ -7,6 +7,7 @@ import { svg } from "../../lib/dom.js";
 /** @import { Game, Player } from "./types.js" */
 
 const [WIDTH, LEFT, RIGHT, TOP, BOTTOM] = [380, 40, 370, 8, 118];
+const FLAG = 14; // the side of a turning point's number
 const y = scale(0, 1, BOTTOM, TOP);
 
 /** Its scale runs from 0 to 100%. @param {string} label @param {number} height @param {...Child} parts */
@@ -32,17 +33,22 @@ export function chanceGraph(game, at, choose) {
   const after = game.turns.map((turn) => (turn.seat ? 1 - turn.win : turn.win));
   const [chances, x] = [[game.split.start, ...after], scale(-1, after.length - 1, LEFT, RIGHT)];
   const points = chances.map((chance, n) => `${x(n - 1)},${y(chance)}`).join(" ");
+  /** @type {[across: number, head: number][]} */
+  const flags = [];
   const moments = game.story.moments.map((moment, n) => {
-    // A draw comes before its move, and their flags are of two heights, so that they stay apart.
+    // A draw comes before its move.
     const [row, isDraw] = [rowOf(game, moment), moment.kind === "draw"];
     const [across, foot] = isDraw ? [x(row - 0.5), y((chances[row] + after[row]) / 2)] : [x(row), y(after[row])];
-    const head = foot + (foot < y(0.5) ? 1 : -1) * (isDraw ? 17 : 34);
+    const step = foot < y(0.5) ? FLAG + 2 : -FLAG - 2;
+    let head = foot + step;
+    while (flags.some(([x, y]) => Math.abs(x - across) <= FLAG && Math.abs(y - head) <= FLAG)) head += step / 4;
+    flags.push([across, head]);
     return svg(
       "g",
       { class: "moment" },
       svg("title", {}, moment.text),
       line(across, foot, across, head),
-      svg("rect", { x: across - 7, y: head - 7, width: 14, height: 14, rx: 3 }),
+      svg("rect", { x: across - FLAG / 2, y: head - FLAG / 2, width: FLAG, height: FLAG, rx: 3 }),
       text(across, head, n + 1, "middle"),
     );
   });
