@@ -24,6 +24,11 @@ def together(*options: Callable[[Any], Any]) -> Callable[[_Command], _Command]:
     return add
 
 
+def player(purpose: str) -> Callable[[_Command], _Command]:
+    help = f"{purpose} Give it again for other nicknames."
+    return click.option("--player", multiple=True, metavar="NAME", help=help)
+
+
 as_json = click.option(
     "--json", "as_json", is_flag=True, help="Print each result as a line of JSON."
 )

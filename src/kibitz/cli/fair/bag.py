@@ -14,12 +14,7 @@ from kibitz.core.io import files
 
 @click.command(cls=writing.Command)
 @click.argument("paths", metavar="[FILE_OR_FOLDER]...", nargs=-1)
-@click.option(
-    "--player",
-    multiple=True,
-    metavar="NAME",
-    help="Give it again for other nicknames.  [default: whoever has the most games]",
-)
+@options.player("By default, whoever has the most games.")
 @click.option("--library", is_flag=True, help="Take the games that `kibitz serve` keeps, too.")
 @click.option("--report", type=writing.OUTPUT, metavar="FILE.html", help="Write the page.")
 @options.rules

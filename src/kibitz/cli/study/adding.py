@@ -32,12 +32,7 @@ _Batch = tuple[str, Sequence[str], Sequence["Puzzle"]]  # a source, with its wor
 @click.option("--top", type=int, metavar="K", help="Of the ranking.  [default: all]")
 @click.option("--anagram", metavar="LETTERS", help="What `words anagram` finds.")
 @click.option("--match", metavar="PATTERN", help="What `words match` finds.")
-@click.option(
-    "--player",
-    multiple=True,
-    metavar="NAME",
-    help="In games, only their mistakes. Give it again for other nicknames.",
-)
+@options.player("In games, only their mistakes.")
 @search.lengths
 @rank.self_play
 @of_a_box

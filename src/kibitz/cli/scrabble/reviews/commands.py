@@ -25,12 +25,7 @@ _PLAYERS_SHOWN, _WORDS_SHOWN = 20, 30
 
 _of_games = options.together(
     click.argument("paths", metavar="FILE_OR_FOLDER...", nargs=-1, required=True),
-    click.option(
-        "--player",
-        multiple=True,
-        metavar="NAME",
-        help="Only their games. Give it again for other nicknames.",
-    ),
+    options.player("Only their games."),
     click.option("--alias", multiple=True, metavar="OTHER=NAME", help="Merge two names."),
     click.option("--seed", default=0, help="For judging moves, not for luck.  [default: 0]"),
     options.rules,

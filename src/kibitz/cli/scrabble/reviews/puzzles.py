@@ -25,12 +25,7 @@ _PRACTISE = "To practise them, add --json and pipe them to `kibitz study add -`.
 @click.command()
 @click.argument("paths", metavar="[FILE_OR_FOLDER]...", nargs=-1)
 @click.option("--count", type=int, metavar="N", help="From self-play; or with games, the most.")
-@click.option(
-    "--player",
-    multiple=True,
-    metavar="NAME",
-    help="Only their mistakes. Give it again for other nicknames.",
-)
+@options.player("Only their mistakes.")
 @options.rules
 @options.leaves
 @options.win_model
