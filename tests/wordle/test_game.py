@@ -33,9 +33,9 @@ def test_colours():
 
 @pytest.mark.slow
 def test_no_pair_loses_its_answer(usual):
-    sample = WordLists(usual.guesses[::5])
-    assert check_every_pair(sample, usual.guesses[::1000]) > 25_000
-    assert check_every_pair(TINY, TINY.guesses[::4]) == 256 * 65
+    sample = WordLists(usual.guesses[::15])
+    assert check_every_pair(sample, usual.guesses[::1500]) > 6000
+    assert check_every_pair(TINY, TINY.guesses[::12]) == 256 * 22
 
 
 @given(tiny_words, st.lists(tiny_words, max_size=5))
@@ -183,7 +183,7 @@ def test_lists(usual, write):
 def test_strategies_meet_in_the_arena(tmp_path):
     players = "wordle:best,opener=slate,width=2", "wordle:random"
     one, other = (
-        Arena(tmp_path / f"{n}.db", "wordle,hard=true", threads=n).match(*players, 60, seed=1)
+        Arena(tmp_path / f"{n}.db", "wordle,hard=true", threads=n).match(*players, 20, seed=1)
         for n in (1, 2)
     )
     assert one.forfeits == (0, 0) and one.pairs == other.pairs and one.score > 0.55

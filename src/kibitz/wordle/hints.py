@@ -89,7 +89,7 @@ def hint(
     def search(task: Task) -> Hint:
         limited = effort.limit(task)
         try:
-            best = search_for(words, lists, given, hard, tries - len(given), task, effort.room)
+            best = search_for(words, lists, given, hard, tries - len(given), task, room=effort.room)
             best.run(top, limited)
         except Stopped:
             return found

@@ -116,13 +116,9 @@ class _Reviewer:
         if turn not in self.known:
             game, task, words = self.game, self.task, self._fitting(turn)
             word, shown = game.clues[turn] if turn < len(game.clues) else (game.answer, "")
-            limited, clues, room = (
-                self.effort.limit(task, 1 / 2),
-                game.clues[:turn],
-                self.effort.room,
-            )
+            limited = self.effort.limit(task, 1 / 2)
             search = search_for(
-                words, game.lists, clues, game.hard, game.tries - turn, task, room, [word]
+                words, game.lists, game.clues[:turn], game.hard, game.tries - turn, task, [word]
             )
             search.run(1, limited)
             if not (best := search.suggestions(1)):

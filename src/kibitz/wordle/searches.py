@@ -19,14 +19,14 @@ def search_for(
     hard: bool,
     tries: int,
     task: Task,
-    room: float,
     also: Sequence[str] = (),
+    room: float = 1,
 ) -> EvenSearch | WeightedSearch:
-    """`tries` are those that are left, `room` is the effort's, and `also` will be judged.
+    """`tries` are those that are left, `also` will be judged, and `room` is an effort's.
 
     Raises `Stopped`.
     """
     is_even = len(set(words.chances.values())) == 1 and len(words.chances) <= _MOST_EVEN
     if is_even and lists.is_stated:
         return EvenSearch(words, lists, clues, hard, tries, task, room)
-    return WeightedSearch(words, lists, clues, hard, tries, task, room, also)
+    return WeightedSearch(words, lists, clues, hard, tries, task, also, room)

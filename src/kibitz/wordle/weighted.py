@@ -52,8 +52,8 @@ class WeightedSearch:
         hard: bool,
         tries: int,
         task: Task,
-        room: float = 1,
         also: Sequence[str] = (),
+        room: float = 1,
         build: str | None = None,
     ) -> None:
         self.notes: list[str] = []
@@ -61,7 +61,7 @@ class WeightedSearch:
         self._words, self._task, self._tries = words, task, tries if tries > 0 else _OVERTIME
         self._is_stated = lists.is_stated
         self._penalty = _STATED_PENALTY if lists.is_stated else _USUAL_PENALTY
-        chances, guesses = self._fit_in_memory(words.chances, lists, round(room * _TABLE_BYTES))
+        chances, guesses = self._fit_in_memory(words.chances, lists, room)
         self._table = table = Table(list(chances), [*guesses, *also], build)
         table.fill(task.stop)
         weights = array("q", (max(round(x * _WHOLE), 1) for x in chances.values()))
@@ -80,22 +80,23 @@ class WeightedSearch:
         self._found: dict[int, _Found] = {}
 
     def _fit_in_memory(
-        self, chances: dict[str, float], lists: WordLists, table_bytes: int
+        self, chances: dict[str, float], lists: WordLists, room: float
     ) -> tuple[dict[str, float], Sequence[str]]:
         """The answers to play for, likeliest first, and the guesses to try."""
-        pairs, guesses = table_bytes // pair_bytes(lists.length), lists.guesses
+        pairs, guesses = round(room * _TABLE_BYTES) // pair_bytes(lists.length), lists.guesses
         self._is_complete = len(chances) * len(guesses) <= pairs
         if self._is_complete:
             return chances, guesses
-        most = math.isqrt(pairs + _FEWEST_GUESSES**2 // 4) - _FEWEST_GUESSES // 2
+        fewest = round(room * _FEWEST_GUESSES)
+        most = math.isqrt(pairs + fewest**2 // 4) - fewest // 2
         if len(chances) > most:
             chances = _sample(chances, most)
             self.notes.append(
                 f"With so many words left, a sample of {len(chances):,} stood for them, so the "
                 "true figures are higher."
             )
-        room = pairs // len(chances) - len(chances)
-        return chances, likeliest_first(guesses, list(chances))[:room]
+        others = pairs // len(chances) - len(chances)
+        return chances, likeliest_first(guesses, list(chances))[:others]
 
     def run(self, top: int, limited: Task) -> None:
         """One suggestion is found however soon the `limited` task stops."""
