@@ -29,6 +29,12 @@ def test_replay_walks_a_collection_and_counts(kibitz, write):
     assert (found["result"], found["branches"][0]["move"]) == ("B+24", "A5")
 
 
+def test_the_count_of_an_unfinished_game_says_so(kibitz, write):
+    path = write("open.sgf", "(;SZ[7]RU[Korean]KM[0.5];B[cc];W[ee])")
+    [found] = kibitz("go", "replay", path, "--score", "--json")
+    assert "not finished: 47 points are still open" in found["notes"][0]
+
+
 def test_playouts(kibitz):
     [found] = kibitz("go", "playouts", "--size", 9, "--count", 2000, "--seed", 1, "--json")
     assert found["playouts"] == 2000 and 109 < found["mean_moves"] < 113

@@ -203,6 +203,11 @@ def test_what_lizzie_sends():
     assert {"B2"} <= {x["move"] for x in moves_in(allowed)} <= {"A1", "B1", "B2", "pass"}
 
 
+def test_stop_ends_an_analysis():
+    *_, analysis, stopped = talk("boardsize 5 / kata-analyze B 50 / stop")
+    assert analysis.startswith("=\ninfo ") and stopped == "="
+
+
 def test_katago_s_analysis_is_for_the_mover():
     asked = "kata-analyze W interval 10 maxmoves 2 rootInfo true pvVisits true ownership true"
     board = drawn("..XO... ..XO... ..XO... ..XOOOO ..XXXXX ....... .......", komi=0.5)

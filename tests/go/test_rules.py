@@ -82,6 +82,11 @@ def test_open_neutral_points_make_no_seki():
     assert japanese(".X... XX... ..... ...OO ...O.").seki() == []
 
 
+def test_a_gap_in_a_wall_leaves_points_open_but_neutral_points_do_not():
+    assert japanese(WALLS.format(*"....")).open_points() == []
+    assert len(japanese("..XO. ..XO. ...O. ..XO. ..XO.").open_points()) == 11
+
+
 def test_a_point_that_must_be_filled_is_not_territory():
     # Once D1 is filled, by either player, C1 has to be connected at B1.
     board = japanese("..XO. ..XO. .XXO. .XOOO X.X.O")

@@ -254,6 +254,7 @@ def test_a_changed_board_becomes_the_main_line(undone, played):
         ("RU[japanese]KM[7.5]", "japanese", ""),
         ("KM[6.5]", "japanese", "names no rules"),
         ("KM[7.5]", "area", "names no rules"),
+        ("KM[0.5]PC[IGS:  a Go server]", "japanese", "names no rules"),
         ("RU[GOE]KM[8]", "area", "does not know its rules, 'GOE'"),
         ("RU[Chinese]KM[0.5]HA[2]AB[aa][bb]", "chinese", ""),
         ("RU[Chinese]KM[0.5]HA[2]AB[aa][bb]AP[Kibitz:0.1.0]", "area", ""),
@@ -276,3 +277,14 @@ def test_rules_are_written(rules, handicap):
 def test_suicide_is_read_where_the_rules_allow_it():
     text = "(;SZ[5]RU[Tromp-Taylor]AW[ac][bb][ba];B[aa];W[ee];B[ab])"
     assert counts(GameRecord.from_text(text)) == (5, 3, 0, 4)
+
+
+def test_suicide_is_let_pass_under_unknown_rules_and_in_a_variation():
+    game = "(;SZ[5]KM[8]{}AW[ac][bb][ba];B[aa];W[ee]{})".format
+    ing = GameRecord.from_text(game("RU[GOE]", ";B[ab]"))
+    shown = GameRecord.from_text(game("", "(;B[dd])(;B[ab])"), variation=2)
+    for record in ing, shown:
+        assert counts(record) == (5, 3, 0, 4) and "move 3 is a suicide" in record.warnings[-1]
+        assert record.position(3).play("A4") == record.board and "RU[A" not in record.to_sgf()
+    with pytest.raises(FileFormatError, match="variation 2, move 3, Black: A4 is suicide"):
+        GameRecord.from_text(game("RU[Korean]", "(;B[dd])(;B[ab])"), variation=2)

@@ -193,6 +193,11 @@ class Board:
         found = territory.seki(self._steps[-1].stones, self._without(dead), self.size)
         return [vertices(self.size)[at] for at in sorted(found)]
 
+    def open_points(self, dead: Iterable[str] = ()) -> list[str]:
+        """Where the borders are not closed yet. `score` gives these points to nobody."""
+        found = territory.open_points(self._without(dead), self.size)
+        return [vertices(self.size)[at] for at in sorted(found)]
+
     def score(self, dead: Iterable[str] = ()) -> float:
         """Black's lead by the rules, with komi counted, once the `dead` stones are taken off."""
         black, white = self.count(dead).values()

@@ -97,7 +97,8 @@ class GameRecord:
         self.variation = whole_number(f"{place}: the variation", variation, 1, self.variations)
         line = nodes.line_of(root, lines, variation)
         place += "" if variation == 1 else f", variation {variation}"
-        self.board, self.assumes_rules, warnings = reading.replay(line, place, self._rules)
+        replayed = reading.replay(line, place, self._rules, is_main=variation == 1)
+        self.board, self.assumes_rules, warnings = replayed
         self.warnings = warnings + self._doubts
         if self._file.gaps[game].lstrip().startswith(";"):
             self.warnings.append("a bracket ends the game, but more nodes follow it")
@@ -121,7 +122,7 @@ class GameRecord:
     def notes(self) -> list[str]:
         """The warnings, and what was assumed of the rules."""
         counting = "Japanese rules are" if self.board.rules.territory else "area scoring is"
-        assumed = f"it names no rules, so {counting} assumed from its komi"
+        assumed = f"it names no rules, so {counting} assumed"
         return self.warnings + ([assumed] if self._lacks_rules else [])
 
     def select(self, *, game: int | None = None, variation: int = 1) -> Self:

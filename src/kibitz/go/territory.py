@@ -12,6 +12,7 @@ from kibitz.go.grid import BLACK, EMPTY, WHITE
 
 _MOST_SHARED = 4  # points in a space that a seki shares; a larger one is still open
 _LARGEST_NAKADE = 6
+_MOST_NEUTRAL = 7  # points in one space between the colours, when a game is counted
 
 
 class _Group(NamedTuple):
@@ -49,6 +50,12 @@ def false_points(alive: bytes, size: int) -> set[int]:
                     break
                 found.add(point)
     return found
+
+
+def open_points(alive: bytes, size: int) -> set[int]:
+    """The spaces that nobody has enclosed, and that are too large to be only neutral points."""
+    spaces = (x for kind, x, _ in grid.regions(grid.owners(alive, size), size) if kind == EMPTY)
+    return {at for space in spaces if len(space) > _MOST_NEUTRAL for at in space}
 
 
 def _liberties(stones: bytearray, size: int, point: int) -> set[int]:

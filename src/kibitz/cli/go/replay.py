@@ -34,9 +34,11 @@ def replay(
         fields["branches"] = [branch._asdict() for branch in record.branches]
     dead, count = list[str](), list[str]()
     if score:
-        fields |= _count(board) | {"notes": record.notes}
-        dead = fields["dead"]
+        fields |= _count(board)
+        doubts = _doubts(board, dead := fields["dead"])
+        fields["notes"] = record.notes + doubts
         count = [f"{'# is dead. ' if dead else ''}As it stands, the count is {fields['result']}."]
+        count += doubts
     result = f" Result: {printable(record.result)}" if record.result else ""
     comment = record.comments.get(played, "")
     lines = [
@@ -60,6 +62,15 @@ def _count(board: "Board") -> dict[str, Any]:
     lead = board.score(dead := Player().dead_stones(board))
     terms = {"rules": board.rules.title, "komi": board.komi, "prisoners": board.prisoners}
     return terms | {"dead": dead, "seki": board.seki(dead), "lead": lead, "result": result_of(lead)}
+
+
+def _doubts(board: "Board", dead: list[str]) -> list[str]:
+    if not (points := board.open_points(dead)):
+        return []
+    return [
+        f"The game is not finished: {len(points)} points are still open, and count for nobody. "
+        "`kibitz go analyze --move` estimates the score."
+    ]
 
 
 def _elsewhere(record: "GameRecord") -> list[str]:

@@ -291,6 +291,10 @@ class Session:
     def kata_analyze(self, *arguments: str) -> None:
         self._analyze(request_of(arguments, self._board), displays.kata_info)
 
+    @command()
+    def stop(self) -> None:
+        """Any command ends an analysis. This is KataGo's one that does nothing else."""
+
     @command("lz-genmove_analyze")
     def leela_genmove(self, *arguments: str) -> str:
         return self._move_aloud(request_of(arguments, self._board), displays.leela_info)

@@ -1,10 +1,11 @@
 """Replay the nodes of a game on a board."""
 
 import re
+from dataclasses import replace
 
 from kibitz.core.errors import FileFormatError, InputError, quoted
 from kibitz.go.board import Board, before_move
-from kibitz.go.points import PASS, checked_size, rectangle, star_points, vertices
+from kibitz.go.points import PASS, IllegalMoveError, checked_size, rectangle, star_points, vertices
 from kibitz.go.rules import Rules
 from kibitz.go.sgf.nodes import Node, first
 from kibitz.go.sgf.terms import terms_of
@@ -12,10 +13,13 @@ from kibitz.go.sgf.terms import terms_of
 MOST_NODES = 5000
 
 
-def replay(nodes: list[Node], name: str, rules: Rules | None) -> tuple[Board, bool, list[str]]:
+def replay(
+    nodes: list[Node], name: str, rules: Rules | None, is_main: bool
+) -> tuple[Board, bool, list[str]]:
     """The last board, whether its rules were assumed, and warnings.
 
-    Few servers hold players to superko, so a repetition is let pass.
+    Few servers hold players to superko, so a repetition is let pass. So is a suicide under rules
+    that are not known, such as Ing's, or in a variation of a game that names none.
     """
     number, warnings = 0, list[str]()
     place = name
@@ -28,6 +32,7 @@ def replay(nodes: list[Node], name: str, rules: Rules | None) -> tuple[Board, bo
         handicap = int(stated) if re.fullmatch("[0-9]{1,3}", stated) else 0
         rules, komi, assumed = terms_of(nodes, handicap, rules, warnings)
         board = Board(_size(first(nodes, "SZ")), komi, rules=rules)
+        may_allow_suicide = assumed and bool(first(nodes, "RU") or not is_main)
         if handicap > 1 and not _places_handicap(nodes):
             board = _with_handicap(board, handicap, warnings)
         for node in nodes:
@@ -36,7 +41,15 @@ def replay(nodes: list[Node], name: str, rules: Rules | None) -> tuple[Board, bo
             for key, value in node.moves:
                 number += 1
                 place = f"{name}, move {number}, {'White' if key == 'W' else 'Black'}"
-                board = board.play(_move(value, board.size), key, superko=False)
+                move = _move(value, board.size)
+                try:
+                    board = board.play(move, key, superko=False)
+                except IllegalMoveError:
+                    if not may_allow_suicide:
+                        raise
+                    board = board.with_rules(replace(rules, suicide=True))
+                    board = board.play(move, key, superko=False)
+                    warnings.append(f"move {number} is a suicide, so its rules must allow that")
     except InputError as error:
         raise FileFormatError(f"{place}: {error}") from None
     return board.with_handicap(min(handicap, _head_start(board))), assumed, warnings

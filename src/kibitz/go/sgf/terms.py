@@ -10,6 +10,7 @@ from kibitz.go.sgf.writing import VERSION
 _NUMBER = re.compile(r"[-+]?(?:[0-9]{1,9}[.,]?|[0-9]{0,9}[.,][0-9]+)")
 _IN_WORDS = re.compile(r"\D{0,4}?([0-9]{1,2})\s*[目집]([半반])?")  # as in 黒6目半
 _TERRITORY_KOMIS = (4.5, 5.5, 6.5)
+_TERRITORY_SERVERS = re.compile(r"\bIGS\b|pandanet|tygem|wbaduk|cyberoro", re.IGNORECASE)
 _LARGEST = 1000
 _FOX = re.compile("foxwq|yuanyu", re.IGNORECASE)  # as AP names the programs that export its games
 _HALF_POINT = re.compile(r"[BW]\+[0-9]+\.50*")
@@ -26,10 +27,11 @@ def terms_of(
         named, unknown = None, text
     if named is CHINESE and first(nodes, "AP").startswith("Kibitz:") and VERSION not in nodes[0]:
         named = AREA if handicap else named  # version 0.1.0 gave nothing for handicap stones
-    komi = _komi(nodes, handicap, named or chosen or AREA, warnings)
+    usual = JAPANESE if _TERRITORY_SERVERS.search(first(nodes, "PC")) else AREA
+    komi = _komi(nodes, handicap, named or chosen or usual, warnings)
     if rules := chosen or named:
         return rules, komi, False
-    rules = JAPANESE if komi in _TERRITORY_KOMIS else AREA
+    rules = JAPANESE if komi in _TERRITORY_KOMIS else usual
     if unknown:
         warnings.append(
             f"Kibitz does not know its rules, {quoted(unknown)}, so it counts by "
