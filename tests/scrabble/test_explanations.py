@@ -12,7 +12,7 @@ from kibitz.scrabble.explanations.facts.spots import spot_after
 from kibitz.scrabble.explanations.geometry import Laid
 from kibitz.scrabble.explanations.pair import Pair
 from kibitz.scrabble.explanations.verdicts import by_rollouts
-from kibitz.scrabble.simulation.named import checked_move
+from kibitz.scrabble.simulation.named import checked_move, risk_sentence
 from kibitz.scrabble.simulation.valuation import valuation_for
 from tests.support import CAT, cgp
 
@@ -238,6 +238,19 @@ def test_a_phony(engine):
         explain(JOKERS, "J2 ROJAKES", None, engine)
     with pytest.raises(InputError, match="is no phony"):
         explain(JOKERS, "J6 JOE", None, engine, phony=True)
+
+
+@pytest.mark.parametrize(
+    ("stands", "off", "said"),
+    [
+        (0.7, 0.3, "if the chance of a challenge is under 50%"),
+        (0.5001, 0.3, "hardly better"),
+        (0.7, 0.4999, "hardly worse"),
+        (0.5001, 0.4999, "about as often"),
+    ],
+)
+def test_the_risk_of_a_phony(stands, off, said):
+    assert said in risk_sentence(stands, off, 0.5, "JOE")
 
 
 def test_the_command(kibitz):

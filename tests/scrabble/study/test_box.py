@@ -6,6 +6,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
 
@@ -141,6 +142,25 @@ def test_puzzles(opened):
     assert box.answer(card.id, "8G CATS").correct
     [row] = rows(box)
     assert (row["answers"], row["correct"], row["source"]) == ("1", "1", "'=1+1")
+
+
+def test_mistaken_arguments_leave_the_box_as_it_was(opened):
+    box = opened()
+    box.add_words(["CAT"])
+    for call, cause in [
+        (lambda: StudyBox("box.db"), "the engine must be"),
+        (lambda: box.add_words("DOG"), "a list of words, not one str"),
+        (lambda: box.add_words(["DOG", None]), "not of NoneType"),
+        (lambda: box.add_puzzles(PUZZLE), "a list of puzzles, not one Puzzle"),
+        (lambda: box.add_puzzles([PUZZLE, replace(PUZZLE, tags="x")]), "puzzle 2: not a puzzle"),
+        (lambda: box.remove(1), "a list of ids or words"),
+        (lambda: box.answer(1, ["CAT", "ACT"]), "the attempt must be a string"),
+        (lambda: box.next(kind="word"), "'alphagram' or 'puzzle'"),
+    ]:
+        with pytest.raises(InputError, match=cause):
+            call()
+    assert box.add_puzzles([replace(PUZZLE, accepted=("nonsense",))]).left_out
+    assert (box.status().cards, box.status().new) == (1, 1)
 
 
 def test_two_answers_at_once_count_once(opened):

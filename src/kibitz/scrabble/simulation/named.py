@@ -16,6 +16,8 @@ from kibitz.scrabble.simulation.results import Simulation
 from kibitz.scrabble.solver.solve import leave_worth
 from kibitz.scrabble.solver.states import MoveMaker
 
+_SAME_CHANCE = 0.002
+
 
 class Phony(NamedTuple):
     """Either move can be a candidate in rollouts; or through `play_of`, be given to a solver."""
@@ -76,6 +78,8 @@ def with_phonies(
 
 def risk_sentence(stands: float, off: float, other: float, name: str) -> str:
     """From the phony's two chances of winning, and that of a valid move with this `name`."""
+    if max(stands, off, other) - min(stands, off, other) < _SAME_CHANCE:
+        return f"Whether or not it stands, it wins about as often as {name}."
     if other >= max(stands, off):
         return f"Even if it stands, it is no better than {name}."
     if other <= min(stands, off):

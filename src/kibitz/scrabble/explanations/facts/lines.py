@@ -51,7 +51,8 @@ def line_facts(pair: Pair, lines: list[PlayedOut], side: int) -> Iterator[Fact]:
     good, bad = lines[side], lines[1 - side]
     # A turn that the other line does not have is set against the opponent's answer to it.
     follow_up = parts.follow_up + (min(parts.rest, 0) if len(bad.turns) < 3 else 0)
-    ending = parts.leave + max(parts.rest, 0) + (parts.reply if len(good.turns) == 1 else 0)
+    later = parts.rest + (parts.follow_up if len(good.turns) < 3 else 0)
+    ending = parts.leave + max(later, 0) + (parts.reply if len(good.turns) == 1 else 0)
     yield from _stuck(pair, lines, side, ending + max(follow_up, 0))
     if len(good.turns) > 1 and (
         parts.reply >= _LEAST_POINTS or _ends_it(bad, 2) > _ends_it(good, 2)
@@ -60,7 +61,7 @@ def line_facts(pair: Pair, lines: list[PlayedOut], side: int) -> Iterator[Fact]:
     if follow_up >= _LEAST_POINTS:
         yield _follow_up(pair, lines, side, follow_up)
     if ending >= _LEAST_POINTS:
-        yield from _going_out(pair, lines, side, ending)
+        yield from _going_out(pair, lines, side, ending, later)
     for each in 1 - side, side:
         if len(lines[each].turns) > 1:
             yield _whole_line(pair, lines[each], each, side)
@@ -123,11 +124,13 @@ def _follow_up(pair: Pair, lines: list[PlayedOut], side: int, size: float) -> Fa
     return Fact(kind, side, size, sentence(text), side, pair.squares(following.squares), shown)
 
 
-def _going_out(pair: Pair, lines: list[PlayedOut], side: int, size: float) -> Iterator[Fact]:
+def _going_out(
+    pair: Pair, lines: list[PlayedOut], side: int, size: float, later: float
+) -> Iterator[Fact]:
     good, bad = lines[side], lines[1 - side]
     if text := _ending(pair, good, bad, pair.names[side], pair.names[1 - side]):
         yield Fact("out", side, size, sentence(text), side)
-    elif (later := parts_of(good, bad).rest) >= _LEAST_POINTS:
+    elif later >= _LEAST_POINTS:
         yield Fact("later", side, later, pair.late_gain(side, later), side)
 
 

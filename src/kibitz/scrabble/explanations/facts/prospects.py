@@ -103,20 +103,23 @@ def later_facts(sample: Sample, better: int | None) -> Iterator[Fact]:
     if (chance := gap_in(outs)).is_clear(_TELLING_CHANCE):
         text = f"You go out next turn {pair.how_often(chance.side, outs)}."
         yield Fact("out", chance.side, size if chance.side == gap.side else 0, text, chance.side)
-    if size and sample.is_late:  # it says little, however large, and so has little weight
-        yield Fact("later", gap.side, _LEAST_POINTS, pair.late_gain(gap.side, size), gap.side)
+    # A gain in the last turns says little, however large. An emptied bag may account for it.
+    weight = _LEAST_POINTS if size and sample.is_late else 0
     if better is not None:
-        yield from _bag_facts(pair, better)
+        yield from _bag_facts(pair, better, weight if gap.side == better else 0)
+    if weight:
+        yield Fact("later", gap.side, weight, pair.late_gain(gap.side, size), gap.side)
+    if better is not None:
         yield from _swing_facts(sample, better)
 
 
-def _bag_facts(pair: Pair, better: int) -> Iterator[Fact]:
+def _bag_facts(pair: Pair, better: int, weight: float) -> Iterator[Fact]:
     knowledge = pair.problem.knowledge
     left = [knowledge.bag - len(x.squares) for x in pair.laid]
     if left[better] > 0 >= left[1 - better] and not knowledge.missing:
         text = f"{pair.names[1 - better]} empties the bag, so the opponent knows your rack and "
         text += f"moves first in the endgame; {pair.names[better]} leaves {left[better]} in it"
-        yield Fact("bag", better, 0, sentence(text), 1 - better)
+        yield Fact("bag", better, weight, sentence(text), 1 - better)
 
 
 def _swing_facts(sample: Sample, better: int) -> Iterator[Fact]:

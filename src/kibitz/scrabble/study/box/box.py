@@ -3,40 +3,34 @@
 import json
 import time
 from collections import Counter
-from collections.abc import Callable, Container, Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Container, Iterable
 from dataclasses import asdict, replace
 from pathlib import Path
 from sqlite3 import Connection, Row
-from typing import TYPE_CHECKING, Any, Literal
+from types import UnionType
+from typing import TYPE_CHECKING, Any, TypeVar, get_args
 
-from kibitz.core.errors import InputError, printable, quoted
+from kibitz.core.errors import InputError, expect, printable, quoted
 from kibitz.core.io import files
 from kibitz.core.io.sheets import csv_bytes
-from kibitz.core.versions import fingerprint
-from kibitz.scrabble.engine.engine import Engine, engine_and_position, setting_of
-from kibitz.scrabble.formats import cgp
-from kibitz.scrabble.rules.tiles import TileSet
+from kibitz.scrabble.engine.engine import Engine, engine_or_usual
+from kibitz.scrabble.study.box.answer_key import AnswerKey, kind_of, naming_its_list, puzzle_of
 from kibitz.scrabble.study.box.card_files import puzzle_from
 from kibitz.scrabble.study.box.cards import Added, Card, CardKind, Marking, Status
 from kibitz.scrabble.study.box.database import Database
-from kibitz.scrabble.study.box.marking import mark_words
+from kibitz.scrabble.study.box.exports import answer_rows, card_rows
 from kibitz.scrabble.study.box.schedule import moment, rescheduled
-from kibitz.scrabble.study.puzzles.puzzle import Attempt, Puzzle
-from kibitz.words.alphabet import LetterError, codec
-from kibitz.words.lexicon import words_of
+from kibitz.scrabble.study.puzzles.puzzle import Puzzle
 
 if TYPE_CHECKING:
     from kibitz.scrabble import GameRecord, Review
 
-_Standing = Literal["new", "due", "changed", "later", "set_aside"]
+_Thing = TypeVar("_Thing")
 _IN_TURN = (
     "SELECT * FROM cards WHERE due <= :now ORDER BY due",
     "SELECT * FROM cards WHERE due > :now AND puzzle IS NULL ORDER BY due",
     "SELECT * FROM cards WHERE due IS NULL ORDER BY id",
 )
-_WITH_COUNTS = """SELECT cards.*, count(card) AS answers, total(correct) AS right_answers
-    FROM cards LEFT JOIN answers ON card = id GROUP BY id ORDER BY id"""
 
 
 class StudyBox:
@@ -54,20 +48,16 @@ class StudyBox:
         *,
         clock: Callable[[], float] = time.time,
     ) -> None:
-        self.engine, self._clock = engine or Engine(), clock
+        self.engine, self._clock = engine_or_usual(engine), clock
         self._db = Database(files.data_folder() / "study.db" if path is None else Path(path))
-        self._spell = codec(self.engine.lexicon.alphabet)
-        self._language = _language_of(self.engine.rules.tiles)
-        self._found: dict[str, list[bytes]] = {}  # the words of each alphagram so far
+        self._key = AnswerKey(self.engine)
 
     def add_words(self, words: Iterable[str], source: str = "") -> Added:
         """Each is a word, or its letters in any order. New cards are asked in this order."""
-        if isinstance(words, str):
-            raise InputError("give a list of words, not one string")
         cards, left_out = {}, []
-        for word in words:
-            if (alphagram := self._alphagram(word)) and self._words(alphagram):
-                cards[alphagram] = self._language, alphagram, None, printable(source)
+        for word in _listed(words, str, "words"):
+            if (alphagram := self._key.alphagram(word)) and self._key.words(alphagram):
+                cards[alphagram] = self._key.language, alphagram, None, printable(source)
             else:
                 left_out.append(word)
         return self._add(list(cards.values()), left_out)
@@ -75,8 +65,10 @@ class StudyBox:
     def add_puzzles(self, puzzles: Iterable[Puzzle]) -> Added:
         """One whose word list is not kept is set aside until it is."""
         cards, left_out = {}, []
-        for puzzle in map(_naming_its_list, puzzles):
-            if language := self._language_if_sound(puzzle):
+        for number, given in enumerate(_listed(puzzles, Puzzle, "puzzles"), 1):
+            # A puzzle that could not be read back would stop every later quiz.
+            puzzle = naming_its_list(puzzle_from(json.dumps(asdict(given)), f"puzzle {number}"))
+            if language := self._key.language_if_sound(puzzle):
                 content = json.dumps(asdict(puzzle))
                 cards[puzzle.cgp] = language, puzzle.cgp, content, printable(puzzle.source)
             else:
@@ -99,10 +91,10 @@ class StudyBox:
         `engine` must have the word list that the `review` used; by default it is the one of that
         name. Making the puzzles takes some seconds.
         """
-        from kibitz.scrabble.study.puzzles.making import puzzles_from_review
+        from kibitz.scrabble.study.puzzles.making import mistakes_of, puzzles_from_review
 
+        words = [x.missed_word for x in mistakes_of(game, review, seat) if x.missed_word]
         box = StudyBox(engine or Engine(review.lexicon), self._db.path, clock=self._clock)
-        words = [x.missed_word for x in review.turns if x.missed_word and seat in (None, x.seat)]
         made = puzzles_from_review(game, review, box.engine, seat=seat, threads=threads, stop=stop)
         return box.add_words(words, Path(review.file).name) + box.add_puzzles(made)
 
@@ -112,9 +104,9 @@ class StudyBox:
         query = "SELECT id FROM cards WHERE id = ? OR language = ? AND question = ?"
         with self._db.transaction(write=True) as db:
             ids = set()
-            for card in cards:
+            for card in _listed(cards, int | str, "ids or words"):
                 number, letters = (card, "") if isinstance(card, int) else (0, card)
-                keys = str(number), self._language, self._alphagram(letters)
+                keys = str(number), self._key.language, self._key.alphagram(letters)
                 if not (row := db.execute(query, keys).fetchone()):
                     raise InputError(f"the study box has no card {quoted(str(card))}")
                 ids.add(row["id"])
@@ -123,10 +115,10 @@ class StudyBox:
 
     def next(self, skip: Container[int] = (), *, kind: CardKind | None = None) -> Card | None:
         """The card to ask now: the longest overdue, or else the oldest new one. `skip` has ids."""
-        now = self._clock()
+        now, kinds = self._clock(), _kinds(kind)
         with self._db.transaction() as db:
             rows = (row for query in _IN_TURN for row in db.execute(query, {"now": now}))
-            wanted = (x for x in rows if x["id"] not in skip and kind in (None, _kind_of(x)))
+            wanted = (x for x in rows if x["id"] not in skip and kind_of(x) in kinds)
             return next(filter(None, (self._card(row, now) for row in wanted)), None)
 
     def puzzle(self, id: int) -> Puzzle:
@@ -135,16 +127,14 @@ class StudyBox:
             row = self._asked(db, id)
         if not row["puzzle"]:
             raise InputError(f"card {id} is no puzzle")
-        return _puzzle_of(row)
+        return puzzle_of(row)
 
     def mark(self, id: int, attempt: str, *, hooks: bool = False) -> Marking:
         """What `answer` would say, with nothing recorded."""
+        expect("the attempt", attempt, str, "a string, such as 'CARE RACE'")
         with self._db.transaction() as db:
             row = self._asked(db, id)
-        if row["puzzle"]:
-            judged = self._judged(_puzzle_of(row), attempt)
-            return Marking(judged.correct, attempt=judged)
-        return mark_words(self.engine.lexicon, self._words(row["question"]), attempt, hooks)
+        return self._key.mark(row, attempt, hooks)
 
     def answer(self, id: int, attempt: str, *, hooks: bool = False) -> Marking:
         """Mark an attempt at a card that is to be asked, and record it. An empty one gives up.
@@ -161,18 +151,18 @@ class StudyBox:
             values["shown"] = " ".join(shown)
             columns = ", ".join(f"{name} = :{name}" for name in values)
             db.execute(f"UPDATE cards SET {columns} WHERE id = :id", values | {"id": id})
-            entry = printable(attempt.strip()), marking.correct, printable(self._list_of(row))
+            entry = printable(attempt.strip()), marking.correct, printable(self._key.list_of(row))
             db.execute("INSERT INTO answers VALUES (?, ?, ?, ?, ?)", (id, now, *entry))
         return replace(marking, due=moment(values["due"]))
 
     def status(self, *, kind: CardKind | None = None) -> Status:
-        rows = [x for x in self._rows("SELECT * FROM cards") if kind in (None, _kind_of(x))]
-        now = self._clock()
-        standings = [self._standing(row, now) for row in rows]
+        now, kinds = self._clock(), _kinds(kind)
+        rows = [x for x in self._db.rows("SELECT * FROM cards") if kind_of(x) in kinds]
+        standings = [self._key.standing(row, now) for row in rows]
         later = [row["due"] for row, x in zip(rows, standings, strict=True) if x == "later"]
         counts = Counter(standings)
         aside = (row for row, x in zip(rows, standings, strict=True) if x == "set_aside")
-        lacking = (self._list_lacking(row["question"]) for row in aside if row["puzzle"])
+        lacking = (self._key.list_lacking(row["question"]) for row in aside if row["puzzle"])
         return Status(
             cards=len(rows),
             due=counts["due"] + counts["changed"],
@@ -185,33 +175,8 @@ class StudyBox:
 
     def to_csv(self, *, history: bool = False) -> bytes:
         """A row for each card, or with `history` for each answer. No cell is a formula."""
-        return csv_bytes(self._history() if history else self._progress())
-
-    def _progress(self) -> Iterator[list[object]]:
-        yield [
-            "question", "answer", "kind", "id", "status", "due", "answers", "correct", "stability",
-            "difficulty", "last_answered", "added", "source",
-        ]  # fmt: skip
-        now = self._clock()
-        for row in self._rows(_WITH_COUNTS):
-            answer = _puzzle_of(row).answer if row["puzzle"] else " ".join(self._spelled(row))
-            yield [
-                *(row["question"], answer or row["shown"], _kind_of(row), row["id"]),
-                *(self._standing(row, now), _time_text(row["due"])),
-                *(row["answers"], int(row["right_answers"]), row["stability"], row["difficulty"]),
-                *(_time_text(row["last_review"]), _time_text(row["added"]), row["source"]),
-            ]
-
-    def _history(self) -> Iterator[list[object]]:
-        yield ["question", "id", "time", "attempt", "correct", "lexicon"]
-        query = """SELECT question, id, time, attempt, correct, lexicon
-            FROM answers JOIN cards ON card = id ORDER BY answers.rowid"""
-        for question, id, seconds, *rest in self._rows(query):
-            yield [question, id, _time_text(seconds), *rest]
-
-    def _rows(self, query: str) -> list[Row]:
-        with self._db.transaction() as db:
-            return db.execute(query).fetchall()
+        db = self._db
+        return csv_bytes(answer_rows(db) if history else card_rows(db, self._key, self._clock()))
 
     def _add(self, cards: list[Any], left_out: list[str]) -> Added:
         query = """INSERT INTO cards (language, question, puzzle, source, added)
@@ -226,112 +191,33 @@ class StudyBox:
         row: Row | None = db.execute("SELECT * FROM cards WHERE id = ?", [str(id)]).fetchone()
         if row is None:
             raise InputError(f"the study box has no card {id}")
-        if (standing := self._standing(row, self._clock())) == "later":
+        if (standing := self._key.standing(row, self._clock())) == "later":
             raise InputError(f"card {id} has been answered already, and is not due yet")
-        if row["puzzle"] and (name := self._list_lacking(row["question"])):
+        if row["puzzle"] and (name := self._key.list_lacking(row["question"])):
             raise InputError(f"card {id} needs the word list {quoted(name)}, which is not kept")
         if standing == "set_aside":
-            raise InputError(f"card {id} has no answer in {self._list_of(row)}")
+            raise InputError(f"card {id} has no answer in {self._key.list_of(row)}")
         return row
 
-    def _list_of(self, row: Row) -> str:
-        """The name of the word list that a card is judged with."""
-        if row["puzzle"]:
-            with suppress(InputError):
-                return engine_and_position(self.engine, row["question"])[0].lexicon.name
-        return self.engine.lexicon.name
-
     def _card(self, row: Row, now: float) -> Card | None:
-        standing = self._standing(row, now)
+        standing = self._key.standing(row, now)
         if standing == "later" or standing == "set_aside":
             return None
-        count = 1 if row["puzzle"] else len(self._words(row["question"]))
-        return Card(row["id"], _kind_of(row), row["question"], count, standing)
-
-    def _standing(self, row: Row, now: float) -> _Standing:
-        words = self._spelled(row)
-        if not (words or (row["puzzle"] and self._fits(row))):
-            return "set_aside"
-        if row["due"] is None:
-            return "new"
-        if not set(words) <= set(row["shown"].split()):
-            return "changed"
-        return "due" if row["due"] <= now else "later"
-
-    # Alphagrams
-
-    def _alphagram(self, letters: str) -> str:
-        try:
-            return self._spell.exact(bytes(sorted(self._spell.word(letters))))
-        except LetterError:
-            return ""
-
-    def _words(self, alphagram: str) -> list[bytes]:
-        if alphagram not in self._found:
-            rack = self._spell.word(alphagram)
-            self._found[alphagram] = sorted(words_of(self.engine.lexicon, len(rack), rack))
-        return self._found[alphagram]
-
-    def _spelled(self, row: Row) -> list[str]:
-        """The words of a card, if it is an alphagram in this language."""
-        if row["puzzle"] or row["language"] != self._language:
-            return []
-        return list(map(self._spell.plain, self._words(row["question"])))
-
-    # Puzzles
-
-    def _fits(self, row: Row) -> bool:
-        if self._list_lacking(row["question"]):
-            return False
-        return bool(self._language_if_sound(_puzzle_of(row)) == row["language"])
-
-    def _list_lacking(self, question: str) -> str | None:
-        """The list that a position names, if it is not kept and no other was chosen. The usual one
-        is no stand-in: it would call the player's own words phonies, and may have a better move."""
-        with suppress(InputError):
-            setting = setting_of(self.engine, engine_and_position(self.engine, question)[1])
-            return setting.named if setting.words_from == "default" else None
-        return None
-
-    def _language_if_sound(self, puzzle: Puzzle) -> str | None:
-        """None unless the answer can be played, as far as can be told without a lacking list."""
-        with suppress(InputError):
-            engine, position = engine_and_position(self.engine, puzzle.cgp)
-            if not engine.score(position, puzzle.answer).invalid or self._list_lacking(puzzle.cgp):
-                return _language_of(position.rules.tiles)
-        return None
-
-    def _judged(self, puzzle: Puzzle, move: str) -> Attempt:
-        from kibitz.scrabble.study.puzzles.attempts import judge_attempt
-
-        if move.strip():
-            return judge_attempt(puzzle, move, self.engine)
-        answer = puzzle.display or puzzle.answer
-        return Attempt("", False, f"The answer is {answer}. {puzzle.reason}".strip())
+        count = 1 if row["puzzle"] else len(self._key.words(row["question"]))
+        return Card(row["id"], kind_of(row), row["question"], count, standing)
 
 
-def _naming_its_list(puzzle: Puzzle) -> Puzzle:
-    """The position of one that was made with a file of words does not name that."""
-    with suppress(InputError):
-        *fields, operations = cgp.split(puzzle.cgp)
-        stated, name = cgp.operations(operations), Path(puzzle.lexicon).stem.replace(";", "")
-        if name and "lex" not in stated:
-            return replace(puzzle, cgp=" ".join([*fields, cgp.joined(stated | {"lex": name})]))
-    return puzzle
+def _listed(things: Iterable[_Thing], kind: type | UnionType, name: str) -> list[_Thing]:
+    """A string is iterable too, and would be taken for its letters."""
+    if isinstance(things, str) or not isinstance(things, Iterable):
+        raise InputError(f"give a list of {name}, not one {type(things).__name__}")
+    found = list(things)
+    if others := [x for x in found if not isinstance(x, kind)]:
+        raise InputError(f"give a list of {name}, not of {type(others[0]).__name__}")
+    return found
 
 
-def _language_of(tiles: TileSet) -> str:
-    """English and French have the same letters, but AEINRST is another question in each."""
-    return fingerprint(sorted(zip(tiles.alphabet.letters, tiles.points[1:], strict=True)))
-
-
-def _kind_of(row: Row) -> CardKind:
-    return "puzzle" if row["puzzle"] else "alphagram"
-
-
-def _puzzle_of(row: Row) -> Puzzle:
-    return puzzle_from(row["puzzle"], f"card {row['id']} of the study box")
-
-
-def _time_text(seconds: float | None) -> str:
-    return "" if seconds is None else moment(seconds).isoformat(timespec="seconds")
+def _kinds(kind: CardKind | None) -> tuple[CardKind, ...]:
+    if kind is not None and kind not in get_args(CardKind):
+        raise InputError(f"a card's kind is 'alphagram' or 'puzzle', not {kind!r}")
+    return (kind,) if kind else get_args(CardKind)

@@ -56,6 +56,10 @@ class Database:
                     f"{path}: format {version} needs a newer Kibitz; this one reads {VERSION}"
                 )
 
+    def rows(self, query: str) -> list[sqlite3.Row]:
+        with self.transaction() as db:
+            return db.execute(query).fetchall()
+
     @contextmanager
     def transaction(self, write: bool = False) -> Iterator[sqlite3.Connection]:
         try:

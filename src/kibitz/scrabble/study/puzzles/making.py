@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from itertools import count as numbers
 from pathlib import Path
 
-from kibitz.core.errors import InputError, expect, quoted, whole_number
+from kibitz.core.errors import InputError, expect, printable, quoted, whole_number
 from kibitz.core.tasks.parallel import thread_count
 from kibitz.core.tasks.task import Task
 from kibitz.fair.seeded import SeededSource, fresh_seed
@@ -51,7 +51,7 @@ def puzzles_from_review(
     """
     mistakes = mistakes_of(game, review, seat)
     engine = Engine(review.lexicon) if engine is None else engine_or_usual(engine)
-    task, name = Task(thread_count(threads), stop=stop), Path(review.file).name
+    task, name = Task(thread_count(threads), stop=stop), printable(Path(review.file).name)
 
     def made() -> Iterator[Puzzle]:
         for turn in mistakes:
