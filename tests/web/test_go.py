@@ -14,6 +14,17 @@ def test_a_file_is_walked_and_saved_whole(client):
     assert all(x in tried["sgf"] for x in ("(;SZ[9])", "XY[kept]", "W[aa]", "B[dd]"))
 
 
+def test_a_files_rules_and_komi_can_be_corrected(client):
+    line = client.post("/api/go/sgf", json={"file": upload(f"{TWO}\n")}).json()
+    form = {"revision": 0, "game": 2, "variation": 2, "rules": "aga", "komi": 0.5}
+    line = client.post(f"/api/go/games/{line['id']}/terms", json=form).json()
+    assert [line[x] for x in ("rules", "komi", "variation", "variations")] == ["AGA", 0.5, 2, 2]
+    assert line["moves"][1] == ["white", "B4"] and "(;SZ[9])" in line["sgf"]
+    form = {"revision": 1, "rules": "korean", "komi": 7.5}  # as was assumed, for other rules
+    line = client.post(f"/api/go/games/{line['id']}/terms", json=form).json()
+    assert (line["rules"], line["komi"], line["notes"]) == ("Korean", 7.5, [])
+
+
 def test_a_game_keeps_its_rules(client):
     game = client.post("/api/go/games", json={"rules": "new-zealand"}).json()
     again = client.get(f"/api/go/games/{game['id']}").json()

@@ -180,8 +180,12 @@ class GameRecord:
         if not (line := self._regrown(root, line)):
             root, read = writing.tree_of(self.board), {}
             line = list(root.walk())
-        for key, value in self._facts().items():
-            if value != read.get(key):
+        facts, terms = self._facts(), ("RU", "KM")
+        # Either of the terms, if it is left out, is assumed from the other.
+        has_new_terms = any(facts[key] != read.get(key) for key in terms)
+        for key, value in facts.items():
+            is_needed = has_new_terms and key in terms and not any(key in node for node in line)
+            if is_needed or value != read.get(key):
                 holder = next((node for node in line if key in node), root)
                 holder.put(key, *filter(None, [value]))
                 if key == "RU":

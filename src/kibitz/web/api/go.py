@@ -61,6 +61,11 @@ class Variation(Place, Seen):
     play: Short
 
 
+class Terms(Line, Seen):
+    rules: Short
+    komi: float = Field(ge=-1000, le=1000)
+
+
 class Saved(BaseModel):
     sgf: str
     colour: Colour | None = None  # the person's, in a game against the bot
@@ -161,6 +166,19 @@ def try_go_move(id: str, form: Variation, using: Using) -> dict[str, Any]:
     if saved.colour and record.variation == 1 and len(record.board.moves) > len(before.board.moves):
         raise InputError("to try another move in this game, step back first")
     saved.sgf = record.to_sgf()
+    return _shown(using.store.change(kept, **_listing(saved)), record)
+
+
+@router.post("/games/{id}/terms")
+def set_go_terms(id: str, form: Terms, using: Using) -> dict[str, Any]:
+    """Correct the rules and the komi, which many files leave out."""
+    kept, saved = _open(using, id, form.revision)
+    if saved.colour:
+        raise InputError("a game against Kibitz keeps the rules and the komi that it began with")
+    record = saved.record(form.game, form.variation)
+    record.board = record.board.with_rules(form.rules).with_komi(form.komi)
+    saved.sgf = record.to_sgf()
+    record = saved.record(form.game, form.variation)
     return _shown(using.store.change(kept, **_listing(saved)), record)
 
 

@@ -137,7 +137,7 @@ export class Goban extends HTMLElement {
           this.#stone(point) !== "." &&
           this.#disc(point, 0.47, `stone ${this.#stone(point)} ${dead.includes(point) ? "faded" : ""}`),
       ),
-      owned.map((point) => this.#square(point, 0.42 * Math.abs(ownership[point]), `owned ${owner(point)}`)),
+      owned.map((point) => this.#square(point, 0.16 + 0.3 * Math.abs(ownership[point]), `owned ${owner(point)}`)),
       isPoint(last) && this.#disc(last, 0.22, `last on-${this.#stone(last)}`),
       line.length
         ? line.map(

@@ -1,11 +1,22 @@
-// Beginning a game, or opening one.
+// Beginning a game or opening one, and choosing its rules.
 
+import { askUntilDone, labelled } from "../../components/dialog.js";
 import { navigate } from "../../lib/address.js";
 import { api, newKey } from "../../lib/api.js";
 import { $, el, fill, valuesOf } from "../../lib/dom.js";
 import { guarded } from "../../lib/errors.js";
 import { upload, whenOpened } from "../../lib/files.js";
 import { rulesName } from "./state.js";
+
+/** @param {import("./state.js").Line} line @param {(terms: object) => Promise<unknown>} submit */
+export function askTerms(line, submit) {
+  const offered = [...$("rules", HTMLSelectElement).options].map(({ value, text }) =>
+    el("option", { value, selected: text === rulesName(line.rules) ? "" : null }, text),
+  );
+  const komi = el("input", { name: "komi", type: "number", step: 0.5, required: "", value: line.komi });
+  const fields = [labelled("Rules", el("select", { name: "rules" }, offered)), labelled("Komi", komi)];
+  return askUntilDone("Rules and komi", "Change", fields, submit);
+}
 
 export async function setUpLobby() {
   const [form, rules] = [$("new", HTMLFormElement), $("rules", HTMLSelectElement)];

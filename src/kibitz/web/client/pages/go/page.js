@@ -8,9 +8,9 @@ import { api, CONFLICT, isRefusal, Latest, NOT_FOUND } from "../../lib/api.js";
 import { $, el, fill, refill } from "../../lib/dom.js";
 import { guarded, showError } from "../../lib/errors.js";
 import { download } from "../../lib/files.js";
-import { percent, signed } from "../../lib/text.js";
+import { capitalised, percent, signed } from "../../lib/text.js";
 import { Goban } from "./board.js";
-import { setUpLobby } from "./lobby.js";
+import { askTerms, setUpLobby } from "./lobby.js";
 import { remember, reviewed, reviewOf } from "./review.js";
 import { describe, moverAt } from "./state.js";
 
@@ -64,7 +64,7 @@ function showAnalysis(analysis) {
     x.visits.toLocaleString("en"),
     x.line.slice(1, 4).join(" "),
   ]);
-  const headings = ["Move", `For ${moverAt(line, at)}`, "Lead", "Visits", "Then"];
+  const headings = ["Move", `${capitalised(moverAt(line, at))} wins`, "Lead", "Visits", "Then"];
   const actions = { choose: (/** @type {number} */ n) => play(moves[n].move), point: draw };
   refill($("candidates"), rows.length > 0 && wideTable([headings, rows], actions));
   fill($("outlook"), found?.outlook);
@@ -77,6 +77,7 @@ function ways() {
   const button = (label, action) => el("button", { onclick: guarded($("state"), action) }, label);
   const branches = line.branches.filter(({ number }) => number === at + 1);
   const parting = line.branches.find(({ variation }) => variation === 1)?.number ?? 1;
+  const fork = Math.min(...line.branches.map(({ number }) => number).filter((number) => number > at + 1));
   return [
     isLive() && line.next === "bot" && replying.hidden && button("Let Kibitz move", reply),
     branches.map(({ variation, move }) =>
@@ -84,6 +85,7 @@ function ways() {
         open({ ...place(), variation }, at + 1),
       ),
     ),
+    fork < Infinity && button(`Next branch, at move ${fork}`, () => show(fork - 1)),
     line.variation > 1 && button("Back to the game", () => open({ game: line.game }, parting - 1)),
   ];
 }
@@ -120,6 +122,7 @@ function show(number, withBetterLine = false) {
   $("undo").hidden = !isLive() || !line.moves.some(([colour]) => colour === line.colour);
   $("resign").hidden = !isLive() || line.next === "over";
   if (hadFocus && !document.activeElement?.matches("button:not([hidden])")) $("main").focus({ preventScroll: true });
+  $("correct").hidden = Boolean(line.colour);
   $("collection").hidden = line.games === 1;
   Object.assign(choice, { value: line.game, max: line.games });
   fill($("games-in-file"), `of ${line.games.toLocaleString("en")} in this file`);
@@ -239,6 +242,8 @@ choice.onchange = guarded($("state"), () => {
   reviewing.cancel();
   return open({ game: choice.valueAsNumber || 1 });
 });
+$("correct").onclick = () =>
+  askTerms(line, (terms) => send("terms", { game: line.game, variation: line.variation, ...terms }, at));
 $("judge").onclick = guarded($("review"), judge);
 $("save").onclick = () => download("game.sgf", line.sgf);
 $("steps", Stepper).onStep = (count) => show(at + count);

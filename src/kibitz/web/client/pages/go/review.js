@@ -26,7 +26,7 @@ let reviews = JSON.parse(sessionStorage[KEY] ?? "[]");
 
 /** @param {Line} line @param {number} count */
 const opening = (line, count) =>
-  JSON.stringify([line.id, line.game, line.moves.slice(0, count), line.positions[count]]);
+  JSON.stringify([line.id, line.game, line.rules, line.komi, line.moves.slice(0, count), line.positions[count]]);
 
 /** One that is of this line's moves, or of its first ones. @param {Line} line */
 export const reviewOf = (line) => reviews.find(({ of, moves }) => of === opening(line, moves.length));
