@@ -7,6 +7,7 @@ import time
 
 import pytest
 
+from kibitz.core.errors import FileFormatError
 from kibitz.core.io import stamps, tables
 
 FORM = tables.Format("test", 1)
@@ -77,10 +78,25 @@ def test_a_cache_that_cannot_be_written_costs_only_time(fetch, home):
     assert fetch() and fetch()
 
 
-def test_damage_cannot_reach_a_copy_that_is_in_use(path):
-    in_use = tables.cached(FORM, "mine", lambda: content("mine"))
-    overwrite(path)
-    assert in_use == content("mine")
+@pytest.mark.parametrize("damage", ["written", "emptied"])
+def test_damage_cannot_reach_a_copy_that_is_in_use(path, damage):
+    in_use = tables.cached(FORM, "mine", lambda: content("mine")), tables.load(FORM, path)
+    DAMAGE[damage](path)
+    assert in_use == (content("mine"),) * 2
+
+
+def test_damage_is_found_wherever_it_is(fetch, path, monkeypatch):
+    """The first 16 bytes lie outside the checksum, so each of their bits is tried."""
+    monkeypatch.setattr(stamps, "notices_writes", lambda _: False)  # which takes time
+    fetch()
+    sound = path.read_bytes()
+    number, size = int.from_bytes(sound, "little"), len(sound)
+    flips = (number ^ 1 << bit for bit in (*range(128), *range(128, 8 * size, 61)))
+    cuts = (sound[:end] for end in range(0, size, 15))
+    for damaged in *(x.to_bytes(size, "little") for x in flips), *cuts, sound + b"\0":
+        path.write_bytes(damaged)
+        with pytest.raises(FileFormatError):
+            tables._from_cache(FORM, "mine", path)
 
 
 @pytest.mark.parametrize("fetch", ["mapped"], indirect=True)

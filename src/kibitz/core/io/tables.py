@@ -24,7 +24,7 @@ from kibitz.core.io import stamps
 from kibitz.core.io.files import MEGABYTE, PathLike, cache_folder, reason, write_atomically
 
 MAGIC = b"KIBITZ\r\n"
-LARGEST_COPY = 64 * MEGABYTE  # of a file in the cache
+LARGEST_COPY = 64 * MEGABYTE  # a larger file is mapped
 _PREFIX = struct.Struct("<8sII")
 _ALIGNMENT = 64
 _BLOCK = 1 << 16  # bytes
@@ -80,10 +80,9 @@ def save(form: Format, tables: Tables, path: PathLike) -> None:
 
 
 def load(form: Format, path: PathLike, oldest: int | None = None) -> Tables:
-    """Check a file, and map it into memory."""
+    """Check a file, and bring it into memory."""
     with _reading(form, path) as file:
-        view = _mapped(file)
-        _check_file(form, file)
+        view = _checked(form, file, stamped=False)
     return _unpack(form, str(path), view, oldest)
 
 
@@ -103,18 +102,25 @@ def cached(form: Format, key: str, build: Callable[[], Tables]) -> Tables:
 
 
 def _from_cache(form: Format, key: str, path: Path) -> Tables:
+    with _reading(form, path) as file:
+        view = _checked(form, file, stamped=True)
+    return _unpack(form, str(path), view, key=key)
+
+
+def _checked(form: Format, file: BufferedReader, *, stamped: bool) -> memoryview:
     """Most files are copied and the copy is checked, so that no later damage can reach a kernel.
 
     A large one is mapped, so that it costs only the pages that are used.
     """
-    with _reading(form, path) as file:
-        if (size := os.fstat(file.fileno()).st_size) > LARGEST_COPY:
-            stamps.check_once(path, file.fileno(), partial(_check_file, form, file))
-            view = _mapped(file)
-        else:
-            file.readinto(view := zeros(size, dense=True))
-            _check(form, str(path), view[: _PREFIX.size], [view[_PREFIX.size :]])
-    return _unpack(form, str(path), view.toreadonly(), key=key)
+    if (size := os.fstat(file.fileno()).st_size) <= LARGEST_COPY:
+        file.readinto(view := zeros(size, dense=True))
+        _check(form, str(file.name), view[: _PREFIX.size], [view[_PREFIX.size :]])
+        return view.toreadonly()
+    if stamped:
+        stamps.check_once(Path(file.name), file.fileno(), partial(_check_file, form, file))
+    else:
+        _check_file(form, file)
+    return memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
 
 
 @contextmanager
@@ -126,10 +132,6 @@ def _reading(form: Format, path: PathLike) -> Iterator[BufferedReader]:
         raise
     except (OSError, ValueError) as error:
         raise FileFormatError(f"{path}: cannot read {form.kind}: {reason(error)}") from None
-
-
-def _mapped(file: BufferedReader) -> memoryview:
-    return memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
 
 
 def _check_file(form: Format, file: BufferedReader) -> None:
