@@ -12,7 +12,7 @@ from pathlib import Path
 
 from benchmarks.harness import KIBITZ, cost
 from kibitz.wordle import Clue, WordLists, hint
-from kibitz.wordle.clues import marks
+from kibitz.wordle.clues import LONGEST, SHORTEST, marks
 from kibitz.wordle.knowledge import check_agreement, fitting, knowledge, roughly_fitting
 
 
@@ -107,7 +107,8 @@ def follow_hints(folder: Path) -> None:
         games = list(following(lists, answers, hard))
         counts = list(map(len, games))
         print(
-            f"{name}: a mean of {sum(counts) / len(answers):.3f}, and at most {max(counts)}; "
+            f"{name}: {sum(counts):,} guesses, a mean of {sum(counts) / len(answers):.3f}, "
+            f"and at most {max(counts)}; "
             f"{sum(count > 6 for count in counts):,} take over six; "
             f"{sum(not accepted.issuperset(game) for game in games):,} have a guess that the "
             "original game refuses",
@@ -116,7 +117,8 @@ def follow_hints(folder: Path) -> None:
 
 
 def hint_times(folder: Path) -> None:
-    """Whole commands, for the largest group of good, poor and dreadful first guesses."""
+    """Whole commands, for the largest group of good, poor and dreadful first guesses. Then, for
+    each length with no clue: only listing the words, a default hint, and a tenth of a second."""
     files = folder / "answers-2315.txt", folder / "guesses-12972.txt"
     for name, lists, given in (
         ("Default", WordLists(), []),
@@ -139,7 +141,11 @@ def hint_times(folder: Path) -> None:
             times += [
                 cost([*KIBITZ, "wordle", "hint", clue, *given, *x]).cpu for x in ([], ["--hard"])
             ]
-        print(f"{name} lists: from {min(times):.2f} to {max(times):.2f} CPU seconds")
+        print(f"{name} lists: from {min(times):.2f} to {max(times):.2f} CPU seconds", flush=True)
+    for length in range(SHORTEST, LONGEST + 1):
+        command = [*KIBITZ, "wordle", "hint", "--length", str(length), "--threads", "1"]
+        times = [cost([*command, *x]).cpu for x in (["--level", "simple"], [], ["--time", "0.1"])]
+        print(f"| {length} |", *(f"{x:.2f} |" for x in times), flush=True)
 
 
 def main() -> None:
