@@ -58,7 +58,8 @@ def examine_bag(form: Complaint, using: Using) -> Response:
         if form.library and not form.player and not evidence.games and not evidence.failures:
             raise InputError("the library has no Scrabble game yet; play some, or drop GCG files")
         if form.library and form.player and not evidence.games:
-            hint = suggestion(form.player[0], _players(using.store))
+            others = [name for name in _players(using.store) if name not in form.player]
+            hint = suggestion(form.player[0], others)
             raise InputError(f"no finished game has a player called {quoted(form.player[0])}{hint}")
         report = examine(evidence, form.player, engines.engine_for, task)
         return asdict(report) | {"html": report.to_html()}

@@ -81,7 +81,7 @@ function ways() {
   return [
     isLive() && line.next === "bot" && replying.hidden && button("Let Kibitz move", reply),
     branches.map(({ variation, move }) =>
-      button(`${variation === 1 ? "Main line" : "Variation"}${move && `: ${move}`}`, () =>
+      button(`${variation === 1 ? "Main line" : "Variation"}${move ? `: ${move}` : ` ${variation}`}`, () =>
         open({ ...place(), variation }, at + 1),
       ),
     ),

@@ -68,7 +68,7 @@ function status() {
   if (game?.over) return game.won ? `Solved in ${clues().length}.` : `The answer was ${game.answer?.toUpperCase()}.`;
   if (!game?.elsewhere)
     return clues().length ? `Guess ${clues().length + 1} of ${TRIES}.` : "Type a word, and press Enter.";
-  return clues().length ? "To change a tile's colour, click it or press 1 to 5." : "Type a word that you guessed.";
+  return clues().length ? "Click a tile, or press 1 to 5, to colour it." : "Type a word that you guessed.";
 }
 
 /** @param {Game | null} answer */
