@@ -1,6 +1,8 @@
 """Clocks, absences and failures, in this process and on a clock that the test moves."""
 
 import asyncio
+import json
+import re
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -142,3 +144,46 @@ def test_the_queue_of_reviews_is_bounded(client, monkeypatch):
     monkeypatch.setattr(reviews, "MOST_WAITING", 0)
     answer = client.request("POST", f"/api/club/games/{ann.id}/review", headers=ann._headers)
     assert answer.status_code == 429 and "reviews" in answer.text
+
+
+def test_a_rematch_is_a_new_game_for_the_same_two(client):
+    ann, bob = seated(client)
+    bob.move("resign").raise_for_status()
+    asked = ann.ask("POST", "/rematch", **ann.sitting)  # with the key that began the first game
+    game = Visitor(client, asked.json()["id"], ann.secret).look()
+    assert game["id"] != ann.id and game["names"] == ["Bob", "Ann"]
+    assert "invitation" not in game and bob.look()["rematch"] == {"id": game["id"], "asker": 0}
+
+
+def test_a_review_uses_the_list_that_was_played_and_shows_no_path(client, kibitz, write, home):
+    kibitz("words", "add", write("mine.txt", "AÑO\nCASA\n"), "--tiles", "spanish")
+    ann, bob = seated(client, lexicon="mine", regulations="spanish")
+    ann.move("-").raise_for_status()
+    settle(ann, bob)
+    bob.move("resign").raise_for_status()
+    kibitz("words", "remove", "mine")
+
+    async def reviewed():
+        club = client._services.club
+        async with (table := await club.table(ann.id)).held():
+            club.reviews.ask(table)
+        await club.reviews._work[ann.id]
+        return table.kept("review")
+
+    review = client._pool.submit(asyncio.run, reviewed()).result()
+    report = ann.ask("GET", "/review.html").raise_for_status().text
+    assert review["lexicon"] == "mine" and len(review["turns"]) == 1
+    assert str(home) not in report + json.dumps([review, ann.look(), ann.seen])
+
+
+def test_a_refusal_does_not_say_where_a_tile_is(client):
+    """Of the letters that Ann lacks, some are Bob's and the rest are in the bag."""
+    ann, bob = seated(client)
+    mine, his = (set(x.seen[-1]["position"]["rack"]) for x in (ann, bob))
+    for move in "8H {0}{0}", "-{0}":
+        said = set()
+        for letter in sorted((his | set("BCFHMPVWY")) - mine - set("?JKQXZ")):
+            answer = ann.move(move.format(letter))
+            assert answer.status_code == 400
+            said.add(re.sub(rf"(?<![A-Z0-9]){letter}+\b", "#", answer.text))
+        assert len(said) == 1, said

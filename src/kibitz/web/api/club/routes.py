@@ -9,10 +9,9 @@ from pydantic import AfterValidator, Field
 from starlette.concurrency import run_in_threadpool
 
 from kibitz.core.errors import InputError, printable, quoted, suggestion
-from kibitz.scrabble import Regulations, Season
+from kibitz.scrabble import Regulations
 from kibitz.scrabble.game.setting_copies import make_copies
 from kibitz.scrabble.reviews import wording
-from kibitz.scrabble.reviews.report import page
 from kibitz.scrabble.reviews.results import from_fields
 from kibitz.scrabble.rules.regulations import shipped
 from kibitz.web.api.club import stream, views
@@ -20,7 +19,8 @@ from kibitz.web.api.forms import Challenge, Form, Hash, ListName, Move, Short
 from kibitz.web.api.scrabble.laying import Attempt
 from kibitz.web.api.scrabble.positions import tried
 from kibitz.web.server import engines, guard
-from kibitz.web.server.club.facts import Rematch, Terms
+from kibitz.web.server.club import reviews
+from kibitz.web.server.club.facts import Place, Rematch, Terms, digest_of
 from kibitz.web.server.roles import Role, Visiting, Visitor
 from kibitz.web.server.services import Using
 from kibitz.web.server.store import NotFound
@@ -43,6 +43,9 @@ Commitment = Annotated[Hash, Field(description="The end of the player's chain of
 class Sitting(Form):
     key: Secret
     commitment: Commitment
+
+    def place(self, name: str) -> Place:
+        return Place(name=name, commitment=self.commitment, key=digest_of(self.key))
 
 
 class NewGame(Sitting):
@@ -116,7 +119,7 @@ async def begin_club_game(form: NewGame, using: Using) -> dict[str, str]:
 
     seat = {"me": 0, "opponent": 1, "either": secrets.randbelow(2)}[form.first]
     chosen = await run_in_threadpool(terms)
-    table = await using.club.begin(chosen, seat, form.name, form.commitment, form.key)
+    table = await using.club.begin(chosen, seat, form.place(form.name))
     return {"id": table.id, "invitation": table.facts.invitation}
 
 
@@ -192,15 +195,15 @@ async def agree_rematch(id: str, form: Sitting, using: Using, visitor: Visiting)
         facts = table.facts
         if not (table.remote and table.remote.over):
             raise InputError("the game is not over")
-        player = facts.places[seat].name, form.commitment
+        name = facts.places[seat].name
         if not facts.rematch:
-            new = await club.begin(facts.terms, 1 - seat, *player, form.key)
+            new = await club.begin(facts.terms, 1 - seat, form.place(name), table)
             facts.rematch = Rematch(id=new.id, invitation=new.facts.invitation, asker=seat)
             await table.save()
         async with (new := await club.table(facts.rematch.id)).held():
             if not new.facts.places[1 - seat].key:
                 new.facts.identify(facts.rematch.invitation)  # which may have expired
-                await new.claim(1 - seat, form.key, player, club.key)
+                await new.claim(1 - seat, form.key, (name, form.commitment), club.key)
             elif not new.facts.is_known(form.key):
                 raise InputError("your seat in the rematch was taken on another device")
         return {"id": new.id}
@@ -225,14 +228,10 @@ async def review_club_game(
 @router.get("/games/{id}/review.html", response_class=Response)
 async def get_club_review(id: str, using: Using) -> Response:
     """The report. It has a policy of its own, and a sandbox keeps it from this site's storage."""
-    if not (fields := (await using.club.table(id)).kept("review")):
-        raise NotFound("this game has not been reviewed")
-
-    def report() -> bytes:
-        season = Season()
-        season.add(review := from_fields(fields))
-        notes = wording.notes_of([review])
-        return b"".join(page.chunks([page.game_part(review)], season.players(), notes))
-
+    async with (table := await using.club.table(id)).held():
+        if not (fields := table.kept("review")):
+            raise NotFound("this game has not been reviewed")
+        if not table.report:
+            table.report = await run_in_threadpool(reviews.report, fields)
     policy = {"content-security-policy": "sandbox allow-scripts; frame-ancestors 'none'"}
-    return Response(await run_in_threadpool(report), 200, policy, "text/html")
+    return Response(table.report, 200, policy, "text/html")

@@ -14,7 +14,7 @@ from kibitz.web.server.club.table import Table
 from kibitz.web.server.jobs import Busy
 from kibitz.web.server.roles import Visitor
 
-PULSE = 15.0  # seconds; a page that hears nothing for much longer connects again
+PULSE = 15.0  # seconds; a page that hears nothing for longer connects again
 MOST_TABS, MOST_WATCHERS = 4, 100
 
 

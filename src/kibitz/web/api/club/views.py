@@ -40,10 +40,11 @@ def shown(table: Table, visitor: Visitor) -> dict[str, Any]:
 
 def _for_seat(table: Table, seat: int) -> dict[str, Any]:
     facts, remote, fields = table.facts, table.remote, dict[str, Any]()
+    other = facts.places[1 - seat]  # in a rematch it has a name already, and no link is given out
     if remote:
         offer = remote.offer(seat) if seat in table.owing else None
         fields |= {"header": remote.header, "offer": offer, "slips": remote.slips(seat)}
-    elif (ticket := facts.places[1 - seat].ticket) and time.time() < ticket.expires:
+    elif not other.name and other.ticket and time.time() < other.ticket.expires:
         fields["invitation"] = facts.invitation
     if facts.rematch:
         fields["rematch"] = {"id": facts.rematch.id, "asker": facts.rematch.asker}

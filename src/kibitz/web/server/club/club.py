@@ -85,17 +85,21 @@ class Club:
             del self._recent[next(iter(self._recent))]
         return table
 
-    async def begin(self, terms: Terms, seat: int, name: str, commitment: str, key: str) -> Table:
-        """The same `key` again gets the same table."""
+    async def begin(
+        self, terms: Terms, seat: int, maker: Place, after: Table | None = None
+    ) -> Table:
+        """The same key again gets the same table. A rematch comes `after` a game, and its other
+        seat is kept for the same opponent."""
         now = time.monotonic()
         if len(self._begun_at) == _GAMES_AN_HOUR and now - self._begun_at[0] < 3600:
             raise Busy("too many games have been begun in the last hour")
         self._begun_at.append(now)
         invitation = new_secret()
         ticket = Ticket(digest=digest_of(invitation), expires=time.time() + INVITATION_LIFE)
-        places = [Place(name=name, commitment=commitment, key=digest_of(key)), Place(ticket=ticket)]
+        places = [maker, Place(name=after.facts.places[seat].name if after else "", ticket=ticket)]
         facts = Facts(terms=terms, places=places[:: -1 if seat else 1], invitation=invitation)
-        add = partial(self._store.add, "club", key=digest_of(key), **listing(facts, None))
+        key = f"{maker.key} {after.id} {seat}" if after else maker.key
+        add = partial(self._store.add, "club", key=key, **listing(facts, None))
         return await self.table((await run_in_threadpool(add, content=facts.model_dump())).id)
 
     async def save_clock(self) -> None:

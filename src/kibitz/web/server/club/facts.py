@@ -63,7 +63,7 @@ class Facts(BaseModel):
     version: Literal[1] = 1
     terms: Terms
     places: list[Place]  # by seat
-    invitation: str  # its maker is shown it until it is used
+    invitation: str  # its maker is shown it until it is used, but not in a rematch
     watch: str = Field(default_factory=new_secret)
     spent: dict[str, str] = {}  # by digest, why a secret no longer works
     since: float = 0  # `Store.clock` when the turn, or the wait for links, began

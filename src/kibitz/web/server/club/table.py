@@ -46,6 +46,7 @@ class Table:
         self.changed = asyncio.Event()  # set, and replaced, when there is something new to show
         self.listeners: dict[int | None, list[object]] = {0: [], 1: [], None: []}
         self.drawn: dict[object, dict[str, Any]] = {}  # for whoever draws it, to keep its work
+        self.report = b""  # the page of its review, once that has been asked for
         self.is_gone = False
         self._revert()
         self.regulations = Regulations(**self.facts.terms.regulations)
