@@ -19,6 +19,7 @@ from tests.web.browsers.user import PHONE, User
 from tests.web.club.players import Player, Visitor
 from tests.web.support import HOSTILE, TOKEN, Server, saved
 
+ON_TURN_OR_OVER = re.compile("Your turn|You [wl]|A tie")
 # The second draw has its first tile changed.
 CHEAT = """
 from kibitz.fair import Bag
@@ -94,9 +95,7 @@ def test_two_browsers_play_a_whole_game(networked, device, firefox_browser, engi
         mover = 0
         for turn in range(100):
             user = users[mover]
-            user.until(
-                lambda x=user: re.match("Your turn|You [wl]|A tie", "".join(x.texts("#status")))
-            )
+            user.until(lambda x=user: "".join(x.texts("#status")), ON_TURN_OR_OVER.match)
             if (game := state(mover))["next"] == "over":
                 break
             if "accept" in game["choices"]:
@@ -129,6 +128,7 @@ def test_two_browsers_play_a_whole_game(networked, device, firefox_browser, engi
         assert verify(saved(page, "Record"), saved(page, "Receipts")).steps > 10
         expect(page.locator("#players")).to_contain_text(HOSTILE)
         bob.click("#rematch")
+        bob.sees("#status", "to accept the rematch")
         users[0].click("#rematch", "Accept the rematch")
         page.wait_for_url(lambda url: id not in url)
         users[0].sees("#status", "Bob is thinking")
@@ -165,6 +165,31 @@ def test_a_host_that_swaps_a_draw_is_caught(tmp_path, device, engine):
             assert not verify(saved(ann.page, "Record"), saved(ann.page, "Receipts"))
     finally:
         server.kill()
+
+
+def test_old_receipts_make_room_and_their_game_still_opens(networked, device):
+    with networked.client() as client:
+        bob, ann = Player(client, "Bob").begin(), device(networked.url)
+        sit(ann, f"{networked.url}/club/{bob.id}#join={bob.invitation}", "Ann")
+        ann.sees("#status", "Waiting for Bob")
+        ann.until(lambda: not bob.release() and bob.seen[-1]["next"] == "move")
+        bob.move("resign").raise_for_status()
+    ann.sees("#status", "You win. Bob resigned.")
+    ann.sees("#verdict", "The deal verifies")
+    later = """async () => {
+      const { keep, makeRoom } = await import("/static/pages/club/keys.js");
+      for (let n = 0; n <= 100; n++) {  // the first is the oldest of all, but did not verify
+        const id = String(n).padStart(16, "0");
+        keep(id, { secret: "0", title: "A vs B", isVerified: n > 0, at: n && Date.now() + n });
+        localStorage[`seat ${id}`] = "{}";
+      }
+      makeRoom();
+      return Object.keys(localStorage).filter((x) => x.startsWith("seat "));
+    }"""
+    assert sorted(ann.run(later)) == [f"seat {n:016}" for n in range(101)]
+    ann.page.reload()
+    ann.sees("#verdict", "The record agrees with itself")
+    assert ann.texts("#after button") == ["Review the game"]
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 // Taking a seat by a link. Opening the link does not use it up; pressing the button does.
 
 import { checkBrowser } from "/protocol.js";
+import { Refusal } from "../../lib/api.js";
 import { $ } from "../../lib/dom.js";
 import { guarded } from "../../lib/errors.js";
 import { opened, ticketOf, whileSeated } from "./handover.js";
@@ -19,7 +20,7 @@ export async function takeSeat(id, link) {
   const [door, name, other] = [$("door", HTMLFormElement), $("guest", HTMLInputElement), offer.names[1 - offer.seat]];
   const keys = { ...newKeys(), ...(parcel && { secret: parcel.secret }), handover: undefined };
   $("welcome").textContent = parcel ? `Go on here as ${offer.names[offer.seat]}` : `${other} invites you to Scrabble`;
-  $("offered").textContent = `${termsOf(offer)}${parcel ? "" : ` ${offer.seat ? `${other} starts` : "You start"}.`}`;
+  $("offered").textContent = `${termsOf(offer)}${parcel ? "" : `\n${offer.seat ? `${other} starts` : "You start"}.`}`;
   name.value = localStorage.name ?? "";
   $("asking").hidden = name.disabled = Boolean(parcel);
   door.hidden = false;
@@ -29,7 +30,13 @@ export async function takeSeat(id, link) {
     keep(id, keys);
     if (parcel?.seat) localStorage[`seat ${id}`] = parcel.seat;
     if (!parcel) localStorage.name = name.value;
-    await call(id, ticket, "/seat", parcel ? { key: keys.key } : { ...(await sitting(keys)), name: name.value });
+    try {
+      await call(id, ticket, "/seat", parcel ? { key: keys.key } : { ...(await sitting(keys)), name: name.value });
+    } catch (error) {
+      if (await holdsSeat(id)) return;
+      if (error instanceof Refusal) localStorage.removeItem(`club ${id}`);
+      throw error;
+    }
   }
 
   return new Promise((resolve) => {

@@ -6,7 +6,8 @@ import { Players } from "../../components/scrabble/players.js";
 import { ScoreSheet } from "../../components/scrabble/score-sheet.js";
 import { Unseen } from "../../components/scrabble/unseen.js";
 import { $ } from "../../lib/dom.js";
-import { keysOf } from "./keys.js";
+import { showError } from "../../lib/errors.js";
+import { isAnswer, keysOf } from "./keys.js";
 import { showLink, termsOf } from "./links.js";
 
 /** @import { Laid } from "/static/board/board.js" */
@@ -51,12 +52,15 @@ function status(game) {
   if (handoverOf(game)) return "Your seat is waiting for your other device.";
   if (next === "guest") {
     if (seat === null) return "One seat is still empty.";
+    if (names[1 - seat]) return `Waiting for ${names[1 - seat]} to accept the rematch.`;
     if (!game.invitation) return "Nobody took the other seat, and its link has expired.";
     return "Send this link to your opponent. It works once, within a week.";
   }
   if (next === "over") {
     if (result === 0.5) return "A tie.";
-    return seat === null ? `${names[1 - result]} wins.` : seat === result ? "You lose." : "You win.";
+    const [forfeit] = game.rows.filter(({ kind }) => kind === "forfeit");
+    const cause = forfeit ? ` ${forfeit.seat === seat ? "You" : names[forfeit.seat]} ${forfeit.move}.` : "";
+    return (seat === null ? `${names[1 - result]} wins.` : seat === result ? "You lose." : "You win.") + cause;
   }
   if (next === "link") {
     const absent = owing.filter((x) => x !== seat && (running[x] || (!game.position && !present[x])));
@@ -65,22 +69,28 @@ function status(game) {
     if (!game.position) return `Waiting for ${who} to open the game. The clocks start when the racks are dealt.`;
     return `The draw is waiting for ${who}, whose clock is running.${seat === null ? "" : " Yours is not."}`;
   }
-  if (mover !== seat) return `${names[mover]} is ${present[mover] ? "thinking" : "away, and the clock is running"}.`;
+  if (mover !== seat) {
+    const isOpen = seat !== null && game.regulations.challenge !== "void" && game.rows.at(-1)?.kind === "play";
+    const doing = `${names[mover]} is ${present[mover] ? "thinking" : "away, and the clock is running"}.`;
+    return isOpen ? `${doing} Any new tiles come once your play stands.` : doing;
+  }
+  if (game.choices?.includes("accept"))
+    return `Your turn. ${names[1 - mover]} is out, so accept the play or challenge ${challengeable.join(", ")}.`;
   return `Your turn.${challengeable.length ? ` You may challenge ${challengeable.join(", ")}.` : ""}`;
 }
 
 /** @param {Game} game */
 export function draw(game) {
   const { position, seat, next } = game;
-  const [names, handover] = [game.names.map((name) => name || "?"), handoverOf(game)];
+  const [names, handover] = [game.names.map((name) => name || "Empty seat"), handoverOf(game)];
   const choices = handover ? [] : (game.choices ?? []);
-  const hadFocus = $("turn").contains(document.activeElement);
+  const hadFocus = ["turn", "ruling"].some((id) => $(id).contains(document.activeElement));
   document.title = `${choices.length ? "Your turn · " : ""}${names.join(" vs ")} · Kibitz`;
   if ($("status").textContent !== status(game)) $("status").textContent = status(game);
   $("terms").textContent = termsOf(game);
   showLink($("invitation"), "For your opponent", "join", game.invitation);
   showLink($("handover"), "For your other device", "seat", handover);
-  showLink($("watching"), "For people who want to watch, without the racks", "watch", game.watch);
+  showLink($("watching"), "For watchers, who see no racks", "watch", game.watch);
   $("table").classList.toggle("bare", !position);
   $("table").classList.toggle("watching", seat === null);
   entry.inert = seat === null;
@@ -102,7 +112,10 @@ export function draw(game) {
   $("sheet", ScoreSheet).show(game.rows, names);
 }
 
-export function drawCutOff() {
+/** @param {unknown} error */
+export function drawCutOff(error) {
+  const cause = isAnswer(error) ? error.message : "the club does not answer";
+  if ($("table").hidden) return showError($("main"), `${cause}; this page will keep trying`);
   $("status").textContent = "The connection is lost. Trying again…";
   for (const clock of clocks) clock.stop();
 }

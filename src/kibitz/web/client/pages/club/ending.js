@@ -16,9 +16,10 @@ const LIMITS = `It does not prove that nobody looked: the host sees both racks, 
   verifier that you trust.`;
 const EVIDENCE = "Save the receipts: the host signed them, so they are evidence.";
 
-/** @param {string} text @param {string} limits @param {boolean} hasFailed @param {Seat | null} seat */
-function tell(text, limits, hasFailed, seat) {
-  [$("verdict").textContent, $("limits").textContent] = [text, limits];
+/** @param {string[]} verdict A headline, and perhaps its grounds. @param {string} limits @param {boolean} hasFailed @param {Seat | null} seat */
+function tell([headline, grounds = ""], limits, hasFailed, seat) {
+  fill($("verdict"), el("strong", {}, headline), ` ${grounds}`);
+  $("limits").textContent = limits;
   $("verdict").classList.toggle("failed", hasFailed);
   [$("ending").hidden, $("receipts").hidden] = [false, !seat];
   $("receipts").onclick = () => download("receipts.json", JSON.stringify(seat?.receipts));
@@ -26,7 +27,7 @@ function tell(text, limits, hasFailed, seat) {
 
 /** For a host that is caught before the end. @param {string} fault @param {Seat | null} seat */
 export function showFault(fault, seat) {
-  tell(`✗ ${sentence(fault)}`, `This browser will take no part in more draws. ${EVIDENCE}`, true, seat);
+  tell([`✗ ${sentence(fault)}`], `This browser will take no part in more draws. ${EVIDENCE}`, true, seat);
   for (const id of ["after", "gcg", "record"]) $(id).hidden = true;
 }
 
@@ -38,12 +39,14 @@ async function judge(game, seat) {
     step: 0,
     error: error.message,
   }));
-  if (verdict !== "pass") return tell(`✗ The deal does NOT verify. At step ${step}, ${error}.`, EVIDENCE, true, seat);
+  if (verdict !== "pass")
+    return tell(["✗ The deal does NOT verify.", `At step ${step}, ${error}.`], EVIDENCE, true, seat);
   if (!seat)
-    return tell("The record agrees with itself.", "Only a player’s receipts can show more than that.", false, seat);
+    return tell(["The record agrees with itself."], "Only a player’s receipts can show more than that.", false, seat);
+  keep(game.id, { isVerified: true });
   const stalled = seat.receipts.moves.length > steps ? "The last move was never drawn for. " : "";
-  const proof = `✓ The deal verifies. Your browser replayed all ${steps} draws against its own receipts, so nobody chose anyone’s tiles, not even the host.`;
-  tell(proof, stalled + LIMITS, false, seat);
+  const proof = `Your browser replayed all ${steps} draws against its own receipts, so nobody, not even the host, chose anyone’s tiles.`;
+  tell(["✓ The deal verifies.", proof], stalled + LIMITS, false, seat);
 }
 
 /** @param {Game} game @param {Seat | null} seat @param {string | undefined} secret */

@@ -43,5 +43,5 @@ export function termsOf({ lexicon, national, regulations: { clock, increment, ov
     overtime ? `${minutes(overtime)} of overtime` : "no overtime",
   ];
   const challenges = /** @type {Record<string, string>} */ (CHALLENGES)[challenge] ?? challenge;
-  return `Word list: ${lexicon}. Regulations: ${national}. Challenges: ${challenges}. Clock: ${time.filter(Boolean).join(", ")}.`;
+  return `Word list: ${lexicon}.\nRegulations: ${national}.\nChallenges: ${challenges}.\nClock: ${time.filter(Boolean).join(", ")}.`;
 }

@@ -2,17 +2,17 @@
 
 import { ask, confirmation } from "../../components/dialog.js";
 import { GameList } from "../../components/game-list.js";
-import { isRefusal, remove, request, UNKNOWN } from "../../lib/api.js";
+import { isRefusal, remove, UNKNOWN } from "../../lib/api.js";
 import { $, el, fill, note, options, valuesOf } from "../../lib/dom.js";
 import { guarded } from "../../lib/errors.js";
 import { sentence, when } from "../../lib/text.js";
-import { keep, keptGames, keysOf, newKeys, sitting } from "./keys.js";
+import { callClub, keep, keptGames, keysOf, newKeys, sitting } from "./keys.js";
 import { forgetLink, linkInAddress, showLink } from "./links.js";
 
 /** @typedef {{ lists: string[], default: string, regulations: Record<string, string>, host_key: string, members: string | null }} Club */
 
 /** @param {string | undefined} secret @returns {Promise<Club>} */
-const described = async (secret) => (await request("/club", undefined, { secret })).json();
+const described = (secret) => callClub("", secret);
 
 export async function showLobby() {
   const link = linkInAddress();
@@ -39,7 +39,7 @@ function listMine() {
     const { title, at = 0 } = keysOf(id) ?? {};
     return el("li", {}, el("a", { href: `/club/${id}` }, title), el("time", { class: "note" }, when(new Date(at))));
   });
-  fill($("mine"), rows.slice(0, 20));
+  fill($("mine"), rows);
   $("none").hidden = rows.length > 0;
 }
 
@@ -59,8 +59,7 @@ function setUpForm(club, secret) {
   };
   form.onsubmit = guarded(form, async () => {
     const used = keys;
-    const answer = await request("/club/games", { ...valuesOf(form), ...(await sitting(used)) }, { secret });
-    const { id } = await answer.json();
+    const { id } = await callClub("/games", secret, { ...valuesOf(form), ...(await sitting(used)) });
     keep(id, used);
     localStorage.name = name.value;
     location.assign(`/club/${id}`);

@@ -17,8 +17,8 @@ async function open(id) {
   if (link.kind && (await holdsSeat(id))) toast("This browser already has a seat in this game.");
   else if (link.kind) await takeSeat(id, link);
   forgetLink();
-  const key = keysOf(id)?.key;
-  return follow(id, key, Boolean(key));
+  const keys = keysOf(id);
+  return follow(id, keys?.key, Boolean(keys?.secret));
 }
 
 /** @param {unknown} error */

@@ -3,12 +3,12 @@
 import { confirmed, declared, exchangeOf, laidOrTyped } from "../../components/scrabble/moving.js";
 import { Seat } from "../../components/scrabble/seat.js";
 import { $ } from "../../lib/dom.js";
-import { guarded } from "../../lib/errors.js";
+import { clearErrors, guarded } from "../../lib/errors.js";
 import { listen } from "./connection.js";
 import { draw, drawCutOff, entry } from "./drawing.js";
 import { showEnding, showFault } from "./ending.js";
 import { handOver, stay, whileSeated } from "./handover.js";
-import { call, keep, keysOf } from "./keys.js";
+import { call, keep, keysOf, makeRoom } from "./keys.js";
 
 /** @import { Attempt } from "../../components/scrabble/types.js" */
 /** @import { Game } from "./drawing.js" */
@@ -18,7 +18,7 @@ export async function follow(id, secret, isSeated) {
   const seat = isSeated ? await Seat.from(keysOf(id)?.secret ?? "") : null;
   /** @type {Game | null} */
   let game = null;
-  let [isBusy, hasFault] = [false, false];
+  let [isBusy, hasFault, isCutOff] = [false, false, false];
 
   /** The link that is due, if all is well. @param {Seat} seat @param {Game} now */
   async function checked(seat, now) {
@@ -39,11 +39,19 @@ export async function follow(id, secret, isSeated) {
   async function take(now) {
     const title = now.names.map((name) => name || "?").join(" vs ");
     if (seat && (!game || title !== keysOf(id)?.title)) keep(id, { title, at: Date.now() });
-    game = now;
+    if (seat && !game) makeRoom();
+    if (isCutOff) clearErrors();
+    [game, isCutOff] = [now, false];
     draw(now);
     const link = seat && (await whileSeated(id, () => checked(seat, now)));
     if (link) await call(id, secret, "/links", link);
-    if (now.record && (!seat || seat.key)) await showEnding(now, seat, secret);
+    if (now.next === "over" && (seat ? seat.key : now.record)) await showEnding(now, seat, secret);
+  }
+
+  /** @param {unknown} error */
+  function onCutOff(error) {
+    isCutOff = true;
+    drawCutOff(error);
   }
 
   /** @param {Attempt} move */
@@ -81,5 +89,5 @@ export async function follow(id, secret, isSeated) {
     await stay(id);
     location.reload();
   });
-  return listen(id, secret, take, drawCutOff);
+  return listen(id, secret, { take, onCutOff, mayRest: () => !seat || game?.next === "over" });
 }
