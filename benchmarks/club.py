@@ -29,6 +29,7 @@ from kibitz.scrabble import Engine
 
 _TOKEN = secrets.token_hex(16)
 _LINKS = 150
+_TARGET = 100  # milliseconds, at the 95th percentile
 _CUT_OFF = (OSError, asyncio.IncompleteReadError)
 _Connection = tuple[asyncio.StreamReader, asyncio.StreamWriter]
 
@@ -140,7 +141,8 @@ class Player:
                         self._note(game)
                         if game["next"] == "over":
                             return game
-                        if (offer := game["offer"]) and offer != released:
+                        is_dealt = "position" in game  # until then, a link that waits may lapse
+                        if (offer := game["offer"]) and (offer != released or not is_dealt):
                             await self._release(released := offer)
                         elif game.get("choices") and game["revision"] != moved:
                             moved = game["revision"]
@@ -224,21 +226,22 @@ def _dots(through: re.Match[str]) -> str:
 
 
 async def stretch(run: Run, name: str, seconds: float) -> None:
-    cpu, moves, sizes = run.server.cpu(), run.moves, []
+    cpu, moves, games, sizes = run.server.cpu(), run.moves, run.verified, []
     run.is_timed, run.shown, run.drawn = True, [], []
     for _ in range(5):
         await asyncio.sleep(seconds / 5)
-        sizes.append(f"{run.server.megabytes():.0f}")
+        sizes.append(run.server.megabytes())
     run.is_timed, moves = False, run.moves - moves
     each = 1000 * (run.server.cpu() - cpu) / moves
     print(f"{name}: {moves / seconds:.1f} moves a second, at {each:.1f} ms of server CPU each")
     for what, times in ("sees the move", run.shown), ("can reply", run.drawn):
         times = sorted(1000 * x for x in times)
         found = median(times), times[len(times) * 95 // 100], times[-1]
-        print(
-            "  The other seat {}: median {:.0f} ms, 95% {:.0f}, worst {:.0f}".format(what, *found)
-        )
-    print("  MB, after each fifth:", *sizes)
+        figures = "median {:.0f} ms, 95% {:.0f}, worst {:.0f}".format(*found)
+        verdict = "within" if found[1] <= _TARGET else "OVER"
+        print(f"  The other seat {what}: {figures}; {verdict} the target of {_TARGET} ms")
+    print("  MB, after each fifth:", *(f"{x:.0f}" for x in sizes), end="; ")
+    print(f"{sizes[-1] / sizes[2] - 1:+.1%} in the last two; {run.verified - games} games ended")
 
 
 async def direct(run: Run, games: int, seconds: float, sheets: list[Sheet]) -> None:
@@ -271,7 +274,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=200, help="at once")
     parser.add_argument("--think", type=float, default=5, help="mean seconds for a move")
-    parser.add_argument("--seconds", type=float, default=240, help="that are timed")
+    parser.add_argument("--seconds", type=float, default=480, help="that are timed")
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as home:
         server = Server(home)
