@@ -71,6 +71,7 @@ def test_features_say_what_is_on_the_board(build):
                 assert (found & 0x1FE, bool(found >> 17 & 1)) == (0, is_eye(board, point))
 
 
+@pytest.mark.no_vectors
 def test_near_moves_are_drawn_by_their_weights():
     table = weights.load().playouts
     for board in islice(random_game(7, 2), 8, 50, 10):

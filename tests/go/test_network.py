@@ -36,7 +36,7 @@ def plain_prediction(packed, planes, komi):
 @pytest.mark.sanitized
 @pytest.mark.no_vectors
 @pytest.mark.parametrize("build", builds.available("go"))
-@pytest.mark.parametrize("size", [7, 9])
+@pytest.mark.parametrize("size", [2, 7, 9, 11, 19])  # tiles of 3x3 overhang all but one
 def test_the_shipped_network_gives_the_plain_sums(size, build):
     backend, packed = backend_for(size, build), weights.load().network
     kernel, planes = backend.kernels.Network(size, packed), array("i", [0] * size**2)

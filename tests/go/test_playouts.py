@@ -92,6 +92,7 @@ def is_ko(board, move):
     return not played(board, move) and played(board.play(PASS).play(PASS), move)
 
 
+@pytest.mark.no_vectors
 @pytest.mark.sanitized
 @pytest.mark.parametrize("build", BUILDS)
 @pytest.mark.parametrize(("size", "count"), [(2, 20), (4, 20), (7, 2)])

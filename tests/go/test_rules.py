@@ -102,6 +102,7 @@ def test_handicap_compensation(rules, points):
     assert board.score() == 81 - 3 * board.rules.territory - 0.5 - points
 
 
+@pytest.mark.sanitized
 @pytest.mark.parametrize("name", RULES)
 def test_suicide(name):
     board, allowed = drawn(".... OO.. .O.. XO..").with_rules(name), RULES[name].suicide
@@ -134,6 +135,8 @@ def test_a_close_game_for_territory_is_finished_without_losing_a_point(neutral):
         assert board.score() == 0.5, board.moves
 
 
+@pytest.mark.sanitized
+@pytest.mark.no_vectors
 def test_the_search_counts_as_the_rules_do():
     board = after(japanese(WALLS.format(*"XOXO")), "A1 pass A3 pass A5 pass")
     player = Player(playouts=200, seed=1)
@@ -158,6 +161,8 @@ def test_the_referee_takes_dead_stones_off_only_for_territory():
     assert not player.cleanup
 
 
+@pytest.mark.sanitized
+@pytest.mark.no_vectors
 @pytest.mark.parametrize("turns", [1, 6])
 def test_moves_are_avoided_for_so_many_turns(turns):
     avoid = {(colour, "C3"): turns for colour in ("black", "white")}

@@ -162,6 +162,7 @@ def test_flat_search_draws_moves_by_their_weights(choice, weight):
         assert node.visits / 30_000 == pytest.approx(weight(rates[line[0]]) / total, abs=0.012)
 
 
+@pytest.mark.sanitized
 @pytest.mark.parametrize("build", BUILDS)
 def test_packing_keeps_the_visited_branches_whole(build):
     backend, tree, worker = begun(Board(4), build, search="rave")

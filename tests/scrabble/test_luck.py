@@ -98,6 +98,7 @@ def static_game(engine, seed):
     return game
 
 
+@pytest.mark.no_vectors
 def test_a_draw_is_worth_its_best_move_less_the_mean_of_all_draws(engine):
     model, game = WinModel(), static_game(engine, 5)
     draws = luck.draws_in(game, 0)

@@ -111,6 +111,7 @@ def test_the_least_budgets_give_the_same_answers(monkeypatch):
     assert check_preendgames(3, 1, 8) and check_preendgames(2, 2, 15)
 
 
+@pytest.mark.no_vectors
 @pytest.mark.sanitized
 @pytest.mark.parametrize("build", BUILDS)
 def test_every_build_solves_preendgames(build):

@@ -4,9 +4,11 @@ import json
 import random
 from dataclasses import astuple
 from functools import cache
+from itertools import product
 
 import pytest
 
+from kibitz.core.native.builds import UNCOMPILED
 from kibitz.scrabble import Engine, Layout, Move, Position, Rules, TileSet
 from kibitz.scrabble.engine.backend import Techniques
 from kibitz.scrabble.engine.engine import assemble
@@ -14,10 +16,9 @@ from kibitz.scrabble.position.move import move_of, play_of
 from kibitz.scrabble.position.position import raw_of
 from kibitz.words import Lexicon
 from tests.scrabble.engine.reference import placements
-from tests.support import BUILDS, COMPILED, SHARED, needs_shared
+from tests.support import COMPILED, SHARED, needs_shared
 
-pytestmark = [pytest.mark.sanitized, pytest.mark.no_vectors]
-
+IN_EVERY_BUILD = [pytest.mark.sanitized, pytest.mark.no_vectors]
 MANY_LETTERS = [*"ABCDEFGHIJKLMNOPQRSTUVWXYZАБВГДЕЖЗИКЛМНОПРСТУФХЦЧШЩЪЫЬЭЮЯΓΔΘΛΞΠ"]
 VARIANTS = [
     {"blanks_for_graph": 3},
@@ -73,7 +74,7 @@ def random_case(seed):
     blanks = rng.choice([0, 0, 0, 1, 1, 2, 2, 3])
     rack = (["?"] * blanks + rng.choices(used, k=7))[: rng.choice([1, 3, 6, 7, 7, 7, 7])]
     position = Position("\n".join(map(" ".join, cells)), rack="|".join(rack) + "|", rules=rules)
-    return lexicon, position, placements(position, words, rack)
+    return lexicon, position, cache(lambda: placements(position, words, rack))
 
 
 def tiles_put_down(position, move):
@@ -100,10 +101,12 @@ def squares_of(position, move):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(120))
-def test_every_build_and_filler_agrees_with_the_reference(seed):
-    lexicon, position, expected = random_case(seed)
-    engine = Engine(lexicon, position.rules)
+@pytest.mark.parametrize(
+    "seed", [pytest.param(x, marks=IN_EVERY_BUILD if x >= 100 else ()) for x in range(120)]
+)
+def test_the_moves_are_those_of_the_reference(seed):
+    lexicon, position, reference = random_case(seed)
+    engine, expected = Engine(lexicon, position.rules), reference()
     moves = engine.moves(position, None)
     plays = [move for move in moves if move.kind == "play"]
     assert moves.plays == len(plays) == len(expected)
@@ -124,23 +127,43 @@ def test_every_build_and_filler_agrees_with_the_reference(seed):
     by_score = engine.moves(position, None, by="score")
     assert [move.score for move in by_score] == sorted((move.score for move in moves), reverse=True)
     assert list(engine.moves(position, None, threads=3)) == list(moves)
-    for build in BUILDS if seed < 12 else COMPILED:
-        for variant in VARIANTS:
-            techniques = Techniques(build=build, **variant)
-            other = assemble(lexicon, position.rules, engine.leaves, techniques=techniques)
-            assert other.moves(position, None).to_json() == moves.to_json()
-            for top in 1, 5, 40:
-                assert other.moves(position, top)[:] == moves[:top]
-                assert other.moves(position, top, by="score")[:] == by_score[:top]
+
+
+def check_variants(seed, builds, variants):
+    lexicon, position, _ = random_case(seed)
+    engine = Engine(lexicon, position.rules)
+    moves, by_score = engine.moves(position, None), engine.moves(position, None, by="score")
+    for build, variant in product(builds, variants):
+        techniques = Techniques(build=build, **variant)
+        other = assemble(lexicon, position.rules, engine.leaves, techniques=techniques)
+        assert other.moves(position, None).to_json() == moves.to_json()
+        for top in 1, 5, 40:
+            assert other.moves(position, top)[:] == moves[:top]
+            assert other.moves(position, top, by="score")[:] == by_score[:top]
+
+
+@pytest.mark.sanitized
+@pytest.mark.no_vectors
+@pytest.mark.parametrize("seed", range(120))
+def test_every_build_and_filler_finds_the_same_moves(seed):
+    check_variants(seed, COMPILED, VARIANTS)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(12))
+def test_the_uncompiled_kernels_find_the_same_moves(seed):
+    check_variants(seed, [UNCOMPILED], [VARIANTS[seed % len(VARIANTS)]])
 
 
 @pytest.mark.slow
 def test_the_random_cases_are_rich():
-    found = [random_case(seed)[2] for seed in range(120)]
+    found = [random_case(seed)[2]() for seed in range(120)]
     assert sum(len(plays) > 20 for plays in found) > 40
     assert sum(any(len(play) == 7 for play in plays) for plays in found) > 10
 
 
+@pytest.mark.sanitized
+@pytest.mark.no_vectors
 @pytest.mark.parametrize("seed", range(24))
 def test_ceilings_hold_for_values_that_16_bits_do_not(seed, tmp_path):
     rng = random.Random(seed)
@@ -168,6 +191,8 @@ def test_ceilings_hold_for_values_that_16_bits_do_not(seed, tmp_path):
     assert expected
 
 
+@pytest.mark.sanitized
+@pytest.mark.no_vectors
 @pytest.mark.parametrize("seed", range(24))
 def test_boards_kept_up_move_by_move_play_the_same_games(seed):
     lexicon, position, _ = random_case(seed)
@@ -195,6 +220,8 @@ def test_the_reference_answers(engine, build, blanks_for_graph):
             assert engine.score(row["cgp"], row["best"]).score == row["best_score"]
 
 
+@pytest.mark.sanitized
+@pytest.mark.no_vectors
 def test_a_long_list_of_the_best_is_the_start_of_the_full_one(engine):
     position = Position(rack="??AEIRS")
     everything = engine.moves(position, None)

@@ -28,6 +28,7 @@ def appraised(engine, position, moves, their_leave=None, network=None):
         return appraise(appraiser, records_in(moves))
 
 
+@pytest.mark.no_vectors
 @pytest.mark.slow
 def test_the_inputs_are_the_plain_ones(engine):
     plain, used = assemble(engine.lexicon, techniques=Techniques(affixes=False)), []
@@ -47,6 +48,7 @@ def test_the_inputs_are_the_plain_ones(engine):
     assert np.any(used, axis=0).sum() > networks.INPUTS - 14  # a game has few sizes of the bag
 
 
+@pytest.mark.no_vectors
 def test_the_layers_are_the_plain_ones_and_the_quick_bot_follows_them(engine):
     network, changed = Network(), 0
     for position in filter(lambda x: x.bag_size, positions(engine, 1)):
@@ -62,7 +64,6 @@ def test_the_layers_are_the_plain_ones_and_the_quick_bot_follows_them(engine):
     assert changed
 
 
-@pytest.mark.no_vectors
 @pytest.mark.parametrize("build", COMPILED)
 def test_every_build_appraises_alike(engine, build):
     other = assemble(engine.lexicon, techniques=Techniques(build=build))

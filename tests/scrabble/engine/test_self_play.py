@@ -143,11 +143,9 @@ def test_racks_add_up_to_the_same_totals_wherever_they_are_tallied(little):
     assert whole.games == 80 and not whole.racks and one.any() and (one == other).all()
 
 
-@pytest.mark.slow
 @pytest.mark.sanitized
-def test_every_build_learns_the_same(little):
-    engines = [
-        assemble(little.lexicon, little.rules, techniques=Techniques(build=x)) for x in BUILDS
-    ]
-    first, *others = (values(engine.train(1, seed=3)) for engine in engines)
-    assert others == [pytest.approx(first, abs=0.05)] * len(others)
+@pytest.mark.parametrize("build", BUILDS)
+def test_every_build_learns_the_same(little, build):
+    other = assemble(little.lexicon, little.rules, techniques=Techniques(build=build))
+    found, expected = (values(x.train(1, seed=3)) for x in (other, little))
+    assert found == pytest.approx(expected, abs=0.05)
