@@ -85,9 +85,9 @@ def kibitz(monkeypatch, capsys):
         monkeypatch.setattr(sys, "argv", ["kibitz", *map(str, arguments)])
         with pytest.raises(SystemExit) as exit_:
             main()
-        out, run.err = capsys.readouterr()
+        run.out, run.err = capsys.readouterr()
         assert (exit_.value.code or 0) == code, run.err
-        return [json.loads(line) for line in out.splitlines()] if "--json" in arguments else out
+        return list(map(json.loads, run.out.splitlines())) if "--json" in arguments else run.out
 
     return run
 

@@ -36,12 +36,10 @@ def test_python_examples(name):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("arguments", "expected"), COMMANDS, ids=[x[:20] for x, _ in COMMANDS])
-def test_command_examples(arguments, expected):
-    command = [sys.executable, "-m", "kibitz", *shlex.split(arguments)]
-    result = subprocess.run(command, capture_output=True, encoding="utf-8", check=True, cwd=ROOT)
-    assert doctest.OutputChecker().check_output(expected, result.stdout, doctest.ELLIPSIS), (
-        result.stdout
-    )
+def test_command_examples(arguments, expected, kibitz, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    kibitz(*shlex.split(arguments))
+    assert doctest.OutputChecker().check_output(expected, kibitz.out, doctest.ELLIPSIS), kibitz.out
 
 
 @pytest.mark.slow
