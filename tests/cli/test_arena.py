@@ -5,6 +5,7 @@ import pytest
 from tests.arena.support import ERRING, GREEDY, NIM, OUTSIDE, STATIC
 
 
+@pytest.mark.slow
 def test_a_match_is_reported_exported_and_shown(kibitz, tmp_path):
     db = "--db", tmp_path / "results.db"
     (match,) = kibitz("arena", "match", STATIC, GREEDY, "--games", 400, "--seed", 1, *db, "--json")

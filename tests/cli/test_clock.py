@@ -35,6 +35,7 @@ def play(kibitz, monkeypatch, tmp_path):
     return play
 
 
+@pytest.mark.slow
 def test_the_clock_goes_on_from_where_it_was_left(play):
     out = play("40 pass\n5 A1 ZZZ\n10 quit\n", "--clock", "2:30", "--increment", 3)
     assert "You have 1:53 left, and the bot has 2:33." in out and "1:48 > " in out

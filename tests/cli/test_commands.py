@@ -118,6 +118,7 @@ def test_leaves_are_converted(kibitz, little, tmp_path):
     assert kibitz(*show, "--leaves", path) == kibitz(*show)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="needs SIGINT")
 def test_ctrl_c_keeps_what_was_learned(kibitz, little, tmp_path):
     arguments = ["scrabble", "train", "--output", tmp_path / "a.csv", *little, "--json"]

@@ -27,6 +27,7 @@ def test_shuffles_are_audited(kibitz, write, tmp_path):
     assert "Sattolo" in (tmp_path / "r.html").read_text("utf-8")
 
 
+@pytest.mark.slow
 def test_an_audit_that_cannot_tell_exits_with_2_and_says_what_to_supply(kibitz, write, tmp_path):
     rng = random.Random(1)
     rolls = ([str(rng.randint(1, 4)), *rng.choices("1234566", k=5)] for _ in range(200))

@@ -152,6 +152,7 @@ def test_replay_and_positions_from_a_game(kibitz, write, tmp_path):
     assert "from 1 to 4" in kibitz.err
 
 
+@pytest.mark.slow
 def test_a_folder_is_reviewed_past_a_damaged_file(kibitz, tmp_path, monkeypatch):
     (games := tmp_path / "games").mkdir()
     for name, text in ("1", GAME), ("2", GAME + ">bo: AB 8G"), ("10", GAME.replace("bo", "rob")):
@@ -224,6 +225,7 @@ def test_reports_that_would_do_harm_are_refused(kibitz, write, tmp_path):
     assert path.read_text() == GAME
 
 
+@pytest.mark.slow
 def test_the_arenas_games_export_and_their_luck_is_tested(kibitz, tmp_path, rough_luck):
     db = ["--db", tmp_path / "x.db"]
     kibitz("arena", "match", "scrabble:static", "scrabble:greedy", "--games", 6, "--seed", 1, *db)

@@ -49,6 +49,7 @@ def test_a_quiz(study):
     assert len(study("export", "--history").splitlines()) == 5
 
 
+@pytest.mark.slow
 def test_adding(study, kibitz, write):
     def added(*arguments):
         return study("add", *arguments, "--json")[0]["added"]

@@ -172,6 +172,7 @@ def test_damage_is_named(text, cause):
         read(text)
 
 
+@pytest.mark.slow
 @given(
     st.integers(0, len(SAMPLE)), st.integers(0, 9), st.text("\n >#:+-.()?_08GhCaß[|", max_size=4)
 )

@@ -38,6 +38,7 @@ def test_with_an_empty_bag_one_rack_gives_the_other(record):
     assert Position(f"{board} /EIJOORU 0/0 0").rack == "ABLRST"
 
 
+@pytest.mark.slow
 def test_a_withdrawn_phony_is_remembered(record, engine):
     record.node(21).add("M12 LE.").promote()
     record.end.set_rack("EIJOORU")
@@ -48,7 +49,7 @@ def test_a_withdrawn_phony_is_remembered(record, engine):
     for given in position, position.cgp:
         for found in (
             solve(given, engine, top=1, threads=1),
-            best(given, engine, rollouts=1000).analysis,
+            best(given, engine, rollouts=2000).analysis,
         ):
             assert [(x.tiles, x.chance) for x in found.moves[0].draws] == [("L", 1)]
     later = node.add("-").add("-")
@@ -65,6 +66,7 @@ def test_a_phony_is_forgotten_as_its_tiles_go(engine):
         game.play("-")
 
 
+@pytest.mark.slow
 def test_the_movers_exchange_is_in_the_bag_until_the_opponent_draws(record, engine):
     start = record.position(22).cgp.split(" lm")[0] + " etl 1;"
     game = Game(engine, position=start)
