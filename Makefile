@@ -30,7 +30,7 @@ quick: install .venv/tools-test
 	$(PYTEST) --quiet -m "not slow"
 
 test: install .venv/tools-test
-	$(PYTEST)
+	$(PYTEST) --durations 20
 
 # import-linter cannot list a package through the hook of an editable install.
 lint: install tools lint-client  # mypy reads the benchmarks, which use test tools
