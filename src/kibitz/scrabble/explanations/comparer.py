@@ -59,9 +59,7 @@ class Comparer:
         self._proved: dict[str, EndgameMove] = {}  # with their lines
         bag, missing = problem.knowledge.bag, problem.knowledge.missing
         self.is_endgame = not bag + missing
-        self.is_preendgame = not missing and 0 < bag <= min(
-            ALWAYS_PROVED, problem.rules.exchange_limit - 1
-        )
+        self.is_preendgame = not missing and 0 < bag <= ALWAYS_PROVED
 
     @cached_property
     def holdings(self) -> Holdings:

@@ -27,6 +27,7 @@ from kibitz.scrabble.solver.solve import Limits, leave_worth, situation, solutio
 from kibitz.scrabble.solver.trials import SearchContext
 
 USUAL_TIME = 5.0
+_SEEDED_ROLLOUTS = 10_000  # in place of that time, so that the run repeats
 _LEAST_FOR_A_PROOF = 0.19  # seconds
 _PROOFS_SHARE, _PLAYERS_SHARE = 0.8, 0.3  # of the time; if no proof comes, the rest is simulated
 _CAREFUL = Policy(sureness=3, first_look=16, least=2000)  # so that its chance is worth stating
@@ -64,16 +65,20 @@ def best(
 ) -> Choice:
     """The move most likely to win. It takes `time` seconds, 5 by default, or less once it is sure.
 
-    `rollouts` limits the work instead, the solvers' too. The rest is as for `simulate`.
+    `rollouts` limits the work instead, the solvers' too. A run with a `seed` and no `time` is
+    always limited by work, and repeats. The rest is as for `simulate`.
     """
-    time = USUAL_TIME if time is None and rollouts is None else time
+    repeats = seed is not None and time is None
+    if time is None and rollouts is None:
+        time, rollouts = (None, _SEEDED_ROLLOUTS) if repeats else (USUAL_TIME, None)
     budget = budget_for(time, rollouts)
     problem = pose_playable(position, engine, sure_tiles(opponent), last)
     valuation, notes = valuation_for(problem.engine, model, evaluator)
     chooser, seed = Chooser(valuation), fresh_seed() if seed is None else seed
 
     def search(task: Task) -> Choice:
-        if choice := chooser.solve(problem, budget, task):
+        # What a solver's threads find first depends on their timing.
+        if choice := chooser.solve(problem, budget, replace(task, threads=1) if repeats else task):
             return choice
         racks = racks_in(time, budget.deals)
         holdings, more = opponent_racks(problem, opponent, racks, seed, task.quiet())

@@ -72,7 +72,12 @@ def sim(
 
 @click.command()
 @click.option("--time", type=float, metavar="S", help="The most for each position.  [default: 5]")
-@click.option("--rollouts", type=int, metavar="N", help="Limit the work instead of the time.")
+@click.option(
+    "--rollouts",
+    type=int,
+    metavar="N",
+    help="Limit the work instead of the time.  [default with --seed: 10000]",
+)
 @options.last
 @options.win_model
 @_searching
