@@ -47,7 +47,7 @@ class OverBudget(Exception):
 def _reserved(size: int) -> memoryview:
     """The largest power of two, up to `size` bytes, that the system will promise."""
     try:
-        return zeros(1 << size.bit_length() - 1).cast("Q")
+        return zeros(1 << size.bit_length() - 1, dense=True).cast("Q")
     except OSError:
         if size < _LIST_ROOM:
             raise
@@ -250,7 +250,7 @@ class Prover:
         self._idle.append((kernel, state))
 
     def _new_kernel(self, workspace: Workspace) -> "Endgame":
-        room = zeros(_LIST_ROOM).cast("Q"), zeros(_LIST_ROOM).cast("q")
+        room = zeros(_LIST_ROOM, dense=True).cast("Q"), zeros(_LIST_ROOM).cast("q")
         kernel: Endgame = self.kernels.Endgame(workspace.search, self._leaves, *room)
         self._kernels.append(kernel)
         return kernel

@@ -41,6 +41,7 @@ if not compiled:
     from kibitz.scrabble.kernels.endgame.solo.pair_words import PAIR_MEMORY
     from kibitz.scrabble.kernels.endgame.solo.plans import NO_PLAN, ONLY_PASS, passive_plan
     from kibitz.scrabble.kernels.endgame.solo.search import SoloSearch
+    from kibitz.scrabble.kernels.endgame.solo.survey_memory import SURVEY_MEMORY
     from kibitz.scrabble.kernels.endgame.transpositions import BUSY_SLOTS, UNBOUNDED, Transpositions
     from kibitz.scrabble.kernels.movegen.leave_table import LeaveTable
     from kibitz.scrabble.kernels.movegen.rack import SUBSETS
@@ -67,12 +68,13 @@ class Endgame(SoloSearch):
         self, static: Search, leaves: LeaveTable, plays: U64Buffer, items: I64Buffer
     ) -> None:
         """`plays` is zeroed, and `items` is as long."""
-        SoloSearch.__init__(self, static.spaces.board, plays[:PAIR_MEMORY], items)
+        lent: i32 = SURVEY_MEMORY + PAIR_MEMORY
+        SoloSearch.__init__(self, static.spaces.board, plays[:lent], items)
         self.static, self.leaves = static, leaves
-        self.ordering, plays = MoveOrdering(self.board, self.bounds, items), plays[PAIR_MEMORY:]
+        self.ordering, plays = MoveOrdering(self.board, self.bounds, items), plays[lent:]
         self.first = PlayList(static.spaces, self.undo_log, plays[: len(plays) // 2])
         self.second = PlayList(static.spaces, self.undo_log, plays[len(plays) // 2 :])
-        self.second.side = 1
+        self.second.side, self.first.grouping, self.second.grouping = 1, True, True
 
     def set_up(self, table: Transpositions, board: U8View, rack: U8View, other: U8View) -> None:
         self.entry.table = table

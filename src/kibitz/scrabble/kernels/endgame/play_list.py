@@ -26,6 +26,7 @@ if not compiled:
         zero_fields,
     )
     from kibitz.fair.kernels.stream import scrambled
+    from kibitz.scrabble.kernels.arrays import SlotInts
     from kibitz.scrabble.kernels.board.board import Board
     from kibitz.scrabble.kernels.board.play import (
         BLANK,
@@ -47,6 +48,7 @@ if not compiled:
 
 NO_LIST = declare(ConstI32, -1)  # in `made`, before the first list
 EVERY_PLAY = declare(ConstI32, 1 << 30)  # more than any position has
+GROUPED_FROM = declare(ConstI32, 1024)  # words of a first list
 
 # A list holds pairs of 64 bits: a play, and its facts.
 LISTED_PLAY = declare(ConstI32, 0)
@@ -122,6 +124,10 @@ class PlayList:
     made: i32  # the undo log's count when the list was made
     full: bint  # there was no room for some list
     touched: Ints  # by line, since the list before
+
+    grouping: bint  # whether to sort a long first list by subset, which pays in a long search
+    grouped: i32  # where the first list ends, if it has been sorted so; or else 0
+    group_start: SlotInts  # by subset, and one more
 
     def __init__(self, spaces: Spaces, undo_log: UndoLog, plays: U64Buffer) -> None:
         zero_fields(self)
@@ -244,6 +250,28 @@ class PlayList:
         self.made = self.undo_log.made
         self.keep_untouched()
         self.find_touched(bit(LINES) - 1 if afresh else lines)
+        if afresh and not self.start:
+            self.grouped = 0
+            if self.grouping and GROUPED_FROM <= self.end <= len(self.plays) // 2:
+                self.group()
+
+    @cfunc
+    @nogil
+    def group(self) -> void:
+        """Sort the first list, so that the next can pass over plays whose tiles are gone."""
+        end: i32 = self.end
+        for subset in range(SUBSETS + 1):
+            self.group_start[subset] = 0
+        for at in range(0, end, 2):
+            self.group_start[tiles_in(self.facts_at(at))] += 2
+            self.put(end + at, self.play_at(at), self.facts_at(at))
+        for subset in range(SUBSETS):
+            self.group_start[subset + 1] += self.group_start[subset]
+        for at in range(2 * end - 2, end - 2, -2):
+            subset = tiles_in(self.facts_at(at))
+            self.group_start[subset] -= 2
+            self.put(self.group_start[subset], self.play_at(at), self.facts_at(at))
+        self.grouped = end
 
     @cfunc
     @nogil
@@ -263,7 +291,19 @@ class PlayList:
         if 2 * end - start + 2 > len(self.plays):
             self.full = True
             return
-        kept: i32 = end
+        if start or not end or end != self.grouped:
+            self.keep_between(start, end)
+            return
+        subset: i32 = 0
+        while subset != self.rack:
+            subset = (subset - self.rack) & self.rack
+            self.keep_between(self.group_start[subset], self.group_start[subset + 1])
+
+    @cfunc
+    @inline
+    @nogil
+    def keep_between(self, start: i32, end: i32) -> void:
+        kept: i32 = self.end
         gone: i32 = ~self.rack
         for at in range(start, end, 2):
             facts = self.facts_at(at)

@@ -5,10 +5,19 @@ the end of a run that the play joins. So there are few shapes: one square, two, 
 three round a corner. Every word lies in one line, so a shape scores the sum of its lines.
 """
 
-from cython import cclass, cfunc, compiled, final, inline, nogil, void
+from cython import bint, cclass, cfunc, compiled, declare, final, inline, nogil, void
 
 if not compiled:
-    from kibitz.core.kernels.machine import Ints, U64Buffer, i32, u64, zero_fields
+    from kibitz.core.kernels.machine import (
+        ConstI32,
+        Ints,
+        U64Buffer,
+        i32,
+        i64,
+        popcount,
+        u64,
+        zero_fields,
+    )
     from kibitz.core.kernels.vector import (
         WIDTH,
         Vector,
@@ -22,6 +31,7 @@ if not compiled:
     from kibitz.scrabble.kernels.board.board import Board
     from kibitz.scrabble.kernels.endgame.play_list import PlayList
     from kibitz.scrabble.kernels.endgame.solo.casts import ROLE, ROLES, Casts
+    from kibitz.scrabble.kernels.endgame.solo.footprints import Footprints
     from kibitz.scrabble.kernels.endgame.solo.line_scores import (
         NO_LINK,
         UNPLAYABLE,
@@ -29,6 +39,10 @@ if not compiled:
         in_other_line,
     )
     from kibitz.scrabble.kernels.endgame.solo.pencil import Pencil
+    from kibitz.scrabble.kernels.endgame.solo.survey_memory import SURVEY_MEMORY, SurveyMemory
+
+SURVEY_COST = declare(ConstI32, 8)  # in `work`; one that is remembered costs 1
+BUILT_BITS = declare(ConstI32, 9)  # for each subset, in a record: its score plus 1, or 0
 
 
 @final
@@ -38,6 +52,9 @@ class FollowUps:
     pencil: Pencil
     lines: LineScores
     casts: Casts
+    footprints: Footprints
+    memory: SurveyMemory
+    work: i64  # since it was last counted
 
     # Scores so low that their words are not worth checking.
     low_for_two: i32
@@ -46,15 +63,62 @@ class FollowUps:
     built: Ints  # by subset of the leave: the most that just those tiles score, in one shape
     scores: Ints  # by role and cast: the end's tile alone, or with the tile of that role
 
-    def __init__(self, board: Board, memory: U64Buffer) -> None:
+    def __init__(self, footprints: Footprints, memory: U64Buffer) -> None:
+        """`memory` is zeroed, and has `SURVEY_MEMORY` words and then `PAIR_MEMORY`."""
         zero_fields(self)
-        self.board, self.pencil, self.lines = board, Pencil(board), LineScores(board, memory)
+        self.board, self.footprints = footprints.undo_log.board, footprints
+        self.memory = SurveyMemory(footprints, memory[:SURVEY_MEMORY])
+        self.pencil, self.lines = Pencil(self.board), LineScores(footprints, memory[SURVEY_MEMORY:])
         self.casts = self.lines.casts
 
     @cfunc
+    @inline
     @nogil
     def survey(self, mine: PlayList, play: u64, facts: u64, leave: i32, size: i32) -> void:
         """Fill `built` for subsets up to a size. That is three only for a leave of three."""
+        self.work += 1
+        if popcount(leave) > ROLES:
+            self.work_out(mine, play, facts, leave, size)
+        elif not (self.memory.recall(mine, play, leave, size) and self.unpack(leave, size)):
+            self.work_out(mine, play, facts, leave, size)
+            self.remember(mine, leave)
+
+    @cfunc
+    @inline
+    @nogil
+    def unpack(self, leave: i32, size: i32) -> bint:
+        """Fill `built` from the record. False if it is rougher than it needs to be now."""
+        scores: u64 = self.memory.scores
+        subset: i32 = 0
+        while subset != leave:
+            subset = (subset - leave) & leave
+            score: i32 = scores & ((1 << BUILT_BITS) - 1)
+            self.built[subset] = score - 1 if score else UNPLAYABLE
+            scores >>= BUILT_BITS
+        return size < ROLES or min(self.memory.low, self.built[leave]) <= max(self.low_for_three, 0)
+
+    @cfunc
+    @inline
+    @nogil
+    def remember(self, mine: PlayList, leave: i32) -> void:
+        scores: u64 = 0
+        subset: i32 = leave
+        while subset:
+            score: u64 = max(self.built[subset] + 1, 0)
+            if score >> BUILT_BITS:
+                return
+            scores = scores << BUILT_BITS | score
+            subset = (subset - 1) & leave
+        self.footprints.add_places(self.pencil.line, self.pencil.placed)
+        for i in range(self.pencil.count):
+            self.footprints.add(self.pencil.ends[i])
+        self.memory.keep(mine.undo_log.made, scores, self.low_for_three)
+
+    @cfunc
+    @nogil
+    def work_out(self, mine: PlayList, play: u64, facts: u64, leave: i32, size: i32) -> void:
+        self.work += SURVEY_COST - 1
+        self.footprints.clear()
         subset: i32 = leave
         while subset:
             self.built[subset] = UNPLAYABLE

@@ -14,15 +14,15 @@ if not compiled:
         Ints,
         U64Buffer,
         i32,
-        i64,
         popcount,
         u64,
         zero_fields,
     )
-    from kibitz.scrabble.kernels.board.board import Board
     from kibitz.scrabble.kernels.endgame.play_list import PlayList, score_in, tiles_in
     from kibitz.scrabble.kernels.endgame.solo.follow_ups import FollowUps
+    from kibitz.scrabble.kernels.endgame.solo.footprints import Footprints
     from kibitz.scrabble.kernels.endgame.solo.line_scores import UNPLAYABLE
+    from kibitz.scrabble.kernels.endgame.undo_log import UndoLog
 
 MOST_BOUNDED = declare(ConstI32, 3)  # tiles in a leave
 
@@ -40,16 +40,15 @@ class LeaveBounds:
     follow_ups: FollowUps
     bonus: i32
     need: i32  # a bound is made tight only as far as that may bring it below this
-    surveys: i64  # since they were last counted; each costs about what a position does
 
     # By subset, the worth of playing just those tiles.
     noted: Ints  # at most, starting with a noted play
     most: Ints  # at most, after the play last surveyed
     likely: Ints  # a guess: its best split into today's plays, though they may clash
 
-    def __init__(self, board: Board, memory: U64Buffer) -> None:
+    def __init__(self, undo_log: UndoLog, memory: U64Buffer) -> None:
         zero_fields(self)
-        self.follow_ups = FollowUps(board, memory)
+        self.follow_ups = FollowUps(Footprints(undo_log), memory)
 
     @cfunc
     @nogil
@@ -83,6 +82,20 @@ class LeaveBounds:
         self.need = need
         share: i32 = max(0, need - self.bonus - mine.points[mine.rack]) // popcount(mine.rack)
         self.follow_ups.low_for_two = share
+        self.follow_ups.footprints.catch_up()
+
+    @cfunc
+    @nogil
+    def expect_bounds(self, mine: PlayList) -> void:
+        """Of the whole list. The records of its surveys then wait for memory together."""
+        for at in range(mine.start, mine.end, 2):
+            leave: i32 = mine.rack ^ tiles_in(mine.facts_at(at))
+            if 0 < popcount(leave) <= MOST_BOUNDED:
+                self.follow_ups.memory.expect(mine, mine.play_at(at), leave, 0)
+        for at in range(mine.end - 2, mine.start - 2, -2):
+            leave = mine.rack ^ tiles_in(mine.facts_at(at))
+            if 0 < popcount(leave) <= MOST_BOUNDED:
+                self.follow_ups.memory.expect(mine, mine.play_at(at), leave, 1)
 
     @cfunc
     @inline
@@ -127,7 +140,6 @@ class LeaveBounds:
     @nogil
     def survey(self, mine: PlayList, at: i32, size: i32) -> i32:
         """Fill `most` for the subsets of a play's leave, up to a size, and return the highest."""
-        self.surveys += 1
         leave: i32 = mine.rack ^ tiles_in(mine.facts_at(at))
         self.follow_ups.survey(mine, mine.play_at(at), mine.facts_at(at), leave, size)
         best: i32 = 0

@@ -27,6 +27,7 @@ if not compiled:
     from kibitz.scrabble.kernels.board.spaces import mask_if
     from kibitz.scrabble.kernels.endgame.play_list import PlayList
     from kibitz.scrabble.kernels.endgame.solo.casts import Casts
+    from kibitz.scrabble.kernels.endgame.solo.footprints import Footprints
     from kibitz.scrabble.kernels.endgame.solo.pair_words import PairWords
     from kibitz.words.kernels.index import folded
 
@@ -48,11 +49,13 @@ class LineScores:
     config: GameConfig
     casts: Casts
     pair_words: PairWords
+    footprints: Footprints
     letters: u64  # that the leave's tiles can be
 
-    def __init__(self, board: Board, memory: U64Buffer) -> None:
+    def __init__(self, footprints: Footprints, memory: U64Buffer) -> None:
         zero_fields(self)
-        self.board, self.config = board, board.config
+        board = footprints.undo_log.board
+        self.board, self.config, self.footprints = board, board.config, footprints
         self.casts, self.pair_words = Casts(), PairWords(board, memory)
 
     @cfunc
@@ -66,7 +69,7 @@ class LineScores:
     @inline
     @nogil
     def link(self, square: u32, forward: i32) -> i32:
-        """The next free square in the line, if a tile may stand there."""
+        """The next free square in the line, if a tile may stand there. It joins the footprint."""
         line: i32 = square // STRIDE
         place: i32 = square % STRIDE
         if forward:
@@ -74,7 +77,10 @@ class LineScores:
         else:
             place = self.board.run_start(line, place) - 1
         link: i32 = line * STRIDE + place
-        return link if place >= 0 and self.joining(link) & self.config.usable[link] else NO_LINK
+        if not 0 <= place < self.config.length[line]:
+            return NO_LINK
+        self.footprints.add(link)
+        return link if self.joining(link) & self.config.usable[link] else NO_LINK
 
     @cfunc
     @inline

@@ -27,6 +27,7 @@ if not compiled:
     from kibitz.fair.kernels.stream import GOLDEN
     from kibitz.scrabble.kernels.board.board import Board
     from kibitz.scrabble.kernels.endgame.play_list import PlayList, score_in, tiles_in
+    from kibitz.scrabble.kernels.endgame.solo.follow_ups import SURVEY_COST
     from kibitz.scrabble.kernels.endgame.solo.leave_bounds import (
         MOST_BOUNDED,
         LeaveBounds,
@@ -69,15 +70,16 @@ class SoloSearch:
     def __init__(self, board: Board, memory: U64Buffer, stack: I64Buffer) -> None:
         zero_fields(self)
         self.board, self.undo_log, self.entry = board, UndoLog(board), Entry()
-        self.bounds, self.stack = LeaveBounds(board, memory), stack
+        self.bounds, self.stack = LeaveBounds(self.undo_log, memory), stack
 
     @final
     @cfunc
     @inline
     @nogil
     def count_node(self, out_of_room: bint) -> void:
-        self.nodes += 1 + self.bounds.surveys
-        self.bounds.surveys = 0
+        """A survey that is worked out costs about what a position does."""
+        self.nodes += 1 + self.bounds.follow_ups.work // SURVEY_COST
+        self.bounds.follow_ups.work = 0
         if self.nodes >= self.next_poll:
             self.next_poll = self.nodes + NODES_PER_POLL
             with gil:
@@ -162,6 +164,7 @@ class SoloSearch:
         best: i32 = 0
         end: i32 = first
         self.bounds.begin(mine, need)
+        self.bounds.expect_bounds(mine)
         for at in range(mine.end - 2, mine.start - 2, -2):
             facts = mine.facts_at(at)
             kept = popcount(mine.rack ^ tiles_in(facts))
