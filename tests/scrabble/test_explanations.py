@@ -5,7 +5,16 @@ import pytest
 from kibitz.core.errors import InputError
 from kibitz.core.tasks.task import Task
 from kibitz.fair import SeededSource
-from kibitz.scrabble import Game, IllegalMoveError, Position, explain, simulate, solve
+from kibitz.scrabble import (
+    Engine,
+    Game,
+    IllegalMoveError,
+    Position,
+    Rules,
+    explain,
+    simulate,
+    solve,
+)
 from kibitz.scrabble.engine.problem import pose_playable
 from kibitz.scrabble.explanations import sample as samples
 from kibitz.scrabble.explanations.facts.spots import spot_after
@@ -198,6 +207,14 @@ def test_a_preendgame_names_the_draws_and_the_refutation(engine):
     assert [x.win for x in found.moves] == [solved[-1].win, solved[0].win] == [0.125, 0.875]
     assert "HEX loses to 8L QU(E)Y for 78" in found.reason
     assert "HEX wins only with U in the bag" in fact(found, "draws").text
+
+
+@pytest.mark.slow
+def test_a_preendgame_is_proved_where_the_rules_allow_an_exchange():
+    spanish = Engine("enable", Rules(exchange_limit=1))
+    other = next(x for x in spanish.moves(ONE_IN_THE_BAG, 2) if x.text != "4J HEX")
+    found = explain(ONE_IN_THE_BAG, "4J HEX", other, spanish, rollouts=300, seed=1)
+    assert (found.method, found.proved, found.moves[0].win) == ("preendgame", True, 0.125)
 
 
 def test_an_endgame_has_the_solvers_values_and_lines(engine):

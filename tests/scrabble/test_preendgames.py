@@ -242,6 +242,13 @@ def test_a_player_takes_only_a_sure_win_from_the_solver(engine, lead, is_playing
 
 
 @pytest.mark.slow
+def test_best_with_a_seed_repeats_on_any_number_of_threads(engine, monkeypatch):
+    monkeypatch.setattr("kibitz.scrabble.simulation.best._SEEDED_ROLLOUTS", 2000)
+    one, more = (best(ONE, engine, seed=1, threads=threads) for threads in (1, 3))
+    assert one == more and one.method == "preendgame"
+
+
+@pytest.mark.slow
 def test_best_simulates_what_it_cannot_prove_in_time(engine, monkeypatch):
     monkeypatch.setattr("kibitz.scrabble.simulation.best._LEAST_FOR_A_PROOF", 0)
     assert best(ONE, engine, rollouts=5, threads=1).method == "simulation"

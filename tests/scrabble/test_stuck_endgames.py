@@ -1,5 +1,7 @@
 """Endgames in which a side cannot go out, where the search for one player does most of the work."""
 
+import random
+from contextlib import suppress
 from itertools import islice
 
 import pytest
@@ -7,12 +9,15 @@ import pytest
 from kibitz.core.tasks.task import Task
 from kibitz.scrabble import solve
 from kibitz.scrabble.engine.problem import pose_playable
-from kibitz.scrabble.solver.prover import OverBudget, Prover
+from kibitz.scrabble.solver.prover import THE_END, MtdSearch, OverBudget, Prover
 from kibitz.scrabble.solver.solve import situation
 from kibitz.scrabble.solver.states import WorldState
 from tests.scrabble.exhaustive import Exhaustive, plus
+from tests.scrabble.test_solver import FOUR, HARD, ONE
 from tests.scrabble.tiny_games import tiny_games
 from tests.support import BUILDS
+
+PLAIN_DEPTH = 40  # no endgame is so long, and a search with a depth never bounds a player alone
 
 # From self-play. The opponent's K has no place, so the mover plays off a tile at a time.
 STUCK = (
@@ -59,6 +64,40 @@ def test_every_build_bounds_leaves(build):
 def state_of(engine, position):
     info, unseen = situation(pose_playable(position, engine, ""))
     return WorldState(info.board, info.rack, unseen.known, info.passes)
+
+
+def check_best_moves(prover, state, count, budget):
+    """Each of the best few, against the search for two players alone. Say how many it finished."""
+    found, guess = [], 0
+    with suppress(OverBudget):
+        while len(found) < min(count, len(prover.plays(state.board, state.rack)) + 1):
+            best = MtdSearch(state, guess, banned=found).run(prover, THE_END, budget, shared=True)
+            guess = best.low
+            for goal in guess + 1, guess:
+                plain = prover.test(state, goal, PLAIN_DEPTH, banned=found, budget=budget)[0]
+                assert (plain >= goal) == (goal == guess), (state, found, goal)
+            found.append(best.play)
+    return len(found)
+
+
+def random_states(rng, boards, sizes):
+    """One side has a size of rack, at times with a blank, and the other holds awkward tiles."""
+    while True:
+        rack = rng.choices("AEIOUSTRNLDGBCFHMPVWYKXZ", k=rng.choice(sizes))
+        rack[0] = rng.choice([rack[0], rack[0], rack[0], "?"])
+        other = rng.choice("QQQVJ") + "".join(rng.choices("QVCUIET", k=rng.choice([0, 0, 1, 2])))
+        racks = [bytes(sorted(map("?ABCDEFGHIJKLMNOPQRSTUVWXYZ".index, x))) for x in (rack, other)]
+        yield WorldState(rng.choice(boards), *rng.sample(racks, 2), rng.choice([1, 2, 6, 6]))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("threads", [1, 2])
+def test_whole_boards_equal_a_search_for_two_players(engine, threads):
+    """Only on these do most plays lie far apart, so that what was found around one is reused."""
+    boards = [state_of(engine, x).board for x in (STUCK, HARD, ONE, FOUR)]
+    states = islice(random_states(random.Random(threads), boards, [4, 4, 5]), 8)
+    with Prover(engine, 256, None, Task(threads)) as prover:
+        assert sum(check_best_moves(prover, x, 3, 50_000) for x in states) >= 6
 
 
 def test_a_stuck_tile_takes_few_positions(engine):
