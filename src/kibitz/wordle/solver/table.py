@@ -30,7 +30,7 @@ class Table:
         letters = b"".join(
             text[place::length].ljust(self._stride, b"\0") for place in range(length)
         )
-        rows = zeros(self.bytes + 4 * _VECTOR)
+        rows = zeros(self.bytes + 4 * _VECTOR, dense=True)
         self.patterns = self.kernels.Patterns(
             length, self._answers, len(self.words), bytearray(letters), rows
         )
