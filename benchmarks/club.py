@@ -232,6 +232,8 @@ async def stretch(run: Run, name: str, seconds: float) -> None:
         await asyncio.sleep(seconds / 5)
         sizes.append(run.server.megabytes())
     run.is_timed, moves = False, run.moves - moves
+    if not (moves and run.drawn):
+        raise SystemExit("No move was finished; give more --seconds, or use a quieter machine.")
     each = 1000 * (run.server.cpu() - cpu) / moves
     print(f"{name}: {moves / seconds:.1f} moves a second, at {each:.1f} ms of server CPU each")
     for what, times in ("sees the move", run.shown), ("can reply", run.drawn):
