@@ -165,6 +165,14 @@ def test_the_solvers_line_ends_with_the_bonus_for_going_out(client):
     assert (one - two) - (first - second) == found["value"] and sheet.view["over"]
 
 
+def test_a_search_need_not_guess_the_last_move(client):
+    position = Sheet(client, file=upload((DOCS / "sample.gcg").read_bytes())).go(8)["position"]
+    for name, guesses in ("cgp", True), ("exact", False):
+        form = {"cgp": position[name], "rollouts": 1, "top": 2}
+        notes = result(client.post("/api/scrabble/simulate", json=form))["notes"]
+        assert any("it is taken as" in x for x in notes) == guesses
+
+
 def test_random_edits_leave_a_game_that_opens_as_it_was_shown(client):
     chance, sheet, done = random.Random(3), Sheet(client, file=upload(MISSCORED, "r")), Counter()
     for _ in range(90):
@@ -208,10 +216,10 @@ def test_a_game_is_saved_as_it_was_opened(client):
 
 def test_a_saved_game_names_a_word_list_only_if_that_is_known(client):
     sheet = Sheet(client, file=upload("#player1 a Ann\n#player2 b Bob\n>a: 8G QI +22 22\n"))
-    assert sheet.record().lexicon is None
+    assert sheet.record().lexicon is None and "names no word list" in sheet.view["notes"][-1]
     assert "enable" not in client.get(f"/api/library/{sheet.view['id']}").json()["detail"]
     sheet.do("lexicon", lexicon="enable")
-    assert sheet.record().lexicon == "enable"
+    assert sheet.record().lexicon == "enable" and not sheet.view["notes"]
     assert Sheet(client, intent={"do": "play", "move": "8G QAT"}).record().lexicon == "enable"
 
 

@@ -5,6 +5,7 @@ from dataclasses import asdict
 from typing import Any
 
 from kibitz.scrabble import Event, Position, Rules
+from kibitz.scrabble.formats import cgp
 from kibitz.scrabble.game.view import View
 from kibitz.scrabble.position import referee
 from kibitz.scrabble.position.position import raw_of
@@ -16,7 +17,8 @@ def picture(position: Position) -> dict[str, Any]:
     rules, raw = position.rules, raw_of(position)
     tiles, unseen = rules.tiles, names_of(referee.unseen_tiles(raw, rules), rules)
     return {
-        "cgp": position.cgp,
+        "cgp": (text := position.cgp),
+        "exact": _with_laid(text, position),
         "board": position.board,
         "rack": position.rack,
         "tiles": names_of(raw.racks[0], rules),
@@ -29,6 +31,12 @@ def picture(position: Position) -> dict[str, Any]:
         "points": dict(zip(("?", *tiles.alphabet.letters), tiles.points, strict=True)),
         "vowels": list(tiles.vowels),
     }
+
+
+def _with_laid(text: str, position: Position) -> str:
+    """A CGP leaves out `laid` where a reader would guess it, but a search then says it guessed."""
+    laid = cgp.operations(raw_of(position).operations).get("laid")
+    return f"{text} laid {laid};" if laid and " laid " not in text else text
 
 
 def table_of(view: View) -> dict[str, Any]:

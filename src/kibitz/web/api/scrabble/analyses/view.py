@@ -60,9 +60,11 @@ def _searched(analysis: Analysis, at: int) -> dict[str, Any]:
             found = best_plays(position, engines.engine_for(analysis.setting), count)
         except InputError as error:
             found["notes"] = [f"There are no best plays here, since {error}."]
+    used = analysis.setting.words.name
     if wanted and analysis.setting.words_from != "choice":
-        used = analysis.setting.words.name
         found["notes"].append(f"The word list {quoted(wanted)} is no longer kept; using {used}.")
+    elif not _played_with(analysis):
+        found["notes"].append(f"The game names no word list; using {used}.")
     search = "simulate" if position.bag_size > FULLEST_BAG else "solve"
     return found | {"position": pictures.picture(position), "search": search}
 

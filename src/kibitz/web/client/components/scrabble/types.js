@@ -6,6 +6,7 @@
  * A position, from the mover's side.
  * @typedef {object} Picture
  * @property {string} cgp
+ * @property {string} exact The same for a search, with the tiles that the last move laid.
  * @property {string[]} layout
  * @property {string[][]} board
  * @property {Square} start

@@ -151,7 +151,7 @@ export function askWhy({ position, lexicon, last }, move, other = "") {
 
   const compare = guarded(words, async () => {
     clear();
-    const asked = { cgp: position.cgp, lexicon, move: first.value, other: second.value.trim() || null };
+    const asked = { cgp: position.exact, lexicon, move: first.value, other: second.value.trim() || null };
     /** @type {Explanation | undefined} */
     const found = await job.run("/scrabble/explain", asked, "Comparing");
     if (found) show(found);

@@ -126,12 +126,13 @@ export class Plays extends HTMLElement {
   async #run() {
     const view = this.#view;
     if (!view) return;
-    const form = { cgp: view.position.cgp, lexicon: view.lexicon };
+    const form = { cgp: view.position.exact, lexicon: view.lexicon };
     await this.#job.run(`/scrabble/${view.search}`, form, "Searching", (/** @type {Found} */ found) => {
       const { moves, notes } = found;
       if (view.search === "simulate") {
         const rollouts = moves[0].rollouts.toLocaleString("en");
-        const sure = `${percent(found.confidence, 0)} sure of the first, after ${rollouts} rollouts.`;
+        const confidence = found.confidence > 0.99 ? "Over 99%" : percent(found.confidence, 0);
+        const sure = `${confidence} sure of the first, after ${rollouts} rollouts.`;
         const cells = (/** @type {Figures} */ x) => [x.leave, percent(x.win), x.equity.toFixed(1)];
         this.#fill("Simulation", moves, ["Leave", "Win", "Equity"], cells, [sure, ...notes]);
       } else if (found.steps) {
@@ -149,7 +150,7 @@ export class Plays extends HTMLElement {
       this.#remark.textContent = this.#view?.notes.join(" ") ?? "";
     } else {
       const moves = this.#moves.slice(0, HEATED).map((x) => x.move);
-      const form = { cgp: this.#view.position.cgp, lexicon: this.#view.lexicon, moves, plies: 1, rollouts: 1 };
+      const form = { cgp: this.#view.position.exact, lexicon: this.#view.lexicon, moves, plies: 1, rollouts: 1 };
       /** @type {Found | undefined} */
       const found = await this.#job.run("/scrabble/simulate", { ...form, replies: true }, "Playing the replies");
       if (!found) return;

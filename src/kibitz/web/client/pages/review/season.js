@@ -23,7 +23,13 @@ function trendOf({ trend }) {
 
 /** @param {string} id @param {Player} player @param {(season: Season) => unknown} show */
 function mergeNames(id, { name, also, others }, show) {
-  const names = [...also, ...others.toSorted((a, b) => a.localeCompare(b))];
+  const beginnings = (/** @type {string} */ text) =>
+    text
+      .toLowerCase()
+      .split(" ")
+      .map((word) => word.slice(0, 3));
+  const isAlike = (/** @type {string} */ other) => Number(beginnings(other).some((x) => beginnings(name).includes(x)));
+  const names = [...also, ...others.toSorted((a, b) => isAlike(b) - isAlike(a) || a.localeCompare(b))];
   const boxes = names.map((other, n) =>
     el(
       "label",

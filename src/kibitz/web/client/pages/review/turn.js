@@ -26,9 +26,8 @@ const isInDoubt = (turn) => turn.verdict === "mistake" || turn.verdict === "unsu
 /** @param {Turn} turn */
 function remarksOn(turn) {
   const luck = turn.luck_text && `The draw${turn.drawn && ` of ${turn.drawn}`} was worth ${turn.luck_text}.`;
-  return [luck, turn.withdrawn && "It was challenged off.", turn.rack_deduced && "The rack is deduced."].filter(
-    Boolean,
-  );
+  const deduced = turn.rack_deduced && "The tiles on the rack are deduced.";
+  return [luck, turn.withdrawn && "It was challenged off.", deduced].filter(Boolean);
 }
 
 /** @param {Game} game @param {Turn} turn @param {Child} [outcome] Of trying it again. */
