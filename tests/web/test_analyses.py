@@ -10,7 +10,7 @@ from kibitz.core.errors import InputError
 from kibitz.scrabble import GameRecord
 from kibitz.scrabble.game.record import header_of
 from tests.support import SHARED, needs_shared
-from tests.web.support import CAT, DOCS, Sheet, upload
+from tests.web.support import CAT, DOCS, Sheet, result, upload
 
 MISSCORED = """#player1 ann Ann Ames
 #player2 bob Bob Brown

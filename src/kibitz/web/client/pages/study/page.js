@@ -45,8 +45,9 @@ function showCounts(status) {
   );
   if (asked) parts.push(`${right} of ${asked} right`);
   $("counts").textContent = parts.map((part) => part.replaceAll(" ", "\u00a0")).join(" · ");
-  const needed = status.lists_needed.map((name) => `Puzzles made with ${name} wait until you add a list of that name.`);
-  $("needed").textContent = needed.join(" ");
+  const needed = status.lists_needed.join(", ");
+  $("needed").textContent =
+    needed && `Some puzzles wait until you add the word list that they were made with: ${needed}.`;
 }
 
 const recount = async () => showCounts((await counting.of(next())).status);
