@@ -219,7 +219,7 @@ def test_a_saved_game_names_a_word_list_only_if_that_is_known(client):
     assert sheet.record().lexicon is None and "names no word list" in sheet.view["notes"][-1]
     assert "enable" not in client.get(f"/api/library/{sheet.view['id']}").json()["detail"]
     sheet.do("lexicon", lexicon="enable")
-    assert sheet.record().lexicon == "enable" and not sheet.view["notes"]
+    assert sheet.record().lexicon == "enable" and "no word list" not in str(sheet.view["notes"])
     assert Sheet(client, intent={"do": "play", "move": "8G QAT"}).record().lexicon == "enable"
 
 

@@ -76,7 +76,7 @@ def test_dragging_setting_up_and_what_a_new_game_leaves(page):
     best = page.locator("#plays tbody tr")
     best.first.hover()
     expect(page.locator(".tile.shown").first).to_be_visible()
-    page.fill("#rack", "QQ")
+    page.locator("#rack").evaluate("(x) => { x.value = 'QQ'; x.oninput(); x.onblur(); }")  # at once
     expect(page.get_by_role("alert")).to_contain_text("has 2 of Q")
     expect(best).to_have_count(0)
     page.fill("#rack", "dogsite")

@@ -100,7 +100,7 @@ def test_a_game_that_was_entered_is_reviewed(page, client):
     button(page, "Review").click()
     button(page, "Open it").click()
     expect(page.locator("#who")).to_have_text("Turn 1: Di")
-    page.get_by_text("Judged by enable").click()
+    page.locator("#judged").click()
     expect(page.get_by_text("The game names no word list")).to_be_visible()
 
 

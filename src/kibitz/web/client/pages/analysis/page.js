@@ -97,7 +97,12 @@ function saveRack() {
   if (!unsaved) return;
   clearTimeout(unsaved);
   unsaved = 0;
-  if (session.view?.id || rack.value.trim()) session.send(rackIntent()).catch((error) => showError(centre, error));
+  if (!session.view?.id && !rack.value.trim()) return;
+  const typed = rack.value;
+  session.send(rackIntent()).catch((error) => {
+    if (isRefusal(error, 400) && rack.value === typed) plays.outdate(true); // it may have overtaken the preview
+    showError(centre, error);
+  });
 }
 
 rack.oninput = guarded(centre, async () => {
