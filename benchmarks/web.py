@@ -203,9 +203,7 @@ class Visitor:
             "study/cards", words=self._post("words/anagram", text=rack, sub=True)["words"][:2]
         )
         if card := self._get("study/words")["card"]:
-            self._client.post(
-                f"study/words/{card['id']}/attempts", json={"text": "", "final": True}
-            )
+            self._post(f"study/words/{card['id']}/attempts", text="", final=True)
 
     def _play_go(self) -> None:
         size = self._chance.choice([9, 13, 19])
