@@ -34,11 +34,13 @@ def little(seed):
 @pytest.mark.sanitized
 @pytest.mark.parametrize("build", BUILDS)
 @pytest.mark.parametrize("length", [4, 5, 6, 8])
-def test_the_table_of_colours(build, length):
+def test_the_table_of_colours(monkeypatch, build, length):
     rng = random.Random(length)
     words = sorted({"".join(rng.choices("abcz", k=length)) for _ in range(150)})
+    rows = memoryview(bytearray(1 << 13))
+    monkeypatch.setattr("kibitz.wordle.solver.table.zeros", lambda size, **_: rows[:size])
     searcher = Searcher(words[:12], words, False, build=build)
-    rows, stride = searcher._rows, searcher._stride
+    stride = searcher._table._stride
     for answer, guess in product(range(12), range(len(words))):
         at = answer * stride * (1 + (length > 5)) + guess
         shown = plain_colours(searcher.words[guess], searcher.words[answer])
