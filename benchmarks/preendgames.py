@@ -1,7 +1,6 @@
 """How many pre-endgames have their best move proved in a time, and what a second thread adds."""
 
 import argparse
-import json
 import math
 import time
 from collections.abc import Callable
@@ -10,7 +9,7 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.harness import ratios
-from benchmarks.solver import from_self_play
+from benchmarks.solver import from_file, from_self_play
 from kibitz.scrabble import Engine, Position, solve
 
 _CLOSE = 40  # points between the scores
@@ -37,8 +36,7 @@ def main() -> None:
     played = from_self_play(engine, args.bag)
     found = (x for x in played if abs(x.scores[0] - x.scores[1]) <= _CLOSE)
     if args.cases:
-        cases = map(json.loads, args.cases.read_text().splitlines())
-        found = (Position(case["cgp"]) for case in cases if case["bag"] == args.bag)
+        found = from_file(args.cases, args.bag)
     positions = list(islice(found, count))
     times = [seconds_for(engine, x, limit, 1, time.process_time) for x in positions]
     shares = (f"{sum(x <= part for x in times)} in {part:g}" for part in (0.25, limit / 2, limit))

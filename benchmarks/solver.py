@@ -1,4 +1,4 @@
-"""The solvers: on hard endgames, on those from self-play, and on a second thread."""
+"""The solvers: how many endgames are proved in a time, and what a second thread adds."""
 
 import argparse
 import json
@@ -24,6 +24,12 @@ def from_self_play(engine: Engine, bag: int, seed: int = SEED) -> Iterator[Posit
             game.play(engine.best(game.view().position))
         if not game.over and game.bag_size == bag:
             yield with_both_racks(game)
+
+
+def from_file(path: Path, bag: int) -> Iterator[Position]:
+    """Those with so many in the bag. A line that gives no `bag` has none."""
+    cases = map(json.loads, path.read_text().splitlines())
+    return (Position(case["cgp"]) for case in cases if case.get("bag", 0) == bag)
 
 
 def small_endgames(engine: Engine) -> Iterator[Position]:
@@ -58,18 +64,15 @@ def summary(name: str, times: list[float], limit: float) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", choices=["hard", "endgames", "threads"])
-    parser.add_argument("--cases", type=Path, help='for hard: JSON lines with a "cgp"')
-    parser.add_argument("--count", type=int, default=100, help="of positions from self-play")
+    parser.add_argument("part", choices=["endgames", "threads"])
+    parser.add_argument("--cases", type=Path, help='JSON lines with a "cgp", in place of self-play')
+    parser.add_argument("--count", type=int, default=100, help="of positions, at most")
     parser.add_argument("--limit", type=float, default=10, help="CPU seconds for each position")
     args, engine = parser.parse_args(), Engine("enable")
-    endgames, limit = islice(from_self_play(engine, 0), args.count), args.limit
-    if args.part == "hard":
-        hard = (json.loads(line)["cgp"] for line in args.cases.read_text().splitlines())
-        summary("Hard endgames", [seconds_to_prove(engine, x, limit) for x in hard], limit)
-    elif args.part == "endgames":
-        times = [seconds_to_prove(engine, x, limit) for x in endgames]
-        summary("First-turn endgames", times, limit)
+    found = from_file(args.cases, 0) if args.cases else from_self_play(engine, 0)
+    endgames, limit = islice(found, args.count), args.limit
+    if args.part == "endgames":
+        summary("Endgames", [seconds_to_prove(engine, x, limit) for x in endgames], limit)
     else:
         timed = ((x, seconds_to_prove(engine, x, limit)) for x in endgames)
         slow = ((x, one) for x, one in timed if 1 < one < limit)
