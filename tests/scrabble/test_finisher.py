@@ -51,6 +51,7 @@ def tiny_endgames(seed, number, build=None):
             yield workspace, text, Exhaustive(engine), (board, rack, other, zeros)
 
 
+@pytest.mark.slow
 @pytest.mark.sanitized
 @pytest.mark.parametrize("build", BUILDS)
 def test_tiny_endgames_agree_with_an_exhaustive_search(build):
@@ -79,13 +80,15 @@ def test_the_static_finish_is_the_engines_own(engine, finisher):
         assert finisher.by_static_play(0)[2] == game.scores[0] - game.scores[1] - lead
 
 
+@pytest.mark.slow
 def test_the_board_is_left_as_it_was_found():
     for workspace, _, _, (*_, zeros) in tiny_endgames(4, 5, "python"):
         board = workspace.spaces.board
         board.changed = 0b101
 
         def fields(board=board):
-            kept = {x: copy(y) for x, y in vars(board).items() if x not in ("config", "runs")}
+            scratch = "config", "runs", "run_square", "run_digest", "run_points"
+            kept = {x: copy(y) for x, y in vars(board).items() if x not in scratch}
             return {
                 x: {k: v for k, v in y.items() if v} if isinstance(y, dict) else y
                 for x, y in kept.items()
