@@ -36,7 +36,7 @@ def pytest_collection_modifyitems(items):
         if hasattr(item, "callspec") and item.callspec.params.get("build") == builds.UNCOMPILED:
             item.add_marker("uncompiled")
             item.add_marker("slow")
-        if {"server", "browser"} & set(item.fixturenames):
+        if {"server", "networked", "browser"} & set(item.fixturenames):
             item.add_marker("slow")
 
 

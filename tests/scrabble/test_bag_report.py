@@ -65,6 +65,7 @@ def test_a_rigged_bag_is_found_but_not_from_two_games(engine):
         bag_report(records, "Anne", engine)
 
 
+@pytest.mark.slow
 def test_blanks_that_go_to_the_opponent_at_once_are_missed(engine):
     """None is left in the bag by then, so no single draw of Ann's is unlucky."""
     records = []

@@ -104,6 +104,7 @@ def test_the_recorded_turns_are_those_of_a_plain_rollout(engine):
             assert sample.rests[number, side] == pytest.approx(reply.score - reply.equity, abs=1e-3)
 
 
+@pytest.mark.slow
 def test_it_agrees_with_sim(engine):
     found = explain(JOKERS, "J7 JERK", "J6 JOE", engine, rollouts=2000, seed=1)
     joe, jerk = simulate(
@@ -116,6 +117,7 @@ def test_it_agrees_with_sim(engine):
     assert found.reason.startswith("JOE keeps AKRS")
 
 
+@pytest.mark.slow
 def test_a_hook_that_opens_a_triple_word(engine):
     found = explain(CORNER, "M12 EGG", "J12 EGG", engine, rollouts=1000, seed=1)
     opens = fact(found, "opens")

@@ -88,6 +88,7 @@ def test_the_odds_of_leaves_and_racks_equal_the_plain_sums(engine):
             assert np.exp(logs.clip(-5, 5)) == pytest.approx(expected, rel=1e-4)
 
 
+@pytest.mark.slow
 def test_with_no_move_the_opponent_is_dealt_leaves_as_good_as_real_ones(engine):
     real, dealt = [], []
     for seed in range(30):
@@ -206,6 +207,7 @@ def test_an_exchange_of_one_suggests_a_bingo(engine):
         infer(MIDDLE, "-Q", engine, opponent="Q")
 
 
+@pytest.mark.slow
 def test_a_search_infers_from_the_last_move(engine):
     settings = {"top": 2, "rollouts": 1000, "seed": 1}
     told = simulate(MIDDLE, engine, opponent=infer(MIDDLE, "8G CAT", engine, seed=1), **settings)

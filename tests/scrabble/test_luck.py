@@ -73,6 +73,7 @@ def test_each_draw_is_set_against_its_own_bag(challenge, length, monkeypatch):
         assert joined(group(last[3]), group(last[4 + game.mover])) == decisions(game)[-1][1]
 
 
+@pytest.mark.slow
 @pytest.mark.sanitized
 @pytest.mark.parametrize("rules", [{}, {"tiles": "english_super", "layout": "super"}])
 def test_the_kernel_deals_a_game_as_the_referee_does(rules):

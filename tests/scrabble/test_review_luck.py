@@ -75,6 +75,7 @@ def test_exchanged_tiles_are_in_neither_draw(engine):
     assert not set("JQXKZV") & set(spell(game.pool))
 
 
+@pytest.mark.slow
 def test_the_luck_of_every_possible_last_draw_adds_up_to_nothing(engine):
     """The sample's 23rd turn, played again with each rack that it might have had."""
     lines = [x for x in SAMPLE.read_text().splitlines() if x.startswith(("#player", ">"))]
@@ -217,6 +218,7 @@ def test_a_side_with_few_racks_is_not_said_to_have_none(engine):
     assert found.turns[0].rack and "too few of A's draws" in sentence
 
 
+@pytest.mark.slow
 def test_the_luck_of_one_game_has_a_uniform_p_value(monkeypatch):
     """On bags dealt out here, in which each blank is worth 25 points and each S 8."""
     monkeypatch.setattr(fair_bags, "_SHUFFLES", 300)

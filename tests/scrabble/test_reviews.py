@@ -24,6 +24,7 @@ def reviewed(text, engine=None, **settings):
     return review(GameRecord.from_text(HEAD + text), engine, **{"rollouts": 200} | settings)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("line", "kind", "word"),
     [

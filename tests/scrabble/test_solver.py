@@ -64,6 +64,7 @@ def test_endgames_equal_an_exhaustive_search(seed):
     check_endgames(seed, 300, 6)
 
 
+@pytest.mark.slow
 def test_named_moves_equal_an_exhaustive_search():
     for rng, engine, board, rest, zeros in islice(tiny_games(5, lambda _: 5), 40):
         rack, other = plus(rest[:3], ""), plus(rest[3:], "")
@@ -79,6 +80,7 @@ def test_named_moves_equal_an_exhaustive_search():
             assert move.line[0] == move.move and replayed(engine, position, move.line) == move.value
 
 
+@pytest.mark.slow
 @pytest.mark.sanitized
 @pytest.mark.parametrize("build", BUILDS)
 def test_every_build_solves_endgames(build):

@@ -20,6 +20,7 @@ def finished(wins, seed, points=0, noise=0.1, lines=Lines(), most=12_000):  # no
     return test
 
 
+@pytest.mark.slow
 def test_seeds_seldom_contradict_each_other_near_the_line():
     """About a tenth of real turns lie this near to it."""
     costs = np.linspace(WIN_LINE - 0.005, WIN_LINE + 0.005, 100)

@@ -142,6 +142,7 @@ def check_variants(seed, builds, variants):
             assert other.moves(position, top, by="score")[:] == by_score[:top]
 
 
+@pytest.mark.slow
 @pytest.mark.sanitized
 @pytest.mark.no_vectors
 @pytest.mark.parametrize("seed", range(120))
@@ -162,6 +163,7 @@ def test_the_random_cases_are_rich():
     assert sum(any(len(play) == 7 for play in plays) for plays in found) > 10
 
 
+@pytest.mark.slow
 @pytest.mark.sanitized
 @pytest.mark.no_vectors
 @pytest.mark.parametrize("seed", range(24))

@@ -36,6 +36,7 @@ def test_answers_from_self_play_hold_under_another_search(engine):
     assert judge_attempt(puzzle, puzzle.display, engine).correct
 
 
+@pytest.mark.slow
 def test_a_players_mistakes(engine):
     game = GameRecord.from_text(GAME, name="round.gcg")
     found = review(game, engine, rollouts=200)
@@ -88,6 +89,7 @@ def test_attempts(engine):
         judge_attempt(puzzle, "joker", engine)
 
 
+@pytest.mark.slow
 def test_a_move_that_is_as_good_is_accepted(engine):
     puzzle = Puzzle(f"{CAT} ?AEGLRZ/ 0/10 0", "-AG")
     assert judge_attempt(puzzle, engine.best(puzzle.cgp), engine).correct  # it is better
