@@ -32,7 +32,7 @@ def test_replay_walks_a_collection_and_counts(kibitz, write):
 def test_the_count_of_an_unfinished_game_says_so(kibitz, write):
     path = write("open.sgf", "(;SZ[7]RU[Korean]KM[0.5];B[cc];W[ee])")
     [found] = kibitz("go", "replay", path, "--score", "--json")
-    assert "not finished: 47 points are still open" in found["notes"][0]
+    assert "47 points are still open" in found["notes"][0]
 
 
 def test_playouts(kibitz):

@@ -5,7 +5,9 @@ from kibitz.core.errors import InputError
 from kibitz.fair import SeededSource
 from kibitz.go import RULES, Board, IllegalMoveError, Player
 from kibitz.go.contest import Go, GoState
+from kibitz.go.points import vertices
 from kibitz.go.rules import rules_of, settings_of, spelled, with_settings
+from kibitz.go.search.ending import dead_at_the_end
 from tests.go.plain import after, drawn, random_game
 
 # Each has an eye in the seki at the top, which is two points for White and one for Black.
@@ -85,6 +87,13 @@ def test_open_neutral_points_make_no_seki():
 def test_a_gap_in_a_wall_leaves_points_open_but_neutral_points_do_not():
     assert japanese(WALLS.format(*"....")).open_points() == []
     assert len(japanese("..XO. ..XO. ...O. ..XO. ..XO.").open_points()) == 11
+
+
+@pytest.mark.parametrize(("share", "dead"), [(-0.2, ["A2", "B2"]), (-0.9, [])])
+def test_a_group_in_doubt_is_dead_if_the_game_is_otherwise_unfinished(share, dead):
+    board = drawn("..XO... ..XO... ..XO... ..XO... ..XO... OOXO... ..XO...")
+    ownership = [share if x[0] < "C" and x[1] < "4" else 1 if x < "D" else -1 for x in vertices(7)]
+    assert dead_at_the_end(board, ownership) == dead
 
 
 def test_a_point_that_must_be_filled_is_not_territory():

@@ -68,8 +68,8 @@ def _doubts(board: "Board", dead: list[str]) -> list[str]:
     if not (points := board.open_points(dead)):
         return []
     return [
-        f"The game is not finished: {len(points)} points are still open, and count for nobody. "
-        "`kibitz go analyze --move` estimates the score."
+        f"{len(points)} points are still open, and count for nobody, so the game is not finished "
+        "or a group is misjudged. `kibitz go analyze --move` estimates the score."
     ]
 
 
