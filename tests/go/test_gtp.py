@@ -42,6 +42,7 @@ def test_ids_comments_and_the_end():
     assert talk("name " + "x" * 100_000 + " / protocol_version") == ["? unknown command", "= 2"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("line", "reply"),
     [
@@ -73,6 +74,7 @@ def test_a_bad_line_changes_nothing(line, reply):
     assert replies[2] == replies[4] and replies[5] == "= B+17.5"
 
 
+@pytest.mark.slow
 @given(st.data())
 def test_any_line_gets_one_reply(data):
     names = [x for x in talk("list_commands")[0][2:].split() if x not in ("quit", "boardsize")]
@@ -245,6 +247,7 @@ def test_gogui_can_run_what_it_is_offered():
     assert [round(float(x)) for x in rows[2].split()] == [1, 1, 1, -1, -1, -1, -1]
 
 
+@pytest.mark.slow
 def test_analysis_streams_until_more_input_comes():
     command = [sys.executable, "-m", "kibitz", "go", "gtp", "--playouts", "200"]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True, "bufsize": 1}

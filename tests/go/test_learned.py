@@ -113,6 +113,7 @@ def is_caught(board, prey):
     return any(x and len(liberties(x, prey)) == 1 and is_caught(x, prey) for x in chases)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("build", BUILDS)
 def test_a_ladder_is_broken_by_the_stones_in_its_way(build):
     start, outcomes = Board(9).set_up(["C3"], ["B3", "C2", "D2"]), Counter()

@@ -47,6 +47,7 @@ def test_threads_share_one_tree():
     assert found.candidates[0].visits > 1500
 
 
+@pytest.mark.slow
 @pytest.mark.sanitized
 @pytest.mark.parametrize("size", [2, 3, 4, 6])
 def test_games_are_played_to_their_end(size):

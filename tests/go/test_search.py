@@ -109,6 +109,7 @@ def walk(tree, names, index=0, line=()):
         yield from walk(tree, names, child, (*line, names[tree.statistics(child)[0]]))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("build", BUILDS)
 @pytest.mark.parametrize(
     "options",

@@ -131,8 +131,9 @@ def gains(prover, state, goal):
 
 
 @pytest.mark.slow
-@pytest.mark.sanitized
-@pytest.mark.parametrize("rack", ["?EEITTV", "AEEITTV", "?AEHSTZ"])
+@pytest.mark.parametrize(
+    "rack", ["?EEITTV", "AEEITTV", pytest.param("?AEHSTZ", marks=pytest.mark.sanitized)]
+)
 def test_draws_that_share_their_work_equal_endgames_solved_apart(engine, rack):
     """Whole racks are needed for the screen, and many moves for the killers."""
     board, results = ONE.split()[0].replace("t", "T"), []  # which frees a blank

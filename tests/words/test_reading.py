@@ -226,6 +226,7 @@ def test_every_truncation_is_refused(write, name):
             Lexicon(write(name, GRAPHS[name][:size]))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", GRAPHS)
 def test_damage_gives_words_or_a_clear_error(write, name):
     generator, refused = random.Random(1), 0

@@ -240,6 +240,7 @@ def test_a_win_model_goes_on_after_a_stop(kibitz, options, home, tmp_path, monke
     assert (tmp_path / "a.wins").read_bytes() == (tmp_path / "b.wins").read_bytes()
 
 
+@pytest.mark.slow
 def test_values_for_unusual_rules_are_used_with_those_alone(kibitz, options, files):
     unusual = "--bingo-bonus", 200, "--games", 100, "--seed", 1
     assert kibitz("scrabble", "train", *options, *unusual, "--json")[0]["in_use"]

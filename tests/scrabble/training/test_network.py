@@ -94,7 +94,7 @@ def test_a_match_takes_the_network_unless_a_win_model_is_named(tmp_path):
 
 
 def test_the_shipped_network_states_no_chances_for_a_small_list(engine):
-    small = Engine(Lexicon.from_words(list(engine.lexicon)[::14]))
+    small = Engine(Lexicon.from_words(list(engine.lexicon)[::14]), leaves=engine.leaves)
     assert len(small.lexicon) > 10_000 and valuation_for(small)[0].network is None
 
 
