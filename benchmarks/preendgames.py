@@ -3,7 +3,7 @@
 import argparse
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import islice
 from pathlib import Path
 from statistics import median
@@ -34,7 +34,7 @@ def main() -> None:
     args, engine = parser.parse_args(), Engine("enable")
     count, limit = _USUAL[args.bag]
     played = from_self_play(engine, args.bag)
-    found = (x for x in played if abs(x.scores[0] - x.scores[1]) <= _CLOSE)
+    found: Iterator[Position] = (x for x in played if abs(x.scores[0] - x.scores[1]) <= _CLOSE)
     if args.cases:
         found = from_file(args.cases, args.bag)
     positions = list(islice(found, count))

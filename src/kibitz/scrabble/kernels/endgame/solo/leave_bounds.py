@@ -91,11 +91,11 @@ class LeaveBounds:
         for at in range(mine.start, mine.end, 2):
             leave: i32 = mine.rack ^ tiles_in(mine.facts_at(at))
             if 0 < popcount(leave) <= MOST_BOUNDED:
-                self.follow_ups.memory.expect(mine, mine.play_at(at), leave, 0)
+                self.follow_ups.memory.expect(mine, mine.play_at(at), leave, False)
         for at in range(mine.end - 2, mine.start - 2, -2):
             leave = mine.rack ^ tiles_in(mine.facts_at(at))
             if 0 < popcount(leave) <= MOST_BOUNDED:
-                self.follow_ups.memory.expect(mine, mine.play_at(at), leave, 1)
+                self.follow_ups.memory.expect(mine, mine.play_at(at), leave, True)
 
     @cfunc
     @inline
