@@ -50,20 +50,21 @@ py.extension_module(
 
 # One unit for each engine. Word tables are bound by memory, so one build serves.
 foreach package, builds : {'words': {'v1': []}, 'scrabble': levels, 'wordle': levels, 'go': levels}
+  unit = custom_target(
+    input: f'src/kibitz/@package@/kernels/unit.pyx',
+    output: f'@package@_unit.c',
+    depfile: f'@package@_unit.c.dep',
+    command: cython + [
+      '--depfile', '--shared', 'kibitz.core.native._cython',
+      '--module-name', f'kibitz.@package@.kernels._@package@', '@INPUT@', '-o', '@OUTPUT@',
+    ],
+  )
   foreach level, flags : builds
-    name = f'_unit_@level@'
-    unit = custom_target(
-      input: f'src/kibitz/@package@/kernels/unit.pyx',
-      output: f'@package@@name@.c',
-      depfile: f'@package@@name@.c.dep',
-      command: cython + [
-        '--depfile', '--shared', 'kibitz.core.native._cython',
-        '--module-name', f'kibitz.@package@.kernels._@package@_@level@', '@INPUT@', '-o', '@OUTPUT@',
-      ],
-    )
+    # The levels share one C file. Python finds a module by the name of its entry point alone.
+    entry = f'-DPyInit__@package@=PyInit__@package@_@level@'
     py.extension_module(
       f'_@package@_@level@', unit,
-      c_args: flags + (package == 'scrabble' ? unfused : []),
+      c_args: flags + [entry] + (package == 'scrabble' ? unfused : []),
       include_directories: 'src/kibitz/core/kernels',
       subdir: f'kibitz/@package@/kernels',
       install: true,
