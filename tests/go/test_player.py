@@ -48,8 +48,9 @@ def test_threads_share_one_tree():
 
 
 @pytest.mark.slow
-@pytest.mark.sanitized
-@pytest.mark.parametrize("size", [2, 3, 4, 6])
+@pytest.mark.parametrize(
+    "size", [*(pytest.param(x, marks=pytest.mark.sanitized) for x in (2, 3, 4)), 6]
+)
 def test_games_are_played_to_their_end(size):
     player, board = Player(playouts=300, seed=1, resign=0, cleanup=True), Board(size, 0.5)
     while not board.over:

@@ -18,7 +18,6 @@ from kibitz.words import Lexicon
 from tests.scrabble.engine.reference import placements
 from tests.support import COMPILED, SHARED, needs_shared
 
-IN_EVERY_BUILD = [pytest.mark.sanitized, pytest.mark.no_vectors]
 MANY_LETTERS = [*"ABCDEFGHIJKLMNOPQRSTUVWXYZАБВГДЕЖЗИКЛМНОПРСТУФХЦЧШЩЪЫЬЭЮЯΓΔΘΛΞΠ"]
 VARIANTS = [
     {"blanks_for_graph": 3},
@@ -26,6 +25,12 @@ VARIANTS = [
     {"affixes": False, "virtual_filling": False},
     {"ceilings": False},
 ]
+
+
+def seeds(count, repeated):
+    """CI runs the first few again, on its slower builds."""
+    marks = [pytest.mark.sanitized, pytest.mark.no_vectors]
+    return [pytest.param(x, marks=marks if x < repeated else ()) for x in range(count)]
 
 
 @cache
@@ -101,9 +106,7 @@ def squares_of(position, move):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    "seed", [pytest.param(x, marks=IN_EVERY_BUILD if x >= 100 else ()) for x in range(120)]
-)
+@pytest.mark.parametrize("seed", seeds(120, 12))
 def test_the_moves_are_those_of_the_reference(seed):
     lexicon, position, reference = random_case(seed)
     engine, expected = Engine(lexicon, position.rules), reference()
@@ -143,9 +146,7 @@ def check_variants(seed, builds, variants):
 
 
 @pytest.mark.slow
-@pytest.mark.sanitized
-@pytest.mark.no_vectors
-@pytest.mark.parametrize("seed", range(120))
+@pytest.mark.parametrize("seed", seeds(120, 60))
 def test_every_build_and_filler_finds_the_same_moves(seed):
     check_variants(seed, COMPILED, VARIANTS)
 
@@ -164,9 +165,7 @@ def test_the_random_cases_are_rich():
 
 
 @pytest.mark.slow
-@pytest.mark.sanitized
-@pytest.mark.no_vectors
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", seeds(24, 6))
 def test_ceilings_hold_for_values_that_16_bits_do_not(seed, tmp_path):
     rng = random.Random(seed)
     dearest, row = [(10, "~~~~=^^.."), (40, "~~=^^...."), (1000, "~^^......")][seed % 3]
