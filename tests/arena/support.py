@@ -6,6 +6,7 @@ import time
 from contextlib import closing, suppress
 from pathlib import Path
 
+PATIENCE = 300  # seconds; only a failure waits so long, and a busy machine must not fail
 STATIC, GREEDY = "scrabble:static", "scrabble:greedy"
 OUTSIDE = f"python:{Path(__file__).with_name('nim.py')}"
 NIM, ERRING = f"{OUTSIDE}:Nim", f"{OUTSIDE}:Erring"
@@ -27,13 +28,13 @@ def start(*arguments, **settings):
 
 
 def result_of(process, code=0):
-    out, err = process.communicate(timeout=120)
+    out, err = process.communicate(timeout=PATIENCE)
     assert process.returncode == code and "Traceback" not in err, err
     return json.loads(out) if out else err
 
 
 def wait_until(test):
-    deadline = time.monotonic() + 60
+    deadline = time.monotonic() + PATIENCE
     while not test():
         assert time.monotonic() < deadline
         time.sleep(0.01)
