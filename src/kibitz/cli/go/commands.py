@@ -93,7 +93,7 @@ def playouts(size: int, count: int, komi: float, as_json: bool, **given: Any) ->
 @click.option("--teacher", metavar="gtp:COMMAND", help="KataGo.  [default: its own searches]")
 @click.option("--start", metavar="FILE", help="[default: the shipped weights; none with a teacher]")
 @click.option("--positions", default=20_000, metavar="N", help="To learn from.  [default: 20000]")
-@click.option("--steps", default=4000, metavar="N", help="For the network.  [default: 4000]")
+@click.option("--steps", default=2000, metavar="N", help="For the network.  [default: 2000]")
 @click.option(
     "--size", "sizes", type=int, multiple=True, metavar="N", help="Repeat it to mix.  [default: 9]"
 )

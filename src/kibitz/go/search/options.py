@@ -22,7 +22,7 @@ _CLASSIC = {
 }  # fmt: skip
 _USUAL = {
     "guided": {
-        "policy": "learned", "amaf": "none", "exploration": 0.4, "equivalence": 10.0,
+        "policy": "learned", "amaf": "none", "exploration": 0.6, "equivalence": 10.0,
         "expand": 0.0, "greed": 0.2, "reuse": True,
     },
     "flat": _CLASSIC | {"expand": 1e30},
@@ -61,7 +61,7 @@ class Options:
     equivalence: float | None = None
 
     weights: Path | None = None
-    network_share: float = 1
+    network_share: float = 0.7
     temperature: float = 1
     caution: float = 0.1
     greed: float | None = None

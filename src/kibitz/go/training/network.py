@@ -15,7 +15,7 @@ from kibitz.go.search.weights import CHANNELS, HEADS, LAYER
 from kibitz.go.training.examples import Examples, drawn
 from kibitz.go.training.games import Floats
 
-_BATCH = 3300  # points
+_BATCH = 8000  # points: enough that Muon takes little of a step's time
 _RATE, _ADAM_RATE, _DECAY, _MOMENTUM = 0.006, 0.0015, 0.01, 0.95
 _WARMING = 200  # steps
 _STONES = 0x1FE  # the planes that mark an occupied point

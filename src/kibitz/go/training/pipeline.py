@@ -27,7 +27,9 @@ _LARGE_BOARD, _LARGE_SHARE = 14, 0.75  # of the positions that a small one gets
 _LONG_GAME = 1.5  # moves for each point
 _HELD_OUT = 0.02
 _BLOCKS = 4
-_FINE_TUNING = 0.1  # of the usual learning rate, for weights that are already trained
+# Weights that are already trained get a share of the usual learning rate. It grows with the steps,
+# since a long run has time to win back what a high rate unsettles.
+_LEAST_SHARE, _STEPS_FOR_FULL_RATE = 0.1, 50_000
 
 
 @dataclass(frozen=True)
@@ -71,7 +73,8 @@ class Training:
                 model = network.Network.unpacked(np.array(known.network, np.float32))
             else:
                 model = descent.seeded(lambda: network.Network(_BLOCKS), self.seed)
-            rate_scale = _FINE_TUNING if known else 1
+            rate_scale = self.steps / _STEPS_FOR_FULL_RATE if known else 1
+            rate_scale = min(max(rate_scale, _LEAST_SHARE), 1)
             network.fit(run, f"network-{fits}", model, training, self.steps, rate_scale)
             losses = {x.size: network.held_out_losses(model, x)._asdict() for x in held}
             weights.save(weights.Weights._make([table.data, model.packed().data]), out)
