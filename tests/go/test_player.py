@@ -17,10 +17,8 @@ NAKADE = ".X.XO.O X.XXOO. XXXXO.O XXXXOOO OOOOXXX OOOOX.X ...OXX."
 @pytest.mark.parametrize("search", ["guided", "rave"])
 def test_the_vital_point(mover, search):
     board = drawn(NAKADE, mover)
-    assert (
-        Player(search=search, playouts=3000 if search == "rave" else 500, seed=1).choose(board)
-        == "B1"
-    )
+    playouts, seeds = (3000, [1]) if search == "rave" else (250, range(6))
+    assert {Player(search=search, playouts=playouts, seed=x).choose(board) for x in seeds} == {"B1"}
 
 
 def test_a_seed_repeats_and_the_budget_is_kept():

@@ -227,9 +227,7 @@ def test_a_seed_repeats_on_any_threads_and_the_other_rack_is_ignored(engine):
         assert best(one, engine, rollouts=50, seed=1) == best(other, engine, rollouts=50, seed=1)
     board, racks, rest = ONE.split(" ", 2)
     shown = f"{board} {racks}{Position(ONE).unseen[:7]} {rest}"
-    assert best(shown, engine, rollouts=300, threads=1) == best(
-        ONE, engine, rollouts=300, threads=1
-    )
+    assert best(shown, engine, rollouts=300, seed=1) == best(ONE, engine, rollouts=300, seed=1)
 
 
 def test_named_moves_known_tiles_and_replies(engine):

@@ -23,6 +23,7 @@ _TO_RESIGN = 100
 _DECIDED = 0.97
 _FIRST_PART = 0.7  # of the budget, after which a move inside territory must prove its worth
 _WORTH = 0.5  # the points that it must gain, which is the doubt over the last neutral point
+_ROUGH = 3  # points by which a glance may miss the count of a finished game
 Update = Callable[[Analysis], None]
 
 
@@ -30,6 +31,13 @@ def _is_finished(board: Board, end: Ending) -> bool:
     """Nothing is left to play for; or the enemy has passed, and cannot catch up."""
     lead = end.score if board.mover == "black" else -end.score
     return not end.open_points or bool(board.passes and lead > 2 * end.open_points)
+
+
+def _bears_out(search: Search, end: Ending) -> bool:
+    """Playouts can miss a kill that the network sees. Its lead is then far from their count, or
+    names the other winner."""
+    lead = search.analysis(1).lead
+    return abs(lead - end.score) <= (search.size if lead * end.score > 0 else _ROUGH)
 
 
 def _choices(board: Board, avoid: Barred) -> tuple[list[str], Barred]:
@@ -132,13 +140,12 @@ class Player(Options):
         fresh = len(board.stones(board.mover)) < board.size - 3
         must_play = prisoners or (fresh and not board.passes and not self._is_late(board))
         must_play = must_play or PASS not in moves
-        if _is_finished(board, end) and not must_play and search.playouts >= _GLANCE:
+        if not must_play and search.playouts >= _GLANCE and self._sees_the_end(search, board, end):
             waiting = board.set_up(mover=other(board.mover))
             search.begin(waiting, waiting.legal_moves(), 0)
             search.run(_GLANCE, seconds, bool)
-            if (reply := ending(board, search.ownership())).dead == end.dead and _is_finished(
-                board, reply
-            ):
+            reply = ending(board, search.ownership())
+            if reply.dead == end.dead and self._sees_the_end(search, board, reply):
                 return PASS
             search.begin(board, moves, passes, barred)
         # Only a guided tree sees that a pass lets the enemy end the game as it stands.
@@ -209,6 +216,9 @@ class Player(Options):
             self._search = Search(self, board.size, self._seed, playouts=room)
         self._search.begin(board, moves, passes, barred)
         return self._search
+
+    def _sees_the_end(self, search: Search, board: Board, end: Ending) -> bool:
+        return _is_finished(board, end) and (self.search != "guided" or _bears_out(search, end))
 
     def _is_settled(self, search: Search, playouts: float, seconds: float) -> bool:
         """Whether the rest of the budget could not change the move, or the result."""
