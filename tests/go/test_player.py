@@ -138,3 +138,13 @@ def test_games_against_gnu_go(tmp_path):
         ours, theirs, 2, seed=1
     )
     assert match.wins and match.forfeits == (0, 0) and min(match.cpu) > 0
+
+
+def test_a_player_who_is_behind_does_not_pass_in_an_open_game():
+    """White leads as the stones stand, and Black has a dead one."""
+    board = Board(9)
+    for move in "E5 G4 E4 F6 G3 D7 C6 C7 E6 E7 H4 B6 B5 C5 C4 D6 G7 F7 H6 G5 H5".split():  # noqa: SIM905
+        board = board.play(move)
+    assert board.score() < 0
+    players = [Player(playouts=250, seed=x, cleanup=True, resign=0) for x in range(3)]
+    assert "pass" not in [x.choose(board) for x in players]

@@ -168,7 +168,8 @@ class Player(Options):
         best = search.analysis(1)
         if update:
             update(search.analysis())
-        if cleanup and ahead and (board.passes or prisoners) and best.win < 0.5:
+        is_last_call = board.passes or (prisoners and not end.open_points)
+        if cleanup and ahead and is_last_call and best.win < 0.5:
             return PASS
         hopeless = best.win < self.resign and search.playouts >= _TO_RESIGN
         return RESIGN if hopeless and self._is_late(board) else best.best
