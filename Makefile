@@ -1,13 +1,14 @@
 # `make demo` and `make test` need only Python 3.11 or later and a C compiler.
 PYTHON ?= python3
-# native builds the kernels for this processor alone; all builds every level.
+# native builds the best kernels for this processor; runnable, each level that it runs; all, every one.
 LEVELS ?= native
 # editable runs the sources where they are; copy installs them as a user would.
 INSTALL ?= editable
 
 BIN := $(CURDIR)/.venv/bin
 PIP := "$(BIN)/python" -m pip install --quiet --disable-pip-version-check
-PYTEST := "$(BIN)/python" -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+# Tests often wait for a browser or a process, so three workers keep two cores busy.
+PYTEST := "$(BIN)/python" -m pytest --numprocesses 3 --dist worksteal
 INSTALLED := .venv/kibitz-$(LEVELS)-$(INSTALL)
 # An editable install finds new Python, and rebuilds changed kernels, when it is imported.
 SOURCES := pyproject.toml meson.build meson.options

@@ -28,13 +28,18 @@ if host_machine.cpu_family() == 'x86_64'
     levels += {'v3': ['-march=x86-64-v3'], 'v4': ['-march=x86-64-v4', '-mprefer-vector-width=512']}
   endif
 endif
-if get_option('levels') == 'native' and levels.keys().length() > 1
+if get_option('levels') != 'all' and levels.keys().length() > 1
   probe = cc.run(
     '#include "cpu.h"\nint main(void) { return cpu_level(); }',
     include_directories: include_directories('src/kibitz/core/native'),
   )
-  level = 'v@0@'.format(probe.returncode())
-  levels = level in levels ? {level: levels[level]} : {'v1': []}
+  runnable = {}
+  foreach level, flags : levels
+    if level.substring(1).to_int() <= probe.returncode()
+      runnable = (get_option('levels') == 'runnable' ? runnable : {}) + {level: flags}
+    endif
+  endforeach
+  levels = runnable
 endif
 
 # Scrabble's seeded games must be the same in every build, so its floats are rounded alike.

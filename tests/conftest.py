@@ -52,11 +52,29 @@ def ctrl_c():
     signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
+@pytest.fixture(scope="session")
+def usual_tables(tmp_path_factory):
+    """ENABLE's, which take a second to build."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("KIBITZ_HOME", str(folder := tmp_path_factory.mktemp("tables")))
+        Engine()
+    return [x for x in (folder / "cache").glob("[!.]*") if x.is_file()]
+
+
 @pytest.fixture
-def home(tmp_path, monkeypatch):
-    """An empty home, for tests that store things."""
+def bare_home(tmp_path, monkeypatch):
+    """A home that has not been made yet."""
     monkeypatch.setenv("KIBITZ_HOME", str(tmp_path / "home"))
     return tmp_path / "home"
+
+
+@pytest.fixture
+def home(bare_home, usual_tables):
+    """For tests that store things. It has nothing but ENABLE's tables."""
+    (bare_home / "cache").mkdir(parents=True)
+    for table in usual_tables:
+        (bare_home / "cache" / table.name).hardlink_to(table)
+    return bare_home
 
 
 @pytest.fixture(scope="session")

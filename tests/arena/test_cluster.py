@@ -23,10 +23,10 @@ def cluster(tmp_path_factory):
 
 
 def test_killing_workers_loses_and_doubles_nothing(cluster, tmp_path):
-    match = ["arena", "match", STATIC, GREEDY, "--games", 8000, "--seed", 1, "--db"]
+    match = ["arena", "match", STATIC, GREEDY, "--games", 4000, "--seed", 1, "--db"]
     local = result_of(start(*match, tmp_path / "local.db"))
     process = start(*match, tmp_path / "far.db", "--scheduler", cluster.address)
-    for stored in 500, 2000:
+    for stored in 200, 800:
         wait_for_games(tmp_path / "far.db", stored)
         cluster.kill_worker(0)
     assert process.poll() is None

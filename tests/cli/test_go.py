@@ -83,10 +83,10 @@ def test_ladder(kibitz, tmp_path):
     assert "<img" in (tmp_path / "out.html").read_text()
 
 
-def test_training_without_pytorch_says_so_before_any_work(kibitz, home, tmp_path, monkeypatch):
+def test_training_without_pytorch_says_so_before_any_work(kibitz, bare_home, tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "torch", None)
     kibitz("go", "train", "--out", tmp_path / "my.weights", code=2)
-    assert "kibitz[train]" in kibitz.err and not (home / "cache").exists()
+    assert "kibitz[train]" in kibitz.err and not (bare_home / "cache").exists()
 
 
 @pytest.mark.slow

@@ -11,9 +11,9 @@ from kibitz.scrabble.simulation.wins import model_for
 
 
 @pytest.fixture
-def stored(home):
-    shutil.copytree(Path(__file__).with_name("format-1"), home)
-    return home
+def stored(bare_home):
+    shutil.copytree(Path(__file__).with_name("format-1"), bare_home)
+    return bare_home
 
 
 def test_a_word_list_and_what_was_trained_for_it(stored):

@@ -18,7 +18,7 @@ def content(key):
 
 
 @pytest.fixture(params=["copied", "mapped"])
-def fetch(request, home, monkeypatch):
+def fetch(request, bare_home, monkeypatch):
     """Asserts that the cache gives the right content, and says whether it had to build it."""
     if request.param == "mapped":
         monkeypatch.setattr(tables, "LARGEST_COPY", 0)
@@ -32,8 +32,8 @@ def fetch(request, home, monkeypatch):
 
 
 @pytest.fixture
-def path(home):
-    return home / "cache" / "test-1-mine"
+def path(bare_home):
+    return bare_home / "cache" / "test-1-mine"
 
 
 @pytest.fixture
@@ -73,8 +73,8 @@ def test_damage_is_mended_even_if_the_files_times_are_put_back(fetch, path, dama
     assert [fetch(), fetch()] == [True, False]
 
 
-def test_a_cache_that_cannot_be_written_costs_only_time(fetch, home):
-    home.write_text("a file, not a folder")
+def test_a_cache_that_cannot_be_written_costs_only_time(fetch, bare_home):
+    bare_home.write_text("a file, not a folder")
     assert fetch() and fetch()
 
 

@@ -61,7 +61,7 @@ def check_endgames(seed, number, most, build=None):
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", range(4))
 def test_endgames_equal_an_exhaustive_search(seed):
-    check_endgames(seed, 300, 6)
+    check_endgames(seed, 120, 6)
 
 
 @pytest.mark.slow

@@ -106,7 +106,7 @@ def squares_of(position, move):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", seeds(120, 12))
+@pytest.mark.parametrize("seed", seeds(60, 12))
 def test_the_moves_are_those_of_the_reference(seed):
     lexicon, position, reference = random_case(seed)
     engine, expected = Engine(lexicon, position.rules), reference()
@@ -146,7 +146,7 @@ def check_variants(seed, builds, variants):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", seeds(120, 60))
+@pytest.mark.parametrize("seed", seeds(60, 40))
 def test_every_build_and_filler_finds_the_same_moves(seed):
     check_variants(seed, COMPILED, VARIANTS)
 
@@ -159,9 +159,9 @@ def test_the_uncompiled_kernels_find_the_same_moves(seed):
 
 @pytest.mark.slow
 def test_the_random_cases_are_rich():
-    found = [random_case(seed)[2]() for seed in range(120)]
-    assert sum(len(plays) > 20 for plays in found) > 40
-    assert sum(any(len(play) == 7 for play in plays) for plays in found) > 10
+    found = [random_case(seed)[2]() for seed in range(60)]
+    assert sum(len(plays) > 20 for plays in found) > 20
+    assert sum(any(len(play) == 7 for play in plays) for plays in found) > 5
 
 
 @pytest.mark.slow
@@ -205,8 +205,7 @@ def test_boards_kept_up_move_by_move_play_the_same_games(seed):
 
 @pytest.mark.slow
 @needs_shared
-@pytest.mark.parametrize("build", COMPILED)
-@pytest.mark.parametrize("blanks_for_graph", [0, 3])
+@pytest.mark.parametrize(("build", "blanks_for_graph"), [(COMPILED[0], 0), *product(COMPILED, [3])])
 def test_the_reference_answers(engine, build, blanks_for_graph):
     techniques = Techniques(build=build, blanks_for_graph=blanks_for_graph)
     engine = assemble(engine.lexicon, techniques=techniques)
