@@ -32,6 +32,8 @@ def pytest_configure(config):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
+    # The browsers' tests are the longest, and would leave the other workers idle at the end.
+    items.sort(key=lambda item: not item.nodeid.startswith("tests/web/"))
     for item in items:
         if hasattr(item, "callspec") and item.callspec.params.get("build") == builds.UNCOMPILED:
             item.add_marker("uncompiled")

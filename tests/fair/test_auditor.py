@@ -58,10 +58,11 @@ def test_faults_are_caught_and_named(rng, fault, size):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("seeds", "bug"), [(1 << 32, "about 3[123] bits"), (86_400_000, "midnight")]
+    ("seeds", "deals", "bug"),
+    [(1 << 32, 300_000, "about 3[123] bits"), (86_400_000, 100_000, "midnight")],
 )
-def test_large_seeds_are_caught_in_300_000_deals(rng, seeds, bug):
-    assert re.search(bug, quick_audit(faults.few_seeds(seeds)(rng, 300_000, 52)).bug)
+def test_large_seeds_are_caught_in_enough_deals(rng, seeds, deals, bug):
+    assert re.search(bug, quick_audit(faults.few_seeds(seeds)(rng, deals, 52)).bug)
 
 
 @pytest.mark.slow

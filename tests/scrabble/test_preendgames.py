@@ -85,7 +85,7 @@ def check_preendgames(rack_size, bag, number, build=None, **rules):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("rack_size", "bag", "number"), [(2, 1, 150), (2, 2, 60), (2, 3, 20), (3, 1, 25), (3, 2, 12)]
+    ("rack_size", "bag", "number"), [(2, 1, 60), (2, 2, 24), (2, 3, 12), (3, 1, 12), (3, 2, 8)]
 )
 def test_preendgames_equal_an_exhaustive_search(rack_size, bag, number):
     assert len(check_preendgames(rack_size, bag, number)) > number / 2

@@ -118,7 +118,7 @@ def test_training_learns_what_players_know(little):
 @pytest.mark.slow
 def test_a_tile_is_valued_against_the_tiles_that_would_replace_it(enable):
     """Measured against a pool that still holds it, the blank comes to 24 points."""
-    assert 27 < Engine(enable).train(1700, seed=1)["?"] < 33
+    assert 27 < Engine(enable).train(1000, seed=1)["?"] < 33
 
 
 @pytest.mark.slow

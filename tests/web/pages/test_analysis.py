@@ -55,6 +55,7 @@ def test_on_a_phone_a_double_click_counts_once_and_the_game_is_in_the_library(us
     user.sees("#move", ["J8 SO"])
     user.click("#play", count=2)
     user.click("#offers button", "Stood, +5", count=2)
+    user.sees(MOVES, ["Start", "J8 SO", "Challenged, and stood"])  # which moves the tools
     user.click("#tools button", "Insert")
     user.click("dialog [name=move]")
     user.type("-QV")
