@@ -10,6 +10,7 @@ from hypothesis import settings
 from kibitz.cli import main
 from kibitz.core.native import builds
 from kibitz.scrabble import Engine
+from tests.support import lend_tables
 
 # Tests run side by side, and OpenBLAS's idle threads would spin on the cores that they need.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -56,11 +57,11 @@ def ctrl_c():
 
 @pytest.fixture(scope="session")
 def usual_tables(tmp_path_factory):
-    """ENABLE's, which take a second to build."""
+    """A home with ENABLE's, which take a second to build."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("KIBITZ_HOME", str(folder := tmp_path_factory.mktemp("tables")))
         Engine()
-    return [x for x in (folder / "cache").glob("[!.]*") if x.is_file()]
+    return folder
 
 
 @pytest.fixture
@@ -73,9 +74,7 @@ def bare_home(tmp_path, monkeypatch):
 @pytest.fixture
 def home(bare_home, usual_tables):
     """For tests that store things. It has nothing but ENABLE's tables."""
-    (bare_home / "cache").mkdir(parents=True)
-    for table in usual_tables:
-        (bare_home / "cache" / table.name).hardlink_to(table)
+    lend_tables(usual_tables, bare_home)
     return bare_home
 
 

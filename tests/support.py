@@ -20,6 +20,14 @@ def cgp(board=EMPTY, racks="/", operations=""):
     return f"{board} {racks} 0/0 0 {operations}".strip()
 
 
+def lend_tables(lender, home):
+    """Link the tables of one home into another, so that they are not built again."""
+    (home / "cache").mkdir(parents=True, exist_ok=True)
+    for table in Path(lender, "cache").glob("[!.]*"):
+        if table.is_file() and not (home / "cache" / table.name).exists():
+            (home / "cache" / table.name).hardlink_to(table)
+
+
 def trie(words):
     """Unshared nodes of (tile, ends a word, last sibling, first child). Node 0 is the root."""
     nodes = [None]

@@ -5,6 +5,8 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+from tests.support import lend_tables
+
 RELEASE = Path(__file__).with_name("0.1.0")
 ANSWERS = json.loads((RELEASE / "answers.json").read_bytes())
 BROWSER = json.loads((RELEASE / "browser.json").read_bytes())
@@ -13,9 +15,7 @@ BROWSER = json.loads((RELEASE / "browser.json").read_bytes())
 def restore(home):
     """Make `home` the release's, with the tables that the tests have built already."""
     shutil.copytree(RELEASE, home, dirs_exist_ok=True)
-    for table in Path(os.environ["KIBITZ_HOME"], "cache").glob("[!.]*"):
-        if table.is_file() and not (home / "cache" / table.name).exists():
-            (home / "cache" / table.name).hardlink_to(table)
+    lend_tables(os.environ["KIBITZ_HOME"], home)
     for dump in (home / "data").glob("*.sql"):
         with closing(sqlite3.connect(dump.with_suffix(""))) as db:
             db.executescript(dump.read_text("utf-8"))

@@ -11,6 +11,7 @@ import httpx
 from kibitz.core.errors import InputError
 from kibitz.fair import Seat
 from kibitz.scrabble import GameRecord
+from tests.support import lend_tables
 
 DOCS = Path(__file__).parents[2] / "docs"
 HOSTILE = "<img src=x onerror=alert(1)>"
@@ -24,10 +25,7 @@ class Server:
     def __init__(self, home, *arguments, prelude=""):
         self.home, self.arguments, self.port = home, arguments, 0
         self._script = f"{prelude}\nfrom kibitz.cli import main\nmain()"
-        (home / "cache").mkdir(exist_ok=True)
-        for table in Path(os.environ["KIBITZ_HOME"], "cache").glob("[!.]*"):  # built already
-            if table.is_file() and not (home / "cache" / table.name).exists():
-                (home / "cache" / table.name).hardlink_to(table)
+        lend_tables(os.environ["KIBITZ_HOME"], home)
         self.start()
 
     def start(self):
