@@ -40,8 +40,9 @@ def wait_until(test):
         time.sleep(0.01)
 
 
-def wait_for_games(db, count):
+def wait_for_games(process, db, count):
     def enough():
+        assert process.poll() is None, process.communicate()
         with suppress(sqlite3.Error):
             return db.exists() and rows(db, "SELECT count(*) FROM games")[0][0] >= count
 

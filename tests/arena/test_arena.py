@@ -63,7 +63,7 @@ def test_stored_games_serve_a_shorter_a_longer_and_a_reversed_match(db, tmp_path
 def test_the_same_command_resumes(db, unbroken, how):
     for threads, count in (2, 300), (1, 900):
         process = start(*LONG, "--seed", 4, "--db", db, "--threads", threads)
-        wait_for_games(db, count)
+        wait_for_games(process, db, count)
         process.send_signal(getattr(signal, how))
         partial = result_of(process, 130 if how == "SIGINT" else -9)
         assert how == "SIGKILL" or partial["games"] == len(games(db)) < 3000

@@ -27,7 +27,7 @@ def test_killing_workers_loses_and_doubles_nothing(cluster, tmp_path):
     local = result_of(start(*match, tmp_path / "local.db"))
     process = start(*match, tmp_path / "far.db", "--scheduler", cluster.address)
     for stored in 200, 800:
-        wait_for_games(tmp_path / "far.db", stored)
+        wait_for_games(process, tmp_path / "far.db", stored)
         cluster.kill_worker(0)
     assert process.poll() is None
     cluster.add_workers(2)
@@ -93,7 +93,7 @@ def test_a_worker_with_another_version_is_refused(cluster, tmp_path):
     )
     match = ["arena", "match", STATIC, GREEDY, "--games", 10**6, "--scheduler", cluster.address]
     running = start(*match, "--db", tmp_path / "a.db")
-    wait_for_games(tmp_path / "a.db", 2)
+    wait_for_games(running, tmp_path / "a.db", 2)
     cluster.add_workers(1, PYTHONPATH=str(other.parent))
     for process in running, start(*match, "--db", tmp_path / "b.db"):
         assert "is refused: it has Kibitz" in result_of(process, 2)
@@ -107,20 +107,11 @@ def test_an_address_that_is_no_scheduler_is_bad_input(tmp_path):
             Arena(tmp_path / "a.db", scheduler=address).match(STATIC, GREEDY, 2)
 
 
-def test_losing_the_scheduler_ends_the_run_with_its_games_kept(cluster, tmp_path):
-    db = tmp_path / "a.db"
-    process = start(
-        "arena",
-        "match",
-        STATIC,
-        GREEDY,
-        "--games",
-        10**6,
-        "--scheduler",
-        cluster.address,
-        "--db",
-        db,
-    )
-    wait_for_games(db, 2)
-    cluster.scheduler.kill()
-    assert "the cluster at" in result_of(process, 2) and games(db)
+def test_losing_the_scheduler_ends_the_run_with_its_games_kept(tmp_path):
+    db, match = tmp_path / "a.db", ["arena", "match", STATIC, GREEDY, "--games", 10**6]
+    with Cluster(tmp_path) as doomed:  # not the shared one, as the tests may run in any order
+        doomed.add_workers(1)
+        process = start(*match, "--scheduler", doomed.address, "--db", db)
+        wait_for_games(process, db, 2)
+        doomed.scheduler.kill()
+        assert "the cluster at" in result_of(process, 2) and games(db)
