@@ -12,17 +12,21 @@ from kibitz.scrabble.engine.problem import pose
 from kibitz.scrabble.game.view import View
 from kibitz.scrabble.players.shared import Shared
 from kibitz.scrabble.simulation.budget import Budget, deals_for
+from kibitz.scrabble.solver.results import Endgame
 
 _USUAL_TIME = 1.0
 _TILES_A_ROUND = 9  # that both players' turns take from the bag
 _SPARE_TURNS = 3  # for the endgame, and in reserve
 _INFERENCES_SHARE = 0.12  # of a move's time, at most
+_TRAPS_SHARE = 0.5  # likewise
 _FEWEST_RACKS = 200
 _MARGIN = 0.004  # seconds
 
 
 class Champion:
     """Simulates, infers the other rack, and plays out a proved win or an endgame.
+
+    In a lost endgame it sets a trap if it can, which may cost it points.
 
     It takes `time` seconds a move, or less once it is sure; or up to `rollouts` for each candidate,
     which repeats exactly on one thread. On a clock, it shares out the time that it has left.
@@ -38,6 +42,7 @@ class Champion:
         infer: bool = True,
         error: float | None = None,
         solve: bool = True,
+        traps: bool = True,
     ) -> None:
         from kibitz.scrabble.simulation import inference, simulate
 
@@ -50,7 +55,7 @@ class Champion:
             self._carelessness = inference.BOTS._replace(error=inference.checked_error(error))
         if candidates is not None:
             whole_number("candidates", candidates, 1, simulate.MOST_CANDIDATES)
-        self._candidates = candidates
+        self._candidates, self._traps = candidates, traps
 
     def begin(self, contest: Shared, source: Source) -> None:
         self._valuation, self._source = contest.valuation._replace(endgame_error=0), source
@@ -58,6 +63,7 @@ class Champion:
     def choose(self, view: View, stop: Stop = bool) -> str:
         from kibitz.scrabble.simulation.best import Chooser
         from kibitz.scrabble.simulation.inference import opponent_racks, racks_in
+        from kibitz.scrabble.solver.traps import find_trap
 
         began, position = monotonic(), view.position
         if any(word not in view.engine.lexicon for word in view.challengeable):
@@ -68,8 +74,13 @@ class Champion:
         problem, seed = pose(position, view.engine), self._source.below(1 << 32)
         chooser = Chooser(self._valuation, self._plies, self._candidates, is_playing=True)
         task = Task(self._threads, stop=stop)
+        trap = None
+        if self._solve and self._traps and not problem.knowledge.bag:
+            trap = find_trap(problem, *budget.share(_TRAPS_SHARE).for_a_solver(task))
         if self._solve and (choice := chooser.solve(problem, budget, task)):
-            return choice.move
+            # The solver's value is never below what it has proved, so no sure tie is risked.
+            lost = isinstance(choice.analysis, Endgame) and choice.analysis.value < -problem.spread
+            return trap if trap and lost else choice.move
         # Half the usual sample is enough to compare moves, as they all share its error.
         racks = max(racks_in(budget.seconds) // 2, _FEWEST_RACKS) if self._infer else 0
         seconds = budget.seconds * _INFERENCES_SHARE
