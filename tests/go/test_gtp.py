@@ -237,7 +237,7 @@ def test_pondering_grows_the_tree_for_the_next_move():
     Server(player := Pondering(playouts=5, seed=1), out.append, len, ponder=True).serve(lines())
     assert len(out) == 3 and player.found.mover == "white"
     board = Board(7).play(out[1][2:].strip()).play(player.found.best)
-    assert Player.analyze(player, board).candidates[0].visits > 20
+    assert Player.analyze(player, board).candidates[0].visits > 10  # two budgets
 
 
 def test_gogui_can_run_what_it_is_offered():

@@ -21,6 +21,7 @@ _GLANCE = 200  # playouts, to see whether the game is finished
 _TO_COUNT = 2000
 _TO_RESIGN = 100
 _DECIDED = 0.97
+_RIVALS_SHARE = 0.5  # of the rest of a guided search, that the second move is likely to get at most
 _FIRST_PART = 0.7  # of the budget, after which a move inside territory must prove its worth
 _WORTH = 0.5  # the points that it must gain, which is the doubt over the last neutral point
 _ROUGH = 3  # points by which a glance may miss the count of a finished game
@@ -183,8 +184,8 @@ class Player(Options):
             return []
         board = board.with_rules(AREA)
         judge = Player(
-            weights=self.weights, greed=1, network_share=0, expand=12, amaf="all", exploration=0.8,
-            nakade=100, mercy=0, memory=8, seed=0,
+            weights=self.weights, greed=1, network_share=0, expand=12, amaf="all", exploration=1.3,
+            temperature=1, caution=0.1, nakade=100, mercy=0, memory=8, seed=0,
         )  # fmt: skip
         halves = [
             judge.analyze(board.set_up(mover=mover), playouts=_TO_COUNT // 2).ownership.values()
@@ -222,12 +223,13 @@ class Player(Options):
         return _is_finished(board, end) and (self.search != "guided" or _bears_out(search, end))
 
     def _is_settled(self, search: Search, playouts: float, seconds: float) -> bool:
-        """Whether the rest of the budget could not change the move, or the result."""
+        """Whether the rest of the budget is unlikely to change the move, or the result."""
         spent = max(search.playouts / playouts, search.seconds / seconds)
         win, ahead = search.leader()
         if self.search == "guided" and win > _DECIDED and spent > 0.1:
             return True
-        return search.by_visits and ahead * spent > search.playouts * (1 - spent)
+        share = _RIVALS_SHARE if self.search == "guided" else 1
+        return search.by_visits and ahead * spent > share * search.playouts * (1 - spent)
 
     @staticmethod
     def _is_late(board: Board) -> bool:

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 _RULES = {"flat": 0, "ucb1": 1, "uct": 1, "rave": 2, "guided": 3}
 _CONSTANTS = (
     "exploration", "equivalence", "rave_exploration", "network_share", "caution", "expand",
-    "greed", "amaf_power", "temperature", "mercy",
+    "greed", "amaf_power", "temperature", "mercy", "correction",
 )  # fmt: skip
 
 

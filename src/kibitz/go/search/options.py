@@ -22,8 +22,8 @@ _CLASSIC = {
 }  # fmt: skip
 _USUAL = {
     "guided": {
-        "policy": "learned", "amaf": "none", "exploration": 0.6, "equivalence": 10.0,
-        "expand": 0.0, "greed": 0.2, "reuse": True,
+        "policy": "learned", "amaf": "none", "exploration": 1.05, "equivalence": 10.0,
+        "expand": 0.0, "greed": 0.12, "reuse": True,
     },
     "flat": _CLASSIC | {"expand": 1e30},
     "ucb1": _CLASSIC | {"expand": 1e30, "exploration": math.sqrt(2)},
@@ -61,9 +61,10 @@ class Options:
     equivalence: float | None = None
 
     weights: Path | None = None
-    network_share: float = 0.7
-    temperature: float = 1
-    caution: float = 0.1
+    network_share: float = 0.9
+    correction: float = 0.6
+    temperature: float = 1.25
+    caution: float = 0.14
     greed: float | None = None
 
     reuse: bool | None = None
@@ -78,7 +79,10 @@ class Options:
                 setattr(self, name, value)
         for name, words in dict(policy=POLICIES, eyes=EYES, amaf=AMAF, choice=CHOICES).items():  # noqa: C408
             one_of(name, getattr(self, name), words)
-        for name in "punish", "amaf_power", "network_share", "caution", "greed", "resign", "mercy":
+        for name in (
+            "punish", "amaf_power", "network_share", "correction", "caution", "greed", "resign",
+            "mercy",
+        ):  # fmt: skip
             chance(name, getattr(self, name))
         for name, (least, most) in {
             "slope": (0, 1e6), "exploration": (0, 1000), "rave_exploration": (0, 1000),

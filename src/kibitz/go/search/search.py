@@ -19,10 +19,11 @@ from kibitz.go.search.options import Options
 from kibitz.go.search.results import Analysis, Candidate
 
 _ROUND = 40_000  # a thread's playouts, times the points of the board
+_GUIDED_ROUND = 64  # playouts, which are slower, and after few of which the move may be settled
 _MOST_VISITS = 1 << 21  # beyond which a 32-bit float starts to lose parts of a win
 _LONGEST_LINE = 20
 _POINTS_FOR_A_WIN = 4  # as the chance changes with the lead, late in an even game
-_NODE_BYTES = 44
+_NODE_BYTES = 52
 _SEARCHES_KEPT = 4  # a tree that is reused has room for so many that expand at every playout
 _BY_AREA, _BY_TERRITORY, _BY_LAST_POINTS = range(3)  # as in the kernel
 _SURVEY = 48  # playouts, to see how much of the board is still open
@@ -156,10 +157,11 @@ class Search:
 
     def run(self, playouts: float, seconds: float, enough: Callable[[], bool]) -> None:
         """Until there have been so many since `begin`, or `enough()`; but one at the least."""
+        each = _GUIDED_ROUND if self._options.search == "guided" else _ROUND // self.size**2
+        most = each * len(self._workers)
         with self._threads() as simulate:
             while self.playouts < playouts:
                 self._prune()
-                most = _ROUND // self.size**2 * len(self._workers)
                 self._tree.allow(math.ceil(min(playouts - self.playouts, most)))
                 left = min(seconds - self.seconds, 1e6)
                 self.playouts += simulate(time.time_ns() + int(left * 1e9))

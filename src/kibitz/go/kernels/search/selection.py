@@ -9,6 +9,7 @@ if not compiled:
         Floats,
         alike,
         at_least,
+        exp,
         f32,
         floats_at,
         log,
@@ -136,7 +137,7 @@ class Selection:
         visit. Its lead is measured from the parent's, so that points matter in any game."""
         usual = alike(1 - (tree.wins[node] + 0.5) / (earlier + 1) - self.caution)
         usual_lead = alike(-tree.leads[node] / earlier)
-        width, most = alike(self.exploration * sqrt(earlier)), alike(self.equivalence)
+        width, most = alike(self.exploration * exp(0.4 * log(earlier))), alike(self.equivalence)
         one, little = alike(1), alike(0.25)
         for part in range((tree.width(node) + FLOATS - 1) // FLOATS):
             at = tree.first[node] + part * FLOATS

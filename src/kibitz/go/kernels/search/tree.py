@@ -12,7 +12,7 @@ if not compiled:
     from kibitz.core.kernels.machine import ConstI32, I32Buffer, acquire, claim, i32, zero_fields
 
 SPARE_NODES = declare(ConstI32, 16)  # for a vector to read past the last
-NODE_FIELDS = declare(ConstI32, 11)  # the tree's columns, of four bytes each
+NODE_FIELDS = declare(ConstI32, 13)  # the tree's columns, of four bytes each
 
 # Places in `counters`, a cache line apart.
 USED = declare(ConstI32, 0)  # nodes
@@ -28,6 +28,8 @@ class Tree:
     amaf_wins: F32Buffer
     leads: F32Buffer  # in points, added up as the wins are
     prior: F32Buffer
+    own_win: F32Buffer  # these two are the network's opinion, once the node has children
+    own_lead: F32Buffer
     move: I32Buffer
     first: I32Buffer  # child; 0 for none
     count: I32Buffer  # of children
@@ -38,13 +40,14 @@ class Tree:
     choices: i32  # the root's children that may be played, which come first
 
     def __init__(self, memory: memoryview) -> None:
-        """`memory` is zeroed, with 44 bytes for each node."""
+        """`memory` is zeroed, with 52 bytes for each node."""
         zero_fields(self)
         nodes = len(memory) // (4 * NODE_FIELDS)
         columns = [memory[4 * nodes * at : 4 * nodes * (at + 1)] for at in range(NODE_FIELDS)]
         self.visits, self.wins = columns.pop().cast("f"), columns.pop().cast("f")
         self.amaf_visits, self.amaf_wins = columns.pop().cast("f"), columns.pop().cast("f")
         self.leads = columns.pop().cast("f")
+        self.own_win, self.own_lead = columns.pop().cast("f"), columns.pop().cast("f")
         self.prior, self.move = columns.pop().cast("f"), columns.pop().cast("i")
         self.first, self.count = columns.pop().cast("i"), columns.pop().cast("i")
         self.claims, self.parent = columns.pop().cast("i"), columns.pop().cast("i")
@@ -133,6 +136,7 @@ class Tree:
         self.visits[to], self.wins[to] = self.visits[node], self.wins[node]
         self.amaf_visits[to], self.amaf_wins[to] = self.amaf_visits[node], self.amaf_wins[node]
         self.leads[to] = self.leads[node]
+        self.own_win[to], self.own_lead[to] = self.own_win[node], self.own_lead[node]
         self.prior[to], self.move[to] = self.prior[node], self.move[node]
         self.first[to], self.count[to] = self.first[node], self.count[node]
         self.claims[to] = self.claims[node]

@@ -23,6 +23,7 @@ if not compiled:
     from kibitz.go.kernels.board.patterns import BLACK, BORDER, WHITE, sign_of
     from kibitz.go.kernels.network.network import Network
     from kibitz.go.kernels.playouts.playouts import MOST_MOVES, Playouts
+    from kibitz.go.kernels.search.corrections import Corrections, group_of
     from kibitz.go.kernels.search.selection import RAVE, Selection
     from kibitz.go.kernels.search.tree import SIMULATIONS_LEFT, Tree
 
@@ -55,6 +56,8 @@ class Worker:
     selection: Selection
     network: Network
     guided: bint
+    corrects: bint
+    corrections: Corrections
     expand_visits: f32  # the visits that a node has had when it gets children
     amaf: i32
     amaf_power: f64
@@ -73,6 +76,7 @@ class Worker:
     black_barred: PointInts  # the depth until which a move may not be played
     white_barred: PointInts
     path: MoveInts
+    groups: MoveInts  # of the path's positions, for the corrections
     depth: i32
     first_player: PointInts
     candidates: PointInts
@@ -87,6 +91,9 @@ class Worker:
         if network is not None:
             self.network, self.guided = network, True
         self.expand_visits, self.network_share = constants["expand"], constants["network_share"]
+        self.corrects = self.guided and self.network_share > 0
+        if self.corrects:
+            self.corrections = Corrections(constants["correction"])
         self.greed = 0 if self.guided else constants["greed"]
         self.amaf, self.apart = int(constants["amaf"]), selection.rule >= RAVE
         self.amaf_power, self.temperature = constants["amaf_power"], constants["temperature"]
@@ -115,6 +122,8 @@ class Worker:
         self.root, self.komi, self.owners = root, komi, owners
         self.playouts.stream.start(stream)
         self.begun = 0
+        if self.corrects:  # a tree that was kept is of the same game
+            self.corrections.fade(0.3 if self.tree.first[0] else 0)
         if not self.tree.first[0]:
             self.playouts.begin(root)
             self.depth = self.placed = 0
@@ -147,8 +156,13 @@ class Worker:
     def simulate(self) -> void:
         """The chance and the lead are Black's."""
         share: f64 = self.network_share * self.descend()
-        win: f64 = share * self.network.win if share else 0
-        lead: f64 = share * self.network.lead if share else 0
+        win: f64 = 0
+        lead: f64 = 0
+        if share:
+            group: i32 = self.groups[self.depth]
+            trust = self.corrections.trust(group)
+            win = share * min(max(self.network.win - trust * self.corrections.wins[group], 0), 1)
+            lead = share * (self.network.lead - trust * self.corrections.leads[group])
         if self.playouts.board.mover != BLACK:
             win, lead = share - win, -lead
         komi = self.komi_in_hand()
@@ -219,6 +233,8 @@ class Worker:
             self.playouts.play(self.tree.move[node])
             self.depth += 1
             self.path[self.depth] = node
+            if self.corrects:
+                self.groups[self.depth] = group_of(self.playouts.board)
         return False
 
     @cfunc
@@ -236,6 +252,8 @@ class Worker:
             count += 1
         if self.guided:
             count = self.apply_network(self.playouts.board, count, node == 0)
+            self.tree.own_win[node] = 1 - self.network.win
+            self.tree.own_lead[node] = -self.network.lead
         start = self.tree.reserve(count)
         if not start:
             return False
@@ -313,8 +331,15 @@ class Worker:
         for depth in range(self.depth - 1, -1, -1):
             player = self.root.mover ^ BORDER * (depth & 1)
             reward: f32 = for_black if player == BLACK else 1 - for_black
-            self.tree.wins[self.path[depth + 1]] += reward
-            self.tree.leads[self.path[depth + 1]] += lead if player == BLACK else -lead
+            node: i32 = self.path[depth + 1]
+            points: f32 = lead if player == BLACK else -lead
+            self.tree.wins[node] += reward
+            self.tree.leads[node] += points
+            if self.corrects and depth + 1 < self.depth:
+                self.corrections.learn(
+                    self.groups[depth + 1], self.tree.visits[node],
+                    reward - self.tree.own_win[node], points - self.tree.own_lead[node],
+                )  # fmt: skip
             if depth < horizon:
                 self.first_player[self.playouts.moves[depth]] = player
                 if self.tree.visits[self.path[depth]] < self.amaf_visits:
