@@ -70,7 +70,9 @@ def test_a_seki_is_left_alone():
         (".O.X.XO OOOXXXO XXXOOOO", []),  # a seki, with an eye each
     ],
 )
-def test_life_and_death_at_the_end(top, dead):
+@pytest.mark.parametrize("asks_the_network", [False, True])
+def test_life_and_death_at_the_end(top, dead, asks_the_network, monkeypatch):
+    monkeypatch.setattr("kibitz.go.player.is_in_doubt", lambda *_: asks_the_network)
     rest = "....XOO XXXXXO. .X.XXOO XXXXXO." if dead else "X.XO.OO XXXOOO. .XXXXOO XXXXXO."
     board, player = drawn(f"{top} {rest}", komi=-10), Player(playouts=1000, seed=1)
     assert player.dead_stones(board) == dead

@@ -7,7 +7,7 @@ from kibitz.go import RULES, Board, IllegalMoveError, Player
 from kibitz.go.contest import Go, GoState
 from kibitz.go.points import vertices
 from kibitz.go.rules import rules_of, settings_of, spelled, with_settings
-from kibitz.go.search.ending import dead_at_the_end
+from kibitz.go.search.ending import dead_at_the_end, is_in_doubt
 from tests.go.plain import after, drawn, random_game
 
 # Each has an eye in the seki at the top, which is two points for White and one for Black.
@@ -94,6 +94,11 @@ def test_a_group_in_doubt_is_dead_if_the_game_is_otherwise_unfinished(share, dea
     board = drawn("..XO... ..XO... ..XO... ..XO... ..XO... OOXO... ..XO...")
     ownership = [share if x[0] < "C" and x[1] < "4" else 1 if x < "D" else -1 for x in vertices(7)]
     assert dead_at_the_end(board, ownership) == dead
+    assert is_in_doubt(board, ownership) == bool(dead)
+
+
+def test_empty_points_and_single_stones_raise_no_doubt():
+    assert not is_in_doubt(drawn("X.... ..... ..O.. ..... ....."), [0] * 25)
 
 
 def test_a_point_that_must_be_filled_is_not_territory():

@@ -12,7 +12,7 @@ from kibitz.go.board import Board
 from kibitz.go.points import COLOURS, PASS, RESIGN, colour_of, name_of, other
 from kibitz.go.rules import AREA
 from kibitz.go.search import weights
-from kibitz.go.search.ending import Ending, dead_at_the_end, ending
+from kibitz.go.search.ending import Ending, dead_at_the_end, ending, is_in_doubt
 from kibitz.go.search.options import USUAL_PLAYOUTS, Options, check_budget
 from kibitz.go.search.results import Analysis
 from kibitz.go.search.search import NO_BARS, Barred, Search
@@ -178,20 +178,27 @@ class Player(Options):
     def dead_stones(self, board: Board) -> list[str]:
         """For `Board.score`, at the end of a game.
 
-        Two searches play for points. Each colour starts one, so who passed last does not matter.
+        Playouts judge them. If those leave a chain in doubt, the network, which is slower, helps.
         """
         if board.rules.cleanup:
             return []
         board = board.with_rules(AREA)
+        ownership = self._final_ownership(board, network_share=0, expand=12)
+        if is_in_doubt(board, ownership):
+            ownership = self._final_ownership(board, network_share=0.5, expand=0)
+        return dead_at_the_end(board, ownership)
+
+    def _final_ownership(self, board: Board, network_share: float, expand: int) -> list[float]:
+        """Two searches play for points. Each colour starts one, so who passed last is no matter."""
         judge = Player(
-            weights=self.weights, greed=1, network_share=0, expand=12, amaf="all", exploration=1.3,
-            temperature=1, caution=0.1, nakade=100, mercy=0, memory=8, seed=0,
+            weights=self.weights, greed=1, network_share=network_share, expand=expand, amaf="all",
+            exploration=1.3, temperature=1, caution=0.1, nakade=100, mercy=0, memory=8, seed=0,
         )  # fmt: skip
         halves = [
             judge.analyze(board.set_up(mover=mover), playouts=_TO_COUNT // 2).ownership.values()
             for mover in COLOURS
         ]
-        return dead_at_the_end(board, [(x + y) / 2 for x, y in zip(*halves, strict=True)])
+        return [(x + y) / 2 for x, y in zip(*halves, strict=True)]
 
     def _budget(
         self, moves: list[str], playouts: int | None, time: float | None, clock: float | None = None

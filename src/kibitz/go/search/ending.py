@@ -45,6 +45,14 @@ def ending(board: Board, ownership: Sequence[float], margin: float = _DEAD) -> E
     )
 
 
+def is_in_doubt(board: Board, ownership: Sequence[float]) -> bool:
+    """Whether some chain is about as likely to die as to live. One stone may be only a ko."""
+    return any(
+        kind and len(chain) > 1 and abs(sum(ownership[at] for at in chain)) < _DEAD * len(chain)
+        for kind, chain, _ in grid.regions(steps_of(board)[-1].stones, board.size)
+    )
+
+
 def dead_at_the_end(board: Board, ownership: Sequence[float]) -> list[str]:
     """The players have left nothing unsettled, so a chain in doubt is dead or else in seki."""
     sure = ending(board, ownership).dead
