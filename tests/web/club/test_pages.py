@@ -113,6 +113,7 @@ def test_two_browsers_play_a_whole_game(networked, device, firefox_browser, engi
                 ann.go(f"/club/{id}")
             else:
                 play(user, engine.best(game["position"]["cgp"]).text)
+                user.until(lambda x=user: "Your turn" not in "".join(x.texts("#status")))
             if turn == 5:
                 ann.sees("#status", "Your turn")
                 users[0] = hand_over(ann, device(networked.url))

@@ -86,6 +86,25 @@ def test_a_whole_game_verifies_across_a_crash(page, server):
     expect(page.locator("#who")).to_contain_text(f"Turn 1: {HOSTILE}")
 
 
+def test_a_move_that_is_taken_ends_the_turn_before_its_receipts_are_checked(page):
+    page.goto("/play")
+    page.select_option("[name=bot]", "static")
+    button(page, "Start").click()
+    expect(page.locator("#status")).to_contain_text("Your turn")
+    hold_receipts = """() => new Promise((held) => navigator.locks.request(
+      `seat ${location.pathname.split("/").at(-1)}`,
+      () => new Promise((free) => held(void (window.free = free)))))"""
+    page.evaluate(hold_receipts)
+    page.fill("#move", "pass")
+    page.press("#move", "Enter")
+    expect(page.locator("#move")).to_have_value("")
+    expect(page.locator("#status")).to_have_text("Drawing…")
+    expect(page.locator("#play")).to_be_disabled()
+    page.evaluate("free()")
+    expect(page.locator("#status")).to_contain_text("Your turn")
+    expect(page.locator("#play")).to_be_enabled()
+
+
 def test_a_host_that_shows_another_rack_is_caught(page):
     def cheat(route):
         game = route.fetch().json()

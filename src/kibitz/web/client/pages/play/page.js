@@ -102,11 +102,12 @@ const moving = (choose) =>
       const move = await declared(attempt, (move) => trial(move, position), seat);
       const answer = await fetched(from.id, "/moves", { revision: from.revision, move }).catch(async (error) => {
         if (!isRefusal(error, CONFLICT)) throw error;
-        entry.clear();
-        await follow(await fetched(from.id));
+        const now = await fetched(from.id);
+        endTurn(from);
+        await follow(now);
         throw error;
       });
-      entry.clear();
+      endTurn(from);
       await follow(answer);
     } finally {
       isBusy = false;
@@ -150,19 +151,31 @@ function showClocks({ clocks: seconds, next }) {
 }
 
 /** @param {Game} now */
-function show(now) {
-  const { position, names, next, choices = [] } = now;
+function showTurn(now) {
+  const { next, choices = [] } = now;
   const hadFocus = $("turn").contains(document.activeElement);
-  document.title = `${names.join(" vs ")} · Kibitz`;
   $("status").textContent = status(now);
-  $("terms").textContent =
-    `Word list: ${now.lexicon}. Challenges: ${now.regulations.challenge.replace("void", "none")}.`;
-  [$("table").hidden, $("again").hidden, $("ending").hidden] = [false, true, next !== "over"];
   $("turn").hidden = $("resign").hidden = next === "over";
   // They keep the focus while they wait for the player's turn, as a disabled button would not.
   for (const id of ["play", "exchange", "pass", "resign"]) $(id).ariaDisabled = String(!choices.includes(id));
   for (const id of ["challenge", "accept"]) $(id).hidden = !choices.includes(id);
   if (hadFocus && !document.activeElement?.checkVisibility()) $(next === "over" ? "state" : "move").focus();
+}
+
+/** The next state is drawn only once its receipts are checked, and no move is taken until then. @param {Game} from */
+function endTurn(from) {
+  entry.clear();
+  showTurn({ ...from, next: "link", choices: [] });
+}
+
+/** @param {Game} now */
+function show(now) {
+  const { position, names, next } = now;
+  document.title = `${names.join(" vs ")} · Kibitz`;
+  $("terms").textContent =
+    `Word list: ${now.lexicon}. Challenges: ${now.regulations.challenge.replace("void", "none")}.`;
+  [$("table").hidden, $("again").hidden, $("ending").hidden] = [false, true, next !== "over"];
+  showTurn(now);
   if (!position) return;
   /** @type {<T>(pair: T[]) => T[]} */
   const bySeat = (pair) => (now.seat ? pair.toReversed() : pair);
