@@ -97,7 +97,7 @@ def peace_of(board):
 
 def begun(board, build=None, nodes=20_000, **options):
     backend = backend_for(board.size, build, **options)
-    tree = backend.kernels.Tree(tables.zeros(52 * nodes))
+    tree = backend.kernels.Tree(tables.zeros(backend.kernels.node_bytes() * nodes))
     worker = backend.worker(tree, 1)
     worker.begin(backend.stones(board), board.komi, 0, memoryview(bytearray(8 * 432)).cast("q"))
     return backend, tree, worker

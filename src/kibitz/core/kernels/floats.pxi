@@ -17,3 +17,6 @@ cdef extern from "floats.h" nogil:
     f64 sqrt(f64 x)
     f64 exp(f64 x)
     f64 log(f64 x)
+
+def new_floats(count):
+    return memoryview(bytearray(4 * count)).cast("f")

@@ -17,6 +17,10 @@ Floats: TypeAlias = float
 FLOATS = 1
 
 
+def new_floats(count: int) -> F32Buffer:
+    return memoryview(bytearray(4 * count)).cast("f")
+
+
 def alike(x: float) -> Floats:
     """The same number in every lane."""
     return x

@@ -12,6 +12,7 @@ ctypedef const i32 ConstI32
 ctypedef const u32 ConstU32
 ctypedef const i64 ConstI64
 ctypedef const u64 ConstU64
+ctypedef const f64 ConstF64
 
 ctypedef const u8[::1] U8View
 ctypedef const i32[::1] I32View

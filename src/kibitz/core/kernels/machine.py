@@ -18,6 +18,7 @@ ConstI32: TypeAlias = int
 ConstU32: TypeAlias = int
 ConstI64: TypeAlias = int
 ConstU64: TypeAlias = int
+ConstF64: TypeAlias = float
 
 # Memory that Python owns: a view is read, a buffer is written too.
 U8View: TypeAlias = bytes | bytearray | memoryview

@@ -10,10 +10,10 @@ from kibitz.go.kernels.playouts.playouts import Playouts
 from kibitz.go.kernels.playouts.rule_policy import RulePolicy
 from kibitz.go.kernels.playouts.vector_playouts import VectorPlayouts
 from kibitz.go.kernels.search.selection import Selection
-from kibitz.go.kernels.search.tree import Tree
+from kibitz.go.kernels.search.tree import Tree, node_bytes
 from kibitz.go.kernels.search.worker import Worker
 
 __all__ = [
     "FastBoard", "Ladders", "LearnedPolicy", "Network", "Planes", "Playouts", "RulePolicy",
-    "Selection", "Stream", "Tree", "VectorPlayouts", "Worker",
+    "Selection", "Stream", "Tree", "VectorPlayouts", "Worker", "node_bytes",
 ]  # fmt: skip

@@ -23,7 +23,6 @@ _GUIDED_ROUND = 64  # playouts, which are slower, and after few of which the mov
 _MOST_VISITS = 1 << 21  # beyond which a 32-bit float starts to lose parts of a win
 _LONGEST_LINE = 20
 _POINTS_FOR_A_WIN = 4  # as the chance changes with the lead, late in an even game
-_NODE_BYTES = 52
 _SEARCHES_KEPT = 4  # a tree that is reused has room for so many that expand at every playout
 _BY_AREA, _BY_TERRITORY, _BY_LAST_POINTS = range(3)  # as in the kernel
 _SURVEY = 48  # playouts, to see how much of the board is still open
@@ -92,7 +91,7 @@ class Search:
             return options.memory * MEGABYTE
         searches = _SEARCHES_KEPT if options.reuse else 1.25  # a tree is pruned before it is full
         nodes = searches * (playouts + 1000) * (self.size**2 + 1)
-        return int(min(nodes * _NODE_BYTES, options.memory * MEGABYTE))
+        return int(min(nodes * self._backend.kernels.node_bytes(), options.memory * MEGABYTE))
 
     def suits(self, size: int, playouts: float) -> bool:
         return size == self.size and self._bytes_for(playouts) <= self._bytes

@@ -12,7 +12,6 @@ ctypedef i32 SpaceInts[10752]
 ctypedef i16 SpaceShorts[10752]
 ctypedef f64 Reals[64]
 ctypedef f32 TableFloats[512]
-ctypedef const f64 ConstF64
 ctypedef const char* Ascii
 cdef extern from "string.h" nogil:
     i32 length_of_text "strlen"(Ascii text)

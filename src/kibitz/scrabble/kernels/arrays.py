@@ -27,9 +27,6 @@ Reals: TypeAlias = list[float]
 # Four numbers for each of the 16 sets of four letters, for 32 letters.
 TableFloats: TypeAlias = list[float]
 
-# For `declare`.
-ConstF64: TypeAlias = float
-
 # A literal, whose length the compiler knows.
 Ascii: TypeAlias = bytes
 length_of_text = len

@@ -8,7 +8,7 @@ are tried in turn, and each is taken with a chance equal to its weight.
 from cython import cclass, cfunc, compiled, declare, final, inline, nogil, void
 
 if not compiled:
-    from kibitz.core.kernels.floats import F32Buffer, f32
+    from kibitz.core.kernels.floats import F32Buffer, f32, new_floats
     from kibitz.core.kernels.machine import (
         ConstI32,
         I32Buffer,
@@ -82,7 +82,7 @@ class LearnedPolicy:
         self.stream, self.weights = stream, weights
         self.ataris, self.features, self.nakade = Ataris(), Features(), Nakade()
         self.ladders = Ladders(size, 1)
-        self.running = memoryview(bytearray(4 * (size * size + 1))).cast("f")
+        self.running = new_floats(size * size + 1)
 
     def sample(self, board: FastBoard, count: i32) -> list[int]:
         """Choices in one position."""

@@ -8,14 +8,16 @@ the results below its positions differ from the network's opinions of them.
 from cython import cclass, cfunc, compiled, declare, final, inline, nogil, void
 
 if not compiled:
-    from kibitz.core.kernels.floats import F32Buffer, f32, sqrt
-    from kibitz.core.kernels.machine import ConstI32, f64, i32, u64, zero_fields
+    from kibitz.core.kernels.floats import F32Buffer, f32, new_floats, sqrt
+    from kibitz.core.kernels.machine import ConstF64, ConstI32, f64, i32, u64, zero_fields
     from kibitz.fair.kernels.stream import scrambled
     from kibitz.go.kernels.board.fast_board import FastBoard
     from kibitz.go.kernels.board.patterns import BLACK_NIBBLES, WHITE_NIBBLES
 
 GROUP_BITS = declare(ConstI32, 15)
 POINT_BITS = declare(ConstI32, 9)
+DISBELIEF = declare(ConstF64, 0.5)  # the weight of no error, with which each group begins
+KEPT_A_MOVE = declare(ConstF64, 0.3)  # of what one search learned, for the next in its game
 
 
 @cfunc
@@ -40,9 +42,7 @@ class Corrections:
     def __init__(self, share: f64) -> None:
         zero_fields(self)
         self.share = share
-        self.weights = memoryview(bytearray(4 << GROUP_BITS)).cast("f")
-        self.wins = memoryview(bytearray(4 << GROUP_BITS)).cast("f")
-        self.leads = memoryview(bytearray(4 << GROUP_BITS)).cast("f")
+        self.weights, self.wins, self.leads = [new_floats(1 << GROUP_BITS) for _ in range(3)]
 
     def fade(self, kept: f32) -> None:
         for group in range(1 << GROUP_BITS):
@@ -65,4 +65,4 @@ class Corrections:
     @nogil
     def trust(self, group: i32) -> f64:
         """What turns a group's sums into corrections. A few results are partly disbelieved."""
-        return self.share / (self.weights[group] + 0.5)
+        return self.share / (self.weights[group] + DISBELIEF)

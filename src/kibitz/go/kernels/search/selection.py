@@ -13,11 +13,12 @@ if not compiled:
         f32,
         floats_at,
         log,
+        new_floats,
         put_floats,
         roots,
         sqrt,
     )  # fmt: skip
-    from kibitz.core.kernels.machine import ConstI32, f64, i32, i64, zero_fields
+    from kibitz.core.kernels.machine import ConstF64, ConstI32, f64, i32, i64, zero_fields
     from kibitz.fair.kernels.stream import Stream
     from kibitz.go.kernels.playouts.learned_policy import FRACTION_BITS
     from kibitz.go.kernels.search.tree import Tree
@@ -29,6 +30,7 @@ RAVE = declare(ConstI32, 2)  # the same, blended with AMAF
 GUIDED = declare(ConstI32, 3)  # by the network's priors, as in PUCT
 
 MOST_CHILDREN = declare(ConstI32, 384)  # 19x19 and the pass, in whole vectors
+EXPLORATION_POWER = declare(ConstF64, 0.4)  # of a parent's visits, where PUCT takes their root
 
 
 @cfunc
@@ -64,7 +66,7 @@ class Selection:
         self.rave_exploration = constants["rave_exploration"]
         self.greed, self.caution = constants["greed"], constants["caution"]
         self.point = constants["greed"] / (2 * constants["size"])
-        self.scores = memoryview(bytearray(4 * MOST_CHILDREN)).cast("f")
+        self.scores = new_floats(MOST_CHILDREN)
 
     @cfunc
     @nogil
@@ -137,8 +139,8 @@ class Selection:
         visit. Its lead is measured from the parent's, so that points matter in any game."""
         usual = alike(1 - (tree.wins[node] + 0.5) / (earlier + 1) - self.caution)
         usual_lead = alike(-tree.leads[node] / earlier)
-        width, most = alike(self.exploration * exp(0.4 * log(earlier))), alike(self.equivalence)
-        one, little = alike(1), alike(0.25)
+        width = alike(self.exploration * exp(EXPLORATION_POWER * log(earlier)))
+        most, one, little = alike(self.equivalence), alike(1), alike(0.25)
         for part in range((tree.width(node) + FLOATS - 1) // FLOATS):
             at = tree.first[node] + part * FLOATS
             visits, seen = floats_at(tree.visits, at), floats_at(tree.amaf_visits, at)

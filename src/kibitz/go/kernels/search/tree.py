@@ -19,6 +19,10 @@ USED = declare(ConstI32, 0)  # nodes
 SIMULATIONS_LEFT = declare(ConstI32, 16)  # that the workers may still start
 
 
+def node_bytes() -> int:
+    return 4 * NODE_FIELDS
+
+
 @final
 @cclass
 class Tree:
@@ -40,9 +44,9 @@ class Tree:
     choices: i32  # the root's children that may be played, which come first
 
     def __init__(self, memory: memoryview) -> None:
-        """`memory` is zeroed, with 52 bytes for each node."""
+        """`memory` is zeroed, with `node_bytes` for each node."""
         zero_fields(self)
-        nodes = len(memory) // (4 * NODE_FIELDS)
+        nodes = len(memory) // node_bytes()
         columns = [memory[4 * nodes * at : 4 * nodes * (at + 1)] for at in range(NODE_FIELDS)]
         self.visits, self.wins = columns.pop().cast("f"), columns.pop().cast("f")
         self.amaf_visits, self.amaf_wins = columns.pop().cast("f"), columns.pop().cast("f")

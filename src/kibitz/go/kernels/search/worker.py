@@ -23,7 +23,7 @@ if not compiled:
     from kibitz.go.kernels.board.patterns import BLACK, BORDER, WHITE, sign_of
     from kibitz.go.kernels.network.network import Network
     from kibitz.go.kernels.playouts.playouts import MOST_MOVES, Playouts
-    from kibitz.go.kernels.search.corrections import Corrections, group_of
+    from kibitz.go.kernels.search.corrections import KEPT_A_MOVE, Corrections, group_of
     from kibitz.go.kernels.search.selection import RAVE, Selection
     from kibitz.go.kernels.search.tree import SIMULATIONS_LEFT, Tree
 
@@ -123,7 +123,7 @@ class Worker:
         self.playouts.stream.start(stream)
         self.begun = 0
         if self.corrects:  # a tree that was kept is of the same game
-            self.corrections.fade(0.3 if self.tree.first[0] else 0)
+            self.corrections.fade(KEPT_A_MOVE if self.tree.first[0] else 0)
         if not self.tree.first[0]:
             self.playouts.begin(root)
             self.depth = self.placed = 0

@@ -8,8 +8,9 @@ part of the stored format.
 from cython import bint, cclass, cfunc, compiled, declare, final, inline, nogil, void
 
 if not compiled:
-    from kibitz.core.kernels.floats import F32Buffer
+    from kibitz.core.kernels.floats import F32Buffer, new_floats
     from kibitz.core.kernels.machine import (
+        ConstF64,
         ConstI32,
         Ints,
         f64,
@@ -21,14 +22,13 @@ if not compiled:
         wrap64,
         zero_fields,
     )
-    from kibitz.scrabble.kernels.arrays import ConstF64
     from kibitz.scrabble.kernels.board.board import Board
     from kibitz.scrabble.kernels.board.config import GameConfig
     from kibitz.scrabble.kernels.board.play import BLANK, RACK_SIZE, STRIDE, transposed
     from kibitz.scrabble.kernels.board.spaces import Spaces
     from kibitz.scrabble.kernels.evaluation.hot_spots import HotSpots
     from kibitz.scrabble.kernels.evaluation.letter_odds import LetterOdds
-    from kibitz.scrabble.kernels.evaluation.openness import GROUPS, Openness, new_floats
+    from kibitz.scrabble.kernels.evaluation.openness import GROUPS, Openness
     from kibitz.scrabble.kernels.evaluation.prospects import Prospects
     from kibitz.scrabble.kernels.movegen.leave_table import LeaveTable
     from kibitz.words.kernels.index import IS_WORD, folded

@@ -8,6 +8,7 @@ from cython import bint, cclass, cfunc, compiled, declare, final, inline, nogil,
 if not compiled:
     from kibitz.core.kernels.floats import F32Buffer
     from kibitz.core.kernels.machine import (
+        ConstF64,
         ConstI32,
         F64Buffer,
         I64View,
@@ -20,7 +21,6 @@ if not compiled:
         u64,
         zero_fields,
     )
-    from kibitz.scrabble.kernels.arrays import ConstF64
     from kibitz.scrabble.kernels.board.board import Board
     from kibitz.scrabble.kernels.board.play import (
         BLANK,

@@ -17,12 +17,11 @@ if not compiled:
         alike,
         at_least,
         floats_at,
+        new_floats,
         put_floats,
     )
-    from kibitz.core.kernels.machine import ConstI32, f64, i32, zero_fields
-    from kibitz.scrabble.kernels.arrays import ConstF64
+    from kibitz.core.kernels.machine import ConstF64, ConstI32, f64, i32, zero_fields
     from kibitz.scrabble.kernels.evaluation.afterstate import INPUTS, Afterstate
-    from kibitz.scrabble.kernels.evaluation.openness import new_floats
 
 SECOND_UNITS = declare(ConstI32, 32)  # the first layer's are a multiple of this
 OUTPUTS = declare(ConstI32, 3)

@@ -21,9 +21,11 @@ if not compiled:
         floats_of,
         greatest,
         masked,
+        new_floats,
         put_floats,
     )
     from kibitz.core.kernels.machine import (
+        ConstF64,
         ConstI32,
         Ints,
         f64,
@@ -46,7 +48,7 @@ if not compiled:
         spread,
         store,
     )
-    from kibitz.scrabble.kernels.arrays import ConstF64, Reals, SpaceInts, TableFloats
+    from kibitz.scrabble.kernels.arrays import Reals, SpaceInts, TableFloats
     from kibitz.scrabble.kernels.board.play import BLANK, LINES, RACK_SIZE, STRIDE
     from kibitz.scrabble.kernels.board.spaces import Spaces
     from kibitz.words.kernels.index import folded
@@ -71,10 +73,6 @@ SUM_COPIES = declare(ConstI32, 1)  # expected on the rack
 SUM_POINTS = declare(ConstI32, 2)  # of those, and the squares of their points
 SUM_SQUARES = declare(ConstI32, 3)
 SUM_ROW = declare(ConstI32, 4)
-
-
-def new_floats(count: int) -> F32Buffer:
-    return memoryview(bytearray(4 * count)).cast("f")
 
 
 @final

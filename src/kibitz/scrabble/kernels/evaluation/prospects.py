@@ -3,7 +3,15 @@
 from cython import cclass, cfunc, compiled, declare, final, inline, nogil, void
 
 if not compiled:
-    from kibitz.core.kernels.floats import FLOATS, F32Buffer, Floats, alike, floats_at, put_floats
+    from kibitz.core.kernels.floats import (
+        FLOATS,
+        F32Buffer,
+        Floats,
+        alike,
+        floats_at,
+        new_floats,
+        put_floats,
+    )
     from kibitz.core.kernels.machine import (
         ConstI32,
         Ints,
@@ -18,7 +26,6 @@ if not compiled:
     )
     from kibitz.scrabble.kernels.arrays import Reals
     from kibitz.scrabble.kernels.board.play import POINT, RACK_SIZE
-    from kibitz.scrabble.kernels.evaluation.openness import new_floats
     from kibitz.scrabble.kernels.movegen.leave_table import LeaveTable
     from kibitz.words.kernels.index import IS_WORD, Index
 
