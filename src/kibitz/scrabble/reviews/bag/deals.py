@@ -68,16 +68,20 @@ class Deals:
     def check(self, game: GameRecord, seat: int) -> tuple[Status, str]:
         """With the cause of a failure. Of several records, one that fails counts first."""
         turns = list(_played(game))
-        found = {id(x): x for key in _keys(turns) for x in self._records.get(key, ())}.values()
-        self.pass_over(game)
-        results = [self._checked(record, game, turns, seat) for record in found]
+        results = [self._checked(record, game, turns, seat) for record in self._claim(turns)]
         return min(results, key=lambda x: _STATUSES.index(x[0]), default=("none", ""))
 
     def pass_over(self, game: GameRecord) -> None:
         """Its record is accounted for, even if the game is someone else's."""
-        for key in _keys(list(_played(game))) if self._unused else ():
-            for record in self._records.get(key, ()):
-                self._unused.pop(id(record.document), None)
+        if self._unused:
+            self._claim(list(_played(game)))
+
+    def _claim(self, turns: list[_Turn]) -> list[_Record]:
+        """The records of a game, which no longer count as unused."""
+        found = {id(x.document): x for key in _keys(turns) for x in self._records.get(key, ())}
+        for document in found:
+            self._unused.pop(document, None)
+        return list(found.values())
 
     @property
     def notes(self) -> list[str]:
