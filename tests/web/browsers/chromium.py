@@ -9,13 +9,15 @@ from playwright.sync_api import expect, sync_playwright
 from tests.web.browsers.user import PATIENCE
 
 MISSING = "the browser tests need Chromium: apt install chromium, or playwright install chromium"
+# The shell has the same engine. It builds no window round each test, which halves the CPU time.
+PROGRAMS = "chromium-headless-shell", "chromium", "chromium-browser"
 
 
 @contextmanager
 def launched():
     expect.set_options(timeout=1000 * PATIENCE)
     with sync_playwright() as playwright:
-        paths = "chromium", "chromium-browser", playwright.chromium.executable_path
+        paths = *PROGRAMS, playwright.chromium.executable_path
         if not (path := next(filter(None, map(shutil.which, paths)), None)):
             pytest.skip(MISSING)
         browser = playwright.chromium.launch(executable_path=path)
