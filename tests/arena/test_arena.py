@@ -92,7 +92,7 @@ def test_a_full_disk_loses_nothing(db, unbroken):
     import resource
 
     def small_disk():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (400_000, 400_000))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1_500_000, 1_500_000))
 
     assert "disk full" in result_of(start(*LONG, "--seed", 4, "--db", db, preexec_fn=small_disk), 2)
     assert (kept := games(db)) and kept == unbroken[1][: len(kept)]

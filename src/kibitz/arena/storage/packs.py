@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from kibitz.arena.running.referee import Pair, Pairs
 from kibitz.arena.statistics.tally import Tally
-from kibitz.arena.storage.store import INSERT_GAME, game_rows, pair_row
+from kibitz.arena.storage.store import INSERT_GAME, LARGE_PAGES, game_rows, pair_row
 from kibitz.core.tasks.executors import Stop, Stopped
 
 FEWEST_PACKED = 200  # pairs
@@ -44,10 +44,13 @@ class Batches:
             return played
         tally = Tally(flipped=self.flipped)
         with closing(sqlite3.connect(":memory:", isolation_level=None)) as db:
+            db.execute(LARGE_PAGES)
             db.execute(_GAMES)
+            db.execute("BEGIN")
             for number, pair in zip(numbers, played, strict=True):
                 tally.take(pair_row(*pair))
                 db.executemany(INSERT_GAME, game_rows(self.match, number, *pair))
+            db.execute("COMMIT")
             return Pack(tally, db.serialize())
 
     clean_up = staticmethod(Pairs.clean_up)

@@ -58,6 +58,7 @@ LEFT JOIN luck u ON u.match = x.match AND u.number = x.number
 LEFT JOIN luck v ON v.match = x.match AND v.number = y.number
 WHERE x.match = ? AND x.number >= ? AND x.number % 2 = 1 ORDER BY x.number LIMIT ?
 """
+LARGE_PAGES = "PRAGMA page_size = 65536"  # which halve the time to store a batch of games
 INSERT_GAME = "INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
 
 
@@ -103,6 +104,7 @@ class Store:
 
     def _set_up(self, create: bool) -> None:
         if create and self._is_new():
+            self._db.execute(LARGE_PAGES)
             with self._writing():
                 if self._is_new():
                     self._db.execute(f"PRAGMA application_id = {_APPLICATION}")
