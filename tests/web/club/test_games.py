@@ -131,17 +131,18 @@ def test_a_seat_is_claimed_once_and_gives_nothing_else(client):
         assert "is wrong" in Visitor(client, other.id, secret).ask("GET").text
 
 
-def test_a_crash_loses_no_answered_move_or_link(networked, client):
+def test_a_crash_loses_no_answered_move_or_link(networked, client, engine):
     ann, bob = seated(client)
-    ann.move(move := "-" + ann.seen[-1]["position"]["rack"][-3:]).raise_for_status()
+    ann.move(move := ann.best(engine)).raise_for_status()
     ann.release()
     networked.kill()
     networked.start()
     assert bob.look()["owing"] == [1]
     settle(bob, ann)
     ann.move("resign").raise_for_status()
-    game = ann.look()
-    assert game["result"] == 0 and sorted(game["rows"][0]["move"]) == sorted(move)
+    game = bob.look()
+    shown = f"-{len(move) - 1}" if move.startswith("-") else move  # an exchange's tiles are hidden
+    assert game["result"] == 0 and game["rows"][0]["move"].upper() == shown.upper()
     assert verify(game["record"], [ann.seat.receipts(), bob.seat.receipts()])
 
 
