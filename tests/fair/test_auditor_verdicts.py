@@ -23,7 +23,7 @@ from kibitz.fair.auditor.battery import distributions
 from kibitz.fair.auditor.battery.contents import collision_chance
 from kibitz.fair.auditor.deck import Deck
 from kibitz.fair.auditor.reading.joined import Splitter
-from kibitz.fair.auditor.sorting import _chance_of_sorted
+from kibitz.fair.auditor.sorting import _add_runs, _chance_of_sorted
 from tests.fair import faults
 
 CARDS, ENGLISH, NUMBERS = DECKS["cards"], DECKS["english"], DECKS["numbers"]
@@ -259,6 +259,16 @@ def test_the_chances_for_hands_equal_a_count_of_every_hand():
     assert _chance_of_sorted((1, 1, 2, 3), 4)[4] == pytest.approx(np.mean(is_sorted))
 
 
+@pytest.mark.parametrize(("gaps", "lines"), [(1, 1), (6, 63), (6, 64), (9, 65), (30, 200)])
+@pytest.mark.parametrize("rate", [0, 0.8, 1])
+def test_runs_are_counted_as_they_are_line_by_line(rng, gaps, lines, rate):
+    holds, table = rng.random((gaps, lines)) < rate, np.zeros((gaps + 1, gaps + 2), int)
+    _add_runs(table, holds)
+    for start, size in np.ndindex(gaps, gaps + 2):
+        within = holds[start : start + max(size - 1, 0)]
+        assert table[start, size] == within.all(axis=0).sum() * (start + size <= gaps + 1)
+
+
 @pytest.mark.parametrize(
     "doubled", [lambda x: np.repeat(x, 2, axis=0), lambda x: np.vstack([x, x])]
 )
@@ -266,6 +276,9 @@ def test_a_log_that_has_every_deal_twice_accuses_no_one(rng, doubled):
     fair = np.array([rng.permutation(52)[:13] for _ in range(300)])
     result = audit(doubled(fair), range(52))
     assert (result.verdict, result.bug) == ("inconclusive", None) and "twice" in str(result)
+    assert str(audit(doubled(doubled(fair)), range(52))).count("twice") == str(result).count(
+        "twice"
+    )
     assert audit(doubled(rigged_deals(rng, "a rack", 200, 1)), ENGLISH).verdict == "fail"
     assert audit(np.tile(fair[0], (640, 1)), range(52)).verdict == "fail"  # a fixed seed
     assert audit(np.repeat(fair, rng.integers(1, 4, 300), axis=0), range(52)).verdict == "fail"

@@ -197,23 +197,28 @@ def _count_runs(kinds: Integers, key: Integers, copies: Integers) -> Iterator[_R
     count, length = kinds.shape
     rising, falling, level = tables = np.zeros((3, length, length + 1), int)
     for rows in pieces(count, length):
-        steps = np.diff(key[kinds[rows].T], axis=0)
+        steps = np.diff(key.take(np.ascontiguousarray(kinds[rows].T)), axis=0)
         for table, holds in zip(tables, (steps >= 0, steps <= 0, steps == 0), strict=True):
-            _add_run_lengths(table, holds)
-    tables[:] = tables[..., ::-1].cumsum(axis=2)[..., ::-1]  # from longest runs to all runs
+            _add_runs(table, holds)
     ties = tuple(sorted(np.bincount(key, copies).astype(int).tolist()))
     rates = _chance_of_sorted(ties, length)
     yield _Runs(key, count - level, rising - level, rates)
     yield _Runs(-key, count - level, falling - level, rates)
 
 
-def _add_run_lengths(table: Integers, holds: NDArray[np.bool_]) -> None:
-    """Count how far a run goes from each place. `holds` has a row for each gap between places."""
-    gaps = np.arange(len(holds), dtype=np.int16)[:, None]
-    breaks = np.where(holds, np.int16(len(holds)), gaps)
-    sizes = np.minimum.accumulate(breaks[::-1], axis=0)[::-1] - gaps + 1
-    cells = sizes + gaps.astype(np.intp) * table.shape[1]
-    table += np.bincount(cells.ravel(), minlength=table.size).reshape(table.shape)
+def _add_runs(table: Integers, holds: NDArray[np.bool_]) -> None:
+    """Count the lines in which each run holds. `holds` has a row for each gap between places.
+
+    A line is a bit, so a word serves 64 of them, and runs grow until no line has one so long.
+    """
+    gaps, lines = holds.shape
+    words = np.zeros((gaps, -(-lines // 64)), np.uint64)
+    words.view(np.uint8)[:, : -(-lines // 8)] = np.packbits(holds, axis=1)
+    table[:gaps, :2] += lines
+    runs, size = words, 2
+    while runs.any():
+        table[: len(runs), size] += np.bitwise_count(runs).sum(axis=1, dtype=int)
+        runs, size = runs[:-1] & words[size - 1 :], size + 1
 
 
 @cache

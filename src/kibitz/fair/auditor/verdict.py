@@ -57,6 +57,8 @@ def judge(
 
     if (once := deals.without_second_copies()) is not None and len(once.kinds) >= FEWEST_DEALS:
         audit = judge(once, stated, progress, hands=hands, replacement=replacement)
+        if any(note.startswith(_TWICE) for note in audit.notes):
+            return audit
         if audit.verdict == "fail":
             return replace(audit, notes=[_TWICE, *audit.notes])
         question = f"{_TWICE} If the log doubled them, audit a file that has each deal once."
