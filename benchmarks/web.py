@@ -126,7 +126,8 @@ def best_plays(page: Page, url: str, games: list[Game], state: str) -> None:
 
 def pages(url: str, games: list[Game], count: int) -> None:
     with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        program = shutil.which("chromium") or shutil.which("chromium-headless-shell")
+        page = playwright.chromium.launch(executable_path=program).new_page()
         page.goto(f"{url}library")
         page.wait_for_selector("#games li")
         for text in _SEARCHES:
