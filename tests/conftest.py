@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import signal
@@ -14,6 +15,8 @@ from tests.support import lend_tables
 
 # Tests run side by side, and OpenBLAS's idle threads would spin on the cores that they need.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+# The plain references make millions of small objects, and few cycles.
+gc.set_threshold(20_000)
 
 settings.register_profile("kibitz", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("kibitz")

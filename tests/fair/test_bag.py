@@ -12,8 +12,6 @@ from kibitz.fair import Bag, FixedBag, SeededSource, TooFewItemsError, audit, sh
 from kibitz.fair.seeded import seed_key
 from tests.support import BUILDS, COMPILED
 
-pytestmark = pytest.mark.sanitized
-
 
 class Script:
     def __init__(self, choices):
@@ -49,6 +47,7 @@ def test_sorting_by_keys_never_keeps_a_tie():
     assert len(orders) == 6 and len(set(orders.values())) == 1
 
 
+@pytest.mark.sanitized
 @pytest.mark.parametrize("build", BUILDS)
 def test_the_engines_bag_draws_as_the_librarys_does(build):
     items = [n // 3 for n in range(100)]
@@ -56,6 +55,7 @@ def test_the_engines_bag_draws_as_the_librarys_does(build):
         assert engine_deals(items, 8, build)(stream) == library_deals(items, 8)(stream)
 
 
+@pytest.mark.sanitized
 @both_bags
 def test_seeds_that_differ_only_above_bit_32_deal_differently(deals):
     seeds = [5, 5 + (1 << 32), 5 + (1 << 64), 5 + (1 << 300), -5]

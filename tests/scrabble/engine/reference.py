@@ -1,6 +1,5 @@
 """A slow and plain move generator: try every word in every place. It shares no code with Kibitz."""
 
-from collections import Counter
 from itertools import product
 
 LETTER_PREMIUM = {"'": 2, '"': 3, "^": 4}
@@ -18,10 +17,9 @@ def placements(position, words, rack):
     ]
     steps = [(0, 1)] if mirrored and not board else [(0, 1), (1, 0)]
     found = {}
-    for word, (row, column), step in product(words, usable, steps):
-        squares = [(row + i * step[0], column + i * step[1]) for i in range(len(word))]
+    for word, squares, step in fitting(words, usable, steps):
         pairs = list(zip(squares, word, strict=True))
-        if not usable.issuperset(squares) or any(board.get(s, x).upper() != x for s, x in pairs):
+        if any(board.get(s, x).upper() != x for s, x in pairs):
             continue
         new = {square: letter for square, letter in pairs if square not in board}
         if not 0 < len(new) <= len(rack) or run(board | new, squares[0], step) != squares:
@@ -34,11 +32,31 @@ def placements(position, words, rack):
         if connected and all(
             tuple((board | new)[s].upper() for s in line) in words for line in formed
         ):
-            for tiles in product(*((letter, letter.lower()) for letter in new.values())):
-                if not Counter("?" if tile.islower() else tile for tile in tiles) - Counter(rack):
-                    play = dict(zip(new, tiles, strict=True))
-                    found[frozenset(play.items())] = score(position.rules, board, play, formed)
+            for tiles in spellings(list(new.values()), list(rack)):
+                play = dict(zip(new, tiles, strict=True))
+                found[frozenset(play.items())] = score(position.rules, board, play, formed)
     return found
+
+
+def fitting(words, usable, steps):
+    """Each word with each line of squares that is as long, and the line's direction."""
+    for length in {len(word) for word in words}:
+        as_long = [word for word in words if len(word) == length]
+        for (row, column), step in product(usable, steps):
+            squares = [(row + i * step[0], column + i * step[1]) for i in range(length)]
+            if usable.issuperset(squares):
+                yield from ((word, squares, step) for word in as_long)
+
+
+def spellings(letters, rack):
+    """Each way to take the letters from the rack. A blank's is in lower case."""
+    if not letters:
+        yield ()
+        return
+    for tile, shown in (letters[0], letters[0]), ("?", letters[0].lower()):
+        if tile in rack:
+            (rest := rack.copy()).remove(tile)
+            yield from ((shown, *later) for later in spellings(letters[1:], rest))
 
 
 def run(board, square, step):
