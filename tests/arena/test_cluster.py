@@ -10,9 +10,21 @@ from benchmarks.cluster import Cluster
 from kibitz.arena import Arena
 from kibitz.core import InputError
 from kibitz.go.search.weights import SHIPPED
-from tests.arena.support import GREEDY, STATIC, games, result_of, start, timeless, wait_for_games
+from tests.arena.support import (
+    GREEDY,
+    NIM,
+    OUTSIDE,
+    STATIC,
+    games,
+    result_of,
+    start,
+    timeless,
+    wait_for_games,
+)
 
 pytestmark = pytest.mark.slow
+# Its players rest, so that it leaves the cores to the processes that a test waits for.
+ENDLESS = ["arena", "match", *[f"{OUTSIDE}:Busy,rest=0.02"] * 2, "--game", NIM, "--games", 10**6]
 
 
 @pytest.fixture(scope="module")
@@ -91,7 +103,7 @@ def test_a_worker_with_another_version_is_refused(cluster, tmp_path):
     (other.parent / "sitecustomize.py").write_text(
         "import sys\nsys.meta_path[:] = [x for x in sys.meta_path if 'Mesonpy' not in repr(x)]"
     )
-    match = ["arena", "match", STATIC, GREEDY, "--games", 10**6, "--scheduler", cluster.address]
+    match = [*ENDLESS, "--scheduler", cluster.address]
     running = start(*match, "--db", tmp_path / "a.db")
     wait_for_games(running, tmp_path / "a.db", 2)
     cluster.add_workers(1, PYTHONPATH=str(other.parent))
@@ -108,10 +120,10 @@ def test_an_address_that_is_no_scheduler_is_bad_input(tmp_path):
 
 
 def test_losing_the_scheduler_ends_the_run_with_its_games_kept(tmp_path):
-    db, match = tmp_path / "a.db", ["arena", "match", STATIC, GREEDY, "--games", 10**6]
+    db = tmp_path / "a.db"
     with Cluster(tmp_path) as doomed:  # not the shared one, as the tests may run in any order
         doomed.add_workers(1)
-        process = start(*match, "--scheduler", doomed.address, "--db", db)
+        process = start(*ENDLESS, "--scheduler", doomed.address, "--db", db)
         wait_for_games(process, db, 2)
         doomed.scheduler.kill()
         assert "the cluster at" in result_of(process, 2) and games(db)

@@ -13,17 +13,19 @@ from kibitz.scrabble.players.contest import Scrabble
 from kibitz.scrabble.players.magpie import Magpie
 from kibitz.scrabble.players.magpie_console import MagpieTimeout
 
+# What differs between tests lies beside it, so that they share the leaves that are written for it.
 STAND_IN = """#!{python}
 import os, pathlib, sys, time
+own = pathlib.Path(__file__).parents[2]
 for line in sys.stdin:
-    with open({log!r}, "a") as log:
+    with open(own / "log", "a") as log:
         print(os.getpid(), line.strip(), file=log)
     name, *rest = line.split()
     if name == "convert":
         suffix = "kwg" if rest[0] == "text2kwg" else "wmp"
         pathlib.Path(f"data/lexica/{{rest[1]}}.{{suffix}}").touch()
     if name == "gsimulate":
-        {thought}
+        exec((own / "thought").read_text())
     print("finished", name, flush=True)
 """
 posix = pytest.mark.skipif(os.name != "posix", reason="the stand-in is a script")
@@ -38,8 +40,8 @@ def built(tmp_path):
             (folder / name).parent.mkdir(parents=True)
             (folder / name).touch(0o755)
             (folder / name).write_text(name)
-        script = STAND_IN.format(python=sys.executable, log=str(log), thought=thought)
-        (folder / "bin" / "magpie").write_text(script)
+        (folder / "bin" / "magpie").write_text(STAND_IN.format(python=sys.executable))
+        (tmp_path / "thought").write_text(thought)
         (tmp_path / "words.txt").write_text("AT\nTA\nTO\nIT\n")
         (tmp_path / "leaves.csv").write_text("?,25\n")
         game = f"scrabble,lexicon={tmp_path / 'words.txt'},leaves={tmp_path / 'leaves.csv'}"

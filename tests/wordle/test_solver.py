@@ -67,11 +67,11 @@ def test_totals_equal_an_exhaustive_search(build):
 
 @pytest.mark.slow
 @pytest.mark.no_vectors
-@pytest.mark.sanitized
+@pytest.mark.parametrize("first", [pytest.param(0, marks=pytest.mark.sanitized), 50, 100])
 @pytest.mark.parametrize("large", [300, 3])
-def test_solve_and_its_strategies(monkeypatch, large):
+def test_solve_and_its_strategies(monkeypatch, large, first):
     monkeypatch.setattr("kibitz.wordle.solver.solve._LARGE", large)
-    for seed in range(150):
+    for seed in range(first, first + 50):
         lists, hard, tries = little(seed)
         for opener in None, lists.guesses[seed % len(lists.guesses)]:
             found = solve(
