@@ -276,9 +276,8 @@ def test_a_log_that_has_every_deal_twice_accuses_no_one(rng, doubled):
     fair = np.array([rng.permutation(52)[:13] for _ in range(300)])
     result = audit(doubled(fair), range(52))
     assert (result.verdict, result.bug) == ("inconclusive", None) and "twice" in str(result)
-    assert str(audit(doubled(doubled(fair)), range(52))).count("twice") == str(result).count(
-        "twice"
-    )
+    fourfold = audit(doubled(doubled(fair)), range(52))
+    assert str(fourfold).count("twice") == str(result).count("twice")
     assert audit(doubled(rigged_deals(rng, "a rack", 200, 1)), ENGLISH).verdict == "fail"
     assert audit(np.tile(fair[0], (640, 1)), range(52)).verdict == "fail"  # a fixed seed
     assert audit(np.repeat(fair, rng.integers(1, 4, 300), axis=0), range(52)).verdict == "fail"

@@ -57,10 +57,8 @@ def judge(
 
     if (once := deals.without_second_copies()) is not None and len(once.kinds) >= FEWEST_DEALS:
         audit = judge(once, stated, progress, hands=hands, replacement=replacement)
-        if any(note.startswith(_TWICE) for note in audit.notes):
-            return audit
         if audit.verdict == "fail":
-            return replace(audit, notes=[_TWICE, *audit.notes])
+            return _noted(audit, _TWICE)
         question = f"{_TWICE} If the log doubled them, audit a file that has each deal once."
         return _inconclusive(audit, audit.needs, question)
 
@@ -75,7 +73,7 @@ def judge(
         return first
     if second.verdict == "fail" or (doubt.clashes and doubt.leaves_whole_deck):
         note = f"Left out {doubt.names}: the deck cannot have dealt that with the rest."
-        return replace(second, notes=[note, *second.notes])
+        return _noted(second, note)
     return _inconclusive(second, "columns", doubt.question)
 
 
@@ -102,8 +100,12 @@ def _look_like_dice(deals: Deals, stated: list[str] | None) -> bool:
 
 
 def _inconclusive(audit: Audit, needs: Need | None, question: str) -> Audit:
-    notes, nothing = [question, *audit.notes], power.nothing_detectable()
-    return replace(audit, verdict="inconclusive", needs=needs, notes=notes, detectable=nothing)
+    nothing = power.nothing_detectable()
+    return replace(_noted(audit, question), verdict="inconclusive", needs=needs, detectable=nothing)
+
+
+def _noted(audit: Audit, note: str) -> Audit:
+    return audit if note in audit.notes else replace(audit, notes=[note, *audit.notes])
 
 
 class _Case:
